@@ -15,6 +15,9 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <spark.version>4.3.0</spark.version>
+    <!-- How many classes of product tests run at once. -->
+    <forks>2</forks>
+    <excludedGroups>soak</excludedGroups>
   </properties>
 
   <dependencies>
@@ -298,12 +301,14 @@
         </executions>
         <configuration>
           <jvm>${project.basedir}/isolated/bin/java</jvm>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.net.preferIPv4Stack=true</argLine>
+          <forkCount>${forks}</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.net.preferIPv4Stack=true -Dbobbin.fork=${surefire.forkNumber}</argLine>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
           </environmentVariables>
           <systemPropertyVariables>
             <bobbin.version>${project.version}</bobbin.version>
+            <bobbin.forks>${forks}</bobbin.forks>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -311,6 +316,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the soaks and the longest end-to-end runs. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Runs the JMH benchmarks; -Djmh="..." passes options. -->
     <profile>
       <id>benchmark</id>

@@ -49,7 +49,7 @@ public final class Command {
 
     /** Takes back the options that make a JVM start quickly and run slowly. */
     public Command withUsualJvm() {
-        builder.command().removeAll(Stock.QUICK_JVM);
+        builder.command().removeAll(Stock.QUICK_STOCK_JVM);
         builder.environment().remove("BOBBIN_OPTS");
         return this;
     }

@@ -11,20 +11,25 @@ public final class Ports {
     private static final int FIRST = 20_000;
     private static final int END = 32_000;
 
-    private static int next = FIRST;
+    /** Each JVM has a range of its own, since they share the machine's ports where they have no network namespace. */
+    private static final int RANGE = (END - FIRST) / Integer.getInteger("bobbin.forks", 1);
+
+    private static final int OWN_FIRST = FIRST + (Workspace.FORK - 1) * RANGE;
+
+    private static int taken;
 
     private Ports() {}
 
     /** The first of enough free ports for a ResourceManager and five nodes. */
     public static synchronized int block() {
-        while (next < END) {
-            int base = next;
-            next += BLOCK;
-            if (IntStream.range(base, next).allMatch(Ports::isFree)) {
+        int blocks = RANGE / BLOCK;
+        for (int tried = 0; tried < blocks; tried++) {
+            int base = OWN_FIRST + taken++ % blocks * BLOCK;
+            if (IntStream.range(base, base + BLOCK).allMatch(Ports::isFree)) {
                 return base;
             }
         }
-        throw new IllegalStateException("No block of free ports is left below " + END);
+        throw new IllegalStateException("No block of ports is free from " + OWN_FIRST + " to " + (OWN_FIRST + RANGE));
     }
 
     private static boolean isFree(int port) {

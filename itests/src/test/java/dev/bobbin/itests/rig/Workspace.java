@@ -11,7 +11,11 @@ public final class Workspace {
     public static final Path MODULE = Path.of("").toAbsolutePath();
     public static final Path CHECKOUT = MODULE.getParent();
     public static final Path TEST_CLASSES = MODULE.resolve("target/test-classes");
-    public static final Path ROOT = MODULE.resolve("target/product-tests");
+
+    /** Which of the JVMs that run tests side by side this is, counted from 1. */
+    static final int FORK = Integer.getInteger("bobbin.fork", 1);
+
+    public static final Path ROOT = MODULE.resolve("target/product-tests/" + FORK);
 
     private static int serial;
 
