@@ -52,6 +52,28 @@ final class Access implements AccessDesk {
     }
 
     @Override
+    public boolean isNamedToModify(User user, ApplicationId id) {
+        return applications
+                .live(id)
+                .map(live -> live.submission.ownership().allows(user, Right.MODIFY)
+                        || namesAdministrator(live.books.queue(), user))
+                .or(() -> applications
+                        .finished(id)
+                        .map(finished -> finished.ownership().allows(user, Right.MODIFY)
+                                || ledger.queues()
+                                        .at(finished.report().queue())
+                                        .filter(queue -> namesAdministrator(queue, user))
+                                        .isPresent()))
+                .orElse(false);
+    }
+
+    private static boolean namesAdministrator(Queue queue, User user) {
+        return queue.lineage()
+                .map(each -> each.spec().terms().administer())
+                .anyMatch(list -> !list.equals(AccessList.EVERYONE) && list.allows(user));
+    }
+
+    @Override
     public boolean maySubmit(User user, String queuePath) {
         return ledger.queues()
                 .at(queuePath)

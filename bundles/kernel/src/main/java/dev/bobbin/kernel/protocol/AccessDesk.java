@@ -19,6 +19,12 @@ public interface AccessDesk {
     /** True for the owner, administrators of the cluster or its queue, and those that its own list names. */
     boolean may(User user, Right right, ApplicationId application);
 
+    /**
+     * True for the owner, those that its own modify list has, and those that a list of its queue's administrators names other
+     * than by {@code *}. It holds even without {@code yarn.acl.enable}.
+     */
+    boolean isNamedToModify(User user, ApplicationId application);
+
     /** False for an unknown queue. */
     boolean maySubmit(User user, String queuePath);
 

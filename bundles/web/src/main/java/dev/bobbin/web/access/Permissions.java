@@ -6,7 +6,6 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.web.api.AdminToken;
 import dev.bobbin.web.api.UserTokens;
@@ -63,29 +62,40 @@ public final class Permissions implements Gate.Keeper {
         return "A token goes in the header 'Authorization: Bearer TOKEN'. The administrator's is in the file admin-token in the ResourceManager's bobbin.state-dir, and 'bobbin token USER' makes one for a user.";
     }
 
-    /** The caller with its groups; empty if no access list holds it back. */
+    /** The caller with its groups; empty if no access list keeps it from viewing. */
     public Optional<User> subject(Call call) {
         Caller caller = call.caller();
-        boolean isFree = caller.proof() == Caller.Proof.AUTHORITY
-                || caller.name().equals(realm.daemonUser())
+        return caller.proof() == Caller.Proof.AUTHORITY ? Optional.empty() : subject(caller.name());
+    }
+
+    private Optional<User> subject(String name) {
+        boolean isFree = name.equals(realm.daemonUser())
                 || !loop.call(kernel -> kernel.policies().settings().aclsEnabled());
-        return isFree ? Optional.empty() : Optional.of(realm.user(caller.name()));
+        return isFree ? Optional.empty() : Optional.of(realm.user(name));
     }
 
     /** An application that the caller has a right to. */
     public ApplicationReport require(Call call, AccessDesk.Right right, ApplicationId id, Supplier<HttpError> unknown) {
-        Optional<User> subject = subject(call);
-        return loop.call(kernel -> {
-                    if (subject.isPresent() && !kernel.access().may(subject.get(), right, id)) {
-                        throw new KernelException(
-                                KernelException.Fault.ACCESS_DENIED,
-                                "User " + subject.get().name() + " may not "
-                                        + right.name().toLowerCase(Locale.ROOT) + " " + id
-                                        + ": that is for its owner, those that its access list names, and the administrators of its queue and of the cluster.");
-                    }
-                    return kernel.reports().application(id);
-                })
-                .orElseThrow(unknown);
+        ApplicationReport application =
+                loop.call(kernel -> kernel.reports().application(id)).orElseThrow(unknown);
+        Caller caller = call.caller();
+        if (caller.proof() != Caller.Proof.AUTHORITY && !has(caller.name(), right, id)) {
+            throw HttpError.forbidden("User " + caller.name() + " may not "
+                    + right.name().toLowerCase(Locale.ROOT) + " " + id
+                    + ": that is for its owner, those that its access list names, and the administrators of its queue and of the cluster.");
+        }
+        return application;
+    }
+
+    /** A change takes a right even where access lists are off, and a list of administrators that is {@code *} gives none. */
+    public boolean has(String name, AccessDesk.Right right, ApplicationId id) {
+        if (right == AccessDesk.Right.VIEW) {
+            return subject(name)
+                    .map(user -> loop.call(kernel -> kernel.access().may(user, right, id)))
+                    .orElse(true);
+        }
+        User user = realm.user(name);
+        return loop.call(kernel -> kernel.access().isNamedToModify(user, id)) || isAdministrator(name);
     }
 
     /** The one that a route of ours names. */

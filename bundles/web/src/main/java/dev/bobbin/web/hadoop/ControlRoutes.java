@@ -2,6 +2,7 @@ package dev.bobbin.web.hadoop;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.host.SubmissionForm;
 import dev.bobbin.host.security.AuditLog;
 import dev.bobbin.kernel.protocol.AccessDesk;
@@ -28,10 +29,16 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /** Submits and changes applications. Each change is durable before it is answered. */
 record ControlRoutes(ActiveManager manager, Permissions permissions, ApplicationRoutes applications, AuditLog audit) {
-    List<Route> routes() {
+    private static final String SUBMISSIONS = "yarn.webapp.enable-rest-app-submissions";
+
+    List<Route> routes(Settings settings) {
+        boolean takesSubmissions = settings.flag(SUBMISSIONS, true);
+        Route.Action refusal = call -> {
+            throw HttpError.forbidden("App submission via REST is disabled. See " + SUBMISSIONS + ".");
+        };
         return List.of(
-                Route.forUsers("POST", "/apps/new-application", call -> offer()),
-                Route.forUsers("POST", "/apps", this::submit),
+                Route.forUsers("POST", "/apps/new-application", takesSubmissions ? call -> offer() : refusal),
+                Route.forUsers("POST", "/apps", takesSubmissions ? this::submit : refusal),
                 Route.forUsers("PUT", "/apps/{id}/state", this::kill),
                 Route.forUsers("PUT", "/apps/{id}/queue", this::move),
                 Route.forUsers("PUT", "/apps/{id}/priority", this::prioritise),

@@ -35,7 +35,7 @@ public final class HadoopRoutes {
                                         permissions,
                                         applications,
                                         new AuditLog(configuration.stateDirectory()))
-                                .routes(),
+                                .routes(configuration.settings()),
                         new HadoopNodes(loop).routes(),
                         new HadoopLabels(loop, manager.labels(), manager.archive()).routes())
                 .flatMap(List::stream)
