@@ -8,6 +8,7 @@ import dev.bobbin.api.settings.Settings;
  * Which of Hadoop's means of protection the settings turn on.
  *
  * @param usesTls whether the web ports speak HTTPS
+ * @param appliesAcls whether access lists hold, as they do under Kerberos unless they are turned off
  */
 public record Protection(boolean usesKerberos, boolean usesTls, boolean appliesAcls) {
     static final String AUTHENTICATION = "hadoop.security.authentication";
@@ -16,17 +17,22 @@ public record Protection(boolean usesKerberos, boolean usesTls, boolean appliesA
 
     /** Throws {@link ConfigurationException} for a kind of protection that Bobbin lacks. */
     public static Protection of(Settings settings) {
+        boolean usesKerberos = isSecond(settings, AUTHENTICATION, "simple", "kerberos");
         return new Protection(
-                isSecond(settings, AUTHENTICATION, "simple", "kerberos"),
+                usesKerberos,
                 isSecond(settings, HTTP_POLICY, "HTTP_ONLY", "HTTPS_ONLY"),
-                settings.flag(ACLS, false));
+                settings.flag(ACLS, usesKerberos));
     }
 
-    /** By {@code yarn.admin.acl}: everyone if that is not set, and nobody if it is blank. */
+    /**
+     * The administrators besides the daemon's user, who always is one. Where {@code yarn.admin.acl} is not set, that is
+     * nobody under access lists or Kerberos, and otherwise everyone.
+     */
     public static AccessList administrators(Settings settings) {
+        Protection protection = of(settings);
         return settings.find("yarn.admin.acl")
                 .map(setting -> AccessList.parse(setting.value()))
-                .orElse(AccessList.EVERYONE);
+                .orElse(protection.usesKerberos || protection.appliesAcls ? AccessList.NOBODY : AccessList.EVERYONE);
     }
 
     private static boolean isSecond(Settings settings, String key, String first, String second) {

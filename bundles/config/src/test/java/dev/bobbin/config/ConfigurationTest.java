@@ -4,6 +4,7 @@ import static java.net.InetSocketAddress.createUnresolved;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Unit;
@@ -147,9 +148,31 @@ class ConfigurationTest {
         assertThatThrownBy(() -> load(key, value)).hasMessageContainingAll(key, "is not supported");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "simple, '', false, true",
+        "simple, true, true, false",
+        "kerberos, '', true, false",
+        "kerberos, false, false, false"
+    })
+    void kerberosTurnsAccessListsOnAndEitherLeavesNoAdministratorUnnamed(
+            String authentication, String lists, boolean applies, boolean allAdminister) throws IOException {
+        Configuration configuration = load("hadoop.security.authentication", authentication, "yarn.acl.enable", lists);
+
+        assertThat(configuration.protection().appliesAcls()).isEqualTo(applies);
+        assertThat(Protection.administrators(configuration.settings()))
+                .isEqualTo(allAdminister ? AccessList.EVERYONE : AccessList.NOBODY);
+    }
+
     @Test
     void accessListsThatHoldNobodyBackGetAWarningAndPreemptionNone() throws IOException {
-        assertThat(load("yarn.acl.enable", "true", "yarn.resourcemanager.scheduler.monitor.enable", "true")
+        assertThat(load(
+                                "yarn.acl.enable",
+                                "true",
+                                "yarn.admin.acl",
+                                "*",
+                                "yarn.resourcemanager.scheduler.monitor.enable",
+                                "true")
                         .warnings())
                 .singleElement()
                 .asString()

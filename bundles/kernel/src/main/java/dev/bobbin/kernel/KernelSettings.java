@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Protection;
 import java.time.Duration;
 
 /**
@@ -18,6 +19,7 @@ import java.time.Duration;
  * @param masterBlacklistShare the fraction of nodes that an application's masters may come to avoid
  * @param finishedApplications how many to remember
  * @param logAggregationWait how long after an application's end its nodes have to report on its logs
+ * @param administrators besides the daemon's user, whom only the daemon's servers know
  * @param maxAskRows how many rows all applications' tables of asks and blacklists may have together
  * @param hangLimit how long a policy may hold up the kernel's thread
  * @param stallLimit how long a policy may go on proposing the impossible, or placing nothing although work fits
@@ -82,10 +84,8 @@ public record KernelSettings(
                 count(settings, RM + "max-completed-applications", 1000, 0),
                 settings.flag("yarn.log-aggregation-enable", false),
                 Duration.ofMillis(logWait > 0 ? logWait : LOG_WAIT_MILLIS),
-                settings.flag("yarn.acl.enable", false),
-                settings.find("yarn.admin.acl")
-                        .map(setting -> AccessList.parse(setting.value()))
-                        .orElse(AccessList.EVERYONE),
+                Protection.of(settings).appliesAcls(),
+                Protection.administrators(settings),
                 count(
                         settings,
                         MAX_ASK_ROWS,

@@ -25,9 +25,9 @@ public record QueueTerms(
                 .forEach(Objects::requireNonNull);
     }
 
-    /** Hadoop's defaults: the root is open to everyone, and other queues add no rights. */
+    /** Everyone may submit to the root, and so to every queue. No queue has administrators of its own. */
     public static QueueTerms defaultsFor(String path) {
-        AccessList holders = path.equals(QueueSpec.ROOT) ? AccessList.EVERYONE : AccessList.NOBODY;
-        return new QueueTerms(holders, holders, 0, Optional.empty(), Optional.empty(), "");
+        AccessList submit = path.equals(QueueSpec.ROOT) ? AccessList.EVERYONE : AccessList.NOBODY;
+        return new QueueTerms(submit, AccessList.NOBODY, 0, Optional.empty(), Optional.empty(), "");
     }
 }

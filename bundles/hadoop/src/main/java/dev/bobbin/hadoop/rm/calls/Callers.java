@@ -4,8 +4,10 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.hadoop.wire.RpcServer;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.security.Groups;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,8 +18,11 @@ public final class Callers {
 
     private final Groups groups;
     private final BooleanSupplier areAclsOn;
+    private final String daemonUser;
 
-    public Callers(YarnConfiguration hadoop, BooleanSupplier areAclsOn) {
+    /** Call it once the daemon has logged in. */
+    public Callers(YarnConfiguration hadoop, BooleanSupplier areAclsOn) throws IOException {
+        this.daemonUser = UserGroupInformation.getLoginUser().getShortUserName();
         this.groups = new Groups(hadoop);
         this.areAclsOn = areAclsOn;
     }
@@ -25,6 +30,11 @@ public final class Callers {
     /** The caller, as far as access lists need: while those are off, the groups are not looked up. */
     public User current() {
         return areAclsOn.getAsBoolean() ? withGroups() : User.named(name());
+    }
+
+    /** The {@link #current} caller; empty for the daemon's user, whom no access list holds back. */
+    public Optional<User> subject() {
+        return name().equals(daemonUser) ? Optional.empty() : Optional.of(current());
     }
 
     /** The caller with its groups in any case, for rules that choose a queue by them. */

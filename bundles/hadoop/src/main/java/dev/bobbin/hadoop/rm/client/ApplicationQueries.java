@@ -11,7 +11,6 @@ import dev.bobbin.kernel.report.AttemptReport;
 import dev.bobbin.kernel.report.ContainerReport;
 import dev.bobbin.kernel.report.Sighting;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.exceptions.ContainerNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -39,7 +38,7 @@ record ApplicationQueries(KernelLoop kernel, Guard guard, ApplicationMessages me
         ApplicationId id = Ids.of(request.getApplicationId());
         User caller = guard.callers().current();
         Sighting sighting =
-                new Listings(kernel).application(id, Optional.of(caller)).orElseThrow(() -> Lookups.unknown(id));
+                new Listings(kernel).application(id, guard.callers().subject()).orElseThrow(() -> Lookups.unknown(id));
         return GetApplicationReportResponseProto.newBuilder()
                 .setApplicationReport(messages.application(sighting, caller))
                 .build();
@@ -50,7 +49,7 @@ record ApplicationQueries(KernelLoop kernel, Guard guard, ApplicationMessages me
         ApplicationFilter filter = new ApplicationFilter(request, caller.name());
         boolean listsAll = !listsOnlyViewable && request.getScope() != ApplicationsRequestScopeProto.VIEWABLE;
         Listings listings = new Listings(kernel);
-        Stream<Sighting> wanted = listings.applications(Optional.of(caller))
+        Stream<Sighting> wanted = listings.applications(guard.callers().subject())
                 .filter(sighting -> (listsAll || sighting.isViewable()) && filter.test(sighting.application()))
                 .limit(filter.limit());
         return GetApplicationsResponseProto.newBuilder()

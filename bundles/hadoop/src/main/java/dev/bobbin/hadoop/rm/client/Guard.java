@@ -16,8 +16,9 @@ record Guard(KernelLoop kernel, Callers callers) {
     /** Runs a request on the kernel's thread, in one step with the check. */
     <T> T call(AccessDesk.Right right, ApplicationId application, BiFunction<Kernel, User, T> request) {
         User caller = callers.current();
+        boolean isFree = callers.subject().isEmpty();
         return kernel.call(k -> {
-            if (!k.access().may(caller, right, application)) {
+            if (!isFree && !k.access().may(caller, right, application)) {
                 throw new KernelException(
                         KernelException.Fault.ACCESS_DENIED,
                         "User " + caller.name() + " cannot perform operation " + right + "_APP on " + application

@@ -56,7 +56,7 @@ record QueueQueries(KernelLoop kernel, Callers callers, ApplicationMessages mess
                 .orElse(queue);
         int depth = !request.getIncludeChildQueues() ? 0 : request.getRecursive() ? Integer.MAX_VALUE : 1;
         List<Sighting> sightings = new Listings(kernel)
-                .applications(Optional.of(caller))
+                .applications(callers.subject())
                 .filter(sighting -> isWithin(queue, sighting.application()))
                 .toList();
         QueueInfoProto.Builder info = describe(
