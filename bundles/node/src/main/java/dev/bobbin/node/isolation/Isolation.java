@@ -183,7 +183,7 @@ public final class Isolation implements Confinement, AutoCloseable {
     public Sandbox resume(Launch launch, Furnishings furnishings, DeviceLease devices, boolean isDocker)
             throws IOException {
         try {
-            Tenant tenant = tenants.of(launch.submitter().user());
+            Tenant tenant = tenants.of(launch);
             if (isDocker) {
                 return docker.orElseThrow(() -> new IOException("The node no longer allows Docker."))
                         .sandbox(launch, tenant, furnishings, devices.grant(), limits.of(launch.size()));

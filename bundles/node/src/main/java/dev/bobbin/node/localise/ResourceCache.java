@@ -10,7 +10,6 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
 import dev.bobbin.node.port.RemoteFiles;
-import dev.bobbin.node.port.Submitter;
 import dev.bobbin.node.thread.Threads;
 import dev.bobbin.node.user.Tenant;
 import dev.bobbin.node.user.Tenants;
@@ -38,8 +37,8 @@ import org.jspecify.annotations.Nullable;
 public final class ResourceCache {
     private static final String PREFIX = "yarn.nodemanager.localizer.";
 
-    /** The folder says who shares the copy. */
-    private record Key(Path folder, LocalResource resource) {}
+    /** The folder says who shares the copy, as far as they run under the account that owns it. */
+    private record Key(Path folder, String account, LocalResource resource) {}
 
     private static final class Entry {
         final CompletableFuture<Copy> copy = new CompletableFuture<>();
@@ -55,6 +54,7 @@ public final class ResourceCache {
     }
 
     private final RemoteFiles files;
+    private final String usualScheme;
     private final Directories local;
     private final Janitor janitor;
     private final Tenants tenants;
@@ -68,7 +68,8 @@ public final class ResourceCache {
     private final Map<ApplicationId, ExecutorService> downloaders = new HashMap<>();
 
     public ResourceCache(Settings settings, RemoteFiles files, Directories local, Tenants tenants, Janitor janitor) {
-        this.files = tenants.switchesUsers() ? new TenantFiles(files, tenants, settings) : files;
+        this.files = files;
+        usualScheme = settings.text("fs.defaultFS").orElse("file").replaceFirst(":.*", "");
         this.tenants = tenants;
         this.local = local;
         this.janitor = janitor;
@@ -80,9 +81,7 @@ public final class ResourceCache {
     /** Starts to fetch whichever of a container's files are not here or on their way. */
     public Lease acquire(Launch launch) {
         Map<String, Key> keys = new HashMap<>();
-        launch.program()
-                .files()
-                .forEach((name, resource) -> keys.put(name, new Key(folder(resource.visibility(), launch), resource)));
+        launch.program().files().forEach((name, resource) -> keys.put(name, key(resource, launch)));
         keys.values().forEach(this::dropIfVanished);
         Map<String, Lease.Hold> holds = new HashMap<>();
         synchronized (this) {
@@ -95,7 +94,7 @@ public final class ResourceCache {
     public synchronized Lease adopt(Launch launch, Map<String, Path> copies) {
         Map<String, Lease.Hold> holds = new HashMap<>();
         launch.program().files().forEach((name, resource) -> {
-            Key key = new Key(folder(resource.visibility(), launch), resource);
+            Key key = key(resource, launch);
             Path path = Objects.requireNonNull(copies.get(name));
             entries.computeIfAbsent(key, unused -> {
                 Entry entry = new Entry();
@@ -107,12 +106,14 @@ public final class ResourceCache {
         return new Lease(holds);
     }
 
-    private static Path folder(Visibility visibility, Launch launch) {
+    private Key key(LocalResource resource, Launch launch) {
         String user = launch.submitter().user();
-        return switch (visibility) {
-            case PUBLIC -> Layout.PUBLIC_CACHE;
-            case PRIVATE -> Layout.privateCache(user);
-            case APPLICATION -> Layout.applicationCache(user, launch.id().application());
+        String account = tenants.accountName(launch);
+        return switch (resource.visibility()) {
+            case PUBLIC -> new Key(Layout.PUBLIC_CACHE, "", resource);
+            case PRIVATE -> new Key(Layout.privateCache(user), account, resource);
+            case APPLICATION ->
+                new Key(Layout.applicationCache(user, launch.id().application()), account, resource);
         };
     }
 
@@ -135,19 +136,20 @@ public final class ResourceCache {
             entries.put(key, entry);
             entry.download = downloaders
                     .computeIfAbsent(launch.id().application(), application -> Threads.pool("fetch", threads))
-                    .submit(() -> download(key, entry, launch.submitter()));
+                    .submit(() -> download(key, entry, launch));
         }
         entry.holders++;
         return new Lease.Hold(entry.copy, known != null, () -> release(key, entry));
     }
 
-    private void download(Key key, Entry entry, Submitter submitter) {
+    private void download(Key key, Entry entry, Launch launch) {
         try {
-            Tenant tenant = tenants.of(submitter.user());
+            Tenant tenant = tenants.of(launch);
             boolean isShared = key.resource().visibility() == Visibility.PUBLIC;
             Path directory = FileTrees.createEach(local.next(), key.folder(), isShared ? "rwxr-xr-x" : tenant.passage())
                     .resolve(Long.toString(names.incrementAndGet()));
-            Copy copy = Copy.make(files, key.resource(), submitter, tenant, directory);
+            RemoteFiles source = tenant.isSwitched() ? new TenantFiles(files, tenant, usualScheme) : files;
+            Copy copy = Copy.make(source, key.resource(), launch.submitter(), tenant, directory);
             if (!entry.copy.complete(copy)) {
                 janitor.discard(List.of(directory));
             }

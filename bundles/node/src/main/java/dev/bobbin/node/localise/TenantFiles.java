@@ -1,12 +1,9 @@
 package dev.bobbin.node.localise;
 
-import dev.bobbin.api.settings.Settings;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.RemoteFiles;
 import dev.bobbin.node.port.Submitter;
-import dev.bobbin.node.process.Account;
 import dev.bobbin.node.user.Tenant;
-import dev.bobbin.node.user.Tenants;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -19,21 +16,20 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Fetches for a node that is root's. What is on this machine is read with the tenant's rights, and a public file with anyone's. */
-public final class TenantFiles implements RemoteFiles {
+/** Fetches for a tenant of a node that is root's. What is on this machine is read with the tenant's rights, and a public file with anyone's. */
+final class TenantFiles implements RemoteFiles {
     /** Others, such as {@code har}, can be made to read this machine's files. */
     private static final Set<String> REMOTE = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
 
-    private static final Tenant ANYONE = new Tenant(new Account("nobody", 65_534, List.of(65_534L), false), true);
-
     private final RemoteFiles remote;
-    private final Tenants tenants;
+    private final Tenant tenant;
     private final String usualScheme;
 
-    public TenantFiles(RemoteFiles remote, Tenants tenants, Settings settings) {
+    /** {@code usualScheme} is that of a source that names none. */
+    TenantFiles(RemoteFiles remote, Tenant tenant, String usualScheme) {
         this.remote = remote;
-        this.tenants = tenants;
-        usualScheme = settings.text("fs.defaultFS").orElse("file").replaceFirst(":.*", "");
+        this.tenant = tenant;
+        this.usualScheme = usualScheme;
     }
 
     @Override
@@ -48,10 +44,7 @@ public final class TenantFiles implements RemoteFiles {
             throw new IOException("a node that changes users takes only absolute file: paths, and "
                     + String.join(", ", new TreeSet<>(REMOTE)));
         }
-        copy(
-                resource.visibility() == LocalResource.Visibility.PUBLIC ? ANYONE : tenants.of(submitter.user()),
-                source,
-                destination);
+        copy(resource.visibility() == LocalResource.Visibility.PUBLIC ? Tenant.ANYONE : tenant, source, destination);
         long modified = Files.getLastModifiedTime(source).toMillis();
         if (modified != resource.timestamp()) {
             throw new IOException("it changed on its file system after the application named it: its timestamp is "
@@ -81,8 +74,8 @@ public final class TenantFiles implements RemoteFiles {
         try {
             if (process.waitFor() != 0) {
                 try (BufferedReader lines = Files.newBufferedReader(errors, StandardCharsets.ISO_8859_1)) {
-                    throw new IOException(
-                            "the user " + reader.account().name() + " cannot read it: " + lines.readLine());
+                    throw new IOException("the node reads it as the user "
+                            + reader.account().name() + ", who cannot read it: " + lines.readLine());
                 }
             }
         } catch (InterruptedException e) {

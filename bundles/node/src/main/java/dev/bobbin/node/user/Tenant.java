@@ -19,11 +19,15 @@ import java.util.stream.Collectors;
  * @param isSwitched whether that is another than the NodeManager's own
  */
 public record Tenant(Account account, boolean isSwitched) {
+    /** Has the rights that every account has. */
+    public static final Tenant ANYONE = new Tenant(new Account("nobody", 65_534, List.of(65_534L), false), true);
+
     private static final String HAND_OVER = "chown -h -- \"$0\" \"$1\" \"$2\" \"$3\" && shift 3 && exec \"$@\"";
 
     /** The permissions of the node's own directories that lie on the way to the tenant's. */
     public String passage() {
-        return isSwitched ? "rwxr-xr-x" : "rwxr-x---";
+        // A root node that changes no users may have adopted applications that run under other accounts.
+        return isSwitched || account.isRoot() ? "rwxr-xr-x" : "rwxr-x---";
     }
 
     /** A command that takes the tenant's rights, and no others, and becomes the given one. */

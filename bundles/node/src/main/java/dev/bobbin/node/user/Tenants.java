@@ -1,10 +1,15 @@
 package dev.bobbin.node.user;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.disk.Layout;
 import dev.bobbin.node.executor.ExecutorFile;
 import dev.bobbin.node.executor.LinuxExecutor;
+import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.Account;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,10 +23,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides which account each container runs under. Thread-safe. */
+/**
+ * Decides which account each container runs under. Without Kerberos a submitter's name is only a claim, so it chooses no
+ * account unless the site says that it may. Thread-safe.
+ */
 public final class Tenants {
     private static final Logger LOG = LoggerFactory.getLogger(Tenants.class);
     private static final String MODE = "bobbin.nodemanager.container-user";
+    private static final String NONSECURE = "yarn.nodemanager.linux-container-executor.nonsecure-mode.";
+    private static final String LOCAL_USER = NONSECURE + "local-user";
+    private static final String LIMIT_USERS = NONSECURE + "limit-users";
     private static final long REMEMBERED_NANOS = Duration.ofSeconds(30).toNanos();
 
     private final Account own;
@@ -30,6 +41,8 @@ public final class Tenants {
     private final Settings rules;
     private final long leastUid;
     private final Map<String, Known> known = new ConcurrentHashMap<>();
+    /** The accounts that an earlier NodeManager chose, by application. */
+    private final Map<String, String> adopted = new ConcurrentHashMap<>();
 
     private record Known(Account account, long since) {}
 
@@ -37,26 +50,37 @@ public final class Tenants {
     public Tenants(Configuration configuration, Account own) {
         this.own = own;
         Settings settings = configuration.settings();
-        sharedUser =
-                LinuxExecutor.sharedUser(settings, configuration.protection().usesKerberos());
-        switches = settings.parse(MODE, this::switches).orElse(own.isRoot())
-                && !sharedUser.equals(Optional.of(own.name()));
+        boolean usesKerberos = configuration.protection().usesKerberos();
+        boolean hasLinuxExecutor = LinuxExecutor.isConfigured(settings);
+        Optional<Boolean> asksForSubmitters = settings.parse(MODE, this::isSubmitter);
+        boolean limitsUsers = settings.flag(LIMIT_USERS, hasLinuxExecutor || !asksForSubmitters.orElse(false));
+        sharedUser = limitsUsers && !usesKerberos
+                ? Optional.of(settings.text(LOCAL_USER).orElse("nobody"))
+                : Optional.empty();
+        switches = asksForSubmitters.orElse(own.isRoot()) && !sharedUser.equals(Optional.of(own.name()));
         rules = ExecutorFile.find(settings, configuration.directory())
                 .map(file -> file.section("").settings())
                 .orElse(Settings.EMPTY);
         leastUid = rules.integer("min.user.id", 1000, 1, Long.MAX_VALUE);
-        if (!switches
-                && (own.isRoot()
-                        || LinuxExecutor.isConfigured(settings)
-                        || configuration.protection().usesKerberos())) {
+
+        boolean expectsAccounts = own.isRoot()
+                || hasLinuxExecutor
+                || usesKerberos
+                || !limitsUsers
+                || settings.text(LOCAL_USER).isPresent();
+        if (!switches && expectsAccounts) {
             LOG.warn(
-                    "Every container runs as {}, and can read this node's keys and the other containers' files. A NodeManager that is started as root keeps them apart, unless {} says otherwise",
+                    "Every container runs as {}, and can read this node's keys and the other containers' files. A NodeManager that is started as root runs them under other accounts, unless {} says otherwise",
                     own.name(),
                     MODE);
+        } else if (switches && sharedUser.isEmpty() && !usesKerberos) {
+            LOG.warn(
+                    "Without Kerberos, whoever can submit runs commands as any user they name. Set {} to true to prevent it",
+                    LIMIT_USERS);
         }
     }
 
-    private boolean switches(String mode) {
+    private boolean isSubmitter(String mode) {
         if (!mode.equals("submitter") && !mode.equals("nodemanager")) {
             throw new IllegalArgumentException("'" + mode + "' is neither submitter nor nodemanager");
         }
@@ -64,6 +88,30 @@ public final class Tenants {
             throw new IllegalArgumentException("only a NodeManager that is started as root can change users");
         }
         return mode.equals("submitter");
+    }
+
+    /**
+     * Lets each application that an earlier NodeManager left keep its account, whatever the settings have become: its
+     * containers share a directory that only one account can enter.
+     */
+    public void adopt(List<Path> localDirectories) {
+        for (Path root : own.isRoot() ? localDirectories : List.<Path>of()) {
+            try {
+                for (Path user : FileTrees.list(root.resolve(Layout.USERS))) {
+                    for (Path application : FileTrees.list(user.resolve("appcache"))) {
+                        // One of root's may be one that was never handed over.
+                        if (!Files.getAttribute(application, "unix:uid", NOFOLLOW_LINKS)
+                                .equals(0)) {
+                            adopted.put(
+                                    application.getFileName().toString(),
+                                    Files.getOwner(application, NOFOLLOW_LINKS).getName());
+                        }
+                    }
+                }
+            } catch (IOException e) {
+                LOG.warn("Cannot look for applications in {}: {}", root, FileTrees.explain(e));
+            }
+        }
     }
 
     /** Warns of directories that tenants could not reach. */
@@ -86,20 +134,46 @@ public final class Tenants {
         return switches ? Optional.of("containers run as " + sharedUser.orElse("their submitters")) : Optional.empty();
     }
 
+    /** The name of a container's account, without a look at the name service. */
+    public String accountName(Launch launch) {
+        return adopted.getOrDefault(
+                launch.id().application().toString(),
+                switches ? sharedUser.orElse(launch.submitter().user()) : own.name());
+    }
+
     /**
      * This may wait for a name service.
      *
      * @throws IOException with a message for the submitter, who may not run containers here
      */
+    public Tenant of(Launch launch) throws IOException {
+        String name = accountName(launch);
+        boolean isSubmitters = switches
+                && sharedUser.isEmpty()
+                && name.equals(launch.submitter().user());
+        if (isSubmitters) {
+            admit(account(name));
+        }
+        return tenant(name);
+    }
+
     public Tenant of(String submitter) throws IOException {
-        if (!switches) {
-            return new Tenant(own, false);
+        if (switches && sharedUser.isEmpty()) {
+            admit(account(submitter));
         }
-        Account account = account(sharedUser.orElse(submitter));
-        if (sharedUser.isEmpty()) {
-            admit(account);
-        }
-        return account.isRoot() ? new Tenant(own, false) : new Tenant(account, true);
+        return tenant(switches ? sharedUser.orElse(submitter) : own.name());
+    }
+
+    /** Stands for all who run containers here. */
+    Tenant typical() throws IOException {
+        return switches && sharedUser.isEmpty()
+                ? Tenant.ANYONE
+                : tenant(switches ? sharedUser.orElseThrow() : own.name());
+    }
+
+    private Tenant tenant(String name) throws IOException {
+        Account account = name.equals(own.name()) ? own : account(name);
+        return account.uid() == own.uid() ? new Tenant(own, false) : new Tenant(account, true);
     }
 
     private void admit(Account account) throws IOException {
@@ -121,15 +195,17 @@ public final class Tenants {
     private Account account(String name) throws IOException {
         Known last = known.get(name);
         if (last == null || System.nanoTime() - last.since() > REMEMBERED_NANOS) {
-            last = new Known(
-                    Account.named(name)
-                            .orElseThrow(() -> new IOException("The user " + name
-                                    + " has no account on this node, which runs each container as its submitter ("
-                                    + MODE + ").")),
-                    System.nanoTime());
+            last = new Known(Account.named(name).orElseThrow(() -> noAccount(name)), System.nanoTime());
             known.put(name, last);
         }
         return last.account();
+    }
+
+    private IOException noAccount(String name) {
+        return new IOException("The user " + name + " has no account on this node, which runs "
+                + (sharedUser.equals(Optional.of(name))
+                        ? "all containers as that user (" + LOCAL_USER + ")."
+                        : "each container as its submitter (" + MODE + ")."));
     }
 
     public boolean switchesUsers() {

@@ -21,9 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExecutorFileTest {
-    private static final String LINUX =
-            "yarn.nodemanager.container-executor.class=org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor";
-    private static final String NONSECURE = "yarn.nodemanager.linux-container-executor.nonsecure-mode.";
 
     @TempDir
     Path folder;
@@ -99,13 +96,7 @@ class ExecutorFileTest {
     }
 
     @Test
-    void withoutKerberosTheLinuxExecutorRunsAllContainersAsOneUser() {
-        assertThat(LinuxExecutor.sharedUser(settings(LINUX), false)).contains("nobody");
-        assertThat(LinuxExecutor.sharedUser(settings(LINUX, NONSECURE + "local-user=jobs"), false))
-                .contains("jobs");
-        assertThat(LinuxExecutor.sharedUser(settings(LINUX, NONSECURE + "limit-users=false"), false))
-                .isEmpty();
-        assertThat(LinuxExecutor.sharedUser(settings(LINUX), true)).isEmpty();
+    void anExecutorThatIsNotHadoopsIsRefused() {
         assertThatThrownBy(() ->
                         LinuxExecutor.isConfigured(settings("yarn.nodemanager.container-executor.class=com.acme.Jail")))
                 .hasMessageContaining("'com.acme.Jail' is not supported");
