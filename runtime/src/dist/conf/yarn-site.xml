@@ -10,6 +10,11 @@
     <name>yarn.nodemanager.hostname</name>
     <value>localhost</value>
   </property>
+  <!-- On loopback, the accounts that are served besides the daemon's and the containers'; * for all. -->
+  <property>
+    <name>bobbin.loopback.allowed-users</name>
+    <value>root</value>
+  </property>
   <property>
     <name>yarn.resourcemanager.scheduler.class</name>
     <value>org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler</value>

@@ -12,13 +12,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Works out where each server listens, and where others reach it. */
 final class Addresses {
     static final String LOOPBACK = "127.0.0.1";
 
     private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::");
-    private static final Pattern LOCAL = Pattern.compile("localhost(\\.localdomain)?|127(\\.\\d+){3}|::1");
+    private static final Pattern LOCAL =
+            Pattern.compile("localhost6?(\\.localdomain6?)?|ip6-localhost|127(\\.\\d+){3}|[0:]*:0*1");
     private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[?((?:[\\p{XDigit}.]{0,15}:){2,7}[\\w.%]*)]?");
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\w+://)?([\\w.-]+|\\[[^]]+])(?::(\\d{1,5}))?/?");
     private static final int LAST_PORT = 65_535;
@@ -80,6 +82,23 @@ final class Addresses {
                 .orElse(configured);
     }
 
+    boolean isSet(Endpoint endpoint) {
+        return !Stream.of(endpoint.key(protection), endpoint.hostnameKey(), endpoint.bindHostKey())
+                .map(this::own)
+                .allMatch(this::isUnset);
+    }
+
+    /** Hadoop's clients split a node's id at every colon. */
+    Optional<String> nodeNameFault() {
+        String host = configured(Endpoint.NODE).getHostString();
+        return host.contains(":") && !WILDCARDS.contains(host)
+                ? Optional.of("A NodeManager cannot go by the IPv6 address " + host
+                        + ", since Hadoop's clients cannot read it in a node's id. In " + Endpoint.NODE.hostnameKey()
+                        + " and " + Endpoint.NODE.key()
+                        + ", use a name that resolves to it, such as ip6-localhost for ::1")
+                : Optional.empty();
+    }
+
     private InetSocketAddress configured(Endpoint endpoint) {
         // As in Hadoop, a manager's own host name counts for more than an address that is set for all.
         String shared = endpoint.key(protection);
@@ -107,7 +126,8 @@ final class Addresses {
 
     private boolean isUnset(String key) {
         return settings.find(key)
-                .filter(setting -> !setting.source().equals(Layers.DEFAULT_SOURCE))
+                .filter(setting -> !setting.source().equals(Layers.DEFAULT_SOURCE)
+                        && !setting.value().isBlank())
                 .isEmpty();
     }
 

@@ -73,6 +73,9 @@ public interface Configuration {
     /** The address on which a server listens: {@link #address}, unless a {@code bind-host} is set. Unresolved. */
     InetSocketAddress bindAddress(Endpoint endpoint);
 
+    /** Whether the settings say where a server listens: by its address, its daemon's host name, or a {@code bind-host}. */
+    boolean hasAddress(Endpoint endpoint);
+
     /** What was accepted but is probably not what the operator meant. */
     List<String> warnings();
 

@@ -20,10 +20,14 @@ public record Links(Protection protection, String proxy) {
                         .orElse(authority(configuration.address(Endpoint.WEB)))));
     }
 
-    /** The {@code host:port} of a URL. */
+    /** The {@code host:port} of a URL, a setting or a message, with an IPv6 address in brackets. */
     public static String authority(InetSocketAddress address) {
-        String host = address.getHostString();
-        return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + address.getPort();
+        return authority(address.getHostString(), address.getPort());
+    }
+
+    /** As {@link #authority(InetSocketAddress)}. */
+    public static String authority(String host, int port) {
+        return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
     }
 
     /** An application's own page, or else what the cluster knows of it. */

@@ -212,6 +212,11 @@ final class LoadedConfiguration implements Configuration {
     }
 
     @Override
+    public boolean hasAddress(Endpoint endpoint) {
+        return addresses.isSet(endpoint);
+    }
+
+    @Override
     public List<String> warnings() {
         return List.copyOf(warnings);
     }

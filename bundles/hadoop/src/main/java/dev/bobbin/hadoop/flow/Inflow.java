@@ -7,6 +7,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +61,11 @@ public final class Inflow {
         if (REFUSED.contains(connection)) {
             return ((SocketChannel) key.channel()).read(ByteBuffer.allocate(64 << 10));
         }
+        Optional<String> stranger = Acceptor.refusal(connection);
+        if (stranger.isPresent()) {
+            refuse(connection, stranger.get());
+            return 0;
+        }
         if (Outflow.lags(connection)) {
             pause(key);
             return 0;
@@ -73,7 +79,7 @@ public final class Inflow {
             pause(key);
             count = 0;
         } catch (TooLarge e) {
-            refuse(connection, e);
+            refuse(connection, String.valueOf(e.getMessage()));
             count = 0;
         } finally {
             Load load = Internals.setAside(connection);
@@ -117,10 +123,10 @@ public final class Inflow {
      * The rest of the request is read and dropped, since hanging up on a caller who still writes would lose the reply.
      * Hadoop's clients would send it again after an IOException, but not after a YarnException.
      */
-    private static void refuse(Connection connection, TooLarge reason) {
-        LOG.warn("Refused {}: {}", connection, reason.getMessage());
+    private static void refuse(Connection connection, String reason) {
+        LOG.warn("Refused {}: {}", connection, reason);
         REFUSED.add(connection);
-        Internals.fail(connection, new YarnException(reason.getMessage()));
+        Internals.fail(connection, new YarnException(reason));
     }
 
     /** A caller whose bytes wait in the socket is not to blame: its reader is held up. */

@@ -19,6 +19,8 @@ final class Internals {
     private static final int CALL_BYTES = 1024;
 
     private static final Field LARGEST_REQUEST = field("Server", "maxDataLength");
+    private static final Field BIND_HOST = field("Server", "bindAddress");
+    private static final Field HEADER_READ = field("Server$Connection", "connectionHeaderRead");
     private static final Field SOCKET = field("Server$Connection", "socket");
     private static final Field OPEN_CALLS = field("Server$Connection", "rpcCount");
     private static final Field PACKET = field("Server$Connection", "data");
@@ -37,6 +39,14 @@ final class Internals {
 
     static int largestRequest(Connection connection) {
         return reflect(() -> LARGEST_REQUEST.getInt(connection.getServer()));
+    }
+
+    static String bindHost(Server server) {
+        return reflect(() -> (String) BIND_HOST.get(server));
+    }
+
+    static boolean isHeaderRead(Connection connection) {
+        return reflect(() -> HEADER_READ.getBoolean(connection));
     }
 
     /** How many bytes wait in the socket; none if it is closed. */
@@ -73,7 +83,7 @@ final class Internals {
         });
     }
 
-    private static Socket socket(Connection connection) {
+    static Socket socket(Connection connection) {
         return reflect(() -> (Socket) SOCKET.get(connection));
     }
 

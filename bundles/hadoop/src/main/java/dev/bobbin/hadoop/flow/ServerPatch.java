@@ -13,11 +13,12 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Sends three calls inside Hadoop's server to {@link Inflow}. The server has no setting or method to override that runs
- * before a request has wholly arrived, so two of its classes are defined here, before its class loader comes to them.
+ * Sends four calls inside Hadoop's server to {@link Inflow} and {@link Acceptor}. The server has no setting or method to override
+ * that opens its socket, or runs before a request has wholly arrived, so two of its classes are defined here, before its class loader comes to them.
  */
 public final class ServerPatch {
     private static final String INFLOW = "dev/bobbin/hadoop/flow/Inflow";
+    private static final String ACCEPTOR = "dev/bobbin/hadoop/flow/Acceptor";
     private static final String CONNECTION = "Lorg/apache/hadoop/ipc/Server$Connection;";
     private static final int THIS = 0;
     private static final int FIRST_ARGUMENT = 1;
@@ -29,9 +30,12 @@ public final class ServerPatch {
     /**
      * The one call of {@code callee} in {@code caller} goes to {@code hook} instead.
      *
+     * @param callee the end of its name, which is {@code package/Class.method}
+     * @param owner the class that has the hook
      * @param locals the caller's variables that the hook gets after the callee's receiver and arguments
      */
-    private record Detour(String caller, String callee, String hook, String descriptor, List<Integer> locals) {}
+    private record Detour(
+            String caller, String callee, String owner, String hook, String descriptor, List<Integer> locals) {}
 
     /** Call before the first server is built. It fails if Hadoop's code is not as expected. */
     public static synchronized void apply() {
@@ -40,18 +44,27 @@ public final class ServerPatch {
         }
         define(
                 "Server$Connection",
-                new Detour("readAndProcess", "checkDataLength", "admit", "(" + CONNECTION + "I)V", List.of()),
+                new Detour("readAndProcess", ".checkDataLength", INFLOW, "admit", "(" + CONNECTION + "I)V", List.of()),
                 new Detour(
                         "unwrapPacketAndProcessRpcs",
-                        "allocate",
+                        ".allocate",
+                        INFLOW,
                         "allocateUnwrapped",
                         "(I" + CONNECTION + ")Ljava/nio/ByteBuffer;",
                         List.of(THIS)));
         define(
                 "Server$Listener",
                 new Detour(
+                        "<init>",
+                        "ServerSocketChannel.open",
+                        ACCEPTOR,
+                        "open",
+                        "(Lorg/apache/hadoop/ipc/Server;)Ljava/nio/channels/ServerSocketChannel;",
+                        List.of(FIRST_ARGUMENT)),
+                new Detour(
                         "doRead",
-                        "readAndProcess",
+                        ".readAndProcess",
+                        INFLOW,
                         "read",
                         "(" + CONNECTION + "Ljava/nio/channels/SelectionKey;)I",
                         List.of(FIRST_ARGUMENT)));
@@ -100,13 +113,14 @@ public final class ServerPatch {
             return new MethodVisitor(api, copy) {
                 @Override
                 public void visitMethodInsn(int opcode, String owner, String callee, String descriptor, boolean itf) {
-                    if (!callee.equals(detour.callee())) {
+                    if (!(owner + "." + callee).endsWith(detour.callee())) {
                         copy.visitMethodInsn(opcode, owner, callee, descriptor, itf);
                         return;
                     }
                     calls++;
                     detour.locals().forEach(local -> copy.visitVarInsn(Opcodes.ALOAD, local));
-                    copy.visitMethodInsn(Opcodes.INVOKESTATIC, INFLOW, detour.hook(), detour.descriptor(), false);
+                    copy.visitMethodInsn(
+                            Opcodes.INVOKESTATIC, detour.owner(), detour.hook(), detour.descriptor(), false);
                 }
             };
         }

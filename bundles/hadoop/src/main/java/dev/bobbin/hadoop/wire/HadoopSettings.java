@@ -4,8 +4,8 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
-import java.net.InetSocketAddress;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -45,15 +45,13 @@ public final class HadoopSettings {
         }
         for (Endpoint endpoint : Endpoint.values()) {
             String key = endpoint.key(configuration.protection());
-            hadoop.set(key, text(configuration.address(endpoint)));
+            hadoop.set(key, Links.authority(configuration.address(endpoint)));
             for (String id : Managers.ids(configuration.settings())) {
-                hadoop.set(key + "." + id, text(configuration.ofManager(id).address(endpoint)));
+                hadoop.set(
+                        key + "." + id,
+                        Links.authority(configuration.ofManager(id).address(endpoint)));
             }
         }
         return hadoop;
-    }
-
-    private static String text(InetSocketAddress address) {
-        return address.getHostString() + ":" + address.getPort();
     }
 }

@@ -2,13 +2,17 @@ package dev.bobbin.hadoop.wire;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.hadoop.flow.Acceptor;
 import dev.bobbin.hadoop.flow.Inflow;
 import dev.bobbin.hadoop.flow.Outflow;
 import dev.bobbin.hadoop.flow.ServerPatch;
 import dev.bobbin.hadoop.flow.WeighingQueue;
+import dev.bobbin.host.net.AccountFilter;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.util.Objects;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -69,13 +73,20 @@ public final class RpcServer implements AutoCloseable {
             Service service,
             @Nullable SecretManager<?> secrets)
             throws IOException {
-        return HadoopContext.call(() ->
-                bind(configuration.bindAddress(endpoint), new YarnConfiguration(hadoop), endpoint, service, secrets));
+        AccountFilter accounts = AccountFilter.of(configuration, endpoint);
+        return HadoopContext.call(() -> bind(
+                configuration.bindAddress(endpoint),
+                accounts,
+                new YarnConfiguration(hadoop),
+                endpoint,
+                service,
+                secrets));
     }
 
     /** Like {@link #forUsers}, for a server that admits only holders of a token that {@code secrets} accepts. */
     public static RpcServer tokenOnly(
             InetSocketAddress address,
+            AccountFilter accounts,
             YarnConfiguration hadoop,
             Endpoint endpoint,
             Service service,
@@ -84,20 +95,30 @@ public final class RpcServer implements AutoCloseable {
         return HadoopContext.call(() -> {
             YarnConfiguration own = new YarnConfiguration(hadoop);
             own.set(CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHENTICATION, "TOKEN");
-            return bind(address, own, endpoint, service, secrets);
+            return bind(address, accounts, own, endpoint, service, secrets);
         });
+    }
+
+    /** The same, for every account. */
+    public static RpcServer tokenOnly(
+            InetSocketAddress address,
+            YarnConfiguration hadoop,
+            Endpoint endpoint,
+            Service service,
+            SecretManager<?> secrets)
+            throws IOException {
+        return tokenOnly(address, AccountFilter.OPEN, hadoop, endpoint, service, secrets);
     }
 
     private static RpcServer bind(
             InetSocketAddress address,
+            AccountFilter accounts,
             YarnConfiguration own,
             Endpoint endpoint,
             Service service,
             @Nullable SecretManager<?> secrets)
             throws IOException {
-
-        String failure =
-                "Cannot listen on " + address.getHostString() + ":" + address.getPort() + " (" + endpoint.key() + "): ";
+        String failure = "Cannot listen on " + Links.authority(address) + " (" + endpoint.key() + "): ";
         if (new InetSocketAddress(address.getHostString(), address.getPort()).isUnresolved()) {
             throw new IOException(failure + "the host is unknown. Name one of this machine's addresses.");
         }
@@ -116,6 +137,7 @@ public final class RpcServer implements AutoCloseable {
                     .setNumHandlers(service.handlers())
                     .setSecretManager(secrets)
                     .build());
+            Acceptor.filter(bound.server, accounts);
             bound.applyPolicy(own);
             return bound;
         } catch (BindException e) {
@@ -127,6 +149,8 @@ public final class RpcServer implements AutoCloseable {
                                     ? "the port is in use. Stop what holds it, or choose another."
                                     : "the address is not this machine's, or the port is privileged. Choose another."),
                     e);
+        } catch (SocketException e) {
+            throw new IOException(failure + Failures.rootCause(e), e);
         }
     }
 
@@ -159,6 +183,7 @@ public final class RpcServer implements AutoCloseable {
     @Override
     public void close() {
         HadoopContext.run(server::stop);
+        Acceptor.forget(server);
         Inflow.forget(server);
         Outflow.forget(server);
     }

@@ -1,9 +1,15 @@
 package dev.bobbin.web.http;
 
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.host.net.ServerSockets;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.Objects;
+import java.net.StandardSocketOptions;
+import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.UriCompliance;
@@ -58,7 +64,6 @@ public final class Listener implements AutoCloseable {
                         tls.map(Listener::factory).orElse(null), new HttpConnectionFactory(http)));
         jetty.addConnector(connector);
         jetty.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, jetty));
-        jetty.setHandler(routes);
     }
 
     private static SslContextFactory.Server factory(SSLContext context) {
@@ -68,26 +73,46 @@ public final class Listener implements AutoCloseable {
     }
 
     /**
-     * Takes a port.
+     * Takes a port on an endpoint's host, for the callers that the endpoint serves.
      *
-     * @param setting that names it, for the message of an {@link IOException}
+     * @param setting that names the port, for the message of an {@link IOException}
      */
-    public static Listener bind(InetSocketAddress address, String setting, Optional<SSLContext> tls)
+    public static Listener bind(
+            Configuration configuration, Endpoint endpoint, int port, String setting, Optional<SSLContext> tls)
             throws IOException {
+        String host = configuration.bindAddress(endpoint).getHostString();
         Listener listener = new Listener(tls);
-        listener.connector.setHost(address.getHostString());
-        listener.connector.setPort(address.getPort());
         try {
-            listener.connector.open();
+            InetAddress address = InetAddress.getByName(host);
+            listener.jetty.setHandler(LoopbackFilter.around(listener.routes, configuration, endpoint, address));
+            listener.connector.open(open(new InetSocketAddress(address, port)));
         } catch (IOException e) {
-            String cause = Objects.requireNonNullElse(
-                    Objects.requireNonNullElse(e.getCause(), e).getMessage(), "unknown host");
             throw new IOException(
-                    "Cannot listen on " + Links.authority(address) + " (" + cause
+                    "Cannot listen on " + Links.authority(host, port) + " ("
+                            + (e instanceof UnknownHostException ? "unknown host" : e.getMessage())
                             + "). Stop what is using it, or change " + setting + ".",
                     e);
         }
         return listener;
+    }
+
+    /** Takes a port for every caller. */
+    public static Listener bind(InetSocketAddress address, String setting, Optional<SSLContext> tls)
+            throws IOException {
+        Listener listener = new Listener(tls);
+        listener.jetty.setHandler(listener.routes);
+        listener.connector.open(open(new InetSocketAddress(address.getHostString(), address.getPort())));
+        return listener;
+    }
+
+    private static ServerSocketChannel open(InetSocketAddress address) throws IOException {
+        ServerSocketChannel channel = ServerSockets.open(address.getAddress());
+        try {
+            return channel.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
     }
 
     public int port() {

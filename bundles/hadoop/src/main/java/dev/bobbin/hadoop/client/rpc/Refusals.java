@@ -1,5 +1,6 @@
 package dev.bobbin.hadoop.client.rpc;
 
+import dev.bobbin.config.Links;
 import dev.bobbin.hadoop.wire.Failures;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -24,8 +25,8 @@ final class Refusals {
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        return "The " + daemon + " at " + address.getHostString() + ":" + address.getPort() + " does not answer ("
-                + Failures.summary(root) + ").";
+        return "The " + daemon + " at " + Links.authority(address) + " does not answer (" + Failures.summary(root)
+                + ").";
     }
 
     static String withoutStackTrace(String message) {

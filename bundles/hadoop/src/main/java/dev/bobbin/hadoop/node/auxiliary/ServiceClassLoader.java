@@ -1,5 +1,8 @@
 package dev.bobbin.hadoop.node.auxiliary;
 
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.host.net.AccountFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -27,16 +30,32 @@ public final class ServiceClassLoader extends URLClassLoader {
 
     private final List<String> systemClasses;
     private final InetAddress bindAddress;
+    private final AccountFilter accounts;
+
+    ServiceClassLoader(String service, List<URL> classPath, List<String> systemClasses, Configuration configuration)
+            throws IOException {
+        super(service, classPath.toArray(URL[]::new), getPlatformClassLoader());
+        this.systemClasses = systemClasses;
+        bindAddress =
+                InetAddress.getByName(configuration.bindAddress(Endpoint.NODE).getHostString());
+        accounts = AccountFilter.of(configuration, Endpoint.NODE);
+    }
 
     ServiceClassLoader(String service, List<URL> classPath, List<String> systemClasses, InetAddress bindAddress) {
         super(service, classPath.toArray(URL[]::new), getPlatformClassLoader());
         this.systemClasses = systemClasses;
         this.bindAddress = bindAddress;
+        accounts = AccountFilter.OPEN;
     }
 
     /** Where the service's NodeManager listens. */
     public InetAddress bindAddress() {
         return bindAddress;
+    }
+
+    /** Whom the service's NodeManager serves. */
+    public AccountFilter accounts() {
+        return accounts;
     }
 
     @Override

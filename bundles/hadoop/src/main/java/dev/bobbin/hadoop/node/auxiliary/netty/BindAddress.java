@@ -1,11 +1,13 @@
 package dev.bobbin.hadoop.node.auxiliary.netty;
 
 import dev.bobbin.hadoop.node.auxiliary.ServiceClassLoader;
+import dev.bobbin.host.net.ServerSockets;
 import io.netty.bootstrap.ChannelInitializerExtension;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.ServerChannel;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -28,11 +30,11 @@ public final class BindAddress extends ChannelInitializerExtension {
         }
     }
 
-    private static SocketAddress narrow(SocketAddress asked, InetAddress address) {
+    private static SocketAddress narrow(SocketAddress asked, InetAddress address) throws IOException {
         return asked instanceof InetSocketAddress socket
                         && !socket.isUnresolved()
                         && socket.getAddress().isAnyLocalAddress()
-                ? new InetSocketAddress(address, socket.getPort())
+                ? new InetSocketAddress(ServerSockets.forDefaultChannel(address), socket.getPort())
                 : asked;
     }
 }
