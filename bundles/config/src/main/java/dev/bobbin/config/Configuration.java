@@ -82,7 +82,8 @@ public interface Configuration {
     /**
      * A daemon calls this before it serves anything, so that it never runs open where the operator asked for protection.
      *
-     * @throws ConfigurationException if a feature is on that Bobbin lacks and that would be unsafe to ignore
+     * @throws ConfigurationException if a feature is on that Bobbin lacks and that would be unsafe to ignore, or
+     *     a node has a name that Hadoop's clients cannot read
      */
     void requireSupported();
 

@@ -17,12 +17,6 @@ final class Layers {
     /** The source of a setting that no file makes. */
     static final String DEFAULT_SOURCE = "default";
 
-    private static final Map<String, String> RENAMED = Map.of(
-            "fs.default.name", "fs.defaultFS",
-            "topology.script.file.name", "net.topology.script.file.name",
-            "topology.script.number.args", "net.topology.script.number.args",
-            "topology.node.switch.mapping.impl", "net.topology.node.switch.mapping.impl");
-
     private final Map<String, Setting> settings;
     private final Map<String, String> finalSources;
 
@@ -41,7 +35,7 @@ final class Layers {
         Layers result = new Layers(new LinkedHashMap<>(settings), new HashMap<>(finalSources));
         Set<String> setHere = new HashSet<>();
         for (Declaration declaration : file) {
-            String key = RENAMED.getOrDefault(declaration.key(), declaration.key());
+            String key = OlderNames.current(declaration.key());
             declaration
                     .value()
                     .ifPresent(value ->

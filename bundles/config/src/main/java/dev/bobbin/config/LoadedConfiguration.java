@@ -223,7 +223,9 @@ final class LoadedConfiguration implements Configuration {
 
     @Override
     public void requireSupported() {
-        List<String> refusals = MissingFeatures.refusals(settings);
+        List<String> refusals = new ArrayList<>(MissingProtections.refusals(settings));
+        // A fault in the address itself has been noted at the loading.
+        new Faults().read(addresses::nodeNameFault, Optional.<String>empty()).ifPresent(refusals::add);
         if (!refusals.isEmpty()) {
             throw new ConfigurationException(refusals);
         }

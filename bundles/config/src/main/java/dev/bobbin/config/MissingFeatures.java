@@ -5,7 +5,7 @@ import dev.bobbin.api.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 
-/** Hadoop's features that Bobbin lacks, by the property that turns each on. */
+/** Hadoop's features that Bobbin lacks, by the property that turns each on. Those that guard something are {@link MissingProtections}. */
 final class MissingFeatures {
     /**
      * One feature.
@@ -21,11 +21,7 @@ final class MissingFeatures {
         }
     }
 
-    private static final List<Feature> UNSAFE_TO_IGNORE = List.of(
-            new Feature("hadoop.zk.ssl.enabled", "false", "would speak to ZooKeeper without TLS"),
-            new Feature("yarn.resourcemanager.zk-client-ssl.enabled", "false", "would speak to ZooKeeper without TLS"));
-
-    private static final List<Feature> HARMLESS = List.of(
+    private static final List<Feature> ALL = List.of(
             new Feature("yarn.resourcemanager.reservation-system.enable", "false", "reservations are refused"),
             new Feature("yarn.resourcemanager.resource-profiles.enabled", "false", "there are no resource profiles"),
             new Feature(
@@ -38,20 +34,25 @@ final class MissingFeatures {
                     "yarn.resourcemanager.proxy-user-privileges.enabled",
                     "false",
                     "an application gets no new HDFS token when its own has reached its maximum lifetime"),
+            new Feature(
+                    "yarn.resourcemanager.application-tag-based-placement.enable",
+                    "false",
+                    "an application is placed by its submitter's name, whatever its tags"),
+            new Feature(
+                    "yarn.resourcemanager.webapp.ui-actions.enabled",
+                    "true",
+                    "the console offers to kill an application, which takes a right to it"),
+            new Feature("hadoop.http.staticuser.user", "dr.who", "a caller without a name is dr.who"),
+            new Feature(
+                    "hadoop.ssl.require.client.cert",
+                    "false",
+                    "as in Hadoop, YARN's web ports ask for no certificate, and only the shuffle service does"),
             new Feature("yarn.federation.enabled", "false", "this cluster stands alone"));
 
     private MissingFeatures() {}
 
-    static List<String> refusals(Settings settings) {
-        return UNSAFE_TO_IGNORE.stream()
-                .flatMap(feature -> feature.turnedOn(settings).stream()
-                        .map(setting -> setting.fault("'" + setting.value().strip() + "' is not supported, and Bobbin "
-                                + feature.effect() + "; if that is acceptable, set it to " + feature.off())))
-                .toList();
-    }
-
     static List<String> warnings(Settings settings) {
-        return HARMLESS.stream()
+        return ALL.stream()
                 .flatMap(feature -> feature.turnedOn(settings).stream()
                         .map(setting -> setting.fault("not supported: " + feature.effect())))
                 .toList();

@@ -48,7 +48,7 @@ final class Variables {
     private @Nullable String valueOf(String name) {
         Matcher reference = ENVIRONMENT.matcher(name);
         String value = reference.matches() ? fromEnvironment(reference) : System.getProperty(name);
-        Setting setting = settings.get(name);
+        Setting setting = settings.get(OlderNames.current(name));
         return value == null && setting != null ? setting.value() : value;
     }
 

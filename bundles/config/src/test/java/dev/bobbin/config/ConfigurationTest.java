@@ -2,6 +2,7 @@ package dev.bobbin.config;
 
 import static java.net.InetSocketAddress.createUnresolved;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.queue.AccessList;
@@ -134,12 +135,46 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"yarn.resourcemanager.zk-client-ssl.enabled, true", "hadoop.zk.ssl.enabled, TRUE"})
+    @CsvSource({
+        "yarn.resourcemanager.zk-client-ssl.enabled, true",
+        "hadoop.zk.ssl.enabled, TRUE",
+        "yarn.authorization-provider, org.apache.ranger.authorization.yarn.authorizer.RangerYarnAuthorizer",
+        "yarn.resourcemanager.application-https.policy, STRICT",
+        "yarn.resourcemanager.application-https.policy, LENIENT",
+        "yarn.nodemanager.runtime.linux.sandbox-mode, enforcing",
+        "yarn.scheduler.configuration.store.class, zk",
+        "hadoop.http.authentication.type, com.acme.SingleSignOn",
+        "hadoop.http.filter.initializers, 'org.apache.hadoop.http.lib.StaticUserWebFilter, com.acme.Firewall'"
+    })
     void daemonsDoNotRunOpenWhereProtectionWasAskedFor(String key, String value) throws IOException {
         Configuration configuration = load(key, value);
         assertThatThrownBy(configuration::requireSupported)
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContaining(key);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yarn.authorization-provider, org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
+        "yarn.resourcemanager.application-https.policy, none",
+        "yarn.resourcemanager.zk-state-store.root-node.acl, sasl:yarn:rwcda",
+        "yarn.resourcemanager.webapp.rest-csrf.enabled, true",
+        "hadoop.http.filter.initializers, 'org.apache.hadoop.security.AuthenticationFilterInitializer,\n"
+                + "  org.apache.hadoop.security.HttpCrossOriginFilterInitializer'"
+    })
+    void whatGrantsNothingIsNotRefused(String key, String value) throws IOException {
+        assertThatCode(load(key, value)::requireSupported).doesNotThrowAnyException();
+    }
+
+    @Test
+    void onlyANodeCannotGoByAnIpv6Address() throws IOException {
+        Configuration manager = load("yarn.resourcemanager.hostname", "::1");
+        manager.requireSupported();
+        assertThat(Links.authority(manager.address(Endpoint.CLIENT))).isEqualTo("[::1]:8032");
+        assertThat(manager.warnings()).isEmpty();
+
+        assertThatThrownBy(load("yarn.nodemanager.bind-host", "::1")::requireSupported)
+                .hasMessageContainingAll("::1", "yarn.nodemanager.hostname");
     }
 
     @ParameterizedTest

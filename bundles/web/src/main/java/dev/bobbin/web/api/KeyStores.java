@@ -16,9 +16,14 @@ import javax.net.ssl.TrustManagerFactory;
 public final class KeyStores {
     private KeyStores() {}
 
-    public static SSLContext server(Configuration configuration) {
-        Settings settings = configuration.settingsWith(
+    /** The site files under {@code ssl-server.xml}. */
+    public static Settings serverSettings(Configuration configuration) {
+        return configuration.settingsWith(
                 configuration.settings().text("hadoop.ssl.server.conf").orElse("ssl-server.xml"));
+    }
+
+    public static SSLContext server(Configuration configuration) {
+        Settings settings = serverSettings(configuration);
         String store = "ssl.server.keystore.";
         return settings.parse(
                         store + "location",

@@ -1,9 +1,11 @@
 package dev.bobbin.web.http;
 
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.host.net.ServerSockets;
+import dev.bobbin.web.api.KeyStores;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,7 +41,7 @@ public final class Listener implements AutoCloseable {
     private final ServerConnector connector;
     private final Handler.Wrapper routes = new Handler.Wrapper(true);
 
-    private Listener(Optional<SSLContext> tls) {
+    private Listener(Optional<SslContextFactory.Server> tls) {
         QueuedThreadPool threads = new QueuedThreadPool(MOST_THREADS, 2);
         threads.setName("web");
         jetty = new Server(threads);
@@ -61,14 +63,18 @@ public final class Listener implements AutoCloseable {
                 1,
                 1,
                 AbstractConnectionFactory.getFactories(
-                        tls.map(Listener::factory).orElse(null), new HttpConnectionFactory(http)));
+                        tls.orElse(null), new HttpConnectionFactory(http)));
         jetty.addConnector(connector);
         jetty.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, jetty));
     }
 
-    private static SslContextFactory.Server factory(SSLContext context) {
+    /** The site's lists narrow what the JVM and Jetty allow. */
+    private static SslContextFactory.Server factory(SSLContext context, Settings settings) {
         SslContextFactory.Server factory = new SslContextFactory.Server();
         factory.setSslContext(context);
+        factory.setIncludeProtocols(settings.list("hadoop.ssl.enabled.protocols").toArray(String[]::new));
+        factory.setIncludeCipherSuites(settings.list("ssl.server.include.cipher.list").toArray(String[]::new));
+        factory.addExcludeCipherSuites(settings.list("ssl.server.exclude.cipher.list").toArray(String[]::new));
         return factory;
     }
 
@@ -81,7 +87,7 @@ public final class Listener implements AutoCloseable {
             Configuration configuration, Endpoint endpoint, int port, String setting, Optional<SSLContext> tls)
             throws IOException {
         String host = configuration.bindAddress(endpoint).getHostString();
-        Listener listener = new Listener(tls);
+        Listener listener = new Listener(tls.map(context -> factory(context, KeyStores.serverSettings(configuration))));
         try {
             InetAddress address = InetAddress.getByName(host);
             listener.jetty.setHandler(LoopbackFilter.around(listener.routes, configuration, endpoint, address));
@@ -99,7 +105,7 @@ public final class Listener implements AutoCloseable {
     /** Takes a port for every caller. */
     public static Listener bind(InetSocketAddress address, String setting, Optional<SSLContext> tls)
             throws IOException {
-        Listener listener = new Listener(tls);
+        Listener listener = new Listener(tls.map(context -> factory(context, Settings.EMPTY)));
         listener.jetty.setHandler(listener.routes);
         listener.connector.open(open(new InetSocketAddress(address.getHostString(), address.getPort())));
         return listener;

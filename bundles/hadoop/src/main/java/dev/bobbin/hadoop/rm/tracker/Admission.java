@@ -23,16 +23,19 @@ final class Admission {
     private static final String INCLUDE = YarnConfiguration.RM_NODES_INCLUDE_FILE_PATH;
     private static final String EXCLUDE = YarnConfiguration.RM_NODES_EXCLUDE_FILE_PATH;
     private static final String VERSION = YarnConfiguration.RM_NODEMANAGER_MINIMUM_VERSION;
+    private static final String KNOWN_NAME = YarnConfiguration.RM_NM_REGISTRATION_IP_HOSTNAME_CHECK_KEY;
 
     private final Set<String> included;
     /** Each with its own time-out in seconds, which only a file in XML can give. */
     private final Map<String, Optional<Integer>> excluded;
 
     private final Optional<String> leastVersion;
+    private final boolean needsKnownName;
 
     Admission(Configuration configuration) {
         included = hosts(configuration, INCLUDE).keySet();
         excluded = hosts(configuration, EXCLUDE);
+        needsKnownName = configuration.settings().flag(KNOWN_NAME, false);
         leastVersion = configuration
                 .settings()
                 .text(VERSION)
@@ -84,6 +87,13 @@ final class Admission {
 
     Optional<Integer> timeoutOf(String host) {
         return listed(excluded.keySet(), host).flatMap(name -> excluded.getOrDefault(name, Optional.empty()));
+    }
+
+    /** This may take a name lookup. */
+    Optional<String> toName(String host) {
+        return needsKnownName && NetUtils.createSocketAddrForHost(host, 0).isUnresolved()
+                ? Optional.of("its host name does not resolve (" + KNOWN_NAME + ")")
+                : Optional.empty();
     }
 
     Optional<String> toVersion(String version) {

@@ -32,6 +32,10 @@ public final class Membership {
     /** Why a node may not register. One that is being decommissioned may, so that its work outlives a restart of either daemon. */
     Optional<String> objection(NodeId node, String version) {
         Admission now = admission;
+        Optional<String> unknown = now.toName(node.host());
+        if (unknown.isPresent()) {
+            return unknown;
+        }
         Optional<String> unlisted = now.toHost(node.host());
         if (unlisted.isEmpty()) {
             // The files may have changed while no ResourceManager ran.
