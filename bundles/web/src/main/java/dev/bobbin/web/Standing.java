@@ -20,6 +20,11 @@ public interface Standing {
     /** The kind of store that it keeps its state in. */
     String store();
 
+    /** Why it cannot do its part: that of a standby is to be able to take over. */
+    default Optional<String> hindrance() {
+        return Optional.empty();
+    }
+
     /** The state of its connection to ZooKeeper. */
     String connection();
 

@@ -143,7 +143,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         ActiveManager manager = held.add(Term.begin(services, onDisk, station, claim, LOG::warn))
                 .manager();
         mirror.push(claim);
-        manager.archive().include(mirror);
+        manager.archive().include(() -> mirror.push(claim));
         held.add(() -> web.standBy(this));
         web.serve(manager, this);
         return new Tenure(held, claim, manager);

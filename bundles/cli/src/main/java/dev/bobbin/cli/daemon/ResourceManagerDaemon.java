@@ -9,6 +9,7 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.host.security.Realms;
 import dev.bobbin.host.store.LocalStores;
+import dev.bobbin.host.store.ReservedStore;
 import dev.bobbin.host.store.Store;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
@@ -38,8 +39,9 @@ public final class ResourceManagerDaemon implements AutoCloseable {
             Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
             Store store = parts.add(
                     recovers
-                            ? services.get(LocalStores.class)
-                                    .open(configuration.stateDirectory().resolve("store"))
+                            ? ReservedStore.open(
+                                    services.get(LocalStores.class),
+                                    configuration.stateDirectory().resolve("store"))
                             : Store.NONE);
             var station = parts.add(services.get(ResourceManagerProtocols.class).open(configuration, Optional.empty()));
             ActiveManager manager = parts.add(Term.begin(services, configuration, station, store, warnings))

@@ -55,6 +55,8 @@ final class Term implements AutoCloseable {
             parts.add(new Watch("queue-watch", policies::reloadChangedQueues));
             KernelLoop fenced = new FencedLoop(kernel, store);
             Archive archive = parts.add(new Archive(store, fenced));
+            archive.include(policies::save);
+            parts.add(new Watch("policy-saver", policies::trySave));
             Servers servers =
                     parts.add(station.activate(configuration, fenced, archive, labels, new Refreshes(policies)));
             return new Term(parts, new ActiveManager(fenced, archive, labels, plugins, policies, servers));

@@ -92,7 +92,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         MasterSecrets secrets = new MasterSecrets(keys.masters());
         NodeTokens nodeTokens = new NodeTokens(keys, resources, cluster, timing.containerExpiry(), clock);
         Attempts attempts = new Attempts(nodeTokens, secrets);
-        Optional<SecureMode> secure = SecureMode.start(configuration, timing, hadoop, archive.journal());
+        Optional<SecureMode> secure = SecureMode.start(configuration, timing, hadoop, archive);
         secure.ifPresent(mode -> {
             closers.push(mode::close);
             kernel.run(k -> k.listen(mode.renewals()));

@@ -7,6 +7,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.host.store.Archive;
+import dev.bobbin.host.store.FencedLoop;
 import dev.bobbin.host.store.Store;
 import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
@@ -56,6 +57,10 @@ final class ServedCluster implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     ServedCluster(Path directory, Map<String, String> settings) throws IOException {
+        this(directory, settings, Store.NONE);
+    }
+
+    ServedCluster(Path directory, Map<String, String> settings, Store store) throws IOException {
         configuration = configure(directory, settings);
         hadoop = HadoopSettings.of(configuration);
         KernelClock clock = KernelClock.system();
@@ -65,10 +70,11 @@ final class ServedCluster implements AutoCloseable {
         try {
             var station = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
                     .open(configuration, Optional.empty()));
+            KernelLoop fenced = new FencedLoop(kernel, store);
             closing(station.activate(
                     configuration,
-                    kernel,
-                    closing(new Archive(Store.NONE, kernel)),
+                    fenced,
+                    closing(new Archive(store, fenced)),
                     LabelStore.of(kernel),
                     new SettingsRefresher()));
         } catch (IOException | RuntimeException e) {

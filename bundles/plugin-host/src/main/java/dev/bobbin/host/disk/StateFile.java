@@ -73,6 +73,11 @@ public record StateFile(Path path, String purpose, String remedy) {
             Channels.newOutputStream(channel).write(content);
         }
         Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        syncFolderOf(file);
+    }
+
+    /** Makes it durable that a file has come or gone. */
+    public static void syncFolderOf(Path file) throws IOException {
         try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling(""))) {
             folder.force(true);
         }

@@ -217,7 +217,7 @@ final class FrameworkPluginHost implements PluginHost {
             });
         }
         for (String origin : origins) {
-            Files.delete(Objects.requireNonNull(jars.get(origin)));
+            JarShelf.remove(Objects.requireNonNull(jars.get(origin)));
             uninstall(origin);
             LOG.info("Removed the bundle {}", origin);
         }

@@ -2,6 +2,7 @@ package dev.bobbin.host.framework;
 
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.host.disk.StateFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -64,6 +65,12 @@ final class JarShelf {
 
     void keep(Path incoming, String origin) throws IOException {
         Files.move(incoming, directory.resolve(origin + JAR), StandardCopyOption.ATOMIC_MOVE);
+        StateFile.syncFolderOf(incoming);
+    }
+
+    static void remove(Path jar) throws IOException {
+        Files.delete(jar);
+        StateFile.syncFolderOf(jar);
     }
 
     private List<Path> endingIn(String suffix) throws IOException {

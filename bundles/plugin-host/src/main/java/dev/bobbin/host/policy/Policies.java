@@ -60,6 +60,20 @@ public final class Policies implements AutoCloseable {
         installs = new Installs(host, stage, turns, trials, history);
     }
 
+    /** Returns once the policies in force would outlast a crash. A change does not wait for a full disk, so they may not yet. */
+    public void save() throws IOException {
+        stage.save();
+    }
+
+    /** Catches up after a full disk. */
+    public void trySave() {
+        try {
+            save();
+        } catch (IOException e) {
+            LOG.debug("Will try again: {}", e.getMessage());
+        }
+    }
+
     /** Tells of each event from now on, as {@link History#follow} does. */
     public void follow(Consumer<Event> follower) {
         history.follow(follower);

@@ -42,6 +42,7 @@ final class Stage {
     private final History history;
     private final StateFile file;
     private volatile Cast cast;
+    private Properties saved;
     private QueueFiles queueFiles = new QueueFiles(Map.of());
 
     /** Begins with the choices of the last run, none of which is in the kernel yet. */
@@ -53,8 +54,8 @@ final class Stage {
                 configuration.stateDirectory().resolve("policies.properties"),
                 "The policies in force. Change them with: bobbin policy use",
                 "start with the configured policies");
-        Properties stored = file.read();
-        cast = new Cast(configuration, Choices.read(stored), WayBack.read(stored), Map.of());
+        saved = file.read();
+        cast = new Cast(configuration, Choices.read(saved), WayBack.read(saved), Map.of());
     }
 
     Cast cast() {
@@ -248,16 +249,29 @@ final class Stage {
             queueFiles = new QueueFiles(planner.map(Recipe::files).orElse(Map.of()));
         }
         cast = next.among(host);
-        Properties stored = new Properties();
-        cast.choices().write(stored);
-        cast.wayBack().write(stored);
         try {
-            file.write(stored);
+            save();
             return List.of();
         } catch (IOException e) {
-            String warning = "The choice of policies will not survive a restart, because it could not be saved: " + e;
-            LOG.warn(warning);
-            return List.of(warning);
+            LOG.warn("{}", e.getMessage());
+            return List.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Writes the choices, unless the file has them. It need not wait for a turn. */
+    synchronized void save() throws IOException {
+        Cast now = cast;
+        Properties stored = new Properties();
+        now.choices().write(stored);
+        now.wayBack().write(stored);
+        if (!stored.equals(saved)) {
+            try {
+                file.write(stored);
+            } catch (IOException e) {
+                throw new IOException(
+                        "Cannot save the choice of policies in " + file.path() + ": " + e.getMessage(), e);
+            }
+            saved = stored;
         }
     }
 

@@ -22,13 +22,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps what a kernel must remember in a store, and gives it to the next kernel. Thread-safe. */
 public final class Archive implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Archive.class);
-    private static final String EPOCH = "epoch";
+    static final String EPOCH = "epoch";
     private static final String SUBMISSION = "submission/";
     private static final String LIVE = "live/";
     private static final String ENDED = "ended/";
@@ -39,7 +40,13 @@ public final class Archive implements AutoCloseable {
     private final Journal journal;
     private final Map<ApplicationId, CompletableFuture<Void>> submitting = new ConcurrentHashMap<>();
     private volatile ResourceTypes types;
-    private volatile Optional<Mirror> mirror = Optional.empty();
+    private final List<Saver> savers = new CopyOnWriteArrayList<>();
+
+    /** Makes durable what is kept outside the journal, unless it is already. */
+    @FunctionalInterface
+    public interface Saver {
+        void save() throws IOException;
+    }
 
     /** The store stays the caller's to close. */
     public Archive(Store store, KernelLoop kernel) {
@@ -125,7 +132,10 @@ public final class Archive implements AutoCloseable {
     private void storeAndSubmit(Submission submission) {
         String key = SUBMISSION + submission.id();
         try {
+            requireRoom();
             journal.put(key, submission).await();
+            // This very commit may have been the first to need the reserve.
+            requireRoom();
         } catch (IOException e) {
             journal.remove(key);
             requireHeld(store);
@@ -144,13 +154,33 @@ public final class Archive implements AutoCloseable {
         }
     }
 
+    private void requireRoom() throws IOException {
+        Optional<String> shortage = store.shortage();
+        if (shortage.isPresent()) {
+            throw new IOException(shortage.get());
+        }
+    }
+
     /**
-     * Waits until all that the kernel has done is durable. If the store cannot be written it returns all the same, so that a
-     * full disk holds up no running job.
+     * Waits until all that the kernel has answered is durable.
      *
-     * @throws KernelException if another ResourceManager may have taken over
+     * @throws KernelException as unavailable if it is not. The journal goes on trying, so the caller may ask again
      */
     public void sync() {
+        require(journal::flush);
+    }
+
+    /** Like {@link #sync}, for acting on a {@link KernelListener}'s event, whose turn may not have been recorded yet. */
+    public void syncAfterEvent() {
+        kernel.run(k -> {});
+        sync();
+    }
+
+    /**
+     * Like {@link #sync}, but returns all the same if the store cannot be written. It is for what a running job needs, and what the
+     * next ResourceManager would be told again.
+     */
+    public void trySync() {
         try {
             journal.flush();
         } catch (IOException e) {
@@ -158,26 +188,25 @@ public final class Archive implements AutoCloseable {
         }
     }
 
-    /** Has {@link #settle} store a state directory's files too. */
-    public void include(Mirror files) {
-        mirror = Optional.of(files);
+    /** Has {@link #settle} run a saver, after those that were included before. */
+    public void include(Saver saver) {
+        savers.add(saver);
     }
 
-    /**
-     * Like {@link #sync}, for after an administrator's change, which may be in a file that a standby must have too.
-     *
-     * @throws KernelException if such a file could not be stored
-     */
+    /** Like {@link #sync}, for after an administrator's change, which may be in a file of the state directory. */
     public void settle() {
         sync();
+        savers.forEach(this::require);
+    }
+
+    private void require(Saver saver) {
         try {
-            if (mirror.isPresent()) {
-                mirror.get().push(store);
-            }
+            saver.save();
         } catch (IOException e) {
+            requireHeld(store);
             throw new KernelException(
                     KernelException.Fault.UNAVAILABLE,
-                    "The change is in force, but a standby would not have it yet. " + e.getMessage());
+                    "The change is in force, but a crash would undo it until it can be stored. " + e.getMessage());
         }
     }
 

@@ -129,9 +129,9 @@ public final class Journal implements AutoCloseable {
         latest.await();
     }
 
-    /** Why the last commit failed, if it did. */
+    /** Why the last commit failed, if it did; or else the store's {@link Store#shortage}. */
     public Optional<String> fault() {
-        return fault;
+        return fault.or(store::shortage);
     }
 
     private void write() {

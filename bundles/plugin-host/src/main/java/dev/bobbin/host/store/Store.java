@@ -43,6 +43,11 @@ public interface Store extends AutoCloseable {
     /** Where it is, for messages. */
     String place();
 
+    /** Why it should be given no new work, although it may still take changes to what it has. */
+    default Optional<String> shortage() {
+        return Optional.empty();
+    }
+
     /** Whether no other writer can have taken over by now. It answers at once. */
     default boolean isHeld() {
         return true;

@@ -72,7 +72,11 @@ public final class ResourceManagerRoutes implements AutoCloseable {
                 ? route
                 : route.around(action -> call -> {
                     Reply reply = action.answer(call);
-                    manager.archive().settle();
+                    if (route.access() == Route.Access.ADMINISTRATOR) {
+                        manager.archive().settle();
+                    } else {
+                        manager.archive().sync();
+                    }
                     return reply;
                 });
     }

@@ -55,11 +55,18 @@ public final class RoleRoutes {
         return new HttpError(HttpStatus.SERVICE_UNAVAILABLE_503, "This ResourceManager is a standby" + more + ".");
     }
 
+    private static Reply health(Standing standing) {
+        standing.hindrance().ifPresent(cause -> {
+            throw new HttpError(HttpStatus.SERVICE_UNAVAILABLE_503, cause);
+        });
+        return new Reply.Value("UP");
+    }
+
     static List<Route> of(Standing standing, String role, long startedAt) {
         return Stream.concat(
                         HadoopRoutes.ofRole(standing, role, startedAt).stream(),
                         Stream.of(
-                                Route.open("/health", call -> new Reply.Value("UP")),
+                                Route.open("/health", call -> health(standing)),
                                 Route.open("/api/v1/role", call -> new Reply.Value(role))))
                 .toList();
     }

@@ -42,6 +42,8 @@ record DelegationCalls(DelegationSecrets secrets, Archive archive) {
             throw new YarnException("The ResourceManager has " + MOST_TOKENS
                     + " delegation tokens, which is all that its heap allows. Cancel some.");
         }
+        // A client that keeps asking a store that cannot be written must not leave a token behind each time.
+        archive.sync();
         Token<RMDelegationTokenIdentifier> token = new Token<>(
                 new RMDelegationTokenIdentifier(
                         new Text(caller.getUserName()),

@@ -87,15 +87,36 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
 
     @Override
     public void masterGranted(Grant master, Submission submission) {
-        pool.execute(() -> launch(master, submission, 0));
+        insist(() -> launch(master, submission, 0), 0);
     }
 
     @Override
     public void attemptEnded(AttemptId attempt, Optional<Grant> master) {
-        master.ifPresent(grant -> pool.execute(() -> stop(grant)));
+        master.ifPresent(grant -> insist(() -> stop(grant), 0));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A launch reports its own outcome.
+    /** Runs a step after a pause, and again for as long as the kernel or its store is unavailable and this is not closed. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A step reports its own outcome.
+    private void insist(Runnable step, long pauseMillis) {
+        pool.schedule(
+                () -> {
+                    try {
+                        step.run();
+                    } catch (KernelException e) {
+                        LOG.debug("A master's launch or stop was held up: {}", e.getMessage());
+                        if (e.fault() == KernelException.Fault.UNAVAILABLE) {
+                            insist(step, longer(pauseMillis));
+                        }
+                    }
+                },
+                pauseMillis,
+                TimeUnit.MILLISECONDS);
+    }
+
+    private static long longer(long pauseMillis) {
+        return Math.min(pauseMillis + FIRST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+    }
+
     private void launch(Grant master, Submission submission, int failures) {
         AttemptId attempt = master.id().attempt();
         if (!attempts.isLive(attempt)) {
@@ -103,7 +124,7 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
         }
         try {
             // The next ResourceManager must know which container is the master.
-            archive.sync();
+            archive.syncAfterEvent();
             StartContainersRequestProto request = request(master, submission);
             StartContainersResponseProto response =
                     call(master, submission.user(), node -> node.startContainers(null, request));
@@ -111,21 +132,20 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
                 fail(master, response.getFailedRequests(0).getException().getMessage());
             } else if (attempts.isLive(attempt)) {
                 LOG.info("Launched the master {} on {}", master.id(), master.node());
-                kernel.run(k -> k.masters().launched(attempt));
+                insist(() -> kernel.run(k -> k.masters().launched(attempt)), 0);
             } else {
                 // The stop may have reached the node before the start did.
-                stop(master);
+                insist(() -> stop(master), 0);
             }
         } catch (IOException e) {
             // Even a rejected token may pass: a node that has just registered may not have read its keys yet.
             if (failures < retries) {
-                long pause = Math.min(FIRST_PAUSE_MILLIS * (failures + 1), LONGEST_PAUSE_MILLIS);
-                pool.schedule(() -> launch(master, submission, failures + 1), pause, TimeUnit.MILLISECONDS);
+                insist(() -> launch(master, submission, failures + 1), longer(FIRST_PAUSE_MILLIS * failures));
             } else {
                 fail(master, Failures.summary(e));
             }
         } catch (KernelException e) {
-            LOG.debug("The kernel stopped during the launch of {}", master.id());
+            throw e;
         } catch (RuntimeException | LinkageError e) {
             LOG.error("Could not launch {}", master.id(), e);
             fail(master, e.toString());
@@ -136,7 +156,7 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
         String diagnostics =
                 "Could not start the master's container " + master.id() + " on " + master.node() + ": " + cause.strip();
         LOG.warn("{}", diagnostics);
-        kernel.run(k -> k.masters().launchFailed(master.id().attempt(), diagnostics));
+        insist(() -> kernel.run(k -> k.masters().launchFailed(master.id().attempt(), diagnostics)), 0);
     }
 
     private StartContainersRequestProto request(Grant master, Submission submission) throws IOException {
@@ -169,7 +189,7 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
                 .build();
     }
 
-    /** Tried once: this only saves waiting for the node's next heartbeat. */
+    /** The node is tried once: this only saves waiting for the node's next heartbeat. */
     private void stop(Grant master) {
         StopContainersRequestProto request = StopContainersRequestProto.newBuilder()
                 .addContainerId(Ids.proto(master.id()))
@@ -179,7 +199,7 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
                     .map(ApplicationReport::user)
                     .orElse("");
             call(master, user, node -> node.stopContainers(null, request));
-        } catch (IOException | KernelException e) {
+        } catch (IOException e) {
             LOG.debug("Could not stop {} at once: {}", master.id(), e.toString());
         }
     }

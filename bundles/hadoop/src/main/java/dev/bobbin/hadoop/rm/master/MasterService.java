@@ -86,8 +86,7 @@ public final class MasterService {
         AttemptId attempt = attempt(caller());
         MasterAddress address = new MasterAddress(request.getHost(), request.getRpcPort(), request.getTrackingUrl());
         RegisterApplicationMasterResponseProto response = attempts.session(attempt)
-                .register(() -> kernel.call(k -> k.masters().register(attempt, address, constraints)));
-        archive.sync();
+                .register(() -> kernel.call(k -> k.masters().register(attempt, address, constraints)), archive::sync);
         return clientTokens
                 .map(tokens -> response.toBuilder()
                         .setClientToAmTokenMasterKey(tokens.keyOf(attempt))

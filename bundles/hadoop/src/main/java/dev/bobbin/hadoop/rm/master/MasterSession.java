@@ -43,6 +43,7 @@ final class MasterSession {
     private OptionalInt replacementKeyId = OptionalInt.empty();
     private Optional<LogAggregationContextProto> logs = Optional.empty();
     private int lastId;
+    private @Nullable Registration unanswered;
 
     /** Builds the last response again, which is many times the size of what it is made from. Null until the master registers. */
     private @Nullable Supplier<AllocateResponseProto> last;
@@ -66,9 +67,16 @@ final class MasterSession {
         this.secrets = secrets;
     }
 
-    /** Starts the conversation afresh, unless the kernel refuses the registration. */
-    synchronized RegisterApplicationMasterResponseProto register(Supplier<Registration> kernel) {
-        Registration registration = kernel.get();
+    /**
+     * Starts the conversation afresh, unless the kernel refuses the registration.
+     *
+     * @param store throws unless it is durable. The master then repeats the call, which the kernel would refuse
+     */
+    synchronized RegisterApplicationMasterResponseProto register(Supplier<Registration> kernel, Runnable store) {
+        Registration registration = unanswered == null ? kernel.get() : unanswered;
+        unanswered = registration;
+        store.run();
+        unanswered = null;
         LaunchPlan plan = LaunchPlan.of(submission);
         logs = plan.logs();
         lastId = 0;

@@ -26,7 +26,7 @@ public final class ClientTokens {
         root = journal.find(ENTRY, StoredKey.class)
                 .map(scheme::key)
                 .orElseGet(() -> new KeyScheme(scheme.algorithm(), Math.max(256, scheme.bits())).generate(0));
-        journal.put(ENTRY, root.stored()).awaitOrDefer();
+        journal.put(ENTRY, root.stored()).await();
     }
 
     /** What the master is told when it registers. */

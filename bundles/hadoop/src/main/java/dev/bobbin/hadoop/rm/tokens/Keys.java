@@ -53,6 +53,6 @@ public record Keys(RollingKey masters, RollingKey nodes, RollingKey containers) 
                 interval,
                 notice,
                 stored,
-                phase -> journal.put(entry, phase).awaitOrDefer());
+                phase -> journal.put(entry, phase).await());
     }
 }

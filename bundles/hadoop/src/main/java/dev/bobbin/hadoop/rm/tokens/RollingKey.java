@@ -3,11 +3,11 @@ package dev.bobbin.hadoop.rm.tokens;
 import dev.bobbin.hadoop.wire.KeyScheme;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.hadoop.wire.StoredKey;
+import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -15,11 +15,13 @@ import java.util.stream.Stream;
  * need it have it by then. It rolls when it is looked at, and so needs no timer. Thread-safe.
  */
 public final class RollingKey {
+    private static final long RETRY_MILLIS = 10_000;
+
     private final KeyScheme scheme;
     private final InstantSource clock;
     private final long intervalMillis;
     private final long noticeMillis;
-    private final Consumer<Stored> keeper;
+    private final Keeper keeper;
     private volatile Phase phase;
 
     /** The keys in force until a time. They are one and the same unless a successor has been announced. */
@@ -28,31 +30,40 @@ public final class RollingKey {
     /** A phase as a store holds it. */
     record Stored(StoredKey active, StoredKey newest, long until) {}
 
-    /** The keeper returns when it has stored a phase, which nobody sees before. */
+    /** Returns when it has stored a phase, which nobody sees before. */
+    @FunctionalInterface
+    interface Keeper {
+        void keep(Stored phase) throws IOException;
+    }
+
     RollingKey(
             KeyScheme scheme,
             InstantSource clock,
             Duration interval,
             Duration notice,
             Optional<Stored> stored,
-            Consumer<Stored> keeper) {
+            Keeper keeper)
+            throws IOException {
         this.keeper = keeper;
         this.scheme = scheme;
         this.clock = clock;
         this.intervalMillis = interval.toMillis();
         this.noticeMillis = notice.toMillis();
-        phase = stored.map(last -> new Phase(scheme.key(last.active()), scheme.key(last.newest()), last.until()))
-                .orElseGet(this::first);
+        phase = stored.isEmpty() ? first() : restored(stored.get());
     }
 
-    private Phase first() {
+    private Phase restored(Stored last) {
+        return new Phase(scheme.key(last.active()), scheme.key(last.newest()), last.until());
+    }
+
+    private Phase first() throws IOException {
         // A node that has known another store must not take the new keys for those that it has.
         SigningKey key = scheme.generate(new SecureRandom().nextInt());
         return kept(new Phase(key, key, clock.millis() + intervalMillis));
     }
 
-    private Phase kept(Phase next) {
-        keeper.accept(new Stored(next.active().stored(), next.newest().stored(), next.until()));
+    private Phase kept(Phase next) throws IOException {
+        keeper.keep(new Stored(next.active().stored(), next.newest().stored(), next.until()));
         return next;
     }
 
@@ -89,8 +100,13 @@ public final class RollingKey {
             next = new Phase(next.active(), scheme.generate(next.active().id() + 1), now + noticeMillis);
         }
         if (!next.equals(phase)) {
-            phase = kept(next);
+            try {
+                phase = kept(next);
+            } catch (IOException e) {
+                // A crash would void the tokens of a key that is not stored, so the old one serves a little longer.
+                phase = new Phase(phase.active(), phase.newest(), now + RETRY_MILLIS);
+            }
         }
-        return next;
+        return phase;
     }
 }

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.tokens;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.host.store.Journal;
+import dev.bobbin.host.store.Archive;
 import dev.bobbin.kernel.KernelSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -16,15 +16,15 @@ public record SecureMode(DelegationSecrets delegation, ClientTokens clients, Tok
         implements AutoCloseable {
     /** Empty under simple authentication. */
     public static Optional<SecureMode> start(
-            Configuration configuration, KernelSettings kernel, YarnConfiguration hadoop, Journal journal)
+            Configuration configuration, KernelSettings kernel, YarnConfiguration hadoop, Archive archive)
             throws IOException {
         if (!configuration.protection().usesKerberos()) {
             return Optional.empty();
         }
         Settings settings = configuration.settings();
-        ClientTokens clients = new ClientTokens(settings, journal);
-        TokenRenewals renewals = new TokenRenewals(kernel, settings, hadoop);
-        DelegationSecrets delegation = DelegationSecrets.start(settings, journal);
+        ClientTokens clients = new ClientTokens(settings, archive.journal());
+        TokenRenewals renewals = new TokenRenewals(kernel, settings, hadoop, archive);
+        DelegationSecrets delegation = DelegationSecrets.start(settings, archive.journal());
         InetSocketAddress own = configuration.address(Endpoint.CLIENT);
         // Our own tokens are then renewed without a call to ourselves.
         RMDelegationTokenIdentifier.Renewer.setSecretManager(

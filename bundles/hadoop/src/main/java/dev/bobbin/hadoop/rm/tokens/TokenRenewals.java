@@ -7,7 +7,9 @@ import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
+import dev.bobbin.host.store.Archive;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelListener;
 import dev.bobbin.kernel.protocol.Submission;
 import java.io.IOException;
@@ -38,9 +40,11 @@ import org.slf4j.LoggerFactory;
 public final class TokenRenewals implements KernelListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TokenRenewals.class);
     private static final long LONGEST_RETRY_MILLIS = 60_000;
+    private static final long STORE_RETRY_MILLIS = 1000;
     private static final long SHORTEST_PAUSE_MILLIS = 200;
 
     private final YarnConfiguration hadoop;
+    private final Archive archive;
     private final Duration afterlife;
     private final ScheduledThreadPoolExecutor pool;
 
@@ -62,7 +66,8 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
         }
     }
 
-    public TokenRenewals(KernelSettings kernel, Settings settings, YarnConfiguration hadoop) {
+    public TokenRenewals(KernelSettings kernel, Settings settings, YarnConfiguration hadoop, Archive archive) {
+        this.archive = archive;
         this.hadoop = new YarnConfiguration(hadoop);
         // A submitter waits for the first renewal, and later ones are tried again here.
         this.hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
@@ -169,13 +174,25 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // It throws nothing.
     public void applicationEnded(ApplicationId application) {
-        clerk.schedule(
-                () -> Stream.ofNullable(byApplication.remove(application))
-                        .flatMap(List::stream)
-                        .forEach(this::release),
-                afterlife.toMillis(),
+        releaseLater(application, afterlife.toMillis());
+    }
+
+    /** Not before the end is durable: the next ResourceManager would go on with the application, and need its tokens. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It throws nothing.
+    private void releaseLater(ApplicationId application, long pauseMillis) {
+        pool.schedule(
+                () -> {
+                    try {
+                        archive.syncAfterEvent();
+                        clerk.execute(() -> Stream.ofNullable(byApplication.remove(application))
+                                .flatMap(List::stream)
+                                .forEach(this::release));
+                    } catch (KernelException e) {
+                        releaseLater(application, STORE_RETRY_MILLIS);
+                    }
+                },
+                pauseMillis,
                 TimeUnit.MILLISECONDS);
     }
 

@@ -139,7 +139,7 @@ public final class TrackerService implements KernelListener {
             return turnAway(node, String.valueOf(e.getMessage()));
         }
         // The next ResourceManager must know to wait for this node, and for how long it has been draining.
-        archive.sync();
+        archive.trySync();
         sessions.put(node, session);
 
         ReportedLabels accepted = reported.checkedAgainst(labelling);

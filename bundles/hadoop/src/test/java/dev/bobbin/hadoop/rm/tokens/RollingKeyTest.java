@@ -12,6 +12,7 @@ import dev.bobbin.host.store.Codec;
 import dev.bobbin.host.store.Journal;
 import dev.bobbin.host.store.Store;
 import dev.bobbin.kernel.KernelSettings;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -21,20 +22,40 @@ import org.junit.jupiter.api.Test;
 class RollingKeyTest {
     private Instant now = Instant.EPOCH;
     private Optional<RollingKey.Stored> stored = Optional.empty();
-    private final RollingKey key = fromStore();
+    private boolean isFull;
+    private final RollingKey key;
 
-    private RollingKey fromStore() {
+    RollingKeyTest() throws IOException {
+        key = fromStore();
+    }
+
+    private RollingKey fromStore() throws IOException {
         return new RollingKey(
-                KeyScheme.from(Settings.EMPTY),
-                () -> now,
-                Duration.ofHours(24),
-                Duration.ofHours(1),
-                stored,
-                phase -> stored = Optional.of(phase));
+                KeyScheme.from(Settings.EMPTY), () -> now, Duration.ofHours(24), Duration.ofHours(1), stored, phase -> {
+                    if (isFull) {
+                        throw new IOException("The disk is full");
+                    }
+                    stored = Optional.of(phase);
+                });
     }
 
     @Test
-    void aRestartInTheMiddleOfARollKeepsBothKeysAndTheirTimes() {
+    void aKeyThatCannotBeStoredIsNotAnnouncedUntilItCan() throws IOException {
+        SigningKey first = key.newest();
+        isFull = true;
+        now = now.plus(Duration.ofHours(30));
+        assertThat(key.newest()).isSameAs(first);
+
+        isFull = false;
+        now = now.plus(Duration.ofMinutes(1));
+        assertThat(key.newest().proto())
+                .isNotEqualTo(first.proto())
+                .isEqualTo(fromStore().newest().proto());
+        assertThat(key.active()).isSameAs(first);
+    }
+
+    @Test
+    void aRestartInTheMiddleOfARollKeepsBothKeysAndTheirTimes() throws IOException {
         now = now.plus(Duration.ofHours(24));
         SigningKey successor = key.newest();
         RollingKey restarted = fromStore();
