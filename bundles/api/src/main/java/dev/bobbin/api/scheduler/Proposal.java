@@ -37,7 +37,10 @@ public sealed interface Proposal {
         }
     }
 
-    /** Grants containers together. An ask may appear as often as its count. */
+    /**
+     * Grants containers together. An ask may appear as often as its count. Any part of a gang stands for all of it, on the nodes
+     * that the placement handler finds.
+     */
     record Place(List<Placement> placements) implements Proposal {
         public Place {
             placements = List.copyOf(placements);

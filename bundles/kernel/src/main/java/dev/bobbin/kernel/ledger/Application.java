@@ -33,6 +33,7 @@ public final class Application {
     private long lastContainerNumber;
     private long lastAskSerial;
     private boolean countsVcores;
+    private FailedMasters failedMasters = FailedMasters.NONE;
 
     final Map<Partition, ApplicationAccount> accounts = new LinkedHashMap<>();
     final Map<Ask.Key, Ask> asks = new LinkedHashMap<>();
@@ -205,6 +206,15 @@ public final class Application {
         if (shrank) {
             asks.values().forEach(ask -> ask.partition().line().retry(ask));
         }
+    }
+
+    public FailedMasters failedMasters() {
+        return failedMasters;
+    }
+
+    /** It is set before the next master is asked for. */
+    public void failedMasters(FailedMasters where) {
+        failedMasters = where;
     }
 
     boolean avoids(Node node) {

@@ -61,6 +61,8 @@ public final class Ask implements AskView {
 
     private OptionalLong missingSince = OptionalLong.empty();
     private long retryAt;
+    private OptionalLong shunningSince = OptionalLong.empty();
+    private boolean takesShunnedNodes;
 
     Ask(Application owner, Key key, ApplicationAccount account) {
         this.owner = owner;
@@ -115,7 +117,28 @@ public final class Ask implements AskView {
         return node.isUsable()
                 && !node.isLate()
                 && node.partition() == partition()
-                && localityOf(node) != Locality.FORBIDDEN;
+                && localityOf(node) != Locality.FORBIDDEN
+                && (takesShunnedNodes || !shuns(node));
+    }
+
+    /** Whether it is a master's, and would rather wait for another node because launches have failed on this one. */
+    public boolean shuns(Node node) {
+        return key.isMaster
+                && (node.avoidance().includesMastersOf(owner.user())
+                        || owner.failedMasters().hosts().contains(node.id().host()));
+    }
+
+    /** When it first found room only on nodes that it shuns, which is now unless it already had. */
+    public long shunningSince(long now) {
+        if (shunningSince.isEmpty()) {
+            shunningSince = OptionalLong.of(now);
+        }
+        return shunningSince.getAsLong();
+    }
+
+    /** Says whether it {@link #admits} the nodes that it shuns. */
+    public void takeShunnedNodes(boolean takes) {
+        takesShunnedNodes = takes;
     }
 
     @Override

@@ -103,7 +103,7 @@ public final class Audit {
     private void checkNodes(Partition partition) {
         Resources total = Resources.NONE;
         for (Node node : partition.nodes()) {
-            total = total.plus(node.capacity());
+            total = total.plus(node.offered());
             Resources used = Resources.NONE;
             for (Container container : node.containers()) {
                 used = used.plus(container.shape());

@@ -5,6 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.time.Expiry;
+import dev.bobbin.kernel.time.Timers;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public final class Container implements ContainerView {
     private boolean isBorrowed;
     private Stage stage = Stage.GRANTED;
     private Expiry.@Nullable Deadline startBy;
+    private Timers.Timer grace = Timers.Timer.NONE;
 
     final Ask ask;
     final Preferences.Taken taken;
@@ -100,6 +102,15 @@ public final class Container implements ContainerView {
             startBy.cancel();
             startBy = null;
         }
+        if (next == Stage.ENDED) {
+            grace.cancel();
+        }
+    }
+
+    /** Keeps the timer of its latest warning until the next one, or its end. A withdrawn warning may be put back meanwhile. */
+    public void killBy(Timers.Timer timer) {
+        grace.cancel();
+        grace = timer;
     }
 
     @Override

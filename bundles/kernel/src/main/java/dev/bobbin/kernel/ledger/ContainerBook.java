@@ -12,6 +12,7 @@ public final class ContainerBook {
     private final Drafts drafts;
     private final Surroundings surroundings;
     private long lastGpuSlot;
+    private long releases;
 
     ContainerBook(AskBook asks, ClaimBook claims, Drafts drafts, Surroundings surroundings) {
         this.asks = asks;
@@ -109,6 +110,7 @@ public final class ContainerBook {
         application.containers.remove(container.id());
         claims.spare(container);
         node.lastReleaseAt = surroundings.now();
+        node.lastRelease = ++releases;
         application.meter.change(container.shape(), -1, surroundings.now());
         node.containers.remove(container.id());
         node.charge(

@@ -5,7 +5,6 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The one record of nodes, queues, applications and containers. It checks nothing, and never calls a plugin. */
 public final class Ledger {
@@ -32,7 +30,6 @@ public final class Ledger {
     private final Surroundings surroundings;
     private Enforcement enforcement;
     private QueueTree queues;
-    private @Nullable Resources largestNode;
     private int nodeCount;
     private long arrivals;
     private long epoch;
@@ -117,12 +114,12 @@ public final class Ledger {
         return queues;
     }
 
-    /** Another ledger with the same nodes and declared queues, and no applications. */
+    /** Another ledger with the same declared queues, the nodes that are not draining, and no applications. */
     public Ledger idleCopy() {
         Ledger idle = new Ledger(queues.root().spec(), enforcement, surroundings);
         for (Partition partition : partitions.values()) {
             idle.partitionNamed(partition.name());
-            partition.nodes().forEach(node -> idle.addNode(node.spec()));
+            partition.nodes().stream().filter(node -> !node.isDraining).forEach(node -> idle.addNode(node.spec()));
         }
         return idle;
     }
@@ -181,7 +178,6 @@ public final class Ledger {
         node.lastReleaseAt = surroundings.now();
         node.partition().add(node);
         nodeCount++;
-        largestNode = null;
         return node;
     }
 
@@ -201,7 +197,6 @@ public final class Ledger {
         node.respecify(spec, partition, tagsOfRack(spec));
         partition.add(node);
         moving.forEach(Container::post);
-        largestNode = null;
         claims.roomFreed(node);
     }
 
@@ -213,26 +208,32 @@ public final class Ledger {
         }
     }
 
+    public void markDraining(Node node, boolean isDraining) {
+        if (node.isDraining != isDraining) {
+            node.isDraining = isDraining;
+            node.partition().recount(node);
+            node.partition().roster().changed(node.slot);
+            claims.roomFreed(node);
+        }
+    }
+
+    public void avoid(Node node, Avoidance avoidance) {
+        if (!node.avoidance.equals(avoidance)) {
+            node.avoidance = avoidance;
+            node.partition().roster().changed(node.slot);
+            claims.roomFreed(node);
+        }
+    }
+
     /** Removes a node whose containers have been released. */
     public void removeNode(Node node) {
         claims.unreserve(node);
         node.partition().remove(node);
         nodeCount--;
-        largestNode = null;
     }
 
     public int nodeCount() {
         return nodeCount;
-    }
-
-    /** The most of each type that any node has. */
-    public Resources largestNode() {
-        if (largestNode == null) {
-            largestNode = partitions.values().stream()
-                    .flatMap(partition -> partition.roster().capacities().stream())
-                    .reduce(Resources.NONE, Resources::max);
-        }
-        return largestNode;
     }
 
     public Collection<Application> applications() {

@@ -45,6 +45,14 @@ public final class Node implements NodeView {
     final Set<Container> warned = new LinkedHashSet<>(0);
     long lastReleaseAt;
     boolean isLate;
+    boolean isDraining;
+    Avoidance avoidance = Avoidance.NONE;
+
+    /** See {@link #lastRelease()}. */
+    long lastRelease;
+
+    /** Its part in the partition's total. */
+    Resources counted = Resources.NONE;
 
     /** If so, it may hold more than its capacity. */
     boolean hasShrunk;
@@ -68,6 +76,9 @@ public final class Node implements NodeView {
         }
         if (gpuSlot.isPresent()) {
             Counts.add(gpuSlots, gpuSlot.getAsLong(), count * gpus().fraction(shape));
+        }
+        if (isDraining) {
+            partition.recount(this);
         }
         partition.roster().changed(slot);
     }
@@ -113,7 +124,26 @@ public final class Node implements NodeView {
 
     /** Whether it has missed heartbeats, or is being decommissioned. It keeps its containers, and gets no more. */
     public boolean isLate() {
-        return isLate;
+        return isLate || isDraining;
+    }
+
+    /** Whether it is being decommissioned. */
+    public boolean isDraining() {
+        return isDraining;
+    }
+
+    /** What it adds to its partition: its capacity or, while it drains, only what it still holds. */
+    public Resources offered() {
+        return isDraining ? used.min(capacity) : capacity;
+    }
+
+    public Avoidance avoidance() {
+        return avoidance;
+    }
+
+    /** The serial number, among all the ledger's, of the last container to end here; zero if none has. */
+    public long lastRelease() {
+        return lastRelease;
     }
 
     public boolean isClaimed() {

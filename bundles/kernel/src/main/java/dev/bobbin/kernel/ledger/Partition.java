@@ -59,13 +59,22 @@ public final class Partition implements PartitionView {
 
     void add(Node node) {
         roster.add(node);
-        total = total.plus(node.capacity());
-        entitlementsAreStale = true;
+        recount(node);
     }
 
     void remove(Node node) {
         roster.remove(node);
-        total = total.minus(node.capacity());
+        count(node, Resources.NONE);
+    }
+
+    /** Brings a node's part in the total up to date. */
+    void recount(Node node) {
+        count(node, node.offered());
+    }
+
+    private void count(Node node, Resources amount) {
+        total = total.minus(node.counted).plus(amount);
+        node.counted = amount;
         entitlementsAreStale = true;
     }
 

@@ -2,21 +2,26 @@ package dev.bobbin.kernel.lifecycle;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.FinalStatus;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Submission;
 import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.kernel.report.AttemptReport;
 import dev.bobbin.kernel.time.Expiry;
+import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A live application's story, beside its entry in the ledger. */
 final class ApplicationRecord {
@@ -38,6 +43,9 @@ final class ApplicationRecord {
     /** Hosts on which its master has failed. */
     final Set<String> masterBlacklist = new LinkedHashSet<>();
 
+    /** Nodes on which a master of it has failed before it could register, oldest first. */
+    final Set<NodeId> failedToLaunchOn = new LinkedHashSet<>(0);
+
     /** Containers that its master has released after a restart, before their nodes had reported them. */
     final Set<ContainerId> releasedEarly = new HashSet<>(0);
 
@@ -51,6 +59,7 @@ final class ApplicationRecord {
     long launchedAt;
     long finishedAt;
     long expiresAt;
+    Timers.Timer lifetime = Timers.Timer.NONE;
 
     ApplicationRecord(
             Submission submission,
@@ -85,6 +94,14 @@ final class ApplicationRecord {
         return attempts.stream()
                 .anyMatch(
                         attempt -> attempt.master != null && attempt.master.id().equals(container));
+    }
+
+    /** The node of the last master that had one. */
+    Optional<NodeId> lastMasterNode() {
+        return attempts.stream()
+                .flatMap(attempt -> Stream.ofNullable(attempt.master))
+                .map(Grant::node)
+                .reduce((earlier, later) -> later);
     }
 
     List<AttemptReport> attemptReports() {

@@ -21,12 +21,14 @@ import java.util.Optional;
 /** Validates and normalises the rows of asks. */
 final class AskRules {
     private final Ledger ledger;
+    private final KnownSizes sizes;
     private final Policies policies;
 
     private final Timers timers;
     private final long nodesCapFrom;
 
-    AskRules(Ledger ledger, Policies policies, Timers timers) {
+    AskRules(Ledger ledger, KnownSizes sizes, Policies policies, Timers timers) {
+        this.sizes = sizes;
         this.ledger = ledger;
         this.policies = policies;
 
@@ -34,15 +36,14 @@ final class AskRules {
         this.nodesCapFrom = timers.now() + policies.settings().nodeWait().toMillis();
     }
 
-    /** The largest container that may be asked for in a queue. Nodes cap it once they have had time to register. */
+    /**
+     * The largest container that may be asked for in a queue. Nodes cap it once they have had time to register. Those that are out
+     * of service count too, since a master that is refused, or is told of a smaller maximum, gives up.
+     */
     Resources maximum(Queue queue) {
         Resources configured = configuredMaximum(queue);
-        return ledger.types()
-                .gpus()
-                .wholeOnly(
-                        ledger.nodeCount() == 0 || timers.now() < nodesCapFrom
-                                ? configured
-                                : configured.min(ledger.largestNode()));
+        Optional<Resources> largest = timers.now() < nodesCapFrom ? Optional.empty() : sizes.largest();
+        return ledger.types().gpus().wholeOnly(largest.map(configured::min).orElse(configured));
     }
 
     private Resources configuredMaximum(Queue queue) {

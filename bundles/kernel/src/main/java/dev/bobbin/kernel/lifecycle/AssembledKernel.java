@@ -44,17 +44,18 @@ public final class AssembledKernel implements Kernel {
         Timers timers = scheduling.timers;
         Chronicle chronicle = new Chronicle(timers);
         Applications applications = new Applications(settings.finishedApplications(), chronicle, listeners);
-        Nodes nodes = new Nodes(chronicle);
-        AskRules askRules = new AskRules(ledger, policies, timers);
+        Nodes nodes = new Nodes(chronicle, timers);
+        Outages outages = new Outages(ledger, nodes);
+        AskRules askRules = new AskRules(ledger, nodes.sizes, policies, timers);
         access = new Access(ledger, policies, applications);
-        Fitter fitter = new Fitter(ledger, policies, askRules, access, scheduling.trial, timers);
+        Fitter fitter = new Fitter(ledger, policies, askRules, access, outages, scheduling.trial, timers);
         reporter = new Reporter(
                 ledger,
                 scheduling.limits,
                 applications,
                 nodes,
                 askRules,
-                new Waits(scheduling.explainer, nodes),
+                new Waits(scheduling.explainer, nodes, outages),
                 fitter,
                 policies,
                 timers,

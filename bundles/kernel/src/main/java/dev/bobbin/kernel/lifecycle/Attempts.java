@@ -23,7 +23,6 @@ import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +35,7 @@ final class Attempts implements Decisions {
     private final Nodes nodes;
     private final AskRules askRules;
     private final RetryRules retryRules;
+    private final FailingNodes failingNodes;
     private final Reporter reporter;
     private final KernelListener listener;
     private final Timers timers;
@@ -57,6 +57,7 @@ final class Attempts implements Decisions {
         this.nodes = nodes;
         this.askRules = askRules;
         this.retryRules = new RetryRules(policies::settings);
+        this.failingNodes = new FailingNodes(ledger, nodes, retryRules, timers);
         this.reporter = reporter;
         this.listener = listener;
         this.timers = timers;
@@ -104,11 +105,9 @@ final class Attempts implements Decisions {
         application.attempt().state = AttemptReport.State.SCHEDULED;
         application.attempt().master = null;
         application.silence.cancel();
-        avoidOnly(
-                application,
-                application.masterBlacklist.isEmpty()
-                        ? Set.of()
-                        : retryRules.hostsToAvoid(application, hostsForMaster(application)));
+        // The blacklist was the last master's own.
+        application.books.avoid(List.of(), List.copyOf(application.books.blacklist()));
+        application.books.failedMasters(retryRules.failedMasters(application, () -> hostsForMaster(application)));
         askRules.write(application.books, application.masterRows, true);
         applications.changed(application);
     }
@@ -121,15 +120,15 @@ final class Attempts implements Decisions {
                 .sum();
     }
 
-    private static void avoidOnly(ApplicationRecord application, Set<String> hosts) {
-        application.books.avoid(List.of(), List.copyOf(application.books.blacklist()));
-        application.books.avoid(hosts, List.of());
-    }
-
     void launched(ApplicationRecord application) {
         application.attempt().state = AttemptReport.State.LAUNCHED;
         heardFrom(application);
         applications.changed(application);
+    }
+
+    void registered(ApplicationRecord application) {
+        heardFrom(application);
+        Optional.ofNullable(application.attempt().master).ifPresent(failingNodes::masterRegistered);
     }
 
     void heardFrom(ApplicationRecord application) {
@@ -153,7 +152,6 @@ final class Attempts implements Decisions {
         application.attempt().master = container.grant();
         application.attempt().state = AttemptReport.State.ALLOCATED;
         ledger.asks().withdrawAll(application.books);
-        avoidOnly(application, Set.of());
         applications.changed(application);
         listener.masterGranted(fetch(container), application.submission);
     }
@@ -208,6 +206,7 @@ final class Attempts implements Decisions {
     void completed(Container container, Completion completion, NodeRecord node) {
         ApplicationRecord application = applications.ownerOf(container);
         release(container, node);
+        failingNodes.containerEnded(application, container, completion.exitStatus(), node);
         Ending ending = new Ending(completion);
         node.awaitAcknowledgement(ending);
         ended(application, container, ending);
@@ -259,6 +258,9 @@ final class Attempts implements Decisions {
         attempt.diagnose(diagnostics);
         if (attempt.master != null && RetryRules.castsSuspicion(exitStatus)) {
             application.masterBlacklist.add(attempt.master.node().host());
+            if (!attempt.isRegistered()) {
+                failingNodes.masterFailed(application, attempt.master.node());
+            }
         }
         boolean retries = retryRules.allowsRetry(application, exitStatus, timers.now());
         endAttempt(
@@ -285,6 +287,14 @@ final class Attempts implements Decisions {
         retire(application);
     }
 
+    /** Ends an application that cannot go on, although nobody has asked for its end. */
+    void fail(ApplicationRecord application, String diagnostics) {
+        application.attempt().diagnose(diagnostics);
+        endAttempt(application, AttemptReport.State.FAILED, false);
+        conclude(application, State.FAILED, FinalStatus.FAILED, diagnostics);
+        retire(application);
+    }
+
     /** Records a master's verdict. A managed one keeps its containers while it cleans up. */
     void unregister(ApplicationRecord application, FinalStatus status, String diagnostics) {
         Attempt attempt = application.attempt();
@@ -306,6 +316,7 @@ final class Attempts implements Decisions {
         application.finalStatus = status;
         application.diagnostics = Attempt.shortened(diagnostics);
         application.finishedAt = timers.now();
+        application.lifetime.cancel();
     }
 
     private void endAttempt(ApplicationRecord application, AttemptReport.State state, boolean keepContainers) {

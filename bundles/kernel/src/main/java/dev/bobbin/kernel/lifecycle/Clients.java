@@ -222,15 +222,13 @@ final class Clients implements ClientDesk {
                 .map(lifetime -> Math.min(wanted, application.submittedAt + lifetime.toMillis()))
                 .orElse(wanted);
         application.expiresAt = deadline;
-        // The timer holds only the id, so that it does not keep a finished application in memory.
-        ApplicationId id = application.id();
-        timers.at(
-                deadline,
-                () -> applications
-                        .live(id)
-                        .filter(live -> live.expiresAt == deadline && !live.state.isFinal())
-                        .ifPresent(live -> attempts.kill(
-                                live, "Application is killed by ResourceManager as it has exceeded its lifetime.")));
+        application.lifetime.cancel();
+        if (!application.state.isFinal()) {
+            application.lifetime = timers.at(
+                    deadline,
+                    () -> attempts.kill(
+                            application, "Application is killed by ResourceManager as it has exceeded its lifetime."));
+        }
         return deadline;
     }
 

@@ -22,6 +22,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Answers whether a job would fit, by trying it: on the cluster as it is and, failing that, on an idle copy. */
 final class Fitter {
@@ -29,10 +30,19 @@ final class Fitter {
     private final Policies policies;
     private final AskRules askRules;
     private final Access access;
+    private final Outages outages;
     private final Trial live;
     private final Timers timers;
 
-    Fitter(Ledger ledger, Policies policies, AskRules askRules, Access access, Trial live, Timers timers) {
+    Fitter(
+            Ledger ledger,
+            Policies policies,
+            AskRules askRules,
+            Access access,
+            Outages outages,
+            Trial live,
+            Timers timers) {
+        this.outages = outages;
         this.ledger = ledger;
         this.policies = policies;
         this.askRules = askRules;
@@ -72,10 +82,26 @@ final class Fitter {
                     sized,
                     "It would be rejected: " + crowding.get());
         }
+        Optional<Outages.Outage> outage = outage(sized, partition);
+        if (outage.isPresent()) {
+            return refused(
+                    Outcome.AFTER_WAITING,
+                    leaf.path(),
+                    sized,
+                    "For now, " + outage.get().cause());
+        }
         return tryOut(sized, leaf.path(), loans(partition), (trial, goal) -> {
             Queue there = trial.ledger().queues().create(leaf.spec()).orElseThrow();
             return trial.run(applicant, there, partition, sized.master(), sized.groups(), goal);
         });
+    }
+
+    private Optional<Outages.Outage> outage(FitQuery job, String partitionName) {
+        return ledger.partition(partitionName)
+                .flatMap(partition -> Stream.concat(
+                                job.master().stream(), job.groups().stream().map(FitQuery.Group::size))
+                        .flatMap(shape -> outages.of(partition, shape).stream())
+                        .findFirst());
     }
 
     private boolean isCrowdedWhenIdle(Applicant applicant, Queue leaf) {

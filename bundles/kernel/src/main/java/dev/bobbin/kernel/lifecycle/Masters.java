@@ -100,7 +100,7 @@ final class Masters implements MasterDesk {
         attempt.state = AttemptReport.State.RUNNING;
         attempt.address = address;
         application.state = ApplicationReport.State.RUNNING;
-        attempts.heardFrom(application);
+        attempts.registered(application);
         application.books.countVcores(ledger.enforcement().limits(Resources.VCORES));
         applications.changed(application);
         Queue queue = application.books.queue();

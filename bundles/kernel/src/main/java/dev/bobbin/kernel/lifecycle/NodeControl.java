@@ -84,8 +84,9 @@ final class NodeControl implements NodeControlDesk {
         tracker.respecify(node, node.reported);
         nodes.changed(node);
         LOG.info("Node {} now offers {}", id, ledger.types().format(node.spec.capacity()));
-        overcommit.ifPresent(limit -> timers.at(timers.now() + limit.toMillis(), () -> {
-            if (node.usable != null && node.size.equals(Optional.of(size))) {
+        node.overcommit.cancel();
+        overcommit.ifPresent(limit -> node.overcommit = timers.at(timers.now() + limit.toMillis(), () -> {
+            if (node.usable != null) {
                 shed(node.usable);
             }
         }));

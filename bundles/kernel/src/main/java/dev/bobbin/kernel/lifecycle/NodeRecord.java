@@ -4,19 +4,18 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.memory.KnownNode;
 import dev.bobbin.kernel.protocol.ContainerSignal;
 import dev.bobbin.kernel.protocol.NodeOrders;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.Utilisation;
 import dev.bobbin.kernel.report.NodeReport;
 import dev.bobbin.kernel.time.Expiry;
+import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -54,6 +53,15 @@ final class NodeRecord {
     /** The applications whose end its decommissioning waits for. */
     final Set<ApplicationId> awaitedApplications = new HashSet<>(0);
 
+    final LaunchFailures failures = new LaunchFailures();
+
+    /** Forgets those failures. */
+    Timers.Timer pardon = Timers.Timer.NONE;
+
+    /** Preempts what does not fit after an administrator has made it smaller. */
+    Timers.Timer overcommit = Timers.Timer.NONE;
+
+    boolean isHealthy;
     String healthReport = "";
     long lastHeardAt;
     Utilisation utilisation = Utilisation.NONE;
@@ -62,7 +70,7 @@ final class NodeRecord {
     long utilisedMemory;
     long utilisedVcores;
 
-    /** Its entry in the ledger, while it is healthy. */
+    /** Its entry in the ledger, while it is healthy or draining. */
     @Nullable
     Node usable;
 
@@ -112,10 +120,6 @@ final class NodeRecord {
         return taken;
     }
 
-    KnownNode known() {
-        return new KnownNode(reported.labelled(reported.partition(), Map.of()), Optional.empty(), drainsUntil, size);
-    }
-
     /** What it offers, by the administrator's word or else its own. */
     Resources capacity() {
         Resources capacity = reported.capacity();
@@ -134,9 +138,15 @@ final class NodeRecord {
                         drainsUntil.isPresent() ? NodeReport.State.DECOMMISSIONING : NodeReport.State.RUNNING,
                         usable.used(),
                         usable.containers().size(),
-                        healthReport,
+                        healthAndAvoidance(),
                         lastHeardAt,
                         utilisation);
+    }
+
+    /** The health report is the one text about a node that every tool shows. */
+    private String healthAndAvoidance() {
+        String avoidance = failures.describe();
+        return healthReport + (healthReport.isEmpty() || avoidance.isEmpty() ? "" : "; ") + avoidance;
     }
 
     NodeReport idleReport(NodeReport.State state) {

@@ -100,13 +100,13 @@ final class NodeTracker implements NodeDesk {
                 ledger.types().format(spec.capacity()));
         NodeRecord node = nodes.find(spec.id()).orElse(null);
         boolean returns = node != null;
-        Optional<KnownNode> known = node == null ? nodes.stopAwaiting(spec.id()) : Optional.of(node.known());
+        Optional<KnownNode> known = node == null ? nodes.stopAwaiting(spec.id()) : Optional.of(nodes.known(node));
         if (node == null) {
             node = new NodeRecord(spec, lateNodes, silentNodes);
             returns = nodes.add(node);
         }
-        node.size =
-                known.filter(earlier -> isSameMachine(earlier.reported(), spec)).flatMap(KnownNode::size);
+        node.size = known.filter(earlier -> KnownSizes.isSameMachine(earlier.reported(), spec))
+                .flatMap(KnownNode::size);
         respecify(node, spec);
         warnOfUnknownLabel(spec);
         for (ApplicationId id : held) {
@@ -116,21 +116,17 @@ final class NodeTracker implements NodeDesk {
                 node.finishedApplications.add(id);
             }
         }
-        hear(node, status, returns);
+        OptionalLong drainsUntil = known.map(KnownNode::drainsUntil).orElse(OptionalLong.empty());
+        hear(node, status, returns, drainsUntil.isPresent());
         if (!returns) {
             adoption.adopt(node, survivors, status.completed());
-            drain(node, known.map(KnownNode::drainsUntil).orElse(OptionalLong.empty()), true);
+            drain(node, drainsUntil, true);
         }
         adoption.settle(spec.id());
-        if (!known.equals(Optional.of(node.known()))) {
+        if (!known.equals(Optional.of(nodes.known(node)))) {
             nodes.changed(node);
         }
         apply(node, status);
-    }
-
-    private static boolean isSameMachine(NodeSpec one, NodeSpec other) {
-        return one.capacity().memory() == other.capacity().memory()
-                && one.capacity().vcores() == other.capacity().vcores();
     }
 
     /** Sets when a member is decommissioned at the latest; empty to keep it. */
@@ -155,9 +151,13 @@ final class NodeTracker implements NodeDesk {
                     .filter(application -> awaitsApplications && application.nodesUsed.include(node.spec.id()))
                     .forEach(application -> node.awaitedApplications.add(application.id()));
         }
-        markLate(node, false);
+        if (node.usable != null) {
+            ledger.markDraining(node.usable, deadline.isPresent());
+        }
         nodes.changed(node);
-        announce(node.report());
+        if (!withdrawIfUnhealthy(node)) {
+            announce(node.report());
+        }
     }
 
     /** It leaves only once it has had all its orders, so that it uploads the logs of the applications that it waited for. */
@@ -183,6 +183,7 @@ final class NodeTracker implements NodeDesk {
             ledger.respecify(node.usable, spec);
         }
         node.spec = spec;
+        nodes.sizes.note(reported, capacity);
     }
 
     private void warnOfUnknownLabel(NodeSpec reported) {
@@ -209,7 +210,7 @@ final class NodeTracker implements NodeDesk {
     @Override
     public Optional<NodeOrders> heartbeat(NodeId id, NodeStatus status) {
         return nodes.find(id).flatMap(node -> {
-            hear(node, status, true);
+            hear(node, status, true, node.drainsUntil.isPresent());
             apply(node, status);
             if (isDrained(node)) {
                 remove(node, NodeReport.State.DECOMMISSIONED);
@@ -225,14 +226,18 @@ final class NodeTracker implements NodeDesk {
     }
 
     /** Masters are told when a node that they may know of becomes usable, but not of each new one. */
-    private void hear(NodeRecord node, NodeStatus status, boolean isKnown) {
+    private void hear(NodeRecord node, NodeStatus status, boolean isKnown, boolean isDraining) {
+        node.isHealthy = status.healthy();
         node.lastHeardAt = timers.now();
         node.healthReport = status.healthReport();
         node.utilisation = status.utilisation();
         node.silence.renew();
         node.lateness.renew();
-        if (status.healthy() && node.usable == null) {
-            node.usable = ledger.addNode(node.spec);
+        if ((node.isHealthy || isDraining) && node.usable == null) {
+            Node usable = ledger.addNode(node.spec);
+            ledger.markDraining(usable, isDraining);
+            ledger.avoid(usable, node.failures.avoidance());
+            node.usable = usable;
             if (isKnown) {
                 announce(node.report());
             }
@@ -247,17 +252,24 @@ final class NodeTracker implements NodeDesk {
         }
         status.completed().forEach(completion -> complete(node, completion));
         reconcile(node, status.running());
-        if (!status.healthy() && node.usable != null) {
-            LOG.warn("Node {} is unhealthy: {}", node.spec.id(), status.healthReport());
-            withdraw(node, "unhealthy");
-            announce(node.report());
+        withdrawIfUnhealthy(node);
+    }
+
+    /** One that is draining gets nothing new anyway, and may finish what it has. Returns whether the node was withdrawn. */
+    private boolean withdrawIfUnhealthy(NodeRecord node) {
+        if (node.isHealthy || node.usable == null || node.drainsUntil.isPresent()) {
+            return false;
         }
+        LOG.warn("Node {} is unhealthy: {}", node.spec.id(), node.healthReport);
+        withdraw(node, "unhealthy");
+        announce(node.report());
+        return true;
     }
 
     /** A node that has crashed takes minutes to expire, and every container sent there meanwhile would fail. */
     private void markLate(NodeRecord node, boolean isLate) {
         if (node.usable != null) {
-            ledger.markLate(node.usable, isLate || node.drainsUntil.isPresent());
+            ledger.markLate(node.usable, isLate);
         }
     }
 
@@ -324,6 +336,9 @@ final class NodeTracker implements NodeDesk {
     private void remove(NodeRecord node, NodeReport.State state) {
         node.silence.cancel();
         node.lateness.cancel();
+        node.overcommit.cancel();
+        node.pardon.cancel();
+        nodes.avoided.remove(node);
         nodes.draining.remove(node);
         withdraw(
                 node,

@@ -8,11 +8,13 @@ import dev.bobbin.kernel.protocol.Labelling;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.Utilisation;
 import dev.bobbin.kernel.report.NodeReport;
+import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,10 +44,16 @@ final class Nodes {
     /** The registered nodes whose decommissioning has begun. */
     final Set<NodeRecord> draining = new LinkedHashSet<>();
 
+    /** The registered nodes that are avoided for their failed launches. */
+    final Set<NodeRecord> avoided = new HashSet<>();
+
+    final KnownSizes sizes;
+
     private long utilisedMemory;
     private long utilisedVcores;
 
-    Nodes(Chronicle chronicle) {
+    Nodes(Chronicle chronicle, Timers timers) {
+        this.sizes = new KnownSizes(timers);
         this.chronicle = chronicle;
     }
 
@@ -69,31 +77,39 @@ final class Nodes {
 
     /** Has a change to a node remembered. */
     void changed(NodeRecord node) {
-        chronicle.note(node.known());
+        chronicle.note(known(node));
+    }
+
+    KnownNode known(NodeRecord node) {
+        return new KnownNode(toRemember(node.reported), Optional.empty(), node.drainsUntil, node.size);
+    }
+
+    private NodeSpec toRemember(NodeSpec node) {
+        return node.labelled(node.partition(), Map.of())
+                .withCapacity(sizes.ownSize(node.id()).orElse(node.capacity()));
     }
 
     void depart(NodeReport last) {
-        NodeSpec spec = last.spec();
         chronicle.note(new KnownNode(
-                spec.labelled(spec.partition(), Map.of()),
-                Optional.of(last.state()),
-                OptionalLong.empty(),
-                Optional.empty()));
+                toRemember(last.spec()), Optional.of(last.state()), OptionalLong.empty(), Optional.empty()));
         shelve(last);
     }
 
     private void shelve(NodeReport last) {
         registered.remove(last.spec().id());
         departed.put(last.spec().id(), last);
+        sizes.departed(last.spec().id());
         if (departed.size() > REMEMBERED_DEPARTURES) {
             NodeId oldest = departed.keySet().iterator().next();
             departed.remove(oldest);
+            sizes.forget(oldest);
             chronicle.forget(oldest);
         }
     }
 
     /** Takes up what an earlier kernel knew of a node. */
     void resume(KnownNode node) {
+        sizes.note(node.reported(), node.size().orElse(Resources.NONE));
         node.departure().ifPresentOrElse(state -> shelve(absent(node, state)), () -> await(node));
     }
 
@@ -120,8 +136,8 @@ final class Nodes {
 
     /** Brings a node's part in {@link #utilised} up to date. Like its capacity, it counts only while the node is usable. */
     void recount(NodeRecord node) {
-        long memory = node.usable == null ? 0 : node.utilisation.memoryOf(node.spec.capacity());
-        long vcores = node.usable == null ? 0 : node.utilisation.vcoresOf(node.spec.capacity());
+        long memory = node.usable == null ? 0 : node.utilisation.memoryOf(node.usable.offered());
+        long vcores = node.usable == null ? 0 : node.utilisation.vcoresOf(node.usable.offered());
         utilisedMemory += memory - node.utilisedMemory;
         utilisedVcores += vcores - node.utilisedVcores;
         node.utilisedMemory = memory;

@@ -96,7 +96,8 @@ final class Reporter implements Reports {
                 nodes.utilised(),
                 applications.grants.inLastWholeSecond(timers.now()),
                 applications.countByState(),
-                nodes.countByState(ledger.nodeCount()));
+                nodes.countByState(ledger.nodeCount()),
+                nodes.avoided.size());
     }
 
     private Resources total() {

@@ -119,7 +119,7 @@ final class Resumption implements MemoryDesk {
                 .filter(label -> ledger.partition(label).isEmpty())
                 .findFirst();
         lostLabel.ifPresentOrElse(
-                label -> attempts.kill(
+                label -> attempts.fail(
                         application,
                         "The ResourceManager restarted without the node label '" + label + "' of its master."),
                 () -> attempts.resume(application));

@@ -2,8 +2,10 @@ package dev.bobbin.kernel.lifecycle;
 
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.ledger.FailedMasters;
 import dev.bobbin.kernel.protocol.Submission;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /** Decides whether, and where, an application gets another master. */
@@ -41,15 +43,24 @@ final class RetryRules {
         return limit > 1 && application.failures.size() < limit;
     }
 
-    /** The hosts that the next master should avoid: none, once too much of the cluster has come under suspicion. */
-    Set<String> hostsToAvoid(ApplicationRecord application, int clusterHosts) {
-        return application.masterBlacklist.size() < settings.get().masterBlacklistShare() * clusterHosts
-                ? application.masterBlacklist
-                : Set.of();
+    /** Whether failures have any bearing on where work goes. */
+    boolean avoidsNodes() {
+        return settings.get().masterBlacklistShare() > 0;
     }
 
-    /** Whether a master's exit may be its host's fault. YARN's own statuses name other causes. */
+    /** What the next master should keep away from. */
+    FailedMasters failedMasters(ApplicationRecord application, IntSupplier clusterHosts) {
+        Set<String> hosts = application.masterBlacklist;
+        return hosts.isEmpty() || !avoidsNodes()
+                ? FailedMasters.NONE
+                : new FailedMasters(
+                        hosts,
+                        application.lastMasterNode(),
+                        hosts.size() < settings.get().masterBlacklistShare() * clusterHosts.getAsInt());
+    }
+
+    /** Whether a master's exit may be its host's fault. YARN's other statuses name other causes. */
     static boolean castsSuspicion(int exitStatus) {
-        return exitStatus > 0 || exitStatus == ExitStatus.NONE;
+        return exitStatus > 0 || exitStatus == ExitStatus.NONE || exitStatus == ExitStatus.DISKS_FAILED;
     }
 }

@@ -47,7 +47,7 @@ final class Stranding {
         long free = 0;
         long stranded = 0;
         for (Node node : partition.nodes()) {
-            Resources left = node.capacity().minusOrZero(node.used());
+            Resources left = node.offered().minusOrZero(node.used());
             long here = left.get(counted);
             allocated += node.used().get(counted);
             free += here;

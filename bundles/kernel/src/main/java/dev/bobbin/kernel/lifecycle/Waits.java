@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.lifecycle;
 
+import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.report.Reports;
 import dev.bobbin.kernel.report.Wait;
@@ -17,8 +18,10 @@ final class Waits {
 
     private final Explainer explainer;
     private final Nodes nodes;
+    private final Outages outages;
 
-    Waits(Explainer explainer, Nodes nodes) {
+    Waits(Explainer explainer, Nodes nodes, Outages outages) {
+        this.outages = outages;
         this.explainer = explainer;
         this.nodes = nodes;
     }
@@ -27,12 +30,23 @@ final class Waits {
         return waiting(application)
                 .sorted(URGENT_FIRST)
                 .limit(Reports.MAX_WAITS)
-                .map(explainer::explain)
+                .map(this::explain)
                 .toList();
     }
 
     Optional<Wait> mostUrgent(ApplicationRecord application) {
-        return waiting(application).min(URGENT_FIRST).map(explainer::explain);
+        return waiting(application).min(URGENT_FIRST).map(this::explain);
+    }
+
+    /** A missing node comes before the limits, which have shrunk with it. */
+    private Wait explain(Ask ask) {
+        return outages.of(ask.partition(), ask.shape())
+                .filter(outage -> !ask.partition().nodes().isEmpty())
+                .map(outage -> explainer.explain(
+                        ask,
+                        Refusal.notNow(Refusal.Reason.NO_ROOM, outage.node().toString()),
+                        outage.cause()))
+                .orElseGet(() -> explainer.explain(ask));
     }
 
     private static Stream<Ask> waiting(ApplicationRecord application) {
@@ -51,10 +65,8 @@ final class Waits {
         if (asks.isEmpty()) {
             return application.diagnostics;
         }
-        List<Wait> waits = asks.stream()
-                .limit(WAITS_IN_DIAGNOSTICS)
-                .map(explainer::explain)
-                .toList();
+        List<Wait> waits =
+                asks.stream().limit(WAITS_IN_DIAGNOSTICS).map(this::explain).toList();
         int others = asks.size() - waits.size();
         if (nodes.holdUpScheduling) {
             return hadoopsOpening(waits.get(0)) + "The ResourceManager has restarted, and waits for "

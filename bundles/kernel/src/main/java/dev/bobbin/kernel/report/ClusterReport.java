@@ -14,6 +14,7 @@ import java.util.Set;
  * @param grantsPerSecond the containers granted in the last whole second
  * @param applications how many are in each state; those that ended count even when they are forgotten
  * @param nodes how many are in each state
+ * @param avoidedNodes how many are avoided for their failed launches, by all or by some users
  */
 public record ClusterReport(
         long startedAt,
@@ -25,4 +26,5 @@ public record ClusterReport(
         Resources utilised,
         int grantsPerSecond,
         Map<ApplicationReport.State, Integer> applications,
-        Map<NodeReport.State, Integer> nodes) {}
+        Map<NodeReport.State, Integer> nodes,
+        int avoidedNodes) {}

@@ -9,8 +9,12 @@ import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the scheduler's proposals, and enters those that pass in the ledger. It takes nothing on trust. */
 final class Committer {
@@ -52,16 +56,69 @@ final class Committer {
                 : preemptions.reclaim((Proposal.Reclaim) proposal);
     }
 
-    /** To propose any part of a gang is to give the gang a turn. */
+    /** To propose any part of a gang is to propose all of it, on the nodes that the placement handler finds. */
     private boolean place(List<Placement> placements) {
+        if (placements.size() == 1 && gangOf(placements.get(0)) == null) {
+            return placeOne(placements.get(0));
+        }
+        Set<Gang> gangs = new LinkedHashSet<>();
+        List<Placement> others = new ArrayList<>();
         for (Placement placement : placements) {
-            if (placement.ask() instanceof Ask ask && ask.gang() != null) {
-                Optional<Refusal> obstacle = ask.obstacle();
-                obstacle.ifPresent(refusal -> conduct.impossible(policies.scheduler(), ask, refusal));
-                return obstacle.isEmpty() && solver.solve(ask);
+            Gang gang = gangOf(placement);
+            Optional<Refusal> obstacle =
+                    gang == null ? Optional.empty() : placement.ask().obstacle();
+            if (obstacle.isPresent()) {
+                conduct.impossible(policies.scheduler(), (Ask) placement.ask(), obstacle.get());
+                return false;
+            }
+            if (gang == null) {
+                others.add(placement);
+            } else {
+                gangs.add(gang);
             }
         }
-        return placements.size() == 1 ? placeOne(placements.get(0)) : placeTogether(placements);
+        if (gangs.isEmpty()) {
+            return granter.grantTogether(others)
+                    .map(failure -> refuse(others, failure))
+                    .orElse(true);
+        }
+        return gangs.size() == 1 && others.isEmpty()
+                ? solver.solve((Ask) placements.get(0).ask())
+                : placeWithGangs(others, gangs);
+    }
+
+    private static @Nullable Gang gangOf(Placement placement) {
+        return placement.ask() instanceof Ask ask ? ask.gang() : null;
+    }
+
+    /** The other placements go first, and each gang is solved in the room that is left. */
+    private boolean placeWithGangs(List<Placement> others, Set<Gang> gangs) {
+        List<Placement> all = new ArrayList<>(others);
+        Optional<Granter.Failure> failure = ledger.drafts().tentatively(() -> granter.pencil(others));
+        boolean isSolved = failure.isEmpty() && ledger.drafts().tentatively(() -> addGangs(gangs, all));
+        if (isSolved && granter.grantTogether(all).isEmpty()) {
+            return true;
+        }
+        boolean changed = failure.map(failed -> refuse(others, failed)).orElseGet(() -> setAside(others, Solver.GANG));
+        for (Gang gang : gangs) {
+            changed |= Solver.passOver(gang).setAside().getAsBoolean();
+        }
+        return changed;
+    }
+
+    /** Pencils in some placements, adds those of the gangs to them, and returns whether all fit. */
+    private boolean addGangs(Set<Gang> gangs, List<Placement> placements) {
+        if (granter.pencil(placements).isPresent()) {
+            return false;
+        }
+        for (Gang gang : gangs) {
+            List<Placement> found = solver.search(gang);
+            if (found.isEmpty() || granter.pencil(found).isPresent()) {
+                return false;
+            }
+            placements.addAll(found);
+        }
+        return true;
     }
 
     private boolean placeOne(Placement placement) {
@@ -94,20 +151,21 @@ final class Committer {
                 || refused.refusal().reason() == Reason.CONSTRAINT;
     }
 
-    private boolean placeTogether(List<Placement> placements) {
-        Optional<Granter.Failure> failure = granter.grantTogether(placements);
-        if (failure.isEmpty()) {
-            return true;
-        }
-        Refusal refusal = failure.get().refusal();
-        // The refusal holds for the group and not for its shapes, so only the group's own asks are set aside.
+    /** A group's refusal does not hold for its shapes, so only its own asks are set aside. */
+    private static boolean setAside(List<Placement> group, Refusal refusal) {
         boolean changed = false;
-        for (Placement placement : placements) {
+        for (Placement placement : group) {
             if (placement.ask() instanceof Ask ask && ask.count() > 0) {
                 changed |= NodeChooser.awaitAnyNode(ask, refusal).setAside().getAsBoolean();
             }
         }
-        int index = failure.get().index();
+        return changed;
+    }
+
+    private boolean refuse(List<Placement> placements, Granter.Failure failure) {
+        Refusal refusal = failure.refusal();
+        boolean changed = setAside(placements, refusal);
+        int index = failure.index();
         if (placements.get(index).ask() instanceof Ask ask
                 && (!changed
                         || Granter.isForeseeable(refusal)

@@ -37,13 +37,15 @@ public final class Explainer {
         limits.refresh(ask.partition());
         Gang gang = ask.gang();
         Obstacle obstacle = gang == null ? obstacle(ask) : ledger.drafts().tentatively(() -> obstacle(gang));
-        Refusal refusal = obstacle.refusal;
-        String text = wording()
-                .of(
-                        ask,
-                        refusal,
-                        obstacle.cause
-                                + limits.lackOfGuarantee(ask.application().queue()));
+        return explain(
+                ask,
+                obstacle.refusal,
+                obstacle.cause + limits.lackOfGuarantee(ask.application().queue()));
+    }
+
+    /** For a cause that has been found already. */
+    public Wait explain(Ask ask, Refusal refusal, String cause) {
+        String text = wording().of(ask, refusal, cause);
         return new Wait(
                 ask.priority(),
                 ask.isMaster(),

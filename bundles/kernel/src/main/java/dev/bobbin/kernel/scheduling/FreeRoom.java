@@ -55,7 +55,10 @@ final class FreeRoom implements Room {
             return OptionalDouble.empty();
         }
         return OptionalDouble.of(
-                ranker.cost(new Assumed(node, Room.with(node.load(), assumed, node), assumed), shape, demand));
+                node.avoidance().byAll()
+                        ? NodeIndex.LAST_RESORT
+                        : ranker.cost(
+                                new Assumed(node, Room.with(node.load(), assumed, node), assumed), shape, demand));
     }
 
     /** A node as a ranker would see it with more containers. */

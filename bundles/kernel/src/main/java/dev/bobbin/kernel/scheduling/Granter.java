@@ -80,6 +80,11 @@ final class Granter {
         return failure;
     }
 
+    /** Enters a group as a draft, up to the first that is refused. */
+    Optional<Failure> pencil(List<Placement> placements) {
+        return pencil(placements, new ArrayList<>());
+    }
+
     /** Pencils in one placement after another, so that each is judged with the earlier ones in place. */
     private Optional<Failure> pencil(List<Placement> placements, List<Entry> entries) {
         IdentityHashMap<AskView, Integer> counts = new IdentityHashMap<>();

@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.scheduling;
 
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.resource.Resources;
@@ -7,13 +8,16 @@ import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Roster;
 import dev.bobbin.kernel.time.Timers;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class NodeChooser {
     /** Up to this many preferred nodes are compared directly. More are quicker to find by filtering the index. */
     private static final int FEW = 64;
+
+    /** How long a master waits for other room before it takes a node that it shuns. */
+    private static final Duration LONG_PATIENCE = Duration.ofMinutes(2);
+
+    /** The same, where only its own failures speak against a good part of the cluster. */
+    private static final Duration SHORT_PATIENCE = Duration.ofSeconds(10);
 
     private final Ledger ledger;
     private final Policies policies;
@@ -38,6 +48,10 @@ public final class NodeChooser {
     Verdict choose(Ask ask) {
         NodeIndex index = indexes.withRoom(ask.partition(), ask.shape());
         if (index.isEmpty()) {
+            if (ask.isMaster()) {
+                // Or it could have no room reserved.
+                ask.takeShunnedNodes(!hasAlternative(ask));
+            }
             Refusal shortage = shortage(ask);
             return new Verdict.Refused(shortage, () -> ask.partition().line().closeLane(ask, shortage));
         }
@@ -76,9 +90,47 @@ public final class NodeChooser {
                 offers * policies.settings().heartbeatInterval().toMillis() / nodes);
     }
 
-    private static Verdict anywhere(Ask ask, NodeIndex index) {
-        Node node = index.best(candidate -> ask.localityOf(candidate) != Locality.FORBIDDEN);
-        return node != null ? new Verdict.Fits(node) : awaitAnyNode(ask, ineligibility(ask));
+    private Verdict anywhere(Ask ask, NodeIndex index) {
+        Predicate<Node> eligible = node -> ask.localityOf(node) != Locality.FORBIDDEN;
+        Node node = index.best(candidate -> eligible.test(candidate) && !ask.shuns(candidate));
+        if (node != null) {
+            return new Verdict.Fits(node);
+        }
+        Node shunned = ask.isMaster() ? bestShunned(ask, index, eligible) : null;
+        return shunned != null ? asLastResort(ask, shunned) : awaitAnyNode(ask, ineligibility(ask));
+    }
+
+    /** Any comes before the very node on which the last master failed. */
+    private static @Nullable Node bestShunned(Ask master, NodeIndex index, Predicate<Node> eligible) {
+        Optional<NodeId> latest = master.owner().failedMasters().latest();
+        Node other = index.best(eligible.and(node -> !latest.equals(Optional.of(node.id()))));
+        return other != null ? other : index.best(eligible);
+    }
+
+    /** A master takes a node that it shuns if no other could ever do, or none has had room for a while. */
+    private Verdict asLastResort(Ask master, Node shunned) {
+        Application owner = master.owner();
+        boolean isWorthALongWait = owner.failedMasters().areFew()
+                || shunned.avoidance()
+                        .includesMastersOf(owner.applicant().user().name());
+        long now = timers.now();
+        long waited = now - master.shunningSince(now);
+        boolean takes =
+                waited >= (isWorthALongWait ? LONG_PATIENCE : SHORT_PATIENCE).toMillis() || !hasAlternative(master);
+        master.takeShunnedNodes(takes);
+        return takes
+                ? new Verdict.Fits(shunned)
+                : awaitAnyNode(
+                        master,
+                        Refusal.notNow(Reason.NO_ELIGIBLE_NODE, shunned.id().toString()));
+    }
+
+    /** Whether a node that a master does not shun could take it once there is room. */
+    private boolean hasAlternative(Ask master) {
+        return indexes.byShortfall(master.partition(), master.shape())
+                        .best(node ->
+                                !node.isLate() && !master.shuns(node) && master.localityOf(node) != Locality.FORBIDDEN)
+                != null;
     }
 
     /** Why an ask takes none of the nodes that have room. */
@@ -115,7 +167,8 @@ public final class NodeChooser {
     private Verdict holdOut(Ask ask, Locality worst, long until) {
         Refusal refusal = Refusal.notNow(Reason.LOCALITY_DELAY, "");
         return new Verdict.Refused(refusal, () -> {
-            if (ask.planRetry(until)) {
+            // Each review tries it again, so only the last stretch needs a timer.
+            if (until - timers.now() <= Rounds.REVIEW_INTERVAL_MILLIS && ask.planRetry(until)) {
                 timers.at(until, () -> ask.partition().line().retry(ask));
             }
             return ask.partition().line().awaitNode(ask, refusal, worst);
@@ -128,13 +181,19 @@ public final class NodeChooser {
         return ask.locations().stream()
                 .filter(location -> location.startsWith("/") == racks)
                 .flatMap(location -> roster.nodesAt(location).stream())
+                .filter(node -> !isAvoided(ask, node))
                 .limit(FEW + 1)
                 .toList();
     }
 
     private static @Nullable Node best(Ask ask, NodeIndex index, List<Node> preferred, Locality worst) {
-        Predicate<Node> localEnough = node -> ask.localityOf(node).isWithin(worst);
+        Predicate<Node> localEnough = node -> ask.localityOf(node).isWithin(worst) && !isAvoided(ask, node);
         return preferred.size() <= FEW ? index.bestOf(preferred, localEnough) : index.best(localEnough);
+    }
+
+    /** Locality is not worth a launch that will probably fail. */
+    private static boolean isAvoided(Ask ask, Node node) {
+        return node.avoidance().byAll() || ask.shuns(node);
     }
 
     private Refusal shortage(Ask ask) {

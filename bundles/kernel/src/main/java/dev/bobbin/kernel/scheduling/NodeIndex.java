@@ -4,7 +4,6 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Roster;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
@@ -12,20 +11,24 @@ import java.util.PriorityQueue;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A partition's nodes by a cost: a tournament tree over the roster's slots. Reading the winner is free, and a changed
- * node is costed once and walks to the root.
+ * node is costed once and walks to the root. Between equal costs the lower tie-breaker wins, and then the lower slot.
  */
 final class NodeIndex {
     /** The cost of a node that is out of the running. */
     private static final double EXCLUDED = Double.POSITIVE_INFINITY;
 
+    /** The cost of a node that comes after all others. */
+    static final double LAST_RESORT = Double.MAX_VALUE;
+
     /** The cost of a node that is in the running, and has not been costed yet. */
-    private static final double UNKNOWN = Double.MAX_VALUE;
+    private static final double UNKNOWN = Math.nextDown(LAST_RESORT);
 
     private static final int COSTS_PER_CLOCK_READING = 64;
     private static final long MAX_SLICE_MILLIS = 2;
@@ -33,6 +36,7 @@ final class NodeIndex {
     private final Roster roster;
     private final Predicate<Node> qualifies;
     private final ToDoubleFunction<Node> costOf;
+    private final ToLongFunction<Node> tieBreakerOf;
     private final LongSupplier clock;
 
     /** The slots whose costs are out of date, because there was no time. Whether they qualify is always up to date. */
@@ -40,6 +44,8 @@ final class NodeIndex {
 
     /** By slot. The length is a power of two. */
     private double[] costs = new double[0];
+
+    private long[] tieBreakers = new long[0];
 
     /** The cheapest slot below each position. Position 1 is the root, and the leaves follow the inner positions. */
     private int[] winners = new int[0];
@@ -49,10 +55,16 @@ final class NodeIndex {
     private long sliceEnd;
     private boolean isOutOfTime;
 
-    NodeIndex(Roster roster, Predicate<Node> qualifies, ToDoubleFunction<Node> costOf, LongSupplier clock) {
+    NodeIndex(
+            Roster roster,
+            Predicate<Node> qualifies,
+            ToDoubleFunction<Node> costOf,
+            ToLongFunction<Node> tieBreakerOf,
+            LongSupplier clock) {
         this.roster = roster;
         this.qualifies = qualifies;
         this.costOf = costOf;
+        this.tieBreakerOf = tieBreakerOf;
         this.clock = clock;
     }
 
@@ -82,6 +94,7 @@ final class NodeIndex {
         int size = Integer.highestOneBit(Math.max(1, roster.slots())) * 2;
         costs = Arrays.copyOf(costs, size);
         Arrays.fill(costs, filled, size, EXCLUDED);
+        tieBreakers = Arrays.copyOf(tieBreakers, size);
         winners = new int[2 * size];
         for (int position = 2 * size - 1; position >= 1; position--) {
             winners[position] = position >= size ? position - size : playOff(position);
@@ -91,12 +104,12 @@ final class NodeIndex {
     private void recost(int slot) {
         Node node = roster.nodeIn(slot);
         if (node == null || !qualifies.test(node)) {
-            put(slot, EXCLUDED);
+            exclude(slot);
         } else if (isOutOfTime) {
             postponed.set(slot);
-            put(slot, Math.min(costs[slot], UNKNOWN));
+            put(node, costs[slot] == EXCLUDED ? UNKNOWN : costs[slot]);
         } else {
-            put(slot, costOf.applyAsDouble(node));
+            put(node, costOf.applyAsDouble(node));
             if (++costed % COSTS_PER_CLOCK_READING == 0) {
                 long now = clock.getAsLong();
                 sliceEnd = costed == COSTS_PER_CLOCK_READING ? now + MAX_SLICE_MILLIS : sliceEnd;
@@ -105,11 +118,20 @@ final class NodeIndex {
         }
     }
 
-    private void put(int slot, double cost) {
-        if (cost == costs[slot]) {
+    private void exclude(int slot) {
+        put(slot, EXCLUDED, 0);
+    }
+
+    private void put(Node node, double cost) {
+        put(node.slot(), cost, tieBreakerOf.applyAsLong(node));
+    }
+
+    private void put(int slot, double cost, long tieBreaker) {
+        if (cost == costs[slot] && tieBreaker == tieBreakers[slot]) {
             return;
         }
         costs[slot] = cost;
+        tieBreakers[slot] = tieBreaker;
         for (int position = (costs.length + slot) / 2; position >= 1; position /= 2) {
             int winner = playOff(position);
             if (winner == winners[position] && winner != slot) {
@@ -122,21 +144,31 @@ final class NodeIndex {
     private int playOff(int position) {
         int left = winners[2 * position];
         int right = winners[2 * position + 1];
-        return costs[right] < costs[left] ? right : left;
+        return compare(right, left) < 0 ? right : left;
+    }
+
+    private int compare(int slot, int rival) {
+        if (costs[slot] != costs[rival]) {
+            return costs[slot] < costs[rival] ? -1 : 1;
+        }
+        int order = Long.compare(tieBreakers[slot], tieBreakers[rival]);
+        return order != 0 ? order : Integer.compare(slot, rival);
     }
 
     /** An index that stays as this one is now, until it is told otherwise by {@link #set}. */
     NodeIndex copy() {
-        return fill(new NodeIndex(roster, qualifies, costOf, clock));
+        return fill(new NodeIndex(roster, qualifies, costOf, tieBreakerOf, clock));
     }
 
     /** A copy that catches up by reading this index, which must have caught up first. */
     NodeIndex follower() {
-        return fill(new NodeIndex(roster, node -> costs[node.slot()] != EXCLUDED, node -> costs[node.slot()], () -> 0));
+        return fill(new NodeIndex(
+                roster, node -> costs[node.slot()] != EXCLUDED, node -> costs[node.slot()], tieBreakerOf, () -> 0));
     }
 
     private NodeIndex fill(NodeIndex copy) {
         copy.costs = costs.clone();
+        copy.tieBreakers = tieBreakers.clone();
         copy.winners = winners.clone();
         copy.version = version;
         return copy;
@@ -150,20 +182,18 @@ final class NodeIndex {
     /** Takes the nodes that are cheaper than the cheapest acceptable one out of the running, until they change. */
     void dropUntil(Predicate<Node> acceptable) {
         while (!beginsWith(acceptable)) {
-            put(winners[1], EXCLUDED);
+            exclude(winners[1]);
         }
     }
 
     /** Gives a node a cost or, without one, takes it out of the running. */
     void set(Node node, OptionalDouble cost) {
-        put(node.slot(), cost.orElse(EXCLUDED));
+        put(node, cost.orElse(EXCLUDED));
     }
 
     /** The nodes that are in the running, cheapest first. The stream is lazy. */
     Stream<Node> inOrder() {
-        PriorityQueue<Integer> subtrees =
-                new PriorityQueue<>(Comparator.<Integer>comparingDouble(position -> costs[winners[position]])
-                        .thenComparingInt(position -> winners[position]));
+        PriorityQueue<Integer> subtrees = new PriorityQueue<>((one, other) -> compare(winners[one], winners[other]));
         subtrees.add(1);
         return IntStream.generate(() -> takeCheapest(subtrees))
                 .takeWhile(slot -> slot >= 0)
@@ -223,6 +253,6 @@ final class NodeIndex {
         if (costs[slot] == EXCLUDED) {
             return false;
         }
-        return rival < 0 || costs[slot] < costs[rival] || (costs[slot] == costs[rival] && slot < rival);
+        return rival < 0 || compare(slot, rival) < 0;
     }
 }

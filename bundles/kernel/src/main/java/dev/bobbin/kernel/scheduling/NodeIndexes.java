@@ -5,6 +5,7 @@ import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Roster;
 import dev.bobbin.kernel.time.Timers;
@@ -30,11 +31,15 @@ public final class NodeIndexes {
                             roster,
                             node -> ledger.enforcement().couldHold(node, shape),
                             node -> ledger.enforcement().shortfall(node, shape),
+                            node -> 0,
                             timers::now)
                     : new NodeIndex(
                             roster,
                             node -> ledger.enforcement().hasRoom(node, shape),
-                            node -> ranker.get().cost(node, shape, demand),
+                            node -> node.avoidance().byAll()
+                                    ? NodeIndex.LAST_RESORT
+                                    : ranker.get().cost(node, shape, demand),
+                            Node::lastRelease,
                             timers::now);
         }
     }
@@ -51,7 +56,10 @@ public final class NodeIndexes {
         this.timers = timers;
     }
 
-    /** The nodes that have room for a shape, by the ranker's cost. */
+    /**
+     * The nodes that have room for a shape, by the ranker's cost and with the avoided ones last. Among equals, the one where a
+     * container ended longest ago comes first: they take turns, and one that fails all it gets goes to the back each time.
+     */
     NodeIndex withRoom(Partition partition, Resources shape) {
         return upToDate(new Key(partition, shape, false), demand(partition));
     }

@@ -117,7 +117,7 @@ final class Preemptions {
                                             node.capacity())) {
                         long killAt = deadlines.getOrDefault(loan, killAt(grace));
                         ledger.claims().warn(loan, killAt);
-                        timers.at(killAt, () -> settle(loan, killAt));
+                        loan.killBy(timers.at(killAt, () -> settle(loan, killAt)));
                     }
                 }
             }
@@ -174,7 +174,7 @@ final class Preemptions {
             claims.spare(victim);
             if (!willFit(claimant, node)) {
                 claims.warn(victim, killAt);
-                timers.at(killAt, () -> settle(victim, killAt));
+                victim.killBy(timers.at(killAt, () -> settle(victim, killAt)));
             }
         }
         claims.reserve(claimant, node, true);

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Gives the scheduler its turns: whenever something is in line, and for a review while anything waits. */
 final class Rounds {
-    private static final long REVIEW_INTERVAL_MILLIS = 1000;
+    static final long REVIEW_INTERVAL_MILLIS = 1000;
     /** Calls wait while a round runs, so it ends after this long even if work remains. */
     private static final long MAX_ROUND_MILLIS = 2;
     /** The bound for a clock that stands still. */

@@ -24,7 +24,7 @@ final class Solver {
     /** The most requests in a problem that is no gang. */
     private static final int MAX_REQUESTS = 128;
 
-    private static final Refusal GANG = Refusal.notNow(Reason.GANG, "");
+    static final Refusal GANG = Refusal.notNow(Reason.GANG, "");
 
     private final Ledger ledger;
     private final Policies policies;
@@ -163,13 +163,28 @@ final class Solver {
         return any;
     }
 
-    /** Returns whether the gang was granted or given up. The one that holds room is granted on that, and not here. */
-    private boolean solveGang(Gang gang) {
+    /** The gang that holds room is granted on that, and not by the handler. */
+    private boolean isWorthSolving(Gang gang) {
         Partition partition = gang.account().partition();
         QueueAccount all = partition.root();
-        if (partition.gangs().holder() == gang
-                || !ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total())
-                || limits.check(gang).isPresent()) {
+        return partition.gangs().holder() != gang
+                && ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total())
+                && limits.check(gang).isEmpty();
+    }
+
+    /** A node for each container of a gang, in room that is free; none if the handler finds no way. Nothing is granted. */
+    List<Placement> search(Gang gang) {
+        if (!isWorthSolving(gang)) {
+            return List.of();
+        }
+        Problem problem = onFreeRoom(gang.members());
+        Solution solution = policies.handler().solve(problem);
+        return isWhole(solution, problem) ? solution.placements() : List.of();
+    }
+
+    /** Returns whether the gang was granted or given up. */
+    private boolean solveGang(Gang gang) {
+        if (!isWorthSolving(gang)) {
             return false;
         }
         Problem problem = onFreeRoom(gang.members());

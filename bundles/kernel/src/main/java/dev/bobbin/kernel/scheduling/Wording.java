@@ -84,7 +84,10 @@ final class Wording {
                         + subject;
             case NO_SHARING_NODE -> "no node shares its GPUs, which takes Bobbin's NodeManager and a GPU plugin";
             case NO_ELIGIBLE_NODE ->
-                "every node with room is blacklisted by the application, or is not one that it insists on";
+                subject.isEmpty()
+                        ? "every node with room is blacklisted by the application, or is not one that it insists on"
+                        : "the only room is on nodes where launches have failed, such as " + subject
+                                + ", so the others are given a while to make some";
             case LOCALITY_DELAY -> "there is room elsewhere, but a preferred host or rack is given a moment first";
             case QUEUE_MAXIMUM -> "the maximum of queue " + subject + figures(refusal);
             case USER_LIMIT -> "the limit of user " + subject + figures(refusal);

@@ -4,18 +4,28 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
-/** Actions to run later. They cannot be cancelled, so each checks whether it still applies. */
+/** Actions to run later. Whoever can set one again and again cancels the one before, or they would pile up. */
 public final class Timers {
     public static final long NEVER = Long.MAX_VALUE;
 
-    private record Timer(long due, long sequence, Runnable action) {}
+    /** An action that is yet to run. */
+    public interface Timer {
+        Timer NONE = () -> {};
 
-    private final PriorityQueue<Timer> timers =
-            new PriorityQueue<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::sequence));
+        /** It is harmless once the action has run. */
+        void cancel();
+    }
+
+    private record Entry(long due, long sequence, Runnable action) {}
+
+    private final NavigableSet<Entry> timers =
+            new TreeSet<>(Comparator.comparingLong(Entry::due).thenComparingLong(Entry::sequence));
     private final List<Expiry<?>> expiries = new ArrayList<>();
     private final LongSupplier clock;
     private long sequence;
@@ -28,8 +38,10 @@ public final class Timers {
         return clock.getAsLong();
     }
 
-    public void at(long due, Runnable action) {
-        timers.add(new Timer(due, sequence++, action));
+    public Timer at(long due, Runnable action) {
+        Entry entry = new Entry(due, sequence++, action);
+        timers.add(entry);
+        return () -> timers.remove(entry);
     }
 
     /** Starts watching for things that go unheard for a fixed time. */
@@ -45,13 +57,13 @@ public final class Timers {
         for (Expiry<?> expiry : expiries) {
             expiry.fire(now);
         }
-        while (!timers.isEmpty() && timers.element().due <= now) {
-            timers.remove().action.run();
+        while (!timers.isEmpty() && timers.first().due <= now) {
+            Objects.requireNonNull(timers.pollFirst()).action.run();
         }
     }
 
     public long nextDue() {
-        long due = timers.isEmpty() ? NEVER : timers.element().due;
+        long due = timers.isEmpty() ? NEVER : timers.first().due;
         for (Expiry<?> expiry : expiries) {
             due = Math.min(due, expiry.nextDue());
         }
