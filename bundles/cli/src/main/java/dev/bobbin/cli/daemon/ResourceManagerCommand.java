@@ -41,12 +41,13 @@ public final class ResourceManagerCommand implements Callable<Integer> {
                 + configuration.protection().url(Links.authority(configuration.address(Endpoint.WEB)));
         try {
             if (id.isPresent()) {
-                try (Candidate candidate = Candidate.start(services, configuration, id.get())) {
+                try (Candidate candidate = Startup.run(() -> Candidate.start(services, configuration, id.get()))) {
                     log.info("{}, as the standby {}", up, id.get());
                     candidate.run();
                 }
             } else {
-                try (ResourceManagerDaemon daemon = ResourceManagerDaemon.start(services, configuration, log::warn)) {
+                try (ResourceManagerDaemon daemon =
+                        Startup.run(() -> ResourceManagerDaemon.start(services, configuration, log::warn))) {
                     log.info("{}", up);
                     daemon.watch();
                 }

@@ -4,6 +4,7 @@ import dev.bobbin.cli.daemon.DirectoryLock;
 import dev.bobbin.cli.daemon.NodeDaemon;
 import dev.bobbin.cli.daemon.Parts;
 import dev.bobbin.cli.daemon.ResourceManagerDaemon;
+import dev.bobbin.cli.daemon.Startup;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.cli.kit.Services;
@@ -36,7 +37,7 @@ public final class LocalCluster implements AutoCloseable {
     /** Writes the configuration, starts the daemons, and returns when every node has registered. They log to the layout's file. */
     public static LocalCluster start(Services services, LocalLayout layout, Consumer<String> warnings)
             throws IOException, InterruptedException {
-        LocalCluster cluster = Parts.assemble(parts -> assemble(parts, services, layout, warnings));
+        LocalCluster cluster = Startup.run(() -> Parts.assemble(parts -> assemble(parts, services, layout, warnings)));
         try {
             NodeDaemon.awaitRegistration(cluster.nodes);
             return cluster;
