@@ -42,6 +42,9 @@ public interface NodeManager extends AutoCloseable {
     /** Completes with the cause, for the operator, if the node cannot go on. Its host must then close it. */
     CompletableFuture<String> failed();
 
+    /** Whether it has {@link #failed} on the ResourceManager's order, so that starting it again would be in vain. */
+    boolean isDismissed();
+
     List<Resident> containers();
 
     /** The user of each application that has had a container here, and has not ended. */
@@ -56,7 +59,10 @@ public interface NodeManager extends AutoCloseable {
     /** A container's log files by name; none if they are not on this node. */
     SortedMap<String, Path> logs(ContainerId container);
 
-    /** Stops every container, and unregisters. */
+    /**
+     * Leaves its containers and applications to the next NodeManager, and unregisters only if it has no container. A node that
+     * has no recovery, is not supervised or was dismissed ends them all.
+     */
     @Override
     void close();
 }

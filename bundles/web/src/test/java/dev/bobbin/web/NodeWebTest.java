@@ -74,6 +74,11 @@ class NodeWebTest {
         }
 
         @Override
+        public boolean isDismissed() {
+            return false;
+        }
+
+        @Override
         public CompletableFuture<String> failed() {
             return new CompletableFuture<>();
         }

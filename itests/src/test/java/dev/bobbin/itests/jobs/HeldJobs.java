@@ -20,12 +20,12 @@ public final class HeldJobs {
     private final Program spark;
 
     /** Returns when two executors and one map are held, and another map has left its output with its node. */
-    public HeldJobs(Cluster cluster) {
+    public HeldJobs(Cluster cluster, String... sparkSettings) {
         this.cluster = cluster;
         mapReduce = Clients.mapReduce(cluster, ScriptedWordCount.class)
                 .args(words.input().toUri(), words.output().toUri(), maps.script())
                 .start();
-        spark = Clients.spark(cluster, "cluster", SparkLastDigits.class)
+        spark = Clients.spark(cluster, "cluster", SparkLastDigits.class, sparkSettings)
                 .args(digits, executors.script())
                 .start();
         mapReduce.awaitWhileAlive("both maps", () -> maps.arrivals().size() == 2);

@@ -62,7 +62,9 @@ class NodeCareIT {
                     .allMatch(container -> master.awaitEnd(container).getExitStatus() == 0);
         }
         awaitState(cluster, "DECOMMISSIONED");
-        assertThat(cluster.daemons().get(1).exits(1).stderr()).contains("exclude-path lists its host");
+        assertThat(cluster.daemons().get(1).exits(0).stderr()).contains("exclude-path lists its host");
+        cluster.crash(1);
+        assertThat(cluster.daemons().get(1).exits(3).stderr()).contains("exclude-path lists its host");
         assertThat(cluster.rest("metrics")
                         .at("/clusterMetrics/decommissionedNodes")
                         .asInt())

@@ -75,7 +75,7 @@ class StoredFormatsIT {
 
     private static void replace(Path folder, String fixture) {
         new Command("restore", "sh")
-                .args("-c", "rm -r \"$1\" && cp -r \"$0\" \"$1\"", Workspace.TEST_CLASSES.resolve(fixture), folder)
+                .args("-c", "rm -rf \"$1\" && cp -r \"$0\" \"$1\"", Workspace.TEST_CLASSES.resolve(fixture), folder)
                 .succeeds();
     }
 }

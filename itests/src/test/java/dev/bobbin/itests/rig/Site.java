@@ -45,6 +45,8 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         Map<String, String> own = new HashMap<>();
         own.put("bobbin.state-dir", home + "/state");
         own.put("bobbin.nodemanager.container-user", "nodemanager");
+        // So that stopping the cluster leaves no container behind.
+        own.put("yarn.nodemanager.recovery.supervised", "false");
         own.put("yarn.nodemanager.hostname", "localhost");
         own.put("yarn.nodemanager.bind-host", "127.0.0.1");
         own.put("yarn.nodemanager.address", "localhost:" + port);

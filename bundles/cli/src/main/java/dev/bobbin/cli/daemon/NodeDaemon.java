@@ -89,6 +89,15 @@ public final class NodeDaemon implements AutoCloseable {
         return node.id();
     }
 
+    /** As {@link NodeManager#isDismissed}. */
+    boolean isDismissed() {
+        return node.isDismissed();
+    }
+
+    boolean wasRegistered() {
+        return node.registered().isDone();
+    }
+
     /**
      * Waits until the ResourceManager has accepted every node.
      *

@@ -1,5 +1,6 @@
 package dev.bobbin.cli.daemon;
 
+import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.cli.kit.Services;
@@ -16,6 +17,9 @@ import picocli.CommandLine.Mixin;
 /** {@code bobbin nodemanager}. */
 @Command(name = "nodemanager", description = "Run a NodeManager until it is stopped.")
 public final class NodeManagerCommand implements Callable<Integer> {
+    /** The ResourceManager would not admit the node. The systemd unit does not start it again after this status. */
+    private static final int REFUSED = 3;
+
     @Mixin
     private final ConfOption conf = new ConfOption();
 
@@ -31,9 +35,17 @@ public final class NodeManagerCommand implements Callable<Integer> {
         Logger log = LoggerFactory.getLogger(NodeManagerCommand.class);
         Configuration configuration = conf.load();
         configuration.warnings().forEach(log::warn);
-        try (NodeDaemon node = NodeDaemon.start(services, configuration, log::warn)) {
+        try (NodeDaemon node = Startup.run(() -> NodeDaemon.start(services, configuration, log::warn))) {
             log.info("The NodeManager {} is up, from {}", node.id(), configuration.directory());
-            NodeDaemon.watch(List.of(node));
+            try {
+                NodeDaemon.watch(List.of(node));
+            } catch (CommandException e) {
+                if (!node.isDismissed()) {
+                    throw e;
+                }
+                log.warn("{}", e.getMessage());
+                return node.wasRegistered() ? ExitCode.OK : REFUSED;
+            }
         } catch (InterruptedException e) {
             log.info("The NodeManager has stopped");
         }

@@ -37,6 +37,8 @@ final class LocalConfiguration {
             Map.entry("yarn.resourcemanager.placement-constraints.handler", "placement-processor"),
             Map.entry("yarn.log-aggregation-enable", "true"),
             Map.entry("yarn.nodemanager.remote-app-log-dir", HERE + "/app-logs"),
+            // Nothing is to run on once the one process has stopped.
+            Map.entry("yarn.nodemanager.recovery.supervised", "false"),
             Map.entry("yarn.nodemanager.resource.memory-mb", "4096"),
             Map.entry("yarn.nodemanager.resource.cpu-vcores", "8"),
             Map.entry("yarn.nodemanager.aux-services", "mapreduce_shuffle"),

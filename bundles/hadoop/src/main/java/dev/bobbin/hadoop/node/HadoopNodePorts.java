@@ -15,6 +15,8 @@ import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.NodePorts;
 import dev.bobbin.node.port.RemoteFiles;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** Gives each NodeManager in this process its own connections, file systems and auxiliary services. */
@@ -36,7 +38,8 @@ public final class HadoopNodePorts implements NodePorts {
     }
 
     @Override
-    public AuxiliaryServices auxiliaryServices(Configuration configuration, Directories local) throws IOException {
-        return HostedServices.start(configuration, local);
+    public AuxiliaryServices auxiliaryServices(Configuration configuration, Directories local, Optional<Path> recovery)
+            throws IOException {
+        return HostedServices.start(configuration, local, recovery);
     }
 }

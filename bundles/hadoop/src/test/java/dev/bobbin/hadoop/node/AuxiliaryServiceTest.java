@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.proto.YarnProtos.StringBytesMapProto;
@@ -49,7 +50,8 @@ class AuxiliaryServiceTest extends WiredNode {
         @Override
         protected void serviceStart() {
             note("started in " + getClass().getClassLoader().getName() + " with "
-                    + getConfig().get("diary.colour"));
+                    + getConfig().get("diary.colour") + " and "
+                    + getRecoveryPath().toUri().getPath());
         }
 
         @Override
@@ -106,9 +108,11 @@ class AuxiliaryServiceTest extends WiredNode {
         await().until(() -> Files.readString(diary).contains("finished"));
         node.close();
 
+        assertThat(Files.getPosixFilePermissions(home.resolve("recovery/nm-aux-services/mine")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         assertThat(Files.readAllLines(diary))
                 .containsExactly(
-                        "started in mine with red",
+                        "started in mine with red and " + home.resolve("recovery/nm-aux-services/mine"),
                         "ada sent a secret to "
                                 + UserGroupInformation.getLoginUser().getUserName(),
                         "finished application_1_0001",

@@ -80,6 +80,8 @@ abstract class WiredNode {
         List<String> all = new ArrayList<>(List.of(
                 "yarn.resourcemanager.resource-tracker.address=127.0.0.1:" + tracker.port(),
                 "yarn.nodemanager.local-dirs=" + home.resolve("local"),
+                "yarn.nodemanager.recovery.dir=" + home.resolve("recovery"),
+                "yarn.nodemanager.recovery.supervised=false",
                 "yarn.nodemanager.log-dirs=" + home.resolve("logs"),
                 "yarn.nodemanager.remote-app-log-dir=" + home.resolve("aggregated"),
                 "bobbin.nodemanager.container-user=nodemanager",

@@ -17,6 +17,7 @@ final class Container {
     private volatile @Nullable Execution execution;
     private volatile @Nullable Exit exit;
     private volatile boolean acknowledged;
+    private volatile boolean isEndReported;
 
     Container(Launch launch) {
         this.launch = launch;
@@ -56,6 +57,15 @@ final class Container {
 
     boolean acknowledged() {
         return acknowledged;
+    }
+
+    void endReported() {
+        isEndReported = true;
+    }
+
+    /** Whether the ResourceManager has answered a report of its end. */
+    boolean isEndReported() {
+        return isEndReported;
     }
 
     ContainerReport report() {

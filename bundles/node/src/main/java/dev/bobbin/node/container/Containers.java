@@ -17,8 +17,10 @@ import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.recovery.Legacy;
 import dev.bobbin.node.recovery.Logbook;
+import dev.bobbin.node.recovery.StoreFailedException;
 import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -39,6 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class Containers implements ContainerDesk, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Containers.class);
     private static final int REMEMBERED = 10_000;
+    private static final Duration CLEAN_UP = Duration.ofSeconds(5);
     private static final Exit APPLICATION_OVER =
             new Exit(ExitStatus.STOPPED_AFTER_APPLICATION, "Container killed because its application has finished.");
     private static final Exit NODE_STOPPING =
@@ -50,7 +54,8 @@ public final class Containers implements ContainerDesk, AutoCloseable {
     private final AuxiliaryServices services;
     private final LogKeeper logs;
     private final Logbook logbook;
-    private final Runnable onExit;
+    private final Supplier<Optional<String>> obstacle;
+    private final Consumer<Exit> onExit;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("container"));
     // The live, and the finished until the ResourceManager has no more need of them.
     private final Map<ContainerId, Container> containers = new LinkedHashMap<>();
@@ -59,8 +64,20 @@ public final class Containers implements ContainerDesk, AutoCloseable {
     private final Set<ContainerId> forgotten = new LinkedHashSet<>();
     private final Set<ApplicationId> finished = new LinkedHashSet<>();
 
-    /** {@code onExit} runs as soon as a container's end shows in {@link #reports}. */
-    public Containers(Runner runner, AuxiliaryServices services, LogKeeper logs, Logbook logbook, Runnable onExit) {
+    /**
+     * Starts without any container.
+     *
+     * @param obstacle why the node can start no container at the moment
+     * @param onExit runs as soon as a container's end shows in {@link #reports}
+     */
+    public Containers(
+            Runner runner,
+            AuxiliaryServices services,
+            LogKeeper logs,
+            Logbook logbook,
+            Supplier<Optional<String>> obstacle,
+            Consumer<Exit> onExit) {
+        this.obstacle = obstacle;
         this.logbook = logbook;
         this.runner = runner;
         this.services = services;
@@ -112,7 +129,15 @@ public final class Containers implements ContainerDesk, AutoCloseable {
                                 + " does not exist on this node; add it to yarn.nodemanager.aux-services");
             }
         }
-        admit(launch).awaitOrDefer();
+        Optional<String> fault = obstacle.get();
+        if (fault.isPresent()) {
+            throw new RefusedException(fault.get());
+        }
+        try {
+            Logbook.await(admit(launch));
+        } catch (StoreFailedException e) {
+            throw new RefusedException(String.valueOf(e.getMessage()));
+        }
         return metadata;
     }
 
@@ -130,8 +155,17 @@ public final class Containers implements ContainerDesk, AutoCloseable {
         Container container = new Container(launch);
         containers.put(id, container);
         Journal.Receipt receipt = logbook.accepted(launch);
-        begin(container, () -> runner.run(container));
+        begin(container, () -> runOnceRecorded(container, receipt));
         return receipt;
+    }
+
+    private Exit runOnceRecorded(Container container, Journal.Receipt receipt) {
+        try {
+            Logbook.await(receipt);
+        } catch (StoreFailedException e) {
+            return Runner.unrecorded(e);
+        }
+        return runner.run(container);
     }
 
     private Application applicationOf(Launch launch) {
@@ -159,7 +193,7 @@ public final class Containers implements ContainerDesk, AutoCloseable {
                 runner.discard(launch);
             }
             container.finish(exit);
-            onExit.run();
+            onExit.accept(exit);
             LOG.info(
                     "{} ended with status {}. {}",
                     launch.id(),
@@ -246,10 +280,15 @@ public final class Containers implements ContainerDesk, AutoCloseable {
             if (acknowledged.contains(id)) {
                 container.acknowledge();
             }
-            if (report.exit() != null && (container.acknowledged() || !applications.containsKey(id.application()))) {
+            if (report.exit() != null) {
+                container.endReported();
+            }
+            if (container.isEndReported()
+                    && (container.acknowledged() || !applications.containsKey(id.application()))) {
                 containers.remove(id);
                 remember(forgotten, id);
                 logbook.forget(id);
+                runner.forget(id);
             }
         }
     }
@@ -275,12 +314,28 @@ public final class Containers implements ContainerDesk, AutoCloseable {
     private void cleanUp(Application application) {
         services.applicationFinished(application.id());
         runner.cleanUp(application.user(), application.id());
-        logs.applicationFinished(application.id(), () -> logbook.forget(application.id()));
+        logs.applicationFinished(application.id());
     }
 
     private static <T> void remember(Set<T> recent, T item) {
         if (recent.add(item) && recent.size() > REMEMBERED) {
             recent.remove(recent.iterator().next());
+        }
+    }
+
+    /** Whether the ResourceManager knows that every container here has ended. */
+    public synchronized boolean isIdle() {
+        return containers.values().stream().allMatch(Container::isEndReported);
+    }
+
+    /** In the place of {@link #close}: starts nothing more, and leaves the containers and the applications' files as they are. */
+    public void handOver() {
+        synchronized (this) {
+            threads.shutdown();
+        }
+        logbook.handOver();
+        if (isIdle()) {
+            Threads.drain(threads, CLEAN_UP);
         }
     }
 
@@ -291,6 +346,6 @@ public final class Containers implements ContainerDesk, AutoCloseable {
             applications().forEach(id -> finish(id, NODE_STOPPING));
             threads.shutdown();
         }
-        Threads.drain(threads, runner.longestStop().plusSeconds(5));
+        Threads.drain(threads, runner.longestStop().plus(CLEAN_UP));
     }
 }

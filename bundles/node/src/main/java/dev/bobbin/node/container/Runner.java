@@ -1,6 +1,7 @@
 package dev.bobbin.node.container;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.node.device.DeviceDesk;
@@ -24,6 +25,7 @@ import dev.bobbin.node.process.MemoryLimit;
 import dev.bobbin.node.process.Sandbox;
 import dev.bobbin.node.recovery.Footing;
 import dev.bobbin.node.recovery.Logbook;
+import dev.bobbin.node.recovery.StoreFailedException;
 import dev.bobbin.node.user.Tenant;
 import dev.bobbin.node.user.Tenants;
 import java.io.IOException;
@@ -78,7 +80,7 @@ public final class Runner {
         Launch launch = container.launch();
         return attempt(launch, () -> {
             boolean isDocker = isolation.isDocker(launch);
-            Tenant tenant = tenants.of(launch.submitter().user());
+            Tenant tenant = tenants.of(launch);
             Workspace space = workspaces.create(launch, tenant);
             try (Lease lease = cache.acquire(launch)) {
                 Optional<Exit> stopped = container.awaitUnlessStopped(lease.settled());
@@ -114,12 +116,19 @@ public final class Runner {
             return life.live();
         } catch (DisksFailedException e) {
             return new Exit(ExitStatus.DISKS_FAILED, "The node has too few good disks. " + e.getMessage());
+        } catch (StoreFailedException e) {
+            return unrecorded(e);
         } catch (IOException | InvalidPathException e) {
             return new Exit(ExitStatus.NONE, "The container could not be started. " + FileTrees.explain(e));
         } catch (RuntimeException e) {
             LOG.error("Failed to run {}", launch.id(), e);
             return new Exit(ExitStatus.NONE, "The NodeManager failed to run the container: " + e);
         }
+    }
+
+    /** The fault is the node's, so the status is one that applications do not count against themselves. */
+    static Exit unrecorded(StoreFailedException failure) {
+        return new Exit(ExitStatus.DISKS_FAILED, String.valueOf(failure.getMessage()));
     }
 
     private Exit runWithDevices(Container container, Tenant tenant, Workspace space, Localised files, boolean isDocker)
@@ -133,8 +142,8 @@ public final class Runner {
             Furnishings furnishings = workspaces.furnish(
                     space, launch, tenant, files, lease.grant().environment(), isDocker);
             try (Sandbox sandbox = isolation.sandbox(launch, tenant, furnishings, lease)) {
-                logbook.starting(launch.id(), new Footing(furnishings, isDocker, lease.grant(), lease.held()));
-                return execute(container, space, sandbox, sandbox.start());
+                Footing footing = new Footing(furnishings, isDocker, lease.grant(), lease.held());
+                return execute(container, space, sandbox, logbook.start(launch.id(), footing, sandbox::start));
             }
         }
     }
@@ -183,9 +192,14 @@ public final class Runner {
         });
     }
 
-    /** Removes what was the container's alone, once its end is on record. */
+    /** Removes what was the container's alone, once it has ended. */
     void discard(Launch launch) {
         workspaces.discard(launch);
+    }
+
+    /** Removes the last trace of a container, once the ResourceManager knows of its end. */
+    void forget(ContainerId container) {
+        workspaces.discardRecords(container);
     }
 
     /** Removes what an application's containers shared. */

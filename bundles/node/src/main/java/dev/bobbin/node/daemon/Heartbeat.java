@@ -40,6 +40,7 @@ final class Heartbeat {
     private Supply offered;
     private volatile boolean known;
     private volatile boolean stopping;
+    private volatile boolean dismissed;
 
     /** A permit of {@code news} brings the next heartbeat forward to now. */
     Heartbeat(
@@ -62,6 +63,10 @@ final class Heartbeat {
 
     CompletableFuture<String> failed() {
         return failed.copy();
+    }
+
+    boolean isDismissed() {
+        return dismissed;
     }
 
     void start() {
@@ -88,7 +93,10 @@ final class Heartbeat {
             NodeReport report = reports.get();
             Orders orders = known && offered.isSameAs(supply.get()) ? beat(report) : register(report);
             if (orders instanceof Orders.Shutdown shutdown) {
+                dismissed = true;
                 return shutdown.cause();
+            } else if (orders instanceof Orders.Unreachable unreachable) {
+                return unreachable.cause();
             } else if (orders instanceof Orders.Proceed proceed) {
                 obey(proceed);
                 if (news.tryAcquire(proceed.pause().toMillis(), TimeUnit.MILLISECONDS)) {
@@ -113,7 +121,7 @@ final class Heartbeat {
             }
             return orders;
         } catch (IOException e) {
-            return new Orders.Shutdown("Cannot register with the ResourceManager: " + e.getMessage());
+            return new Orders.Unreachable("Cannot register with the ResourceManager: " + e.getMessage());
         }
     }
 

@@ -27,7 +27,7 @@ final class Leftovers {
     private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
     // Hadoop's NodeManager uses the same infix, so either finishes what the other began.
     private static final String DOOMED = "_DEL_";
-    private static final List<Path> FOLDERS = List.of(Layout.PUBLIC_CACHE, Layout.USERS, Layout.RECORDS);
+    private static final List<Path> FOLDERS = List.of(Layout.PUBLIC_CACHE, Layout.USERS, Layout.STAGING);
 
     private final Set<Path> kept = new HashSet<>();
     private final Set<Path> aboveKept = new HashSet<>();
@@ -55,12 +55,17 @@ final class Leftovers {
     }
 
     /** The processes are gone and the folders out of the way when this returns. Deletion goes on in the background. */
-    void remove(DiskGroup local, Reaper reaper, Janitor janitor) {
+    void remove(Path records, DiskGroup local, Reaper reaper, Janitor janitor) throws IOException {
+        List<Path> stale = unkept(records);
+        reaper.endRecorded(stale);
+        for (Path each : stale) {
+            // At once, since a container that had not started yet is about to get the same directory.
+            FileTrees.delete(each);
+        }
         for (Path root : local.all()) {
             try {
-                reaper.endRecorded(FileTrees.list(root.resolve(Layout.RECORDS)).stream()
-                        .filter(records -> !kept.contains(records))
-                        .toList());
+                // Version 0.1.0 has its containers' records there.
+                reaper.endRecorded(unkept(root.resolve(Layout.STAGING)));
                 for (Path folder : FOLDERS) {
                     prune(root.resolve(folder), root.resolve(folder + DOOMED));
                 }
@@ -75,6 +80,12 @@ final class Leftovers {
                 LOG.warn("Cannot clean {}: {}", root, FileTrees.explain(e));
             }
         }
+    }
+
+    private List<Path> unkept(Path directory) throws IOException {
+        return FileTrees.list(directory).stream()
+                .filter(entry -> !kept.contains(entry))
+                .toList();
     }
 
     private void prune(Path path, Path doomedPrefix) throws IOException {

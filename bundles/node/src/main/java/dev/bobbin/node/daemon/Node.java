@@ -26,6 +26,7 @@ import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.logs.LogKeeper;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.ClusterLink;
+import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.NodePorts;
 import dev.bobbin.node.port.NodeReport;
@@ -34,12 +35,15 @@ import dev.bobbin.node.process.Account;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.recovery.Legacy;
 import dev.bobbin.node.recovery.Logbook;
+import dev.bobbin.node.recovery.RecoveryFolder;
 import dev.bobbin.node.thread.Threads;
+import dev.bobbin.node.user.LaunchProbe;
 import dev.bobbin.node.user.Tenants;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -47,14 +51,18 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One NodeManager: its parts, wired together. */
 final class Node implements NodeManager {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     // One for each periodic task, so that a hung disk does not stop the memory monitor.
-    private static final int TIMER_THREADS = 9 + HealthScripts.MOST;
+    private static final int TIMER_THREADS = 13 + HealthScripts.MOST;
     // Every heartbeat carries it.
     private static final int LONGEST_REPORT = 8192;
 
+    private final Semaphore news = new Semaphore(0);
     private final Parts parts;
     private final NodeId id;
     private final Offering offering;
@@ -63,6 +71,8 @@ final class Node implements NodeManager {
     private final Devices devices;
     private final NodeLabels labels;
     private final HealthScripts scripts;
+    private final Logbook logbook;
+    private final LaunchCheck launches;
     private final Containers containers;
     private final Heartbeat heartbeat;
 
@@ -80,56 +90,48 @@ final class Node implements NodeManager {
         disks.claim();
         Janitor janitor = parts.add(new Janitor(settings));
         Reaper reaper = new Reaper(settings);
-        Logbook logbook = parts.add(new Logbook(NodeStore.open(configuration, disks.local(), stores, parts)));
+        RecoveryFolder recovery =
+                parts.add(RecoveryFolder.claim(configuration, disks.local().all()));
+        boolean isSupervised = settings.flag(RecoveryFolder.SETTINGS + "supervised", true) && recovery.isEnabled();
+        logbook = parts.add(
+                new Logbook(parts.add(recovery.openStore(stores, disks.local().all()))));
         Legacy legacy = logbook.read();
-        new Leftovers(disks.local(), legacy).remove(disks.local(), reaper, janitor);
+        new Leftovers(disks.local(), legacy).remove(recovery.records(), disks.local(), reaper, janitor);
         Tenants tenants = new Tenants(configuration, Account.current());
-        tenants.checkPassage(disks.local().all());
-        tenants.checkPassage(disks.logs().all());
+        tenants.adopt(disks.local().all());
         Isolation isolation = parts.add(
                 new Isolation(configuration, disks.local(), reaper, tenants, offering::vcores, logbook::running));
 
         ClusterLink link = parts.add(ports.link(configuration, httpPort, logbook.journal()));
         id = link.id();
-        AuxiliaryServices services = parts.add(ports.auxiliaryServices(configuration, disks.local()));
+        AuxiliaryServices services =
+                parts.add(ports.auxiliaryServices(configuration, disks.local(), recovery.services()));
         localLogs = new LocalLogs(disks.logs());
         LogStore store = settings.flag("yarn.log-aggregation-enable", false)
                 ? ports.logStore(configuration, id, tenants.switchesUsers())
                 : null;
-        LogKeeper logs = parts.add(new LogKeeper(settings, localLogs, store, janitor));
+        LogKeeper logs = parts.add(new LogKeeper(settings, localLogs, store, janitor, logbook));
 
         ResourceCache cache = new ResourceCache(settings, ports.files(configuration), disks.local(), tenants, janitor);
         NodeEnvironment environment = NodeEnvironment.of(settings, configuration.directory(), System.getenv());
-        Workspaces workspaces =
-                new Workspaces(settings, disks, janitor, environment, id, httpPort, services.metadata());
-        Semaphore news = new Semaphore(0);
+        Workspaces workspaces = new Workspaces(
+                settings, disks, recovery.records(), janitor, environment, id, httpPort, services.metadata());
         devices = parts.add(new Devices(plugins, offering::configuration, isolation, news::release));
+        launches = new LaunchCheck(new LaunchProbe(tenants)::fault, disks);
         containers = new Containers(
                 new Runner(settings, cache, workspaces, devices, isolation, tenants, localLogs, logbook),
                 services,
                 logs,
                 logbook,
-                news::release);
+                this::obstacle,
+                this::containerEnded);
         UtilisationMeter meter = new UtilisationMeter(() -> supply().capacity().vcores());
-        heartbeat = new Heartbeat(
-                link,
-                this::supply,
-                containers,
-                () -> new NodeReport(
-                        health(),
-                        containers.reports(),
-                        containers.applications(),
-                        logs.takeUploads(),
-                        meter.latest(),
-                        labels.with(devices.inventory().attributes())),
-                news);
-        boolean isSupervised = settings.flag(NodeStore.RECOVERY + "supervised", false)
-                && settings.flag(NodeStore.RECOVERY + "enabled", true);
-        parts.add(() -> stop(isSupervised));
+        heartbeat = new Heartbeat(link, this::supply, containers, () -> report(logs, meter), news);
+        parts.add(() -> stop(isSupervised, logs));
 
         ScheduledExecutorService timer = Executors.newScheduledThreadPool(TIMER_THREADS, Threads.named("timer"));
         parts.add(timer::shutdown);
-        watchSurroundings(timer, news);
+        watchSurroundings(timer);
         containers.resume(legacy);
         new MemoryMonitor(settings, containers, meter).schedule(timer);
         logs.schedule(timer);
@@ -138,8 +140,10 @@ final class Node implements NodeManager {
         heartbeat.start();
     }
 
-    private void watchSurroundings(ScheduledExecutorService timer, Semaphore news) {
+    private void watchSurroundings(ScheduledExecutorService timer) {
         Threads.repeat(timer, disks.checkInterval(), disks::check);
+        Threads.repeat(timer, disks.checkInterval(), logbook::probe);
+        launches.schedule(timer);
         Threads.repeat(timer, Offering.CHECK_INTERVAL, () -> {
             if (offering.check()) {
                 devices.check().join();
@@ -150,33 +154,69 @@ final class Node implements NodeManager {
         devices.schedule(timer);
     }
 
-    /** Falls silent first, so that no new work is placed here. A supervised node is about to be back, unless it was dismissed. */
-    private void stop(boolean isSupervised) throws InterruptedException {
+    private void containerEnded(Exit exit) {
+        if (exit.status() != 0) {
+            launches.request();
+        }
+        news.release();
+    }
+
+    private NodeReport report(LogKeeper logs, UtilisationMeter meter) {
+        return new NodeReport(
+                // The ResourceManager ends an unhealthy node's containers, and an obstacle harms none that runs.
+                health(containers.isIdle()),
+                containers.reports(),
+                containers.applications(),
+                logs.takeUploads(),
+                meter.latest(),
+                labels.with(devices.inventory().attributes()));
+    }
+
+    /** Falls silent first, so that no new work is placed here. To unregister is to give up the node's containers. */
+    private void stop(boolean isSupervised, LogKeeper logs) throws InterruptedException {
         try {
             heartbeat.stop();
         } finally {
-            if (!isSupervised || heartbeat.failed().isDone()) {
+            if (!isSupervised || heartbeat.isDismissed()) {
                 containers.close();
                 heartbeat.unregister();
+            } else {
+                containers.handOver();
+                if (containers.isIdle()) {
+                    logs.uploadRunning();
+                    heartbeat.unregister();
+                } else {
+                    LOG.info("The containers of {} go on running, for the next NodeManager to adopt", id);
+                }
             }
         }
+    }
+
+    /** Why the node can start no container, though its disks may be good. */
+    private Optional<String> obstacle() {
+        return logbook.fault().or(launches::fault);
     }
 
     private Supply supply() {
         return offering.with(devices.inventory());
     }
 
-    /** Only the disks and the health scripts make a node unhealthy: without its devices, it can still run other work. */
-    private NodeReport.Health health() {
+    /** Faults of devices and labels leave a node healthy, since it can still run other work. */
+    private NodeReport.Health health(boolean countsObstacle) {
+        Optional<String> obstacle = obstacle();
         NodeReport.Health health = disks.health();
         List<String> failing = scripts.faults();
         String report = Stream.of(
-                        List.of(health.report()), failing, devices.inventory().faults(), labels.faults())
+                        obstacle.stream().toList(),
+                        List.of(health.report()),
+                        failing,
+                        devices.inventory().faults(),
+                        labels.faults())
                 .flatMap(List::stream)
                 .filter(fault -> !fault.isEmpty())
                 .collect(Collectors.joining("; "));
         return new NodeReport.Health(
-                health.healthy() && failing.isEmpty(),
+                health.healthy() && failing.isEmpty() && !(countsObstacle && obstacle.isPresent()),
                 report.substring(0, Math.min(report.length(), LONGEST_REPORT)),
                 health.checked());
     }
@@ -188,7 +228,7 @@ final class Node implements NodeManager {
 
     @Override
     public Status status() {
-        NodeReport.Health health = health();
+        NodeReport.Health health = health(true);
         return new Status(supply().capacity(), health.healthy(), health.report(), health.checked());
     }
 
@@ -211,6 +251,11 @@ final class Node implements NodeManager {
     @Override
     public CompletableFuture<String> failed() {
         return heartbeat.failed();
+    }
+
+    @Override
+    public boolean isDismissed() {
+        return heartbeat.isDismissed();
     }
 
     @Override

@@ -1,5 +1,9 @@
 package dev.bobbin.node.disk;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.bobbin.node.port.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,12 +22,14 @@ import org.slf4j.LoggerFactory;
 /** The local directories or the log directories, and which of them can take new files. Thread-safe. */
 public final class DiskGroup implements Directories {
     private static final Logger LOG = LoggerFactory.getLogger(DiskGroup.class);
+    private static final byte[] PROBE = new byte[4096];
 
     private final String name;
     private final List<Path> all;
     private final DiskLimits limits;
     private final AtomicInteger turn = new AtomicInteger();
     private volatile Map<Path, String> faults = Map.of();
+    private Set<Path> closed = Set.of();
 
     DiskGroup(String name, List<Path> all, DiskLimits limits) {
         this.name = name;
@@ -79,6 +87,14 @@ public final class DiskGroup implements Directories {
                 : known.size() + "/" + all.size() + " " + name + " are bad: " + String.join(", ", known);
     }
 
+    /** Counts as bad, until the next call, whichever of these directories are in the group. */
+    public synchronized void closedToContainers(Set<Path> directories) {
+        if (!directories.equals(closed)) {
+            closed = Set.copyOf(directories);
+            check();
+        }
+    }
+
     synchronized void check() {
         Map<Path, String> found = new LinkedHashMap<>();
         for (Path root : all) {
@@ -92,10 +108,15 @@ public final class DiskGroup implements Directories {
 
     private Optional<String> fault(Path root) {
         try {
-            Files.createDirectories(root);
+            OwnDirectories.create(root);
+            if (closed.contains(root)) {
+                return Optional.of(
+                        "cannot be entered by the containers' account; let it pass through every folder on the way");
+            }
             Optional<String> excess = limits.excess(Files.getFileStore(root), faults.containsKey(root));
             if (excess.isEmpty()) {
-                Files.delete(Files.createTempDirectory(root, ".probe"));
+                // A disk without a free block may still take an empty file or a directory.
+                Files.write(root.resolve(".probe-" + UUID.randomUUID()), PROBE, CREATE_NEW, WRITE, DELETE_ON_CLOSE);
             }
             return excess;
         } catch (IOException e) {

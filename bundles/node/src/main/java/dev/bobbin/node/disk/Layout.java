@@ -8,8 +8,8 @@ import java.nio.file.Path;
 public final class Layout {
     public static final Path PUBLIC_CACHE = Path.of("filecache");
     public static final Path USERS = Path.of("usercache");
-    /** What the node records about containers, out of their way. */
-    public static final Path RECORDS = Path.of("nmPrivate");
+    /** Where the node builds working directories, out of the containers' reach. */
+    public static final Path STAGING = Path.of("nmPrivate");
 
     private Layout() {}
 
@@ -34,8 +34,8 @@ public final class Layout {
         return application(user, container.application()).resolve(container.toString());
     }
 
-    public static Path records(ContainerId container) {
-        return RECORDS.resolve(container.toString());
+    public static Path staging(ContainerId container) {
+        return STAGING.resolve(container.toString());
     }
 
     public static Path logs(ApplicationId application) {

@@ -31,21 +31,29 @@ public final class Workspaces {
     private static final String PRIVATE = "rwx------";
 
     private final Disks disks;
+    private final Path records;
     private final Janitor janitor;
     private final NodeEnvironment environment;
     private final Map<String, String> nodeFacts = new TreeMap<>();
     private final boolean logScript;
 
-    /** The services are the metadata of the auxiliary services, by name. */
+    /**
+     * Reads the settings.
+     *
+     * @param records under which each container's {@link Workspace#records} go
+     * @param services the metadata of the auxiliary services, by name
+     */
     public Workspaces(
             Settings settings,
             Disks disks,
+            Path records,
             Janitor janitor,
             NodeEnvironment environment,
             NodeId node,
             int httpPort,
             Map<String, Bytes> services) {
         this.disks = disks;
+        this.records = records;
         this.janitor = janitor;
         this.environment = environment;
         logScript = settings.flag("yarn.nodemanager.log-container-debug-info.enabled", true);
@@ -63,16 +71,8 @@ public final class Workspaces {
      * @throws DisksFailedException if the node has too few good disks
      */
     public Workspace create(Launch launch, Tenant tenant) throws IOException {
-        try {
-            return createOnGoodDisks(launch, tenant);
-        } catch (IOException e) {
-            // A disk may have failed since the last check, and the others can do without it.
-            disks.check();
-            return createOnGoodDisks(launch, tenant);
-        }
-    }
-
-    private Workspace createOnGoodDisks(Launch launch, Tenant tenant) throws IOException {
+        // A disk may have failed or filled up since the last check, and the others can do without it.
+        disks.check();
         String user = launch.submitter().user();
         ContainerId id = launch.id();
         for (Path root : disks.local().usable()) {
@@ -82,11 +82,10 @@ public final class Workspaces {
             createFor(tenant, root, Layout.logs(id));
             LocalLogs.noteViewers(root, launch);
         }
-        Path local = disks.local().next();
         return new Workspace(
-                local.resolve(Layout.workingDirectory(user, id)),
+                disks.local().next().resolve(Layout.workingDirectory(user, id)),
                 createFor(tenant, disks.logs().next(), Layout.logs(id)),
-                FileTrees.createEach(local, Layout.records(id), PRIVATE));
+                FileTrees.create(records.resolve(id.toString()), PRIVATE));
     }
 
     private static Path createFor(Tenant tenant, Path root, Path relative) throws IOException {
@@ -110,8 +109,7 @@ public final class Workspaces {
         Map<String, String> facts = new TreeMap<>(devices);
         facts.putAll(facts(space, launch, files));
         String script = LaunchScript.of(launch.program(), environment, facts, space.logs(), isDocker);
-        Workspace draft = new Workspace(
-                FileTrees.create(space.records().resolve("work"), PRIVATE), space.logs(), space.records());
+        Workspace draft = new Workspace(stage(space, launch), space.logs(), space.records());
         FileTrees.create(draft.work().resolve("tmp"), PRIVATE);
         FileTrees.permit(
                 Files.write(draft.tokens(), launch.submitter().credentials().toArray()), "rw-------");
@@ -139,6 +137,16 @@ public final class Workspaces {
                                 existing(disks.local(), Layout.PUBLIC_CACHE),
                                 existing(disks.local(), Layout.privateCache(user)))
                         .toList());
+    }
+
+    /** Makes an empty directory on the disk of the working directory, which it is to become. */
+    private Path stage(Workspace space, Launch launch) throws IOException {
+        Path work = Layout.workingDirectory(launch.submitter().user(), launch.id());
+        Path root = disks.local().all().stream()
+                .filter(each -> each.resolve(work).equals(space.work()))
+                .findFirst()
+                .orElseThrow();
+        return FileTrees.createEach(root, Layout.staging(launch.id()).resolve("work"), PRIVATE);
     }
 
     private static Stream<Path> existing(DiskGroup group, Path relative) {
@@ -188,11 +196,16 @@ public final class Workspaces {
                 .collect(Collectors.joining(","));
     }
 
-    /** Removes what is a container's alone. Its logs and the application's directories stay. */
+    /** Removes what is a container's alone. Its logs, its records and the application's directories stay. */
     public void discard(Launch launch) {
         janitor.discard(disks.local()
                 .everywhere(Layout.workingDirectory(launch.submitter().user(), launch.id())));
-        janitor.discard(disks.local().everywhere(Layout.records(launch.id())));
+        janitor.discard(disks.local().everywhere(Layout.staging(launch.id())));
+    }
+
+    /** Removes the record of a container's pid and exit code. */
+    public void discardRecords(ContainerId container) {
+        janitor.discard(List.of(records.resolve(container.toString())));
     }
 
     public void discard(String user, ApplicationId application) {

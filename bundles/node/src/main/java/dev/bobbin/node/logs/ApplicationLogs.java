@@ -62,7 +62,8 @@ final class ApplicationLogs {
         whenFinished = orElse(() -> matcher(rules.whenFinished()), name -> true);
         whileRunning = orElse(() -> matcher(rules.whileRunning()), name -> false);
         // These ran under an earlier NodeManager, and their logs would otherwise be deleted unread with the rest.
-        local.containers(id).forEach(container -> runs.put(container, new Run(false, true, ExitStatus.NONE)));
+        // Any of them may have been a master, and may have failed.
+        local.containers(id).forEach(container -> runs.put(container, new Run(true, true, ExitStatus.NONE)));
     }
 
     private <T> T orElse(Supplier<T> rule, T fallback) {

@@ -7,11 +7,13 @@ import dev.bobbin.node.disk.Janitor;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.NodeReport;
+import dev.bobbin.node.recovery.Logbook;
 import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,25 +22,35 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sees logs through to their end. With aggregation they are uploaded and then deleted. Without it, or if the upload fails,
- * they stay for the retention time. Thread-safe.
+ * Sees logs through to their end. With aggregation they are uploaded and then deleted. An upload that fails is tried again, and
+ * its application stays in the logbook until then, for the next NodeManager. Without aggregation, or once the tries are given up,
+ * logs stay for the retention time. Thread-safe.
  */
 public final class LogKeeper implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogKeeper.class);
     private static final String PREFIX = "yarn.nodemanager.log-aggregation.";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+
+    /** The last upload of a finished application, to be tried at a time. The pause is the one before that time. */
+    private record Retry(ApplicationLogs logs, Duration pause, Instant due) {}
 
     private final LocalLogs local;
     private final @Nullable LogStore store;
     private final Janitor janitor;
+    private final Logbook logbook;
     private final LogPolicy policy;
+    private final Duration retryPeriod;
     private final Duration retention;
     private final boolean deleteUploaded;
     private final Duration rollInterval;
@@ -46,10 +58,12 @@ public final class LogKeeper implements AutoCloseable {
     private final Map<ApplicationId, ApplicationLogs> active = new ConcurrentHashMap<>();
     private final Set<ApplicationId> rolling = ConcurrentHashMap.newKeySet();
     private final Map<ApplicationId, Instant> retainedSince = new ConcurrentHashMap<>();
+    private final Map<ApplicationId, Retry> retries = new ConcurrentHashMap<>();
     private final Queue<NodeReport.Upload> uploads = new ConcurrentLinkedQueue<>();
 
     /** The store is null if aggregation is off. Logs that are on the disks already are retained from now. */
-    public LogKeeper(Settings settings, LocalLogs local, @Nullable LogStore store, Janitor janitor) {
+    public LogKeeper(Settings settings, LocalLogs local, @Nullable LogStore store, Janitor janitor, Logbook logbook) {
+        this.logbook = logbook;
         this.local = local;
         this.store = store;
         this.janitor = janitor;
@@ -57,6 +71,11 @@ public final class LogKeeper implements AutoCloseable {
         policy = settings.parse(PREFIX + "policy.class", name -> LogPolicy.named(name, parameters))
                 .orElse((container, master, exit) -> true);
         retention = Duration.ofSeconds(Math.max(0, settings.integer("yarn.nodemanager.log.retain-seconds", 10_800)));
+        retryPeriod = Duration.ofSeconds(settings.integer(
+                "bobbin.nodemanager.log-aggregation.retry-seconds",
+                Duration.ofDays(7).toSeconds(),
+                0,
+                Integer.MAX_VALUE));
         deleteUploaded = settings.flag("yarn.log-aggregation.enable-local-cleanup", true);
         long roll =
                 settings.integer(PREFIX + "roll-monitoring-interval-seconds", -1, Long.MIN_VALUE, Integer.MAX_VALUE);
@@ -68,19 +87,37 @@ public final class LogKeeper implements AutoCloseable {
         local.applications().forEach(application -> retainedSince.put(application, Instant.now()));
     }
 
-    /** Schedules the deletion of expired logs, and the uploads from running applications if there are to be any. */
+    /** Schedules the deletion of expired logs, the retries, and the uploads from running applications if there are to be any. */
     public void schedule(ScheduledExecutorService timer) {
         Threads.repeat(timer, Duration.ofSeconds(1), this::expire);
         LogStore target = store;
-        if (target != null && !rollInterval.isZero()) {
-            Threads.repeat(
-                    timer,
-                    rollInterval,
-                    () -> active.forEach((application, logs) -> {
-                        if (logs.rolls() && rolling.add(application)) {
-                            uploaders.execute(() -> roll(application, logs, target));
-                        }
-                    }));
+        if (target != null) {
+            Threads.repeat(timer, FIRST_PAUSE, () -> retry(target));
+            if (!rollInterval.isZero()) {
+                Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
+            }
+        }
+    }
+
+    /** Uploads what the running applications have here so far, for a node that may not come back. */
+    public void uploadRunning() {
+        uploadRunning(logs -> true);
+    }
+
+    private void uploadRunning(Predicate<ApplicationLogs> chosen) {
+        LogStore target = store;
+        active.forEach((application, logs) -> {
+            if (target != null && chosen.test(logs) && rolling.add(application)) {
+                submit(() -> roll(application, logs, target));
+            }
+        });
+    }
+
+    private void submit(Runnable upload) {
+        try {
+            uploaders.execute(upload);
+        } catch (RejectedExecutionException closed) {
+            LOG.debug("An upload is left to the next NodeManager");
         }
     }
 
@@ -100,18 +137,15 @@ public final class LogKeeper implements AutoCloseable {
         }
     }
 
-    /** Call once the application's containers have all finished. {@code onDone} runs when no upload is left to do. */
-    public void applicationFinished(ApplicationId application, Runnable onDone) {
+    /** Call once the application's containers have all finished. It leaves the logbook when no upload is left to do. */
+    public void applicationFinished(ApplicationId application) {
         ApplicationLogs logs = active.remove(application);
         LogStore target = store;
         if (logs == null || target == null) {
             retainedSince.put(application, Instant.now());
-            onDone.run();
+            logbook.forget(application);
         } else {
-            uploaders.execute(() -> {
-                finish(application, logs, target);
-                onDone.run();
-            });
+            submit(() -> finish(application, logs, target, FIRST_PAUSE));
         }
     }
 
@@ -129,31 +163,57 @@ public final class LogKeeper implements AutoCloseable {
                 janitor.discard(files);
             }
             uploads.add(new NodeReport.Upload(application, false, null));
-        } catch (IOException e) {
-            LOG.warn("Cannot upload the logs of {}, and will try again: {}", application, FileTrees.explain(e));
-            uploads.add(new NodeReport.Upload(application, false, FileTrees.explain(e)));
+        } catch (IOException | RuntimeException e) {
+            reportSetback(application, FileTrees.explain(e));
         } finally {
             rolling.remove(application);
         }
     }
 
-    private void finish(ApplicationId application, ApplicationLogs logs, LogStore target) {
-        String failure = null;
+    private void reportSetback(ApplicationId application, String failure) {
+        LOG.warn("Cannot upload the logs of {}, and will try again: {}", application, failure);
+        uploads.add(new NodeReport.Upload(application, false, failure));
+    }
+
+    /** {@code pause} is the one to make if this try fails. */
+    private void finish(ApplicationId application, ApplicationLogs logs, LogStore target, Duration pause) {
         try {
             logs.upload(target);
         } catch (IOException | RuntimeException e) {
-            failure = FileTrees.explain(e);
-            LOG.warn(
-                    "Cannot upload the logs of {}; they stay in {}: {}",
-                    application,
-                    local.directories(application),
-                    failure);
+            String failure = FileTrees.explain(e);
+            if (logbook.uploadFailed(application).plus(retryPeriod).isAfter(Instant.now())) {
+                reportSetback(application, failure);
+                retries.put(application, new Retry(logs, pause, Instant.now().plus(pause)));
+            } else {
+                LOG.error(
+                        "Giving up on uploading the logs of {}; they stay in {} for {} s: {}",
+                        application,
+                        local.directories(application),
+                        retention.toSeconds(),
+                        failure);
+                conclude(application, failure);
+            }
+            return;
         }
+        conclude(application, null);
+    }
+
+    private void retry(LogStore target) {
+        retries.forEach((application, retry) -> {
+            if (!retry.due().isAfter(Instant.now()) && retries.remove(application, retry)) {
+                Duration next = Collections.min(List.of(retry.pause().multipliedBy(2), LONGEST_PAUSE));
+                submit(() -> finish(application, retry.logs(), target, next));
+            }
+        });
+    }
+
+    private void conclude(ApplicationId application, @Nullable String failure) {
         if (failure == null && deleteUploaded) {
             janitor.discard(local.directories(application));
         } else {
             retainedSince.put(application, Instant.now());
         }
+        logbook.forget(application);
         uploads.add(new NodeReport.Upload(application, true, failure));
     }
 

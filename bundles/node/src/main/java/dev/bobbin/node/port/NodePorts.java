@@ -4,6 +4,8 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.store.Journal;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** The service that gives each NodeManager its own ports. Every {@link IOException} is worded for the operator. */
 public interface NodePorts {
@@ -14,6 +16,11 @@ public interface NodePorts {
 
     LogStore logStore(Configuration configuration, NodeId node, boolean switchesUsers) throws IOException;
 
-    /** Starts the configured auxiliary services. */
-    AuxiliaryServices auxiliaryServices(Configuration configuration, Directories local) throws IOException;
+    /**
+     * Starts the configured auxiliary services.
+     *
+     * @param recovery under which each keeps what it needs after a restart; empty without recovery
+     */
+    AuxiliaryServices auxiliaryServices(Configuration configuration, Directories local, Optional<Path> recovery)
+            throws IOException;
 }

@@ -26,8 +26,11 @@ public sealed interface Orders {
     /** Register again: the ResourceManager does not know this node. */
     record Resync() implements Orders {}
 
-    /** Stop for good. The cause is for the operator. */
+    /** Stop for good: the ResourceManager will not have this node. The cause is for the operator. */
     record Shutdown(String cause) implements Orders {}
+
+    /** In the place of an answer: the node has given up on reaching the ResourceManager. */
+    record Unreachable(String cause) implements Orders {}
 
     /** A signal to pass on. */
     record Signalling(ContainerId container, Signal signal) {}

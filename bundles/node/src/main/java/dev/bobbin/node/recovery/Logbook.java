@@ -11,7 +11,9 @@ import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.Program;
 import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.process.Execution;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,21 +21,32 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A node's record of its containers and applications. A store that cannot be written holds up none of them. Thread-safe. */
+/** A node's record of its containers and applications. A store that cannot be written lets none start, and holds up no other. Thread-safe. */
 public final class Logbook implements AutoCloseable {
     private static final String APPLICATION = "application/";
     private static final String LAUNCH = "launch/";
     private static final String FOOTING = "footing/";
     private static final String STOP = "stop/";
     private static final String EXIT = "exit/";
+    private static final String UPLOAD = "upload/";
     private static final Program NOTHING = new Program(List.of(), Map.of(), Map.of(), RetryRules.NEVER);
 
     private final Journal journal;
     private final Map<ApplicationId, Map<String, Bytes>> serviceData = new ConcurrentHashMap<>();
     private final Set<String> running = ConcurrentHashMap.newKeySet();
-    private volatile boolean isClosed;
+    private final Map<String, Long> failingUploads = new ConcurrentHashMap<>();
+    private final ReadWriteLock starts = new ReentrantReadWriteLock();
+    private volatile boolean isHandedOver;
+
+    /** Starts a container's command. */
+    public interface Start {
+        Execution start() throws IOException;
+    }
 
     /** The store stays the caller's to close. */
     public Logbook(Store store) {
@@ -62,6 +75,7 @@ public final class Logbook implements AutoCloseable {
                         Optional.ofNullable(exits.get(id)))));
         applications.forEach(launch -> serviceData.put(launch.id().application(), launch.serviceData()));
         running.addAll(footings.keySet());
+        failingUploads.putAll(journal.read(UPLOAD, Long.class));
         return new Legacy(applications, containers);
     }
 
@@ -94,13 +108,46 @@ public final class Logbook implements AutoCloseable {
         return journal.put(LAUNCH + launch.id(), launch);
     }
 
-    /** The command may start when this returns. */
-    public void starting(ContainerId container, Footing footing) throws IOException {
-        running.add(container.toString());
-        journal.put(FOOTING + container, footing).awaitOrDefer();
-        if (isClosed) {
-            throw new IOException("The NodeManager is stopping.");
+    /**
+     * Starts a command once it is on record, so that none runs of which the next NodeManager would not know.
+     *
+     * @throws StoreFailedException if it could not be recorded
+     */
+    public Execution start(ContainerId container, Footing footing, Start command) throws IOException {
+        starts.readLock().lock();
+        try {
+            if (isHandedOver) {
+                throw new IOException("The NodeManager is stopping.");
+            }
+            running.add(container.toString());
+            await(journal.put(FOOTING + container, footing));
+            return command.start();
+        } finally {
+            starts.readLock().unlock();
         }
+    }
+
+    /** Waits until a change is durable. */
+    public static void await(Journal.Receipt receipt) throws StoreFailedException {
+        try {
+            receipt.await();
+        } catch (IOException e) {
+            throw new StoreFailedException(describe(e.getMessage()), e);
+        }
+    }
+
+    /** Why the store cannot be written, until it can. */
+    public Optional<String> fault() {
+        return journal.fault().map(Logbook::describe);
+    }
+
+    private static String describe(@Nullable String cause) {
+        return "The node cannot record containers. " + cause;
+    }
+
+    /** Commits a change of nothing, so that an idle node learns of a {@link #fault} too. */
+    public void probe() {
+        journal.remove("probe");
     }
 
     public void stopping(ContainerId container, Exit reason) {
@@ -109,13 +156,13 @@ public final class Logbook implements AutoCloseable {
 
     /** False if it is too late, and the next NodeManager must find the end in the container's files. */
     public boolean ended(ContainerId container, Exit exit) {
-        if (isClosed) {
+        if (isHandedOver) {
             return false;
         }
         journal.put(EXIT + container, exit);
         journal.remove(FOOTING + container).awaitOrDefer();
         running.remove(container.toString());
-        return !isClosed;
+        return true;
     }
 
     public void forget(ContainerId container) {
@@ -125,11 +172,33 @@ public final class Logbook implements AutoCloseable {
     public void forget(ApplicationId application) {
         serviceData.remove(application);
         journal.remove(APPLICATION + application);
+        if (failingUploads.remove(application.toString()) != null) {
+            journal.remove(UPLOAD + application);
+        }
+    }
+
+    /** Notes that the last upload of an application's logs has failed, and returns when it first did, under any NodeManager. */
+    public Instant uploadFailed(ApplicationId application) {
+        return Instant.ofEpochMilli(failingUploads.computeIfAbsent(application.toString(), id -> {
+            long now = System.currentTimeMillis();
+            journal.put(UPLOAD + id, now);
+            return now;
+        }));
+    }
+
+    /** From now on no command starts and no end is recorded: the containers are the next NodeManager's. */
+    public void handOver() {
+        starts.writeLock().lock();
+        try {
+            isHandedOver = true;
+        } finally {
+            starts.writeLock().unlock();
+        }
     }
 
     @Override
     public void close() {
-        isClosed = true;
+        isHandedOver = true;
         journal.close();
     }
 }

@@ -14,7 +14,6 @@ import dev.bobbin.node.process.Account;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -114,21 +113,6 @@ public final class Tenants {
         }
     }
 
-    /** Warns of directories that tenants could not reach. */
-    public void checkPassage(List<Path> roots) throws IOException {
-        for (Path root : switches ? roots : List.<Path>of()) {
-            for (Path above = root; above != null; above = above.getParent()) {
-                if (Files.exists(above)
-                        && !Files.getPosixFilePermissions(above).contains(PosixFilePermission.OTHERS_EXECUTE)) {
-                    LOG.warn(
-                            "Containers will fail, since their users cannot pass through {} to {}. Name another directory.",
-                            above,
-                            root);
-                }
-            }
-        }
-    }
-
     /** For the node's report, if it changes users. */
     public Optional<String> phrase() {
         return switches ? Optional.of("containers run as " + sharedUser.orElse("their submitters")) : Optional.empty();
@@ -155,13 +139,6 @@ public final class Tenants {
             admit(account(name));
         }
         return tenant(name);
-    }
-
-    public Tenant of(String submitter) throws IOException {
-        if (switches && sharedUser.isEmpty()) {
-            admit(account(submitter));
-        }
-        return tenant(switches ? sharedUser.orElse(submitter) : own.name());
     }
 
     /** Stands for all who run containers here. */

@@ -101,7 +101,7 @@ class DockerCommandTest extends NodeFixture {
                 --label=dev.bobbin.node=NODE
                 --sig-proxy=false
                 --ulimit=locks=MARK
-                --env-file=HOME/local/nmPrivate/ID/docker.env
+                --env-file=HOME/recovery/bobbin-containers/ID/docker.env
                 --user=USER
                 --security-opt=no-new-privileges
                 --cap-drop=ALL

@@ -129,7 +129,7 @@ class DockerEngineTest extends NodeFixture {
         startWithDocker();
         ContainerId id = start(inDocker(Job.script("sleep 100")));
         await().pollInterval(Duration.ofMillis(1))
-                .until(() -> Files.exists(local().resolve("nmPrivate/" + id + "/wrapper.sh")));
+                .until(() -> Files.exists(records(id).resolve("wrapper.sh")));
 
         ports.desk.stop(id, STOPPED);
 

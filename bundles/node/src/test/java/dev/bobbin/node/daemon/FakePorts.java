@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,7 +69,8 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
     }
 
     @Override
-    public AuxiliaryServices auxiliaryServices(Configuration configuration, Directories local) {
+    public AuxiliaryServices auxiliaryServices(
+            Configuration configuration, Directories local, Optional<Path> recovery) {
         return this;
     }
 

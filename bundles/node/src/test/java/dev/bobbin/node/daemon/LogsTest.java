@@ -3,6 +3,7 @@ package dev.bobbin.node.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.NodeReport;
 import java.nio.file.Files;
@@ -25,10 +26,14 @@ class LogsTest extends NodeFixture {
 
     private NodeReport.Upload finishAndAwaitUpload() {
         finishApplication();
+        return awaitUpload(true);
+    }
+
+    private NodeReport.Upload awaitUpload(boolean isLast) {
         return await().until(
                         () -> ports.heartbeats.stream()
                                 .flatMap(beat -> beat.uploads().stream())
-                                .filter(NodeReport.Upload::isLast)
+                                .filter(upload -> upload.isLast() == isLast)
                                 .findFirst(),
                         Optional::isPresent)
                 .orElseThrow();
@@ -94,13 +99,55 @@ class LogsTest extends NodeFixture {
     }
 
     @Test
-    void keepsLogsThatCouldNotBeUploaded() throws Exception {
-        startNode(AGGREGATE);
+    void triesAFailedUploadAgainAndKeepsTheLogsUntilThen() throws Exception {
+        startNode(AGGREGATE, NM + "log.retain-seconds=0");
+        ports.storeDown = true;
+        output(Job.script("echo precious"));
+        finishApplication();
+        assertThat(awaitUpload(false).failure()).isEqualTo("the store is down");
+        ports.heartbeats.clear();
+        awaitUpload(false);
+
+        ports.storeDown = false;
+
+        assertThat(awaitUpload(true).failure()).isNull();
+        assertThat(ports.uploaded).contains("1/stdout=precious");
+        await().until(() -> !Files.exists(applicationLogs()));
+    }
+
+    @Test
+    void theNextNodeManagerTriesAFailedUploadAgainAndMissesNoMaster() throws Exception {
+        startNode(AGGREGATE, NM + "log.retain-seconds=0");
+        ports.storeDown = true;
+        Job job = Job.script("echo precious")
+                .logs(new LogRules(STDOUT, Job.ALL, "org.apache.hadoop.AMOnlyLogAggregationPolicy", "", Map.of()));
+        Launch task = job.launch(2);
+        ports.desk.start(task);
+        exitOf(task.id());
+        output(job);
+        finishApplication();
+        awaitUpload(false);
+        node.close();
+        ports.storeDown = false;
+
+        startNode(AGGREGATE, NM + "log.retain-seconds=0");
+
+        // The ResourceManager answers so for an application that has ended.
+        assertThat(ports.registrations.get(1).applications()).containsExactly(Job.APPLICATION);
+        assertThat(finishAndAwaitUpload().failure()).isNull();
+        assertThat(ports.uploaded).containsExactly("1/stdout=precious");
+    }
+
+    @Test
+    void givesUpAfterThePeriodAndStillKeepsTheLogsForTheRetentionTime() throws Exception {
+        startNode(AGGREGATE, "bobbin.nodemanager.log-aggregation.retry-seconds=1");
         ports.storeDown = true;
         ContainerId id = start(Job.script("echo precious"));
         exitOf(id);
         assertThat(finishAndAwaitUpload().failure()).isEqualTo("the store is down");
         node.close();
+        startNode(AGGREGATE);
+        assertThat(node.applications()).isEmpty();
         assertThat(stdout(id)).isEqualTo("precious");
     }
 

@@ -6,6 +6,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.store.LocalStores;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
@@ -37,6 +38,7 @@ abstract class NodeFixture {
 
     final FakePorts ports = new FakePorts();
     Catalogue plugins = List::of;
+    LocalStores stores = new SqliteStores();
     NodeManager node;
     private long containers;
 
@@ -47,9 +49,9 @@ abstract class NodeFixture {
                 .pollInterval(Duration.ofMillis(10));
     }
 
-    /** Takes settings as "key=value". */
+    /** Takes settings as "key=value". An empty value stands for the default. */
     void startNode(String... settings) throws IOException {
-        node = new NodeFactory(ports, new SqliteStores()).start(configuration(settings), 8042, plugins);
+        node = new NodeFactory(ports, stores).start(configuration(settings), 8042, plugins);
         await().until(node.registered()::isDone);
     }
 
@@ -57,6 +59,13 @@ abstract class NodeFixture {
         Map<String, String> values = new TreeMap<>(Map.of(
                 "bobbin.nodemanager.container-user",
                 "nodemanager",
+                "bobbin.state-dir",
+                home.resolve("state").toString(),
+                NM + "recovery.dir",
+                home.resolve("recovery").toString(),
+                // So that closing it leaves no process behind.
+                NM + "recovery.supervised",
+                "false",
                 NM + "local-dirs",
                 local().toString(),
                 NM + "log-dirs",
@@ -83,6 +92,10 @@ abstract class NodeFixture {
 
     Path local() {
         return home.resolve("local");
+    }
+
+    Path records(ContainerId container) {
+        return home.resolve("recovery/bobbin-containers/" + container);
     }
 
     Path applicationDirectory() {

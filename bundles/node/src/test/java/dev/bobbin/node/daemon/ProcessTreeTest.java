@@ -79,7 +79,7 @@ class ProcessTreeTest extends NodeFixture {
         startNode(CGROUPS + cgroups, NM + "delete.debug-delay-sec=-1");
         for (int round = 0; round < 10; round++) {
             ContainerId id = start(Job.script("sleep 100"));
-            Path wrapper = local().resolve("nmPrivate/" + id + "/wrapper.sh");
+            Path wrapper = records(id).resolve("wrapper.sh");
             await().pollInterval(Duration.ofMillis(1)).until(() -> Files.exists(wrapper));
             ports.desk.stop(id, STOPPED);
             assertThat(exitOf(id)).isEqualTo(STOPPED);
@@ -102,8 +102,8 @@ class ProcessTreeTest extends NodeFixture {
         startNode(NM + "delete.debug-delay-sec=-1");
         ContainerId id = start(Job.script("echo $$; exit 7"));
         exitOf(id);
-        assertThat(local().resolve("nmPrivate/" + id + "/pid")).content().startsWith("1 " + stdout(id) + " ");
-        assertThat(local().resolve("nmPrivate/" + id + "/exit")).hasContent("1 7");
+        assertThat(records(id).resolve("pid")).content().startsWith("1 " + stdout(id) + " ");
+        assertThat(records(id).resolve("exit")).hasContent("1 7");
     }
 
     @Test
@@ -146,7 +146,7 @@ class ProcessTreeTest extends NodeFixture {
         startNode();
 
         assertThat(orphan.exit()).succeedsWithin(Duration.ofSeconds(10)).isEqualTo(143);
-        await().untilAsserted(() -> assertThat(FileTrees.list(local()))
-                .containsExactly(local().resolve(".local-dirs.lock"), local().resolve("bobbin-store"), unrelated));
+        await().untilAsserted(() ->
+                assertThat(FileTrees.list(local())).containsExactly(local().resolve(".local-dirs.lock"), unrelated));
     }
 }

@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.node.port.ContainerReport;
 import dev.bobbin.node.port.Exit;
+import dev.bobbin.node.port.LocalResource;
+import dev.bobbin.node.port.Orders;
 import dev.bobbin.node.port.RefusedException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
-/** A supervised node leaves its containers behind when it closes, as a killed one does. */
+/** By default a node leaves its containers behind when it closes, as a killed one does. */
 class RestartTest extends NodeFixture {
-    private static final String SUPERVISED = NM + "recovery.supervised=true";
+    private static final String SUPERVISED = NM + "recovery.supervised=";
 
     private ContainerId held(String after) throws RefusedException {
         return start(Job.script("echo $$; echo ready; until [ -e " + home + "/go ]; do sleep 0.05; done; " + after));
@@ -24,6 +29,7 @@ class RestartTest extends NodeFixture {
         String pid = awaitReady(container).get(0);
         node.close();
         assertThat(alive(pid)).isTrue();
+        assertThat(ports.events).doesNotContain("unregistered");
 
         startNode();
         assertThat(ports.desk.status(container).exit()).isNull();
@@ -31,7 +37,62 @@ class RestartTest extends NodeFixture {
 
         assertThat(exitOf(container).status()).isEqualTo(5);
         finishApplication();
-        await().until(() -> !Files.exists(applicationDirectory()));
+        await().until(() -> !Files.exists(applicationDirectory()) && !Files.exists(records(container)));
+    }
+
+    @Test
+    void aNodeWithoutContainersUnregistersAndLosesNothingOfARunningApplication() throws Exception {
+        startNode(SUPERVISED, "yarn.log-aggregation-enable=true");
+        ContainerId map = start(Job.script("echo shuffle me >$LOCAL_DIRS/output; echo mapped"));
+        exitOf(map);
+        await().until(() -> lastHeartbeat().containers().stream().anyMatch(each -> each.exit() != null));
+        order(List.of(), List.of(map), List.of());
+        await().until(() -> node.containers().isEmpty());
+        node.close();
+        assertThat(ports.events).contains("unregistered").doesNotContain("finished " + Job.APPLICATION);
+        assertThat(ports.uploaded).contains("1/stdout=mapped");
+
+        startNode("yarn.log-aggregation-enable=true");
+
+        assertThat(ports.registrations.get(1).applications()).containsExactly(Job.APPLICATION);
+        assertThat(output(Job.script("cat $LOCAL_DIRS/output"))).isEqualTo("shuffle me");
+        node.close();
+        assertThat(ports.uploaded).containsOnlyOnce("1/stdout=mapped", "2/stdout=shuffle me");
+    }
+
+    @Test
+    void aContainerThatIsStillFetchingIsStartedByTheNextNodeManager() throws Exception {
+        ports.fetchGate = new CountDownLatch(1);
+        startNode(SUPERVISED);
+        Path file = Files.writeString(home.resolve("input"), "fetched");
+        ContainerId container = start(Job.script("cat input").file("input", file, LocalResource.Type.FILE));
+        await().until(() -> !ports.fetches.isEmpty());
+        node.close();
+
+        // The first node's download stays at its gate, as it would have ended with its process.
+        ports.fetchGate = new CountDownLatch(0);
+        startNode();
+
+        assertThat(exitOf(container).status()).isZero();
+        assertThat(stdout(container)).isEqualTo("fetched");
+    }
+
+    @Test
+    void containersOutliveANodeThatGivesUpOnItsResourceManagerButNotOneThatIsDismissed() throws Exception {
+        startNode(SUPERVISED);
+        String pid = awaitReady(held("")).get(0);
+        ports.orders.add(new Orders.Unreachable("no answer"));
+        await().until(node.failed()::isDone);
+        assertThat(node.isDismissed()).isFalse();
+        node.close();
+        assertThat(alive(pid)).isTrue();
+
+        startNode(SUPERVISED);
+        ports.orders.add(new Orders.Shutdown("excluded"));
+        await().until(node.failed()::isDone);
+        assertThat(node.isDismissed()).isTrue();
+        node.close();
+        assertThat(alive(pid)).isFalse();
     }
 
     @Test

@@ -14,9 +14,12 @@ import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,6 +34,15 @@ import org.slf4j.LoggerFactory;
 /** One running auxiliary service. Every call into it has its class loader for a context. */
 final class HostedService {
     private static final Logger LOG = LoggerFactory.getLogger(HostedService.class);
+    /**
+     * All its state is the jobs' tokens, which a restarted node hands to it again. Given a recovery path it would load LevelDB,
+     * which it has only for x86.
+     */
+    private static final String MAPREDUCE_SHUFFLE = "org.apache.hadoop.mapred.ShuffleHandler";
+
+    // Services keep their applications' secrets there.
+    private static final FileAttribute<?> OWNER_ONLY =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
     private final String name;
     private final ClassLoader loader;
@@ -42,7 +54,8 @@ final class HostedService {
      *
      * @throws IOException with a message for the operator
      */
-    HostedService(String name, Configuration configuration, Directories local) throws IOException {
+    HostedService(String name, Configuration configuration, Directories local, Optional<Path> recovery)
+            throws IOException {
         this.name = name;
         String prefix = YarnConfiguration.NM_AUX_SERVICES + "." + name + ".";
         Settings settings = configuration.settings();
@@ -63,11 +76,18 @@ final class HostedService {
                         : systemClasses,
                 InetAddress.getByName(configuration.bindAddress(Endpoint.NODE).getHostString()));
         hadoop.setClassLoader(loader);
+        // Hadoop's default is false, and a service may go by the setting.
+        hadoop.setBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, recovery.isPresent());
+        Optional<Path> state = recovery.isEmpty() || className.equals(MAPREDUCE_SHUFFLE)
+                ? Optional.empty()
+                : Optional.of(Files.createDirectories(recovery.get().resolve(name), OWNER_ONLY));
         try {
             Class<? extends AuxiliaryService> type = loader.loadClass(className).asSubclass(AuxiliaryService.class);
             service = inContext(() -> {
                 AuxiliaryService started = ReflectionUtils.newInstance(type, hadoop);
                 started.setAuxiliaryLocalPathHandler(new LocalPaths(local));
+                state.ifPresent(folder ->
+                        started.setRecoveryPath(new org.apache.hadoop.fs.Path("file", null, folder.toString())));
                 started.init(hadoop);
                 started.start();
                 return started;

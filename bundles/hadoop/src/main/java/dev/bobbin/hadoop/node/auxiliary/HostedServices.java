@@ -12,10 +12,12 @@ import dev.bobbin.node.port.Directories;
 import dev.bobbin.node.port.Launch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -40,7 +42,8 @@ public final class HostedServices implements AuxiliaryServices {
     private HostedServices() {}
 
     /** Starts all the configured services, or none. */
-    public static HostedServices start(Configuration configuration, Directories local) throws IOException {
+    public static HostedServices start(Configuration configuration, Directories local, Optional<Path> recovery)
+            throws IOException {
         // Netty looks for extensions, such as ours for the bind address, only when this is set.
         System.getProperties().putIfAbsent("io.netty.bootstrap.extensions", "serviceload");
         // Otherwise a second node in this process could not register its services' metrics under the same names.
@@ -48,7 +51,7 @@ public final class HostedServices implements AuxiliaryServices {
         HostedServices hosted = new HostedServices();
         try {
             for (String name : names(configuration.settings())) {
-                hosted.services.add(new HostedService(name, configuration, local));
+                hosted.services.add(new HostedService(name, configuration, local, recovery));
             }
             return hosted;
         } catch (IOException | RuntimeException e) {

@@ -283,7 +283,7 @@ public final class RpcLink implements ClusterLink {
         try {
             return HadoopContext.call(call);
         } catch (SocketException | SocketTimeoutException | UnknownHostException retriesSpent) {
-            return new Orders.Shutdown("The ResourceManager at " + trackerAddress + " has not answered within "
+            return new Orders.Unreachable("The ResourceManager at " + trackerAddress + " has not answered within "
                     + YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS + "; start it, or correct "
                     + Endpoint.TRACKER.key());
         } catch (Exception e) {

@@ -1,0 +1,80 @@
+package dev.bobbin.node.daemon;
+
+import dev.bobbin.node.disk.Disks;
+import dev.bobbin.node.thread.Threads;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Knows whether this node can start a container at all, and takes the directories that one could not enter out of use. Thread-safe. */
+final class LaunchCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(LaunchCheck.class);
+    private static final Duration LEAST_PAUSE = Duration.ofSeconds(3);
+
+    /** Starts a process as a container's would be started. */
+    interface Probe {
+        /** Why it did not start, or could not enter one of the directories. */
+        Optional<String> fault(List<Path> directories);
+    }
+
+    private final Probe probe;
+    private final Disks disks;
+    private final AtomicBoolean isRequested = new AtomicBoolean();
+    private volatile Optional<String> fault = Optional.empty();
+
+    LaunchCheck(Probe probe, Disks disks) {
+        this.probe = probe;
+        this.disks = disks;
+    }
+
+    /** Checks now, on the caller's thread; then as often as the disks, on request, and all the while that nothing can start. */
+    void schedule(ScheduledExecutorService timer) {
+        check();
+        Threads.repeat(timer, disks.checkInterval(), this::request);
+        Threads.repeat(timer, LEAST_PAUSE, () -> {
+            if (isRequested.getAndSet(false)) {
+                check();
+            }
+        });
+    }
+
+    void request() {
+        isRequested.set(true);
+    }
+
+    Optional<String> fault() {
+        return fault;
+    }
+
+    void check() {
+        List<Path> directories = Stream.concat(disks.local().all().stream(), disks.logs().all().stream())
+                .filter(Files::isDirectory)
+                .toList();
+        Optional<String> found = probe.fault(directories);
+        Set<Path> closed = Set.of();
+        if (found.isPresent() && probe.fault(List.of()).isEmpty()) {
+            found = Optional.empty();
+            closed = directories.stream()
+                    .filter(directory -> probe.fault(List.of(directory)).isPresent())
+                    .collect(Collectors.toSet());
+        }
+        disks.local().closedToContainers(closed);
+        disks.logs().closedToContainers(closed);
+        if (!found.equals(fault)) {
+            fault = found;
+            LOG.warn("{}", found.orElse("Containers can start again"));
+        }
+        if (found.isPresent() || !(closed.isEmpty() || disks.health().healthy())) {
+            request();
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.bobbin.node.recovery;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.host.store.LocalStores;
+import dev.bobbin.host.store.Store;
+import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.disk.OwnDirectories;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Holds all that the next NodeManager needs of this one. It is in none of the local directories, which fail and which
+ * tenants fill, and it is locked against other NodeManagers.
+ */
+public final class RecoveryFolder implements AutoCloseable {
+    public static final String SETTINGS = "yarn.nodemanager.recovery.";
+
+    static final String STORE = "bobbin-store";
+    static final String PRIVATE = "rwx------";
+
+    private static final String LOCAL_DIRECTORIES = "local-dirs";
+
+    private final Path directory;
+    private final boolean isEnabled;
+    private final FileChannel lock;
+
+    private RecoveryFolder(Path directory, boolean isEnabled) throws IOException {
+        this.directory = OwnDirectories.create(directory);
+        this.isEnabled = isEnabled;
+        FileTrees.create(records(), PRIVATE);
+        // Whoever can read the file can lock it, and so keep the node from starting.
+        lock = FileChannel.open(
+                directory.resolve(STORE + ".lock"),
+                Set.of(CREATE, WRITE),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+
+    /** Finds or makes the folder of the node that has locked these local directories. */
+    public static RecoveryFolder claim(Configuration configuration, List<Path> local) throws IOException {
+        boolean isEnabled = configuration.settings().flag(SETTINGS + "enabled", true);
+        Optional<Path> named = configuration
+                .settings()
+                .parse(
+                        SETTINGS + "dir",
+                        text -> text.startsWith("file:")
+                                ? Path.of(URI.create(text))
+                                : configuration.directory().resolve(text));
+        Path place = named.orElse(configuration.stateDirectory().resolve("nodemanager-recovery"));
+        RecoveryFolder folder;
+        try {
+            folder = new RecoveryFolder(named.isPresent() ? place : ownedBy(local, place), isEnabled);
+        } catch (IOException e) {
+            throw new IOException(
+                    "Cannot keep the node's state in " + place + ": " + FileTrees.explain(e) + ". Set " + SETTINGS
+                            + "dir to a folder that is on none of the data disks.",
+                    e);
+        }
+        if (!folder.tryLock()) {
+            folder.close();
+            throw new IOException("Another NodeManager is using " + folder.directory + ". Give this one its own "
+                    + SETTINGS + "dir.");
+        }
+        return folder;
+    }
+
+    /**
+     * Several nodes may share a state directory, and none shares a local directory. So each folder lists those of its node,
+     * which finds it again for as long as it keeps any one of them.
+     */
+    private static Path ownedBy(List<Path> local, Path parent) throws IOException {
+        Set<String> names = new TreeSet<>();
+        for (Path root : local) {
+            names.add(root.toString());
+            names.add((Files.exists(root) ? root.toRealPath() : root).toString());
+        }
+        for (Path folder : FileTrees.list(OwnDirectories.create(parent))) {
+            Path file = folder.resolve(LOCAL_DIRECTORIES);
+            Set<String> listed = Files.isReadable(file) ? Set.copyOf(Files.readAllLines(file)) : Set.of();
+            if (!Collections.disjoint(listed, names)) {
+                return listed.equals(names) ? folder : list(names, folder);
+            }
+        }
+        return list(names, Files.createTempDirectory(parent, "node-"));
+    }
+
+    private static Path list(Set<String> names, Path folder) throws IOException {
+        Path draft =
+                Files.write(folder.resolve(LOCAL_DIRECTORIES + ".new"), names, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+        Files.move(draft, folder.resolve(LOCAL_DIRECTORIES), StandardCopyOption.ATOMIC_MOVE);
+        return folder;
+    }
+
+    private boolean tryLock() throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+
+    /** Without recovery, only {@link #records} is used, to end what a NodeManager has left running. */
+    public boolean isEnabled() {
+        return isEnabled;
+    }
+
+    /** Opens the store, which it first takes over from the local directories if a later one lies there. */
+    public Store openStore(LocalStores stores, List<Path> local) throws IOException {
+        if (!isEnabled) {
+            return Store.NONE;
+        }
+        Path store = directory.resolve(STORE);
+        for (Path root : local) {
+            StoreMigration.carry(root.resolve(STORE), store);
+        }
+        return stores.open(store);
+    }
+
+    /** Has a directory for each container, with its wrapper, its pid and its exit code. */
+    public Path records() {
+        return directory.resolve("bobbin-containers");
+    }
+
+    /** Where auxiliary services keep their state, under Hadoop's name for it. */
+    public Optional<Path> services() {
+        return isEnabled ? Optional.of(directory.resolve("nm-aux-services")) : Optional.empty();
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.bobbin.node.recovery;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.bobbin.node.disk.FileTrees;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves a store out of a local directory, where version 0.1.0 keeps it. A crash at any point leaves one whole store. */
+final class StoreMigration {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreMigration.class);
+
+    private StoreMigration() {}
+
+    /**
+     * Does nothing if the target was written later: a read-only disk keeps the store that was carried from it.
+     *
+     * @throws IOException if the target cannot be written. A disk that cannot be read stops no node
+     */
+    static void carry(Path source, Path target) throws IOException {
+        Map<Path, byte[]> files = new HashMap<>();
+        try {
+            if (lastWritten(source) <= lastWritten(target)) {
+                return;
+            }
+            for (Path file : FileTrees.list(source)) {
+                if (Files.isRegularFile(file)) {
+                    files.put(file.getFileName(), Files.readAllBytes(file));
+                }
+            }
+        } catch (IOException e) {
+            LOG.warn("Going on without any store in {}: {}", source, FileTrees.explain(e));
+            return;
+        }
+        replace(target, files);
+        LOG.info("Moved the node's store from {} to {}", source, target);
+        try {
+            FileTrees.delete(source);
+        } catch (IOException e) {
+            LOG.warn("Cannot delete {}: {}", source, FileTrees.explain(e));
+        }
+    }
+
+    /** Zero if there is no store. */
+    private static long lastWritten(Path store) throws IOException {
+        return FileTrees.list(store).stream()
+                .mapToLong(file -> file.toFile().lastModified())
+                .max()
+                .orElse(0);
+    }
+
+    private static void replace(Path target, Map<Path, byte[]> files) throws IOException {
+        Path draft = Path.of(target + ".new");
+        Path outdated = Path.of(target + ".old");
+        FileTrees.delete(draft);
+        FileTrees.delete(outdated);
+        FileTrees.create(draft, RecoveryFolder.PRIVATE);
+        for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+            Files.write(draft.resolve(file.getKey()), file.getValue(), CREATE_NEW, WRITE, SYNC);
+        }
+        sync(draft);
+        if (Files.exists(target)) {
+            Files.move(target, outdated, StandardCopyOption.ATOMIC_MOVE);
+        }
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        sync(target.resolve(".."));
+        FileTrees.delete(outdated);
+    }
+
+    private static void sync(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        }
+    }
+}
