@@ -82,9 +82,8 @@ final class Committer {
                     .map(failure -> refuse(others, failure))
                     .orElse(true);
         }
-        return gangs.size() == 1 && others.isEmpty()
-                ? solver.solve((Ask) placements.get(0).ask())
-                : placeWithGangs(others, gangs);
+        boolean isOneGang = gangs.size() == 1 && others.isEmpty();
+        return isOneGang ? solver.solve((Ask) placements.get(0).ask()) : placeWithGangs(others, gangs);
     }
 
     private static @Nullable Gang gangOf(Placement placement) {
