@@ -19,6 +19,13 @@ import ch.qos.logback.core.spi.ContextAwareBase;
 import ch.qos.logback.core.spi.LifeCycle;
 import ch.qos.logback.core.status.NopStatusListener;
 import ch.qos.logback.core.util.FileSize;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Sets the log up by the {@code bobbin.log.*} properties, unless {@code -Dlogback.configurationFile} names a file. The same in
@@ -59,7 +66,25 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         // It prints a stack trace for each caller who has no account on this machine.
         loggers.getLogger("org.apache.hadoop.security.ShellBasedUnixGroupsMapping")
                 .setLevel(Level.ERROR);
+        // At each upload it objects to a folder of aggregated logs that is not writable by all.
+        loggers.getLogger("org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileController")
+                .setLevel(Level.ERROR);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    /** Gives each new file the mode of the first, which may be private. */
+    private static final class KeepingMode extends RollingFileAppender<ILoggingEvent> {
+        private Optional<Set<PosixFilePermission>> mode = Optional.empty();
+
+        @Override
+        public void openFile(String name) throws IOException {
+            Path file = Path.of(name);
+            if (mode.isPresent() && !Files.exists(file)) {
+                Files.createFile(file, PosixFilePermissions.asFileAttribute(mode.get()));
+            }
+            super.openFile(name);
+            mode = Optional.of(Files.getPosixFilePermissions(file));
+        }
     }
 
     private static ConsoleAppender<ILoggingEvent> standardError() {
@@ -75,7 +100,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
             appender.setFile(file);
             return appender;
         }
-        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        RollingFileAppender<ILoggingEvent> appender = new KeepingMode();
         appender.setFile(file);
         FixedWindowRollingPolicy window = new FixedWindowRollingPolicy();
         window.setParent(appender);

@@ -10,7 +10,9 @@ import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.host.net.AccountFilter;
 import dev.bobbin.host.policy.Policies;
 import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
@@ -93,6 +95,7 @@ public final class CheckCommand implements Callable<Integer> {
         Faults faults = new Faults();
         Configuration configuration = Configuration.inspect(conf.directory(), faults);
         warnings.addAll(configuration.warnings());
+        faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
         Optional<Kernel> kernel = faults.read(
                 () -> Optional.of(Policies.check(
                         services.get(PluginHosts.class).builtIn(), configuration, KernelClock.system(), warnings::add)),

@@ -55,6 +55,7 @@ public final class LocalCluster implements AutoCloseable {
             throw new CommandException(
                     "Cannot listen on port " + port + ". Stop what is using it, or choose another --base-port.");
         });
+        layout.makePrivate();
         Logging.toFile(layout.logFile());
         LocalConfiguration.write(layout, plainPath(layout.directory(), parts));
         Configuration configuration = Configuration.load(layout.conf());

@@ -3,6 +3,7 @@ package dev.bobbin.cli.local;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.host.net.AccountFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -33,6 +34,8 @@ final class LocalConfiguration {
             Map.entry("bobbin.state-dir", HERE + "/state"),
             // Its folders are in one user's home, and jobs are submitted under any name.
             Map.entry("bobbin.nodemanager.container-user", "nodemanager"),
+            // Whoever is served can run commands as the cluster's owner.
+            Map.entry(AccountFilter.ALLOWED_USERS, "root"),
             Map.entry("hadoop.tmp.dir", HERE + "/tmp"),
             Map.entry("yarn.resourcemanager.placement-constraints.handler", "placement-processor"),
             Map.entry("yarn.log-aggregation-enable", "true"),

@@ -4,8 +4,13 @@ import dev.bobbin.cli.kit.CommandException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,6 +27,9 @@ public record LocalLayout(Path directory, int nodes, int basePort, int gpus) {
     private static final int STRIDE = 10;
     private static final int PORTS_EACH = 5;
     private static final int MAX_PORT = 65_535;
+
+    private static final Set<PosixFilePermission> OWN_FOLDER = PosixFilePermissions.fromString("rwx------");
+    private static final Set<PosixFilePermission> OWN_FILE = PosixFilePermissions.fromString("rw-------");
 
     /** Below the ports that Linux picks for outgoing connections. */
     private static final int FREE_RANGE_START = 20_000;
@@ -74,6 +82,22 @@ public record LocalLayout(Path directory, int nodes, int basePort, int gpus) {
 
     public Path logFile() {
         return directory.resolve("bobbin.log");
+    }
+
+    /**
+     * Closes the state, the temporary files, the aggregated logs and the log to other accounts, who may still read {@link
+     * #conf}. The nodes close their own folders, and the directory itself may be one that the user has other uses for.
+     */
+    void makePrivate() throws IOException {
+        for (String name : List.of("state", "tmp", "app-logs")) {
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(directory.resolve(name), PosixFilePermissions.asFileAttribute(OWN_FOLDER)),
+                    OWN_FOLDER);
+        }
+        if (!Files.exists(logFile())) {
+            Files.createFile(logFile(), PosixFilePermissions.asFileAttribute(OWN_FILE));
+        }
+        Files.setPosixFilePermissions(logFile(), OWN_FILE);
     }
 
     /** One of a daemon's ports. The ResourceManager is daemon 0. */

@@ -26,12 +26,6 @@ record Spnego(Subject server) {
 
     /** Without a keytab of its own, the web server has the daemon's. It answers to any principal in it. */
     static Spnego of(Configuration configuration, Endpoint web) {
-        configuration.settings().parse(HTTP + "type", type -> {
-            if (!type.equalsIgnoreCase("simple") && !type.equalsIgnoreCase("kerberos")) {
-                throw new IllegalArgumentException("'" + type + "' is not supported; use simple or kerberos");
-            }
-            return type;
-        });
         Path keytab = Stream.of(
                         web.daemon() + ".webapp.spnego-keytab-file", HTTP + "kerberos.keytab", web.daemon() + ".keytab")
                 .flatMap(key -> HadoopRealms.keytab(configuration, key).stream())

@@ -6,6 +6,7 @@ import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import dev.bobbin.hadoop.wire.RpcServer;
+import dev.bobbin.host.net.AccountFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -91,6 +92,7 @@ final class PuppetNode implements AutoCloseable {
                 });
         server = RpcServer.tokenOnly(
                 cluster.configuration.bindAddress(Endpoint.NODE),
+                AccountFilter.OPEN,
                 cluster.hadoop,
                 Endpoint.NODE,
                 new RpcServer.Service(ContainerManagementProtocolPB.class, calls, 1),

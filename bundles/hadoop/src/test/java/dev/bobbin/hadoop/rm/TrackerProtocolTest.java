@@ -101,6 +101,19 @@ class TrackerProtocolTest {
     }
 
     @Test
+    void aSiteMayRequireThatANodesNameResolves() throws Exception {
+        Map<String, String> settings = Map.of(YarnConfiguration.RM_NM_REGISTRATION_IP_HOSTNAME_CHECK_KEY, "true");
+        try (ServedCluster cluster = new ServedCluster(directory, settings)) {
+            PuppetNode node = cluster.node();
+            // A malformed literal, so that no name server is asked.
+            var stranger = node.registration().setNodeId(node.id.toBuilder().setHost("[nowhere]"));
+
+            assertThat(node.register(stranger).getDiagnosticsMessage()).contains("does not resolve");
+            assertThat(cluster.client.getNodeReports()).hasSize(1);
+        }
+    }
+
+    @Test
     void onlyIncludedNodesJoinAndATableGivesTheirRacks() throws Exception {
         Files.writeString(directory.resolve("included.xml"), "<hosts><host><name>127.0.0.1</name></host></hosts>");
         Path table = Files.writeString(directory.resolve("racks"), "127.0.0.1 east");

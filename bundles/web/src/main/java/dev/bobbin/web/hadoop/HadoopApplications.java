@@ -99,7 +99,7 @@ final class HadoopApplications {
         app.put("masterNodeId", master.map(grant -> grant.node().toString()).orElse(""));
         attempt.map(AttemptReport::address)
                 .filter(address -> address.rpcPort() >= 0)
-                .ifPresent(address -> app.put("amRPCAddress", address.host() + ":" + address.rpcPort()));
+                .ifPresent(address -> app.put("amRPCAddress", Links.authority(address.host(), address.rpcPort())));
         addUsage(app, application);
         app.put("logAggregationStatus", application.logStatus().name())
                 .put("unmanagedApplication", application.isUnmanaged());

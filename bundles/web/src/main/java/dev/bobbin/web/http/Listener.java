@@ -59,11 +59,7 @@ public final class Listener implements AutoCloseable {
         // Clients check the certificate's name. The server answers to any.
         http.addCustomizer(new SecureRequestCustomizer(false));
         connector = new ServerConnector(
-                jetty,
-                1,
-                1,
-                AbstractConnectionFactory.getFactories(
-                        tls.orElse(null), new HttpConnectionFactory(http)));
+                jetty, 1, 1, AbstractConnectionFactory.getFactories(tls.orElse(null), new HttpConnectionFactory(http)));
         jetty.addConnector(connector);
         jetty.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, jetty));
     }
@@ -72,9 +68,12 @@ public final class Listener implements AutoCloseable {
     private static SslContextFactory.Server factory(SSLContext context, Settings settings) {
         SslContextFactory.Server factory = new SslContextFactory.Server();
         factory.setSslContext(context);
-        factory.setIncludeProtocols(settings.list("hadoop.ssl.enabled.protocols").toArray(String[]::new));
-        factory.setIncludeCipherSuites(settings.list("ssl.server.include.cipher.list").toArray(String[]::new));
-        factory.addExcludeCipherSuites(settings.list("ssl.server.exclude.cipher.list").toArray(String[]::new));
+        factory.setIncludeProtocols(
+                settings.list("hadoop.ssl.enabled.protocols").toArray(String[]::new));
+        factory.setIncludeCipherSuites(
+                settings.list("ssl.server.include.cipher.list").toArray(String[]::new));
+        factory.addExcludeCipherSuites(
+                settings.list("ssl.server.exclude.cipher.list").toArray(String[]::new));
         return factory;
     }
 
@@ -126,7 +125,7 @@ public final class Listener implements AutoCloseable {
     }
 
     /** In the place of any other. */
-    public void serve(Router router) throws IOException {
+    public void serve(Handler router) throws IOException {
         routes.setHandler(router);
         try {
             jetty.start();

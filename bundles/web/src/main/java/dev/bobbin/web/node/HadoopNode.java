@@ -7,6 +7,7 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Links;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
@@ -133,7 +134,7 @@ final class HadoopNode {
                 .put("executionType", "GUARANTEED")
                 .put(
                         "containerLogsLink",
-                        configuration.protection().url(node.id().host() + ":" + port) + "/node/containerlogs/"
+                        configuration.protection().url(Links.authority(node.id().host(), port)) + "/node/containerlogs/"
                                 + container.id() + "/" + URIUtil.encodePath(container.user()))
                 .put("nodeId", node.id().toString());
         node.logs(container.id()).keySet().forEach(info.withArrayProperty("containerLogFiles")::add);

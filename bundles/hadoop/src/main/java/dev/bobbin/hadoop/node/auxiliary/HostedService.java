@@ -2,14 +2,12 @@ package dev.bobbin.hadoop.node.auxiliary;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Directories;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -74,7 +72,7 @@ final class HostedService {
                 systemClasses.isEmpty()
                         ? List.of(ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT.split("\\s*,\\s*", -1))
                         : systemClasses,
-                InetAddress.getByName(configuration.bindAddress(Endpoint.NODE).getHostString()));
+                configuration);
         hadoop.setClassLoader(loader);
         // Hadoop's default is false, and a service may go by the setting.
         hadoop.setBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, recovery.isPresent());

@@ -41,13 +41,6 @@ public final class ServiceClassLoader extends URLClassLoader {
         accounts = AccountFilter.of(configuration, Endpoint.NODE);
     }
 
-    ServiceClassLoader(String service, List<URL> classPath, List<String> systemClasses, InetAddress bindAddress) {
-        super(service, classPath.toArray(URL[]::new), getPlatformClassLoader());
-        this.systemClasses = systemClasses;
-        this.bindAddress = bindAddress;
-        accounts = AccountFilter.OPEN;
-    }
-
     /** Where the service's NodeManager listens. */
     public InetAddress bindAddress() {
         return bindAddress;

@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.GpuSharing;
@@ -15,6 +16,7 @@ import dev.bobbin.hadoop.wire.KeyScheme;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.hadoop.wire.SigningKey;
+import dev.bobbin.host.net.AccountFilter;
 import dev.bobbin.host.store.Journal;
 import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.ContainerDesk;
@@ -87,7 +89,7 @@ public final class RpcLink implements ClusterLink {
 
         labels = new LabelSender(configuration.settings());
         trackerAddress = configuration.addresses(Endpoint.TRACKER).stream()
-                .map(address -> address.getHostString() + ":" + address.getPort())
+                .map(Links::authority)
                 .collect(Collectors.joining(" or "));
         tracker = HadoopContext.call(
                 () -> ServerRMProxy.createRMProxy(eager(hadoop, configuration.settings()), ResourceTracker.class));
@@ -116,6 +118,7 @@ public final class RpcLink implements ClusterLink {
     private RpcServer bind(Configuration configuration, YarnConfiguration hadoop, Optional<Integer> lastPort)
             throws IOException {
         InetSocketAddress address = configuration.bindAddress(Endpoint.NODE);
+        AccountFilter accounts = AccountFilter.of(configuration, Endpoint.NODE);
         RpcServer.Service service = new RpcServer.Service(
                 ContainerManagementProtocolPB.class,
                 ContainerManagementProtocolService.newReflectiveBlockingService(
@@ -125,6 +128,7 @@ public final class RpcLink implements ClusterLink {
             try {
                 return RpcServer.tokenOnly(
                         InetSocketAddress.createUnresolved(address.getHostString(), lastPort.get()),
+                        accounts,
                         hadoop,
                         Endpoint.NODE,
                         service,
@@ -135,7 +139,7 @@ public final class RpcLink implements ClusterLink {
                         lastPort.get());
             }
         }
-        return RpcServer.tokenOnly(address, hadoop, Endpoint.NODE, service, tokens);
+        return RpcServer.tokenOnly(address, accounts, hadoop, Endpoint.NODE, service, tokens);
     }
 
     @Override
