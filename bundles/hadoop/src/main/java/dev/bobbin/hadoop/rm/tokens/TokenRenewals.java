@@ -125,7 +125,8 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
                     .toList();
             for (Lease lease : held) {
                 lease.holders++;
-                lease.mayBeCancelled &= plan.context().getCancelTokensWhenComplete();
+                lease.mayBeCancelled &= plan.context().getCancelTokensWhenComplete()
+                        || hadoop.getBoolean(YarnConfiguration.RM_DELEGATION_TOKEN_ALWAYS_CANCEL, false);
             }
             return held;
         } catch (IOException e) {
