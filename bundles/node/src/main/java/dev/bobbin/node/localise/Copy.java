@@ -44,7 +44,7 @@ record Copy(Path path, long bytes) {
             // The directory stays the node's, so that no link can take the place of the copy.
             FileTrees.permit(directory, shared || tenant.isSwitched() ? "rwx--x--x" : "rwx------");
             return new Copy(path, bytes);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             FileTrees.delete(directory);
             throw e;
         } finally {

@@ -207,12 +207,15 @@ class LocalisationTest extends NodeFixture {
     @ParameterizedTest
     @CsvSource({
         "a.zip, ../escaped, leads outside",
-        "a.zip, OUT/escaped, leads outside",
+        "a.zip, /../escaped, leads outside",
+        "a.zip, ..\\escaped, leads outside",
         "a.tar, x/../../escaped, leads outside",
-        "a.tar, OUT/escaped, leads outside",
+        "a.tar, /../escaped, leads outside",
+        "a.tar, up>.. up/escaped, leads through 'up'",
+        "a.tar, here>. up>here/.. up/escaped, leads through 'up'",
         "a.tar, door>OUT door/escaped, leads through 'door'",
         "a.tar, door>OUT stolen=door/secret, leads through 'door'",
-        "a.tar, stolen=OUT/secret, leads outside"
+        "a.tar, stolen=OUT/secret, is no earlier entry"
     })
     void letsNoEntryOutOfItsFolder(String name, String entries, String cause) throws Exception {
         startNode();
