@@ -2,8 +2,10 @@ package dev.bobbin.node.container;
 
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.node.container.MemoryGauge.Reading;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
+import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.process.MemoryLimit;
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.Proc.Identity;
@@ -15,9 +17,10 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
@@ -26,9 +29,9 @@ import java.util.stream.Collectors;
 /**
  * Stops containers that use more memory than they were granted, and shows each sample to the meter.
  *
- * <p>A process that has just forked seems to have doubled. So, as in Hadoop, a container is over its limit when its
- * processes hold twice the limit, or when those that the previous sample saw too hold more than the limit. Where
- * the kernel enforces the limit, its count is the one that holds: it does not take shared pages twice.
+ * <p>A process that is about to start a program may seem to hold all of its parent's memory. So a container is over its limit
+ * when its processes hold twice the limit, when those that the previous sample saw too hold more than the limit, or when it
+ * was over the limit in the previous measurement too. Where the kernel enforces the limit, its count is the one that holds.
  */
 public final class MemoryMonitor {
     private static final String PREFIX = "yarn.nodemanager.";
@@ -42,6 +45,8 @@ public final class MemoryMonitor {
     private final boolean checkVirtual;
     private final double virtualRatio;
     private final Duration interval;
+    private final Map<Container, MemoryGauge> gauges = new HashMap<>();
+    private final Set<Container> overBefore = new HashSet<>();
     private Set<Identity> seenBefore = Set.of();
 
     public MemoryMonitor(Settings settings, Containers containers, UtilisationMeter meter) {
@@ -74,32 +79,47 @@ public final class MemoryMonitor {
     }
 
     private void sample() {
-        List<Container> running = containers.all().stream()
-                .filter(each -> enabled && each.execution().isPresent())
-                .toList();
+        Map<Container, Execution> running = new HashMap<>();
+        if (enabled) {
+            containers.all().forEach(each -> each.execution().ifPresent(execution -> running.put(each, execution)));
+        }
+        gauges.keySet().retainAll(running.keySet());
+        overBefore.retainAll(running.keySet());
         Map<Proc, Memory> seen = new HashMap<>();
         if (!running.isEmpty()) {
             ProcessTable table = ProcessTable.read();
-            for (Container container : running) {
-                container.execution().ifPresent(execution -> {
-                    Map<Proc, Memory> members =
-                            execution.members(table).stream().collect(Collectors.toMap(each -> each, Proc::memory));
-                    seen.putAll(members);
-                    judge(container.launch(), execution.memoryLimit(), members).ifPresent(container::stop);
-                });
-            }
+            Map<Container, Set<Proc>> members = new HashMap<>();
+            running.forEach((container, execution) -> members.put(container, new HashSet<>(execution.members(table))));
+            Set<Proc> claimed = members.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
+            running.forEach((container, execution) -> {
+                Set<Proc> charged = Objects.requireNonNull(members.get(container));
+                // A mark can be copied, so it counts only for a process that is not plainly another container's.
+                execution.marked(table).stream()
+                        .filter(each -> !claimed.contains(each))
+                        .forEach(charged::add);
+                Reading reading = gauges.computeIfAbsent(container, each -> new MemoryGauge(granted(each)))
+                        .read(charged);
+                seen.putAll(reading.processes());
+                judge(container, execution.memoryLimit(), reading).ifPresent(container::stop);
+            });
         }
         seenBefore = seen.keySet().stream().map(Proc::identity).collect(Collectors.toSet());
         meter.sample(seen);
     }
 
-    private Optional<Exit> judge(Launch launch, MemoryLimit kernels, Map<Proc, Memory> members) {
+    private static long granted(Container container) {
+        return container.launch().size().memory() << 20;
+    }
+
+    private Optional<Exit> judge(Container container, MemoryLimit kernels, Reading reading) {
+        Launch launch = container.launch();
+        Map<Proc, Memory> members = reading.processes();
         if (kernels == MemoryLimit.HIT) {
             return Optional.of(killedByKernel(launch));
         }
-        long granted = launch.size().memory() << 20;
+        long granted = granted(container);
         Memory limit = new Memory(granted, (long) (granted * virtualRatio));
-        Memory used = members.values().stream().reduce(Memory.NONE, Memory::plus);
+        Memory used = reading.total();
         Memory settled = members.entrySet().stream()
                 .filter(member -> seenBefore.contains(member.getKey().identity()))
                 .map(Map.Entry::getValue)
@@ -107,7 +127,9 @@ public final class MemoryMonitor {
         boolean virtual = checkVirtual && over(used.virtual(), settled.virtual(), limit.virtual());
         boolean physical = checkPhysical
                 && kernels == MemoryLimit.NONE
-                && over(used.physical(), settled.physical(), limit.physical());
+                && reading.isCertain()
+                && (staysOver(container, used.physical() > limit.physical())
+                        || over(used.physical(), settled.physical(), limit.physical()));
         if (!virtual && !physical) {
             return Optional.empty();
         }
@@ -138,6 +160,14 @@ public final class MemoryMonitor {
                 "Container " + launch.id()
                         + " ran out of memory, and the kernel killed one of its processes. Its 'PHYSICAL'"
                         + " memory limit is " + size(launch.size().memory() << 20) + "; ask for more, or use less.");
+    }
+
+    /** Short-lived forks dilute the share of the settled processes, however long the whole stays too large. */
+    private boolean staysOver(Container container, boolean isOver) {
+        if (!isOver) {
+            overBefore.remove(container);
+        }
+        return isOver && !overBefore.add(container);
     }
 
     private static boolean over(long used, long settled, long limit) {

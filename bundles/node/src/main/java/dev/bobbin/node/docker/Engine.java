@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -68,6 +69,16 @@ final class Engine implements AutoCloseable {
 
     void signalSoon(String name, Signal signal) {
         errands.execute(() -> call("kill", "--signal=" + signal, name));
+    }
+
+    /** The pid of a container's first process, without waiting for it. Empty unless the container runs. */
+    CompletableFuture<Optional<Long>> firstProcess(String name) {
+        return CompletableFuture.supplyAsync(
+                () -> call("container", "inspect", "--format={{.State.Pid}}", name)
+                        .map(String::strip)
+                        .filter(pid -> pid.matches("[1-9]\\d{0,8}"))
+                        .map(Long::valueOf),
+                errands);
     }
 
     boolean ranOutOfMemory(String name) {

@@ -114,6 +114,11 @@ final class HostSandbox implements Sandbox {
         }
 
         @Override
+        public Set<Proc> marked(ProcessTable table) {
+            return process.marked(table, tenant.account().uid());
+        }
+
+        @Override
         public void signal(Signal signal) throws IOException {
             process.signal(signal);
         }

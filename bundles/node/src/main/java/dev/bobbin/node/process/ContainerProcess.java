@@ -144,9 +144,24 @@ public final class ContainerProcess {
         return exit.copy();
     }
 
+    /** As {@link Execution#members}. */
     public Set<Proc> members(ProcessTable table) {
-        Set<Proc> members =
-                table.members(new Lineage(mark, running() ? wrapper : Lineage.UNKNOWN, pid().orElse(Lineage.UNKNOWN)));
+        return members(table, Lineage.UNKNOWN);
+    }
+
+    /** As {@link Execution#marked}. */
+    public Set<Proc> marked(ProcessTable table, long uid) {
+        return enclosure.processes().isEmpty() ? table.marked(mark, process -> process.runsAs(uid)) : Set.of();
+    }
+
+    /** All that is to end with it. */
+    Set<Proc> membersAndMarked(ProcessTable table) {
+        return members(table, mark);
+    }
+
+    private Set<Proc> members(ProcessTable table, long byMark) {
+        Set<Proc> members = table.members(
+                new Lineage(byMark, running() ? wrapper : Lineage.UNKNOWN, pid().orElse(Lineage.UNKNOWN)));
         enclosure.processes().forEach(pid -> table.find(pid).ifPresent(members::add));
         return members;
     }

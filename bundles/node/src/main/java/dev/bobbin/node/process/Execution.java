@@ -10,7 +10,14 @@ public interface Execution {
     /** Completes with the command's exit code. Other processes may outlive it. */
     CompletableFuture<Integer> exit();
 
+    /** The processes that the kernel shows to be its own: by their cgroup, their session or their descent. */
     Set<Proc> members(ProcessTable table);
+
+    /**
+     * Where it has no cgroup, those that carry its mark and run as its user, with their descendants. Other containers of that
+     * user may have copied the mark.
+     */
+    Set<Proc> marked(ProcessTable table);
 
     /** Signals the command's process group, without waiting. */
     void signal(Signal signal) throws IOException;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,10 +16,14 @@ import java.util.regex.Pattern;
  *
  * @param started in clock ticks since boot; with the pid, it names the process for good
  * @param mark see {@link Lineage}; zero if it has none
+ * @param stack where its stack starts, which a fork keeps and a new program draws anew; zero if the node may not see it
  */
-public record Proc(long pid, long parent, long session, long started, long mark) {
+public record Proc(long pid, long parent, long session, long started, long mark, long stack) {
     private static final Pattern MARK = Pattern.compile("Max file locks +(\\d{1,18}) ");
-    private static final Pattern RESIDENT = Pattern.compile("\nVmRSS:\\s+(\\d+) kB");
+    private static final Pattern USER = Pattern.compile("\nUid:\\s+(\\d+)");
+    private static final Pattern RESIDENT = Pattern.compile("\nRss(?:Anon|Shmem):\\s+(\\d+) kB");
+    private static final Pattern SHARE = Pattern.compile("\nPss_(?:Anon|Shmem):\\s+(\\d+) kB");
+    private static final Pattern SHARE_WITH_FILES = Pattern.compile("\nPss:\\s+(\\d+) kB");
     private static final Pattern VIRTUAL = Pattern.compile("\nVmSize:\\s+(\\d+) kB");
 
     /** Memory in bytes. */
@@ -56,7 +61,13 @@ public record Proc(long pid, long parent, long session, long started, long mark)
             return Optional.empty();
         }
         long mark = number(MARK, new String(file(pid, "limits"), ISO_8859_1));
-        return Optional.of(new Proc(pid, Long.parseLong(fields[4]), session, Long.parseLong(fields[22]), mark));
+        return Optional.of(new Proc(
+                pid,
+                Long.parseLong(fields[4]),
+                session,
+                Long.parseLong(fields[22]),
+                mark,
+                Long.parseUnsignedLong(fields[28])));
     }
 
     public Identity identity() {
@@ -70,14 +81,49 @@ public record Proc(long pid, long parent, long session, long started, long mark)
                 .orElse(0L);
     }
 
-    /** None once the process has exited. */
+    /**
+     * Quick to ask; none once the process has exited. Its physical memory has the whole of each page that it shares, and no
+     * page of a file on disk, since the kernel can drop those.
+     */
     public Memory memory() {
         String status = new String(file(pid, "status"), ISO_8859_1);
-        return new Memory(number(RESIDENT, status) << 10, number(VIRTUAL, status) << 10);
+        return new Memory(
+                bytes(RESIDENT, status).orElse(0), bytes(VIRTUAL, status).orElse(0));
+    }
+
+    /**
+     * Its physical memory in bytes, with each shared page divided among those who map it. This is slow, since the kernel walks
+     * its page tables. Before Linux 5.3 it includes files. Empty if the process has exited, or the node may not look.
+     */
+    public OptionalLong proportionalMemory() {
+        byte[] totals = file(pid, "smaps_rollup");
+        String text = new String(totals.length > 0 ? totals : file(pid, "smaps"), ISO_8859_1);
+        OptionalLong share = bytes(SHARE, text);
+        return share.isPresent() ? share : bytes(SHARE_WITH_FILES, text);
+    }
+
+    /** Whether that is its real user. */
+    public boolean runsAs(long uid) {
+        Matcher user = USER.matcher(new String(file(pid, "status"), ISO_8859_1));
+        return user.find() && Long.parseLong(user.group(1)) == uid;
+    }
+
+    /** Its place in every hierarchy of cgroups, as text to compare. */
+    public String cgroups() {
+        return new String(file(pid, "cgroup"), ISO_8859_1);
     }
 
     public String commandLine() {
         return new String(file(pid, "cmdline"), UTF_8).replace('\0', ' ').strip();
+    }
+
+    /** Adds up the lines that match. */
+    private static OptionalLong bytes(Pattern kibibytes, String text) {
+        return kibibytes
+                .matcher(text)
+                .results()
+                .mapToLong(line -> Long.parseLong(line.group(1)) << 10)
+                .reduce(Long::sum);
     }
 
     private static long number(Pattern pattern, String text) {

@@ -5,12 +5,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,13 +41,14 @@ public final class ProcessTable {
         }
     }
 
-    Optional<Proc> find(long pid) {
+    public Optional<Proc> find(long pid) {
         return Optional.ofNullable(byPid.get(pid));
     }
 
-    /** The processes that carry a mark, and their descendants. */
-    public Set<Proc> marked(long mark) {
-        return members(Lineage.of(mark));
+    /** The processes that carry a mark and pass a test, and their descendants. */
+    public Set<Proc> marked(long mark, Predicate<Proc> test) {
+        return withDescendants(
+                byMark.getOrDefault(mark, List.of()).stream().filter(test).toList());
     }
 
     Set<Proc> members(Lineage lineage) {
@@ -56,6 +59,11 @@ public final class ProcessTable {
         if (session.stream().noneMatch(process -> process.pid() == lineage.session() && !pending.contains(process))) {
             pending.addAll(session);
         }
+        return withDescendants(pending);
+    }
+
+    public Set<Proc> withDescendants(Collection<Proc> ancestors) {
+        Deque<Proc> pending = new ArrayDeque<>(ancestors);
         Set<Proc> members = new LinkedHashSet<>();
         while (!pending.isEmpty()) {
             Proc process = pending.remove();

@@ -40,11 +40,11 @@ public final class Reaper {
 
     /** Returns when the processes are gone, or have withstood KILL for too long, as one stuck on a disk does. */
     public void end(ContainerProcess container) {
-        end(container::members, container::running, container.enclosure());
+        end(container::membersAndMarked, container::running, container.enclosure());
     }
 
     public void endMarked(long mark) {
-        end(table -> table.marked(mark), () -> false, Enclosure.NONE);
+        end(table -> table.members(Lineage.of(mark)), () -> false, Enclosure.NONE);
     }
 
     /** Ends the containers whose wrappers wrote to these directories under an earlier NodeManager. */
