@@ -13,15 +13,19 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One driver made of several, each for one resource type. When one cannot discover its devices, the others go on. */
 public final class DriversByType implements DeviceDriver {
+    private static final int SLOW_CHECKS_FORGIVEN = 2;
+
     private final Map<String, DeviceDriver> drivers;
     private final Consumer<String> warnings;
     private final Map<String, List<Device>> lastFound = new HashMap<>();
     private final Map<String, String> failures = new LinkedHashMap<>();
+    private final Map<String, Integer> slowChecks = new HashMap<>();
 
     /** {@code warnings} hears of each new cause for which one of the drivers fails. */
     public DriversByType(Map<String, DeviceDriver> drivers, Consumer<String> warnings) {
@@ -31,7 +35,7 @@ public final class DriversByType implements DeviceDriver {
 
     /**
      * The devices that a failing driver last found are withheld; if it has never answered, one called {@code unknown} carries
-     * the cause. Fails only if all drivers do.
+     * the cause. Fails only if all drivers do. A driver that only runs out of time fails with the third check in a row.
      */
     @Override
     public synchronized List<Device> discover() throws IOException {
@@ -40,7 +44,7 @@ public final class DriversByType implements DeviceDriver {
         for (Map.Entry<String, DeviceDriver> entry : drivers.entrySet()) {
             String type = entry.getKey();
             try {
-                List<Device> found = entry.getValue().discover();
+                List<Device> found = discover(type, entry.getValue());
                 devices.addAll(found);
                 lastFound.put(type, found);
                 failures.remove(type);
@@ -61,6 +65,24 @@ public final class DriversByType implements DeviceDriver {
         }
         news.forEach(warnings);
         return devices;
+    }
+
+    private List<Device> discover(String type, DeviceDriver driver) throws IOException {
+        try {
+            List<Device> found = driver.discover();
+            slowChecks.remove(type);
+            return found;
+        } catch (IOException e) {
+            if (!(e.getCause() instanceof TimeoutException)
+                    || failures.containsKey(type)
+                    || slowChecks.merge(type, 1, Integer::sum) > SLOW_CHECKS_FORGIVEN) {
+                throw e;
+            }
+            warnings.accept(type + ": " + e.getMessage());
+            List<Device> last = lastFound.get(type);
+            // After a change of settings the node has devices on offer that this driver has yet to see.
+            return last == null ? driver.discover() : last;
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,10 @@ public final class Tool {
                 throw failure(name + " printed more than " + MOST_MEBIBYTES + " MiB", null, output, errors);
             }
             if (!hasEnded && Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) > 0) {
-                throw failure(name + " did not end within " + timeout.toMillis() + " ms", null, output, errors);
+                Failure late =
+                        failure(name + " did not end within " + timeout.toMillis() + " ms", null, output, errors);
+                late.initCause(new TimeoutException());
+                throw late;
             }
         }
         if (process.exitValue() != 0) {
@@ -93,7 +97,10 @@ public final class Tool {
         return new Failure(what, exitCode, output.toString(UTF_8), errors.toString(UTF_8));
     }
 
-    /** A run that went wrong. The message has the command, the exit code and how both output streams end. */
+    /**
+     * A run that went wrong. The message has the command, the exit code and how both output streams end. If it overran, the
+     * cause is a {@link TimeoutException}.
+     */
     public static final class Failure extends IOException {
         private static final long serialVersionUID = 1;
         private static final int MOST_QUOTED = 2000;

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 
 /** The one way into a device plugin's code: on a thread that can be given up, and for a limited time. */
 record Guard(Errands errands, Offer offer) {
@@ -23,12 +24,13 @@ record Guard(Errands errands, Offer offer) {
                     : failure.getCause();
             String subject = "The plugin " + offer.name() + " " + offer.version() + " failed to " + task + ": ";
             if (cause instanceof IOException refusal) {
-                throw new DriverFault(subject + FileTrees.explain(refusal), false);
+                throw new DriverFault(
+                        subject + FileTrees.explain(refusal), false, refusal.getCause() instanceof TimeoutException);
             }
             if (cause instanceof ConfigurationException refusal) {
-                throw new DriverFault(subject + refusal.getMessage(), false);
+                throw new DriverFault(subject + refusal.getMessage(), false, false);
             }
-            throw new DriverFault(subject + "it " + failure.getMessage(), true);
+            throw new DriverFault(subject + "it " + failure.getMessage(), true, failure.isHang());
         }
     }
 }

@@ -21,9 +21,11 @@ import org.slf4j.LoggerFactory;
 /**
  * The installed versions of one plugin, of which the newest that works runs. A version that fails for a device's or a
  * setting's sake is tried again at each check. One with a defect goes to the back of the line, and runs only if no other can.
+ * The version that runs is forgiven a few slow checks in a row, which change nothing.
  */
 final class Succession {
     private static final Logger LOG = LoggerFactory.getLogger(Succession.class);
+    private static final int SLOW_CHECKS_FORGIVEN = 2;
 
     /**
      * The outcome of a check.
@@ -44,6 +46,10 @@ final class Succession {
     private final Map<Offer, Started> started = new HashMap<>();
     private final Map<Offer, String> demoted = new HashMap<>();
     private volatile State state = State.OFF;
+    /** The version whose answer the state is. */
+    private Optional<Offer> answering = Optional.empty();
+
+    private int slowChecks;
 
     Succession(String name, Errands errands, DeviceSettings limits) {
         this.name = name;
@@ -63,6 +69,7 @@ final class Succession {
     /** Finds the devices anew. It reads what is installed, newest first, only once an earlier check has ended. */
     synchronized void check(Supplier<List<Offer>> installed, Supplier<Configuration> configuration) {
         List<Offer> versions = installed.get();
+        answering = answering.filter(versions::contains);
         started.keySet().retainAll(versions);
         demoted.keySet().retainAll(versions);
         State next = versions.isEmpty() ? State.OFF : survey(versions, configuration.get());
@@ -87,6 +94,8 @@ final class Succession {
                 if (driver.isPresent()) {
                     failing = failing.or(() -> driver);
                     List<Device> devices = driver.get().discover();
+                    answering = Optional.of(version);
+                    slowChecks = 0;
                     demoted.putAll(defects);
                     // One that runs for want of a better starts afresh.
                     demoted.remove(version);
@@ -96,9 +105,13 @@ final class Succession {
                     return new State(driver, devices, measure(driver.get(), devices, faults), List.copyOf(faults));
                 }
                 if (faults.isEmpty()) {
+                    answering = Optional.empty();
                     return State.OFF;
                 }
             } catch (DriverFault fault) {
+                if (answering.equals(Optional.of(version)) && forgives(fault)) {
+                    return new State(state.driver(), state.devices(), Map.of(), state.faults());
+                }
                 String cause = String.valueOf(fault.getMessage());
                 faults.add(cause);
                 if (fault.isDefect()) {
@@ -106,10 +119,20 @@ final class Succession {
                 }
             }
         }
+        answering = Optional.empty();
         List<Device> inDoubt = state.devices().stream()
                 .map(device -> device.withheldBecause("its plugin has failed"))
                 .toList();
         return new State(failing, inDoubt, Map.of(), List.copyOf(faults));
+    }
+
+    private boolean forgives(DriverFault fault) {
+        if (!fault.isSlow() || slowChecks >= SLOW_CHECKS_FORGIVEN) {
+            return false;
+        }
+        slowChecks++;
+        LOG.warn("{} (its devices stay as they were)", fault.getMessage());
+        return true;
     }
 
     private List<Offer> inLine(List<Offer> versions) {
@@ -144,7 +167,11 @@ final class Succession {
         try {
             return devices.isEmpty() ? Map.of() : driver.utilisation();
         } catch (DriverFault fault) {
-            faults.add(String.valueOf(fault.getMessage()));
+            if (fault.isSlow()) {
+                LOG.warn("{}", fault.getMessage());
+            } else {
+                faults.add(String.valueOf(fault.getMessage()));
+            }
             return Map.of();
         }
     }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Turns what {@code nvidia-smi}, the device files and the settings say into devices. Every GPU that any of them knows
@@ -56,7 +57,7 @@ final class GpuInventory {
         minors.addAll(files.minors());
         NvidiaSmi.Survey survey;
         try {
-            survey = smi.survey(minors.size());
+            survey = survey(smi);
         } catch (IOException e) {
             // Once it has answered, the node knows the devices and withholds them.
             if (hasAnswered || minors.isEmpty() || e instanceof InterruptedIOException) {
@@ -71,6 +72,18 @@ final class GpuInventory {
         hasAnswered = true;
         learnInterconnect(smi, survey);
         return devices(smi, survey);
+    }
+
+    /** The node forgives a slow check that fails. The first of a driver lists its files instead, so it gets a second try. */
+    private NvidiaSmi.Survey survey(NvidiaSmi smi) throws IOException {
+        try {
+            return smi.survey(minors.size());
+        } catch (Tool.Failure e) {
+            if (hasAnswered || !(e.getCause() instanceof TimeoutException)) {
+                throw e;
+            }
+            return smi.survey(minors.size());
+        }
     }
 
     private List<Device> devices(NvidiaSmi smi, NvidiaSmi.Survey survey) throws IOException {

@@ -214,6 +214,16 @@ class NvidiaDriverTest {
     }
 
     @Test
+    void aNewDriverOutlastsOneSlowCall() throws IOException {
+        report(gpu(0));
+        bench.write("dev/nvidia0", "");
+        bench.script("bin/nvidia-smi", "[ -e called ] || { : >called; exec sleep 600; }\ncat \"answers/$*\"");
+        bench.set(PREFIX + "discovery-timeout", "2s");
+
+        assertThat(offered(driver().discover())).containsExactly("nvidia0");
+    }
+
+    @Test
     void aHungNvidiaSmiIsGivenUp() {
         bench.script("bin/nvidia-smi", "exec sleep 600");
         bench.set(PREFIX + "discovery-timeout", "50ms");
