@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** What the {@code [docker]} section of {@code container-executor.cfg} allows. A refusal is an exception that names its key. */
 final class FileRules {
     private static final String REGEX = "regex:";
-    private static final String TRUSTED = "docker.trusted.registries";
+    static final String TRUSTED = "docker.trusted.registries";
     private static final String TRUSTED_WITH_PRIVILEGE = "docker.privileged-containers.registries";
     private static final String DEVICES = "docker.allowed.devices";
     private static final String READABLE = "docker.allowed.ro-mounts";
@@ -97,14 +97,7 @@ final class FileRules {
         if (settings.list(key).stream().anyMatch(registry -> isFrom(registry, plan.image()))) {
             return plan;
         }
-        require(
-                request.usesEntryPoint()
-                        && !isPrivileged
-                        && request.mounts().isEmpty()
-                        && plan.devices().isEmpty()
-                        && plan.runtime().isEmpty(),
-                "Giving the node's files, devices or privileges to the image " + plan.image(),
-                key);
+        require(!plan.needsTrust(), plan.trustAskedFor(), key);
         return plan.bare();
     }
 

@@ -78,6 +78,20 @@ record Plan(
         return List.copyOf(resolved);
     }
 
+    /** Whether it cannot run without the node's files, devices or privileges. */
+    boolean needsTrust() {
+        return !request.usesEntryPoint()
+                || request.asks(Request.Switch.RUN_PRIVILEGED_CONTAINER)
+                || !request.mounts().isEmpty()
+                || !devices.isEmpty()
+                || runtime.isPresent();
+    }
+
+    /** What {@link #needsTrust} asks for, as a refusal puts it. */
+    String trustAskedFor() {
+        return "Giving the node's files, devices or privileges to the image " + image;
+    }
+
     /** What an image that is not trusted runs with. */
     Plan bare() {
         return new Plan(request, image, network, runtime, List.of(), List.of(), List.of(), devices);

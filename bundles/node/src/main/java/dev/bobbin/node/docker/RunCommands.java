@@ -83,14 +83,25 @@ final class RunCommands {
         if (file.isPresent()) {
             return file.get().admit(plan);
         }
-        // Nothing in yarn-site.xml governs these two.
+        return admitWithoutFile(plan);
+    }
+
+    /** What only the file can allow is refused. The one image that is trusted is the one that the operator has named. */
+    private Plan admitWithoutFile(Plan plan) throws IOException {
+        Request request = plan.request();
         if (request.mounts().stream().anyMatch(mount -> mount.source().isAbsolute())) {
             throw new IOException(needsFile("Mounting a path of the node", "docker.allowed.ro-mounts or .rw-mounts"));
         }
         if (request.asks(Request.Switch.SERVICE_MODE)) {
             throw new IOException(needsFile("Service mode", "docker.service-mode.enabled"));
         }
-        return plan;
+        if (site.defaults().image().equals(Optional.of(plan.image()))) {
+            return plan;
+        }
+        if (plan.needsTrust()) {
+            throw new IOException(needsFile(plan.trustAskedFor(), FileRules.TRUSTED));
+        }
+        return plan.bare();
     }
 
     private static String needsFile(String what, String key) {
@@ -106,7 +117,7 @@ final class RunCommands {
             if (!request.asks(Request.Switch.SERVICE_MODE)) {
                 options.addAll(site.runAs(account));
             }
-            if (file.filter(FileRules::forbidsNewPrivileges).isPresent()) {
+            if (file.map(FileRules::forbidsNewPrivileges).orElse(true)) {
                 options.add("--security-opt=no-new-privileges");
             }
             options.add("--cap-drop=ALL");
