@@ -35,20 +35,16 @@ public record Job(
     /**
      * Puts the job in a cluster's terms.
      *
-     * @param nodes none if no node is up, and the job will wait for one
      * @throws CommandException if no container of its size can be had there
      */
-    ApplicationSpec spec(ResourceTypes types, List<Resources> nodes) {
+    ApplicationSpec spec(ResourceTypes types) {
         Resources size;
         try {
             size = types.parse(resources, FitRequest.DEFAULT_SIZE.min(types.maximum()));
         } catch (IllegalArgumentException e) {
             throw new CommandException("In --resources, " + e.getMessage() + ".");
         }
-        // A fraction of a GPU can be had wherever a whole one can.
-        GpuUnits gpus = types.gpus();
-        Resources room = gpus.with(
-                size, Math.max(gpus.devices(size), -Math.floorDiv(-gpus.thousandths(size), GpuUnits.WHOLE)), 0);
+        Resources room = room(types, size);
         for (int index = 0; index < types.size(); index++) {
             ResourceType type = types.get(index);
             if (room.get(index) > type.maximum()) {
@@ -56,10 +52,13 @@ public record Job(
                         + " on this cluster, not " + room.get(index) + ". Ask for less with --resources.");
             }
         }
-        if (!nodes.isEmpty() && nodes.stream().noneMatch(room::fitsIn)) {
-            throw new CommandException("No node is large enough for " + types.format(size)
-                    + ". See 'bobbin nodes', and ask for less with --resources.");
-        }
         return new ApplicationSpec(name, queue, label, size, layout, files);
+    }
+
+    /** What a node must have for a container. A fraction of a GPU can be had wherever a whole one can. */
+    static Resources room(ResourceTypes types, Resources size) {
+        GpuUnits gpus = types.gpus();
+        return gpus.with(
+                size, Math.max(gpus.devices(size), -Math.floorDiv(-gpus.thousandths(size), GpuUnits.WHOLE)), 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.cli.run;
 
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.ApplicationSpec;
@@ -40,11 +41,18 @@ public final class JobRunner {
     }
 
     Outcome run(Job job) throws IOException {
-        ApplicationSpec spec = job.spec(application.resourceTypes(), application.nodeSizes());
+        ApplicationSpec spec = job.spec(application.resourceTypes());
+        List<Resources> nodes = application.nodeSizes();
+        Resources room = Job.room(application.resourceTypes(), spec.size());
+        Wait wait = new Wait(nanos);
+        if (!nodes.isEmpty() && nodes.stream().noneMatch(room::fitsIn)) {
+            wait.doubt();
+        }
         try {
             List<Group> groups = application.submit(spec);
             try (Supervisor supervisor =
-                    new Supervisor(transport, job, groups, application, register(), audience, new Wait(nanos))) {
+                    new Supervisor(transport, job, groups, application, register(), audience, wait)) {
+                wait.restart();
                 return supervisor.run();
             }
         } catch (InterruptedException e) {
@@ -55,7 +63,12 @@ public final class JobRunner {
                 throw interrupted();
             }
             try {
-                application.kill("Given up by its client: " + e.getMessage());
+                // Only what is unchecked comes from this end, as when the reader of the output has had enough.
+                if (e instanceof IOException) {
+                    application.fail(String.valueOf(e.getMessage()));
+                } else {
+                    application.kill("Given up by its client: " + e.getMessage());
+                }
             } catch (IOException unreachable) {
                 e.addSuppressed(unreachable);
             }

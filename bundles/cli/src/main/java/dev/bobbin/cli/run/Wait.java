@@ -15,6 +15,7 @@ final class Wait {
     private final LongSupplier nanos;
     private long since;
     private Duration nextWord = FIRST_WORD;
+    private boolean isInDoubt;
 
     Wait(LongSupplier nanos) {
         this.nanos = nanos;
@@ -26,8 +27,24 @@ final class Wait {
         since = nanos.getAsLong();
     }
 
-    /** Tells the audience of the wait if it is due, with the ResourceManager's reason if it has one. */
+    /** No node in service is large enough. Only the ResourceManager knows whether one that is may come back. */
+    void doubt() {
+        isInDoubt = true;
+    }
+
+    /**
+     * Tells the audience of the wait if it is due, with the ResourceManager's reason if it has one.
+     *
+     * @throws IOException if the ResourceManager bears a {@link #doubt} out
+     */
     void mention(String awaited, UnmanagedApplication application, Audience audience) throws IOException {
+        if (isInDoubt) {
+            isInDoubt = false;
+            String reason = application.diagnostics();
+            if (reason.contains(NEVER)) {
+                throw new IOException(reason + " See 'bobbin nodes', and ask for less with --resources.");
+            }
+        }
         Duration waited = Duration.ofNanos(nanos.getAsLong() - since);
         if (waited.compareTo(nextWord) >= 0) {
             nextWord = waited.multipliedBy(STRETCH);

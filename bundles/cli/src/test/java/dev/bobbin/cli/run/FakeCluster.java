@@ -146,5 +146,10 @@ final class FakeCluster implements UnmanagedApplication, Master {
     }
 
     @Override
+    public void fail(String reason) {
+        calls.add("fail");
+    }
+
+    @Override
     public void close() {}
 }

@@ -125,7 +125,6 @@ class JobRunnerTest implements Audience {
             delimiter = '|',
             value = {
                 "memory-mb=9000 | at most memory-mb=8192",
-                "memory-mb=2048,vcores=2 | No node is large enough for memory-mb=2048,vcores=2",
                 "yarn.io/gpu=1 | is not a resource type; there are memory-mb, vcores",
                 "memory-mb=lots | is not an amount"
             })
@@ -134,6 +133,34 @@ class JobRunnerTest implements Audience {
                 .isInstanceOf(CommandException.class)
                 .hasMessageContaining(message);
         assertThat(cluster.calls).isEmpty();
+    }
+
+    @Test
+    void aSizeThatNoNodeHasInOnePieceFailsAtOnce() {
+        cluster.heartbeatsWithoutRoom = 2;
+        cluster.diagnostics = "1 container can never run as configured: no node is large enough.";
+
+        assertThatThrownBy(() -> run(1, "memory-mb=2048,vcores=2")).hasMessageContaining(cluster.diagnostics);
+        assertThat(cluster.calls).endsWith("fail");
+    }
+
+    @Test
+    void butANodeThatIsOutOfServiceIsWaitedFor() throws IOException {
+        cluster.heartbeatsWithoutRoom = 7;
+        cluster.diagnostics = "1 container waits: the nodes that are large enough are out of service.";
+
+        assertThat(run(1, "memory-mb=2048,vcores=2").failure()).isEmpty();
+        assertThat(notices).singleElement().asString().contains(cluster.diagnostics);
+    }
+
+    @Test
+    void aRefusedAskFailsTheApplicationAndDoesNotKillIt() {
+        cluster.onHeartbeat = () -> {
+            throw new IOException("Invalid resource request.");
+        };
+
+        assertThatThrownBy(() -> run(1, "")).hasMessage("Invalid resource request.");
+        assertThat(cluster.calls).endsWith("fail").doesNotContain("kill");
     }
 
     @Test

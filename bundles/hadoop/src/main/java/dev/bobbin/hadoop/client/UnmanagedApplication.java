@@ -36,6 +36,9 @@ public interface UnmanagedApplication extends AutoCloseable {
     /** Does nothing to an application that has ended, or was never submitted. */
     void kill(String reason) throws IOException;
 
+    /** Like {@link #kill}, but a registered master ends it as failed, since no user has asked for its end. */
+    void fail(String reason) throws IOException;
+
     /** Deletes what was staged, and closes every connection, the master's included. */
     @Override
     void close();

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
@@ -143,6 +144,17 @@ class OwnClientTest {
 
         assertThatThrownBy(() -> master.heartbeat(List.of(1), List.of(), 0))
                 .hasMessage("Invalid resource request: the cluster has no node label 'ssd'.");
+    }
+
+    @Test
+    void aFailureIsNotShownAsAKill() throws Exception {
+        register(Optional.empty(), List.of());
+
+        application.fail("No node will do.");
+
+        assertThat(cluster.client.getApplicationReport(Ids.record(application.id())))
+                .extracting(ApplicationReport::getFinalApplicationStatus, ApplicationReport::getDiagnostics)
+                .containsExactly(FinalApplicationStatus.FAILED, "No node will do.");
     }
 
     @Test

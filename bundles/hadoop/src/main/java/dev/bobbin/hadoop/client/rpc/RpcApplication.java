@@ -211,6 +211,13 @@ final class RpcApplication implements UnmanagedApplication {
         }
     }
 
+    @Override
+    public void fail(String reason) throws IOException {
+        if (master == null || !master.tryToFail(reason)) {
+            kill(reason);
+        }
+    }
+
     private <T> T call(RpcProxy.Call<ApplicationClientProtocolPB, T> call) throws IOException {
         try {
             return manager.call(call);

@@ -99,16 +99,30 @@ final class RpcMaster implements Master, AutoCloseable {
 
     @Override
     public void unregister(boolean succeeded, String diagnostics) throws IOException, InterruptedException {
-        FinishApplicationMasterRequestProto request = FinishApplicationMasterRequestProto.newBuilder()
-                .setFinalApplicationStatus(
-                        succeeded ? FinalApplicationStatusProto.APP_SUCCEEDED : FinalApplicationStatusProto.APP_FAILED)
-                .setDiagnostics(diagnostics)
-                .build();
+        FinishApplicationMasterRequestProto request = verdict(succeeded, diagnostics);
         while (!this.<FinishApplicationMasterResponseProto>registered(
                         () -> rm -> rm.finishApplicationMaster(null, request))
                 .getIsUnregistered()) {
             Thread.sleep(STORE_INTERVAL.toMillis());
         }
+    }
+
+    /** Unregisters as failed with a single call, which commits the ResourceManager, and returns whether that got through. */
+    boolean tryToFail(String diagnostics) {
+        try {
+            manager.once(rm -> rm.finishApplicationMaster(null, verdict(false, diagnostics)));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static FinishApplicationMasterRequestProto verdict(boolean succeeded, String diagnostics) {
+        return FinishApplicationMasterRequestProto.newBuilder()
+                .setFinalApplicationStatus(
+                        succeeded ? FinalApplicationStatusProto.APP_SUCCEEDED : FinalApplicationStatusProto.APP_FAILED)
+                .setDiagnostics(diagnostics)
+                .build();
     }
 
     /** Makes a call, and after a restart of the ResourceManager registers again and makes it anew. */
