@@ -1,16 +1,20 @@
 package dev.bobbin.web;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Protection;
 import dev.bobbin.host.security.AuditLog;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.node.NodeManager;
+import dev.bobbin.web.access.MetricsAccess;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.AdminToken;
 import dev.bobbin.web.api.KeyStores;
 import dev.bobbin.web.http.Gate;
 import dev.bobbin.web.http.Listener;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.http.Router;
 import dev.bobbin.web.node.NodeRoutes;
 import dev.bobbin.web.node.PassCheck;
@@ -18,16 +22,15 @@ import dev.bobbin.web.proxy.ApplicationProxy;
 import dev.bobbin.web.rm.ResourceManagerRoutes;
 import dev.bobbin.web.rm.RoleRoutes;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
 /** A daemon's web server. It binds first and serves later, since a node must know its port before it starts. */
 public final class WebServer implements AutoCloseable {
-    private static final String PROXY_PORT = "bobbin.web-proxy.port";
-
     private final Configuration configuration;
     private final Realm realm;
     private final Optional<SSLContext> tls;
@@ -40,7 +43,12 @@ public final class WebServer implements AutoCloseable {
         this.configuration = configuration;
         this.realm = realm;
         tls = configuration.protection().usesTls() ? Optional.of(KeyStores.server(configuration)) : Optional.empty();
-        listener = Listener.bind(configuration.bindAddress(endpoint), endpoint.key(configuration.protection()), tls);
+        listener = Listener.bind(
+                configuration,
+                endpoint,
+                configuration.bindAddress(endpoint).getPort(),
+                endpoint.key(configuration.protection()),
+                tls);
     }
 
     /**
@@ -60,31 +68,35 @@ public final class WebServer implements AutoCloseable {
     public synchronized void serve(ActiveManager manager, Standing standing) throws IOException {
         Permissions permissions =
                 new Permissions(manager.kernel(), realm, AdminToken.readOrCreate(configuration.stateDirectory()));
-        Gate gate = new Gate(realm, permissions);
+        Gate gate = new Gate(realm, permissions, configuration.settings());
         Optional<AuditLog> audit = Optional.of(new AuditLog(configuration.stateDirectory()));
 
-        // Applications' pages have an origin of their own, from which their scripts can neither read nor change ours.
-        int wanted = (int) configuration.settings().integer(PROXY_PORT, 0, 0, 65_535);
-        Listener pages = Listener.bind(
-                InetSocketAddress.createUnresolved(
-                        configuration.bindAddress(Endpoint.WEB).getHostString(), wanted),
-                PROXY_PORT,
-                tls);
-        ofTerm.push(pages::close);
-        ApplicationProxy proxy = new ApplicationProxy(configuration, permissions, port(), pages.port());
-        pages.serve(new Router(proxy.ownRoutes(), gate, audit));
+        ApplicationProxy proxy =
+                new ApplicationProxy(configuration, manager.kernel(), permissions, gate, port(), this::bindBeside);
+        ofTerm.push(proxy::close);
+        proxy.start();
 
         ResourceManagerRoutes routes =
                 new ResourceManagerRoutes(configuration, manager, standing, permissions, gate, proxy);
         ofTerm.push(routes::close);
-        listener.serve(new Router(routes.all(), gate, audit));
+        listener.serve(new Router(
+                guarded(
+                        routes.all(),
+                        user -> manager.kernel().call(kernel -> kernel.access().isAdministrator(user))),
+                gate,
+                audit));
+    }
+
+    /** Another port on the ResourceManager's web address. */
+    private Listener bindBeside(int port, String setting) throws IOException {
+        return Listener.bind(configuration, Endpoint.WEB, port, setting, tls);
     }
 
     /** Serves a standby's routes, in the place of any others. */
     public synchronized void standBy(Standing standing) throws IOException {
         listener.serve(new Router(
                 RoleRoutes.ofStandby(standing, configuration.protection(), System.currentTimeMillis()),
-                new Gate(realm, RoleRoutes.NO_TOKENS),
+                new Gate(realm, RoleRoutes.NO_TOKENS, configuration.settings()),
                 Optional.empty()));
         endTerm();
     }
@@ -93,9 +105,15 @@ public final class WebServer implements AutoCloseable {
     public void serve(NodeManager node, NodePluginDesk plugins) throws IOException {
         PassCheck passes = new PassCheck(configuration, new NodeId(node.id().host(), port()).toString());
         listener.serve(new Router(
-                NodeRoutes.of(node, plugins, configuration, realm, port()),
-                new Gate(realm, passes),
+                guarded(
+                        NodeRoutes.of(node, plugins, configuration, realm, port()),
+                        Protection.administrators(configuration.settings())::allows),
+                new Gate(realm, passes, configuration.settings()),
                 Optional.of(new AuditLog(configuration.stateDirectory()))));
+    }
+
+    private List<Route> guarded(List<Route> routes, Predicate<User> isAdministrator) {
+        return MetricsAccess.restrict(routes, configuration.settings(), realm, isAdministrator);
     }
 
     private void endTerm() {

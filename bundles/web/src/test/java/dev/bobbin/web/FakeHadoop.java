@@ -5,13 +5,49 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.host.Frontage;
 import dev.bobbin.host.SubmissionForm;
 import dev.bobbin.host.security.Realm;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A Hadoop side whose users have no groups, and that takes no submissions. */
+/** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
 final class FakeHadoop implements Frontage, Realm {
+    /** Who has submitted. */
+    final List<String> submitters = new CopyOnWriteArrayList<>();
+
+    private final boolean negotiates;
+
+    FakeHadoop() {
+        this(false);
+    }
+
+    /** Where it negotiates, a ticket is its user's name. */
+    FakeHadoop(boolean negotiates) {
+        this.negotiates = negotiates;
+    }
+
     @Override
     public User user(String name) {
-        return User.named(name);
+        return new User(name, name.equals("olga") ? List.of("operators") : List.of());
+    }
+
+    @Override
+    public boolean negotiates() {
+        return negotiates;
+    }
+
+    @Override
+    public Negotiated negotiate(String token) {
+        return new Negotiated(token, "");
+    }
+
+    @Override
+    public String impersonate(String gateway, String user, InetAddress address) throws IOException {
+        if (!gateway.equals("knox") || user.equals("root") || !address.isLoopbackAddress()) {
+            throw new IOException(gateway + " may not impersonate " + user);
+        }
+        return user;
     }
 
     @Override
@@ -21,7 +57,7 @@ final class FakeHadoop implements Frontage, Realm {
 
     @Override
     public void submit(SubmissionForm form, User user) {
-        throw new AssertionError("Nobody submits");
+        submitters.add(user.name());
     }
 
     @Override

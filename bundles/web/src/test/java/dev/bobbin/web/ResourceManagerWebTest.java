@@ -7,26 +7,13 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
-import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.scheduler.Scheduler;
-import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
-import dev.bobbin.host.PluginException;
-import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Subscriber;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.Store;
 import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.LabelStore;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.testkit.TestApplication;
@@ -38,7 +25,6 @@ import dev.bobbin.web.api.PartitionInfo;
 import dev.bobbin.web.api.PluginInfo;
 import dev.bobbin.web.api.QueueInfo;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.net.Socket;
 import java.net.http.HttpResponse;
@@ -49,9 +35,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,58 +49,16 @@ class ResourceManagerWebTest {
     @TempDir
     Path conf;
 
-    private final OneScheduler plugins = new OneScheduler();
+    private ServedManager manager;
     private KernelLoop kernel;
-    private Policies policies;
-    private ActiveManager manager;
     private WebServer server;
     private Http http;
     private ClusterClient client;
     private ApplicationId running;
     private ApplicationId killed;
 
-    /** Offers the scheduler "lottery", and refuses every change. */
-    private static final class OneScheduler implements PluginHost, SchedulerPlugin {
-        @Override
-        public List<Offer> offers() {
-            return List.of(new Offer(kind(), name(), Set.of(), "example", "1.0.0", false, this));
-        }
-
-        @Override
-        public List<Offer> install(InputStream jar) throws IOException {
-            throw new PluginException(PluginException.Fault.INVALID, "got " + jar.readAllBytes().length + " bytes");
-        }
-
-        @Override
-        public List<Offer> remove(String name, Function<Offer, Optional<String>> veto) {
-            throw new PluginException(PluginException.Fault.UNKNOWN, "no " + name);
-        }
-
-        @Override
-        public void subscribe(Subscriber subscriber) {}
-
-        @Override
-        public Errands errands() {
-            return new Errands();
-        }
-
-        @Override
-        public void close() {}
-
-        @Override
-        public String name() {
-            return "lottery";
-        }
-
-        @Override
-        public Scheduler create(PluginContext context) {
-            return new Scheduler() {};
-        }
-    }
-
     @BeforeEach
     void start() throws IOException {
-        Configuration configuration = configure(0);
         TestCluster cluster = TestCluster.in(conf);
         cluster.addNodes(2, Resources.of(4096, 4));
         TestApplication first = cluster.submit("ann", "default", Resources.of(1024, 1));
@@ -128,28 +69,16 @@ class ResourceManagerWebTest {
         running = first.id();
         killed = cluster.submit("bob", "default").id();
         cluster.kernel().clients().kill(killed, "<b>\u001b[31m & gone");
-        kernel = Kernels.start(cluster.kernel(), cluster::now);
-        policies = new Policies(plugins, kernel, configuration);
-        server = WebServer.bind(configuration, Endpoint.WEB, new FakeHadoop());
-        manager = new ActiveManager(
-                kernel, new Archive(Store.NONE, kernel), LabelStore.of(kernel), plugins, policies, new FakeHadoop());
-        server.serve(manager, new Standing.Alone("none"));
-        http = new Http(server.port());
-        client = new ClusterClient(configure(server.port()));
-    }
-
-    private Configuration configure(int port) throws IOException {
-        SiteFiles.write(
-                conf.resolve("yarn-site.xml"),
-                Map.of("bobbin.state-dir", conf.toString(), Endpoint.WEB.key(), "127.0.0.1:" + port));
-        return Configuration.load(conf);
+        manager = new ServedManager(conf, cluster, new FakeHadoop(), Map.of());
+        kernel = manager.kernel;
+        server = manager.server;
+        http = manager.http;
+        client = new ClusterClient(ServedManager.configure(conf, server.port(), Map.of()));
     }
 
     @AfterEach
     void stop() {
-        server.close();
-        manager.archive().close();
-        kernel.close();
+        manager.close();
     }
 
     @Test
@@ -288,7 +217,7 @@ class ResourceManagerWebTest {
     void aRefusalThatComesBeforeTheBodySaysThatTheConnectionCloses() throws IOException {
         try (Socket socket = new Socket("127.0.0.1", server.port())) {
             socket.getOutputStream()
-                    .write("POST /api/v1/plugins HTTP/1.1\r\nHost: rm\r\nContent-Length: 9\r\n\r\n"
+                    .write("POST /api/v1/plugins HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"
                             .getBytes(StandardCharsets.UTF_8));
 
             assertThat(socket.getInputStream()).asString(StandardCharsets.UTF_8).contains(" 401 ", "Connection: close");

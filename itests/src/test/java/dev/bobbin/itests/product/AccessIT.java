@@ -34,7 +34,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Tries every route of a cluster with access lists as someone who has no right to it. */
 @ExtendWith(Rig.class)
 class AccessIT {
-    /** These change nothing but the caller's own cookie, or a counter. */
+    /** These change nothing but the caller's own passes, or a counter. */
     private static final Set<String> FOR_EVERY_USER = Set.of("/api/v1/session", "/ws/v1/cluster/apps/new-application");
 
     private static final String SECRET = "a secret of the owner's";
@@ -63,7 +63,15 @@ class AccessIT {
                         "yarn.scheduler.capacity.root.acl_administer_queue",
                         "admin",
                         "yarn.scheduler.capacity.root.acl_submit_applications",
-                        owner));
+                        owner,
+                        "hadoop.proxyuser.admin.hosts",
+                        "127.0.0.0/8",
+                        "hadoop.proxyuser.admin.users",
+                        "friend,mallory",
+                        "hadoop.proxyuser.afar.hosts",
+                        "192.0.2.1",
+                        "hadoop.proxyuser.afar.users",
+                        "*"));
         admin = new Admin(cluster);
     }
 
@@ -93,9 +101,7 @@ class AccessIT {
     void everyChangingRouteRefusesStrangersOtherSitesAndUsersWithoutTheRight() throws Exception {
         submit();
         String stranger = "Bearer " + admin.tokenOf("mallory");
-        String cookie = cluster.send(cluster.request("/api/v1/session")
-                        .header("Authorization", "Bearer " + admin.token())
-                        .POST(BodyPublishers.noBody()))
+        String cookie = cluster.send(cluster.request("/api/v1/session?user.name=admin"))
                 .headers()
                 .firstValue("Set-Cookie")
                 .orElseThrow()
@@ -146,9 +152,36 @@ class AccessIT {
                 assertThat(call(route, "?" + node).statusCode())
                         .as("%s, by nobody", route)
                         .isEqualTo(403);
+                assertThat(call(route, "?user.name=admin&doAs=friend" + node).body())
+                        .contains(SECRET);
+                for (String names : List.of("admin&doAs=mallory", "mallory&doAs=friend", "afar&doAs=friend")) {
+                    assertThat(call(route, "?user.name=" + names + node).statusCode())
+                            .as("%s, by %s", route, names)
+                            .isEqualTo(403);
+                }
             }
         }
         assertThat(showing).hasSizeGreaterThanOrEqualTo(6);
+    }
+
+    @Test
+    void aRefreshChangesWhoMayActAsWhomOverHttp() throws Exception {
+        HttpRequest.Builder asAnn = cluster.request("/api/v1/session?user.name=hue&doAs=ann");
+        assertThat(cluster.send(asAnn).statusCode()).isEqualTo(403);
+
+        Path site = cluster.conf().resolve("yarn-site.xml");
+        String property = "<property><name>%s.proxyuser.hue.%s</name><value>*</value></property>";
+        Files.writeString(
+                site,
+                Disk.read(site)
+                        .replace(
+                                "</configuration>",
+                                property.formatted("hadoop", "hosts")
+                                        + property.formatted("yarn.resourcemanager", "groups")
+                                        + "</configuration>"));
+        cluster.yarn("RMAdminCLI", "-refreshSuperUserGroupsConfiguration").succeeds();
+
+        assertThat(cluster.send(asAnn).body()).contains("\"user\":\"ann\"");
     }
 
     @Test

@@ -59,9 +59,7 @@ class ConsoleIT {
     }
 
     private void signIn() {
-        browser.type("#sign", Keys.ENTER);
-        browser.press(new Admin(cluster).token(), Keys.ENTER);
-        browser.awaitText("(administrator)");
+        browser.signIn(new Admin(cluster).token(), "(administrator)");
     }
 
     private void push(String label) {
@@ -153,7 +151,8 @@ class ConsoleIT {
         HttpServer page = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         byte[] html = "<link rel=icon href=data:,>My own page".getBytes(UTF_8);
         page.createContext("/", exchange -> {
-            received.add(exchange.getRequestHeaders().entrySet().toString());
+            received.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().entrySet());
             exchange.getResponseHeaders().add("Content-Type", "text/html");
             exchange.sendResponseHeaders(200, html.length);
             exchange.getResponseBody().write(html);
@@ -161,11 +160,27 @@ class ConsoleIT {
         });
         page.start();
         try (UnmanagedMaster master = new UnmanagedMaster(
-                cluster, "default", "localhost:" + page.getAddress().getPort())) {
-            browser.open("/");
+                        cluster, "default", "localhost:" + page.getAddress().getPort());
+                UnmanagedMaster other = new UnmanagedMaster(
+                        cluster, "default", "localhost:" + page.getAddress().getPort())) {
+            browser.open("/#/apps/" + other.id());
             signIn();
-            browser.open("/proxy/" + master.id() + "/");
+            browser.openInTab("a[href^='/proxy/']");
             browser.awaitText("My own page");
+            String othersPage = String.valueOf(browser.script("return location.href"));
+            browser.open("/#/apps/" + master.id());
+            signIn();
+            browser.openInTab("a[href^='/proxy/']");
+            browser.awaitText("My own page");
+
+            assertThat(browser.cookies()).isEmpty();
+            String read = "return fetch('%s', {credentials: 'include'}).then(reply => reply.status, () => 'blocked')";
+            assertThat(Stream.of("/proxy/" + master.id() + "/", "/proxy/" + other.id() + "/", othersPage))
+                    .map(address -> browser.script(read.formatted(address)))
+                    .containsExactly(200L, "blocked", "blocked");
+            browser.script("return fetch('" + othersPage
+                    + "jobs/job/kill/?id=0', {mode: 'no-cors', credentials: 'include'}).catch(() => {}).then(() => 0)");
+            assertThat(browser.faults()).anyMatch(fault -> fault.contains("CORS"));
 
             assertThat(browser.script("return sessionStorage.length + document.cookie"))
                     .isEqualTo("0");
@@ -178,7 +193,7 @@ class ConsoleIT {
                     .isEqualTo(YarnApplicationState.RUNNING);
             assertThat(received)
                     .isNotEmpty()
-                    .allSatisfy(headers -> assertThat(headers).doesNotContain("hadoop.auth", "Authorization"));
+                    .allSatisfy(headers -> assertThat(headers).doesNotContain("hadoop.auth", "Authorization", "/kill"));
         } finally {
             page.stop(0);
         }

@@ -8,7 +8,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -62,6 +65,26 @@ public final class Browser implements AutoCloseable {
         driver.switchTo().activeElement().sendKeys(keys);
     }
 
+    /** At the console, by keyboard. */
+    public void signIn(String token, String greeting) {
+        type("#sign", Keys.ENTER);
+        press(token, Keys.ENTER);
+        awaitText(greeting);
+    }
+
+    /** Follows a link that opens a tab, and goes on there. */
+    public void openInTab(String selector) {
+        Set<String> before = driver.getWindowHandles();
+        type(selector, Keys.ENTER);
+        await("a new tab").until(() -> driver.getWindowHandles().size() > before.size());
+        driver.getWindowHandles().stream().filter(tab -> !before.contains(tab)).forEach(driver.switchTo()::window);
+    }
+
+    /** Those that scripts cannot see too, for every port of the page's host. */
+    public Set<Cookie> cookies() {
+        return driver.manage().getCookies();
+    }
+
     public void confirm() {
         driver.switchTo().alert().accept();
     }
@@ -71,7 +94,9 @@ public final class Browser implements AutoCloseable {
     }
 
     public void awaitText(String... parts) {
-        await("the page").untilAsserted(() -> assertThat(text()).contains(parts));
+        await("the page")
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(() -> assertThat(text()).contains(parts));
     }
 
     public Object script(String source) {

@@ -26,6 +26,7 @@ import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.rm.tracker.Membership;
 import dev.bobbin.hadoop.rm.tracker.NodeSizes;
 import dev.bobbin.hadoop.rm.tracker.TrackerService;
+import dev.bobbin.hadoop.security.ProxyUserRules;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.ResourceCodec;
@@ -44,7 +45,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.authorize.ProxyUsers;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocolPB;
 import org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB;
@@ -78,7 +78,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         this.closers = closers;
         Settings settings = configuration.settings();
         hadoop = HadoopSettings.of(configuration);
-        ProxyUsers.refreshSuperUserGroupsConfiguration(hadoop);
+        ProxyUserRules.refresh(hadoop);
         SettingsInForce inForce = SettingsInForce.of(kernel);
         KernelSettings timing = inForce.get();
         long cluster = kernel.call(k -> k.reports().cluster().startedAt());
@@ -167,7 +167,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
 
         @Override
         public void refreshProxyUsers() {
-            ProxyUsers.refreshSuperUserGroupsConfiguration(onDisk());
+            ProxyUserRules.refresh(onDisk());
         }
 
         @Override

@@ -12,6 +12,7 @@ import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.host.security.Realms;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -42,6 +43,7 @@ public final class HadoopRealms implements Realms {
             return new HadoopRealm(
                     new Callers(hadoop, () -> true),
                     UserGroupInformation.getLoginUser().getShortUserName(),
+                    web == Endpoint.WEB ? ProxyUserRules.ofManager() : ProxyUserRules.ofNode(hadoop),
                     negotiates ? Optional.of(Spnego.of(configuration, web)) : Optional.empty());
         });
     }
@@ -76,10 +78,16 @@ public final class HadoopRealms implements Realms {
         });
     }
 
-    private record HadoopRealm(Callers callers, String daemonUser, Optional<Spnego> spnego) implements Realm {
+    private record HadoopRealm(Callers callers, String daemonUser, ProxyUserRules proxyUsers, Optional<Spnego> spnego)
+            implements Realm {
         @Override
         public User user(String name) {
             return new User(name, HadoopContext.call(() -> callers.groupsOf(name)));
+        }
+
+        @Override
+        public String impersonate(String gateway, String user, InetAddress address) throws IOException {
+            return HadoopContext.call(() -> proxyUsers.authorise(gateway, user, address));
         }
 
         @Override

@@ -2,6 +2,7 @@ package dev.bobbin.host.security;
 
 import dev.bobbin.api.queue.User;
 import java.io.IOException;
+import java.net.InetAddress;
 
 /** What a daemon knows of its users. Calls may be slow: keep them off the kernel's thread. Thread-safe. */
 public interface Realm {
@@ -13,6 +14,15 @@ public interface Realm {
 
     /** The user who runs the daemon, and is always an administrator. */
     String daemonUser();
+
+    /**
+     * Checks by {@code hadoop.proxyuser.*} that a gateway at an address may act as a user, and returns that user's short name.
+     *
+     * @throws IOException with the cause for the caller, if it may not
+     */
+    default String impersonate(String gateway, String user, InetAddress address) throws IOException {
+        throw new IOException("This cluster has no proxy users");
+    }
 
     /** Whether callers of the web routes must prove who they are even to read. */
     default boolean negotiates() {

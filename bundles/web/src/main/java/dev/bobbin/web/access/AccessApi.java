@@ -10,9 +10,14 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Issues and checks tokens and passes, and signs browsers in. */
-public record AccessApi(Permissions permissions, Gate gate, NodePass passes) {
+/**
+ * Issues and checks tokens and passes.
+ *
+ * @param signOut ends what a user's browsers have been given
+ */
+public record AccessApi(Permissions permissions, Gate gate, NodePass passes, Consumer<String> signOut) {
     private static final Duration USUAL_VALIDITY = Duration.ofDays(30);
     private static final Duration LONGEST_VALIDITY = Duration.ofDays(3660);
     private static final int LONGEST_NAME = 256;
@@ -20,12 +25,9 @@ public record AccessApi(Permissions permissions, Gate gate, NodePass passes) {
     public List<Route> routes() {
         return List.of(
                 Route.get("/api/v1/session", this::session),
-                Route.forUsers("POST", "/api/v1/session", call -> {
-                    gate.remember(call);
-                    return session(call);
-                }),
+                Route.forUsers("POST", "/api/v1/session", this::session),
                 Route.forUsers("DELETE", "/api/v1/session", call -> {
-                    gate.forget(call);
+                    signOut.accept(call.caller().name());
                     return new Reply.Value(true);
                 }),
                 Route.forAdministrators("POST", "/api/v1/token/check", call -> new Reply.Value(true)),

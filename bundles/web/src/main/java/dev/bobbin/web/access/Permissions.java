@@ -13,6 +13,7 @@ import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Gate;
 import dev.bobbin.web.http.HttpError;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Optional;
@@ -47,7 +48,9 @@ public final class Permissions implements Gate.Keeper {
     public Optional<Caller> bearerOf(String token, String claimed) {
         return administrators.matches(token)
                 ? Optional.of(new Caller(claimed, Caller.Proof.AUTHORITY))
-                : users.userOf(token).map(user -> new Caller(user, Caller.Proof.CREDENTIAL));
+                : users.read(token)
+                        .map(info -> new Caller(info.user(), Caller.Proof.CREDENTIAL)
+                                .until(Instant.ofEpochMilli(info.expiresAt())));
     }
 
     /** Hadoop's default list is everyone, which must not be enough to run code in the ResourceManager. */
@@ -80,9 +83,10 @@ public final class Permissions implements Gate.Keeper {
                 loop.call(kernel -> kernel.reports().application(id)).orElseThrow(unknown);
         Caller caller = call.caller();
         if (caller.proof() != Caller.Proof.AUTHORITY && !has(caller.name(), right, id)) {
-            throw HttpError.forbidden("User " + caller.name() + " may not "
-                    + right.name().toLowerCase(Locale.ROOT) + " " + id
-                    + ": that is for its owner, those that its access list names, and the administrators of its queue and of the cluster.");
+            throw HttpError.forbidden(
+                    "User " + caller.name() + " may not "
+                            + right.name().toLowerCase(Locale.ROOT) + " " + id
+                            + ": that is for its owner, those that its access list names, and the administrators of its queue and of the cluster.");
         }
         return application;
     }

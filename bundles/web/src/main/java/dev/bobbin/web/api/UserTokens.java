@@ -30,11 +30,14 @@ public final class UserTokens {
     }
 
     /** Empty unless it is one of these, and has not expired. */
-    public Optional<String> userOf(String token) {
+    public Optional<TokenInfo> read(String token) {
         return Optional.of(FORMAT.matcher(token))
                 .filter(parts -> parts.matches()
                         && signer.hasSigned(parts.group(1), parts.group(4))
                         && clock.millis() < Long.parseLong(parts.group(3)))
-                .map(parts -> new String(Base64.getUrlDecoder().decode(parts.group(2)), UTF_8));
+                .map(parts -> new TokenInfo(
+                        new String(Base64.getUrlDecoder().decode(parts.group(2)), UTF_8),
+                        Long.parseLong(parts.group(3)),
+                        token));
     }
 }

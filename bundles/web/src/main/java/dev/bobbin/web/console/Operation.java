@@ -49,9 +49,8 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation("GET /role", "Whether this ResourceManager is ACTIVE or STANDBY", String.class),
             new Operation("GET /openapi.json", "This document", Object.class),
             new Operation("GET /session", "Who the caller is taken for", SessionInfo.class),
-            new Operation(
-                    "POST /session", "Sets a cookie with which a browser can read as the caller", SessionInfo.class),
-            new Operation("DELETE /session", "Removes that cookie", Boolean.class),
+            new Operation("POST /session", "The same, for a caller who must prove its name", SessionInfo.class),
+            new Operation("DELETE /session", "Ends the caller's passes for applications' pages", Boolean.class),
             new Operation("POST /token/check", "Succeeds for an administrator", Boolean.class),
             new Operation("POST /tokens/{user}?seconds#", "Makes a token for a user", TokenInfo.class),
             new Operation("POST /passes/{address}", "Makes a pass for the node with a web address", String.class),
@@ -73,6 +72,10 @@ record Operation(String signature, String summary, Class<?> reply) {
                     byte[].class),
             new Operation("GET /apps/{id}/nodes", "The web address of each node that it has used", String[].class),
             new Operation("GET /apps/{id}/waits", "Why each of its asks waits", ExplanationInfo.class),
+            new Operation(
+                    "POST /apps/{id}/page",
+                    "An address at which a browser sees its pages as the caller, for up to an hour",
+                    String.class),
             new Operation("POST /apps/{id}/kill", "Kills it", ApplicationInfo.class),
             new Operation("GET /fit?user!&queue&label&master&containers*", "Whether a job would fit", FitInfo.class),
             new Operation("GET /queues?partition", "The queues of a partition, in tree order", QueueInfo[].class),

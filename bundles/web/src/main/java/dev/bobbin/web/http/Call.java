@@ -38,12 +38,31 @@ public final class Call {
         return caller;
     }
 
+    /** The same request, from a caller who is better known. */
+    Call by(Caller admitted) {
+        return new Call(request, response, admitted, variables);
+    }
+
+    Request request() {
+        return request;
+    }
+
     Response response() {
         return response;
     }
 
     public String method() {
         return request.getMethod();
+    }
+
+    /** Whether its method is one that changes something. */
+    public boolean changes() {
+        return Route.changes(Router.methodOf(request));
+    }
+
+    /** Whether a browser is to show the answer as a page. */
+    public boolean loadsPage() {
+        return Browsers.loadsPage(request);
     }
 
     /** The values of a header. */
@@ -164,10 +183,9 @@ public final class Call {
 
     /** For the audit log. */
     public AuditLog.Deed deed(String operation, String target) {
-        return new AuditLog.Deed(
-                caller.name() + (caller.proof() == Caller.Proof.AUTHORITY ? " (as the administrator)" : ""),
-                remoteAddress(),
-                operation,
-                target);
+        String manner = caller.gateway()
+                .map(gateway -> " (via " + gateway + ")")
+                .orElse(caller.proof() == Caller.Proof.AUTHORITY ? " (as the administrator)" : "");
+        return new AuditLog.Deed(caller.name() + manner, remoteAddress(), operation, target);
     }
 }

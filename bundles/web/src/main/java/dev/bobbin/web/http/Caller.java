@@ -1,7 +1,15 @@
 package dev.bobbin.web.http;
 
-/** Who has sent a request, as far as that is known. */
-public record Caller(String name, Proof proof) {
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Who has sent a request, as far as that is known.
+ *
+ * @param expiry when the proof runs out
+ * @param gateway who has really called, and acts as the user with {@code doAs}
+ */
+public record Caller(String name, Proof proof, Instant expiry, Optional<String> gateway) {
     /** Hadoop's name for someone who gives none. */
     static final Caller ANONYMOUS = new Caller("dr.who", Proof.NONE);
 
@@ -16,7 +24,21 @@ public record Caller(String name, Proof proof) {
         AUTHORITY
     }
 
+    public Caller(String name, Proof proof) {
+        this(name, proof, Instant.MAX, Optional.empty());
+    }
+
     public boolean isProven() {
         return proof == Proof.CREDENTIAL || proof == Proof.AUTHORITY;
+    }
+
+    /** The same caller, whose proof ends by then. */
+    public Caller until(Instant end) {
+        return new Caller(name, proof, end.isBefore(expiry) ? end : expiry, gateway);
+    }
+
+    /** Has that user's rights, and none of this caller's. */
+    Caller actingAs(String user) {
+        return new Caller(user, proof == Proof.AUTHORITY ? Proof.CREDENTIAL : proof, expiry, Optional.of(name));
     }
 }

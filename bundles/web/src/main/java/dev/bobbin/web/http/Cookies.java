@@ -1,5 +1,6 @@
 package dev.bobbin.web.http;
 
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.web.api.Signer;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -12,16 +13,21 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 
 /**
- * Remembers a caller's name in Hadoop's cookie, which its clients expect. Browsers send a host's cookies to all of its ports,
- * where applications may listen, so it never lets anyone change anything. Thread-safe.
+ * Remembers a caller's name in Hadoop's cookie, which its clients expect. It never lets anyone change anything. Browsers send a
+ * host's cookies to all of its ports, where applications may listen, so they get one only where anyone may claim the name. Thread-safe.
  */
 public final class Cookies {
     public static final String NAME = "hadoop.auth";
 
-    private static final Duration VALIDITY = Duration.ofHours(10);
+    private static final String VALIDITY = "hadoop.http.authentication.token.validity";
     private static final Pattern FORMAT = Pattern.compile("(u=([^&]+)&p=[^&]+&t=\\w+&e=(\\d{1,18}))&s=(\\w+)");
 
     private final Signer signer = Signer.withNewKey();
+    private final Duration validity;
+
+    Cookies(Settings settings) {
+        validity = Duration.ofSeconds(settings.integer(VALIDITY, 36_000, 0, Integer.MAX_VALUE));
+    }
 
     Optional<String> userOf(Request request) {
         return Request.getCookies(request).stream()
@@ -37,19 +43,11 @@ public final class Cookies {
     void remember(String user, String type, Response response) {
         String name = URLEncoder.encode(user, StandardCharsets.UTF_8);
         String claim =
-                "u=" + name + "&p=" + name + "&t=" + type + "&e=" + (System.currentTimeMillis() + VALIDITY.toMillis());
-        set('"' + claim + "&s=" + signer.sign(claim) + '"', response);
-    }
-
-    void forget(Response response) {
-        set("; Max-Age=0", response);
-    }
-
-    private static void set(String value, Response response) {
+                "u=" + name + "&p=" + name + "&t=" + type + "&e=" + (System.currentTimeMillis() + validity.toMillis());
         response.getHeaders()
                 .put(
                         HttpHeader.SET_COOKIE,
-                        NAME + "=" + value + "; Path=/; HttpOnly; SameSite=Lax"
+                        NAME + "=\"" + claim + "&s=" + signer.sign(claim) + "\"; Path=/; HttpOnly; SameSite=Lax"
                                 + (response.getRequest().isSecure() ? "; Secure" : ""));
     }
 }

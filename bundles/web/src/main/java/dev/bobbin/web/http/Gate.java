@@ -1,9 +1,11 @@
 package dev.bobbin.web.http;
 
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.host.security.Realm;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
@@ -11,11 +13,16 @@ import org.eclipse.jetty.server.Response;
 
 /** Finds out who calls, and lets in only those whom a route is for. Thread-safe. */
 public final class Gate {
-    private static final int LONGEST_NAME = 256;
+    static final int LONGEST_NAME = 256;
+    private static final String ANONYMOUS_ALLOWED = "hadoop.http.authentication.simple.anonymous.allowed";
 
     private final Realm realm;
     private final Keeper keeper;
-    private final Cookies cookies = new Cookies();
+    private final Cookies cookies;
+    private final boolean takesAnonymous;
+
+    /** On the port of one application's pages: whose a pass for them is, by the Base64 of a Basic header. */
+    private final Optional<Function<String, Optional<Caller>>> passes;
 
     /** What differs between the daemons. */
     public interface Keeper {
@@ -33,58 +40,83 @@ public final class Gate {
         String advice();
     }
 
-    public Gate(Realm realm, Keeper keeper) {
+    public Gate(Realm realm, Keeper keeper, Settings settings) {
         this.realm = realm;
         this.keeper = keeper;
+        cookies = new Cookies(settings);
+        takesAnonymous = settings.flag(ANONYMOUS_ALLOWED, true) && !realm.negotiates();
+        passes = Optional.empty();
     }
 
-    /** Throws {@link HttpError} for a caller who is not known well enough for the route. */
+    private Gate(Gate main, Function<String, Optional<Caller>> holderOfPass) {
+        realm = main.realm;
+        keeper = main.keeper;
+        cookies = main.cookies;
+        takesAnonymous = main.takesAnonymous;
+        passes = Optional.of(holderOfPass);
+    }
+
+    /** For a port that serves one application's pages, and also takes the passes for them. */
+    public Gate ofApplication(Function<String, Optional<Caller>> holderOfPass) {
+        return new Gate(this, holderOfPass);
+    }
+
+    /** Whom a request is for. It has yet to pass {@link #admit}. Throws {@link HttpError} for a caller who is not known well enough. */
     Caller identify(Route route, Request request, Response response) {
         if (route.changes()) {
-            requireSameOrigin(request);
+            requireOwnOrigin(request);
         }
         if (route.access() == Route.Access.PUBLIC) {
             return Caller.ANONYMOUS;
         }
-        Caller caller = callerOf(request, response);
-        boolean isEnough = route.access() == Route.Access.READER
-                ? caller.proof() != Caller.Proof.NONE || !realm.negotiates()
-                : caller.isProven();
-        if (!isEnough) {
-            throw challenge(
-                    response,
-                    realm.negotiates() ? "This needs a Kerberos ticket (kinit), or a token." : "This needs a token.");
+        Optional<String> doAs = DoAs.of(request);
+        Caller sender = senderOf(request, response, doAs.isEmpty());
+        if (route.access() != Route.Access.READER) {
+            requireProof(sender, response);
+        } else if (sender.proof() == Caller.Proof.NONE && !takesAnonymous) {
+            throw challenge(response, needs("a name, as in ?user.name=NAME, or a token"));
         }
-        return caller;
+        return doAs.map(sender::actingAs).orElse(sender);
     }
 
-    void authorise(Route route, Caller caller) {
+    /** The call as its route gets it. Throws {@link HttpError} unless a gateway may act for its user, and the route is for that user. */
+    Call admit(Route route, Call call) {
+        Caller caller = DoAs.check(call.caller(), call.request(), realm);
         if (route.access() == Route.Access.ADMINISTRATOR && !isAdministrator(caller)) {
             throw HttpError.forbidden(
                     "User " + caller.name()
                             + " is no administrator. Those are the users that yarn.admin.acl names, other than by '*', and whoever has the administrator's token.");
         }
+        return call.by(caller);
+    }
+
+    /** Holds a GET that changes something to the terms of any other change. */
+    public void requireFitForChange(Call call) {
+        requireOwnOrigin(call.request());
+        requireProof(call.caller(), call.response());
     }
 
     public boolean isAdministrator(Caller caller) {
         return caller.proof() == Caller.Proof.AUTHORITY || (caller.isProven() && keeper.isAdministrator(caller.name()));
     }
 
-    /** A browser says where the page that made a request came from, and a page cannot lie about that. */
-    private static void requireSameOrigin(Request request) {
-        String site = request.getHeaders().get("Sec-Fetch-Site");
-        String origin = request.getHeaders().get(HttpHeader.ORIGIN);
-        boolean isOwn = site != null
-                ? site.equals("same-origin")
-                : origin == null
-                        || origin.replaceFirst("^https?://", "")
-                                .equalsIgnoreCase(request.getHeaders().get(HttpHeader.HOST));
-        if (!isOwn) {
+    private void requireOwnOrigin(Request request) {
+        if (!Browsers.isFromOwnOrigin(request, passes.isPresent())) {
             throw HttpError.forbidden("A page from another site may change nothing here.");
         }
     }
 
-    private Caller callerOf(Request request, Response response) {
+    private void requireProof(Caller caller, Response response) {
+        if (!caller.isProven()) {
+            throw challenge(response, needs("a token"));
+        }
+    }
+
+    private String needs(String withoutKerberos) {
+        return "This needs " + (realm.negotiates() ? "a Kerberos ticket (kinit), or a token" : withoutKerberos) + ".";
+    }
+
+    private Caller senderOf(Request request, Response response, boolean mayRemember) {
         Optional<String> claimed = Optional.ofNullable(
                         Request.extractQueryParameters(request).getValue("user.name"))
                 .filter(name -> !name.isEmpty());
@@ -99,10 +131,23 @@ public final class Gate {
                     .orElseThrow(() -> challenge(response, "The token is wrong, or has expired."));
         }
         if (credentials.length == 2 && credentials[0].equalsIgnoreCase("Negotiate")) {
-            return negotiate(credentials[1], response);
+            Caller caller = negotiate(credentials[1], response);
+            // A browser would show the cookie to every port of this host, and can negotiate again.
+            if (mayRemember && passes.isEmpty() && !Browsers.sent(request)) {
+                cookies.remember(caller.name(), "kerberos", response);
+            }
+            return caller;
+        }
+        Optional<Caller> holder = credentials.length == 2 && credentials[0].equalsIgnoreCase("Basic")
+                ? passes.flatMap(holders -> holders.apply(credentials[1]))
+                : Optional.empty();
+        if (holder.isPresent()) {
+            return holder.get();
         }
         if (claimed.isPresent() && !realm.negotiates()) {
-            cookies.remember(claimed.get(), "simple", response);
+            if (mayRemember) {
+                cookies.remember(claimed.get(), "simple", response);
+            }
             return new Caller(claimed.get(), Caller.Proof.WORD);
         }
         return cookies.userOf(request)
@@ -116,7 +161,6 @@ public final class Gate {
             if (!outcome.reply().isEmpty()) {
                 response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Negotiate " + outcome.reply());
             }
-            cookies.remember(outcome.user(), "kerberos", response);
             return new Caller(outcome.user(), Caller.Proof.CREDENTIAL);
         } catch (IOException e) {
             // Another challenge would only bring the same ticket again.
@@ -127,20 +171,9 @@ public final class Gate {
     private HttpError challenge(Response response, String cause) {
         response.getHeaders()
                 .put(HttpHeader.WWW_AUTHENTICATE, realm.negotiates() ? "Negotiate" : "Bearer realm=\"bobbin\"");
-        return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " " + keeper.advice());
-    }
-
-    /** Lets a browser read as the caller, also where it can send no token. An administrator reads as the daemon's user. */
-    public void remember(Call call) {
-        cookies.remember(
-                call.caller().proof() == Caller.Proof.AUTHORITY
-                        ? realm.daemonUser()
-                        : call.caller().name(),
-                "token",
-                call.response());
-    }
-
-    public void forget(Call call) {
-        cookies.forget(call.response());
+        String advice = passes.isPresent()
+                ? "Sign in at the console, and open the application's page from there."
+                : keeper.advice();
+        return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " " + advice);
     }
 }

@@ -59,7 +59,7 @@ public record Route(String method, String path, Access access, Action action) {
         return changes(method);
     }
 
-    private static boolean changes(String method) {
+    static boolean changes(String method) {
         return !method.equals("GET") && !method.equals(ANY);
     }
 

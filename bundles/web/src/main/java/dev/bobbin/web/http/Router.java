@@ -78,7 +78,7 @@ public final class Router extends Handler.Abstract {
         String path = Request.getPathInContext(request);
         List<String> segments =
                 Route.segments(path).stream().map(URIUtil::decodePath).toList();
-        String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+        String method = methodOf(request);
         Map<String, Route> allowed = new TreeMap<>();
         for (Route route : routes) {
             Optional<Map<String, String>> variables = route.match(segments);
@@ -97,18 +97,20 @@ public final class Router extends Handler.Abstract {
         response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", allowed.keySet()));
         if (method.equals("OPTIONS")) {
             // Hadoop's clients authenticate with this, and then rely on the cookie.
-            gate.identify(Route.get(path, allowed.values().iterator().next().action()), request, response);
-            return new Reply.Text(out -> {});
+            Route probe = Route.get(path, call -> new Reply.Text(out -> {}));
+            return answer(probe, new Call(request, response, gate.identify(probe, request, response), Map.of()), path);
         }
         throw new HttpError(
                 HttpStatus.METHOD_NOT_ALLOWED_405, path + " takes " + String.join(" or ", allowed.keySet()));
     }
 
+    /** A HEAD is answered as a GET is. */
+    static String methodOf(Request request) {
+        return request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
+    }
+
     private Reply answer(Route route, Call call, String path) throws IOException {
-        AuditLog.Work<Reply, IOException> work = () -> {
-            gate.authorise(route, call.caller());
-            return route.action().answer(call);
-        };
+        AuditLog.Work<Reply, IOException> work = () -> route.action().answer(gate.admit(route, call));
         return route.changes() && audit.isPresent()
                 ? audit.get().attend(call.deed(route.method(), path), work)
                 : work.run();

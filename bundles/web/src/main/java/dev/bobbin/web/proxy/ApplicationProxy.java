@@ -2,106 +2,210 @@ package dev.bobbin.web.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.host.security.AuditLog;
+import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.protocol.AccessDesk;
 import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
 import dev.bobbin.web.access.Permissions;
-import dev.bobbin.web.api.KeyStores;
 import dev.bobbin.web.http.Call;
+import dev.bobbin.web.http.Gate;
 import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.http.Router;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.net.UnknownHostException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpFields;
-import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.util.IO;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Shows applications' own pages. Their masters answer only to the ResourceManager's host, so the pages are fetched and not
- * referred to. They are served from a port of their own, and get none of the caller's credentials. Thread-safe.
+ * referred to. Programs get them from a port that all applications share, and browsers from a port for each. Thread-safe.
  */
-public final class ApplicationProxy {
+public final class ApplicationProxy implements AutoCloseable {
+    private static final String PORT = "bobbin.web-proxy.port";
     private static final String PATH = "/proxy/{id}/{path*}";
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final List<String> ASKED = List.of(
-            "Accept",
-            "Accept-Encoding",
-            "Accept-Language",
-            "Content-Type",
-            "If-Modified-Since",
-            "If-None-Match",
-            "Range",
-            "User-Agent");
-    private static final List<String> ANSWERED = List.of(
-            "Cache-Control",
-            "Content-Disposition",
-            "Content-Encoding",
-            "Content-Range",
-            "Content-Security-Policy",
-            "Content-Type",
-            "ETag",
-            "Expires",
-            "Last-Modified",
-            "X-Content-Type-Options",
-            "X-Frame-Options");
     private static final Pattern TARGET = Pattern.compile("/+proxy/+(?:redirect/+)?[^/?]+/?(.*)", Pattern.DOTALL);
+
+    /** No other origin may embed what an application serves. */
+    private static final HttpFields PRIVATE = HttpFields.build()
+            .put("Cross-Origin-Resource-Policy", "same-origin")
+            .asImmutable();
+
+    /** A browser that is served from the shared port after all runs nothing there. */
+    private static final HttpFields INERT =
+            HttpFields.build(PRIVATE).put("Content-Security-Policy", "sandbox").asImmutable();
 
     private final Configuration configuration;
     private final Permissions permissions;
+    private final Gate gate;
     private final int mainPort;
-    private final int ownPort;
-    private @Nullable HttpClient client;
+    private final AuditLog audit;
+    private final MasterPages masters;
+    private final SharedAddresses addresses;
+    private final PagePorts ports;
+    private final Listener shared;
 
-    public ApplicationProxy(Configuration configuration, Permissions permissions, int mainPort, int ownPort) {
+    /** Takes a port on the ResourceManager's host. */
+    @FunctionalInterface
+    public interface Binder {
+        /** The setting is for the message of an {@link IOException}. */
+        Listener bind(int port, String setting) throws IOException;
+    }
+
+    /** Takes the shared port, which answers after {@link #start}. */
+    public ApplicationProxy(
+            Configuration configuration,
+            KernelLoop loop,
+            Permissions permissions,
+            Gate gate,
+            int mainPort,
+            Binder binder)
+            throws IOException {
         this.configuration = configuration;
         this.permissions = permissions;
+        this.gate = gate;
         this.mainPort = mainPort;
-        this.ownPort = ownPort;
+        audit = new AuditLog(configuration.stateDirectory());
+        masters = new MasterPages(configuration);
+        addresses = new SharedAddresses(loop);
+        ports = new PagePorts(configuration.settings(), binder, this::routerOf, InstantSource.system());
+        shared = binder.bind((int) configuration.settings().integer(PORT, 0, 0, 65_535), PORT);
+    }
+
+    public void start() throws IOException {
+        shared.serve(router(gate, List.of(), this::showShared));
     }
 
     /** For the ResourceManager's main port, which tracking URLs name. */
-    public Route referral() {
-        return new Route(
-                Route.ANY,
-                "/proxy/{path*}",
-                Route.Access.PUBLIC,
-                call -> new Reply.Redirect(url(call, ownPort) + call.pathAndQuery()));
+    public List<Route> mainRoutes() {
+        return List.of(
+                new Route(Route.ANY, "/proxy/{path*}", Route.Access.PUBLIC, call -> refer(call, shared.port())),
+                Route.forUsers("POST", "/api/v1/apps/{id}/page", this::invite));
     }
 
-    public List<Route> ownRoutes() {
-        return List.of(
+    /** Ends the passes with which a user's browsers see applications' pages. */
+    public void signOut(String user) {
+        ports.revokePasses(user);
+    }
+
+    private Reply invite(Call call) throws IOException {
+        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        Optional<URI> home = MasterPages.homeOf(application);
+        if (home.isEmpty() || application.state().isFinal()) {
+            return new Reply.Value(home.map(URI::toString).orElse(consoleOf(call, application)));
+        }
+        PagePorts.Lease lease = ports.leaseOf(application.id(), application.user());
+        return new Reply.Value(
+                url(call, lease.listener().port()) + "/enter#" + lease.passes().issue(call.caller()));
+    }
+
+    private Router routerOf(ApplicationId id, PagePasses passes) {
+        Gate own = gate.ofApplication(passes::holderOf);
+        List<Route> entrance = new ArrayList<>(PagePasses.routes());
+        entrance.add(Route.open("/", call -> new Reply.Redirect("/proxy/" + id + "/")));
+        return router(own, entrance, call -> {
+            if (!call.path("id", ApplicationId::parse).equals(id)) {
+                return refer(call, shared.port());
+            }
+            // It would outlive the application, and see the pages of the next one on this port.
+            if (!call.header("Service-Worker").isEmpty()) {
+                throw HttpError.forbidden("An application's page may not install a service worker.");
+            }
+            ApplicationReport application = permissions.require(call, rightFor(call));
+            ports.noteUse(id);
+            return show(call, application, own, PRIVATE);
+        });
+    }
+
+    private Router router(Gate portGate, List<Route> others, Route.Action show) {
+        List<Route> routes = new ArrayList<>(others);
+        Collections.addAll(
+                routes,
                 // A master sends here whoever comes to it directly.
                 Route.get(
                         "/proxy/redirect/{id}/{path*}",
                         call -> new Reply.Redirect(
                                 "/proxy/" + call.path("id", ApplicationId::parse) + "/" + target(call))),
-                Route.get(PATH, call -> show(call, AccessDesk.Right.VIEW)),
-                Route.forUsers("POST", PATH, call -> show(call, AccessDesk.Right.MODIFY)),
-                Route.forUsers("PUT", PATH, call -> show(call, AccessDesk.Right.MODIFY)),
+                Route.get(PATH, show),
+                Route.forUsers("POST", PATH, show),
+                Route.forUsers("PUT", PATH, show),
                 // MapReduce's pages link to the ResourceManager's.
-                Route.open("/cluster/{path*}", call -> new Reply.Redirect(url(call, mainPort) + call.pathAndQuery())));
+                Route.open("/cluster/{path*}", call -> refer(call, mainPort)));
+        return new Router(routes, portGate, Optional.of(audit));
+    }
+
+    private Reply showShared(Call call) throws IOException {
+        ApplicationReport application = permissions.require(call, rightFor(call));
+        if (call.caller().gateway().isPresent()) {
+            // The page gets the gateway's origin, whatever is done here.
+            return show(call, application, gate, PRIVATE);
+        }
+        boolean hasPages = !application.state().isFinal()
+                && MasterPages.homeOf(application).isPresent();
+        return hasPages && call.loadsPage()
+                ? refer(
+                        call,
+                        ports.leaseOf(application.id(), application.user())
+                                .listener()
+                                .port())
+                : show(call, application, gate, INERT);
+    }
+
+    private static AccessDesk.Right rightFor(Call call) {
+        return call.changes() ? AccessDesk.Right.MODIFY : AccessDesk.Right.VIEW;
+    }
+
+    private Reply show(Call call, ApplicationReport application, Gate portGate, HttpFields headers) throws IOException {
+        Optional<URI> home = MasterPages.homeOf(application);
+        if (home.isEmpty()) {
+            return new Reply.Redirect(consoleOf(call, application));
+        }
+        URI page = MasterPages.resolve(home.get(), target(call));
+        if (application.state().isFinal()) {
+            return new Reply.Redirect(page.toString());
+        }
+        if (call.changes() || !ChangingPaths.include(page.getRawPath())) {
+            return fetch(call, application, page, rightFor(call), headers);
+        }
+        portGate.requireFitForChange(call);
+        return audit.attend(call.deed(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
+            permissions.require(call, AccessDesk.Right.MODIFY);
+            return fetch(call, application, page, AccessDesk.Right.MODIFY, headers);
+        });
+    }
+
+    /** An owner must gain no right to another's application by registering its address. */
+    private Reply fetch(Call call, ApplicationReport application, URI page, AccessDesk.Right right, HttpFields headers)
+            throws IOException {
+        Optional<ApplicationId> other = addresses
+                .sharing(application, page)
+                .filter(id -> !permissions.has(application.user(), right, id))
+                .findFirst();
+        if (other.isPresent()) {
+            throw HttpError.forbidden("The page of " + application.id() + " is at the same address as that of "
+                    + other.get() + ", which " + application.user() + " may not "
+                    + right.name().toLowerCase(Locale.ROOT) + ".");
+        }
+        return masters.fetch(call, application.id(), page, headers);
+    }
+
+    private String consoleOf(Call call, ApplicationReport application) {
+        return url(call, mainPort) + "/#/apps/" + application.id();
+    }
+
+    private Reply refer(Call call, int port) {
+        return new Reply.Redirect(url(call, port) + call.pathAndQuery());
     }
 
     private String url(Call call, int port) {
@@ -114,135 +218,9 @@ public final class ApplicationProxy {
         return parts.matches() ? parts.group(1) : "";
     }
 
-    private Reply show(Call call, AccessDesk.Right right) throws IOException {
-        ApplicationReport application = permissions.require(call, right);
-        Optional<URI> page = pageOf(application);
-        if (page.isEmpty()) {
-            return new Reply.Redirect(url(call, mainPort) + "/#/apps/" + application.id());
-        }
-        URI wanted = resolve(page.get(), target(call));
-        return application.state().isFinal()
-                ? new Reply.Redirect(wanted.toString())
-                : fetch(call, application.id(), wanted);
-    }
-
-    /** The running master's page, or the one that it named when it unregistered. */
-    private static Optional<URI> pageOf(ApplicationReport application) {
-        try {
-            return application
-                    .attempt()
-                    .filter(attempt -> attempt.state() != AttemptReport.State.FAILED
-                            && attempt.state() != AttemptReport.State.KILLED)
-                    .map(attempt -> attempt.address().trackingUrl().strip())
-                    .filter(url -> !url.isEmpty() && !url.equals("N/A"))
-                    .map(url -> URI.create(url.contains("://") ? url : "http://" + url))
-                    .filter(url -> url.getScheme().matches("https?") && url.getHost() != null);
-        } catch (IllegalArgumentException malformed) {
-            return Optional.empty();
-        }
-    }
-
-    private static URI resolve(URI page, String target) {
-        if (target.isEmpty()) {
-            return page;
-        }
-        // Browsers leave some characters in a query that a URI may not have.
-        String escaped = Pattern.compile("[^\\w!$&'()*+,./:;=?@~%-]|%(?!\\p{XDigit}{2})")
-                .matcher(target)
-                .replaceAll(match -> URLEncoder.encode(match.group(), StandardCharsets.UTF_8));
-        return URI.create(page.getScheme() + "://" + page.getRawAuthority()
-                + page.getRawPath().replaceFirst("/+$", "") + "/" + escaped);
-    }
-
-    private Reply fetch(Call call, ApplicationId id, URI page) throws IOException {
-        HttpResponse<InputStream> answer;
-        try {
-            requireOrdinaryHost(page);
-            answer = client().send(request(call, page), HttpResponse.BodyHandlers.ofInputStream());
-        } catch (IOException e) {
-            throw new HttpError(
-                    HttpStatus.BAD_GATEWAY_502,
-                    "The page of " + id + " at " + page.getRawAuthority() + " does not answer.");
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The server is stopping");
-        }
-        HttpFields.Mutable headers = HttpFields.build();
-        ANSWERED.forEach(name -> answer.headers().allValues(name).forEach(value -> headers.add(name, value)));
-        answer.headers()
-                .firstValue("Location")
-                .ifPresent(location -> headers.put("Location", throughProxy(location, page, id)));
-        return new Reply.Raw(answer.statusCode(), headers, out -> copy(answer.body(), out));
-    }
-
-    /** The user has chosen the address, and must not reach through us what only this machine can. */
-    private void requireOrdinaryHost(URI page) throws UnknownHostException {
-        InetAddress own =
-                InetAddress.getByName(configuration.address(Endpoint.WEB).getHostString());
-        for (InetAddress address : InetAddress.getAllByName(page.getHost())) {
-            if (address.isLinkLocalAddress()
-                    || ((address.isLoopbackAddress() || address.isAnyLocalAddress()) && !own.isLoopbackAddress())) {
-                throw HttpError.forbidden("The application's page is at " + address.getHostAddress()
-                        + ", which the proxy does not fetch from.");
-            }
-        }
-    }
-
-    private static HttpRequest request(Call call, URI page) throws IOException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(page)
-                .timeout(PATIENCE)
-                .method(call.method(), HttpRequest.BodyPublishers.ofByteArray(call.wholeBody()));
-        ASKED.forEach(name -> call.header(name).forEach(value -> request.header(name, value)));
-        return request.header(
-                        "Cookie",
-                        "proxy-user=" + URLEncoder.encode(call.caller().name(), StandardCharsets.UTF_8))
-                .build();
-    }
-
-    /** A master that does not know of the proxy refers to its own pages by its own address. */
-    private static String throughProxy(String location, URI page, ApplicationId id) {
-        String origin = page.getScheme() + "://" + page.getRawAuthority();
-        String local = location.startsWith(origin + "/") ? location.substring(origin.length()) : location;
-        return local.startsWith("/") && !local.startsWith("//") && !local.startsWith("/proxy/")
-                ? "/proxy/" + id + local
-                : local;
-    }
-
-    /** Gives up on a master that falls silent, which would otherwise keep one of our threads. */
-    private static void copy(InputStream body, OutputStream out) throws IOException {
-        byte[] buffer = new byte[32 << 10];
-        try (body) {
-            for (int count = 0; count >= 0; count = read(body, buffer)) {
-                out.write(buffer, 0, count);
-            }
-        }
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The read fails if the alarm goes off.
-    private static int read(InputStream body, byte[] buffer) throws IOException {
-        CompletableFuture<Boolean> alarm =
-                new CompletableFuture<Boolean>().orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-        alarm.exceptionally(late -> {
-            IO.close(body);
-            return false;
-        });
-        try {
-            return body.read(buffer);
-        } finally {
-            alarm.complete(true);
-        }
-    }
-
-    /** Made when it is first needed, since that takes a noticeable part of a start. */
-    private synchronized HttpClient client() {
-        if (client == null) {
-            HttpClient.Builder builder = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .proxy(HttpClient.Builder.NO_PROXY)
-                    .connectTimeout(Duration.ofSeconds(10));
-            KeyStores.client(configuration).ifPresent(builder::sslContext);
-            client = builder.build();
-        }
-        return client;
+    @Override
+    public void close() {
+        shared.close();
+        ports.close();
     }
 }

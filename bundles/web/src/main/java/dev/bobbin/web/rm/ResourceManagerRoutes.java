@@ -53,13 +53,13 @@ public final class ResourceManagerRoutes implements AutoCloseable {
         routes.add(Route.open("/ready", call -> new Reply.Value(manager.kernel().call(kernel -> "READY"))));
         routes.add(Route.get("/metrics", call -> metrics.scrape()));
         routes.addAll(HadoopRoutes.of(configuration, manager, permissions));
-        routes.addAll(new AccessApi(permissions, gate, passes).routes());
+        routes.addAll(new AccessApi(permissions, gate, passes, proxy::signOut).routes());
         Stream.of(ofApplications(), ofNodes(), ofLabels(), ofPolicies())
                 .flatMap(List::stream)
                 .map(this::settled)
                 .forEach(routes::add);
         routes.add(Route.open("/api/v1/openapi.json", call -> new Reply.Value(OpenApi.of(routes))));
-        routes.add(proxy.referral());
+        routes.addAll(proxy.mainRoutes());
         routes.addAll(Console.routes());
     }
 

@@ -31,7 +31,7 @@ export async function signIn(token) {
 }
 
 export async function signOut() {
-  // The token may have expired, and is to be forgotten all the same.
+  // This ends the passes for applications' pages. Those of a token that has expired have ended with it.
   await exchange('DELETE', '/session').catch(() => {});
   sessionStorage.removeItem(TOKEN);
 }

@@ -1,4 +1,4 @@
-import {change, get, getText, segment} from './api.js';
+import {change, get, getText, hasToken, segment} from './api.js';
 import {stateOf} from './applications.js';
 import {badge, card, facts, h, link, outcome, region, table} from './dom.js';
 import {bytes, percent, resources, time} from './words.js';
@@ -82,10 +82,20 @@ export function application(refresh, id) {
     hidden: true,
     onclick: () => confirm(`Kill ${id}?`) && status.attempt(() => change('POST', `${base}/kill`).then(refresh)),
   }, 'Kill');
+  // A link cannot carry the token, so a browser that has one gets a pass for this application's pages.
+  const openWithPass = event => {
+    if (hasToken()) {
+      event.preventDefault();
+      status.attempt(async () => {
+        window.open(await change('POST', `${base}/page`), '_blank', 'noopener');
+      });
+    }
+  };
+  const ownPage = h('a', {href: `/proxy/${segment(id)}/`, target: '_blank', rel: 'noopener', onclick: openWithPass}, 'Its own page');
   return {
     title: id,
     content: [
-      h('div.bar', h('a', {href: `/proxy/${segment(id)}/`, target: '_blank', rel: 'noopener'}, 'Its own page'), kill),
+      h('div.bar', ownPage, kill),
       status,
       h('div.columns', card('Summary', summary), card('Why it waits', waits)),
       card('Attempts', attempts),

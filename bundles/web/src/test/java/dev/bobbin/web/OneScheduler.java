@@ -1,0 +1,55 @@
+package dev.bobbin.web;
+
+import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
+import dev.bobbin.host.Errands;
+import dev.bobbin.host.Offer;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.host.PluginHost;
+import dev.bobbin.host.Subscriber;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Offers the scheduler "lottery", and refuses every change. */
+final class OneScheduler implements PluginHost, SchedulerPlugin {
+    @Override
+    public List<Offer> offers() {
+        return List.of(new Offer(kind(), name(), Set.of(), "example", "1.0.0", false, this));
+    }
+
+    @Override
+    public List<Offer> install(InputStream jar) throws IOException {
+        throw new PluginException(PluginException.Fault.INVALID, "got " + jar.readAllBytes().length + " bytes");
+    }
+
+    @Override
+    public List<Offer> remove(String name, Function<Offer, Optional<String>> veto) {
+        throw new PluginException(PluginException.Fault.UNKNOWN, "no " + name);
+    }
+
+    @Override
+    public void subscribe(Subscriber subscriber) {}
+
+    @Override
+    public Errands errands() {
+        return new Errands();
+    }
+
+    @Override
+    public void close() {}
+
+    @Override
+    public String name() {
+        return "lottery";
+    }
+
+    @Override
+    public Scheduler create(PluginContext context) {
+        return new Scheduler() {};
+    }
+}

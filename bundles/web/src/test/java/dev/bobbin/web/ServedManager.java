@@ -1,0 +1,84 @@
+package dev.bobbin.web;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.SiteFiles;
+import dev.bobbin.host.policy.Policies;
+import dev.bobbin.host.store.Archive;
+import dev.bobbin.host.store.Store;
+import dev.bobbin.kernel.KernelLoop;
+import dev.bobbin.kernel.Kernels;
+import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.testkit.TestCluster;
+import dev.bobbin.web.api.AdminToken;
+import dev.bobbin.web.api.UserTokens;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A ResourceManager's web server on loopback, over the kernel of a test cluster. */
+final class ServedManager implements AutoCloseable {
+    final KernelLoop kernel;
+    final WebServer server;
+    final Http http;
+    private final Path conf;
+    private final Archive archive;
+
+    ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings) throws IOException {
+        this.conf = conf;
+        Configuration configuration = configure(conf, 0, settings);
+        OneScheduler plugins = new OneScheduler();
+        kernel = Kernels.start(cluster.kernel(), cluster::now);
+        archive = new Archive(Store.NONE, kernel);
+        server = WebServer.bind(configuration, Endpoint.WEB, hadoop);
+        server.serve(
+                new ActiveManager(
+                        kernel,
+                        archive,
+                        LabelStore.of(kernel),
+                        plugins,
+                        new Policies(plugins, kernel, configuration),
+                        hadoop),
+                new Standing.Alone("none"));
+        http = new Http(server.port());
+    }
+
+    static Configuration configure(Path conf, int port, Map<String, String> more) throws IOException {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.putAll(Map.of("bobbin.state-dir", conf.toString(), Endpoint.WEB.key(), "127.0.0.1:" + port));
+        SiteFiles.write(conf.resolve("yarn-site.xml"), settings);
+        return Configuration.load(conf);
+    }
+
+    /** The value of an Authorization header. */
+    String bearer(String user) throws IOException {
+        return bearer(user, Duration.ofDays(1));
+    }
+
+    String bearer(String user, Duration validity) throws IOException {
+        return "Bearer "
+                + new UserTokens(AdminToken.readOrCreate(conf), InstantSource.system())
+                        .issue(user, validity)
+                        .token();
+    }
+
+    String administrator() throws IOException {
+        return "Bearer " + Files.readString(conf.resolve("admin-token")).strip();
+    }
+
+    List<String> audit() throws IOException {
+        return Files.readAllLines(conf.resolve("audit.log"));
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        archive.close();
+        kernel.close();
+    }
+}
