@@ -32,6 +32,7 @@ import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.host.SubmissionForm;
+import dev.bobbin.host.net.AccountFilter;
 import dev.bobbin.host.security.AuditLog;
 import dev.bobbin.host.store.Archive;
 import dev.bobbin.kernel.KernelLoop;
@@ -118,6 +119,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
                 secure.map(SecureMode::delegation).orElse(null)));
         servers.add(RpcServer.tokenOnly(
                 configuration.bindAddress(Endpoint.MASTER),
+                AccountFilter.of(configuration, Endpoint.MASTER),
                 hadoop,
                 Endpoint.MASTER,
                 service(
