@@ -105,7 +105,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         ClientService clients = new ClientService(kernel, archive, callers, intake, reports, configuration, secure);
         MasterService masters = new MasterService(kernel, archive, attempts, messages, clientTokens);
         TrackerService tracker = new TrackerService(
-                kernel, nodeTokens, archive, membership, timing.heartbeatInterval(), configuration, hadoop);
+                kernel, nodeTokens, archive, membership, secure, timing.heartbeatInterval(), configuration, hadoop);
         MasterLauncher launcher = new MasterLauncher(kernel, archive, attempts, nodeTokens, secrets, settings, hadoop);
         closers.push(launcher::close);
 

@@ -23,6 +23,7 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LocalResourceProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LocalResourceTypeProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LocalResourceVisibilityProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.LogAggregationStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.StringLocalResourceMapProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.URLProto;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,24 @@ class FilesAndLogsTest extends WiredNode {
         assertThat(Credentials.readTokenStorageFile(copy.toFile(), new YarnConfiguration())
                         .getSecretKey(new Text("name")))
                 .containsExactly(1, 2);
+    }
+
+    @Test
+    void asksForTheTokensToLastWhileAnUploadFailsAndReportsItsSuccess() throws Exception {
+        Path obstacle = Files.createFile(home.resolve("aggregated"));
+        startNode("yarn.log-aggregation-enable=true");
+        run(CONTAINER, command("echo precious ><LOG_DIR>/stdout"));
+        finishApplication();
+        await().until(() -> !tracker.uploadReports.isEmpty());
+        assertThat(tracker.uploadReports.get(0).getNodeStatus().getKeepAliveApplicationsList())
+                .containsExactly(Ids.proto(ATTEMPT.application()));
+
+        Files.delete(obstacle);
+
+        await().untilAsserted(() -> assertThat(tracker.uploadReports)
+                .map(beat -> beat.getLogAggregationReportsForApps(0).getLogAggregationStatus())
+                .startsWith(LogAggregationStatusProto.LOG_RUNNING_WITH_FAILURE)
+                .endsWith(LogAggregationStatusProto.LOG_SUCCEEDED));
     }
 
     @ParameterizedTest

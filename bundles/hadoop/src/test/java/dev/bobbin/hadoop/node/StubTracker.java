@@ -30,6 +30,7 @@ final class StubTracker implements ResourceTrackerPB, AutoCloseable {
 
     final List<RegisterNodeManagerRequestProto> registrations = new CopyOnWriteArrayList<>();
     final List<NodeHeartbeatRequestProto> relabellings = new CopyOnWriteArrayList<>();
+    final List<NodeHeartbeatRequestProto> uploadReports = new CopyOnWriteArrayList<>();
     final BlockingQueue<NodeHeartbeatResponseProto.Builder> orders = new LinkedBlockingQueue<>();
     volatile NodeHeartbeatRequestProto lastHeartbeat = NodeHeartbeatRequestProto.getDefaultInstance();
     volatile SigningKey callerKey = SCHEME.generate(100);
@@ -67,6 +68,9 @@ final class StubTracker implements ResourceTrackerPB, AutoCloseable {
     @Override
     public NodeHeartbeatResponseProto nodeHeartbeat(RpcController controller, NodeHeartbeatRequestProto request) {
         lastHeartbeat = request;
+        if (request.getLogAggregationReportsForAppsCount() > 0) {
+            uploadReports.add(request);
+        }
         if (request.hasNodeLabels()) {
             relabellings.add(request);
         }

@@ -40,7 +40,8 @@ public final class LogKeeper implements AutoCloseable {
     private static final String PREFIX = "yarn.nodemanager.log-aggregation.";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
+    // Each report of a failure keeps the application's tokens valid for ten more minutes.
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
     /** The last upload of a finished application, to be tried at a time. The pause is the one before that time. */
     private record Retry(ApplicationLogs logs, Duration pause, Instant due) {}

@@ -75,6 +75,10 @@ final class Statuses {
                 .setContainersUtilization(load(report.utilisation().containers()))
                 .addAllContainersStatuses(
                         report.containers().stream().map(Statuses::status).toList())
+                .addAllKeepAliveApplications(report.uploads().stream()
+                        .filter(upload -> upload.failure() != null && !upload.isLast())
+                        .map(upload -> Ids.proto(upload.application()))
+                        .toList())
                 .setNodeHealthStatus(NodeHealthStatusProto.newBuilder()
                         .setIsNodeHealthy(report.health().healthy())
                         .setHealthReport(report.health().report())

@@ -53,6 +53,7 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
 
     // The clerk's alone.
     private final Map<ApplicationId, List<Lease>> byApplication = new HashMap<>();
+    private final Map<ApplicationId, Long> lastNeededMillis = new HashMap<>();
     private final Map<Token<?>, Lease> leases = new HashMap<>();
 
     private static final class Lease {
@@ -186,15 +187,34 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
                 () -> {
                     try {
                         archive.syncAfterEvent();
-                        clerk.execute(() -> Stream.ofNullable(byApplication.remove(application))
-                                .flatMap(List::stream)
-                                .forEach(this::release));
+                        clerk.execute(() -> releaseUnlessNeeded(application));
                     } catch (KernelException e) {
                         releaseLater(application, STORE_RETRY_MILLIS);
                     }
                 },
                 pauseMillis,
                 TimeUnit.MILLISECONDS);
+    }
+
+    /** A node has logs of the application left to upload, so its tokens last as if it had ended only now. */
+    public void stillNeeded(ApplicationId application) {
+        long now = System.currentTimeMillis();
+        clerk.execute(() -> {
+            if (byApplication.containsKey(application)) {
+                lastNeededMillis.put(application, now);
+            }
+        });
+    }
+
+    private void releaseUnlessNeeded(ApplicationId application) {
+        Long lastNeeded = lastNeededMillis.remove(application);
+        if (lastNeeded == null) {
+            Stream.ofNullable(byApplication.remove(application))
+                    .flatMap(List::stream)
+                    .forEach(this::release);
+        } else {
+            releaseLater(application, lastNeeded + afterlife.toMillis() - System.currentTimeMillis());
+        }
     }
 
     private void release(Lease lease) {

@@ -10,6 +10,8 @@ import dev.bobbin.hadoop.rm.calls.Turn;
 import dev.bobbin.hadoop.rm.tokens.Keys;
 import dev.bobbin.hadoop.rm.tokens.NodeTokens;
 import dev.bobbin.hadoop.rm.tokens.RollingKey;
+import dev.bobbin.hadoop.rm.tokens.SecureMode;
+import dev.bobbin.hadoop.rm.tokens.TokenRenewals;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
@@ -61,6 +63,7 @@ public final class TrackerService implements KernelListener {
     private final Duration heartbeatInterval;
     private final Archive archive;
     private final Membership membership;
+    private final Optional<TokenRenewals> renewals;
     private final Racks racks;
     private final boolean nodesNamePartitions;
     private final NodeIdentity identity;
@@ -72,6 +75,7 @@ public final class TrackerService implements KernelListener {
             NodeTokens tokens,
             Archive archive,
             Membership membership,
+            Optional<SecureMode> secure,
             Duration heartbeatInterval,
             Configuration configuration,
             YarnConfiguration hadoop)
@@ -79,6 +83,7 @@ public final class TrackerService implements KernelListener {
         this.kernel = kernel;
         this.archive = archive;
         this.membership = membership;
+        renewals = secure.map(SecureMode::renewals);
         keys = tokens.keys();
         cluster = tokens.cluster();
         this.heartbeatInterval = heartbeatInterval;
@@ -194,6 +199,8 @@ public final class TrackerService implements KernelListener {
 
     private NodeHeartbeatResponseProto heartbeat(NodeHeartbeatRequestProto request) {
         NodeId node = Ids.of(request.getNodeStatus().getNodeId());
+        renewals.ifPresent(tokens ->
+                request.getNodeStatus().getKeepAliveApplicationsList().forEach(id -> tokens.stillNeeded(Ids.of(id))));
         Session session = sessions.get(node);
         return session == null ? resync(node, "it is not registered") : session.heartbeat(request);
     }
