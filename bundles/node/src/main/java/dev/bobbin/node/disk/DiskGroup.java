@@ -1,6 +1,6 @@
 package dev.bobbin.node.disk;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -116,7 +115,7 @@ public final class DiskGroup implements Directories {
             Optional<String> excess = limits.excess(Files.getFileStore(root), faults.containsKey(root));
             if (excess.isEmpty()) {
                 // A disk without a free block may still take an empty file or a directory.
-                Files.write(root.resolve(".probe-" + UUID.randomUUID()), PROBE, CREATE_NEW, WRITE, DELETE_ON_CLOSE);
+                Files.write(root.resolve(".probe"), PROBE, CREATE, WRITE, DELETE_ON_CLOSE);
             }
             return excess;
         } catch (IOException e) {
