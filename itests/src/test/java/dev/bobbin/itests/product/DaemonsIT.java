@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.itests.jobs.ProcessTree;
 import dev.bobbin.itests.rig.Applications;
 import dev.bobbin.itests.rig.Cluster;
+import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Make;
+import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Workspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +45,33 @@ class DaemonsIT {
     @Test
     void separateDaemonsStopCleanlyOnSigterm() throws Exception {
         assertStopsCleanly(Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of()));
+    }
+
+    @Test
+    void aNodeThatIsStillStartingStopsCleanlyOnSigterm() throws Exception {
+        Path home = Workspace.folder("starting");
+        Path script = Disk.write(
+                home.resolve("check"),
+                "#!/bin/sh\ncd %s; touch waiting; until [ -e go ]; do sleep 0.1; done\n".formatted(home));
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+        int port = Ports.block();
+        Disk.writeSettings(
+                home.resolve("yarn-site.xml"),
+                Map.of(
+                        "bobbin.state-dir", home + "/state",
+                        "bobbin.nodemanager.container-user", "nodemanager",
+                        "hadoop.tmp.dir", home + "/tmp",
+                        "yarn.resourcemanager.resource-tracker.address", "127.0.0.1:" + port,
+                        "yarn.nodemanager.webapp.address", "127.0.0.1:" + (port + 1),
+                        "yarn.nodemanager.health-checker.script.path", script.toString(),
+                        "yarn.nodemanager.health-checker.run-before-startup", "true"));
+        Program node = Distribution.bobbin("nodemanager").args("--conf", home).start();
+        node.awaitWhileAlive("its health check", () -> Files.exists(home.resolve("waiting")));
+
+        node.terminate();
+        Disk.write(home.resolve("go"), "");
+
+        assertThat(node.exits(0).stderr()).contains("has stopped").doesNotContain(" ERROR ", "nterrupt", "\tat ");
     }
 
     private static void assertStopsCleanly(Cluster cluster) throws Exception {

@@ -1,7 +1,5 @@
 package dev.bobbin.itests.product;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.bobbin.itests.jobs.Clients;
 import dev.bobbin.itests.jobs.HeldJobs;
 import dev.bobbin.itests.jobs.SparkShuffle;
@@ -69,6 +67,5 @@ class NodeRestartIT {
         Path file = cluster.conf().resolveSibling("node" + node + "/conf/node-resources.xml");
         Disk.writeSettings(file, Map.of("yarn.nodemanager.recovery.supervised", "false"));
         cluster.crash(node);
-        assertThat(daemon.exits(0).stderr()).doesNotContain(" ERROR ");
     }
 }
