@@ -151,11 +151,13 @@ final class RandomCluster implements AutoCloseable {
             return;
         }
         TestNode node = pick(nodes);
-        switch (random.nextInt(10)) {
+        switch (random.nextInt(12)) {
             case 0 -> kernel().nodes().unregister(node.spec().id());
             case 1 -> node.restart();
             case 2 -> node.reportHealth(false);
             case 3, 4 -> node.reportHealth(true);
+            case 5 -> kernel().nodeControl().drain(node.spec().id(), Optional.of(Duration.ofSeconds(10)), true);
+            case 6 -> kernel().nodeControl().recommission(node.spec().id());
             default -> nodes.stream().filter(each -> each.heartbeat().isEmpty()).forEach(TestNode::register);
         }
     }
