@@ -1,7 +1,10 @@
 package dev.bobbin.host;
 
+import dev.bobbin.kernel.ThreadActivity;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +21,7 @@ public final class Errands {
     /** With so many threads stuck in its code, a plugin is not called again until one returns. */
     public static final int MAX_ABANDONED = 4;
 
-    private static final long SLICE_MILLIS = 100;
+    private static final Duration SLICE = Duration.ofMillis(100);
 
     private final Map<Thread, String> abandoned = new HashMap<>();
 
@@ -37,7 +40,7 @@ public final class Errands {
         thread.setDaemon(true);
         thread.start();
         try {
-            return await(result, limit);
+            return await(thread, result, limit);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof PluginFailure failure ? failure : new IllegalStateException(e);
         } catch (TimeoutException e) {
@@ -51,14 +54,23 @@ public final class Errands {
         }
     }
 
-    /** Counts short waits instead of reading a clock, so that a pause of the whole JVM is not taken for a hang. */
-    private static <T extends @Nullable Object> T await(CompletableFuture<T> result, Duration limit)
+    /**
+     * Counts short waits instead of reading a clock, so that a pause of the whole JVM is not taken for a hang; nor is the time
+     * for which the thread has waited for a core.
+     */
+    private static <T extends @Nullable Object> T await(Thread thread, CompletableFuture<T> result, Duration limit)
             throws ExecutionException, InterruptedException, TimeoutException {
-        for (long left = limit.toMillis(); ; left -= SLICE_MILLIS) {
+        Duration slice = Collections.min(List.of(limit, SLICE));
+        ThreadActivity last = new ThreadActivity(Duration.ZERO, false);
+        Duration charged = Duration.ZERO;
+        for (Duration waited = slice; ; waited = waited.plus(slice)) {
             try {
-                return result.get(Math.min(left, SLICE_MILLIS), TimeUnit.MILLISECONDS);
+                return result.get(slice.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {
-                if (left <= SLICE_MILLIS) {
+                ThreadActivity activity = ThreadActivity.of(thread);
+                charged = charged.plus(activity.chargedSince(last, slice));
+                last = activity;
+                if (waited.compareTo(limit) >= 0 && charged.compareTo(limit) >= 0) {
                     throw e;
                 }
             }

@@ -17,6 +17,7 @@ public final class Lease {
 
     // The watchdog reads these after the reference, and only to lay the blame.
     private @Nullable Guarded outermost;
+    private long calls;
     private int nestedCalls;
 
     /** A thread whose calls into policies are watched. */
@@ -45,9 +46,10 @@ public final class Lease {
      * Where a thread was seen.
      *
      * @param innermost differs from the outermost while one policy calls another through a view
-     * @param nestedCalls how many such calls the thread has ever made
+     * @param call the number of the outermost call, among all that the thread has made
+     * @param nestedCalls how many calls the thread has ever made through a view
      */
-    public record Sighting(Guarded outermost, Guarded innermost, int nestedCalls) {}
+    public record Sighting(Guarded outermost, Guarded innermost, long call, int nestedCalls) {}
 
     /** Returns what {@link #leave} needs. */
     static @Nullable Guarded enter(Guarded policy) {
@@ -58,6 +60,7 @@ public final class Lease {
         Guarded outer = lease.exchange(policy);
         if (outer == null) {
             lease.outermost = policy;
+            lease.calls++;
         } else {
             lease.nestedCalls++;
         }
@@ -88,7 +91,8 @@ public final class Lease {
     /** Empty while the thread runs the kernel's own code. */
     public Optional<Sighting> sight() {
         return inside.get() instanceof Guarded innermost
-                ? Optional.of(new Sighting(Objects.requireNonNullElse(outermost, innermost), innermost, nestedCalls))
+                ? Optional.of(
+                        new Sighting(Objects.requireNonNullElse(outermost, innermost), innermost, calls, nestedCalls))
                 : Optional.empty();
     }
 

@@ -1,13 +1,15 @@
 package dev.bobbin.kernel.loop;
 
+import dev.bobbin.kernel.ThreadActivity;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
 import java.time.Duration;
 import java.util.Optional;
 
 /**
- * Decides, from a look at the writer every {@link #TICK}, when a policy has held it up for too long. It counts looks and
- * not time, so a garbage collection, which stops both threads, counts as one.
+ * Decides, from a look at the writer every {@link #TICK}, when a policy has held it up for too long. Only a call that is
+ * seen twice counts, so no number of short ones adds up to a hang. It counts looks and not time, so a garbage collection
+ * or a stopped process, which halts both threads, counts as one; and it leaves alone a thread that waits for a core.
  */
 final class Watchdog {
     static final Duration TICK = Duration.ofMillis(50);
@@ -15,23 +17,38 @@ final class Watchdog {
     /** A policy that answers this many nested calls between two looks is not the slow one. */
     private static final int BRISK = 1000;
 
-    private long lastTurn = -1;
+    private long lastCall = -1;
     private int lastNestedCalls;
+    private ThreadActivity lastActivity = new ThreadActivity(Duration.ZERO, false);
 
-    /** Rises while one turn is held up in a policy and falls otherwise, so that a run of slow calls adds up too. */
-    private long arrears;
+    // Of the call that is under way.
+    private Duration lasted = Duration.ZERO;
+    private Duration charged = Duration.ZERO;
+
+    /** Rises with the time that slow calls spin or block, and falls between them, so that a run of them adds up. */
+    private Duration arrears = Duration.ZERO;
 
     /** The policy to revoke, if the time has come. */
-    Optional<Guarded> look(long turn, Optional<Lease.Sighting> sighting, Duration limit) {
-        boolean isHeldUp = turn == lastTurn && sighting.isPresent();
-        lastTurn = turn;
-        arrears = Math.max(0, arrears + (isHeldUp ? 1 : -1));
+    Optional<Guarded> look(Optional<Lease.Sighting> sighting, ThreadActivity activity, Duration limit) {
+        boolean isHeldUp = sighting.filter(seen -> seen.call() == lastCall).isPresent();
+        if (isHeldUp) {
+            lasted = lasted.plus(TICK);
+            charged = charged.plus(activity.chargedSince(lastActivity, TICK));
+            arrears = arrears.plus(activity.spentSince(lastActivity, TICK));
+        } else {
+            lasted = Duration.ZERO;
+            charged = Duration.ZERO;
+            arrears = arrears.compareTo(TICK) > 0 ? arrears.minus(TICK) : Duration.ZERO;
+        }
+        lastActivity = activity;
         if (sighting.isEmpty()) {
             return Optional.empty();
         }
         Lease.Sighting seen = sighting.get();
         Guarded culprit = seen.nestedCalls() - lastNestedCalls >= BRISK ? seen.outermost() : seen.innermost();
+        lastCall = seen.call();
         lastNestedCalls = seen.nestedCalls();
-        return isHeldUp && arrears >= limit.dividedBy(TICK) ? Optional.of(culprit) : Optional.empty();
+        boolean hangs = lasted.compareTo(limit) >= 0 && charged.compareTo(limit) >= 0;
+        return isHeldUp && (hangs || arrears.compareTo(limit) >= 0) ? Optional.of(culprit) : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.ThreadActivity;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
 import dev.bobbin.kernel.guard.Recoverable;
@@ -25,7 +26,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
@@ -53,7 +53,7 @@ public final class WriterLoop implements KernelLoop {
     private final List<LongAccumulator> stallMeters = new CopyOnWriteArrayList<>();
     private final List<Thread> abandoned = new CopyOnWriteArrayList<>();
     private final Thread watcher = new Thread(this::watch, "bobbin-kernel-watchdog");
-    private final AtomicLong turns = new AtomicLong();
+
     private final long startNanos = System.nanoTime();
     private volatile Lease.Holder writer;
     private volatile boolean isStopping;
@@ -151,7 +151,7 @@ public final class WriterLoop implements KernelLoop {
         long now = age();
         timesheet.record(wokeAt, now);
         stallMeters.forEach(meter -> meter.accumulate(now - wokeAt));
-        turns.incrementAndGet();
+
         return due;
     }
 
@@ -184,7 +184,7 @@ public final class WriterLoop implements KernelLoop {
         Lease.Holder suspect = writer;
         Duration limit = recovery.hangLimit();
         Optional<Lease.Sighting> sighting = suspect.lease().sight();
-        Optional<Guarded> culprit = watchdog.look(turns.get(), sighting, limit);
+        Optional<Guarded> culprit = watchdog.look(sighting, ThreadActivity.of(suspect), limit);
         if (culprit.isEmpty() || !suspect.lease().revoke(sighting.orElseThrow())) {
             return false;
         }

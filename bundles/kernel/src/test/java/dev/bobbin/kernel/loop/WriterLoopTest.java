@@ -37,6 +37,10 @@ import dev.bobbin.kernel.protocol.NodeStatus;
 import dev.bobbin.kernel.protocol.Ownership;
 import dev.bobbin.kernel.protocol.Payload;
 import dev.bobbin.kernel.protocol.Submission;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -197,6 +201,36 @@ class WriterLoopTest {
         assertThat(loop.call(kernel -> kernel.reports().cluster()).usage().containers())
                 .isEqualTo(2);
         assertThat(loop.call(Kernel::audit)).isEmpty();
+    }
+
+    @Test
+    void aTurnOfShortCallsThatOutlastsTheLimitIsNoHang() {
+        proposing(() -> LockSupport.parkNanos(1_000_000));
+        AttemptId attempt = registerMaster();
+        NodeSpec large = new NodeSpec(new NodeId("large", 1), 2, "/rack", "", Resources.NONE.plusTimes(ONE, 1500), "");
+        loop.run(kernel -> kernel.nodes().register(large, NodeStatus.IDLE, Set.of()));
+
+        // The clock stands still, so all of it happens in one round.
+        Allocation answer = loop.allocate(attempt, MasterUpdate.of(List.of(AskRow.anywhere(1, ONE, 1500)), List.of()));
+
+        assertThat(answer.granted()).hasSize(1500);
+        assertThat(inForce().failures()).isEmpty();
+    }
+
+    @Test
+    void aPolicyThatIsStuckInASystemCallIsReplaced() throws IOException {
+        Pipe pipe = Pipe.open();
+        proposing(() -> {
+            try {
+                pipe.source().read(ByteBuffer.allocate(1));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+
+        assertThat(askForOne(registerMaster()).granted()).hasSize(1);
+        assertThat(inForce().failures()).singleElement().asString().contains("held up");
+        pipe.sink().close();
     }
 
     @Test
