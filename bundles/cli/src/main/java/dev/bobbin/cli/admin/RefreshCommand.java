@@ -3,18 +3,20 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.web.api.RefreshInfo;
+import dev.bobbin.web.api.RefreshPreviewInfo;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code bobbin refresh}. */
 @Command(
         name = "refresh",
         description = "Make the ResourceManager read its configuration again, as 'yarn rmadmin -refreshQueues' does.",
-        footer = "%nIf there is a fault, nothing changes. To try an edit first: bobbin check")
+        footer = "%nIf there is a fault, nothing changes. To check an edit without a cluster: bobbin check")
 public final class RefreshCommand implements Callable<Integer> {
     @Mixin
     private final ConfOption conf = new ConfOption();
@@ -25,8 +27,17 @@ public final class RefreshCommand implements Callable<Integer> {
     @Mixin
     private final ReasonOption reason = new ReasonOption();
 
+    @Option(names = "--dry-run", description = "Only show what would change.")
+    private boolean isDryRun;
+
     @Override
     public Integer call() throws IOException {
+        if (isDryRun) {
+            RefreshPreviewInfo preview = conf.client().dryRunOfRefresh();
+            preview.warnings().forEach(output::warn);
+            output.print(preview, () -> TrialWords.of(preview));
+            return ExitCode.OK;
+        }
         RefreshInfo refresh = conf.client().refresh(reason.text());
         refresh.warnings().forEach(output::warn);
         output.print(

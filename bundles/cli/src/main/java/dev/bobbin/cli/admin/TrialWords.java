@@ -8,11 +8,15 @@ import dev.bobbin.web.api.PreviewInfo.LostSetting;
 import dev.bobbin.web.api.PreviewInfo.Queue;
 import dev.bobbin.web.api.PreviewInfo.Share;
 import dev.bobbin.web.api.PreviewInfo.Victim;
+import dev.bobbin.web.api.RefreshPreviewInfo;
+import dev.bobbin.web.api.RefreshPreviewInfo.ChangedSetting;
+import dev.bobbin.web.api.RefreshPreviewInfo.Draining;
 import dev.bobbin.web.api.ShadowInfo;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +25,7 @@ final class TrialWords {
     private TrialWords() {}
 
     static String of(PreviewInfo preview) {
-        String horizon = " within " + preview.horizonMillis() / 1000 + " s";
+
         return String.join(
                 "\n\n",
                 "The " + preview.kind() + " " + preview.name() + " " + preview.version()
@@ -43,14 +47,53 @@ final class TrialWords {
                                 .text("SOURCE", LostSetting::source)
                                 .text("SETTING", LostSetting::key)
                                 .text("VALUE", LostSetting::value)),
+                victims(preview.preempted(), preview.horizonMillis()));
+    }
+
+    static String of(RefreshPreviewInfo preview) {
+        return String.join(
+                "\n\n",
+                "The configuration passed its rehearsal. Nothing has changed."
+                        + preview.swaps().stream()
+                                .map(swap -> "\nThe " + swap.kind() + " " + swap.name() + " would replace "
+                                        + swap.previous() + ".")
+                                .collect(Collectors.joining()),
+                preview.queues().isEmpty()
+                        ? "No queue would be added or removed, or get another guarantee or maximum."
+                        : "Queues that would change, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
                 section(
-                        "Nothing would be preempted" + horizon + ".",
-                        "Containers that would be preempted" + horizon + ", if none ended by itself:",
-                        preview.preempted(),
-                        new Table<Victim>()
-                                .text("CONTAINER", Victim::container)
-                                .text("APPLICATION", Victim::application)
-                                .text("NODE", Victim::node)));
+                        "No queue would drain.",
+                        "Queues that would drain, keeping their limits until their applications end:",
+                        preview.draining(),
+                        new Table<Draining>()
+                                .text("QUEUE", Draining::path)
+                                .text("APPLICATIONS", queue -> String.valueOf(queue.applications()))),
+                section(
+                        "No setting of the scheduler would change.",
+                        "Settings of the scheduler that would change:",
+                        preview.settings(),
+                        new Table<ChangedSetting>()
+                                .text("SETTING", ChangedSetting::key)
+                                .text("NOW", setting -> value(setting.before()))
+                                .text("THEN", setting -> value(setting.after()))),
+                victims(preview.preempted(), preview.horizonMillis()));
+    }
+
+    /** In quotes, since the spaces in an access list matter. */
+    private static String value(@Nullable String text) {
+        return text == null ? "unset" : "'" + text + "'";
+    }
+
+    private static String victims(List<Victim> preempted, long horizonMillis) {
+        String horizon = " within " + horizonMillis / 1000 + " s";
+        return section(
+                "Nothing would be preempted" + horizon + ".",
+                "Containers that would be preempted" + horizon + ", if none ended by itself:",
+                preempted,
+                new Table<Victim>()
+                        .text("CONTAINER", Victim::container)
+                        .text("APPLICATION", Victim::application)
+                        .text("NODE", Victim::node));
     }
 
     private static <T> String section(String none, String heading, List<T> rows, Table<T> table) {
@@ -63,7 +106,7 @@ final class TrialWords {
             table.text("PARTITION", Queue::partition);
         }
         queues.stream()
-                .flatMap(queue -> Stream.ofNullable(queue.before()))
+                .flatMap(queue -> Stream.concat(Stream.ofNullable(queue.before()), Stream.ofNullable(queue.after())))
                 .flatMap(share -> share.maximum().keySet().stream())
                 .distinct()
                 .forEach(type -> table.text(

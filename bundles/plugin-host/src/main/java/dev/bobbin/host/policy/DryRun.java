@@ -6,6 +6,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.config.Configuration;
 import dev.bobbin.host.Offer;
 import dev.bobbin.host.policy.Preview.Move;
 import dev.bobbin.host.policy.Preview.QueueChange;
@@ -27,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out a {@link Preview}. It changes nothing, and takes no turn with swaps. */
+/** Works out a {@link Preview} or a {@link RefreshPreview}. It changes nothing, and takes no turn with swaps. */
 record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
     /** Long enough for the timeouts after which Fair is commonly told to preempt. */
     private static final Duration HORIZON = Duration.ofMinutes(10);
@@ -39,9 +40,50 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
 
     private record Place(String partition, String path) {}
 
+    private record Effects(List<QueueChange> queues, List<Move> moves, List<Grant> preempted, Duration horizon) {}
+
     Preview of(Offer offer) {
         Lineup lineup = new Lineup(workshop, cast.configuration(), cast.choices());
         lineup.add(offer, "");
+        Effects effects = rehearse(lineup);
+        return new Preview(
+                offer,
+                cast.choices().pick(offer.kind()).name(),
+                cast.configuration().resourceTypes(),
+                effects.queues(),
+                effects.moves(),
+                offer.kind() == PluginKind.SCHEDULER
+                        ? lostTo(lineup.candidates().get(0))
+                        : List.of(),
+                effects.preempted(),
+                effects.horizon(),
+                lineup.warnings());
+    }
+
+    RefreshPreview ofRefresh() {
+        Configuration next = cast.configuration().reloaded();
+        Lineup lineup = new Lineup(workshop, next, cast.choices());
+        lineup.addAll(cast.choices());
+        Effects effects = rehearse(lineup);
+        return new RefreshPreview(
+                Lineup.KINDS.stream()
+                        .map(kind -> new RefreshPreview.Replacement(
+                                kind,
+                                lineup.choices().pick(kind).name(),
+                                cast.choices().pick(kind).name()))
+                        .filter(swap -> !swap.name().equals(swap.previous()))
+                        .toList(),
+                next.resourceTypes(),
+                effects.queues(),
+                effects.moves(),
+                settingChanges(lineup),
+                effects.preempted(),
+                effects.horizon(),
+                Stream.concat(next.warnings().stream(), lineup.warnings().stream())
+                        .toList());
+    }
+
+    private Effects rehearse(Lineup lineup) {
         Audition.of(lineup, cast, snapshot).test();
 
         Rehearsal before = snapshot.rehearse();
@@ -56,18 +98,32 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
             after.play(SLICE).preempted().forEach(victim -> preempted.put(victim.id(), victim));
             played = played.plus(SLICE);
         }
-        return new Preview(
-                offer,
-                cast.choices().pick(offer.kind()).name(),
-                cast.configuration().resourceTypes(),
-                queues,
-                moves,
-                offer.kind() == PluginKind.SCHEDULER
-                        ? lostTo(lineup.candidates().get(0))
-                        : List.of(),
-                List.copyOf(preempted.values()),
-                played,
-                lineup.warnings());
+        return new Effects(queues, moves, List.copyOf(preempted.values()), played);
+    }
+
+    private List<RefreshPreview.SettingChange> settingChanges(Lineup lineup) {
+        Map<String, String> before = valuesOf(cast.planner(), cast.of(PluginKind.SCHEDULER));
+        Pick scheduler = lineup.choices().pick(PluginKind.SCHEDULER);
+        Map<String, String> after = valuesOf(
+                lineup.planner(),
+                lineup.candidates().stream()
+                        .filter(candidate -> candidate.recipe().pick().equals(scheduler))
+                        .findFirst());
+        return Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .distinct()
+                .sorted()
+                .map(key -> new RefreshPreview.SettingChange(
+                        key, Optional.ofNullable(before.get(key)), Optional.ofNullable(after.get(key))))
+                .filter(change -> !change.before().equals(change.after()))
+                .toList();
+    }
+
+    /** Not stripped, since a leading space matters in an access list. */
+    private Map<String, String> valuesOf(Optional<Candidate> planner, Optional<Candidate> scheduler) {
+        return Stream.concat(
+                        planner.stream().flatMap(owner -> settingsOf(owner).ofPlan().stream()),
+                        scheduler.stream().flatMap(owner -> settingsOf(owner).own().stream()))
+                .collect(Collectors.toMap(Setting::key, Setting::value, (first, last) -> last));
     }
 
     private static Map<Place, Entitlement> entitlements(Map<String, QueueReport> roots) {

@@ -31,6 +31,11 @@ public final class Trials {
         return new DryRun(stage.workshop(), stage.cast(), kernel.snapshot()).of(offer);
     }
 
+    /** What {@link Policies#refresh} would do. */
+    public synchronized RefreshPreview dryRunOfRefresh() {
+        return new DryRun(stage.workshop(), stage.cast(), kernel.snapshot()).ofRefresh();
+    }
+
     /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */
     public synchronized ShadowReport startShadow(PluginKind kind, String name) {
         Offer offer = offers.apply(kind, name);

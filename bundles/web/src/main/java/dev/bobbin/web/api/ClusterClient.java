@@ -154,6 +154,10 @@ public final class ClusterClient {
         return change("POST", "/refresh" + because(reason), NO_BODY, RefreshInfo.class);
     }
 
+    public RefreshPreviewInfo dryRunOfRefresh() throws IOException {
+        return change("POST", "/refresh/dry-run", NO_BODY, RefreshPreviewInfo.class);
+    }
+
     public SwapInfo use(PluginKind kind, String name, String reason) throws IOException {
         return change(
                 "PUT",

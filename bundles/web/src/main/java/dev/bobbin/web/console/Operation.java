@@ -18,6 +18,7 @@ import dev.bobbin.web.api.PolicyInfo;
 import dev.bobbin.web.api.PreviewInfo;
 import dev.bobbin.web.api.QueueInfo;
 import dev.bobbin.web.api.RefreshInfo;
+import dev.bobbin.web.api.RefreshPreviewInfo;
 import dev.bobbin.web.api.SessionInfo;
 import dev.bobbin.web.api.ShadowInfo;
 import dev.bobbin.web.api.SwapInfo;
@@ -39,6 +40,8 @@ record Operation(String signature, String summary, Class<?> reply) {
             "FitInfo.master",
             "PreviewInfo.Queue.before",
             "PreviewInfo.Queue.after",
+            "RefreshPreviewInfo.ChangedSetting.before",
+            "RefreshPreviewInfo.ChangedSetting.after",
             "DevicesInfo.Plugin.version",
             "DevicesInfo.Device.withheld",
             "DevicesInfo.Device.utilisation",
@@ -115,6 +118,7 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "What has happened to policies and plugins, oldest first",
                     HistoryInfo[].class),
             new Operation("POST /refresh?reason", "Reads the configuration again", RefreshInfo.class),
+            new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
             new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
             new Operation("POST /plugins?reason jar", "Installs a bundle, and gives its plugins", PluginInfo[].class),
             new Operation(

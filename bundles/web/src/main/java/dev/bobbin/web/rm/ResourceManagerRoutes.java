@@ -138,6 +138,7 @@ public final class ResourceManagerRoutes implements AutoCloseable {
                 Route.get("/api/v1/policies/shadow", call -> trials.shadow()),
                 Route.get("/api/v1/plugins", call -> policy.plugins()),
                 Route.forAdministrators("POST", "/api/v1/refresh", policy::refresh),
+                Route.forAdministrators("POST", "/api/v1/refresh/dry-run", call -> trials.dryRunOfRefresh()),
                 Route.forAdministrators("PUT", "/api/v1/policies/{kind}", policy::use),
                 Route.forAdministrators("POST", "/api/v1/policies/rollback", policy::rollback),
                 Route.forAdministrators("POST", "/api/v1/policies/{kind}/rollback", policy::rollbackKind),

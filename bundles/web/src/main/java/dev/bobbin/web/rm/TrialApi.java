@@ -1,18 +1,27 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.host.Offer;
 import dev.bobbin.host.policy.Policies;
 import dev.bobbin.host.policy.Preview;
+import dev.bobbin.host.policy.RefreshPreview;
 import dev.bobbin.host.policy.ShadowReport;
 import dev.bobbin.host.policy.Trials;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.web.api.PreviewInfo;
+import dev.bobbin.web.api.RefreshPreviewInfo;
 import dev.bobbin.web.api.ShadowInfo;
 import dev.bobbin.web.http.Call;
+import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Dry runs and shadows. */
 record TrialApi(Trials trials) {
@@ -43,6 +52,46 @@ record TrialApi(Trials trials) {
                         .toList(),
                 preview.horizon().toMillis(),
                 preview.warnings()));
+    }
+
+    Reply dryRunOfRefresh() {
+        RefreshPreview preview;
+        try {
+            preview = trials.dryRunOfRefresh();
+        } catch (ConfigurationException e) {
+            throw HttpError.badRequest(e.getMessage() + "\nA refresh would be refused.");
+        }
+        Map<String, Long> draining = preview.applications().stream()
+                .filter(move -> move.to().isDraining())
+                .collect(Collectors.groupingBy(move -> move.to().queue(), TreeMap::new, Collectors.counting()));
+        return new Reply.Value(new RefreshPreviewInfo(
+                preview.swaps().stream()
+                        .map(swap ->
+                                new RefreshPreviewInfo.Replacement(swap.kind().label(), swap.name(), swap.previous()))
+                        .toList(),
+                preview.queues().stream()
+                        .filter(TrialApi::differs)
+                        .map(queue -> describe(queue, preview.types()))
+                        .toList(),
+                draining.entrySet().stream()
+                        .map(queue -> new RefreshPreviewInfo.Draining(queue.getKey(), queue.getValue()))
+                        .toList(),
+                preview.settings().stream()
+                        .map(change -> new RefreshPreviewInfo.ChangedSetting(
+                                change.key(),
+                                change.before().orElse(null),
+                                change.after().orElse(null)))
+                        .toList(),
+                preview.preempted().stream()
+                        .map(victim -> describe(victim, preview.types()))
+                        .toList(),
+                preview.horizon().toMillis(),
+                preview.warnings()));
+    }
+
+    private static boolean differs(Preview.QueueChange queue) {
+        Function<Entitlement, List<Resources>> bounds = share -> List.of(share.guarantee(), share.maximum());
+        return !queue.before().map(bounds).equals(queue.after().map(bounds));
     }
 
     private static PreviewInfo.Queue describe(Preview.QueueChange queue, ResourceTypes types) {
