@@ -4,6 +4,7 @@ import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.QueuePlan;
+import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
@@ -84,19 +85,20 @@ final class Lineup {
             }
             if (kind == PluginKind.SCHEDULER) {
                 inheritQueues((isKept ? earlier : choices).queues());
-                warnOfOpenRoot();
+                planner()
+                        .flatMap(Candidate::plan)
+                        .filter(plan -> configuration.protection().appliesAcls())
+                        .ifPresent(plan -> warnOfOpenQueues(plan.root()));
             }
         }
     }
 
-    private void warnOfOpenRoot() {
-        if (configuration.protection().appliesAcls()
-                && planner()
-                        .flatMap(Candidate::plan)
-                        .filter(plan -> plan.root().terms().administer().equals(AccessList.EVERYONE))
-                        .isPresent()) {
-            warnings.add(
-                    "Every user administers the queue root, and so may see and kill every application; name its administrators in the queue file");
+    private void warnOfOpenQueues(QueueSpec queue) {
+        if (queue.terms().administer().equals(AccessList.EVERYONE)) {
+            warnings.add("Every user administers the queue " + queue.path()
+                    + ", and so may see and kill every application in it; name its administrators in the queue file");
+        } else {
+            queue.children().forEach(this::warnOfOpenQueues);
         }
     }
 
