@@ -17,6 +17,13 @@ groups:
           summary: "{{ $value }} free GPUs lack the memory or vcores to be used."
           description: "`bobbin partitions` shows where. The ranker least-stranded avoids most of this."
 
+      - alert: BobbinNodesAvoided
+        expr: bobbin_nodes_avoided > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Launches keep failing on {{ $value }} nodes, which are avoided.
+          description: "`bobbin nodes` names them."
       - alert: BobbinPolicyRolledBack
         expr: increase(bobbin_policy_rollbacks_total{by="guard"}[10m]) > 0
         labels: {severity: critical}
@@ -24,6 +31,19 @@ groups:
           summary: A policy has failed, and was rolled back.
           description: "`bobbin policy history` has the cause."
 
+      - alert: BobbinPolicyOut
+        expr: bobbin_policy_in_force{name="fallback"} == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The {{ $labels.kind }} has failed, and the kernel's own stands in.
+          description: "`bobbin policy history` has the cause, and `bobbin policy use` puts one in force."
+      - alert: BobbinQueueRulesFailing
+        expr: bobbin_queue_rules_in_force == 0 or increase(bobbin_queue_rules_failed_calls_total[10m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The queue rules have thrown or hung, so submissions are rejected and limits are the last known.
+          description: "`bobbin policy` has the cause, and `bobbin refresh` makes the rules anew."
       - alert: BobbinStoreNotWritable
         expr: bobbin_store_writable == 0
         for: 1m

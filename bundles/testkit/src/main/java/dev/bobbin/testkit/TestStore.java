@@ -7,6 +7,7 @@ import dev.bobbin.kernel.memory.EndedApplication;
 import dev.bobbin.kernel.memory.KnownNode;
 import dev.bobbin.kernel.memory.LiveApplication;
 import dev.bobbin.kernel.memory.Memory;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.memory.Recorder;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.Submission;
@@ -21,6 +22,7 @@ final class TestStore implements Recorder {
     private final Map<ApplicationId, LiveApplication> live = new LinkedHashMap<>();
     private final Map<ApplicationId, EndedApplication> ended = new LinkedHashMap<>();
     private final Map<NodeId, KnownNode> nodes = new LinkedHashMap<>();
+    private final Map<String, QueueRecord> queues = new LinkedHashMap<>();
     private long epoch;
 
     void resume(Kernel kernel) {
@@ -31,7 +33,8 @@ final class TestStore implements Recorder {
                                 List.copyOf(submissions.values()),
                                 List.copyOf(live.values()),
                                 List.copyOf(ended.values()),
-                                List.copyOf(nodes.values())),
+                                List.copyOf(nodes.values()),
+                                List.copyOf(queues.values())),
                         this);
     }
 
@@ -72,5 +75,15 @@ final class TestStore implements Recorder {
     @Override
     public void forget(NodeId node) {
         nodes.remove(node);
+    }
+
+    @Override
+    public void queue(QueueRecord leaf) {
+        queues.put(leaf.path(), leaf);
+    }
+
+    @Override
+    public void forgetQueue(String path) {
+        queues.remove(path);
     }
 }

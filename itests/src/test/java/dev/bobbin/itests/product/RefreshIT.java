@@ -4,6 +4,9 @@ import static dev.bobbin.itests.rig.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.itests.rig.Admin;
+import dev.bobbin.itests.rig.Applications;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
@@ -11,7 +14,10 @@ import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.UnmanagedMaster;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -49,6 +55,8 @@ class RefreshIT {
             assertThat(cluster.client().getApplicationReport(master.id()).getQueue())
                     .isEqualTo("root.batch");
 
+            aDryRunOfARenameChangesNothing(cluster);
+
             Program nodeManager = cluster.daemons().get(node);
             nodeManager.awaitWhileAlive("a warning", () -> nodeManager.stderr().contains("nobody can ask for"));
             assertThat(cluster.yarn("NodeCLI")
@@ -76,6 +84,53 @@ class RefreshIT {
                     .isEqualTo(container.getNodeId());
             assertThat(cluster.daemons().get(0).stderr()).doesNotContain(" ERROR ", "\tat ");
         }
+        aLeafTurnedParentKeepsItsMaximumAcrossACrash(cluster);
+    }
+
+    private static void aDryRunOfARenameChangesNothing(Cluster cluster) throws Exception {
+        Disk.writeSettings(
+                cluster.conf().resolve("capacity-scheduler.xml"),
+                Map.of(
+                        ROOT + "queues",
+                        "default,renamed",
+                        ROOT + "default.capacity",
+                        "60",
+                        ROOT + "renamed.capacity",
+                        "40"));
+        assertThat(cluster.bobbin("refresh --dry-run").succeeds().stdout())
+                .containsPattern("root.batch +\\d+/\\d+ -> none")
+                .containsPattern("root.renamed +none -> \\d+")
+                .containsPattern("APPLICATIONS\\s+root.batch +1")
+                .containsPattern("root.renamed.capacity +unset +'40'")
+                .doesNotContain("root.default");
+        assertThat(cluster.client().getQueueInfo("renamed")).isNull();
+        divide(cluster, "60", "40");
+    }
+
+    private static void aLeafTurnedParentKeepsItsMaximumAcrossACrash(Cluster cluster) throws Exception {
+        Admin admin = new Admin(cluster);
+        Path file = cluster.conf().resolve("fair-scheduler.xml");
+        Disk.write(file, "<allocations><queue name='late'><maxResources>25%</maxResources></queue></allocations>");
+        admin.refresh();
+        ApplicationSubmissionContext submission = Applications.submission(cluster, "sleep 600");
+        submission.setQueue("late");
+        cluster.client().submitApplication(submission);
+
+        Disk.write(file, "<allocations><queue name='late'><queue name='later'/></queue></allocations>");
+        admin.refresh();
+        cluster.crash(0);
+        cluster.awaitNodes();
+
+        List<JsonNode> queues = admin.list("queues");
+        assertThat(queues)
+                .filteredOn(queue -> queue.required("state").asText().equals("DRAINING"))
+                .singleElement()
+                .extracting(queue -> queue.requiredAt("/maximum/memory-mb").asLong())
+                .isEqualTo(queues.get(0).requiredAt("/maximum/memory-mb").asLong() / 4);
+        assertThat(cluster.send(cluster.request("/metrics")).body())
+                .contains("bobbin_queue_applications{queue=\"root.late\"} 1.0");
+        assertThat(cluster.rest("scheduler").findValuesAsText("queueName"))
+                .containsExactly("root", "root.late", "root.late.later");
     }
 
     private static void divide(Cluster cluster, String first, String second) {

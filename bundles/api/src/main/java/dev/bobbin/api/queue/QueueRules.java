@@ -4,6 +4,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
@@ -28,8 +29,13 @@ public interface QueueRules {
         return Optional.empty();
     }
 
+    /** The most that all queues together may hold of a partition. It is asked before each division. */
+    default Resources rootMaximum(PartitionView partition) {
+        return partition.total();
+    }
+
     /**
-     * Divides a parent's entitlement. The kernel works down from the root, which is entitled to the whole partition,
+     * Divides a parent's entitlement. The kernel works down from the root, which is entitled to its {@link #rootMaximum},
      * whenever the tree or the partition's total changes.
      *
      * @param children the paths of the parent's children, with those that {@link #choose} has created
@@ -48,6 +54,14 @@ public interface QueueRules {
 
     /** How much more {@link #limit} would let an application have; empty for no bound. */
     default Optional<Resources> headroom(ApplicationView application) {
+        return Optional.empty();
+    }
+
+    /**
+     * States what {@link #limit} holds a queue to, after each division and whatever the queue holds. If it is empty, only the
+     * maximum binds the queue once it drains, and it is granted nothing while these rules fail.
+     */
+    default Optional<QueueLimits> limits(QueueView queue) {
         return Optional.empty();
     }
 

@@ -1,7 +1,9 @@
 package dev.bobbin.api.view;
 
+import dev.bobbin.api.resource.Resources;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -20,8 +22,17 @@ public interface QueueView extends AccountView {
     /** Empty for a leaf. */
     List<? extends QueueView> children();
 
-    /** Whether it exists only until its applications end, because the queue plan in force does not know it. */
+    /**
+     * Whether it exists only until its applications end, because the queue plan in force does not know it. It keeps the
+     * entitlement and the limits that it had, and may have the path of a queue of the plan.
+     */
     boolean isDraining();
+
+    /**
+     * What the kernel lets no preemption take from a draining leaf: its guarantee or, if it was protected, all that it
+     * holds. Nothing for any other queue.
+     */
+    Resources floor();
 
     /** What the queue rules in force give it of the partition as it is now. */
     Entitlement entitlement();
@@ -37,6 +48,15 @@ public interface QueueView extends AccountView {
 
     /** The users of those applications. */
     Collection<? extends UserView> users();
+
+    /** Those of the users who hold anything. */
+    Collection<? extends UserView> holders();
+
+    /** How many of the users wait for anything. */
+    int waitingUsers();
+
+    /** The users who wait, under each kind of wait that an application of theirs is in. Nothing is copied for the call. */
+    Map<WaitKind, ? extends Collection<? extends UserView>> waits();
 
     /**
      * The ask that is first in line here: that of the best-ranked application in the best-ranked queue, level by level.

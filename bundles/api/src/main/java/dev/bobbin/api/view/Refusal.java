@@ -57,7 +57,9 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         /** The proposal was for more containers than are wanted. */
         NOT_ASKED,
         /** Nothing stands in the way, but the scheduler has not chosen the ask. */
-        NOT_PROPOSED
+        NOT_PROPOSED,
+        /** The rules of its queue, which is the subject, have failed, and its limits are not known without them. */
+        RULES_FAILED
     }
 
     /** Whether waiting can help. */

@@ -40,7 +40,7 @@ public abstract sealed class Guarded
         return fault != null;
     }
 
-    /** Notes a fault after which the policy is never called again. */
+    /** Notes a fault after which the policy is not called. */
     public final void revoke(String cause) {
         if (!isRevoked) {
             isRevoked = true;
@@ -48,7 +48,12 @@ public abstract sealed class Guarded
         }
     }
 
-    final boolean isRevoked() {
+    /** Has a revoked policy called again. */
+    void reinstate() {
+        isRevoked = false;
+    }
+
+    public final boolean isRevoked() {
         return isRevoked;
     }
 

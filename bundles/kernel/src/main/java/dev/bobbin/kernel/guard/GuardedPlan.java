@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.queue.QueueSpec;
@@ -11,6 +12,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
@@ -19,11 +21,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** A queue plan whose rules cannot throw. */
+/**
+ * A queue plan whose rules cannot throw, and never fail open. Where they give no answer, no application is admitted, and
+ * those that have been are held to the {@link RecordedLimits}.
+ */
 public final class GuardedPlan extends Guarded implements QueueRules, LocalityDelay {
     private final QueuePlan plan;
+    private long failedCalls;
 
     public GuardedPlan(String name, QueuePlan plan) {
         super(name);
@@ -44,26 +51,58 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
         return plan.step();
     }
 
+    /** Has revoked rules called again. Being pure functions, they share nothing with a thread that is stuck in them. */
+    @Override
+    public void reinstate() {
+        super.reinstate();
+    }
+
+    /** How many questions about queues and limits the rules have left unanswered. */
+    public long failedCalls() {
+        return failedCalls;
+    }
+
+    private <T> T consult(Supplier<T> rules, Supplier<T> standIn) {
+        return call(rules, () -> {
+            failedCalls++;
+            return standIn.get();
+        });
+    }
+
+    private String failure() {
+        return "The queue rules of " + name() + " failed; see the ResourceManager's log.";
+    }
+
     @Override
     public QueueChoice choose(Applicant applicant, QueueCatalogue queues) {
-        return call(
-                () -> plan.rules().choose(applicant, queues),
-                () -> isRevoked()
-                        ? Fallback.RULES.choose(applicant, queues)
-                        : new QueueChoice.Rejected(
-                                "The queue rules of " + name() + " failed; see the ResourceManager's log."));
+        return consult(() -> plan.rules().choose(applicant, queues), () -> new QueueChoice.Rejected(failure()));
     }
 
     @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
-        return call(() -> plan.rules().crowding(applicant, leaf), Optional::empty);
+        return consult(() -> plan.rules().crowding(applicant, leaf), () -> Optional.of(failure()));
+    }
+
+    @Override
+    public Resources rootMaximum(PartitionView partition) {
+        return consult(
+                () -> plan.rules().rootMaximum(partition).min(partition.total()).max(Resources.NONE),
+                () -> new RecordedLimits(partition.root()).entitlement().maximum());
     }
 
     @Override
     public List<Entitlement> divide(QueueView parent, List<String> children) {
-        return call(
+        return consult(
                 () -> oneEach(plan.rules().divide(parent, children), children),
-                () -> Fallback.RULES.divide(parent, children));
+                () -> parent.children().stream()
+                        .filter(child -> !child.isDraining())
+                        .map(child -> new RecordedLimits(child).entitlement())
+                        .toList());
+    }
+
+    @Override
+    public Optional<QueueLimits> limits(QueueView queue) {
+        return consult(() -> plan.rules().limits(queue), Optional::empty);
     }
 
     private static List<Entitlement> oneEach(List<Entitlement> entitlements, List<String> children) {
@@ -75,12 +114,16 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
 
     @Override
     public Optional<Refusal> limit(AskView ask) {
-        return call(() -> plan.rules().limit(ask), Optional::empty);
+        QueueView leaf = ask.application().queue();
+        Supplier<Optional<Refusal>> recorded = () -> new RecordedLimits(leaf).limit(ask);
+        return leaf.isDraining() ? recorded.get() : consult(() -> plan.rules().limit(ask), recorded);
     }
 
     @Override
     public Optional<Resources> headroom(ApplicationView application) {
-        return call(() -> plan.rules().headroom(application), Optional::empty);
+        QueueView leaf = application.queue();
+        Supplier<Optional<Resources>> recorded = () -> new RecordedLimits(leaf).headroom(application);
+        return leaf.isDraining() ? recorded.get() : consult(() -> plan.rules().headroom(application), recorded);
     }
 
     @Override

@@ -21,7 +21,7 @@ public abstract sealed class Account implements AccountView permits ApplicationA
     /** An application's user, a user's leaf, a queue's parent. */
     public abstract @Nullable Account above();
 
-    /** Notes that the rank of this account may have changed. */
+    /** Notes that what this account holds or wants may have changed, and with that its rank. */
     abstract void touch();
 
     @Override
@@ -66,6 +66,10 @@ public abstract sealed class Account implements AccountView permits ApplicationA
             account = account.above();
         }
         return account != null;
+    }
+
+    final boolean holdsAnything() {
+        return !used.isNone();
     }
 
     public final boolean isWaiting() {

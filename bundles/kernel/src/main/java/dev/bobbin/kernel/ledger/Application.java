@@ -184,6 +184,7 @@ public final class Application {
         if (!hasStarted) {
             hasStarted = true;
             queue.count(this, 0, 1);
+            accounts.values().forEach(ApplicationAccount::recountWait);
         }
     }
 

@@ -1,11 +1,16 @@
 package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.ApplicationView;
+import dev.bobbin.api.view.WaitKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An application in one partition. */
 public final class ApplicationAccount extends Account implements ApplicationView {
@@ -17,6 +22,11 @@ public final class ApplicationAccount extends Account implements ApplicationView
     Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
+    /** The shape of its master, while it waits for that. */
+    Optional<Resources> wantedMaster = Optional.empty();
+
+    private @Nullable WaitKind counted;
+
     ApplicationAccount(Application application, QueueAccount queue) {
         this.application = application;
         this.user = queue.enrol(this, application.user());
@@ -25,6 +35,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
     /** Leaves its leaf. None of its asks may be set aside there. */
     void uproot() {
         tickets.values().forEach(queue().line::remove);
+        countAs(null);
         carryUp(-1);
         queue().dismiss(this);
         partition().line().usageFell(queue(), true);
@@ -36,6 +47,26 @@ public final class ApplicationAccount extends Account implements ApplicationView
         carryUp(1);
         tickets.values().forEach(queue.line::add);
         touch();
+        counted = null;
+        recountWait();
+    }
+
+    /** Call it when an ask begins or ceases to wait, and when the application starts. */
+    void recountWait() {
+        countAs(isWaiting() ? new WaitKind(wantedMaster, application.hasStarted) : null);
+    }
+
+    private void countAs(@Nullable WaitKind kind) {
+        if (Objects.equals(kind, counted)) {
+            return;
+        }
+        if (counted != null) {
+            queue().leafUsers.count(user, counted, -1);
+        }
+        if (kind != null) {
+            queue().leafUsers.count(user, kind, 1);
+        }
+        counted = kind;
     }
 
     @Override

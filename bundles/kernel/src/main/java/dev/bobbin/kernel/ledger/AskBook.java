@@ -118,6 +118,12 @@ public final class AskBook {
         Line line = ask.partition().line();
         ask.count = count;
         ask.account.postDemand(ask.shape, count - before);
+        if (ask.isMaster()) {
+            ask.account.wantedMaster = count > 0 ? Optional.of(ask.shape) : Optional.empty();
+        }
+        if (before == 0 || count == 0) {
+            ask.account.recountWait();
+        }
         while (ask.reservations.size() > count) {
             claims.unreserveOne(ask, null);
         }

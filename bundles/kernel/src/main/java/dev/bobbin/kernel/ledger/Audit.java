@@ -3,13 +3,18 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Headcount;
+import dev.bobbin.api.view.WaitKind;
 import dev.bobbin.kernel.report.Usage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Recounts a ledger from its containers and asks, and compares the result with its running totals. */
@@ -155,6 +160,7 @@ public final class Audit {
 
     private void checkQueue(QueueAccount queue, Ledger ledger) {
         checkAccount(queue.path(), queue);
+        checkUsers(queue);
         queue.users().forEach(user -> checkAccount(user.name() + " in " + queue.path(), user));
         queue.applications()
                 .forEach(application -> checkAccount(application.id().toString(), application));
@@ -163,6 +169,23 @@ public final class Audit {
                 .toList();
         expect("the headcount of " + queue.path(), queue.headcount(), new Headcount(below.size(), (int)
                 below.stream().filter(each -> each.hasStarted).count()));
+    }
+
+    private void checkUsers(QueueAccount leaf) {
+        Map<WaitKind, Set<UserAccount>> waits = new HashMap<>();
+        for (ApplicationAccount application : leaf.applications()) {
+            if (application.isWaiting()) {
+                Optional<Resources> master = application.asks().stream().filter(Ask::isMaster).map(Ask::shape).findAny();
+                waits.computeIfAbsent(new WaitKind(master, application.hasStarted()), unused -> new HashSet<>())
+                        .add(application.user());
+            }
+        }
+        expect("the waits in " + leaf.path(), leaf.waits(), waits);
+        expect("the waiting users of " + leaf.path(), (long) leaf.waitingUsers(), leaf.users().stream().filter(Account::isWaiting).count());
+        expect(
+                "the holders in " + leaf.path(),
+                Set.copyOf(leaf.holders()),
+                leaf.users().stream().filter(user -> !user.used().isNone()).collect(Collectors.toSet()));
     }
 
     private void checkAccount(String name, Account account) {

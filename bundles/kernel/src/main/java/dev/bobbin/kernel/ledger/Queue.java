@@ -3,12 +3,14 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.kernel.memory.QueueRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +28,29 @@ public final class Queue {
     private final @Nullable Queue parent;
     private final Map<Partition, QueueAccount> accounts = new HashMap<>();
 
+    private final Map<String, QueueRecord.Share> lastShares = new HashMap<>();
+
+    /** Hears when its {@link #record} has changed, or has come to matter. */
+    private final Consumer<Queue> onChange;
+
+    /** What a draining queue was in the last plan that had it. */
+    private @Nullable QueueRecord former;
+
     final List<Queue> children = new ArrayList<>();
     final Census census = new Census();
 
-    Queue(QueueSpec spec, Origin origin, @Nullable Queue parent) {
+    Queue(QueueSpec spec, Origin origin, @Nullable Queue parent, Consumer<Queue> onChange) {
         this.spec = spec;
         this.origin = origin;
         this.parent = parent;
+        this.onChange = onChange;
+    }
+
+    /** A draining queue. */
+    Queue(QueueRecord former, Queue parent, Consumer<Queue> onChange) {
+        this(former.spec(), Origin.DRAINING, parent, onChange);
+        this.former = former;
+        lastShares.putAll(former.shares());
     }
 
     public QueueSpec spec() {
@@ -67,18 +85,77 @@ public final class Queue {
         return spec.isOpen() && (parent == null || parent.isOpen());
     }
 
+    /** Its own spec and those that it inherits from, nearest first. A draining queue has those of its last plan. */
+    public Stream<QueueSpec> inheritance() {
+        return former == null ? lineage().map(Queue::spec) : former.lineage().map(QueueRecord::spec);
+    }
+
     public boolean mayUse(String partition) {
-        boolean isAllowed = partition.equals(PartitionView.DEFAULT)
-                || spec.partitions().contains(QueueSpec.ANY_PARTITION)
-                || spec.partitions().contains(partition);
-        return isAllowed && (parent == null || parent.mayUse(partition));
+        return partition.equals(PartitionView.DEFAULT)
+                || inheritance()
+                        .map(QueueSpec::partitions)
+                        .allMatch(allowed -> allowed.contains(QueueSpec.ANY_PARTITION) || allowed.contains(partition));
     }
 
     /** The largest container, if this queue or an ancestor says. */
     public Optional<Resources> maximumAllocation() {
+        if (former != null) {
+            return inheritance()
+                    .flatMap(each -> each.maximumAllocation().stream())
+                    .findFirst();
+        }
         return spec.maximumAllocation().isPresent() || parent == null
                 ? spec.maximumAllocation()
                 : parent.maximumAllocation();
+    }
+
+    /** Notes what the rules have given it of a partition. A share that had nodes says more than a later one without. */
+    public void noteShare(String partition, QueueRecord.Share share) {
+        QueueRecord.Share last = lastShares.get(partition);
+        if (last == null || ((share.hadNodes() || !last.hadNodes()) && !share.equals(last))) {
+            lastShares.put(partition, share);
+            onChange.accept(this);
+        }
+    }
+
+    /** Starts from the shares of the same queue in an earlier tree, and so do its ancestors, unless they have had nodes. */
+    public void recall(QueueRecord earlier) {
+        if (former == null && path().equals(earlier.path()) && !hasHadNodes()) {
+            earlier.shares().forEach(this::noteShare);
+            if (parent != null) {
+                earlier.parent().ifPresent(parent::recall);
+            }
+        }
+    }
+
+    private boolean hasHadNodes() {
+        return lastShares.values().stream().anyMatch(QueueRecord.Share::hadNodes);
+    }
+
+    /** The share last noted. For a partition that had no nodes, that of the default partition stands in. */
+    public Optional<QueueRecord.Share> lastShare(String partition) {
+        QueueRecord.Share own = lastShares.get(partition);
+        return Optional.ofNullable(own != null && own.hadNodes() ? own : lastShares.get(PartitionView.DEFAULT));
+    }
+
+    public QueueRecord record() {
+        if (former != null) {
+            return former;
+        }
+        QueueSpec childless = new QueueSpec(
+                spec.path(),
+                spec.isLeaf(),
+                List.of(),
+                spec.isOpen(),
+                spec.maximumAllocation(),
+                spec.partitions(),
+                spec.defaultPartition(),
+                spec.terms());
+        return new QueueRecord(
+                childless,
+                origin == Origin.DECLARED,
+                Map.copyOf(lastShares),
+                Optional.ofNullable(parent).map(Queue::record));
     }
 
     public QueueAccount account(Partition partition) {
@@ -103,6 +180,9 @@ public final class Queue {
     }
 
     void count(Application application, int submitted, int started) {
+        if (applications() == 0) {
+            onChange.accept(this);
+        }
         lineage().forEach(queue -> queue.census.count(application.user(), submitted, started));
     }
 

@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Rank;
@@ -7,6 +8,8 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.Headcount;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.api.view.WaitKind;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.report.QueueReport;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,6 +36,7 @@ public final class QueueAccount extends Account implements QueueView {
 
     final List<QueueAccount> children = new ArrayList<>();
     final QueueLine line;
+    LeafUsers leafUsers = new LeafUsers();
     Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
@@ -56,6 +60,7 @@ public final class QueueAccount extends Account implements QueueView {
     void succeed(QueueAccount former) {
         applications = former.applications;
         users = former.users;
+        leafUsers = former.leafUsers;
         users.values().forEach(user -> user.queue = this);
         former.carryTo(this, 1);
         line.succeed(former.line);
@@ -82,6 +87,7 @@ public final class QueueAccount extends Account implements QueueView {
                 isDraining() ? QueueReport.State.DRAINING : state,
                 spec.partitions(),
                 spec.defaultPartition(),
+                partition.total(),
                 entitlement,
                 usage(),
                 queue.applications(),
@@ -122,6 +128,26 @@ public final class QueueAccount extends Account implements QueueView {
     }
 
     @Override
+    public Resources floor() {
+        if (!isDraining() || !children.isEmpty()) {
+            return Resources.NONE;
+        }
+        boolean isPreemptable = queue.lastShare(partition.name())
+                .flatMap(QueueRecord.Share::limits)
+                .orElse(QueueLimits.NONE)
+                .isPreemptable();
+        return isPreemptable ? entitlement.guarantee() : used();
+    }
+
+    /** Whether a leaf stays at its {@link #floor} without one more container than those that are warned. */
+    public boolean canSpare(Resources shape) {
+        Enforcement enforcement = partition.enforcement();
+        return !isDraining()
+                || enforcement.share(used().minus(warned()).minus(shape), partition.total())
+                        >= enforcement.share(floor(), partition.total());
+    }
+
+    @Override
     public Entitlement entitlement() {
         return entitlement;
     }
@@ -134,6 +160,21 @@ public final class QueueAccount extends Account implements QueueView {
     @Override
     public Collection<UserAccount> users() {
         return Collections.unmodifiableCollection(users.values());
+    }
+
+    @Override
+    public Collection<UserAccount> holders() {
+        return leafUsers.holders();
+    }
+
+    @Override
+    public int waitingUsers() {
+        return leafUsers.waiting();
+    }
+
+    @Override
+    public Map<WaitKind, Set<UserAccount>> waits() {
+        return leafUsers.waits();
     }
 
     @Override

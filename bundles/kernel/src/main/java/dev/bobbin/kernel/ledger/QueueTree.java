@@ -2,26 +2,37 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.kernel.memory.QueueRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The queues of one plan, with those that have been created or kept for its applications. */
 public final class QueueTree implements QueueCatalogue {
     /** The most levels that a created queue's path may have. */
     public static final int MAX_DEPTH = 32;
 
+    /** One path may have been a leaf in one plan, and a parent in another. */
+    private record Place(String path, boolean isLeaf) {
+        Place(QueueSpec spec) {
+            this(spec.path(), spec.isLeaf());
+        }
+    }
+
     private final Map<String, Queue> byPath = new HashMap<>();
     private final Map<String, List<Queue>> byName = new HashMap<>();
-    private final Map<String, Queue> draining = new HashMap<>();
+    private final Map<Place, Queue> draining = new HashMap<>();
+    private final Set<Queue> changed = new LinkedHashSet<>();
     private final List<Partition> partitions = new ArrayList<>();
     private final Queue root;
 
     QueueTree(QueueSpec rootSpec, Collection<Partition> partitions) {
-        root = new Queue(rootSpec, Queue.Origin.DECLARED, null);
+        root = new Queue(rootSpec, Queue.Origin.DECLARED, null, changed::add);
         byPath.put(root.path(), root);
         rootSpec.children().forEach(child -> declare(child, root));
         partitions.forEach(this::open);
@@ -80,18 +91,46 @@ public final class QueueTree implements QueueCatalogue {
         return queue.spec().isLeaf() ? Optional.of(queue) : Optional.empty();
     }
 
-    /** A leaf under the root, in which the applications of a queue that this tree lacks can finish. */
-    public Queue drain(QueueSpec lost) {
-        return draining.computeIfAbsent(lost.path(), path -> add(lost, Queue.Origin.DRAINING, root));
+    /** The queue that the plan declares at a path. */
+    public Optional<Queue> declared(String path) {
+        return at(path).filter(queue -> queue.origin() == Queue.Origin.DECLARED);
+    }
+
+    /**
+     * A queue in which the applications of one that this tree lacks can finish. It stays below those of its ancestors that
+     * the plan declares, and the others drain with it, so that the limits of each still bind all that was below it.
+     */
+    public Queue drain(QueueRecord lost) {
+        Queue queue = draining.get(new Place(lost.spec()));
+        if (queue == null) {
+            QueueRecord above = lost.parent().orElseThrow();
+            Queue parent =
+                    declared(above.path()).filter(kept -> !kept.spec().isLeaf()).orElseGet(() -> drain(above));
+            queue = attach(new Queue(lost, parent, changed::add), parent);
+            draining.put(new Place(lost.spec()), queue);
+        }
+        return queue;
+    }
+
+    /** The queues that have, since the last call, got another share or their first application, or been removed. */
+    public List<Queue> takeChanged() {
+        if (changed.isEmpty()) {
+            return List.of();
+        }
+        List<Queue> taken = List.copyOf(changed);
+        changed.clear();
+        return taken;
     }
 
     private Queue add(QueueSpec spec, Queue.Origin origin, Queue parent) {
-        Queue queue = new Queue(spec, origin, parent);
+        Queue queue = new Queue(spec, origin, parent, changed::add);
+        byPath.put(spec.path(), queue);
+        byName.computeIfAbsent(spec.name(), name -> new ArrayList<>()).add(queue);
+        return attach(queue, parent);
+    }
+
+    private Queue attach(Queue queue, Queue parent) {
         parent.children.add(queue);
-        if (origin != Queue.Origin.DRAINING) {
-            byPath.put(spec.path(), queue);
-            byName.computeIfAbsent(spec.name(), name -> new ArrayList<>()).add(queue);
-        }
         for (Partition partition : partitions) {
             queue.openAccounts(partition);
             partition.queuesChanged();
@@ -108,7 +147,8 @@ public final class QueueTree implements QueueCatalogue {
                 || !parent.children.remove(queue)) {
             return;
         }
-        draining.remove(queue.path(), queue);
+        changed.add(queue);
+        draining.remove(new Place(queue.spec()), queue);
         byPath.remove(queue.path(), queue);
         byName.computeIfPresent(queue.spec().name(), (name, namesakes) -> {
             namesakes.remove(queue);

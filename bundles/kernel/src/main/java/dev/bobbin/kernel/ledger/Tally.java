@@ -19,6 +19,15 @@ final class Tally {
         }
     }
 
+    boolean isNone() {
+        for (long amount : amounts) {
+            if (amount != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     Resources read() {
         Resources last = reading;
         for (int type = 0; type < amounts.length; type++) {

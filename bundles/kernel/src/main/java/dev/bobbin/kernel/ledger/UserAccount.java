@@ -7,6 +7,8 @@ public final class UserAccount extends Account implements UserView {
     private final String name;
     QueueAccount queue;
     int applications;
+    int waitingApplications;
+    private boolean isHolder;
 
     UserAccount(String name, QueueAccount queue) {
         this.name = name;
@@ -25,6 +27,9 @@ public final class UserAccount extends Account implements UserView {
 
     @Override
     void touch() {
-        // Users have no rank.
+        if (isHolder != holdsAnything()) {
+            isHolder = !isHolder;
+            queue.leafUsers.setHolding(this, isHolder);
+        }
     }
 }

@@ -104,7 +104,7 @@ final class Access implements AccessDesk {
 
     private boolean grants(Queue queue, Function<QueueTerms, AccessList> right, User user) {
         return isOff()
-                || queue.lineage()
-                        .anyMatch(each -> right.apply(each.spec().terms()).allows(user));
+                || queue.inheritance()
+                        .anyMatch(spec -> right.apply(spec.terms()).allows(user));
     }
 }

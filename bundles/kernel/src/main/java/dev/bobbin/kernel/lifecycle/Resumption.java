@@ -3,7 +3,6 @@ package dev.bobbin.kernel.lifecycle;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.Applicant;
-import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.ledger.Application;
@@ -60,6 +59,7 @@ final class Resumption implements MemoryDesk {
     public void resume(Memory memory, Recorder recorder) {
         scheduling.ledger.enter(memory.epoch());
         chronicle.recordTo(recorder);
+        scheduling.queueRecords.resume(memory.queues(), recorder);
         Map<ApplicationId, Submission> submissions = new TreeMap<>();
         memory.submissions().forEach(submission -> submissions.put(submission.id(), submission));
         memory.ended().stream()
@@ -92,8 +92,8 @@ final class Resumption implements MemoryDesk {
         Ledger ledger = scheduling.ledger;
         Applicant applicant = Admission.applicant(
                 submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
-        Queue leaf =
-                Rehousing.leaf(QueueSpec.leaf(live.queue()), applicant, ledger.queues(), scheduling.policies.plan());
+        Queue leaf = Rehousing.leaf(
+                scheduling.queueRecords.of(live.queue()), applicant, ledger.queues(), scheduling.policies.plan());
         ApplicationRecord application = attempts.enrol(
                 submission,
                 ledger.admit(live.id(), applicant, live.priority(), leaf),

@@ -18,4 +18,9 @@ public interface Recorder {
     default void node(KnownNode node) {}
 
     default void forget(NodeId node) {}
+
+    /** Replaces what was said of the leaf with that path. */
+    default void queue(QueueRecord leaf) {}
+
+    default void forgetQueue(String path) {}
 }

@@ -9,9 +9,16 @@ import java.util.Map;
  *
  * @param policies the name of the policy of each kind that the kernel runs
  * @param queuePlan the name of the scheduler whose queues are in force; its code is in use even after a swap
+ * @param areRulesRevoked whether that plan's rules have hung, and are not being called
+ * @param failedRuleCalls how many calls, since the start, the kernel has answered in the place of queue rules
  * @param failures the latest, oldest first
  */
-public record PolicyReport(Map<PluginKind, String> policies, String queuePlan, List<Failure> failures) {
+public record PolicyReport(
+        Map<PluginKind, String> policies,
+        String queuePlan,
+        boolean areRulesRevoked,
+        long failedRuleCalls,
+        List<Failure> failures) {
     /** The name of the kernel's own policies: first come, first served, in one queue. */
     public static final String FALLBACK = "fallback";
 

@@ -4,34 +4,45 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
+import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.memory.QueueRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The shares that queues had at one moment, as rules without any other limit. It needs no plugin's code. */
-record FrozenPlan(Map<Key, Entitlement> entitlements) implements QueueRules {
+/**
+ * The shares that queues had at one moment, as rules that apply no other limit, and state those that the queues had. It
+ * needs no plugin's code.
+ */
+record FrozenPlan(Map<Key, Entitlement> entitlements, Map<Key, QueueLimits> limits) implements QueueRules {
     private record Key(String partition, String queue) {}
 
     static QueuePlan of(Ledger ledger, Resources step) {
         Map<Key, Entitlement> entitlements = new HashMap<>();
+        Map<Key, QueueLimits> limits = new HashMap<>();
         for (Partition partition : ledger.partitions()) {
-            partition
-                    .root()
-                    .subtree()
-                    .filter(queue -> !queue.isDraining())
-                    .forEach(queue -> entitlements.put(new Key(partition.name(), queue.path()), queue.entitlement()));
+            partition.root().subtree().filter(queue -> !queue.isDraining()).forEach(queue -> {
+                Key key = new Key(partition.name(), queue.path());
+                entitlements.put(key, queue.entitlement());
+                queue.queue()
+                        .lastShare(partition.name())
+                        .flatMap(QueueRecord.Share::limits)
+                        .ifPresent(stated -> limits.put(key, stated));
+            });
         }
         return new QueuePlan(
                 ledger.queues().root().spec(),
-                new FrozenPlan(entitlements),
+                new FrozenPlan(entitlements, limits),
                 step,
                 LocalityDelay.NONE,
                 Optional.empty());
@@ -50,5 +61,16 @@ record FrozenPlan(Map<Key, Entitlement> entitlements) implements QueueRules {
                 .map(child ->
                         entitlements.getOrDefault(new Key(parent.partition().name(), child), unknown))
                 .toList();
+    }
+
+    @Override
+    public Resources rootMaximum(PartitionView partition) {
+        Entitlement root = entitlements.get(new Key(partition.name(), QueueSpec.ROOT));
+        return root == null ? partition.total() : root.maximum();
+    }
+
+    @Override
+    public Optional<QueueLimits> limits(QueueView queue) {
+        return Optional.ofNullable(limits.get(new Key(queue.partition().name(), queue.path())));
     }
 }

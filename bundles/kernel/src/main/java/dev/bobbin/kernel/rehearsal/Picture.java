@@ -3,12 +3,12 @@ package dev.bobbin.kernel.rehearsal;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueuePlan;
-import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Enforcement;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.AskRow;
@@ -33,7 +33,7 @@ record Picture(
         implements Snapshot {
     record PartitionCopy(String name, boolean isExclusive, Demand demand) {}
 
-    record NodeCopy(NodeSpec spec, boolean isLate, List<ContainerCopy> containers) {}
+    record NodeCopy(NodeSpec spec, boolean isLate, boolean isDraining, List<ContainerCopy> containers) {}
 
     record ContainerCopy(Grant grant, Resources shape) {}
 
@@ -42,7 +42,7 @@ record Picture(
             ApplicationId id,
             Applicant applicant,
             int priority,
-            QueueSpec queue,
+            QueueRecord queue,
             boolean isDraining,
             List<String> blacklist,
             Application.Progress progress,

@@ -60,8 +60,10 @@ final class Replica implements Rehearsal, Decisions {
     }
 
     private Application restore(Picture.ApplicationCopy copy) {
-        Optional<Queue> leaf =
-                copy.isDraining() ? Optional.empty() : ledger.queues().create(copy.queue());
+        Optional<Queue> leaf = copy.isDraining()
+                ? Optional.empty()
+                : ledger.queues().create(copy.queue().spec());
+        leaf.ifPresent(queue -> queue.recall(copy.queue()));
         Application application = ledger.admit(
                 copy.id(),
                 copy.applicant(),
@@ -80,6 +82,7 @@ final class Replica implements Rehearsal, Decisions {
     private void restore(Picture.NodeCopy copy, Map<ApplicationId, Application> applications) {
         Node node = ledger.addNode(copy.spec());
         ledger.markLate(node, copy.isLate());
+        ledger.markDraining(node, copy.isDraining());
         for (Picture.ContainerCopy container : copy.containers()) {
             Application owner = applications.get(container.grant().id().application());
             if (owner != null) {

@@ -6,13 +6,16 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.policy.Survey;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.scheduling.Limits;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class Surveyor implements Survey {
     private final Iterator<Node> nodesLeft;
     private final List<Picture.NodeCopy> nodes = new ArrayList<>();
     private final List<Picture.ApplicationCopy> applications = new ArrayList<>();
+    private final Map<Queue, QueueRecord> queues = new HashMap<>();
     private @Nullable Iterator<Application> applicationsLeft;
 
     public Surveyor(Ledger ledger, Policies policies, Limits limits, long startedAt) {
@@ -79,7 +83,7 @@ public final class Surveyor implements Survey {
             node.containers()
                     .forEach(container ->
                             containers.add(new Picture.ContainerCopy(container.grant(), container.shape())));
-            nodes.add(new Picture.NodeCopy(node.spec(), node.isLate(), containers));
+            nodes.add(new Picture.NodeCopy(node.spec(), node.isLate(), node.isDraining(), containers));
         }
         return 1 + node.containers().size();
     }
@@ -100,7 +104,7 @@ public final class Surveyor implements Survey {
                 application.id(),
                 application.applicant(),
                 application.priority(),
-                application.queue().spec(),
+                queues.computeIfAbsent(application.queue(), Queue::record),
                 application.queue().origin() == Queue.Origin.DRAINING,
                 List.copyOf(application.blacklist()),
                 application.progress(),

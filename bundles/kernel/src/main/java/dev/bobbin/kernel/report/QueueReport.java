@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.report;
 
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,7 @@ public record QueueReport(
         State state,
         Set<String> partitions,
         String defaultPartition,
+        Resources partitionTotal,
         Entitlement entitlement,
         Usage usage,
         int applications,

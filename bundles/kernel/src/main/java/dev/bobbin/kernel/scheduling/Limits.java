@@ -4,7 +4,6 @@ import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.api.view.Refusal.Reason;
@@ -18,8 +17,6 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.ledger.UserAccount;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -36,59 +33,16 @@ public final class Limits {
     /** Brings a partition's entitlements up to date. Many changes in a row therefore cost one division. */
     public void refresh(Partition partition) {
         if (partition.entitlementsAreStale()) {
-            entitle(partition.root(), policies.plan());
+            Entitlements.divide(partition.root(), policies.plan());
             partition.entitled();
             partition.reconsider();
         }
     }
 
-    /** Divides a whole partition among a tree of accounts. */
-    public static void entitle(QueueAccount root, QueueRules rules) {
-        Resources total = root.partition().total();
-        root.entitle(new Entitlement(total, total, 1));
-        divide(root, rules);
-    }
-
-    private static void divide(QueueAccount parent, QueueRules rules) {
-        List<QueueAccount> planned = new ArrayList<>();
-        for (QueueAccount child : parent.children()) {
-            if (child.isDraining()) {
-                child.entitle(
-                        new Entitlement(Resources.NONE, parent.entitlement().maximum(), 1));
-            } else {
-                planned.add(child);
-            }
-        }
-        if (planned.isEmpty()) {
-            return;
-        }
-        List<Entitlement> shares =
-                rules.divide(parent, planned.stream().map(QueueAccount::path).toList());
-        for (int index = 0; index < planned.size(); index++) {
-            planned.get(index)
-                    .entitle(withFractions(
-                            shares.get(index), parent.partition().types().gpus()));
-        }
-        planned.forEach(child -> divide(child, rules));
-    }
-
-    private static Entitlement withFractions(Entitlement share, GpuUnits gpus) {
-        return new Entitlement(
-                withFractions(share.guarantee(), gpus), withFractions(share.maximum(), gpus), share.weight());
-    }
-
-    /** Where a file names only whole GPUs, its plugin leaves the thousandths at nothing or at all of them. */
-    private static Resources withFractions(Resources share, GpuUnits gpus) {
-        long thousandths = gpus.thousandths(share);
-        return thousandths == 0 || thousandths / GpuUnits.WHOLE > gpus.devices(share)
-                ? gpus.withDevices(share, gpus.devices(share))
-                : share;
-    }
-
     /** The limit that one more container would break: the nearest maximum, unless a higher one rules it out for good. */
     Optional<Verdict.Refused> check(Ask ask) {
         QueueAccount leaf = ask.application().queue();
-        if (ask.partition().nodes().isEmpty()) {
+        if (ask.partition().total().isNone()) {
             // Every limit is zero, but what the user needs to hear is that there are no nodes.
             return Optional.empty();
         }
@@ -106,9 +60,7 @@ public final class Limits {
 
     /** What the plan's rules, as opposed to the queues' maximums, say of one more container. */
     Optional<Refusal> byRules(Ask ask) {
-        if (ask.application().queue().isDraining()) {
-            return Optional.empty();
-        }
+
         Gang holder = ask.partition().gangs().holder();
         if (holder == null
                 || holder == ask.gang()
@@ -232,10 +184,12 @@ public final class Limits {
                 queue.path(),
                 plusHeld(queue.used(), queue, ask),
                 queue.entitlement().maximum(),
-                policies.plan()
-                        .partitionSettings(source)
-                        .map(QueueRules.PartitionSettings::maximum)
-                        .orElse(source.queue().spec().terms().maximumSetting()));
+                source.isDraining()
+                        ? ""
+                        : policies.plan()
+                                .partitionSettings(source)
+                                .map(QueueRules.PartitionSettings::maximum)
+                                .orElse(source.queue().spec().terms().maximumSetting()));
         return new Verdict.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
     }
 
@@ -267,13 +221,11 @@ public final class Limits {
         for (QueueAccount queue = application.queue(); queue != null; queue = queue.above()) {
             allowed = allowed.min(queue.entitlement().maximum().minusOrZero(queue.used()));
         }
-        if (!application.queue().isDraining()) {
-            allowed = policies.plan()
-                    .headroom(application)
-                    .map(allowed::min)
-                    .orElse(allowed)
-                    .max(Resources.NONE);
-        }
+        allowed = policies.plan()
+                .headroom(application)
+                .map(allowed::min)
+                .orElse(allowed)
+                .max(Resources.NONE);
         // A master that registered under another calculator may still be counting types that no longer bind.
         Enforcement enforcement = ledger.enforcement();
         ResourceTypes types = enforcement.types();

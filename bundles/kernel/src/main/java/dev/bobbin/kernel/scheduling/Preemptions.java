@@ -160,6 +160,8 @@ final class Preemptions {
             if (!candidate.isWarned()
                     && (candidate.owner() != claimant.owner() || candidate.isBorrowed())
                     && eases(candidate, claimant, node)
+                    && (candidate.isBorrowed()
+                            || candidate.application().queue().canSpare(candidate.shape()))
                     && mayTake.test(candidate)) {
                 claims.warn(candidate, killAt);
                 ledger.drafts().note(() -> claims.spare(candidate));

@@ -22,6 +22,7 @@ public final class Scheduling {
     public final Explainer explainer;
     public final Trial trial;
     public final Swaps swaps;
+    public final QueueRecords queueRecords;
 
     private final NodeIndexes indexes;
     private final NodeChooser chooser;
@@ -41,7 +42,8 @@ public final class Scheduling {
         explainer = new Explainer(ledger, limits, chooser, indexes);
         trial = new Trial(ledger, limits, chooser, explainer);
         conduct = new Conduct(ledger, policies, timers);
-        swaps = new Swaps(ledger, policies, limits, indexes, conduct, listener, timers);
+        queueRecords = new QueueRecords(ledger, limits, timers);
+        swaps = new Swaps(ledger, policies, limits, indexes, conduct, queueRecords, listener, timers);
     }
 
     /** Returns what {@link Kernel#advance} does, for a kernel whose decisions go to the given hands. */
@@ -54,6 +56,7 @@ public final class Scheduling {
             }
             timers.fire();
             boolean workRemains = !isHeld && rounds.run();
+            queueRecords.catchUp();
             workRemains |= swaps.replaceFaulty();
             return workRemains ? timers.now() : timers.nextDue();
         };

@@ -18,6 +18,7 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueTree;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.policy.PolicyDesk;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
@@ -32,6 +33,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +44,17 @@ import java.util.stream.IntStream;
 public final class Swaps implements PolicyDesk, Recoverable {
     private static final int REMEMBERED_FAILURES = 20;
 
+    /** Each costs a pause and a thread if the rules hang again. */
+    private static final int RETRIES_OF_RULES = 2;
+
+    private static final long RETRY_DELAY_MILLIS = 5000;
+
     private final Ledger ledger;
     private final Policies policies;
     private final Limits limits;
     private final NodeIndexes indexes;
     private final Conduct conduct;
+    private final QueueRecords queueRecords;
     private final KernelListener listener;
     private final Timers timers;
     private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
@@ -59,14 +67,19 @@ public final class Swaps implements PolicyDesk, Recoverable {
     /** Queue rules that throw stay in force, and the same fault is not reported again and again. */
     private String lastFaultOfPlan = "";
 
+    private int retriesLeft;
+    private long failedCallsOfEarlierPlans;
+
     Swaps(
             Ledger ledger,
             Policies policies,
             Limits limits,
             NodeIndexes indexes,
             Conduct conduct,
+            QueueRecords queueRecords,
             KernelListener listener,
             Timers timers) {
+        this.queueRecords = queueRecords;
         this.conduct = conduct;
         this.ledger = ledger;
         this.policies = policies;
@@ -163,17 +176,25 @@ public final class Swaps implements PolicyDesk, Recoverable {
 
     /** Asks the new rules all that is needed on a draft, so that a failure leaves the tree in force as it is. */
     private Runnable audition(GuardedPlan plan) {
+        // A queue that is left to drain keeps its last share, so it must have one.
+        ledger.partitions().forEach(limits::refresh);
         QueueTree draft = ledger.draft(plan.root());
+        Map<Queue, QueueRecord> records = new HashMap<>();
         Map<Application, Queue> leaves = new LinkedHashMap<>();
-        ledger.applications()
-                .forEach(application -> leaves.put(
-                        application, Rehousing.leaf(application.queue().spec(), application.applicant(), draft, plan)));
-        ledger.partitions().forEach(partition -> Limits.entitle(draft.root().account(partition), plan));
+        for (Application application : ledger.applications()) {
+            QueueRecord former = records.computeIfAbsent(application.queue(), Queue::record);
+            leaves.put(application, Rehousing.leaf(former, application.applicant(), draft, plan));
+        }
+        ledger.partitions()
+                .forEach(partition -> Entitlements.divide(draft.root().account(partition), plan));
         refuseIfFaulty(plan);
         return () -> {
+            failedCallsOfEarlierPlans += policies.plan().failedCalls();
             policies.use(plan);
             lastFaultOfPlan = "";
+            retriesLeft = RETRIES_OF_RULES;
             ledger.replant(draft, leaves);
+            queueRecords.update();
         };
     }
 
@@ -200,11 +221,24 @@ public final class Swaps implements PolicyDesk, Recoverable {
         isAuditioning = false;
         ledger.drafts().discardAll();
         culprit.revoke(cause);
+        if (culprit == policies.plan() && retriesLeft > 0) {
+            retriesLeft--;
+            timers.at(timers.now() + RETRY_DELAY_MILLIS, this::retryRules);
+        }
         replaceFaulty();
         // The lost thread may have taken an account or a reservation off a list of things to do.
         ledger.claims().unreserveAll();
         ledger.partitions().forEach(Partition::reconsider);
         return !wasSwapping;
+    }
+
+    /** While the rules are out no application is admitted, which one hang must not bring about for good. */
+    private void retryRules() {
+        policies.plan().reinstate();
+        for (Partition partition : ledger.partitions()) {
+            Entitlements.divide(partition.root(), policies.plan());
+            partition.reconsider();
+        }
     }
 
     /**
@@ -256,6 +290,10 @@ public final class Swaps implements PolicyDesk, Recoverable {
         names.put(PluginKind.PLACEMENT, policies.handler().name());
         names.put(PluginKind.RANKER, policies.ranker().name());
         return new PolicyReport(
-                Collections.unmodifiableMap(names), policies.plan().name(), List.copyOf(failures));
+                Collections.unmodifiableMap(names),
+                policies.plan().name(),
+                policies.plan().isRevoked(),
+                failedCallsOfEarlierPlans + policies.plan().failedCalls(),
+                List.copyOf(failures));
     }
 }

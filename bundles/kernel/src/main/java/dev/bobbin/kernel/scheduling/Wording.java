@@ -101,6 +101,7 @@ final class Wording {
             case NODE_FORBIDDEN -> "the policy chose node " + subject + ", on which it may not run";
             case NOT_ASKED -> "the policy proposed more containers than were asked for";
             case NOT_PROPOSED -> "nothing stands in the way, but the scheduler has not given it a turn";
+            case RULES_FAILED -> "the rules of queue " + subject + " have failed, and nothing is granted without them";
         };
     }
 

@@ -10,6 +10,7 @@ import dev.bobbin.kernel.memory.KnownNode;
 import dev.bobbin.kernel.memory.LiveApplication;
 import dev.bobbin.kernel.memory.Memory;
 import dev.bobbin.kernel.memory.MemoryDesk;
+import dev.bobbin.kernel.memory.QueueRecord;
 import dev.bobbin.kernel.memory.Recorder;
 import dev.bobbin.kernel.protocol.ClientDesk;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -17,9 +18,11 @@ import dev.bobbin.kernel.protocol.KernelListener;
 import dev.bobbin.kernel.protocol.Payload;
 import dev.bobbin.kernel.protocol.Submission;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,6 +37,7 @@ public final class Archive implements AutoCloseable {
     private static final String LIVE = "live/";
     private static final String ENDED = "ended/";
     private static final String NODE = "node/";
+    private static final String QUEUE = "queue/";
 
     private final Store store;
     private final KernelLoop kernel;
@@ -81,6 +85,8 @@ public final class Archive implements AutoCloseable {
         Map<String, LiveApplication> live = journal.read(LIVE, LiveApplication.class);
         Map<String, EndedApplication> ended = journal.read(ENDED, EndedApplication.class);
         List<KnownNode> nodes = List.copyOf(journal.read(NODE, KnownNode.class).values());
+        List<QueueRecord> queues =
+                List.copyOf(journal.read(QUEUE, QueueRecord.class).values());
         List<String> halfRetired =
                 ended.keySet().stream().filter(submissions::containsKey).toList();
         submissions.keySet().removeAll(ended.keySet());
@@ -106,7 +112,8 @@ public final class Archive implements AutoCloseable {
                 List.copyOf(submissions.values()),
                 List.copyOf(live.values()),
                 List.copyOf(ended.values()),
-                nodes);
+                nodes,
+                queues);
         return () -> kernel.run(k -> k.memory().resume(memory, new Entries()));
     }
 
@@ -249,6 +256,21 @@ public final class Archive implements AutoCloseable {
         @Override
         public void forget(NodeId node) {
             journal.remove(NODE + node);
+        }
+
+        @Override
+        public void queue(QueueRecord leaf) {
+            journal.put(keyOfQueue(leaf.path()), leaf);
+        }
+
+        @Override
+        public void forgetQueue(String path) {
+            journal.remove(keyOfQueue(path));
+        }
+
+        /** A submitter may choose a path, and a store takes only some characters in a key. */
+        private static String keyOfQueue(String path) {
+            return QUEUE + UUID.nameUUIDFromBytes(path.getBytes(StandardCharsets.UTF_8));
         }
     }
 

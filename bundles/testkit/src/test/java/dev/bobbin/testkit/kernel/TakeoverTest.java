@@ -6,6 +6,7 @@ import dev.bobbin.api.calculator.Calculator;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceType;
@@ -74,6 +75,12 @@ class TakeoverTest extends KernelTest {
         public Optional<Refusal> limit(AskView ask) {
             perhapsLoseTheThread();
             return Optional.empty();
+        }
+
+        @Override
+        public Optional<QueueLimits> limits(QueueView queue) {
+            perhapsLoseTheThread();
+            return Optional.of(QueueLimits.NONE);
         }
 
         @Override
@@ -179,7 +186,8 @@ class TakeoverTest extends KernelTest {
             assertThat(cluster.queue("root.a").usage().containers() % 2)
                     .as("half a pair")
                     .isZero();
-            cluster.settle();
+            // Rules that hung before they had divided the nodes grant nothing until they are tried again.
+            cluster.elapse(Duration.ofSeconds(5));
             assertThat(first.containers()).as("after call %d", call).hasSize(6);
             cluster.kernel()
                     .policies()

@@ -95,7 +95,7 @@ record CapacityShape(Queues queues, Totals totals) {
     private static ObjectNode addShares(ObjectNode info, Queues.Queue queue) {
         Entitlement own = queue.report().entitlement();
         Entitlement parent = queue.parent().entitlement();
-        Resources total = queue.root().entitlement().maximum();
+        Resources total = queue.root().partitionTotal();
         Resources used = queue.report().usage().used();
         double weight = queue.trait("weight", Double.class, -1.0);
         return info.put(

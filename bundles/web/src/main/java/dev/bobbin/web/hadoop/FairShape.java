@@ -42,7 +42,7 @@ record FairShape(Queues queues) {
                         "demandResources", usage.used().plus(usage.pending()),
                         "steadyFairResources", report.entitlement().guarantee(),
                         "fairResources", queue.amount("fairResources", Resources.NONE),
-                        "clusterResources", queue.root().entitlement().maximum(),
+                        "clusterResources", report.partitionTotal(),
                         "reservedResources", usage.reserved()));
         queues.with(info, Map.of("maxContainerAllocation", queue.detail().maximumAllocation()));
         return report.children().isEmpty()

@@ -20,7 +20,7 @@ import java.util.Map;
 record HadoopMetrics(ClusterReport cluster, QueueReport root, LoopReport loop) {
     Reply document() {
         Usage usage = root.usage();
-        Resources total = root.entitlement().maximum().min(cluster.total());
+        Resources total = root.partitionTotal().min(cluster.total());
         Resources available = total.minusOrZero(usage.used());
         Resources utilised = cluster.utilised();
         ObjectNode metrics = Json.object()

@@ -46,9 +46,10 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
             loop.call(kernel -> kernel.reports().queues(partition)).ifPresent(root -> {
                 roots.put(partition, root);
                 Map<String, QueueReport> parents = new HashMap<>();
-                root.flatten().forEach(parent -> parent.children().forEach(child -> parents.put(child.path(), parent)));
+                root.flatten().forEach(parent -> planned(parent).forEach(child -> parents.put(child.path(), parent)));
                 // One to a call, since a plugin may work hard for a description.
                 root.flatten()
+                        .filter(Queues::isPlanned)
                         .forEach(report -> loop.call(kernel -> kernel.reports().queue(report.path(), partition))
                                 .ifPresent(detail -> byPlace.put(
                                         new Place(report.path(), partition),
@@ -63,12 +64,21 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
         return new Queues(new HadoopResources(cluster.resourceTypes()), roots, byPlace);
     }
 
+    /** A draining queue has no details, and may have the path of a queue that has. */
+    private static boolean isPlanned(QueueReport queue) {
+        return queue.state() != QueueReport.State.DRAINING;
+    }
+
+    private static Stream<QueueReport> planned(QueueReport parent) {
+        return parent.children().stream().filter(Queues::isPlanned);
+    }
+
     Queue root() {
         return Objects.requireNonNull(byPlace.get(new Place(QueueSpec.ROOT, PartitionView.DEFAULT)));
     }
 
     Stream<Queue> childrenOf(Queue parent) {
-        return parent.report().children().stream()
+        return planned(parent.report())
                 .flatMap(child -> Stream.ofNullable(byPlace.get(new Place(child.path(), parent.partition()))));
     }
 

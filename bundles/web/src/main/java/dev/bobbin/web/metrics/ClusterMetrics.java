@@ -4,6 +4,7 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.Listings;
+import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.kernel.report.AttemptReport;
 import dev.bobbin.kernel.report.ClusterReport;
@@ -59,6 +60,8 @@ public final class ClusterMetrics {
             }
         });
         cluster.nodes().forEach((state, count) -> out.gauge("nodes", "Nodes.", count, "state", word(state)));
+        out.gauge(
+                "nodes_avoided", "Nodes that are avoided because launches keep failing there.", cluster.avoidedNodes());
         for (PartitionReport partition : partitions.get()) {
             addPartition(out, partition, cluster.resourceTypes());
         }
@@ -207,10 +210,18 @@ public final class ClusterMetrics {
                 load.busyShare());
         out.gauge("scheduler_waiting_calls", "Calls that wait for the scheduling thread.", load.waitingCalls());
         out.gauge("scheduler_stuck_threads", "Threads that were given up inside a plugin.", load.abandonedThreads());
-        loop.call(kernel -> kernel.policies().current())
-                .policies()
+        PolicyReport report = loop.call(kernel -> kernel.policies().current());
+        report.policies()
                 .forEach((kind, name) -> out.gauge(
                         "policy_in_force", "1 for each policy in force.", 1, "kind", kind.label(), "name", name));
+        out.gauge(
+                "queue_rules_in_force",
+                "0 while the queue rules are out for having hung, and no application is admitted.",
+                report.areRulesRevoked() ? 0 : 1);
+        out.counter(
+                "queue_rules_failed_calls",
+                "Calls that the queue rules did not answer, because they threw or were out.",
+                (double) report.failedRuleCalls());
     }
 
     private static String word(Enum<?> value) {

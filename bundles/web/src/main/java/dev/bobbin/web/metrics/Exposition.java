@@ -22,7 +22,9 @@ import org.eclipse.jetty.http.HttpStatus;
 final class Exposition {
     private static final String PREFIX = "bobbin_";
 
-    private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
+    private record Gauge(String help, Map<Labels, Double> values) {}
+
+    private final Map<String, Gauge> gauges = new HashMap<>();
     private final Map<String, CounterSnapshot.Builder> counters = new HashMap<>();
     private final List<MetricSnapshot> histograms = new ArrayList<>();
 
@@ -33,14 +35,11 @@ final class Exposition {
         gauge("heap_limit_bytes", "The most that the heap can grow to.", (double) jvm.maxMemory());
     }
 
+    /** Values with the same labels add up, as those of a draining queue and of another with its path. */
     void gauge(String name, String help, double value, String... labels) {
-        gauges.computeIfAbsent(
-                        name,
-                        unused -> GaugeSnapshot.builder().name(PREFIX + name).help(help))
-                .dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
-                        .labels(Labels.of(labels))
-                        .value(value)
-                        .build());
+        gauges.computeIfAbsent(name, unused -> new Gauge(help, new HashMap<>()))
+                .values()
+                .merge(Labels.of(labels), value, Double::sum);
     }
 
     /** The name gets {@code _total}. */
@@ -70,7 +69,16 @@ final class Exposition {
 
     Reply reply() {
         List<MetricSnapshot> all = new ArrayList<>(histograms);
-        gauges.values().forEach(gauge -> all.add(gauge.build()));
+        gauges.forEach((name, gauge) -> {
+            GaugeSnapshot.Builder snapshot =
+                    GaugeSnapshot.builder().name(PREFIX + name).help(gauge.help());
+            gauge.values()
+                    .forEach((labels, value) -> snapshot.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                            .labels(labels)
+                            .value(value)
+                            .build()));
+            all.add(snapshot.build());
+        });
         counters.values().forEach(counter -> all.add(counter.build()));
         return new Reply.Raw(
                 HttpStatus.OK_200,

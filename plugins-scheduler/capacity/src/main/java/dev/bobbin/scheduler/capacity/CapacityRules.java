@@ -3,6 +3,7 @@ package dev.bobbin.scheduler.capacity;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
@@ -131,6 +132,18 @@ final class CapacityRules implements QueueRules {
     @Override
     public Optional<Resources> headroom(ApplicationView application) {
         return Optional.of(blueprints.leaf(application.queue()).users().headroom(application));
+    }
+
+    @Override
+    public Optional<QueueLimits> limits(QueueView queue) {
+        Blueprint blueprint = blueprints.of(queue);
+        Optional<Leaf> leaf = blueprint.leaf();
+        return Optional.of(new QueueLimits(
+                Claim.absolute(blueprint.portions().in(queue.partition().name()).maximum()),
+                blueprint.isPreemptable(),
+                leaf.map(own -> own.parallel().stated()).orElse(QueueLimits.Running.UNLIMITED),
+                leaf.map(own -> own.masters().assured(queue)),
+                leaf.map(own -> own.users().stated(queue))));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.bobbin.scheduler.capacity;
 
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -64,6 +65,13 @@ record Claim(Form form, double amount) {
             throw new IllegalArgumentException(text + " is more than 100 percent");
         }
         return claim;
+    }
+
+    /** The amounts among the claims on each type; zero where a claim is relative. */
+    static Resources absolute(List<Claim> claims) {
+        return Resources.of(claims.stream()
+                .mapToLong(claim -> claim.form == Form.ABSOLUTE ? (long) claim.amount : 0)
+                .toArray());
     }
 
     static double sum(List<Claim> claims, Form form) {

@@ -26,8 +26,8 @@ record Description(Blueprints blueprints, ResourceTypes types, boolean preempts)
                         },
                 "weight", memory.form() == Claim.Form.WEIGHT ? memory.amount() : -1.0,
                 "configuredCapacityVector", vector(capacities.guaranteed()),
-                "configuredMinResource", absolute(capacities.guaranteed()),
-                "configuredMaxResource", absolute(capacities.maximum()),
+                "configuredMinResource", Claim.absolute(capacities.guaranteed()),
+                "configuredMaxResource", Claim.absolute(capacities.maximum()),
                 "maxParallelApps", parallel(queue, 0),
                 "autoCreationEligibility",
                         blueprint
@@ -85,11 +85,5 @@ record Description(Blueprints blueprints, ResourceTypes types, boolean preempts)
                                     case WEIGHT -> "w";
                                 })
                 .collect(Collectors.joining(",", "[", "]"));
-    }
-
-    private static Resources absolute(List<Claim> claims) {
-        return Resources.of(claims.stream()
-                .mapToLong(claim -> claim.form() == Claim.Form.ABSOLUTE ? (long) claim.amount() : 0)
-                .toArray());
     }
 }

@@ -63,7 +63,9 @@ final class IdealShares {
         double least = 0;
         double most = 0;
         if (queue.children().isEmpty()) {
-            least = queue.used().isNone() || isPreemptable.test(queue) ? 0 : share(partition, queue.used());
+            least = queue.used().isNone()
+                    ? 0
+                    : share(partition, isPreemptable.test(queue) ? queue.floor() : queue.used());
             most = share(partition, queue.used().plus(wants.total(queue)));
         }
         for (QueueView child : queue.children()) {

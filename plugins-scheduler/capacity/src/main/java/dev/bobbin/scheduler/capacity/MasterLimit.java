@@ -1,12 +1,14 @@
 package dev.bobbin.scheduler.capacity;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
+import dev.bobbin.api.view.WaitKind;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 
 /** Keeps ApplicationMasters from filling a leaf. A leaf's first master is always admitted. */
 final class MasterLimit {
@@ -33,33 +35,75 @@ final class MasterLimit {
         return new Bound(queue);
     }
 
-    /** The total weight of the users who hold nothing in a leaf, and wait for something that they may have. */
-    double admissibleNewcomers(QueueView queue) {
+    /**
+     * The total weight of the users who hold nothing in a leaf, and wait for something that they may have.
+     *
+     * @param enough where counting stops
+     */
+    double admissibleNewcomers(QueueView queue, double enough) {
         Bound bound = in(queue);
-        return queue.applications().stream()
-                .filter(application -> application.user().used().isNone())
-                .filter(application -> parallel.check(application, Pledges.NONE).isEmpty())
-                .filter(application -> application.asks().stream()
-                        .anyMatch(ask -> !ask.isMaster()
-                                || bound.check(ask, Pledges.NONE).isEmpty()))
-                .map(ApplicationView::user)
-                .distinct()
-                .mapToDouble(shares::weight)
-                .sum();
+        boolean admitsUnstarted = parallel.checkQueues(queue, Pledges.NONE).isEmpty();
+        Set<UserView> counted = new HashSet<>();
+        double total = 0;
+        for (var wait : queue.waits().entrySet()) {
+            WaitKind kind = wait.getKey();
+            if (!(kind.hasStarted() || admitsUnstarted) || !bound.admitsFirstOf(kind, shares.greatestWeight())) {
+                continue;
+            }
+            for (UserView user : wait.getValue()) {
+                if (total >= enough) {
+                    return total;
+                }
+                if (user.used().isNone()
+                        && (kind.hasStarted()
+                                || parallel.checkUser(queue, user.name(), Pledges.NONE)
+                                        .isEmpty())
+                        && bound.admitsFirstOf(kind, shares.weight(user))
+                        && counted.add(user)) {
+                    total += shares.weight(user);
+                }
+            }
+        }
+        return total;
+    }
+
+    /** What a leaf's masters may hold however busy the other queues are. */
+    Resources assured(QueueView queue) {
+        return queue.entitlement().guarantee().scaleUp(fraction).roundUp(step);
+    }
+
+    /** What the masters of a user may hold who has a part of a leaf. */
+    Resources ofUser(QueueView queue, double part) {
+        return queue.entitlement()
+                .guarantee()
+                .scaleUp(fraction * (shares.factor() == UserShares.UNLIMITED ? 1 : shares.factor() * part))
+                .min(queue.partition().total())
+                .roundUp(step);
     }
 
     /** See {@link #in}. */
     final class Bound {
         private final QueueView queue;
         private final Resources queueLimit;
-        private final long waitingUsers;
+        private final int waitingUsers;
 
         private Bound(QueueView queue) {
             this.queue = queue;
             queueLimit = limitOf(queue);
-            waitingUsers = queue.users().stream()
-                    .filter(user -> !user.pending().isNone())
-                    .count();
+            waitingUsers = queue.waitingUsers();
+        }
+
+        /** Whether a user of some weight who holds nothing could have what such an application waits for. */
+        private boolean admitsFirstOf(WaitKind kind, double weight) {
+            Resources ofAll = queue.usedByMasters();
+            return kind.master()
+                    .filter(shape -> !ofAll.isNone()
+                            && (exceeds(ofAll.plus(shape), queueLimit) || exceeds(shape, ofUser(weight))))
+                    .isEmpty();
+        }
+
+        private boolean exceeds(Resources wanted, Resources limit) {
+            return wanted.memory() > limit.memory() || queue.partition().share(wanted, limit) > 1;
         }
 
         Optional<Refusal> check(AskView ask, Pledges pledges) {
@@ -67,13 +111,13 @@ final class MasterLimit {
             if (ofAll.isNone()) {
                 return Optional.empty();
             }
-            if (exceeds(ask, ofAll, queueLimit)) {
+            if (exceeds(ofAll.plus(ask.shape()), queueLimit)) {
                 return refuse(Refusal.Reason.QUEUE_MASTER_LIMIT, queue.path(), ofAll, queueLimit);
             }
             UserView user = ask.application().user();
             Resources own = pledges.masters(user);
             Resources userLimit = ofUser(shares.weight(user));
-            return exceeds(ask, own, userLimit)
+            return exceeds(own.plus(ask.shape()), userLimit)
                     ? refuse(Refusal.Reason.USER_MASTER_LIMIT, user.name(), own, userLimit)
                     : Optional.empty();
         }
@@ -84,24 +128,12 @@ final class MasterLimit {
 
         Resources ofUser(double weight) {
             double equalPart = Math.max(shares.leastFraction(), 1.0 / Math.max(1, waitingUsers));
-            double part =
-                    shares.factor() == UserShares.UNLIMITED ? 1 : shares.factor() * Math.min(1, equalPart * weight);
-            return queue.entitlement()
-                    .guarantee()
-                    .scaleUp(fraction * part)
-                    .min(queue.partition().total())
-                    .roundUp(step);
+            return MasterLimit.this.ofUser(queue, Math.min(1, equalPart * weight));
         }
     }
 
     private Optional<Refusal> refuse(Refusal.Reason reason, String subject, Resources used, Resources limit) {
         return Optional.of(new Refusal(reason, Refusal.Outlook.NOT_NOW, subject, used, limit, key));
-    }
-
-    private static boolean exceeds(AskView ask, Resources used, Resources limit) {
-        Resources wanted = used.plus(ask.shape());
-        return wanted.memory() > limit.memory()
-                || ask.application().queue().partition().share(wanted, limit) > 1;
     }
 
     private Resources limitOf(QueueView queue) {

@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.capacity;
 
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
@@ -15,16 +16,20 @@ import java.util.stream.Stream;
  * @param ofQueues the quota of a queue, and then of each ancestor
  * @param ofUsers across all queues, for the users who have their own
  */
-record ParallelLimit(List<Quota> ofQueues, Map<String, Quota> ofUsers, Quota ofOtherUsers) {
+record ParallelLimit(List<Quota> ofQueues, Map<String, Integer> ofUsers, Quota ofOtherUsers) {
     private static final String USER = Keys.PREFIX + "user.";
     private static final String SUFFIX = "." + Keys.PARALLEL_APPLICATIONS;
 
     static ParallelLimit ofUsers(CapacitySettings settings) {
         Quota usual = unlimited().overriddenBy(settings, USER + Keys.PARALLEL_APPLICATIONS);
-        Map<String, Quota> own = new HashMap<>();
-        settings.between(USER, SUFFIX)
-                .forEach(user -> own.put(user, usual.overriddenBy(settings, USER + user + SUFFIX)));
-        return new ParallelLimit(List.of(), own, usual);
+        Map<String, Integer> own = new HashMap<>();
+        for (String user : settings.between(USER, SUFFIX)) {
+            Quota quota = usual.overriddenBy(settings, USER + user + SUFFIX);
+            if (!quota.equals(usual)) {
+                own.put(user, quota.most());
+            }
+        }
+        return new ParallelLimit(List.of(), Map.copyOf(own), usual);
     }
 
     private static Quota unlimited() {
@@ -44,7 +49,18 @@ record ParallelLimit(List<Quota> ofQueues, Map<String, Quota> ofUsers, Quota ofO
         if (application.hasStarted()) {
             return Optional.empty();
         }
-        QueueView queue = application.queue();
+        QueueView leaf = application.queue();
+        return checkQueues(leaf, pledges)
+                .or(() -> checkUser(leaf, application.user().name(), pledges));
+    }
+
+    QueueLimits.Running stated() {
+        return new QueueLimits.Running(ofQueues.stream().map(Quota::most).toList(), ofUsers, ofOtherUsers.most());
+    }
+
+    /** Why no further application may start in a leaf. */
+    Optional<Refusal> checkQueues(QueueView leaf, Pledges pledges) {
+        QueueView queue = leaf;
         for (Quota quota : ofQueues) {
             int running = pledges.started(queue);
             if (running >= quota.most()) {
@@ -52,9 +68,14 @@ record ParallelLimit(List<Quota> ofQueues, Map<String, Quota> ofUsers, Quota ofO
             }
             queue = queue.parent().isPresent() ? queue.parent().get() : queue;
         }
-        String user = application.user().name();
-        Quota quota = ofUsers.getOrDefault(user, ofOtherUsers);
-        int running = pledges.started(queue, user);
+        return Optional.empty();
+    }
+
+    /** Why no further application of a user may start. */
+    Optional<Refusal> checkUser(QueueView leaf, String user, Pledges pledges) {
+        Integer own = ofUsers.get(user);
+        Quota quota = own == null ? ofOtherUsers : new Quota(own, USER + user + SUFFIX);
+        int running = pledges.started(leaf.partition().root(), user);
         return running >= quota.most()
                 ? refuse(Refusal.Reason.USER_APPLICATION_LIMIT, user, running, quota)
                 : Optional.empty();

@@ -168,7 +168,9 @@ final class Preemption {
     }
 
     private boolean isPreemptable(QueueView leaf) {
-        return leaf.isDraining() || blueprints.of(leaf).isPreemptable();
+        return leaf.isDraining()
+                ? share(leaf, leaf.used()) > share(leaf, leaf.floor())
+                : blueprints.of(leaf).isPreemptable();
     }
 
     private static double share(QueueView queue, Resources amount) {

@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.capacity;
 
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.Entitlement;
@@ -7,8 +8,10 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Bounds what one user holds in a leaf. Amounts are compared as the calculator's share of the partition, and before a
@@ -20,6 +23,7 @@ final class UserLimit {
     private final Resources step;
     private final String factorKey;
     private final String percentKey;
+    private final Map<String, Double> weights;
 
     UserLimit(QueueKeys queue, UserShares shares, MasterLimit masters, Resources step) {
         this.shares = shares;
@@ -27,10 +31,18 @@ final class UserLimit {
         this.step = step;
         factorKey = queue.key(Keys.USER_LIMIT_FACTOR);
         percentKey = queue.key(Keys.MINIMUM_USER_PERCENT);
+        weights = shares.weights().entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        Map.Entry::getKey, weight -> weight.getValue().value()));
     }
 
     UserShares shares() {
         return shares;
+    }
+
+    QueueLimits.PerUser stated(QueueView queue) {
+        return new QueueLimits.PerUser(
+                amount(queue, cap(queue, guarantee(queue))), masters.ofUser(queue, 1), shares.leastFraction(), weights);
     }
 
     Optional<Refusal> check(ApplicationView application) {
@@ -98,25 +110,22 @@ final class UserLimit {
         double heldByAll = 0;
         double heldByRivals = 0;
         double rivals = 0;
-        boolean hasNewcomers = false;
-        for (UserView user : queue.users()) {
+        for (UserView user : queue.holders()) {
             double held = share(queue, user.used());
             heldByAll += held;
-            if (user.pending().isNone()) {
-                continue;
-            }
-            if (user.used().isNone()) {
-                hasNewcomers = true;
-            } else {
+            if (!user.pending().isNone()) {
                 heldByRivals += held;
                 rivals += shares.weight(user);
             }
         }
-        // Room kept for a user whose master may not start would stand idle.
-        rivals += hasNewcomers && shares.leastFraction() < 1 ? masters.admissibleNewcomers(queue) : 0;
         double oneMore = share(queue, step);
-        double size = heldByAll < guarantee ? guarantee : heldByAll + oneMore;
-        return Math.max((heldByRivals + oneMore) / (rivals > 0 ? rivals : 1), size * shares.leastFraction());
+        double contested = heldByRivals + oneMore;
+        double least = shares.leastFraction() * (heldByAll < guarantee ? guarantee : heldByAll + oneMore);
+        if (shares.leastFraction() < 1) {
+            // Room kept for a user whose master may not start would stand idle.
+            rivals += masters.admissibleNewcomers(queue, contested / least - rivals);
+        }
+        return Math.max(contested / (rivals > 0 ? rivals : 1), least);
     }
 
     private Resources amount(QueueView queue, double share) {

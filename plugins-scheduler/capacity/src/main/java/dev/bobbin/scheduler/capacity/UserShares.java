@@ -22,6 +22,10 @@ record UserShares(double factor, double leastFraction, Map<String, Weight> weigh
         return weight == null ? 1 : weight.value();
     }
 
+    double greatestWeight() {
+        return weights.values().stream().mapToDouble(Weight::value).reduce(1, Math::max);
+    }
+
     /** Of a user who has been given a weight. */
     String weightKey(UserView user) {
         return Objects.requireNonNull(weights.get(user.name())).key();

@@ -229,15 +229,15 @@ class CapacitySchedulingTest extends CapacityFixture {
     }
 
     @Test
-    void anApplicationWhoseQueueIsGoneFinishesBehindTheOthers() {
+    void anApplicationWhoseQueueIsGoneCompetesWithTheGuaranteeThatItHad() {
         TestCluster cluster = cluster();
         TestApplication old = cluster.submit("ann", "default").ask(TASK, 200);
         write("root.queues=new", "root.new.capacity=100");
         TestApplication current =
                 cluster.use(new CapacityPlugin()).submit("bob", "new").ask(TASK, 70);
         cluster.settle();
-        assertThat(current.containers()).hasSize(70);
-        assertThat(old.containers()).hasSize(30);
+        assertThat(current.containers()).hasSize(50);
+        assertThat(old.containers()).hasSize(50);
         assertThat(cluster.kernel().policies().current().failures()).isEmpty();
     }
 }

@@ -141,9 +141,7 @@ final class AllocationFile {
         fields.warn(
                 isLeaf ? "maxChildResources" : "maxAMShare",
                 "ignored: it applies to " + (isLeaf ? "parent" : "leaf") + " queues only");
-        if (depth == 0) {
-            fields.warn("maxResources", "ignored: root always has the whole cluster");
-        }
+
         applied.addAll(fields.finish(UNSUPPORTED_IN_QUEUES));
         List<QueueSpec> below = children.entrySet().stream()
                 .map(child ->

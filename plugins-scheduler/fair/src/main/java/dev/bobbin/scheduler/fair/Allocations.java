@@ -3,6 +3,8 @@ package dev.bobbin.scheduler.fair;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.List;
 import java.util.Map;
@@ -87,10 +89,35 @@ record Allocations(
                 settings.maximum().value().of(total).min(ceiling).max(minimum));
     }
 
+    /** The most that all queues together may hold. */
+    Resources rootMaximum(PartitionView partition) {
+        QueueSettings settings = of(QueueSpec.ROOT);
+        Resources total = partition.total();
+        return settings.maximum()
+                .value()
+                .of(total)
+                .max(settings.minimum().of(total))
+                .min(total);
+    }
+
+    /** A draining queue competes on the terms that it had, and cannot be made to give up its floor. */
+    private static FairShares.Claimant draining(QueueView queue) {
+        Entitlement kept = queue.entitlement();
+        return new FairShares.Claimant(kept.weight(), beyondReach(queue).min(kept.maximum()), kept.maximum());
+    }
+
+    private static Resources beyondReach(QueueView draining) {
+        return draining.children().stream()
+                .map(Allocations::beyondReach)
+                .reduce(draining.floor().min(draining.used()), Resources::plus);
+    }
+
     /** Divides an amount among some of a parent's children. */
     List<Resources> divide(Resources amount, QueueView parent, List<? extends QueueView> children) {
         return FairShares.divide(
                 amount,
-                children.stream().map(child -> claimant(child.path(), parent)).toList());
+                children.stream()
+                        .map(child -> child.isDraining() ? draining(child) : claimant(child.path(), parent))
+                        .toList());
     }
 }

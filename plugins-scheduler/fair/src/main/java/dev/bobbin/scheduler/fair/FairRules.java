@@ -3,10 +3,12 @@ package dev.bobbin.scheduler.fair;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import java.time.Duration;
@@ -37,6 +39,11 @@ final class FairRules implements QueueRules {
     }
 
     @Override
+    public Resources rootMaximum(PartitionView partition) {
+        return allocations.rootMaximum(partition);
+    }
+
+    @Override
     public List<Entitlement> divide(QueueView parent, List<String> children) {
 
         List<FairShares.Claimant> claimants = children.stream()
@@ -62,6 +69,20 @@ final class FairRules implements QueueRules {
                                 .value()
                         == 0;
         return ask.isMaster() && (tooMany.isEmpty() || admitsNoMaster) ? masters.check(ask) : tooMany;
+    }
+
+    @Override
+    public Optional<QueueLimits> limits(QueueView queue) {
+        QueueSettings settings = allocations.of(queue.path());
+        Resources ceiling = settings.maximum().value() instanceof Bound.Amounts most
+                ? most.amounts().max(settings.minimum().of(queue.partition().total()))
+                : Resources.NONE;
+        return Optional.of(new QueueLimits(
+                ceiling,
+                allocations.preemptionOf(queue.path()).mayLose(),
+                running.stated(queue),
+                masters.assured(queue),
+                Optional.empty()));
     }
 
     @Override

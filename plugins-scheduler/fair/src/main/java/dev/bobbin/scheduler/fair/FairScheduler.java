@@ -33,11 +33,13 @@ final class FairScheduler implements Scheduler {
 
     @Override
     public Rank rank(QueueView queue) {
-        QueueSettings own = allocations.of(queue.path());
-        Resources minimum = own.minimum().of(queue.partition().total());
-        return allocations
-                .policyOver(queue)
-                .rank(queue.used(), queue.pending(), minimum, own.weight(), queue.partition());
+        Resources minimum = queue.isDraining()
+                ? Resources.NONE
+                : allocations.of(queue.path()).minimum().of(queue.partition().total());
+        double weight = queue.isDraining()
+                ? queue.entitlement().weight()
+                : allocations.of(queue.path()).weight();
+        return allocations.policyOver(queue).rank(queue.used(), queue.pending(), minimum, weight, queue.partition());
     }
 
     @Override

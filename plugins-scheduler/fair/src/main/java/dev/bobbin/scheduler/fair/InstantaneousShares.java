@@ -23,7 +23,7 @@ final class InstantaneousShares {
 
     List<LeafShare> of(PartitionView partition) {
         List<LeafShare> leaves = new ArrayList<>();
-        divide(partition.root(), partition.total(), leaves);
+        divide(partition.root(), partition.root().entitlement().maximum(), leaves);
         return leaves;
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Keeps a leaf's ApplicationMasters within {@code maxAMShare} of its instantaneous fair share. */
 final class MasterLimit {
-    /** A leaf's first master may break the leaf's limit while all masters stay within this part of the partition. */
+    /** A leaf's first master may break the leaf's limit while all masters stay within this part of the root's maximum. */
     private static final double FIRST_MASTERS_SHARE = 0.5;
 
     private final Allocations allocations;
@@ -55,15 +55,23 @@ final class MasterLimit {
                 : base(leaf, instantaneousShare(leaf)).scaleUp(part);
     }
 
+    /** What a leaf's masters may hold however busy the other queues are, unless they have no limit. */
+    Optional<Resources> assured(QueueView leaf) {
+        double part = allocations.of(leaf.path()).masterShare().value();
+        return part == QueueSettings.UNLIMITED
+                ? Optional.empty()
+                : Optional.of(leaf.entitlement().guarantee().scaleUp(part));
+    }
+
     /**
      * Without an exception, busy queues whose shares are each smaller than a master would wait for ever. With an
      * unbounded one, their masters could fill the cluster and leave no room for a task.
      */
     private static boolean isAdmittedAsFirst(AskView master, QueueView queue) {
-        PartitionView partition = queue.partition();
+        QueueView root = queue.partition().root();
         return queue.usedByMasters().isNone()
-                && (partition.root().usedByMasters().isNone()
-                        || fits(master, partition.root(), partition.total().scaleUp(FIRST_MASTERS_SHARE)));
+                && (root.usedByMasters().isNone()
+                        || fits(master, root, root.entitlement().maximum().scaleUp(FIRST_MASTERS_SHARE)));
     }
 
     /** Memory always counts, and another type if the calculator counts it. */
@@ -91,7 +99,7 @@ final class MasterLimit {
     /** A queue's share among the queues that hold or want anything. */
     Resources instantaneousShare(QueueView queue) {
         if (queue.parent().isEmpty()) {
-            return queue.partition().total();
+            return queue.entitlement().maximum();
         }
         QueueView parent = queue.parent().orElseThrow();
         List<QueueView> busy = Stream.concat(
@@ -99,7 +107,7 @@ final class MasterLimit {
                         parent.children().stream()
                                 .filter(sibling -> !sibling.used().isNone()
                                         || !sibling.pending().isNone())
-                                .filter(sibling -> !sibling.path().equals(queue.path())))
+                                .filter(sibling -> !sibling.equals(queue)))
                 .toList();
         return allocations.divide(instantaneousShare(parent), parent, busy).get(0);
     }

@@ -55,7 +55,8 @@ final class Preemption {
             return List.of();
         }
         List<LeafShare> losers = leaves.stream()
-                .filter(leaf -> allocations.preemptionOf(leaf.queue().path()).mayLose())
+                .filter(leaf -> leaf.queue().isDraining()
+                        || allocations.preemptionOf(leaf.queue().path()).mayLose())
                 .sorted(Comparator.comparingDouble(leaf -> -leaf.surplus(leaf.queue(), leaf.share())))
                 .toList();
         List<Proposal> proposals = new ArrayList<>();

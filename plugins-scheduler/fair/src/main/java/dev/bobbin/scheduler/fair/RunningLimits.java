@@ -1,12 +1,16 @@
 package dev.bobbin.scheduler.fair;
 
+import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.Headcount;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The limits on running applications. An application counts from its first container until it ends. */
 final class RunningLimits {
@@ -14,9 +18,22 @@ final class RunningLimits {
     record OfUsers(Map<String, Limit<Integer>> named, Limit<Integer> others) {}
 
     private final Allocations allocations;
+    private final Map<String, Integer> ofNamedUsers;
 
     RunningLimits(Allocations allocations) {
         this.allocations = allocations;
+        ofNamedUsers = allocations.users().named().entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        Map.Entry::getKey, user -> user.getValue().value()));
+    }
+
+    QueueLimits.Running stated(QueueView leaf) {
+        List<Integer> ofQueues = new ArrayList<>();
+        for (QueueView queue = leaf; queue != null; queue = queue.parent().orElse(null)) {
+            ofQueues.add(allocations.of(queue.path()).running().value());
+        }
+        return new QueueLimits.Running(
+                ofQueues, ofNamedUsers, allocations.users().others().value());
     }
 
     /** The nearest limit that keeps an application from starting, unless another does so for good. */
