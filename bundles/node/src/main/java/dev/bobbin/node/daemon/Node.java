@@ -86,7 +86,8 @@ final class Node implements NodeManager {
         labels = new NodeLabels(offering::configuration);
 
         scripts = new HealthScripts(configuration);
-        disks = parts.add(new Disks(settings));
+        Tenants tenants = new Tenants(configuration, Account.current());
+        disks = parts.add(new Disks(settings, tenants.switchesUsers()));
         disks.claim();
         Janitor janitor = parts.add(new Janitor(settings));
         Reaper reaper = new Reaper(settings);
@@ -97,7 +98,6 @@ final class Node implements NodeManager {
                 new Logbook(parts.add(recovery.openStore(stores, disks.local().all()))));
         Legacy legacy = logbook.read();
         new Leftovers(disks.local(), legacy).remove(recovery.records(), disks.local(), reaper, janitor);
-        Tenants tenants = new Tenants(configuration, Account.current());
         tenants.adopt(disks.local().all());
         Isolation isolation = parts.add(
                 new Isolation(configuration, disks.local(), reaper, tenants, offering::vcores, logbook::running));

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,10 +33,21 @@ public final class Disks implements AutoCloseable {
     private final List<FileChannel> locks = new ArrayList<>();
     private volatile Instant checked = Instant.EPOCH;
 
-    public Disks(Settings settings) {
+    /** {@code switchesUsers} is whether containers run under other accounts than the node's. */
+    public Disks(Settings settings, boolean switchesUsers) {
         local = group(settings, "local-dirs", "hadoop.tmp.dir", "nm-local-dir");
-        logs = group(settings, "log-dirs", "yarn.log.dir", "userlogs");
+        logs = group(
+                settings,
+                "log-dirs",
+                switchesUsers && logsAtHome(settings) ? "hadoop.tmp.dir" : "yarn.log.dir",
+                "userlogs");
         checkInterval = settings.millis(DiskLimits.PREFIX + "interval-ms", Duration.ofMinutes(2));
+    }
+
+    /** With nothing set, the logs would lie in root's home, which no other account can enter. */
+    private static boolean logsAtHome(Settings settings) {
+        return settings.text("yarn.log.dir")
+                .equals(Optional.of(System.getProperty("user.home") + "/.local/state/bobbin/logs"));
     }
 
     private static DiskGroup group(Settings settings, String name, String defaultParent, String defaultFolder) {
@@ -73,12 +85,12 @@ public final class Disks implements AutoCloseable {
         return Path.of(path).toAbsolutePath().normalize();
     }
 
-    /** Creates the directories and locks them. One that cannot be used only counts as bad. */
+    /** Creates the directories and locks them. One that cannot be used only counts as bad, unless it is a stranger's. */
     public void claim() throws IOException {
         check();
         for (DiskGroup group : List.of(local, logs)) {
             for (Path root : group.all()) {
-                if (!lock(root.resolve("." + group.name() + ".lock"))) {
+                if (!lock(root, "." + group.name() + ".lock")) {
                     throw new IOException("Another NodeManager is using " + root
                             + "; stop it, or give this one its own " + PREFIX + group.name());
                 }
@@ -87,15 +99,17 @@ public final class Disks implements AutoCloseable {
     }
 
     /** False only if another holds the lock. */
-    private boolean lock(Path file) {
+    private boolean lock(Path root, String name) throws OwnDirectories.ForeignException {
         try {
-            FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+            FileChannel channel = FileChannel.open(OwnDirectories.create(root).resolve(name), CREATE, WRITE);
             locks.add(channel);
             return channel.tryLock() != null;
         } catch (OverlappingFileLockException e) {
             return false;
+        } catch (OwnDirectories.ForeignException e) {
+            throw e;
         } catch (IOException e) {
-            LOG.warn("Cannot lock {}: {}", file.getParent(), FileTrees.explain(e));
+            LOG.warn("Cannot lock {}: {}", root, FileTrees.explain(e));
             return true;
         }
     }

@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.ContainerAccounts;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.Layout;
 import dev.bobbin.node.executor.ExecutorFile;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,11 +34,13 @@ public final class Tenants {
     private static final String NONSECURE = "yarn.nodemanager.linux-container-executor.nonsecure-mode.";
     private static final String LOCAL_USER = NONSECURE + "local-user";
     private static final String LIMIT_USERS = NONSECURE + "limit-users";
+    private static final String USER_PATTERN = NONSECURE + "user-pattern";
     private static final long REMEMBERED_NANOS = Duration.ofSeconds(30).toNanos();
 
     private final Account own;
     private final boolean switches;
     private final Optional<String> sharedUser;
+    private final Optional<Pattern> allowedNames;
     private final Settings rules;
     private final long leastUid;
     private final Map<String, Known> known = new ConcurrentHashMap<>();
@@ -50,22 +54,19 @@ public final class Tenants {
         this.own = own;
         Settings settings = configuration.settings();
         boolean usesKerberos = configuration.protection().usesKerberos();
-        boolean hasLinuxExecutor = LinuxExecutor.isConfigured(settings);
         Optional<Boolean> asksForSubmitters = settings.parse(MODE, this::isSubmitter);
-        boolean limitsUsers = settings.flag(LIMIT_USERS, hasLinuxExecutor || !asksForSubmitters.orElse(false));
-        sharedUser = limitsUsers && !usesKerberos
-                ? Optional.of(settings.text(LOCAL_USER).orElse("nobody"))
-                : Optional.empty();
+        sharedUser = ContainerAccounts.of(settings).shared();
         switches = asksForSubmitters.orElse(own.isRoot()) && !sharedUser.equals(Optional.of(own.name()));
+        allowedNames = settings.parse(USER_PATTERN, Pattern::compile).filter(unused -> !usesKerberos);
         rules = ExecutorFile.find(settings, configuration.directory())
                 .map(file -> file.section("").settings())
                 .orElse(Settings.EMPTY);
         leastUid = rules.integer("min.user.id", 1000, 1, Long.MAX_VALUE);
 
-        boolean expectsAccounts = own.isRoot()
-                || hasLinuxExecutor
+        boolean expectsAccounts = LinuxExecutor.isConfigured(settings)
+                || own.isRoot()
                 || usesKerberos
-                || !limitsUsers
+                || !settings.flag(LIMIT_USERS, true)
                 || settings.text(LOCAL_USER).isPresent();
         if (!switches && expectsAccounts) {
             LOG.warn(
@@ -131,10 +132,13 @@ public final class Tenants {
      * @throws IOException with a message for the submitter, who may not run containers here
      */
     public Tenant of(Launch launch) throws IOException {
+        String submitter = launch.submitter().user();
+        if (allowedNames.isPresent() && !allowedNames.get().matcher(submitter).matches()) {
+            throw new IOException("The user name '" + submitter + "' does not match " + USER_PATTERN + ", which is '"
+                    + allowedNames.get() + "'.");
+        }
         String name = accountName(launch);
-        boolean isSubmitters = switches
-                && sharedUser.isEmpty()
-                && name.equals(launch.submitter().user());
+        boolean isSubmitters = switches && sharedUser.isEmpty() && name.equals(submitter);
         if (isSubmitters) {
             admit(account(name));
         }

@@ -2,7 +2,9 @@ package dev.bobbin.node.daemon;
 
 import static dev.bobbin.node.port.LocalResource.Type.FILE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
@@ -89,6 +91,57 @@ class ContainerAccountTest extends NodeFixture {
         assertThat(run(Job.script("cat f").file("f", localFile("rw-------")).of("root", 1))
                         .diagnostics())
                 .contains("as the user nobody", "Permission denied");
+    }
+
+    @Test
+    void aNameMustMatchThePatternThatTheSiteSets() throws Exception {
+        startNode(UNSET, NONSECURE + "user-pattern=[a-z]+");
+
+        assertThat(run(Job.script("true").of("hive", 1)).status()).isZero();
+        assertThat(run(Job.script("true").of("Hive", 2)).diagnostics())
+                .contains("'Hive' does not match", "user-pattern");
+    }
+
+    @Test
+    void anAdoptedApplicationKeepsItsAccountAndSharesNoFilesWithANewOne() throws Exception {
+        String supervised = NM + "recovery.supervised=true";
+        LocalResource file = localFile("rw-r--r--");
+        Job report = Job.script("id -un; cat f").file("f", file);
+        startNode(UNSET, supervised, NONSECURE + "limit-users=false");
+        ContainerId old = start(Job.script("echo ready; until [ -e " + home + "/go ]; do sleep 0.05; done; cat $PWD/f")
+                .file("f", file)
+                .of("daemon", 1));
+        awaitReady(old);
+        node.close();
+
+        startNode(UNSET);
+
+        assertThat(output(report.of("daemon", 1))).isEqualTo("daemon\ncontent");
+        assertThat(output(report.of("daemon", 2))).isEqualTo("nobody\ncontent");
+        Files.createFile(home.resolve("go"));
+        assertThat(exitOf(old).status()).isZero();
+    }
+
+    @Test
+    void withNoDirectoryNamedContainersReachTheirLogs() throws Exception {
+        startNode(
+                UNSET,
+                NM + "log-dirs=",
+                "hadoop.tmp.dir=" + home.resolve("tmp"),
+                "yarn.log.dir=${user.home}/.local/state/bobbin/logs");
+
+        assertThat(output(Job.script("echo $LOG_DIRS"))).startsWith(home + "/tmp/userlogs/");
+    }
+
+    @Test
+    void aTemporaryFolderThatAStrangerHasMadeStopsTheStart() throws Exception {
+        Path taken = Files.createDirectory(
+                FileTrees.create(home.resolve("tmp"), "rwxrwxrwx").resolve("hadoop-root"));
+        Files.setAttribute(taken, "unix:uid", 12_345);
+
+        assertThatThrownBy(() -> startNode(UNSET, NM + "local-dirs=", "hadoop.tmp.dir=" + taken))
+                .hasMessageContaining(taken + " belongs to 12345");
+        assertThat(taken).isEmptyDirectory();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.RetryRules;
@@ -51,6 +52,7 @@ class DockerEngineTest extends NodeFixture {
                         Stream.of(
                                 "bobbin.nodemanager.docker-host=" + engine.host(),
                                 NM + "runtime.linux.allowed-runtimes=default,docker",
+                                SITE + "image-name=" + TestEngine.IMAGE,
                                 SITE + "userremapping-uid-threshold=0",
                                 SITE + "userremapping-gid-threshold=0"),
                         Stream.of(settings))
@@ -146,6 +148,27 @@ class DockerEngineTest extends NodeFixture {
 
         assertThat(exit.status()).as(exit.diagnostics()).isEqualTo(ExitStatus.PHYSICAL_MEMORY_EXCEEDED);
         assertThat(exit.diagnostics()).contains(words);
+    }
+
+    @Test
+    void aCopiedMarkChargesNothingToItsOwner() throws Exception {
+        startWithDocker(NM + "container-monitor.interval-ms=50");
+        ContainerId owner =
+                start(inDocker(Job.script("ulimit -x; echo ready; sleep 100")).memory(32));
+        awaitReady(start(Job.script("ulimit -S -x " + awaitReady(owner).get(0) + "; " + HOG + "; :")));
+
+        assertThat(run(inDocker(Job.script(HOG + "; :")).memory(32)).status())
+                .isEqualTo(ExitStatus.PHYSICAL_MEMORY_EXCEEDED);
+        assertThat(ports.desk.status(owner).exit()).isNull();
+    }
+
+    @Test
+    void aRootNodeRunsItAsNobodyWithoutNewPrivileges() throws Exception {
+        FileTrees.permit(home, "rwxr-xr-x");
+        startWithDocker("bobbin.nodemanager.container-user=");
+
+        assertThat(output(inDocker(Job.script("cat /proc/self/status")).of("root", 1)))
+                .contains("Uid:\t65534", "NoNewPrivs:\t1");
     }
 
     @Test

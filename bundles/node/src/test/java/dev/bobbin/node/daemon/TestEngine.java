@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -61,13 +62,18 @@ final class TestEngine {
                 .ignoreExceptions()
                 .until(() -> !daemon.isAlive() || !docker("version").isEmpty());
         assertThat(daemon.isAlive()).as(Files.readString(folder.resolve("log"))).isTrue();
-        List<Object> tar = new ArrayList<>(List.of("tar", "-chf", folder.resolve("image.tar")));
+        List<Object> tar = new ArrayList<>(List.of("tar", "-chf", folder.resolve("image.tar"), "--no-recursion"));
         Stream<String> programs = Stream.of("/bin/bash", "/bin/cat", "/bin/sleep");
         Stream<String> libraries = Pattern.compile("(/\\S+) \\(0x")
                 .matcher(Host.run("ldd", "/bin/bash"))
                 .results()
                 .map(library -> library.group(1));
-        Stream.concat(programs, libraries).forEach(tar::add);
+        // With their folders, which Docker would otherwise make for root alone.
+        Stream.concat(programs, libraries)
+                .flatMap(file -> Stream.iterate(Path.of(file), Objects::nonNull, Path::getParent))
+                .distinct()
+                .sorted()
+                .forEach(tar::add);
         Host.run(tar.toArray());
         docker("import", "--change=ENV JAVA_HOME=/the/images", folder.resolve("image.tar"), IMAGE);
     }
