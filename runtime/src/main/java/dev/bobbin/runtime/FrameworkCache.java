@@ -10,6 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 final class FrameworkCache implements AutoCloseable {
     private static final String PREFIX = "bobbin-framework-";
     private static final String LOCK = "lock";
+    /** The framework unpacks some 35 MB, and must leave room for the daemon's store. */
+    private static final long LEAST_FREE_MEGABYTES = 128;
 
     private final Path folder;
     private final FileChannel lock;
@@ -26,6 +29,23 @@ final class FrameworkCache implements AutoCloseable {
     private FrameworkCache(Path folder, FileChannel lock) {
         this.folder = folder;
         this.lock = lock;
+    }
+
+    /** In the state directory. A daemon still starts where that is full or cannot be written, to do what it can there. */
+    static FrameworkCache ofDaemon(Path state, Path temporary, Consumer<String> warnings) throws IOException {
+        String obstacle;
+        try {
+            if (Files.getFileStore(Files.createDirectories(state)).getUsableSpace() >= LEAST_FREE_MEGABYTES << 20) {
+                return create(state);
+            }
+            obstacle = "has less than " + LEAST_FREE_MEGABYTES + " MB free";
+        } catch (IOException e) {
+            obstacle = "cannot be written";
+        }
+        FrameworkCache cache = create(temporary);
+        warnings.accept(state + " " + obstacle + ", so the daemon runs from " + cache.folder
+                + ". Keep cleaners of temporary files away from that.");
+        return cache;
     }
 
     static FrameworkCache create(Path parent) throws IOException {
@@ -64,6 +84,11 @@ final class FrameworkCache implements AutoCloseable {
         } catch (IOException | UncheckedIOException e) {
             // Its own process, or another that starts, is deleting it just now.
         }
+    }
+
+    /** Also for other files that must last as long as the process; the property {@code bobbin.tmpdir} names it. */
+    Path folder() {
+        return folder;
     }
 
     Path directory() {

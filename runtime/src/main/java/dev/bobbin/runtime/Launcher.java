@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -19,6 +21,9 @@ import org.slf4j.Logger;
 /**
  * Installs every bundle under {@code bobbin.home}, starts the command line's, and calls the function that it offers. That
  * bundle starts the others if the command needs them.
+ *
+ * <p>The framework's cache is in the temporary folder, except for a daemon. Only the command line knows where that keeps its
+ * state, so the framework is started once to ask, and then again with its cache there.
  */
 public final class Launcher {
     private static final String COMMAND_LINE = "dev.bobbin.cli";
@@ -32,8 +37,8 @@ public final class Launcher {
     public static void main(String[] arguments) {
         Signals signals = Signals.interruptThisThread();
         int status;
-        try (FrameworkCache cache = FrameworkCache.create(Path.of(System.getProperty("java.io.tmpdir")))) {
-            status = run(Path.of(System.getProperty("bobbin.home")), cache.directory(), signals, arguments);
+        try {
+            status = run(signals, arguments);
         } catch (IOException | BundleException | InterruptedException e) {
             System.err.println("bobbin: " + (signals.isStopping() ? "Interrupted." : e.getMessage()));
             status = 1;
@@ -45,14 +50,48 @@ public final class Launcher {
         System.exit(status);
     }
 
-    private static int run(Path home, Path cache, Signals signals, String[] arguments)
+    private static int run(Signals signals, String[] arguments)
             throws IOException, BundleException, InterruptedException {
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        Optional<Path> state;
+        try (FrameworkCache cache = FrameworkCache.create(temporary)) {
+            Framework framework = start(cache);
+            try {
+                Bundle commandLine = startCommandLine(framework);
+                state = Launcher.<Function<String[], Optional<Path>>>service(commandLine, Function.class)
+                        .apply(arguments);
+                if (state.isEmpty()) {
+                    return execute(commandLine, signals, arguments);
+                }
+            } finally {
+                stop(framework);
+            }
+        }
+        if (signals.isStopping()) {
+            return 0;
+        }
+        try (FrameworkCache cache = FrameworkCache.ofDaemon(state.get(), temporary, Launcher::warn)) {
+            Framework framework = start(cache);
+            try {
+                return execute(startCommandLine(framework), signals, arguments);
+            } finally {
+                stop(framework);
+            }
+        }
+    }
+
+    private static void warn(String warning) {
+        System.err.println("warning: " + warning);
+    }
+
+    private static Framework start(FrameworkCache cache) throws BundleException {
+        System.setProperty("bobbin.tmpdir", cache.folder().toString());
         Framework framework = ServiceLoader.load(FrameworkFactory.class)
                 .findFirst()
                 .orElseThrow()
                 .newFramework(Map.of(
                         Constants.FRAMEWORK_STORAGE,
-                        cache.toString(),
+                        cache.directory().toString(),
                         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
                         SHARED_PACKAGES + Logger.class.getPackage().getImplementationVersion(),
                         // Declarative Services would print stack traces beside the log. The plugin host reports the
@@ -65,19 +104,38 @@ public final class Launcher {
                         "felix.service.urlhandlers",
                         "false"));
         framework.start();
+        return framework;
+    }
+
+    private static Bundle startCommandLine(Framework framework) throws IOException, BundleException {
+        Bundle commandLine =
+                install(framework.getBundleContext(), Path.of(System.getProperty("bobbin.home"), "bundles"));
+        System.setProperty("bobbin.version", commandLine.getVersion().toString());
+        commandLine.start();
+        return commandLine;
+    }
+
+    private static int execute(Bundle commandLine, Signals signals, String[] arguments) {
         try {
-            Bundle commandLine = install(framework.getBundleContext(), home.resolve("bundles"));
-            System.setProperty("bobbin.version", commandLine.getVersion().toString());
-            commandLine.start();
-            @SuppressWarnings("unchecked") // The command line's one service has this type by agreement.
-            ToIntFunction<String[]> main = (ToIntFunction<String[]>)
-                    framework.getBundleContext().getService(commandLine.getRegisteredServices()[0]);
-            return main.applyAsInt(arguments);
+            return Launcher.<ToIntFunction<String[]>>service(commandLine, ToIntFunction.class)
+                    .applyAsInt(arguments);
         } finally {
             signals.commandIsOver();
-            framework.stop();
-            framework.waitForStop(STOP_MILLIS);
         }
+    }
+
+    // The command line's services have their type arguments by agreement.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T> T service(Bundle commandLine, Class<?> type) {
+        BundleContext context = commandLine.getBundleContext();
+        return (T) context.getService(context.getServiceReference(type));
+    }
+
+    private static void stop(Framework framework) throws BundleException, InterruptedException {
+        // A signal is on record by now, and must not cut the wait short.
+        Thread.interrupted();
+        framework.stop();
+        framework.waitForStop(STOP_MILLIS);
     }
 
     /** Installs the bundles where they lie, and returns the command line's. */

@@ -6,12 +6,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FrameworkCacheTest {
     @TempDir
     Path temporary;
+
+    @Test
+    void aDaemonStartsWhereItsStateDirectoryCannotBeWritten() throws IOException {
+        Path state = Files.createFile(temporary.resolve("file")).resolve("state");
+        List<String> warnings = new ArrayList<>();
+
+        try (FrameworkCache cache = FrameworkCache.ofDaemon(state, temporary, warnings::add)) {
+            assertThat(cache.folder()).hasParent(temporary);
+            assertThat(warnings).singleElement().asString().contains(state + " cannot be written");
+        }
+    }
 
     @Test
     void leavesNothingBehind() throws IOException {

@@ -1,5 +1,8 @@
 package dev.bobbin.cli;
 
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.osgi.annotation.bundle.Header;
 import org.osgi.framework.BundleActivator;
@@ -7,7 +10,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 
 /**
- * Offers the launcher a function from arguments to exit status. This is the only bundle that the launcher starts, and it
+ * Offers the launcher two functions of the arguments: the exit status, and a daemon's state directory. This is the only bundle that the launcher starts, and it
  * is no component, so that a command that only asks a server does not wait for Declarative Services.
  */
 @Header(name = Constants.BUNDLE_ACTIVATOR, value = "${@class}")
@@ -17,6 +20,9 @@ public final class Activator implements BundleActivator {
         ToIntFunction<String[]> main = arguments ->
                 Bobbin.commandLine(new FrameworkServices(context), arguments).execute(arguments);
         context.registerService(ToIntFunction.class.getName(), main, null);
+        Function<String[], Optional<Path>> state =
+                arguments -> Bobbin.stateDirectory(new FrameworkServices(context), arguments);
+        context.registerService(Function.class.getName(), state, null);
     }
 
     @Override

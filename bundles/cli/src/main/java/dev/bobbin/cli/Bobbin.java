@@ -18,6 +18,7 @@ import dev.bobbin.cli.daemon.ResourceManagerCommand;
 import dev.bobbin.cli.demo.DemoCommand;
 import dev.bobbin.cli.kit.Arguments;
 import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.cli.kit.Daemon;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.local.LocalCommand;
 import dev.bobbin.cli.logs.LogsCommand;
@@ -27,11 +28,13 @@ import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
 import dev.bobbin.host.policy.Policies;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /**
@@ -84,11 +87,7 @@ final class Bobbin {
 
     /** Reading a command's options loads most of what it uses, so the others are left out if the arguments name one that needs none of them. */
     static CommandLine commandLine(Services services, String... arguments) {
-        List<Class<?>> named = COMMANDS.stream()
-                .filter(command -> arguments.length > 0
-                        && command != CompletionCommand.class
-                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
-                .toList();
+        List<Class<?>> named = named(arguments);
         CommandLine line = new CommandLine(new Bobbin(), new Factory(services));
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
         line
@@ -102,6 +101,30 @@ final class Bobbin {
         line.getCommandSpec().version("Bobbin " + System.getProperty("bobbin.version"));
         Examples.addTo(line);
         return line;
+    }
+
+    /** Empty unless the arguments start a {@link Daemon}. What is wrong with them, or with its files, is left for the run to report. */
+    static Optional<Path> stateDirectory(Services services, String... arguments) {
+        if (named(arguments).stream().noneMatch(Daemon.class::isAssignableFrom)) {
+            return Optional.empty();
+        }
+        try {
+            ParseResult command =
+                    commandLine(services, arguments).parseArgs(arguments).subcommand();
+            return command.isUsageHelpRequested()
+                    ? Optional.empty()
+                    : Optional.of(((Daemon) command.commandSpec().userObject()).stateDirectory());
+        } catch (RuntimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static List<Class<?>> named(String... arguments) {
+        return COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command != CompletionCommand.class
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
     }
 
     private record Factory(Services services) implements CommandLine.IFactory {

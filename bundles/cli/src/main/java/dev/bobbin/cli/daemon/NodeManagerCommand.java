@@ -2,10 +2,12 @@ package dev.bobbin.cli.daemon;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
+import dev.bobbin.cli.kit.Daemon;
 import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -16,7 +18,7 @@ import picocli.CommandLine.Mixin;
 
 /** {@code bobbin nodemanager}. */
 @Command(name = "nodemanager", description = "Run a NodeManager until it is stopped.")
-public final class NodeManagerCommand implements Callable<Integer> {
+public final class NodeManagerCommand implements Callable<Integer>, Daemon {
     /** The ResourceManager would not admit the node. The systemd unit does not start it again after this status. */
     private static final int REFUSED = 3;
 
@@ -27,6 +29,11 @@ public final class NodeManagerCommand implements Callable<Integer> {
 
     public NodeManagerCommand(Services services) {
         this.services = services;
+    }
+
+    @Override
+    public Path stateDirectory() {
+        return conf.load().stateDirectory();
     }
 
     @Override

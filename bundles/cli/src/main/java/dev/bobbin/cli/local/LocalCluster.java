@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -79,7 +80,13 @@ public final class LocalCluster implements AutoCloseable {
         if (SHELL_SAFE.matcher(directory.toString()).matches()) {
             return directory;
         }
-        Path link = Files.createSymbolicLink(Path.of("/tmp", "bobbin-local-" + UUID.randomUUID()), directory);
+        // Above the directory if it can be, where the link is no more likely to be cleaned away than what it leads to.
+        Path folder = Stream.iterate(directory, Objects::nonNull, Path::getParent)
+                .filter(above -> SHELL_SAFE.matcher(above.toString()).matches())
+                .findFirst()
+                .filter(Files::isWritable)
+                .orElse(Path.of("/tmp"));
+        Path link = Files.createSymbolicLink(folder.resolve(".bobbin-local-" + UUID.randomUUID()), directory);
         parts.add(() -> Files.deleteIfExists(link));
         return link;
     }

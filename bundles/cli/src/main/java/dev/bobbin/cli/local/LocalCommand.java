@@ -1,6 +1,7 @@
 package dev.bobbin.cli.local;
 
 import dev.bobbin.cli.kit.ConfOption;
+import dev.bobbin.cli.kit.Daemon;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Endpoint;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Spec;
         name = "local",
         description = "Run a whole cluster in one process, on loopback, until it is stopped.",
         footer = "%nD/conf serves any YARN client. What you put or edit there is kept, apart from the addresses.")
-public final class LocalCommand implements Callable<Integer> {
+public final class LocalCommand implements Callable<Integer>, Daemon {
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -48,6 +49,11 @@ public final class LocalCommand implements Callable<Integer> {
 
     public LocalCommand(Services services) {
         this.services = services;
+    }
+
+    @Override
+    public Path stateDirectory() {
+        return new LocalLayout(directory, nodes, basePort, gpus).directory();
     }
 
     @Override

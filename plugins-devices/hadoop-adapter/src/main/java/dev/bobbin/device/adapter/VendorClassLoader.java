@@ -35,7 +35,10 @@ final class VendorClassLoader extends URLClassLoader {
         if (jar.isEmpty()) {
             return new VendorClassLoader(className, urls);
         }
-        File copy = Files.createTempFile("bobbin-device-plugin-", ".jar").toFile();
+        // A daemon has a folder of its own, which no cleaner of temporary files visits.
+        Path folder = Path.of(System.getProperty("bobbin.tmpdir", System.getProperty("java.io.tmpdir")));
+        File copy =
+                Files.createTempFile(folder, "bobbin-device-plugin-", ".jar").toFile();
         copy.deleteOnExit();
         urls.add(0, copy.toURI().toURL());
         VendorClassLoader loader = new VendorClassLoader(className, urls);
