@@ -99,17 +99,6 @@ public final class RpcServer implements AutoCloseable {
         });
     }
 
-    /** The same, for every account. */
-    public static RpcServer tokenOnly(
-            InetSocketAddress address,
-            YarnConfiguration hadoop,
-            Endpoint endpoint,
-            Service service,
-            SecretManager<?> secrets)
-            throws IOException {
-        return tokenOnly(address, AccountFilter.OPEN, hadoop, endpoint, service, secrets);
-    }
-
     private static RpcServer bind(
             InetSocketAddress address,
             AccountFilter accounts,

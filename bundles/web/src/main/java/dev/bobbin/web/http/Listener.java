@@ -101,15 +101,6 @@ public final class Listener implements AutoCloseable {
         return listener;
     }
 
-    /** Takes a port for every caller. */
-    public static Listener bind(InetSocketAddress address, String setting, Optional<SSLContext> tls)
-            throws IOException {
-        Listener listener = new Listener(tls.map(context -> factory(context, Settings.EMPTY)));
-        listener.jetty.setHandler(listener.routes);
-        listener.connector.open(open(new InetSocketAddress(address.getHostString(), address.getPort())));
-        return listener;
-    }
-
     private static ServerSocketChannel open(InetSocketAddress address) throws IOException {
         ServerSocketChannel channel = ServerSockets.open(address.getAddress());
         try {
