@@ -89,7 +89,11 @@ public record LocalLayout(Path directory, int nodes, int basePort, int gpus) {
      * #conf}. The nodes close their own folders, and the directory itself may be one that the user has other uses for.
      */
     void makePrivate() throws IOException {
-        for (String name : List.of("state", "tmp", "app-logs")) {
+        // One that exists may be the machine's, and keeps its mode.
+        if (!Files.exists(directory.resolve("tmp"))) {
+            Files.createDirectory(directory.resolve("tmp"), PosixFilePermissions.asFileAttribute(OWN_FOLDER));
+        }
+        for (String name : List.of("state", "app-logs")) {
             Files.setPosixFilePermissions(
                     Files.createDirectories(directory.resolve(name), PosixFilePermissions.asFileAttribute(OWN_FOLDER)),
                     OWN_FOLDER);
