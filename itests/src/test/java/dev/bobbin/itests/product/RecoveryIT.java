@@ -20,6 +20,7 @@ import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,7 @@ class RecoveryIT {
     }
 
     @Test
-    void aFullDiskRefusesSubmissionsAndHarmsNoRunningJob() throws Exception {
+    void aFullDiskRefusesSubmissionsAndNeitherHarmsARunningJobNorUndoesAKill() throws Exception {
         assumeTrue(
                 new Command("unshare", "unshare")
                                 .args("-m", "mount", "-t", "tmpfs", "none", "/mnt")
@@ -132,27 +133,37 @@ class RecoveryIT {
                 "Filling a disk takes the right to mount one");
         Cluster cluster = start();
         Path store = cluster.state().resolve("store");
-        cluster.crash(
-                0,
-                command -> command.under(
-                        "unshare",
+        // The disk lasts for as long as this process, and so outlives a ResourceManager.
+        Program disk = new Command("disk", "unshare")
+                .args(
                         "-m",
                         "sh",
                         "-c",
-                        "mount -t tmpfs -o size=4m,mode=700 none \"$0\" && exec \"$@\"",
-                        store));
+                        "mount -t tmpfs -o size=32m,mode=700 none \"$0\" && echo up && exec sleep 3600",
+                        store)
+                .start();
+        disk.awaitWhileAlive("the mount", () -> disk.stdout().contains("up"));
+        cluster.crash(
+                0, command -> command.under("nsenter", "-m", "-t", disk.handle().pid()));
         cluster.awaitNodes();
-        Path ballast = Path.of("/proc/" + cluster.daemons().get(0).handle().pid() + "/root" + store + "/ballast");
+        Path ballast = Path.of("/proc/" + disk.handle().pid() + "/root" + store + "/ballast");
+        ApplicationId killed = cluster.client().submitApplication(Applications.submission(cluster, "sleep 1800"));
         ApplicationId finished;
 
         try (UnmanagedMaster master = new UnmanagedMaster(cluster)) {
             finished = master.id();
-            assertThatThrownBy(() -> Files.write(ballast, new byte[5 << 20])).hasMessageContaining("No space left");
+            fill(ballast);
             ApplicationSubmissionContext refused = Applications.submission(cluster, "true");
             assertThatThrownBy(() -> cluster.client().submitApplication(refused))
                     .hasMessageContaining("takes no new applications")
                     .hasMessageContaining("disk is full");
-            assertThat(cluster.client().getApplications()).hasSize(1);
+            assertThat(cluster.client().getApplications()).hasSize(2);
+
+            cluster.client().killApplication(killed);
+            cluster.crash(0, command -> fill(ballast));
+            cluster.awaitNodes();
+            assertThat(cluster.client().getApplicationReport(killed).getFinalApplicationStatus())
+                    .isEqualTo(FinalApplicationStatus.KILLED);
 
             Container container = master.obtain(128);
             master.start(container, "exit 3");
@@ -162,5 +173,11 @@ class RecoveryIT {
 
         Files.delete(ballast);
         new UnmanagedMaster(cluster).close();
+    }
+
+    private static void fill(Path ballast) {
+        assertThatThrownBy(() ->
+                        Files.write(ballast, new byte[32 << 20], StandardOpenOption.CREATE, StandardOpenOption.APPEND))
+                .hasMessageContaining("No space left");
     }
 }

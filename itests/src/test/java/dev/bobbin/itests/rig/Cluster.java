@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -107,32 +106,16 @@ public final class Cluster implements AutoCloseable {
 
     /** Two ResourceManagers, of which the first is active, and the nodes. The second comes last among the {@link #daemons}. */
     public static Cluster ofPair(ZooKeeperServer zooKeeper, Map<String, String> more) {
-        Map<String, String> settings = new HashMap<>(PATIENT);
-        settings.putAll(Map.of(
-                "yarn.resourcemanager.ha.enabled",
-                "true",
-                "yarn.resourcemanager.ha.rm-ids",
-                "rm1,rm2",
-                "yarn.resourcemanager.cluster-id",
-                "test",
-                "hadoop.zk.address",
-                zooKeeper.address(),
-                "hadoop.zk.timeout-ms",
-                "8000",
-                "ipc.client.rpc-timeout.ms",
-                "5000",
-                "ipc.ping.interval",
-                "1000"));
-        settings.putAll(more);
-        Site site = new Site(Workspace.folder("cluster"), Ports.block(), settings);
+        ManagerPair pair = new ManagerPair(zooKeeper, more);
+        Site site = pair.site();
         Path conf = site.shared();
-        List<Program> daemons = new ArrayList<>(
-                List.of(Make.BOBBIN.resourceManager(site.manager(1)).start()));
+        List<Program> daemons = new ArrayList<>(List.of(pair.founder(1).start()));
         IntStream.rangeClosed(1, NODES)
                 .forEach(node -> daemons.add(
                         Make.BOBBIN.nodeManager(site.node(node, Map.of())).start()));
         Cluster cluster = new Cluster(conf, site.basePort(), NODES, daemons);
-        cluster.daemons.add(Make.BOBBIN.resourceManager(site.manager(2)).start());
+        pair.copyKey();
+        cluster.daemons.add(pair.manager(2).start());
         return cluster;
     }
 

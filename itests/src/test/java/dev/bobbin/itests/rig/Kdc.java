@@ -28,7 +28,7 @@ public final class Kdc implements AutoCloseable {
     }
 
     /** Makes some principals, and a keytab of them. */
-    Path keytab(String... principals) throws KrbException {
+    public Path keytab(String... principals) throws KrbException {
         Path file = folder.resolve("daemons.keytab");
         server.createAndExportPrincipals(file.toFile(), principals);
         return file;

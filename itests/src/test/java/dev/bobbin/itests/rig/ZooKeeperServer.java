@@ -1,22 +1,32 @@
 package dev.bobbin.itests.rig;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** A real ZooKeeper server in a process of its own, which ends with the test. */
-public record ZooKeeperServer(String address, Program process) {
+public record ZooKeeperServer(String address, Path folder, Program process) {
     public static ZooKeeperServer start() {
-        Path folder = Workspace.folder("zookeeper-data");
+        return start(Workspace.folder("zookeeper-data"));
+    }
+
+    /** With the data that a folder has, and options for its JVM. */
+    public static ZooKeeperServer start(Path folder, String... options) {
         int port = Ports.block();
         Path settings = Disk.write(folder.resolve("zoo.cfg"), """
             dataDir=%s
             clientPortAddress=127.0.0.1
             clientPort=%d
             tickTime=500
+            maxSessionTimeout=60000
             admin.enableServer=false
+            preAllocSize=8
+            authProvider.1=org.apache.zookeeper.server.auth.SASLAuthenticationProvider
             """.formatted(folder, port));
         return new ZooKeeperServer(
                 "127.0.0.1:" + port,
+                folder,
                 Stock.java("zookeeper", Stock.SERVER.classPath(folder))
+                        .args(List.of(options))
                         .args("org.apache.zookeeper.server.ZooKeeperServerMain", settings)
                         .start());
     }

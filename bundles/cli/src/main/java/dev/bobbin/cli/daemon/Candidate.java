@@ -11,14 +11,16 @@ import dev.bobbin.hadoop.ResourceManagerProtocols.Station;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.host.security.Realms;
 import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.Ensembles;
+import dev.bobbin.host.store.EnsembleFile;
 import dev.bobbin.host.store.Mirror;
+import dev.bobbin.host.store.StoreTransfer;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
 import dev.bobbin.web.WebServer;
 import dev.bobbin.web.api.AdminToken;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -39,17 +41,24 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     private final boolean isAutomatic;
     private final Semaphore changes = new Semaphore(0);
     private final Parts parts;
-    private final Mirror mirror;
+    private final List<String> ids;
+    private final EnsembleFile file;
+    private final StoreTransfer transfer;
     private final Ensemble ensemble;
     private final WebServer web;
     private final Station station;
 
     private volatile @Nullable Tenure tenure;
     private volatile Optional<String> lastFailure = Optional.empty();
+
+    /** What its last look as a standby found in the way of a takeover. */
+    private volatile Optional<String> unreadiness;
+
+    private boolean isInLine;
     private long restsUntil = System.nanoTime();
     private boolean isClosed;
 
-    private record Tenure(Parts parts, Ensemble.Claim claim, ActiveManager manager) {}
+    private record Tenure(Parts parts, Ensemble.Claim claim, Mirror mirror, ActiveManager manager) {}
 
     private Candidate(Services services, Configuration configuration, String id, Parts parts) throws IOException {
         this.services = services;
@@ -60,8 +69,13 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         isAutomatic = Managers.failOverAutomatically(configuration.settings());
         parts.add(ResourceManagerDaemon.lock(configuration));
         Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
-        mirror = new Mirror(configuration.stateDirectory());
-        ensemble = parts.add(services.get(Ensembles.class).join(configuration, id, changes::release));
+        ids = Managers.ids(configuration.settings());
+        ManagerStores stores = ManagerStores.of(services, configuration);
+        file = stores.file();
+        parts.add(file::save);
+        transfer = stores.shared(parts);
+        ensemble = parts.add(stores.join(configuration.settings(), id, changes::release));
+        unreadiness = Optional.of("The ResourceManager " + id + " has not reached ZooKeeper yet.");
         web = parts.add(WebServer.bind(configuration, Endpoint.WEB, realm));
         web.standBy(this);
         station = parts.add(services.get(ResourceManagerProtocols.class).open(configuration, Optional.of(this)));
@@ -73,8 +87,12 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     }
 
     /** Follows the election until it is interrupted. */
-    void run() throws InterruptedException, IOException {
-        stand();
+    void run() throws InterruptedException {
+        try {
+            ensemble.awaitConnection();
+        } catch (IOException e) {
+            LOG.debug("The first look will report this: {}", e.getMessage());
+        }
         while (true) {
             review();
             if (changes.tryAcquire(REVIEW.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -83,10 +101,32 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         }
     }
 
-    private void stand() throws IOException {
-        if (isAutomatic) {
-            ensemble.stand();
+    /** Only one that could take over stands for election. It joins the line at the back. */
+    private void stand(boolean isReady) throws IOException {
+        if (isAutomatic && isReady != isInLine) {
+            isInLine = isReady;
+            if (isReady) {
+                ensemble.stand();
+            } else {
+                ensemble.withdraw();
+            }
         }
+    }
+
+    /** Keeps up with the store, and finds out whether a takeover would work. */
+    private void prepare() throws IOException {
+        Optional<String> found = Optional.empty();
+        try {
+            configuration.reloaded().requireSupported();
+            transfer.follow(ensemble, ids);
+        } catch (IOException | RuntimeException e) {
+            found = Optional.of("The ResourceManager " + id + " could not take over: " + e.getMessage());
+        }
+        if (!found.equals(unreadiness)) {
+            found.ifPresentOrElse(LOG::warn, () -> LOG.info("The ResourceManager {} is ready to take over", id));
+        }
+        unreadiness = found;
+        stand(found.isEmpty());
     }
 
     private synchronized void review() {
@@ -98,11 +138,13 @@ final class Candidate implements Failover, Standing, AutoCloseable {
                 become(false);
             } else if (current != null) {
                 // The guard and the plugin folders change files without an administrator's call.
-                mirror.push(current.claim());
-            } else if (ensemble.isElected() && System.nanoTime() - restsUntil >= 0) {
-                become(true);
-            } else if (ensemble.isConnected()) {
-                mirror.pull(ensemble);
+                current.mirror().push(current.claim());
+                file.save();
+            } else {
+                prepare();
+                if (ensemble.isElected() && System.nanoTime() - restsUntil >= 0) {
+                    become(true);
+                }
             }
         } catch (IOException e) {
             LOG.debug("Will try again: {}", e.getMessage());
@@ -117,28 +159,35 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         if (!active) {
             stepDown();
             LOG.info("The ResourceManager {} is a standby", id);
-            stand();
+            stand(false);
+            changes.release();
             return;
+        }
+        prepare();
+        if (unreadiness.isPresent()) {
+            throw new IOException(unreadiness.get());
         }
         try {
             tenure = Parts.assemble(this::takeOver);
             lastFailure = Optional.empty();
             LOG.info("The ResourceManager {} is active", id);
         } catch (IOException | RuntimeException e) {
-            String cause = "The ResourceManager " + id + " cannot take over: " + e.getMessage();
+            String cause = "The ResourceManager " + id + " has failed to take over: " + e.getMessage();
             LOG.error("{}", cause);
-            lastFailure = Optional.of(cause);
+            // A broken connection says nothing of the next attempt.
+            lastFailure = Optional.of(cause).filter(same -> ensemble.isConnected());
             restsUntil = System.nanoTime() + REST.toNanos();
-            stand();
+            stand(false);
             throw new IOException(cause, e);
         }
     }
 
     private Tenure takeOver(Parts held) throws IOException {
         Configuration onDisk = configuration.reloaded();
-        onDisk.requireSupported();
         Ensemble.Claim claim = held.add(ensemble.claim());
-        mirror.pull(ensemble);
+        transfer.toShared(ensemble, claim, ids);
+        Mirror mirror = new Mirror(onDisk.stateDirectory());
+        mirror.pull(claim);
         AdminToken.readOrCreate(onDisk.stateDirectory());
         ActiveManager manager = held.add(Term.begin(services, onDisk, station, claim, LOG::warn))
                 .manager();
@@ -146,7 +195,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         manager.archive().include(() -> mirror.push(claim));
         held.add(() -> web.standBy(this));
         web.serve(manager, this);
-        return new Tenure(held, claim, manager);
+        return new Tenure(held, claim, mirror, manager);
     }
 
     private void stepDown() {
@@ -165,9 +214,13 @@ final class Candidate implements Failover, Standing, AutoCloseable {
 
     @Override
     public Optional<String> hindrance() {
-        return ensemble.isConnected()
-                ? lastFailure
-                : Optional.of("The ResourceManager " + id + " has no connection to ZooKeeper");
+        Tenure current = tenure;
+        if (current == null) {
+            return unreadiness.or(() -> lastFailure);
+        }
+        return ensemble.isConnected() && current.claim().isHeld()
+                ? current.manager().archive().journal().fault()
+                : Optional.of("The ResourceManager " + id + " has no connection to ZooKeeper.");
     }
 
     @Override

@@ -8,8 +8,6 @@ import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.security.Realm;
 import dev.bobbin.host.security.Realms;
-import dev.bobbin.host.store.LocalStores;
-import dev.bobbin.host.store.ReservedStore;
 import dev.bobbin.host.store.Store;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
@@ -37,12 +35,7 @@ public final class ResourceManagerDaemon implements AutoCloseable {
         return Parts.assemble(parts -> {
             parts.add(lock(configuration));
             Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
-            Store store = parts.add(
-                    recovers
-                            ? ReservedStore.open(
-                                    services.get(LocalStores.class),
-                                    configuration.stateDirectory().resolve("store"))
-                            : Store.NONE);
+            Store store = recovers ? ManagerStores.of(services, configuration).alone(parts) : Store.NONE;
             var station = parts.add(services.get(ResourceManagerProtocols.class).open(configuration, Optional.empty()));
             ActiveManager manager = parts.add(Term.begin(services, configuration, station, store, warnings))
                     .manager();

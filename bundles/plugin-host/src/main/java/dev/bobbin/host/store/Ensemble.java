@@ -2,6 +2,7 @@ package dev.bobbin.host.store;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** One ResourceManager's link to the service in which all of them elect a leader and share a store. Thread-safe. */
@@ -16,13 +17,32 @@ public interface Ensemble extends AutoCloseable {
     /** Joins the back of the line for leadership, leaving any place that it had. */
     void stand() throws IOException;
 
+    /** Leaves the line, if it is in it. */
+    void withdraw() throws IOException;
+
     boolean isElected();
 
-    /** Takes the store from whoever has it, whose writes fail from then on. If this one is elected, the claim ends with its term. */
+    /** Makes the store, or takes it from whoever has it, whose writes fail from then on. If this one is elected, the claim ends with its term. */
     Claim claim() throws IOException;
 
-    /** An entry of the store, without a claim. */
-    Optional<byte[]> peek(String key) throws IOException;
+    /**
+     * The store without a claim. It has no entries if there is none.
+     *
+     * @throws IOException with the cause and its remedy, if a claim would fail
+     */
+    StoreView view() throws IOException;
+
+    /** Tells the others, for as long as this one is connected, whether it is without a store. */
+    void declareEmpty(boolean isEmpty) throws IOException;
+
+    /** The ids of those that have declared themselves empty. */
+    Set<String> emptyMembers() throws IOException;
+
+    /** Where the store is, for messages. */
+    String place();
+
+    /** Waits for at most a session's time-out. */
+    void awaitConnection() throws IOException;
 
     /** The id of the ResourceManager that claimed the store last, if the ensemble can say. */
     Optional<String> lastClaimant();

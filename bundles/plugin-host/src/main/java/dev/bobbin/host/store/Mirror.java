@@ -35,8 +35,9 @@ public final class Mirror {
     private static final String MANIFEST = "manifest";
     private static final String CONTENT = "content/";
     private static final String JARS = "plugins-v1";
+    private static final String TOKEN = "admin-token";
     private static final List<String> FILES =
-            List.of("admin-token", "labels.properties", "policies.properties", "policy-history.tsv");
+            List.of(TOKEN, "labels.properties", "policies.properties", "policy-history.tsv");
     private static final Pattern JAR = Pattern.compile(JARS + "/[^/]+\\.jar");
 
     private final Path directory;
@@ -53,12 +54,52 @@ public final class Mirror {
     }
 
     /** Makes the files like those in the store. If that has none, they stay, and the first {@link #push} shares them. */
-    public synchronized void pull(Ensemble ensemble) throws IOException {
-        Optional<byte[]> manifest = ensemble.peek(MANIFEST);
-        stored = manifest.isEmpty() ? new Manifest(Map.of()) : codec.decode(manifest.get(), Manifest.class);
-        if (manifest.isEmpty()) {
-            return;
+    public synchronized void pull(StoreView store) throws IOException {
+        Optional<byte[]> manifest = store.get(MANIFEST);
+        stored = decode(manifest);
+        try {
+            if (manifest.isPresent()) {
+                copyFrom(store);
+            }
+        } catch (IOException e) {
+            if (decode(store.get(MANIFEST)).equals(stored)) {
+                throw e;
+            }
+            // The active one has replaced a file meanwhile.
+            pull(store);
         }
+    }
+
+    private Manifest decode(Optional<byte[]> manifest) throws IOException {
+        return manifest.isEmpty() ? new Manifest(Map.of()) : codec.decode(manifest.get(), Manifest.class);
+    }
+
+    /** Whether a store has this directory's own administrator's token, which shows that the two have been used together. */
+    public boolean sharesTokenWith(StoreView store) throws IOException {
+        Path token = directory.resolve(TOKEN);
+        Optional<byte[]> theirs =
+                store.get(CONTENT + decode(store.get(MANIFEST)).digests().getOrDefault(TOKEN, ""));
+        return theirs.isPresent()
+                && Files.exists(token)
+                && MessageDigest.isEqual(theirs.get(), Files.readAllBytes(token));
+    }
+
+    /** Whether the directory has ever been made like a store. */
+    boolean hasPulled() {
+        return Files.exists(directory.resolve(FORMER));
+    }
+
+    /** Whether an active ResourceManager has used the directory. */
+    boolean hasToken() {
+        return Files.exists(directory.resolve(TOKEN));
+    }
+
+    /** Whether an entry of a store is a mirror's. */
+    static boolean owns(String key) {
+        return key.equals(MANIFEST) || key.startsWith(CONTENT);
+    }
+
+    private void copyFrom(StoreView store) throws IOException {
         Map<String, String> own = scan((digest, content) -> {});
         setAsideOnce(own);
         for (Map.Entry<String, String> file : stored.digests().entrySet()) {
@@ -67,7 +108,7 @@ public final class Mirror {
                 throw new IOException("The store has a file that Bobbin does not know: " + name);
             }
             if (!file.getValue().equals(own.remove(name))) {
-                byte[] content = ensemble.peek(CONTENT + file.getValue())
+                byte[] content = store.get(CONTENT + file.getValue())
                         .filter(bytes -> digest(bytes).equals(file.getValue()))
                         .orElseThrow(() -> new IOException("The store's copy of " + name + " is missing or damaged"));
                 Files.createDirectories(directory.resolve(JARS));

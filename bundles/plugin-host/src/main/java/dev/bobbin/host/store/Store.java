@@ -7,9 +7,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Durable bytes by key, with one writer. Thread-safe. Every {@link IOException} is worded for the operator. */
-public interface Store extends AutoCloseable {
+public interface Store extends StoreView, AutoCloseable {
     /** The version of all that a store holds: its layout, its keys and their values. */
-    int FORMAT = 1;
+    int FORMAT = 2;
 
     /** Keeps nothing. */
     Store NONE = new Store() {
@@ -32,6 +32,11 @@ public interface Store extends AutoCloseable {
 
     /** The entries whose keys start with a prefix. */
     SortedMap<String, byte[]> read(String prefix) throws IOException;
+
+    @Override
+    default Optional<byte[]> get(String key) throws IOException {
+        return Optional.ofNullable(read(key).get(key));
+    }
 
     /**
      * Returns once the changes are durable. A crash or a failure may leave the first few made, in the map's order.

@@ -66,9 +66,23 @@ class SqliteStoreTest {
         Path file = filled();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement sql = connection.createStatement()) {
-            sql.execute("PRAGMA user_version = 2");
+            sql.execute("PRAGMA user_version = 3");
         }
-        assertRefusedAndUntouched(file, "format 2, from a later version");
+        assertRefusedAndUntouched(file, "format 3, from a later version");
+    }
+
+    @Test
+    void formatOneOpensAndItsFirstCommitKeepsEarlierVersionsOut() throws Exception {
+        Path file = filled();
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement sql = connection.createStatement()) {
+            sql.execute("PRAGMA user_version = 1");
+            try (Store store = open()) {
+                assertThat(store.read("a/")).containsOnlyKeys("a/1");
+                store.commit(Map.of("b", Optional.of(new byte[1])));
+            }
+            assertThat(sql.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(2);
+        }
     }
 
     @Test

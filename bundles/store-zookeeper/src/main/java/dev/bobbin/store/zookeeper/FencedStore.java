@@ -1,11 +1,13 @@
 package dev.bobbin.store.zookeeper;
 
 import dev.bobbin.host.store.Ensemble;
+import dev.bobbin.store.zookeeper.SealedLayout.Entry;
+import dev.bobbin.store.zookeeper.SealedLayout.Head;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,94 +17,102 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
+import java.util.function.LongConsumer;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
-import org.apache.zookeeper.OpResult;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * A claim. Every transaction checks that the fence has the version that the claim gave it and, for an elected claimant, that its
- * place in the line still exists.
- *
- * <p>That keeps a deposed leader from writing. To keep it from answering, the claim counts as held only for two thirds of a
- * session time-out after such a check was sent, which is before ZooKeeper can end the session and elect another.
- */
+/** A claimed store. It hands out only what its {@link Head} vouches for. */
 final class FencedStore implements Ensemble.Claim {
-    private static final Logger LOG = LoggerFactory.getLogger(FencedStore.class);
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** What an operation adds to a transaction, beside its data. */
     private static final int OVERHEAD = 512;
 
+    private final SealedLayout layout;
     private final Znodes znodes;
-    private final List<Op> conditions;
-    private final Runnable onLoss;
-    private final long leaseNanos;
-    private final Thread renewer = new Thread(this::renew, "store-lease");
+    private final Fence fence;
+    private final StoreTrust trust;
+    private final LongConsumer onWrite;
 
-    /** Each entry that exists, with its parts if it has any. Null until read, and when a transaction's outcome is unknown. */
-    private @Nullable Map<String, Optional<Znodes.Parts>> existing;
+    /** Null until read, and when a transaction's outcome is unknown. */
+    private @Nullable Index index;
 
-    private volatile long checkedAt;
-    private volatile boolean isLost;
+    private record Known(BigInteger fingerprint, List<String> parts) {}
 
-    FencedStore(Znodes znodes, List<Op> conditions, long checkedAt, Runnable onLoss) throws IOException {
-        this.znodes = znodes;
-        this.conditions = conditions;
-        this.checkedAt = checkedAt;
-        this.onLoss = onLoss;
-        // The servers may have granted a shorter session than was asked for.
-        leaseNanos =
-                TimeUnit.MILLISECONDS.toNanos(znodes.call(() -> znodes.client().getSessionTimeout())) * 2 / 3;
-        renewer.setDaemon(true);
-        renewer.start();
-    }
+    /** The entries that exist, by key. */
+    private static final class Index {
+        final SortedMap<String, Known> entries = new TreeMap<>();
+        BigInteger digest = BigInteger.ZERO;
+        long writtenAt;
 
-    private void renew() {
-        while (!isLost) {
-            try {
-                transact(List.of());
-            } catch (IOException e) {
-                LOG.debug("The claim was not renewed: {}", e.getMessage());
-            }
-            LockSupport.parkNanos(Math.min(leaseNanos / 4, TimeUnit.SECONDS.toNanos(1)));
+        /** Returns what it replaces. */
+        Optional<Known> set(String key, Optional<Known> next) {
+            Optional<Known> former =
+                    Optional.ofNullable(next.isPresent() ? entries.put(key, next.get()) : entries.remove(key));
+            former.ifPresent(known -> digest = digest.xor(known.fingerprint()));
+            next.ifPresent(known -> digest = digest.xor(known.fingerprint()));
+            return former;
         }
     }
 
-    private void transact(List<Op> operations) throws IOException {
-        long sent = System.nanoTime();
-        znodes.call(() -> {
-            try {
-                return znodes.client()
-                        .multi(Stream.concat(conditions.stream(), operations.stream())
-                                .toList());
-            } catch (KeeperException e) {
-                if (e.getResults() != null
-                        && e.getResults().stream().limit(conditions.size()).anyMatch(FencedStore::isFailure)) {
-                    LOG.warn("This ResourceManager's claim on the store has ended");
-                    close();
-                    onLoss.run();
-                }
-                throw e;
-            }
-        });
-        checkedAt = sent;
+    /** @param onWrite hears the time of each head that is found or written */
+    FencedStore(SealedLayout layout, Fence fence, StoreTrust trust, LongConsumer onWrite) {
+        this.onWrite = onWrite;
+        this.layout = layout;
+        this.fence = fence;
+        this.trust = trust;
+        znodes = layout.znodes();
     }
 
-    private static boolean isFailure(OpResult result) {
-        return result instanceof OpResult.ErrorResult error && error.getErr() != KeeperException.Code.OK.intValue();
+    /** Finds and verifies what exists, and discards the parts that an interrupted write has left without an entry. */
+    private Index index() throws IOException {
+        if (index != null) {
+            return index;
+        }
+        // A write goes through ZooKeeper's leader, so what is read after it is not stale.
+        fence.transact(List.of());
+        Head head = trust.headOf(layout);
+        List<String> paths = new ArrayList<>();
+        for (String bucket : layout.buckets()) {
+            paths.addAll(znodes.descendants(bucket, 1));
+        }
+        Index found = new Index();
+        Set<String> orphans = new HashSet<>(znodes.descendants(layout.partsPath(), 1));
+        for (Map.Entry<String, byte[]> znode : znodes.data(paths).entrySet()) {
+            Entry entry = layout.entry(znode.getKey(), znode.getValue());
+            found.set(entry.key, Optional.of(new Known(layout.fingerprint(znode.getValue()), entry.parts)));
+            entry.parts.forEach(orphans::remove);
+        }
+        if (!found.digest.equals(head.digest())) {
+            // Unless another has claimed it meanwhile.
+            fence.transact(List.of());
+            throw layout.altered("an entry has been removed, or an earlier one put back");
+        }
+        fence.delete(List.copyOf(orphans));
+        found.writtenAt = head.writtenAt();
+        onWrite.accept(head.writtenAt());
+        index = found;
+        return found;
     }
 
     @Override
-    public SortedMap<String, byte[]> read(String prefix) throws IOException {
+    public synchronized SortedMap<String, byte[]> read(String prefix) throws IOException {
+        Map<String, Known> wanted = new HashMap<>();
+        index().entries
+                .subMap(prefix, prefix + Character.MAX_VALUE)
+                .forEach((key, known) -> wanted.put(layout.pathOf(key), known));
+        Map<String, byte[]> found = znodes.data(wanted.keySet());
         SortedMap<String, byte[]> values = new TreeMap<>();
-        for (Map.Entry<String, byte[]> entry : znodes.entries(prefix).entrySet()) {
-            values.put(entry.getKey(), znodes.value(entry.getKey(), entry.getValue()));
+        for (Map.Entry<String, Known> expected : wanted.entrySet()) {
+            byte[] sealed = found.getOrDefault(expected.getKey(), new byte[0]);
+            if (!layout.fingerprint(sealed).equals(expected.getValue().fingerprint())) {
+                fence.transact(List.of());
+                throw layout.altered(expected.getKey() + " has changed");
+            }
+            Entry entry = layout.entry(expected.getKey(), sealed);
+            values.put(entry.key, layout.value(entry));
         }
         return values;
     }
@@ -112,10 +122,14 @@ final class FencedStore implements Ensemble.Claim {
     public synchronized void commit(Map<String, Optional<byte[]>> changes) throws IOException {
         while (true) {
             try {
-                write(changes);
+                Transactions transactions = new Transactions(index());
+                for (Map.Entry<String, Optional<byte[]>> change : changes.entrySet()) {
+                    transactions.write(change.getKey(), change.getValue());
+                }
+                transactions.send();
                 return;
             } catch (IOException e) {
-                existing = null;
+                index = null;
                 if (!isHeld() || !(e.getCause() instanceof KeeperException.ConnectionLossException)) {
                     throw e;
                 }
@@ -124,74 +138,66 @@ final class FencedStore implements Ensemble.Claim {
         }
     }
 
-    private void write(Map<String, Optional<byte[]>> changes) throws IOException {
-        Transactions transactions = new Transactions();
-        Map<String, Optional<Znodes.Parts>> present = existing == null ? survey(transactions) : existing;
-        existing = present;
-        for (Map.Entry<String, Optional<byte[]>> change : changes.entrySet()) {
-            String path = znodes.entry(change.getKey());
-            Optional<Znodes.Parts> former = present.getOrDefault(change.getKey(), Optional.empty());
-            boolean exists = present.keySet().remove(change.getKey());
-            if (change.getValue().isPresent()) {
-                byte[] value = change.getValue().get();
-                byte[] entry = value.length > Znodes.PART_BYTES
-                        ? split(value, transactions).entry()
-                        : Znodes.inline(value);
-                transactions.add(exists ? Op.setData(path, entry, -1) : znodes.create(path, entry), entry.length);
-                present.put(change.getKey(), Znodes.Parts.of(entry));
-            } else if (exists) {
-                transactions.add(Op.delete(path, -1), 0);
-            }
-            discard(former.map(Znodes.Parts::names).orElse(List.of()), transactions);
-        }
-        transactions.send();
-    }
-
-    /** Finds what exists, and discards the parts that an interrupted write has left without an entry. */
-    private Map<String, Optional<Znodes.Parts>> survey(Transactions transactions) throws IOException {
-        // A write goes through ZooKeeper's leader, so what is read after it is not stale.
-        transact(List.of());
-        Map<String, Optional<Znodes.Parts>> found = new HashMap<>();
-        znodes.entries("").forEach((key, entry) -> found.put(key, Znodes.Parts.of(entry)));
-        Set<String> orphans =
-                new HashSet<>(znodes.call(() -> znodes.curator().getChildren().forPath(znodes.parts())));
-        found.values().forEach(parted -> parted.ifPresent(parts -> parts.names().forEach(orphans::remove)));
-        discard(orphans, transactions);
-        return found;
-    }
-
-    private Znodes.Parts split(byte[] value, Transactions transactions) throws IOException {
-        Znodes.Parts parts = new Znodes.Parts(UUID.randomUUID().toString(), (value.length - 1) / Znodes.PART_BYTES + 1);
-        int from = 0;
-        for (String name : parts.names()) {
-            byte[] part = Arrays.copyOfRange(value, from, Math.min(value.length, from + Znodes.PART_BYTES));
-            transactions.add(znodes.create(znodes.parts() + "/" + name, part), part.length);
-            from += part.length;
-        }
-        return parts;
-    }
-
-    private void discard(Collection<String> parts, Transactions transactions) throws IOException {
-        for (String name : parts) {
-            transactions.add(Op.delete(znodes.parts() + "/" + name, -1), 0);
-        }
-    }
-
-    /** Sends operations in order, in as few transactions as ZooKeeper's limit allows. */
+    /** Sends changes in order, in as few transactions as ZooKeeper's limit allows. Each ends with the head for those so far. */
     private final class Transactions {
+        private final Index present;
         private final List<Op> operations = new ArrayList<>();
         private int bytes;
 
-        void add(Op operation, int size) throws IOException {
+        Transactions(Index present) {
+            this.present = present;
+        }
+
+        void write(String key, Optional<byte[]> value) throws IOException {
+            String path = layout.pathOf(key);
+            Optional<Known> former;
+            if (value.isPresent()) {
+                Entry entry = value.get().length > SealedLayout.PART_BYTES
+                        ? new Entry(key, split(value.get()), new byte[0])
+                        : new Entry(key, List.of(), value.get());
+                byte[] sealed = layout.seal(entry);
+                former = present.set(key, Optional.of(new Known(layout.fingerprint(sealed), entry.parts)));
+                add(former.isPresent() ? Op.setData(path, sealed, -1) : layout.create(path, sealed), sealed.length);
+            } else {
+                former = present.set(key, Optional.empty());
+                if (former.isPresent()) {
+                    add(Op.delete(path, -1), 0);
+                }
+            }
+            for (String part : former.map(Known::parts).orElse(List.of())) {
+                add(Op.delete(part, -1), 0);
+            }
+        }
+
+        private List<String> split(byte[] value) throws IOException {
+            List<String> parts = new ArrayList<>();
+            for (int from = 0; from < value.length; from += SealedLayout.PART_BYTES) {
+                String path = layout.partsPath() + "/" + UUID.randomUUID();
+                byte[] sealed = layout.key()
+                        .seal(
+                                path,
+                                Arrays.copyOfRange(
+                                        value, from, Math.min(value.length, from + SealedLayout.PART_BYTES)));
+                add(layout.create(path, sealed), sealed.length);
+                parts.add(path);
+            }
+            return parts;
+        }
+
+        private void add(Op operation, int size) throws IOException {
             operations.add(operation);
             bytes += size + OVERHEAD;
-            if (bytes > 2 * Znodes.PART_BYTES) {
+            if (bytes > 2 * SealedLayout.PART_BYTES) {
                 send();
             }
         }
 
         void send() throws IOException {
-            transact(operations);
+            Head head = Head.after(present.writtenAt, present.digest);
+            operations.add(Op.setData(layout.headPath(), layout.seal(head), -1));
+            fence.transact(operations);
+            present.writtenAt = head.writtenAt();
+            onWrite.accept(head.writtenAt());
             operations.clear();
             bytes = 0;
         }
@@ -204,18 +210,16 @@ final class FencedStore implements Ensemble.Claim {
 
     @Override
     public boolean isHeld() {
-        return !isLost && System.nanoTime() - checkedAt < leaseNanos;
+        return fence.isHeld();
     }
 
-    /** One that has been out of touch for a whole session is given up, so that clients are sent elsewhere. */
     @Override
     public boolean isLost() {
-        return isLost || System.nanoTime() - checkedAt > leaseNanos * 2;
+        return fence.isLost();
     }
 
     @Override
     public void close() {
-        isLost = true;
-        LockSupport.unpark(renewer);
+        fence.close();
     }
 }

@@ -1,16 +1,9 @@
 package dev.bobbin.store.zookeeper;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.bobbin.host.store.Store;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,156 +11,23 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
+import java.util.concurrent.ExecutionException;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.ACL;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The layout of a store. Its root has the format, and {@code fence} the last claimant. Entries are spread over buckets, so that no
- * list of children outgrows ZooKeeper's limit of 1 MB a message. For the same reason, a large value lies in {@code parts}, and its
- * entry says only where.
- */
+/** Reads znodes, whatever they hold. Every {@link IOException} is worded for the operator. */
 record Znodes(CuratorFramework curator, ZooKeeperSettings settings) {
-    static final int PART_BYTES = 256 << 10;
-    private static final int BUCKETS = 64;
-    private static final String HEADING = "bobbin store, format ";
-    private static final byte INLINE = 'v';
-    private static final byte PARTED = 'p';
-
-    /** Where a large value lies. */
-    record Parts(String name, int count) {
-        List<String> names() {
-            return IntStream.range(0, count)
-                    .mapToObj(index -> name + "." + index)
-                    .toList();
-        }
-
-        byte[] entry() {
-            return ((char) PARTED + name + " " + count).getBytes(UTF_8);
-        }
-
-        static Optional<Parts> of(byte[] entry) {
-            if (entry[0] != PARTED) {
-                return Optional.empty();
-            }
-            String text = new String(entry, UTF_8);
-            return Optional.of(new Parts(
-                    text.substring(1, text.indexOf(' ')), Integer.parseInt(text.substring(text.indexOf(' ') + 1))));
-        }
-    }
-
-    static byte[] inline(byte[] value) {
-        return ByteBuffer.allocate(value.length + 1).put(INLINE).put(value).array();
-    }
-
-    String fence() {
-        return settings.storePath() + "/fence";
-    }
-
-    String parts() {
-        return settings.storePath() + "/parts";
-    }
-
-    String entry(String key) {
-        return bucket(Math.floorMod(key.hashCode(), BUCKETS)) + "/" + URLEncoder.encode(key, UTF_8);
-    }
-
-    private String bucket(int number) {
-        return settings.storePath() + "/bucket" + number;
-    }
-
-    Op create(String path, byte[] data) {
-        return Op.create(path, data, settings.acls(), CreateMode.PERSISTENT);
+    /** Starts a call whose callback goes to {@link #complete}. */
+    @FunctionalInterface
+    interface Request<T> {
+        void send(ZooKeeper client, String path, CompletableFuture<Optional<T>> reply);
     }
 
     ZooKeeper client() throws Exception {
         return curator.getZookeeperClient().getZooKeeper();
-    }
-
-    /** Whether there is a store. One that this version cannot read is refused. */
-    boolean hasStore() throws IOException {
-        Optional<String> heading = data(settings.storePath()).map(bytes -> new String(bytes, UTF_8));
-        if (heading.isPresent()) {
-            Store.requireFormat(
-                    settings.toString(),
-                    heading.get().matches(HEADING + "\\d{1,9}")
-                            ? Integer.parseInt(heading.get().substring(HEADING.length()))
-                            : 0);
-        }
-        return heading.isPresent();
-    }
-
-    /** Makes an empty store, in one step, unless there is one. */
-    void prepare() throws IOException {
-        if (!hasStore()) {
-            List<Op> all = new ArrayList<>(List.of(
-                    create(settings.storePath(), (HEADING + Store.FORMAT).getBytes(UTF_8)),
-                    create(fence(), new byte[0]),
-                    create(parts(), new byte[0])));
-            IntStream.range(0, BUCKETS).forEach(number -> all.add(create(bucket(number), new byte[0])));
-            call(() -> {
-                curator.checkExists().creatingParentsIfNeeded().forPath(settings.storePath());
-                return client().multi(all);
-            });
-        }
-    }
-
-    /** The content of every entry's znode, by key. The reads overlap, since there may be tens of thousands. */
-    Map<String, byte[]> entries(String prefix) throws IOException {
-        return call(() -> {
-            Map<String, CompletableFuture<byte[]>> reads = new HashMap<>();
-            for (int number = 0; number < BUCKETS; number++) {
-                for (String name : curator.getChildren().forPath(bucket(number))) {
-                    String key = URLDecoder.decode(name, UTF_8);
-                    if (key.startsWith(prefix)) {
-                        reads.put(key, fetch(entry(key)));
-                    }
-                }
-            }
-            Map<String, byte[]> entries = new HashMap<>();
-            for (Map.Entry<String, CompletableFuture<byte[]>> read : reads.entrySet()) {
-                entries.put(read.getKey(), read.getValue().get());
-            }
-            return entries;
-        });
-    }
-
-    private CompletableFuture<byte[]> fetch(String path) throws Exception {
-        CompletableFuture<byte[]> read = new CompletableFuture<>();
-        client().getData(
-                        path,
-                        false,
-                        (code, unused, context, data, stat) -> {
-                            if (code == KeeperException.Code.OK.intValue() && data != null && data.length > 0) {
-                                read.complete(data);
-                            } else {
-                                read.completeExceptionally(new IOException(
-                                        path + " is empty or cannot be read (" + KeeperException.Code.get(code) + ")"));
-                            }
-                        },
-                        null);
-        return read;
-    }
-
-    Optional<byte[]> value(String key) throws IOException {
-        Optional<byte[]> entry = data(entry(key));
-        return entry.isEmpty() ? entry : Optional.of(value(key, entry.get()));
-    }
-
-    byte[] value(String key, byte[] entry) throws IOException {
-        Optional<Parts> parted = Parts.of(entry);
-        if (parted.isEmpty()) {
-            return Arrays.copyOfRange(entry, 1, entry.length);
-        }
-        ByteArrayOutputStream whole = new ByteArrayOutputStream();
-        for (String name : parted.get().names()) {
-            whole.writeBytes(data(parts() + "/" + name)
-                    .orElseThrow(() -> Store.damaged(settings.toString(), "a part of " + key + " is missing")));
-        }
-        return whole.toByteArray();
     }
 
     Optional<byte[]> data(String path) throws IOException {
@@ -180,7 +40,70 @@ record Znodes(CuratorFramework curator, ZooKeeperSettings settings) {
         });
     }
 
-    /** Words whatever goes wrong for the operator. */
+    /** The content of those that exist, by path. */
+    Map<String, byte[]> data(Collection<String> paths) throws IOException {
+        return forEach(
+                paths,
+                (client, path, reply) -> client.getData(
+                        path,
+                        false,
+                        (code, same, context, data, stat) ->
+                                complete(reply, code, path, Objects.requireNonNullElse(data, new byte[0])),
+                        null));
+    }
+
+    /** The access lists of those that exist, by path. */
+    Map<String, List<ACL>> acls(Collection<String> paths) throws IOException {
+        return forEach(
+                paths,
+                (client, path, reply) -> client.getACL(
+                        path, null, (code, same, context, acls, stat) -> complete(reply, code, path, acls), null));
+    }
+
+    /** The calls overlap, since there may be tens of thousands. A znode that does not exist is left out. */
+    <T> Map<String, T> forEach(Collection<String> paths, Request<T> request) throws IOException {
+        return call(() -> {
+            Map<String, CompletableFuture<Optional<T>>> replies = new HashMap<>();
+            for (String path : paths) {
+                request.send(client(), path, replies.computeIfAbsent(path, same -> new CompletableFuture<>()));
+            }
+            Map<String, T> results = new HashMap<>();
+            for (Map.Entry<String, CompletableFuture<Optional<T>>> reply : replies.entrySet()) {
+                reply.getValue().get().ifPresent(result -> results.put(reply.getKey(), result));
+            }
+            return results;
+        });
+    }
+
+    static <T> void complete(CompletableFuture<Optional<T>> reply, int code, String path, @Nullable T result) {
+        switch (KeeperException.Code.get(code)) {
+            case OK -> reply.complete(Optional.ofNullable(result));
+            case NONODE -> reply.complete(Optional.empty());
+            default -> reply.completeExceptionally(KeeperException.create(KeeperException.Code.get(code), path));
+        }
+    }
+
+    /** The paths beneath a znode, to a depth, each after its children. */
+    List<String> descendants(String path, int depth) throws IOException {
+        List<String> found = new ArrayList<>();
+        for (String name : depth == 0 ? List.<String>of() : children(path)) {
+            found.addAll(descendants(path + "/" + name, depth - 1));
+            found.add(path + "/" + name);
+        }
+        return found;
+    }
+
+    /** Their names; none if it does not exist. */
+    List<String> children(String path) throws IOException {
+        return call(() -> {
+            try {
+                return curator.getChildren().forPath(path);
+            } catch (KeeperException.NoNodeException e) {
+                return List.of();
+            }
+        });
+    }
+
     <T> T call(Callable<T> work) throws IOException {
         try {
             return work.call();
@@ -188,7 +111,13 @@ record Znodes(CuratorFramework curator, ZooKeeperSettings settings) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting for ZooKeeper");
         } catch (Exception e) {
-            throw new IOException("ZooKeeper at " + settings.servers() + " failed: " + e.getMessage(), e);
+            Throwable cause = e instanceof ExecutionException ? Objects.requireNonNull(e.getCause()) : e;
+            String remedy = cause instanceof KeeperException.NoAuthException
+                    ? ". Check that hadoop.zk.auth, or the Client section of the JAAS file, makes this ResourceManager one of"
+                            + " those in hadoop.zk.acl."
+                    : "";
+            throw new IOException(
+                    "ZooKeeper at " + settings.servers() + " failed: " + cause.getMessage() + remedy, cause);
         }
     }
 }

@@ -1,15 +1,17 @@
 package dev.bobbin.store.zookeeper;
 
-import dev.bobbin.config.Configuration;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.host.store.Ensemble;
+import dev.bobbin.host.store.EnsembleFile;
 import dev.bobbin.host.store.Ensembles;
+import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 
 /** Offers ensembles on ZooKeeper. */
 @Component
 public final class ZooKeeperEnsembles implements Ensembles {
     @Override
-    public Ensemble join(Configuration configuration, String id, Runnable onChange) {
-        return new ZooKeeperEnsemble(ZooKeeperSettings.from(configuration), id, onChange);
+    public Ensemble join(Settings settings, Path confDirectory, EnsembleFile file, String id, Runnable onChange) {
+        return new ZooKeeperEnsemble(ZooKeeperSettings.from(settings, confDirectory), file, id, onChange);
     }
 }

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.config.Configuration;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.curator.framework.AuthInfo;
 import org.apache.zookeeper.ZooDefs;
@@ -18,50 +19,40 @@ import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.PathUtils;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Hadoop's settings for ZooKeeper, under their present names or their older ones. */
+/** Hadoop's settings for ZooKeeper. */
 record ZooKeeperSettings(
         String servers,
         Duration timeout,
-        List<ACL> acls,
+        Optional<List<ACL>> acls,
         List<AuthInfo> credentials,
+        Optional<String> serverPrincipal,
         String storePath,
         String electionPath) {
-    private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperSettings.class);
     private static final String RM = "yarn.resourcemanager.";
     private static final String PERMISSIONS = "rwcda";
 
-    static ZooKeeperSettings from(Configuration configuration) {
-        Settings settings = configuration.settings();
-        String servers = settings.parse(key(settings, "address"), ZooKeeperSettings::servers)
+    static ZooKeeperSettings from(Settings settings, Path directory) {
+        String servers = settings.parse(addressKey(settings), ZooKeeperSettings::servers)
                 .orElseThrow(() -> new ConfigurationException(
                         "High availability needs ZooKeeper; set hadoop.zk.address to host:port,host:port"));
         String cluster = settings.parse(RM + "cluster-id", id -> path("/" + id))
                 .orElseThrow(() -> new ConfigurationException("High availability needs " + RM
                         + "cluster-id, which tells this cluster from others in ZooKeeper"));
-        List<ACL> acls = settings.parse(
-                        key(settings, "acl"),
-                        text -> entries(text, configuration)
-                                .map(ZooKeeperSettings::acl)
-                                .toList())
-                .orElse(ZooDefs.Ids.OPEN_ACL_UNSAFE);
-        if (acls.stream().anyMatch(acl -> acl.getId().equals(ZooDefs.Ids.ANYONE_ID_UNSAFE))) {
-            LOG.warn(
-                    "Whoever reaches ZooKeeper can read the cluster's keys and plant plugins in its store; set hadoop.zk.acl and hadoop.zk.auth");
-        }
+        Optional<List<ACL>> acls = settings.parse(
+                "hadoop.zk.acl",
+                text -> entries(text, directory).map(ZooKeeperSettings::acl).toList());
         return new ZooKeeperSettings(
                 servers,
-                Duration.ofMillis(settings.integer(key(settings, "timeout-ms"), 10_000, 100, Integer.MAX_VALUE)),
-                // ZooKeeper asks the list whether it holds null, which an immutable one answers by throwing.
-                new ArrayList<>(acls),
+                Duration.ofMillis(settings.integer("hadoop.zk.timeout-ms", 10_000, 100, Integer.MAX_VALUE)),
+                acls,
                 settings.parse(
-                                key(settings, "auth"),
-                                text -> entries(text, configuration)
+                                "hadoop.zk.auth",
+                                text -> entries(text, directory)
                                         .map(ZooKeeperSettings::credential)
                                         .toList())
                         .orElse(List.of()),
+                settings.text("hadoop.zk.server.principal"),
                 settings.parse(RM + "zk-state-store.parent-path", ZooKeeperSettings::path)
                                 .orElse("/rmstore") + "/bobbin" + cluster,
                 settings.parse(RM + "ha.automatic-failover.zk-base-path", ZooKeeperSettings::path)
@@ -69,8 +60,23 @@ record ZooKeeperSettings(
                         + cluster + "/bobbin");
     }
 
-    private static String key(Settings settings, String name) {
-        return settings.text(RM + "zk-" + name).isPresent() ? RM + "zk-" + name : "hadoop.zk." + name;
+    /** For the znodes outside the store. */
+    List<ACL> aclsOrOpen() {
+        // ZooKeeper asks the list whether it holds null, which an immutable one answers by throwing.
+        return new ArrayList<>(acls.orElse(ZooDefs.Ids.OPEN_ACL_UNSAFE));
+    }
+
+    String fencePath() {
+        return storePath + "/fence";
+    }
+
+    /** Has a child for each ResourceManager that is without a store. */
+    String emptyMembersPath() {
+        return electionPath + "-empty";
+    }
+
+    private static String addressKey(Settings settings) {
+        return settings.text(RM + "zk-address").isPresent() ? RM + "zk-address" : "hadoop.zk.address";
     }
 
     private static String servers(String text) {
@@ -88,12 +94,10 @@ record ZooKeeperSettings(
     }
 
     /** A list with commas between, or {@code @FILE} for a file that holds one. */
-    private static Stream<String> entries(String text, Configuration configuration) {
+    private static Stream<String> entries(String text, Path directory) {
         try {
             String list = text.startsWith("@")
-                    ? Files.readString(configuration
-                                    .directory()
-                                    .resolve(text.substring(1).strip()))
+                    ? Files.readString(directory.resolve(text.substring(1).strip()))
                             .replace("\uFEFF", "")
                     : text;
             return Arrays.stream(list.split("[,\\n]")).map(String::strip).filter(entry -> !entry.isEmpty());

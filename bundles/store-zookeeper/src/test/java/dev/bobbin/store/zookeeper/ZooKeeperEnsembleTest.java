@@ -5,62 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.config.Configuration;
 import dev.bobbin.host.store.Ensemble;
 import dev.bobbin.host.store.Mirror;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.zookeeper.ZooDefs;
-import org.apache.zookeeper.server.ServerCnxnFactory;
-import org.apache.zookeeper.server.ZooKeeperServer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ZooKeeperEnsembleTest {
-    @TempDir
-    Path home;
-
-    private final List<Ensemble> members = new ArrayList<>();
-    private ZooKeeperServer server;
-    private ServerCnxnFactory port;
-
-    @BeforeEach
-    void startServer() throws Exception {
-        server = new ZooKeeperServer(home.toFile(), home.toFile(), 200);
-        port = ServerCnxnFactory.createFactory(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 10);
-        port.startup(server);
-    }
-
-    @AfterEach
-    void stopServer() {
-        members.forEach(Ensemble::close);
-        port.shutdown();
-    }
-
+class ZooKeeperEnsembleTest extends ServerFixture {
     private Ensemble join(String id) throws IOException {
-        Files.writeString(home.resolve("yarn-site.xml"), """
-            <configuration>
-              <property><name>hadoop.zk.address</name><value> 127.0.0.1:%d </value></property>
-              <property><name>yarn.resourcemanager.cluster-id</name><value>test</value></property>
-            </configuration>
-            """.formatted(port.getLocalPort()));
-        Ensemble member = new ZooKeeperEnsembles().join(Configuration.load(home), id, () -> {});
-        members.add(member);
-        await().until(member::isConnected);
-        return member;
+        return join(id, Map.of());
     }
 
     private static Map<String, Optional<byte[]>> entry(String key, byte[] value) {
@@ -109,12 +66,12 @@ class ZooKeeperEnsembleTest {
         Ensemble second = join("rm2");
         try (Ensemble.Claim claim = join("rm1").claim()) {
             leader.push(claim);
-            standby.pull(second);
+            standby.pull(second.view());
             assertThat(home.resolve("two/plugins-v1/big.jar")).hasBinaryContent(jar);
 
             Files.delete(original);
             leader.push(claim);
-            standby.pull(second);
+            standby.pull(second.view());
             assertThat(home.resolve("two/plugins-v1")).isEmptyDirectory();
             assertThat(server.getZKDatabase().getDataTree().approximateDataSize())
                     .isLessThan(100_000);
@@ -127,44 +84,8 @@ class ZooKeeperEnsembleTest {
         member.claim().close();
         server.getZKDatabase()
                 .getDataTree()
-                .setData("/rmstore/bobbin/test", "bobbin store, format 2".getBytes(UTF_8), 1, server.getZxid(), 0);
-        assertThatThrownBy(member::claim).hasMessageContaining("format 2, from a later version");
-    }
-
-    /** The paths and contents are those that format 1 has. Every later version must read them. */
-    @Test
-    void formatOneOpens() throws Exception {
-        Ensemble member = join("rm1");
-        Map<String, String> znodes = new LinkedHashMap<>();
-        Stream.of("/rmstore", "/rmstore/bobbin").forEach(path -> znodes.put(path, ""));
-        String root = "/rmstore/bobbin/test";
-        znodes.put(root, "bobbin store, format 1");
-        znodes.put(root + "/fence", "rm2");
-        znodes.put(root + "/parts", "");
-        IntStream.range(0, 64).forEach(number -> znodes.put(root + "/bucket" + number, ""));
-        znodes.put(root + "/bucket9/epoch", "v3");
-        znodes.put(root + "/bucket11/key%2Flarge", "pfirst 2");
-        znodes.put(root + "/parts/first.0", "in two ");
-        znodes.put(root + "/parts/first.1", "parts");
-        for (Map.Entry<String, String> znode : znodes.entrySet()) {
-            server.getZKDatabase()
-                    .getDataTree()
-                    .createNode(
-                            znode.getKey(),
-                            znode.getValue().getBytes(UTF_8),
-                            ZooDefs.Ids.OPEN_ACL_UNSAFE,
-                            0,
-                            -1,
-                            server.getZxid(),
-                            0);
-        }
-
-        assertThat(member.lastClaimant()).contains("rm2");
-        try (Ensemble.Claim claim = member.claim()) {
-            assertThat(claim.read("").entrySet())
-                    .map(entry -> entry.getKey() + "=" + new String(entry.getValue(), UTF_8))
-                    .containsExactly("epoch=3", "key/large=in two parts");
-        }
+                .setData("/rmstore/bobbin/test", "bobbin store, format 3".getBytes(UTF_8), 1, server.getZxid(), 0);
+        assertThatThrownBy(member::claim).hasMessageContaining("format 3, from a later version");
     }
 
     @Test
@@ -174,7 +95,7 @@ class ZooKeeperEnsembleTest {
         Files.writeString(Files.createDirectories(home.resolve("new")).resolve("policies.properties"), "defaults");
         try (Ensemble.Claim claim = join("rm2").claim()) {
             new Mirror(home.resolve("new")).push(claim);
-            new Mirror(veteran).pull(join("rm1"));
+            new Mirror(veteran).pull(join("rm1").view());
         }
         assertThat(veteran.resolve("policies.properties")).hasContent("defaults");
         assertThat(veteran.resolve("before-ha/labels.properties")).hasContent("its own");

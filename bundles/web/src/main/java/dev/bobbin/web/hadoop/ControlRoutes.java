@@ -78,6 +78,8 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
         Form form = call.form();
         String state = form.at("state").text().strip();
         if (state.equalsIgnoreCase(application.state().name())) {
+            // This may be the repeat of a kill that could not be stored.
+            manager.archive().sync();
             return ApplicationRoutes.state(application);
         }
         if (!state.equalsIgnoreCase("KILLED")) {

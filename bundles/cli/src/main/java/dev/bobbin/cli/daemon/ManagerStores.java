@@ -1,0 +1,67 @@
+package dev.bobbin.cli.daemon;
+
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cli.kit.Services;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.host.store.Ensemble;
+import dev.bobbin.host.store.EnsembleFile;
+import dev.bobbin.host.store.Ensembles;
+import dev.bobbin.host.store.LocalStores;
+import dev.bobbin.host.store.ReservedStore;
+import dev.bobbin.host.store.Store;
+import dev.bobbin.host.store.StoreKind;
+import dev.bobbin.host.store.StoreTransfer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Opens a ResourceManager's stores. The caller has locked the state directory. */
+record ManagerStores(Services services, Configuration configuration, EnsembleFile file) {
+    static ManagerStores of(Services services, Configuration configuration) throws IOException {
+        return new ManagerStores(services, configuration, new EnsembleFile(configuration.stateDirectory()));
+    }
+
+    /** Notes, for a ResourceManager that is stopped, that its next start is to go on with one store. */
+    static void keep(Services services, Configuration configuration, StoreKind kind) throws IOException {
+        try (Parts parts = new Parts()) {
+            parts.add(ResourceManagerDaemon.lock(configuration));
+            ManagerStores stores = of(services, configuration);
+            stores.transfer(kind == StoreKind.SQLITE ? parts.add(stores.openLocal()) : Store.NONE)
+                    .keep(kind);
+        }
+    }
+
+    /** The local store, with whatever high availability had left in ZooKeeper. */
+    Store alone(Parts parts) throws IOException {
+        Store local = parts.add(openLocal());
+        transfer(local).toLocal(settings -> join(settings, name(), () -> {}));
+        return local;
+    }
+
+    /** For high availability, which makes no local store. */
+    StoreTransfer shared(Parts parts) throws IOException {
+        return transfer(Files.exists(folder()) ? parts.add(openLocal()) : Store.NONE);
+    }
+
+    Ensemble join(Settings settings, String id, Runnable onChange) {
+        return services.get(Ensembles.class).join(settings, configuration.directory(), file, id, onChange);
+    }
+
+    private StoreTransfer transfer(Store local) throws IOException {
+        return new StoreTransfer(local, file, configuration.settings(), name());
+    }
+
+    private String name() {
+        return Links.authority(configuration.address(Endpoint.CLIENT));
+    }
+
+    private Store openLocal() throws IOException {
+        return ReservedStore.open(services.get(LocalStores.class), folder());
+    }
+
+    private Path folder() {
+        return configuration.stateDirectory().resolve("store");
+    }
+}
