@@ -15,7 +15,7 @@ final class ChangingPaths {
 
     private ChangingPaths() {}
 
-    /** Masters' servers differ in how they read a path, so any reading that has such a segment counts. */
+    /** Masters' servers differ in how they read a path, so any reading that has such a segment counts, even one that decodes twice. */
     static boolean include(String rawPath) {
         String decoded = decode(decode(rawPath));
         return Arrays.stream(SEPARATOR.split(decoded.toLowerCase(Locale.ROOT))).anyMatch(SEGMENTS::contains);
