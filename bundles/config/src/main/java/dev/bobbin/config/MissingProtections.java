@@ -56,7 +56,8 @@ final class MissingProtections {
                     "file",
                     "memory"),
             new Feature(RM + "application-master-service.processors", "pass masters' calls on unchecked by it"),
-            new Feature(RM + "submission-preprocessor.enabled", "let submitters choose their queues and labels", "false"),
+            new Feature(
+                    RM + "submission-preprocessor.enabled", "let submitters choose their queues and labels", "false"),
             new Feature(
                     "yarn.node-labels.exclusive-enforced-partitions",
                     "let an application use that partition beside others"),
@@ -65,7 +66,9 @@ final class MissingProtections {
                     "give masters no certificates, and fetch their pages in the clear",
                     "NONE"),
             new Feature(
-                    "yarn.nodemanager.runtime.linux.sandbox-mode", "run containers without the Java sandbox", "disabled"),
+                    "yarn.nodemanager.runtime.linux.sandbox-mode",
+                    "run containers without the Java sandbox",
+                    "disabled"),
             new Feature("hadoop.http.authentication.type", "not authenticate callers with it", "simple", "kerberos"),
             new Feature(
                     "hadoop.http.filter.initializers",
@@ -77,12 +80,15 @@ final class MissingProtections {
                     HADOOP + "security.authentication.server.ProxyUserAuthenticationFilterInitializer",
                     HADOOP + "yarn.server.security.http.RMAuthenticationFilterInitializer",
                     HADOOP + "yarn.server.timeline.security.TimelineAuthenticationFilterInitializer",
-                    HADOOP + "yarn.server.timelineservice.reader.security.TimelineReaderAuthenticationFilterInitializer",
+                    HADOOP
+                            + "yarn.server.timelineservice.reader.security.TimelineReaderAuthenticationFilterInitializer",
                     HADOOP + "yarn.server.webproxy.amfilter.AmFilterInitializer"));
 
     private MissingProtections() {}
 
     static List<String> refusals(Settings settings) {
-        return ALL.stream().flatMap(feature -> feature.refusal(settings).stream()).toList();
+        return ALL.stream()
+                .flatMap(feature -> feature.refusal(settings).stream())
+                .toList();
     }
 }

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 class OlderNamesTest {
     @Test
     void theTableIsHadoops() throws ReflectiveOperationException {
-        Object context = ((AtomicReference<?>)
-                        field(org.apache.hadoop.conf.Configuration.class, new YarnConfiguration(), "deprecationContext"))
+        Object context = ((AtomicReference<?>) field(
+                        org.apache.hadoop.conf.Configuration.class, new YarnConfiguration(), "deprecationContext"))
                 .get();
         Map<String, String> hadoops = new HashMap<>();
         for (var entry : ((Map<?, ?>) field(context.getClass(), context, "deprecatedKeyMap")).entrySet()) {

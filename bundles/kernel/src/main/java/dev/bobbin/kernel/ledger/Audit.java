@@ -175,13 +175,19 @@ public final class Audit {
         Map<WaitKind, Set<UserAccount>> waits = new HashMap<>();
         for (ApplicationAccount application : leaf.applications()) {
             if (application.isWaiting()) {
-                Optional<Resources> master = application.asks().stream().filter(Ask::isMaster).map(Ask::shape).findAny();
+                Optional<Resources> master = application.asks().stream()
+                        .filter(Ask::isMaster)
+                        .map(Ask::shape)
+                        .findAny();
                 waits.computeIfAbsent(new WaitKind(master, application.hasStarted()), unused -> new HashSet<>())
                         .add(application.user());
             }
         }
         expect("the waits in " + leaf.path(), leaf.waits(), waits);
-        expect("the waiting users of " + leaf.path(), (long) leaf.waitingUsers(), leaf.users().stream().filter(Account::isWaiting).count());
+        expect(
+                "the waiting users of " + leaf.path(),
+                (long) leaf.waitingUsers(),
+                leaf.users().stream().filter(Account::isWaiting).count());
         expect(
                 "the holders in " + leaf.path(),
                 Set.copyOf(leaf.holders()),
