@@ -78,7 +78,7 @@ public final class Node implements NodeView {
             Counts.add(gpuSlots, gpuSlot.getAsLong(), count * gpus().fraction(shape));
         }
         if (isDraining) {
-            partition.recount(this);
+            partition.drift(this);
         }
         partition.roster().changed(slot);
     }

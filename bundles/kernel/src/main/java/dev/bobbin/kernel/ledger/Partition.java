@@ -18,6 +18,9 @@ public final class Partition implements PartitionView {
     /** It says which tree it is of, because an abandoned thread may still store a stale one. */
     private record Leaves(int treeVersion, List<QueueAccount> accounts) {}
 
+    /** A division visits every queue and application, which is too much for each container that ends on a draining node. */
+    private static final long MAX_DRIFT_MILLIS = 1000;
+
     private final String name;
     private final Surroundings surroundings;
     private final Supplier<Enforcement> enforcement;
@@ -30,6 +33,8 @@ public final class Partition implements PartitionView {
     private int treeVersion;
     private Leaves leaves = new Leaves(-1, List.of());
     private boolean entitlementsAreStale = true;
+    private Resources entitledTotal = Resources.NONE;
+    private long entitledAt;
 
     final Standings standings = new Standings();
 
@@ -65,27 +70,35 @@ public final class Partition implements PartitionView {
     void remove(Node node) {
         roster.remove(node);
         count(node, Resources.NONE);
+        entitlementsAreStale = true;
     }
 
     /** Brings a node's part in the total up to date. */
     void recount(Node node) {
+        count(node, node.offered());
+        entitlementsAreStale = true;
+    }
+
+    /** Like {@link #recount}, but the entitlements may lag behind. */
+    void drift(Node node) {
         count(node, node.offered());
     }
 
     private void count(Node node, Resources amount) {
         total = total.minus(node.counted).plus(amount);
         node.counted = amount;
-        entitlementsAreStale = true;
     }
 
-    /** Whether the tree or the total has changed since the last call of {@link #entitled}. */
+    /** Whether the tree or the nodes have changed since the last call of {@link #entitled}, or the total has drifted for too long. */
     public boolean entitlementsAreStale() {
-        return entitlementsAreStale;
+        return entitlementsAreStale || (!total.equals(entitledTotal) && now() - entitledAt >= MAX_DRIFT_MILLIS);
     }
 
     /** Notes that entitlements are up to date. */
     public void entitled() {
         entitlementsAreStale = false;
+        entitledTotal = total;
+        entitledAt = now();
     }
 
     /** Voids every rank and every refusal. */

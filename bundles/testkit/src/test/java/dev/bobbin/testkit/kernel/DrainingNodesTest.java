@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.QueueView;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.report.FitQuery;
 import dev.bobbin.kernel.report.FitReport;
@@ -14,9 +16,11 @@ import dev.bobbin.kernel.report.Reports;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** What a node that is being decommissioned keeps, and what it counts for. */
@@ -91,6 +95,32 @@ class DrainingNodesTest extends KernelTest {
         cluster.kernel().nodeControl().recommission(node.spec().id());
         assertThat(reports().cluster().total()).isEqualTo(room(13));
         assertThat(application.heartbeat().headroom().memory()).isEqualTo(12 * 1024);
+    }
+
+    @Test
+    void queuesFollowItsShrinkingOnceASecond() {
+        AtomicInteger divisions = new AtomicInteger();
+        cluster.use("plan", new Plan(Map.of("root.all", 1.0)) {
+            @Override
+            public List<Entitlement> divide(QueueView parent, List<String> children) {
+                divisions.incrementAndGet();
+                return super.divide(parent, children);
+            }
+        });
+        TestNode node = cluster.addNode(room(60));
+        TestApplication application = running("all", 60);
+        drain(node);
+        cluster.settle();
+
+        divisions.set(0);
+        for (int ended = 0; ended < 50; ended++) {
+            application.complete(1);
+            cluster.elapse(Duration.ofMillis(40));
+            assertThat(application.heartbeat().headroom().memory()).isZero();
+        }
+
+        assertThat(divisions).hasValue(2);
+        assertThat(cluster.queue("root.all").entitlement().maximum()).isEqualTo(room(10));
     }
 
     @Test
