@@ -109,7 +109,11 @@ public final class TestCluster {
      * again. Nodes and masters must then register.
      */
     public TestCluster restart() {
-        Labelling labels = kernel.labels().current();
+        return restart(kernel.labels().current());
+    }
+
+    /** Like {@link #restart()}, after the stored labels have been changed. */
+    public TestCluster restart(Labelling labels) {
         now++;
         kernel = Kernels.create(settings, () -> now);
         kernel.labels().apply(labels);

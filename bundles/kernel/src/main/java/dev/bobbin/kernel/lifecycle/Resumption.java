@@ -116,7 +116,8 @@ final class Resumption implements MemoryDesk {
         }
         Optional<String> lostLabel = live.masterRows().stream()
                 .flatMap(row -> row.partition().stream())
-                .filter(label -> ledger.partition(label).isEmpty())
+                .filter(label ->
+                        !live.state().isFinal() && ledger.partition(label).isEmpty())
                 .findFirst();
         lostLabel.ifPresentOrElse(
                 label -> attempts.fail(
