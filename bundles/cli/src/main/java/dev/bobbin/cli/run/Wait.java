@@ -44,6 +44,10 @@ final class Wait {
             if (reason.contains(NEVER)) {
                 throw new IOException(reason + " See 'bobbin nodes', and ask for less with --resources.");
             }
+            // Hadoop's gives no reasons.
+            if (reason.isEmpty()) {
+                audience.notice("No node in service is large enough. The job waits for one; Ctrl-C gives up.");
+            }
         }
         Duration waited = Duration.ofNanos(nanos.getAsLong() - since);
         if (waited.compareTo(nextWord) >= 0) {

@@ -154,6 +154,15 @@ class JobRunnerTest implements Audience {
     }
 
     @Test
+    void whereTheResourceManagerGivesNoReasonTheCommandNamesTheSize() throws IOException {
+        cluster.heartbeatsWithoutRoom = 2;
+        cluster.diagnostics = "";
+
+        assertThat(run(1, "memory-mb=2048,vcores=2").failure()).isEmpty();
+        assertThat(notices).singleElement().asString().startsWith("No node in service is large enough.");
+    }
+
+    @Test
     void aRefusedAskFailsTheApplicationAndDoesNotKillIt() {
         cluster.onHeartbeat = () -> {
             throw new IOException("Invalid resource request.");
