@@ -3,6 +3,7 @@ package dev.bobbin.itests.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.placement.Constraint.Cardinality;
 import dev.bobbin.api.placement.Constraint.Namespace;
@@ -11,6 +12,7 @@ import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.NodeStatus;
 import dev.bobbin.placement.disabled.DisabledPlugin;
 import dev.bobbin.placement.processor.ProcessorPlugin;
 import dev.bobbin.placement.scheduler.SchedulerPlacementPlugin;
@@ -19,6 +21,7 @@ import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
+import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -153,6 +156,75 @@ class PlacementHandlersTest extends Scenario {
         resident.finish();
         cluster.elapse(PAST_THE_WINDOW);
         assertThat(application.containers()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"is UNHEALTHY", "is SHUTDOWN", "has not reported"})
+    void theProcessorWaitsForTheOnlyMatchingNode(String condition) {
+        TestCluster cluster = cluster(new ProcessorPlugin(), 0);
+        TestNode plain = cluster.addNode(gigabytes(8, 8));
+        TestNode cuda = cluster.addNode(spec -> spec.withCapacity(SMALL).labelled("", Map.of("nm.yarn.io/cuda", "12")));
+        switch (condition) {
+            case "is UNHEALTHY" -> cuda.reportHealth(false);
+            case "is SHUTDOWN" ->
+                cluster.kernel().nodes().unregister(cuda.spec().id());
+            default -> {
+                cluster.restart();
+                plain.register();
+            }
+        }
+
+        TestApplication application = cluster.submit("a", "default").ask(request(1, "db", 1, CUDA));
+        TestApplication tooLarge =
+                cluster.submit("b", "default").ask(AskRow.request(1, gigabytes(2, 1), 1, Set.of(), CUDA));
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(application.rejections()).isEmpty();
+        assertThat(application.report().diagnostics()).contains("out of service: host2:8041 " + condition);
+        assertThat(tooLarge.rejections()).hasSize(1);
+
+        cuda.reportHealth(true);
+        cuda.register();
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(hosts(application, "db")).containsExactly("host2");
+    }
+
+    @Test
+    void theProcessorWaitsForDevicesThatTookTheirAttributesWithThem() {
+        TestCluster cluster = TestCluster.in(conf, Map.of("yarn.resource-types", "yarn.io/gpu"))
+                .use(new ProcessorPlugin());
+        Resources oneGpu = Resources.of(1024, 1, 1);
+        cluster.addNode(oneGpu);
+        TestNode cuda =
+                cluster.addNode(spec -> spec.withCapacity(oneGpu).labelled("", Map.of("nm.yarn.io/cuda", "12")));
+        NodeSpec withheld = cuda.spec().withCapacity(Resources.of(1024, 1)).labelled("", Map.of());
+        cluster.kernel().nodes().register(withheld, NodeStatus.IDLE, Set.of());
+
+        TestApplication application =
+                cluster.submit("a", "default").ask(AskRow.request(1, oneGpu, 1, Set.of("db"), CUDA));
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(application.rejections()).isEmpty();
+
+        cuda.register();
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(hosts(application, "db")).containsExactly("host2");
+    }
+
+    @Test
+    void theProcessorWaitsForNoNodeThatWouldNotMatchOrIsBackOnAnotherPort() {
+        TestCluster cluster = cluster(new ProcessorPlugin(), 2);
+        NodeId former = cluster.addNode(gigabytes(8, 8)).spec().id();
+        cluster.kernel().nodes().unregister(former);
+        TestApplication attribute = cluster.submit("a", "default").ask(request(1, "db", 1, CUDA));
+        TestApplication apart = cluster.submit("b", "default").ask(FOUR_APART);
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(attribute.rejections()).hasSize(1);
+        assertThat(apart.rejections()).isEmpty();
+
+        cluster.addNode(
+                spec -> new NodeSpec(new NodeId(former.host(), 9041), 8042, spec.rack(), "", gigabytes(8, 8), ""));
+        cluster.elapse(PAST_THE_WINDOW);
+        assertThat(apart.containers()).hasSize(3);
+        assertThat(apart.rejections()).hasSize(1);
     }
 
     @Test

@@ -29,7 +29,10 @@ public interface PlacementProblem {
      */
     Stream<NodeView> candidates(AskView ask);
 
-    /** Whether a node that is large enough, free or not, meets a request's constraint beside the assumed containers. */
+    /**
+     * Whether a node that is large enough, free or not, meets a request's constraint beside the assumed containers. One that
+     * is out of service and may come back counts.
+     */
     boolean isSatisfiable(AskView ask);
 
     /** Assumes one container of a request on one of its candidates. */

@@ -174,11 +174,16 @@ public final class Ledger {
     }
 
     public Node addNode(NodeSpec spec) {
-        Node node = new Node(spec, partitionNamed(spec.partition()), tagsOfRack(spec));
+        Node node = supposeNode(spec);
         node.lastReleaseAt = surroundings.now();
         node.partition().add(node);
         nodeCount++;
         return node;
+    }
+
+    /** A node as it would be on joining. It is not entered. */
+    public Node supposeNode(NodeSpec spec) {
+        return new Node(spec, partitionNamed(spec.partition()), tagsOfRack(spec));
     }
 
     private TagCounts tagsOfRack(NodeSpec spec) {

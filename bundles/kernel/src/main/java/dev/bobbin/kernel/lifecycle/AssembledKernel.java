@@ -61,7 +61,7 @@ public final class AssembledKernel implements Kernel {
                 timers,
                 startedAt);
         Attempts attempts = new Attempts(ledger, applications, nodes, askRules, reporter, listeners, policies, timers);
-        advancer = scheduling.advancer(attempts);
+        advancer = scheduling.advancer(attempts, outages);
         clients = new Clients(ledger, policies, applications, nodes, attempts, askRules, access, timers, startedAt);
         masters = new Masters(
                 ledger,

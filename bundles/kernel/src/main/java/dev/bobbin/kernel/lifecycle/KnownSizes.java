@@ -41,15 +41,25 @@ final class KnownSizes {
 
     /** Notes a node that is, or is expected to be, a member. Devices that it withholds go on counting. */
     void note(NodeSpec reported, Resources offered) {
-        Resources own = ownSize(reported.id())
-                .filter(earlier -> isSameMachine(reported.withCapacity(earlier), reported))
-                .map(reported.capacity()::max)
-                .orElse(reported.capacity());
+        NodeSpec own = Optional.ofNullable(entries.get(reported.id()))
+                .map(Entry::own)
+                .filter(earlier ->
+                        isSameMachine(earlier, reported) && !earlier.capacity().fitsIn(reported.capacity()))
+                .map(earlier -> withDevicesOf(earlier, reported))
+                .orElse(reported);
         forget(reported.id());
-        Entry entry = new Entry(reported.withCapacity(own), own.max(offered), absences.watch(reported.id()));
+        Entry entry = new Entry(own, own.capacity().max(offered), absences.watch(reported.id()));
         entries.put(reported.id(), entry);
         nodesBySize.merge(entry.best, 1, Integer::sum);
         largest = null;
+    }
+
+    /** The attributes that describe devices go with them. */
+    private static NodeSpec withDevicesOf(NodeSpec earlier, NodeSpec reported) {
+        Map<String, String> attributes = new HashMap<>(earlier.attributes());
+        attributes.putAll(reported.attributes());
+        return reported.withCapacity(reported.capacity().max(earlier.capacity()))
+                .labelled(reported.partition(), attributes);
     }
 
     void departed(NodeId node) {

@@ -21,9 +21,9 @@ final class Waits {
     private final Outages outages;
 
     Waits(Explainer explainer, Nodes nodes, Outages outages) {
-        this.outages = outages;
         this.explainer = explainer;
         this.nodes = nodes;
+        this.outages = outages;
     }
 
     List<Wait> all(ApplicationRecord application) {
@@ -40,8 +40,10 @@ final class Waits {
 
     /** A missing node comes before the limits, which have shrunk with it. */
     private Wait explain(Ask ask) {
-        return outages.of(ask.partition(), ask.shape())
-                .filter(outage -> !ask.partition().nodes().isEmpty())
+        if (ask.partition().nodes().isEmpty()) {
+            return explainer.explain(ask);
+        }
+        return outages.of(ask)
                 .map(outage -> explainer.explain(
                         ask,
                         Refusal.notNow(Refusal.Reason.NO_ROOM, outage.node().toString()),

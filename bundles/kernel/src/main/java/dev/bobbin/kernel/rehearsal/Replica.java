@@ -16,6 +16,7 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelListener;
 import dev.bobbin.kernel.report.FitReport.Outcome;
 import dev.bobbin.kernel.report.QueueReport;
+import dev.bobbin.kernel.scheduling.Absences;
 import dev.bobbin.kernel.scheduling.Decisions;
 import dev.bobbin.kernel.scheduling.Scheduling;
 import dev.bobbin.kernel.time.Timers;
@@ -46,7 +47,7 @@ final class Replica implements Rehearsal, Decisions {
         now = picture.takenAt();
         scheduling = new Scheduling(picture.settings(), () -> now, new KernelListener() {});
         ledger = scheduling.ledger;
-        advancer = scheduling.advancer(this);
+        advancer = scheduling.advancer(this, Absences.NONE);
         picture.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
         adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER, Optional.of(picture.plan())));
         adopt(new PreparedPolicy.OfCalculator(

@@ -38,7 +38,8 @@ final class Rounds {
             NodeIndexes indexes,
             Timers timers,
             Conduct conduct,
-            Decisions decisions) {
+            Decisions decisions,
+            Absences absences) {
         this.conduct = conduct;
         this.ledger = ledger;
         this.policies = policies;
@@ -46,7 +47,7 @@ final class Rounds {
         this.indexes = indexes;
         this.timers = timers;
         Granter granter = new Granter(ledger, policies, limits, chooser, decisions);
-        Solver solver = new Solver(ledger, policies, limits, indexes, conduct, granter, decisions);
+        Solver solver = new Solver(ledger, policies, limits, indexes, conduct, granter, decisions, absences);
         this.reservations = new Reservations(ledger, limits, indexes, granter::grant);
         Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, decisions);
         this.committer = new Committer(ledger, policies, conduct, granter, solver, reservations, preemptions);

@@ -47,8 +47,8 @@ public final class Scheduling {
     }
 
     /** Returns what {@link Kernel#advance} does, for a kernel whose decisions go to the given hands. */
-    public LongSupplier advancer(Decisions decisions) {
-        Rounds rounds = new Rounds(ledger, policies, limits, chooser, indexes, timers, conduct, decisions);
+    public LongSupplier advancer(Decisions decisions, Absences absences) {
+        Rounds rounds = new Rounds(ledger, policies, limits, chooser, indexes, timers, conduct, decisions, absences);
         return () -> {
             if (swaps.takeNews()) {
                 // The swap has used up this turn. Waiting calls are answered before everything is ranked anew.

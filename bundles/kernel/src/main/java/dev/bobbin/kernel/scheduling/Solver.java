@@ -33,6 +33,7 @@ final class Solver {
     private final Conduct conduct;
     private final Granter granter;
     private final Decisions decisions;
+    private final Absences absences;
 
     Solver(
             Ledger ledger,
@@ -41,7 +42,8 @@ final class Solver {
             NodeIndexes indexes,
             Conduct conduct,
             Granter granter,
-            Decisions decisions) {
+            Decisions decisions,
+            Absences absences) {
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
@@ -49,6 +51,7 @@ final class Solver {
         this.conduct = conduct;
         this.granter = granter;
         this.decisions = decisions;
+        this.absences = absences;
     }
 
     /** Gives a request that is in line its turn, and returns whether that changed anything. */
@@ -77,6 +80,7 @@ final class Solver {
                 asks,
                 new FreeRoom(partition, ledger.enforcement(), indexes, policies.ranker()),
                 ledger.enforcement(),
+                absences,
                 partition.now());
     }
 
@@ -214,6 +218,7 @@ final class Solver {
                 gang.members(),
                 new RoomToCome(partition, ledger.enforcement(), indexes, stays),
                 ledger.enforcement(),
+                absences,
                 partition.now());
         Solution solution = policies.handler().solve(problem);
         boolean isSound = isWhole(solution, problem)
