@@ -8,6 +8,7 @@ import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.Ids;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -16,8 +17,11 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.logaggregation.AggregatedLogFormat.LogKey;
+import org.apache.hadoop.yarn.logaggregation.AggregatedLogFormat.LogValue;
 import org.apache.hadoop.yarn.logaggregation.ContainerLogsRequest;
 import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileControllerFactory;
+import org.apache.hadoop.yarn.logaggregation.filecontroller.tfile.LogAggregationTFileController;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LocalResourceProto;
@@ -119,6 +123,34 @@ class FilesAndLogsTest extends WiredNode {
                 .map(beat -> beat.getLogAggregationReportsForApps(0).getLogAggregationStatus())
                 .startsWith(LogAggregationStatusProto.LOG_RUNNING_WITH_FAILURE)
                 .endsWith(LogAggregationStatusProto.LOG_SUCCEEDED));
+    }
+
+    /** Fails once its file is made, as over a quota. */
+    public static final class OverQuota extends LogAggregationTFileController {
+        @Override
+        public void write(LogKey key, LogValue value) throws IOException {
+            throw new IOException("over the quota");
+        }
+    }
+
+    @Test
+    void anUploadThatFailsLeavesNoPartOfAFile() throws Exception {
+        startNode(
+                "yarn.log-aggregation-enable=true",
+                "yarn.log-aggregation.file-formats=tfile",
+                "yarn.log-aggregation.file-controller.tfile.class=" + OverQuota.class.getName());
+        run(CONTAINER, command("echo precious ><LOG_DIR>/stdout"));
+        finishApplication();
+        await().until(() -> !tracker.uploadReports.isEmpty());
+        node.close();
+
+        assertThat(tracker.uploadReports
+                        .get(0)
+                        .getLogAggregationReportsForApps(0)
+                        .getDiagnostics())
+                .contains("over the quota");
+        assertThat(home.resolve("aggregated/ada/bucket-logs-tfile/0001/application_1_0001"))
+                .isEmptyDirectory();
     }
 
     @ParameterizedTest

@@ -84,9 +84,15 @@ public final class AggregatedLogs implements LogStore {
             boolean prune = later && controller instanceof LogAggregationTFileController;
             LogAggregationFileControllerContext upload = new LogAggregationFileControllerContext(
                     target, partial, prune, 0, Ids.record(application), access, Ids.record(node), user);
-            write(controller, upload, submitter.user(), files);
-            if (store.exists(partial)) {
-                throw new IOException("Cannot rename " + partial);
+            // Each try may have a name of its own, so one that fails must leave nothing.
+            Closeable cleanUp = () -> {
+                if (store.exists(partial)) {
+                    store.delete(partial, false);
+                    throw new IOException("Cannot rename " + partial);
+                }
+            };
+            try (cleanUp) {
+                write(controller, upload, submitter.user(), files);
             }
             if (isOursToGuard) {
                 LocalArchive.handOver(controller.getRemoteRootLogDir(), target, submitter.user());
