@@ -44,7 +44,9 @@ final class Leftovers {
             footing.furnishings().files().values().forEach(copy -> kept.add(copy.getParent()));
         }
         for (Legacy.Entry container : legacy.containers()) {
-            if (container.footing().isEmpty()) {
+            if (container.footing().isPresent()) {
+                kept.addAll(local.everywhere(Layout.staging(container.launch().id())));
+            } else {
                 unwanted.addAll(local.everywhere(Layout.workingDirectory(
                         container.launch().submitter().user(),
                         container.launch().id())));
@@ -64,7 +66,7 @@ final class Leftovers {
         }
         for (Path root : local.all()) {
             try {
-                // Version 0.1.0 has its containers' records there.
+                // These lead to containers whose records are in another recovery folder.
                 reaper.endRecorded(unkept(root.resolve(Layout.STAGING)));
                 for (Path folder : FOLDERS) {
                     prune(root.resolve(folder), root.resolve(folder + DOOMED));

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 public final class Layout {
     public static final Path PUBLIC_CACHE = Path.of("filecache");
     public static final Path USERS = Path.of("usercache");
-    /** Where the node builds working directories, out of the containers' reach. */
+    /** Where the node builds working directories, out of the containers' reach, and links to their pids. */
     public static final Path STAGING = Path.of("nmPrivate");
 
     private Layout() {}

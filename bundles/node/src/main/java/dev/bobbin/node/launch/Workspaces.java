@@ -14,6 +14,7 @@ import dev.bobbin.node.localise.Localised;
 import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Launch;
+import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.user.Tenant;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,7 +147,10 @@ public final class Workspaces {
                 .filter(each -> each.resolve(work).equals(space.work()))
                 .findFirst()
                 .orElseThrow();
-        return FileTrees.createEach(root, Layout.staging(launch.id()).resolve("work"), PRIVATE);
+        Path staging = FileTrees.createEach(root, Layout.staging(launch.id()), PRIVATE);
+        // A NodeManager with another recovery folder cannot adopt the container, and must still be able to end it.
+        ContainerProcess.linkRecord(staging, space.records());
+        return FileTrees.create(staging.resolve("work"), PRIVATE);
     }
 
     private static Stream<Path> existing(DiskGroup group, Path relative) {

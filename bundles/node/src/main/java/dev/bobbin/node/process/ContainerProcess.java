@@ -122,6 +122,12 @@ public final class ContainerProcess {
         return pidRecord(records).map(line -> Lineage.of(Long.parseLong(line.group(2))));
     }
 
+    /** Lets {@link Reaper#endRecorded} find, in a second directory too, the container that has these records. */
+    public static void linkRecord(Path directory, Path records) throws IOException {
+        Files.createSymbolicLink(
+                directory.resolve("pid"), records.resolve("pid").toAbsolutePath());
+    }
+
     private static Optional<Matcher> pidRecord(Path records) {
         return read(records.resolve("pid"), PID_RECORD);
     }

@@ -109,6 +109,20 @@ class RestartTest extends NodeFixture {
     }
 
     @Test
+    void aNodeWithAnotherRecoveryFolderEndsWhatItCannotAdopt() throws Exception {
+        startNode(SUPERVISED);
+        String pid = awaitReady(held("")).get(0);
+        node.close();
+        startNode(SUPERVISED);
+        node.close();
+        assertThat(alive(pid)).isTrue();
+
+        startNode(NM + "recovery.dir=" + home.resolve("elsewhere"));
+
+        assertThat(alive(pid)).isFalse();
+    }
+
+    @Test
     void withoutRecoveryWhatWasLeftRunningIsEnded() throws Exception {
         startNode(SUPERVISED);
         String pid = awaitReady(held("")).get(0);
