@@ -26,7 +26,7 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         NO_NODES,
         /** The subject, if any, is the node that comes closest. */
         NO_ROOM,
-        /** The subject has room, but has missed its heartbeats. */
+        /** The subject has room, but takes no containers: it is draining, can start none, or has missed its heartbeats. */
         NODE_LATE,
         /** No node can give out a fraction of a GPU. */
         NO_SHARING_NODE,

@@ -24,6 +24,7 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStateProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.NodeIdProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.ResourceUtilizationProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.MasterKeyProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeHealthStatusProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeStatusProto;
@@ -55,6 +56,7 @@ final class PuppetNode implements AutoCloseable {
     final NodeIdProto id;
     RegisterNodeManagerResponseProto welcome = RegisterNodeManagerResponseProto.getDefaultInstance();
     int responseId;
+    ResourceUtilizationProto utilisation = ResourceUtilizationProto.getDefaultInstance();
 
     private final Secrets secrets = new Secrets();
     private final RpcServer server;
@@ -148,6 +150,7 @@ final class PuppetNode implements AutoCloseable {
                 .setNodeStatus(NodeStatusProto.newBuilder()
                         .setNodeId(id)
                         .setResponseId(responseId)
+                        .setNodeUtilization(utilisation)
                         .setNodeHealthStatus(NodeHealthStatusProto.newBuilder().setIsNodeHealthy(healthy))
                         .addAllContainersStatuses(List.of(containers)))
                 .build();

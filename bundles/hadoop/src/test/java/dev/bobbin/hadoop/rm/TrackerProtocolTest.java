@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.hadoop.wire.Ids;
+import dev.bobbin.hadoop.wire.NoNewContainers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,30 @@ class TrackerProtocolTest {
             assertThat(orders.getContainersToSignalList()).isEmpty();
             assertThat(orders.getContainersToCleanupList()).containsExactly(running.getContainerId());
             assertThat(orders.getApplicationsToCleanupList()).containsExactly(Ids.proto(Ids.of(application)));
+        }
+    }
+
+    @Test
+    void aNodeThatCanStartNoContainerKeepsThoseThatRunAndGetsNoMore() throws Exception {
+        try (ServedCluster cluster = new ServedCluster(directory, Map.of())) {
+            PuppetNode node = cluster.node();
+            var master = cluster.master(cluster.submitUnmanaged());
+            master.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", 0, ""));
+            ContainerStatusProto running = PuppetNode.running(Ids.of(master.allocate(MasterProtocolTest.ask(0, 1))
+                    .getAllocatedContainers()
+                    .get(0)
+                    .getId()));
+
+            node.utilisation = NoNewContainers.announce(node.utilisation);
+            assertThat(node.heartbeat(running).getContainersToCleanupList()).isEmpty();
+            var meanwhile = master.allocate(MasterProtocolTest.ask(1, 1));
+            assertThat(meanwhile.getAllocatedContainers()).isEmpty();
+            assertThat(meanwhile.getCompletedContainersStatuses()).isEmpty();
+
+            node.utilisation = node.utilisation.getDefaultInstanceForType();
+            node.heartbeat(running);
+            assertThat(master.allocate(MasterProtocolTest.ask(2, 1)).getAllocatedContainers())
+                    .isNotEmpty();
         }
     }
 

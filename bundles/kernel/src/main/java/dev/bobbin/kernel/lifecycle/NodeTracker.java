@@ -242,7 +242,7 @@ final class NodeTracker implements NodeDesk {
                 announce(node.report());
             }
         }
-        markLate(node, false);
+        markLate(node, !status.takesContainers());
         nodes.recount(node);
     }
 
@@ -266,7 +266,7 @@ final class NodeTracker implements NodeDesk {
         return true;
     }
 
-    /** A node that has crashed takes minutes to expire, and every container sent there meanwhile would fail. */
+    /** Keeps containers from a node where they would fail: one that may have crashed, or says that it can start none. */
     private void markLate(NodeRecord node, boolean isLate) {
         if (node.usable != null) {
             ledger.markLate(node.usable, isLate);

@@ -7,12 +7,14 @@ import java.util.List;
 /**
  * What a node reports.
  *
+ * @param takesContainers false while a node that is healthy for its running containers can start no more
  * @param running every container that it has accepted and not completed
  * @param completed may repeat a container until {@link NodeOrders#forget} names it
  * @param uploads the news of log aggregation since its last report, oldest first
  */
 public record NodeStatus(
         boolean healthy,
+        boolean takesContainers,
         String healthReport,
         List<ContainerId> running,
         List<Completion> completed,
@@ -25,10 +27,10 @@ public record NodeStatus(
 
     /** The report of a node that measures nothing and uploads nothing. */
     public NodeStatus(boolean healthy, String healthReport, List<ContainerId> running, List<Completion> completed) {
-        this(healthy, healthReport, running, completed, Utilisation.NONE, List.of());
+        this(healthy, true, healthReport, running, completed, Utilisation.NONE, List.of());
     }
 
     public NodeStatus withHealthReport(String text) {
-        return new NodeStatus(healthy, text, running, completed, utilisation, uploads);
+        return new NodeStatus(healthy, takesContainers, text, running, completed, utilisation, uploads);
     }
 }

@@ -80,7 +80,7 @@ final class Wording {
             case NO_NODES -> "no node is registered and healthy";
             case NO_ROOM -> noRoom(shape, refusal);
             case NODE_LATE ->
-                "the only room is on nodes that are being decommissioned or have missed their heartbeats, such as "
+                "the only room is on nodes that are being decommissioned, cannot start containers or have missed their heartbeats, such as "
                         + subject;
             case NO_SHARING_NODE -> "no node shares its GPUs, which takes Bobbin's NodeManager and a GPU plugin";
             case NO_ELIGIBLE_NODE ->

@@ -165,6 +165,7 @@ final class Node implements NodeManager {
         return new NodeReport(
                 // The ResourceManager ends an unhealthy node's containers, and an obstacle harms none that runs.
                 health(containers.isIdle()),
+                obstacle().isEmpty(),
                 containers.reports(),
                 containers.applications(),
                 logs.takeUploads(),

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a node tells the ResourceManager.
  *
+ * @param takesContainers false while the node would refuse every start
  * @param containers those that run, and those whose end has not been acknowledged
  * @param applications those that have files on the node
  * @param uploads those that ended since the last report
  */
 public record NodeReport(
         Health health,
+        boolean takesContainers,
         List<ContainerReport> containers,
         List<ApplicationId> applications,
         List<Upload> uploads,

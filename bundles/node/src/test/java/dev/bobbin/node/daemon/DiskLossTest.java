@@ -158,13 +158,15 @@ class DiskLossTest extends NodeFixture {
         assertThat(node.status().isHealthy()).isFalse();
         await().until(() -> lastHeartbeat().health().report().contains("disk is full"));
         assertThat(ports.heartbeats).allMatch(beat -> beat.health().healthy());
+        await().until(() -> !lastHeartbeat().takesContainers());
 
         Files.createFile(home.resolve("go"));
         assertThat(exitOf(running).status()).isEqualTo(5);
         await().until(() -> !lastHeartbeat().health().healthy());
 
         isFull = false;
-        await().until(() -> lastHeartbeat().health().healthy());
+        await().until(() ->
+                lastHeartbeat().health().healthy() && lastHeartbeat().takesContainers());
         assertThat(output(Job.script("echo again"))).isEqualTo("again");
         assertThat(home.resolve("unrecorded")).doesNotExist();
     }

@@ -46,7 +46,9 @@ class MeasurementsTest {
                 new Utilisation.Load(memory, 0, processors), Utilisation.Load.NONE, Resources.of(16_000, 4));
         cluster.kernel()
                 .nodes()
-                .heartbeat(node.spec().id(), new NodeStatus(healthy, "", List.of(), List.of(), utilisation, List.of()));
+                .heartbeat(
+                        node.spec().id(),
+                        new NodeStatus(healthy, true, "", List.of(), List.of(), utilisation, List.of()));
     }
 
     private LogStatus upload(TestNode node, TestApplication application, LogStatus status) {
@@ -55,7 +57,7 @@ class MeasurementsTest {
                 .nodes()
                 .heartbeat(
                         node.spec().id(),
-                        new NodeStatus(true, "", List.copyOf(node.running()), List.of(), Utilisation.NONE, news));
+                        new NodeStatus(true, true, "", List.copyOf(node.running()), List.of(), Utilisation.NONE, news));
         return application.report().logStatus();
     }
 

@@ -3,6 +3,7 @@ package dev.bobbin.hadoop.node.link;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.hadoop.wire.Ids;
+import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.node.port.ContainerReport;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.NodeReport;
@@ -68,10 +69,11 @@ final class Statuses {
     }
 
     static NodeStatusProto status(NodeId node, int responseId, NodeReport report) {
+        ResourceUtilizationProto machine = load(report.utilisation().machine());
         return NodeStatusProto.newBuilder()
                 .setNodeId(Ids.proto(node))
                 .setResponseId(responseId)
-                .setNodeUtilization(load(report.utilisation().machine()))
+                .setNodeUtilization(report.takesContainers() ? machine : NoNewContainers.announce(machine))
                 .setContainersUtilization(load(report.utilisation().containers()))
                 .addAllContainersStatuses(
                         report.containers().stream().map(Statuses::status).toList())

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
+import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.LogStatus;
@@ -105,6 +106,7 @@ final class NodeStatuses {
                 !status.hasNodeHealthStatus() || status.getNodeHealthStatus().getIsNodeHealthy();
         return new NodeStatus(
                 healthy,
+                !NoNewContainers.isAnnounced(status.getNodeUtilization()),
                 StringUtils.left(status.getNodeHealthStatus().getHealthReport(), LONGEST_TEXT),
                 running,
                 completed,
