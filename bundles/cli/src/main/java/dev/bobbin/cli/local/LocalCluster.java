@@ -76,7 +76,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** MapReduce and Spark put a node's paths into shell commands unquoted, so nodes reach any other kind through a link. */
-    private static Path plainPath(Path directory, Parts parts) throws IOException {
+    static Path plainPath(Path directory, Parts parts) throws IOException {
         if (SHELL_SAFE.matcher(directory.toString()).matches()) {
             return directory;
         }

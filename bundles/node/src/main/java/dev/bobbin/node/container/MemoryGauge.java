@@ -2,6 +2,7 @@ package dev.bobbin.node.container;
 
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.Proc.Memory;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +23,8 @@ final class MemoryGauge {
     private static final int PAUSE_NEAR_LIMIT = 20;
 
     private static final int PAUSE_OTHERWISE = 500;
+    /** So that one reading that stalled does not leave a container unchecked for long. */
+    private static final Duration LONGEST_PAUSE_NEAR_LIMIT = Duration.ofMinutes(1);
     /** A doubt of less than this part of the limit is not worth a reading. */
     private static final int NEGLIGIBLE_PART = 20;
 
@@ -55,8 +58,10 @@ final class MemoryGauge {
             sharedWithOthers = Map.of();
             return new Reading(countOnce(resident), true);
         }
-        if (System.nanoTime() - lastRead < lastCost * (mayBeOver ? PAUSE_NEAR_LIMIT : PAUSE_OTHERWISE)
-                && sizes.getMax() <= limit) {
+        long pause = mayBeOver
+                ? Math.min(lastCost * PAUSE_NEAR_LIMIT, LONGEST_PAUSE_NEAR_LIMIT.toNanos())
+                : lastCost * PAUSE_OTHERWISE;
+        if (System.nanoTime() - lastRead < pause && sizes.getMax() <= limit) {
             return new Reading(countOnce(resident), false);
         }
         return new Reading(countOnce(readShares(processes)), true);

@@ -15,6 +15,10 @@ final class UnsupportedSettings {
 
     private static final List<Rule> RULES = List.of(
             new Rule("elastic-memory-control.enabled", Boolean::parseBoolean, "each container is held to its own size"),
+            new Rule(
+                    "container-monitor.procfs-tree.smaps-based-rss.enabled",
+                    "false"::equalsIgnoreCase,
+                    "a page that a container's processes share always counts once"),
             new Rule("resource.disk.enabled", Boolean::parseBoolean, "disk bandwidth is not limited"),
             new Rule("resource.network.enabled", Boolean::parseBoolean, "network bandwidth is not limited"),
             new Rule("numa-awareness.enabled", Boolean::parseBoolean, "containers are not bound to NUMA nodes"),

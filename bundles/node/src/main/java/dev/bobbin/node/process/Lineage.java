@@ -6,7 +6,7 @@ package dev.bobbin.node.process;
  *
  * <p>A daemon leaves both its session and its parent, and may clear its environment. It does keep its resource limits. So
  * the mark is a random number set as the limit on file locks, which Linux has not enforced since 2.4. Anyone can read and
- * copy it. That is harmless in ending a container, since the copier only ends with it, but a mark alone is no ground for a charge.
+ * copy it. That is harmless in ending a container, since the copier only ends with it. For a charge, see {@link Execution#marked}.
  *
  * @param wrapper the pid of the container's wrapper, which is not itself a member; or {@link #UNKNOWN}
  * @param session the pid of the container's first process; or {@link #UNKNOWN}
