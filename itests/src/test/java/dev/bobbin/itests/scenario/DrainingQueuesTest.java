@@ -173,6 +173,9 @@ class DrainingQueuesTest extends Scenario {
         assertThat(Stream.of("ops", "lead", "newcomer", "stranger"))
                 .filteredOn(name -> cluster.kernel().access().may(User.named(name), Right.MODIFY, application.id()))
                 .containsExactly("ops", "lead");
+        assertThat(Stream.of("ops", "lead", "newcomer", "stranger"))
+                .filteredOn(name -> cluster.kernel().access().isNamedToModify(User.named(name), application.id()))
+                .containsExactly("ops", "lead");
         assertThatThrownBy(() -> application.ask(gigabytes(3, 1), 1)).isInstanceOf(KernelException.class);
         assertThatThrownBy(() ->
                         application.ask(new AskRow(9, 0, AskRow.ANYWHERE, TASK, 1, true, Optional.of("gpu"), Set.of())))

@@ -68,8 +68,8 @@ final class Access implements AccessDesk {
     }
 
     private static boolean namesAdministrator(Queue queue, User user) {
-        return queue.lineage()
-                .map(each -> each.spec().terms().administer())
+        return queue.inheritance()
+                .map(spec -> spec.terms().administer())
                 .anyMatch(list -> !list.equals(AccessList.EVERYONE) && list.allows(user));
     }
 
