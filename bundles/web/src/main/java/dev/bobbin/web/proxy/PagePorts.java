@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,21 +25,29 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /**
  * Gives each application that a browser opens a port, which makes its pages an origin of their own. A page that is still open
- * keeps its origin, so a port passes at once only to another application of the same owner. Thread-safe.
+ * keeps its origin, so a port passes at once only to another application of the same owner, and otherwise rests. Thread-safe.
  */
 final class PagePorts implements AutoCloseable {
     static final String RANGE = "bobbin.web-proxy.application-ports";
 
+    /** Past this, the port that has been idle longest is closed. */
     private static final int MOST = 128;
+
     private static final int MOST_OF_ONE_OWNER = 8;
     private static final Duration REST = Duration.ofHours(1);
-    private static final int ANY_FREE = 0;
+
+    /** Several tries, since the system may offer one that rests. */
+    private static final List<Integer> ANY_FREE = Collections.nCopies(16, 0);
 
     private final List<Integer> candidates;
     private final ApplicationProxy.Binder binder;
     private final BiFunction<ApplicationId, PagePasses, Router> routers;
     private final InstantSource clock;
     private final Map<ApplicationId, Lease> leases = new ConcurrentHashMap<>();
+
+    /** Ports that have been closed, with the time of their last use. */
+    private final Map<Integer, Instant> resting = new HashMap<>();
+
     private boolean isClosed;
 
     /** An application's hold on a port. */
@@ -49,7 +58,7 @@ final class PagePorts implements AutoCloseable {
             ApplicationProxy.Binder binder,
             BiFunction<ApplicationId, PagePasses, Router> routers,
             InstantSource clock) {
-        candidates = new ArrayList<>(settings.parse(RANGE, PagePorts::range).orElse(List.of(ANY_FREE)));
+        candidates = new ArrayList<>(settings.parse(RANGE, PagePorts::range).orElse(ANY_FREE));
         this.binder = binder;
         this.routers = routers;
         this.clock = clock;
@@ -75,30 +84,40 @@ final class PagePorts implements AutoCloseable {
             lease = new Lease(application, owner, listenerFor(owner), new PagePasses(clock), clock.instant());
             leases.put(application, lease);
             lease.listener().serve(routers.apply(application, lease.passes()));
+            if (leases.size() > MOST) {
+                retire(idlestFirst().get(0));
+            }
         }
         return lease;
     }
 
-    private Listener listenerFor(String owner) {
-        List<Lease> idlestFirst = leases.values().stream()
+    private List<Lease> idlestFirst() {
+        return leases.values().stream()
                 .sorted(Comparator.comparing(Lease::lastUse))
                 .toList();
-        List<Lease> own = idlestFirst.stream()
+    }
+
+    private Listener listenerFor(String owner) {
+        List<Lease> own = idlestFirst().stream()
                 .filter(lease -> lease.owner().equals(owner))
                 .toList();
         return (own.size() < MOST_OF_ONE_OWNER ? bind() : Optional.<Listener>empty())
                 .or(() -> own.stream().findFirst().map(this::end))
-                .or(() -> idlestFirst.stream()
-                        .filter(lease -> lease.lastUse().plus(REST).isBefore(clock.instant()))
+                .or(() -> idlestFirst().stream()
                         .findFirst()
+                        .filter(idlest -> hasRested(idlest.lastUse()))
                         .flatMap(rested -> {
-                            end(rested).close();
+                            retire(rested);
                             return bind();
                         }))
                 .orElseThrow(() -> new HttpError(
                         HttpStatus.SERVICE_UNAVAILABLE_503,
-                        "No port is free for this application's pages: " + leases.size()
-                                + " have been used in the last hour, of at most " + MOST + ". See " + RANGE + "."));
+                        "No port is free for this application's pages. One passes to another user's application after an"
+                                + " idle hour. For more, set a wider range in " + RANGE + "."));
+    }
+
+    private boolean hasRested(Instant lastUse) {
+        return lastUse.plus(REST).isBefore(clock.instant());
     }
 
     private Listener end(Lease lease) {
@@ -106,15 +125,19 @@ final class PagePorts implements AutoCloseable {
         return lease.listener();
     }
 
+    private void retire(Lease lease) {
+        resting.put(lease.listener().port(), lease.lastUse());
+        end(lease).close();
+    }
+
     private Optional<Listener> bind() {
-        if (leases.size() >= MOST) {
-            return Optional.empty();
-        }
+        resting.values().removeIf(this::hasRested);
         // In no order, so that nobody can tell which application gets a port next.
         Collections.shuffle(candidates);
         return candidates.stream()
-                .filter(port -> leases.values().stream()
-                        .noneMatch(lease -> lease.listener().port() == port))
+                .filter(port -> !resting.containsKey(port)
+                        && leases.values().stream()
+                                .noneMatch(lease -> lease.listener().port() == port))
                 .map(this::bind)
                 .flatMap(Optional::stream)
                 .findFirst();
@@ -122,7 +145,12 @@ final class PagePorts implements AutoCloseable {
 
     private Optional<Listener> bind(int port) {
         try {
-            return Optional.of(binder.bind(port, RANGE));
+            Listener listener = binder.bind(port, RANGE);
+            if (resting.containsKey(listener.port())) {
+                listener.close();
+                return Optional.empty();
+            }
+            return Optional.of(listener);
         } catch (IOException taken) {
             return Optional.empty();
         }

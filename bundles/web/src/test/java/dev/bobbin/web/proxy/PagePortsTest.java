@@ -18,6 +18,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
@@ -59,6 +60,24 @@ class PagePortsTest {
                 held.add(port(ports, application, "ann"));
             }
             assertThat(held).hasSize(8).doesNotContain(port(ports, 13, "bob"));
+        }
+    }
+
+    @Test
+    void manyOwnersCloseTheIdlestPortAndLockNobodyOut() throws IOException {
+        try (PagePorts ports = ports(Map.of())) {
+            List<Listener> listeners = new ArrayList<>();
+            Set<Integer> given = new HashSet<>();
+            for (int application = 1; application <= 130; application++) {
+                now = now.plusSeconds(1);
+                ports.noteUse(new ApplicationId(1, 1));
+                Listener listener = ports.leaseOf(new ApplicationId(1, application), "user" + application)
+                        .listener();
+                listeners.add(listener);
+                given.add(listener.port());
+            }
+            assertThat(given).hasSize(130);
+            assertThat(listeners).filteredOn(listener -> listener.port() < 0).isEqualTo(listeners.subList(1, 3));
         }
     }
 
