@@ -12,6 +12,7 @@ import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -71,17 +72,21 @@ class ProxyTest {
                 .getPort());
     }
 
+    /** Where the main port sends a browser. */
+    private String follow(String path, String credentials) throws Exception {
+        return manager.http
+                .send("GET", path, "", AGENT, BROWSER, "Accept", "text/html,*/*;q=0.8", AUTHORIZATION, credentials)
+                .headers()
+                .firstValue("Location")
+                .orElseThrow();
+    }
+
     private Http portOf(ApplicationId id, String credentials) throws Exception {
-        return serverOf(shared.send(
-                "GET",
-                "/proxy/" + id + "/",
-                "",
-                AGENT,
-                BROWSER,
-                "Accept",
-                "text/html,*/*;q=0.8",
-                AUTHORIZATION,
-                credentials));
+        return forwardedBy(follow(follow("/proxy/" + id + "/", credentials), credentials));
+    }
+
+    private static Http forwardedBy(String path) {
+        return new Http(Integer.parseInt(path.replaceFirst("^/forward/(\\d+)/.*", "$1")));
     }
 
     private static int status(Http server, String path, String... headers) throws Exception {
@@ -169,13 +174,64 @@ class ProxyTest {
         assertThat(List.of(own, portOf(second, ticket), shared)).doesNotHaveDuplicates();
         assertThat(portOf(first, ticket)).isEqualTo(own);
         assertThat(serverOf(own.send("GET", "/proxy/" + second + "/", "", AUTHORIZATION, ticket)))
-                .isEqualTo(shared);
+                .isEqualTo(manager.http);
+        assertThat(serverOf(shared.send(
+                        "GET",
+                        "/proxy/" + first + "/",
+                        "",
+                        AUTHORIZATION,
+                        ticket,
+                        AGENT,
+                        BROWSER,
+                        "Accept",
+                        "text/html")))
+                .isEqualTo(manager.http);
         assertThat(status(own, "/proxy/" + first + "/w.js", AUTHORIZATION, ticket, "Service-Worker", "script"))
                 .isEqualTo(403);
 
         HttpResponse<String> page = own.send("GET", "/proxy/" + first + "/", "", AUTHORIZATION, ticket);
         assertThat(page.statusCode()).isEqualTo(200);
         assertThat(page.headers().map()).doesNotContainKeys("set-cookie", "content-security-policy");
+    }
+
+    @Test
+    void aBrowserStaysOnTheMainPortUntilItsApplicationsAnswers() throws Exception {
+        cluster = TestCluster.in(conf);
+        ApplicationId id = run("ann", master());
+        ApplicationId pageless = run("ann", "");
+        serve(new FakeHadoop(true));
+        String ticket = "Negotiate ann";
+        Http own = portOf(id, ticket);
+
+        String page = follow("/proxy/redirect/" + id + "/jobs/?id=1", ticket);
+        String forward = follow(follow(page, ticket), ticket);
+        assertThat(forward).isEqualTo("/forward/" + own.port() + "/proxy/" + id + "/jobs/?id=1");
+        assertThat(manager.http.get(forward).body()).contains("ssh -L", "bobbin.web-proxy.application-ports");
+        assertThat(own.get("/reachable").headers().allValues("Access-Control-Allow-Origin"))
+                .containsExactly("*");
+        assertThat(follow(follow("/proxy/" + pageless, ticket), ticket)).isEqualTo("/#/apps/" + pageless);
+
+        assertThat(manager.http.get("/open/" + id).statusCode()).isEqualTo(401);
+        assertThat(serverOf(manager.http.get(page))).isEqualTo(shared);
+        assertThat(follow("/open/" + id + "/?doAs=ann", "Negotiate knox"))
+                .isEqualTo("http://127.0.0.1:" + shared.port() + "/proxy/" + id + "/?doAs=ann");
+    }
+
+    @Test
+    void theProxysPortsKeepOutAForeignHost() throws Exception {
+        cluster = TestCluster.in(conf);
+        ApplicationId id = run("ann", master());
+        serve(new FakeHadoop());
+
+        for (Http server : List.of(shared, portOf(id, manager.bearer("ann")))) {
+            try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+                socket.getOutputStream()
+                        .write(("GET /proxy/" + id + "/ HTTP/1.0\r\nHost: other.example\r\n\r\n").getBytes(UTF_8));
+                assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                        .contains(" 403 ", "bobbin.loopback.allowed-hosts");
+            }
+        }
+        assertThat(asked).isEmpty();
     }
 
     @Test
@@ -195,7 +251,7 @@ class ProxyTest {
                 .send("POST", invite, "", AUTHORIZATION, token)
                 .body()
                 .replace("\"", ""));
-        Http own = new Http(entrance.getPort());
+        Http own = forwardedBy(entrance.getPath());
         String pass = "Basic "
                 + Base64.getEncoder().encodeToString(entrance.getFragment().getBytes(UTF_8));
 

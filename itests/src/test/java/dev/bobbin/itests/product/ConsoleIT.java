@@ -15,6 +15,7 @@ import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -143,6 +144,16 @@ class ConsoleIT {
         assertThat(browser.script(
                         "return performance.getEntriesByType('resource').every(each => each.name.startsWith(origin))"))
                 .isEqualTo(true);
+    }
+
+    @Test
+    void aBrowserThatCannotReachAnApplicationsPortIsToldWhatToOpen() throws Exception {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            int port = silent.getLocalPort();
+            browser.open("/forward/" + port + "/");
+            browser.awaitText("cannot reach port " + port, "ssh -L " + port + ":HOST:" + port);
+            browser.open("/");
+        }
     }
 
     @Test

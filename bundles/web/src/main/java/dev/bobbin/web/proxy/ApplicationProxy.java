@@ -35,7 +35,12 @@ import org.eclipse.jetty.http.HttpFields;
 public final class ApplicationProxy implements AutoCloseable {
     private static final String PORT = "bobbin.web-proxy.port";
     private static final String PATH = "/proxy/{id}/{path*}";
-    private static final Pattern TARGET = Pattern.compile("/+proxy/+(?:redirect/+)?[^/?]+/?(.*)", Pattern.DOTALL);
+    private static final Pattern TARGET =
+            Pattern.compile("/+(?:proxy|open)/+(?:redirect/+)?[^/?]+/?(.*)", Pattern.DOTALL);
+
+    /** A master sends here whoever comes to it directly. */
+    private static final Route FROM_MASTER =
+            Route.open("/proxy/redirect/{id}/{path*}", call -> new Reply.Redirect(under("/proxy", call)));
 
     /** No other origin may embed what an application serves. */
     private static final HttpFields PRIVATE = HttpFields.build()
@@ -87,10 +92,18 @@ public final class ApplicationProxy implements AutoCloseable {
         shared.serve(router(gate, List.of(), this::showShared));
     }
 
-    /** For the ResourceManager's main port, which tracking URLs name. */
+    /** For the ResourceManager's main port, which tracking URLs name. A browser needs only this one and its application's. */
     public List<Route> mainRoutes() {
         return List.of(
+                FROM_MASTER,
+                Route.open(
+                        PATH,
+                        call -> call.loadsPage()
+                                ? new Reply.Redirect(under("/open", call))
+                                : refer(call, shared.port())),
                 new Route(Route.ANY, "/proxy/{path*}", Route.Access.PUBLIC, call -> refer(call, shared.port())),
+                Route.get("/open/{id}/{path*}", this::open),
+                Forwarding.PAGE,
                 Route.forUsers("POST", "/api/v1/apps/{id}/page", this::invite));
     }
 
@@ -99,24 +112,39 @@ public final class ApplicationProxy implements AutoCloseable {
         ports.revokePasses(user);
     }
 
-    private Reply invite(Call call) throws IOException {
+    private Reply open(Call call) throws IOException {
         ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
-        Optional<URI> home = MasterPages.homeOf(application);
-        if (home.isEmpty() || application.state().isFinal()) {
-            return new Reply.Value(home.map(URI::toString).orElse(consoleOf(call, application)));
+        if (call.caller().gateway().isPresent()) {
+            return new Reply.Redirect(url(call, shared.port()) + under("/proxy", call));
+        }
+        Optional<String> substitute = substituteOf(application, target(call), "");
+        if (substitute.isPresent()) {
+            return new Reply.Redirect(substitute.get());
         }
         PagePorts.Lease lease = ports.leaseOf(application.id(), application.user());
-        return new Reply.Value(
-                url(call, lease.listener().port()) + "/enter#" + lease.passes().issue(call.caller()));
+        return new Reply.Redirect(Forwarding.to(lease.listener().port(), under("/proxy", call)));
+    }
+
+    private Reply invite(Call call) throws IOException {
+        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        Optional<String> substitute = substituteOf(application, "", call.origin());
+        if (substitute.isPresent()) {
+            return new Reply.Value(substitute.get());
+        }
+        PagePorts.Lease lease = ports.leaseOf(application.id(), application.user());
+        return new Reply.Value(call.origin()
+                + Forwarding.to(
+                        lease.listener().port(), "/enter#" + lease.passes().issue(call.caller())));
     }
 
     private Router routerOf(ApplicationId id, PagePasses passes) {
         Gate own = gate.ofApplication(passes::holderOf);
         List<Route> entrance = new ArrayList<>(PagePasses.routes());
+        entrance.add(Forwarding.PROBE);
         entrance.add(Route.open("/", call -> new Reply.Redirect("/proxy/" + id + "/")));
         return router(own, entrance, call -> {
             if (!call.path("id", ApplicationId::parse).equals(id)) {
-                return refer(call, shared.port());
+                return refer(call, mainPort);
             }
             // It would outlive the application, and see the pages of the next one on this port.
             if (!call.header("Service-Worker").isEmpty()) {
@@ -132,11 +160,7 @@ public final class ApplicationProxy implements AutoCloseable {
         List<Route> routes = new ArrayList<>(others);
         Collections.addAll(
                 routes,
-                // A master sends here whoever comes to it directly.
-                Route.get(
-                        "/proxy/redirect/{id}/{path*}",
-                        call -> new Reply.Redirect(
-                                "/proxy/" + call.path("id", ApplicationId::parse) + "/" + target(call))),
+                FROM_MASTER,
                 Route.get(PATH, show),
                 Route.forUsers("POST", PATH, show),
                 Route.forUsers("PUT", PATH, show),
@@ -151,15 +175,7 @@ public final class ApplicationProxy implements AutoCloseable {
             // The page gets the gateway's origin, whatever is done here.
             return show(call, application, gate, PRIVATE);
         }
-        boolean hasPages = !application.state().isFinal()
-                && MasterPages.homeOf(application).isPresent();
-        return hasPages && call.loadsPage()
-                ? refer(
-                        call,
-                        ports.leaseOf(application.id(), application.user())
-                                .listener()
-                                .port())
-                : show(call, application, gate, INERT);
+        return call.loadsPage() && !call.changes() ? refer(call, mainPort) : show(call, application, gate, INERT);
     }
 
     private static AccessDesk.Right rightFor(Call call) {
@@ -167,14 +183,11 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply show(Call call, ApplicationReport application, Gate portGate, HttpFields headers) throws IOException {
-        Optional<URI> home = MasterPages.homeOf(application);
-        if (home.isEmpty()) {
-            return new Reply.Redirect(consoleOf(call, application));
+        Optional<String> substitute = substituteOf(application, target(call), url(call, mainPort));
+        if (substitute.isPresent()) {
+            return new Reply.Redirect(substitute.get());
         }
-        URI page = MasterPages.resolve(home.get(), target(call));
-        if (application.state().isFinal()) {
-            return new Reply.Redirect(page.toString());
-        }
+        URI page = MasterPages.resolve(MasterPages.homeOf(application).orElseThrow(), target(call));
         if (call.changes() || !ChangingPaths.include(page.getRawPath())) {
             return fetch(call, application, page, rightFor(call), headers);
         }
@@ -195,13 +208,19 @@ public final class ApplicationProxy implements AutoCloseable {
         if (other.isPresent()) {
             throw HttpError.forbidden("The page of " + application.id() + " is at the same address as that of "
                     + other.get() + ", which " + application.user() + " may not "
-                    + right.name().toLowerCase(Locale.ROOT) + ".");
+                    + right.name().toLowerCase(Locale.ROOT)
+                    + ". One of the two has registered an address that is not its own; an administrator can kill it.");
         }
         return masters.fetch(call, application.id(), page, headers);
     }
 
-    private String consoleOf(Call call, ApplicationReport application) {
-        return url(call, mainPort) + "/#/apps/" + application.id();
+    /** Where to look if no running master has pages: at the address that the last one left, or else at the console. */
+    private static Optional<String> substituteOf(ApplicationReport application, String target, String console) {
+        Optional<URI> home = MasterPages.homeOf(application);
+        return home.isEmpty()
+                ? Optional.of(console + "/#/apps/" + application.id())
+                : home.filter(page -> application.state().isFinal())
+                        .map(page -> MasterPages.resolve(page, target).toString());
     }
 
     private Reply refer(Call call, int port) {
@@ -210,6 +229,11 @@ public final class ApplicationProxy implements AutoCloseable {
 
     private String url(Call call, int port) {
         return configuration.protection().url(Links.authority(InetSocketAddress.createUnresolved(call.host(), port)));
+    }
+
+    /** The same page of the same application, under a prefix. */
+    private static String under(String prefix, Call call) {
+        return prefix + "/" + call.path("id", ApplicationId::parse) + "/" + target(call);
     }
 
     /** What follows the application's id, as the caller wrote it. */

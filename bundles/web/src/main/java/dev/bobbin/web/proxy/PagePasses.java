@@ -4,7 +4,6 @@ import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -12,7 +11,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.eclipse.jetty.http.HttpFields;
@@ -59,19 +57,8 @@ final class PagePasses {
 
     /** A page whose script hands the pass in its address to the browser, and the challenge that makes the browser keep it. */
     static List<Route> routes() {
-        return List.of(Route.open("/enter", call -> entrance()), Route.open("/pass", PagePasses::challenge));
-    }
-
-    private static Reply entrance() {
-        HttpFields headers = HttpFields.build()
-                .put(HttpHeader.CONTENT_TYPE, "text/html;charset=utf-8")
-                .put(HttpHeader.CACHE_CONTROL, "no-store")
-                .put("Content-Security-Policy", "frame-ancestors 'none'");
-        return new Reply.Raw(HttpStatus.OK_200, headers, out -> {
-            try (InputStream page = Objects.requireNonNull(PagePasses.class.getResourceAsStream("enter.html"))) {
-                page.transferTo(out);
-            }
-        });
+        return List.of(
+                Route.open("/enter", call -> OwnPages.of("enter.html")), Route.open("/pass", PagePasses::challenge));
     }
 
     /** Asks until the browser gives the name of the new pass, and not that of one that it has kept. */
