@@ -92,7 +92,7 @@ final class SharedStore {
         Fence fence = new Fence(znodes, id, ballot, onLoss);
         try {
             if (format() == UNSEALED) {
-                migrate(layout, fence);
+                migrate(layout.key(), fence);
             }
             FencedStore store = new FencedStore(layout, fence, trust, file::noteWrite);
             store.commit(Map.of());
@@ -122,9 +122,11 @@ final class SharedStore {
     }
 
     /** Seals a copy beside the old entries. It counts from when the heading changes, so a migration that is interrupted starts again. */
-    private void migrate(SealedLayout layout, Fence fence) throws IOException {
+    private void migrate(StoreKey key, Fence fence) throws IOException {
+        // Until then its znodes are not closed by the key, since whoever starts again may have another.
+        SealedLayout layout = new SealedLayout(znodes, key, settings.aclsOrOpen());
         Map<String, Optional<byte[]>> entries = new FormatOne(znodes).entries();
-        trust.requireOwn(key -> entries.getOrDefault(key, Optional.empty()));
+        trust.requireOwn(name -> entries.getOrDefault(name, Optional.empty()));
         if (znodes.data(layout.root()).isPresent()) {
             fence.delete(znodes.descendants(layout.root(), DEPTH - 1));
             fence.delete(List.of(layout.root()));

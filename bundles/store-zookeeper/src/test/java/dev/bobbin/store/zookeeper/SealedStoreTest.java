@@ -24,6 +24,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZKUtil;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
 import org.junit.jupiter.api.Test;
 
 /** What one who reaches ZooKeeper, and nothing else, can and cannot do. */
@@ -206,6 +208,25 @@ class SealedStoreTest extends ServerFixture {
         for (String id : List.of("rm1", "rm2")) {
             assertThatThrownBy(veteran(id)::claim).hasMessageContaining("was encrypted");
         }
+    }
+
+    @Test
+    void aMigrationThatIsCutShortIsFinishedByAManagerWithAnotherKey() throws Exception {
+        restore(formatOne());
+        for (String id : List.of("rm1", "rm2")) {
+            Files.writeString(state(id).resolve("admin-token"), "the token");
+        }
+        // All of the migration works but its last step, which writes the heading.
+        int allButWriting = ZooDefs.Perms.ALL & ~ZooDefs.Perms.WRITE;
+        stranger.setACL(ROOT, Arrays.asList(new ACL(allButWriting, ZooDefs.Ids.ANYONE_ID_UNSAFE)), -1);
+        assertThatThrownBy(joinAsItIs("rm1", Map.of())::claim).hasMessageContaining("NoAuth");
+        assertThat(dump()).containsKey(ROOT + "/sealed/head");
+        stranger.setACL(ROOT, ZooDefs.Ids.OPEN_ACL_UNSAFE, -1);
+
+        assertThat(stored(joinAsItIs("rm2", Map.of()))).containsEntry("key/large", "in two parts");
+        assertThat(dump().keySet())
+                .allSatisfy(path -> assertThatThrownBy(() -> stranger.setData(path, new byte[1], -1))
+                        .isInstanceOf(KeeperException.NoAuthException.class));
     }
 
     @Test
