@@ -144,7 +144,8 @@ public final class Archive implements AutoCloseable {
             // This very commit may have been the first to need the reserve.
             requireRoom();
         } catch (IOException e) {
-            journal.remove(key);
+            // A crash must not bring back what was refused.
+            journal.remove(key).awaitOrDefer();
             requireHeld(store);
             throw new KernelException(
                     KernelException.Fault.INVALID_REQUEST,
