@@ -213,10 +213,15 @@ public final class Containers implements ContainerDesk, AutoCloseable {
     }
 
     @Override
-    public synchronized void stop(ContainerId id, Exit reason) throws RefusedException {
-        if (!forgotten.contains(id) && find(id).stop(reason)) {
-            logbook.stopping(id, reason);
-        }
+    public void stop(ContainerId id, Exit reason) throws RefusedException {
+        requestStop(id, reason).ifPresent(Journal.Receipt::awaitOrDefer);
+    }
+
+    /** Like {@link #stop}, without waiting for the disk. */
+    public synchronized Optional<Journal.Receipt> requestStop(ContainerId id, Exit reason) throws RefusedException {
+        return !forgotten.contains(id) && find(id).stop(reason)
+                ? Optional.of(logbook.stopping(id, reason))
+                : Optional.empty();
     }
 
     @Override

@@ -147,7 +147,7 @@ final class Heartbeat {
     private void obey(Orders.Proceed orders) {
         for (ContainerId container : orders.kill()) {
             try {
-                containers.stop(container, KILLED);
+                containers.requestStop(container, KILLED);
             } catch (RefusedException e) {
                 LOG.debug("Nothing to kill: {}", e.getMessage());
             }

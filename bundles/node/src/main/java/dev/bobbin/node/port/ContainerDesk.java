@@ -12,7 +12,7 @@ public interface ContainerDesk {
      */
     Map<String, Bytes> start(Launch launch) throws RefusedException;
 
-    /** Does nothing to a container that has finished lately. */
+    /** Returns once the next NodeManager would finish the stop, or the store has failed. Does nothing to a container that has finished lately. */
     void stop(ContainerId container, Exit reason) throws RefusedException;
 
     ContainerReport status(ContainerId container) throws RefusedException;

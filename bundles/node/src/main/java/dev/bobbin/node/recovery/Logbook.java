@@ -150,8 +150,8 @@ public final class Logbook implements AutoCloseable {
         journal.remove("probe");
     }
 
-    public void stopping(ContainerId container, Exit reason) {
-        journal.put(STOP + container, reason);
+    public Journal.Receipt stopping(ContainerId container, Exit reason) {
+        return journal.put(STOP + container, reason);
     }
 
     /** False if it is too late, and the next NodeManager must find the end in the container's files. */

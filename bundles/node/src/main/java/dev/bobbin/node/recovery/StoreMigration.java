@@ -22,7 +22,7 @@ final class StoreMigration {
     private StoreMigration() {}
 
     /**
-     * Does nothing if the target was written later: a read-only disk keeps the store that was carried from it.
+     * Does nothing unless the source was written later: a read-only disk keeps the store that was carried from it, and any other a link.
      *
      * @throws IOException if the target cannot be written. A disk that cannot be read stops no node
      */
@@ -45,8 +45,11 @@ final class StoreMigration {
         LOG.info("Moved the node's store from {} to {}", source, target);
         try {
             FileTrees.delete(source);
+            // Version 0.1.0 then refuses the store for its format, where it would start empty beside running
+            // containers.
+            Files.createSymbolicLink(source, target.toAbsolutePath());
         } catch (IOException e) {
-            LOG.warn("Cannot delete {}: {}", source, FileTrees.explain(e));
+            LOG.warn("Cannot replace {} with a link: {}", source, FileTrees.explain(e));
         }
     }
 

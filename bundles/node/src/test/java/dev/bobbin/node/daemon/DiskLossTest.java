@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.host.store.Store;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.RefusedException;
 import dev.bobbin.store.sqlite.SqliteStores;
 import java.io.IOException;
@@ -15,7 +17,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 /** A node goes on without any one of its data disks, and starts nothing that it cannot record. */
@@ -23,6 +27,7 @@ class DiskLossTest extends NodeFixture {
     private static final String SUPERVISED = NM + "recovery.supervised=";
     private static final String DEFAULT_FOLDER = NM + "recovery.dir=";
 
+    private final Set<String> committed = ConcurrentHashMap.newKeySet();
     private volatile boolean isFull;
 
     private final class FillableStore implements Store {
@@ -43,6 +48,7 @@ class DiskLossTest extends NodeFixture {
                 throw new IOException("Its disk is full.");
             }
             real.commit(changes);
+            committed.addAll(changes.keySet());
         }
 
         @Override
@@ -110,7 +116,8 @@ class DiskLossTest extends NodeFixture {
         node.close();
 
         startNode(SUPERVISED, DEFAULT_FOLDER);
-        assertThat(local().resolve("bobbin-store")).doesNotExist();
+        assertThat(local().resolve("bobbin-store")).isSymbolicLink();
+        assertThat(local().resolve("bobbin-store/store.db")).exists();
         node.close();
         startNode(DEFAULT_FOLDER);
         Files.createFile(home.resolve("go"));
@@ -169,6 +176,18 @@ class DiskLossTest extends NodeFixture {
                 lastHeartbeat().health().healthy() && lastHeartbeat().takesContainers());
         assertThat(output(Job.script("echo again"))).isEqualTo("again");
         assertThat(home.resolve("unrecorded")).doesNotExist();
+    }
+
+    @Test
+    void aStopIsRecordedBeforeItIsAnswered() throws Exception {
+        stores = FillableStore::new;
+        startNode();
+        ContainerId container = held();
+        awaitReady(container);
+
+        ports.desk.stop(container, new Exit(ExitStatus.STOPPED_BY_MASTER, "Enough"));
+
+        assertThat(committed).contains("stop/" + container);
     }
 
     @Test
