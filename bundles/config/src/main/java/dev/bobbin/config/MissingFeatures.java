@@ -47,6 +47,10 @@ final class MissingFeatures {
                     "hadoop.ssl.require.client.cert",
                     "false",
                     "as in Hadoop, YARN's web ports ask for no certificate, and only the shuffle service does"),
+            new Feature(
+                    "yarn.resourcemanager.zk-state-store.root-node.acl",
+                    "",
+                    "the whole store is under hadoop.zk.acl, or else only holders of its key may change it"),
             new Feature("yarn.federation.enabled", "false", "this cluster stands alone"));
 
     private MissingFeatures() {}

@@ -3,12 +3,12 @@ package dev.bobbin.config;
 import dev.bobbin.api.settings.Settings;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Hadoop's features that Bobbin lacks, and without which it would grant more than the site intends. */
 final class MissingProtections {
     private static final String RM = "yarn.resourcemanager.";
     private static final String HADOOP = "org.apache.hadoop.";
+    private static final String PLACEMENT = HADOOP + "yarn.server.resourcemanager.placement.";
 
     /**
      * One feature.
@@ -16,18 +16,14 @@ final class MissingProtections {
      * @param effect what Bobbin would do without it
      * @param harmless the values that leave it off, or whose work Bobbin does in its own way
      */
-    private record Feature(String key, String effect, List<String> harmless, Predicate<Settings> matters) {
+    private record Feature(String key, String effect, List<String> harmless) {
         Feature(String key, String effect, String... harmless) {
-            this(key, effect, List.of(harmless), settings -> true);
-        }
-
-        Feature onlyIf(Predicate<Settings> condition) {
-            return new Feature(key, effect, harmless, condition);
+            this(key, effect, List.of(harmless));
         }
 
         Optional<String> refusal(Settings settings) {
             return settings.list(key).stream()
-                    .filter(value -> harmless.stream().noneMatch(value::equalsIgnoreCase) && matters.test(settings))
+                    .filter(value -> harmless.stream().noneMatch(value::equalsIgnoreCase))
                     .findFirst()
                     .map(value -> settings.find(key)
                             .orElseThrow()
@@ -39,9 +35,6 @@ final class MissingProtections {
     private static final List<Feature> ALL = List.of(
             new Feature("hadoop.zk.ssl.enabled", "speak to ZooKeeper without TLS", "false"),
             new Feature(RM + "zk-client-ssl.enabled", "speak to ZooKeeper without TLS", "false"),
-            new Feature(RM + "zk-state-store.root-node.acl", "guard its store by hadoop.zk.acl alone, which is not set")
-                    .onlyIf(settings -> !Managers.ids(settings).isEmpty()
-                            && settings.text("hadoop.zk.acl").isEmpty()),
             new Feature(
                     "yarn.authorization-provider",
                     "grant rights by yarn.admin.acl and the queue file alone",
@@ -55,6 +48,14 @@ final class MissingProtections {
                     "take the queues' limits and access lists from the queue file, not from that store",
                     "file",
                     "memory"),
+            new Feature(
+                    "yarn.scheduler.queue-placement-rules",
+                    "let submitters choose the queues that this rule chooses for them",
+                    "user-group",
+                    "app-name",
+                    PLACEMENT + "UserGroupMappingPlacementRule",
+                    PLACEMENT + "AppNameMappingPlacementRule",
+                    PLACEMENT + "CSMappingPlacementRule"),
             new Feature(RM + "application-master-service.processors", "pass masters' calls on unchecked by it"),
             new Feature(
                     RM + "submission-preprocessor.enabled", "let submitters choose their queues and labels", "false"),

@@ -143,6 +143,7 @@ class ConfigurationTest {
         "yarn.resourcemanager.application-https.policy, LENIENT",
         "yarn.nodemanager.runtime.linux.sandbox-mode, enforcing",
         "yarn.scheduler.configuration.store.class, zk",
+        "yarn.scheduler.queue-placement-rules, 'user-group, com.acme.ByCostCentre'",
         "hadoop.http.authentication.type, com.acme.SingleSignOn",
         "hadoop.http.filter.initializers, 'org.apache.hadoop.http.lib.StaticUserWebFilter, com.acme.Firewall'"
     })
@@ -157,13 +158,32 @@ class ConfigurationTest {
     @CsvSource({
         "yarn.authorization-provider, org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
         "yarn.resourcemanager.application-https.policy, none",
-        "yarn.resourcemanager.zk-state-store.root-node.acl, sasl:yarn:rwcda",
+        "yarn.scheduler.queue-placement-rules, 'user-group, app-name'",
         "yarn.resourcemanager.webapp.rest-csrf.enabled, true",
         "hadoop.http.filter.initializers, 'org.apache.hadoop.security.AuthenticationFilterInitializer,\n"
                 + "  org.apache.hadoop.security.HttpCrossOriginFilterInitializer'"
     })
     void whatGrantsNothingIsNotRefused(String key, String value) throws IOException {
         assertThatCode(load(key, value)::requireSupported).doesNotThrowAnyException();
+    }
+
+    @Test
+    void anAccessListForTheRootZnodeGetsAWarningSinceTheStoreIsSealed() throws IOException {
+        String key = "yarn.resourcemanager.zk-state-store.root-node.acl";
+        Configuration configuration = load(
+                "yarn.resourcemanager.ha.enabled",
+                "true",
+                "yarn.resourcemanager.ha.rm-ids",
+                "a,b",
+                "yarn.resourcemanager.hostname.a",
+                "127.0.0.1",
+                "yarn.resourcemanager.hostname.b",
+                "127.0.0.2",
+                key,
+                "sasl:yarn:rwcda");
+
+        configuration.requireSupported();
+        assertThat(configuration.warnings()).singleElement().asString().contains(key, "hadoop.zk.acl");
     }
 
     @Test
