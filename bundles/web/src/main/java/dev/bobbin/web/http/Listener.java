@@ -87,16 +87,19 @@ public final class Listener implements AutoCloseable {
             throws IOException {
         String host = configuration.bindAddress(endpoint).getHostString();
         Listener listener = new Listener(tls.map(context -> factory(context, KeyStores.serverSettings(configuration))));
+        String failure = "Cannot listen on " + Links.authority(host, port);
         try {
             InetAddress address = InetAddress.getByName(host);
             listener.jetty.setHandler(LoopbackFilter.around(listener.routes, configuration, endpoint, address));
             listener.connector.open(open(new InetSocketAddress(address, port)));
+        } catch (UnknownHostException e) {
+            throw new IOException(
+                    failure + ": the host is unknown. Name one of this machine's addresses in " + setting + ", "
+                            + endpoint.hostnameKey() + " or " + endpoint.bindHostKey() + ".",
+                    e);
         } catch (IOException e) {
             throw new IOException(
-                    "Cannot listen on " + Links.authority(host, port) + " ("
-                            + (e instanceof UnknownHostException ? "unknown host" : e.getMessage())
-                            + "). Stop what is using it, or change " + setting + ".",
-                    e);
+                    failure + " (" + e.getMessage() + "). Stop what is using it, or change " + setting + ".", e);
         }
         return listener;
     }

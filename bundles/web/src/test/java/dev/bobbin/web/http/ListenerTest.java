@@ -41,6 +41,15 @@ class ListenerTest {
     }
 
     @Test
+    void anUnknownHostIsNotTakenForABusyPort() throws IOException {
+        // Not an IPv6 address, and no name to look up.
+        Configuration configuration = load(Map.of("yarn.resourcemanager.bind-host", "1:2:3"));
+
+        assertThatThrownBy(() -> Listener.bind(configuration, Endpoint.WEB, 0, "port", Optional.empty()))
+                .hasMessageContainingAll("the host is unknown", "yarn.resourcemanager.bind-host");
+    }
+
+    @Test
     void tlsKeepsToTheSitesProtocolsAndCiphers() throws Exception {
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
