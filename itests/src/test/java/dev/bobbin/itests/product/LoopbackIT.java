@@ -60,7 +60,7 @@ class LoopbackIT {
 
     @Test
     void aLocalClustersLogsAndStateAreItsOwners() throws IOException {
-        for (String name : List.of("state", "tmp", "app-logs", "bobbin.log")) {
+        for (String name : List.of("state", "tmp", "app-logs", "bobbin.log", "node1/local/.local-dirs.lock")) {
             assertThat(PosixFilePermissions.toString(
                             Files.getPosixFilePermissions(cluster.conf().resolveSibling(name))))
                     .as(name)

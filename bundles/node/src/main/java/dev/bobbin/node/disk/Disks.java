@@ -10,11 +10,13 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -101,7 +103,11 @@ public final class Disks implements AutoCloseable {
     /** False only if another holds the lock. */
     private boolean lock(Path root, String name) throws OwnDirectories.ForeignException {
         try {
-            FileChannel channel = FileChannel.open(OwnDirectories.create(root).resolve(name), CREATE, WRITE);
+            // Whoever can read the file can lock it, and so keep the node from starting.
+            FileChannel channel = FileChannel.open(
+                    OwnDirectories.create(root).resolve(name),
+                    Set.of(CREATE, WRITE),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             locks.add(channel);
             return channel.tryLock() != null;
         } catch (OverlappingFileLockException e) {
