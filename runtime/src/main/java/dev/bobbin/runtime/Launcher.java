@@ -61,6 +61,9 @@ public final class Launcher {
                 state = Launcher.<Function<String[], Optional<Path>>>service(commandLine, Function.class)
                         .apply(arguments);
                 if (state.isEmpty()) {
+                    if (!signals.commandMayBegin()) {
+                        throw new InterruptedException();
+                    }
                     return execute(commandLine, signals, arguments);
                 }
             } finally {
@@ -73,7 +76,8 @@ public final class Launcher {
         try (FrameworkCache cache = FrameworkCache.ofDaemon(state.get(), temporary, Launcher::warn)) {
             Framework framework = start(cache);
             try {
-                return execute(startCommandLine(framework), signals, arguments);
+                Bundle commandLine = startCommandLine(framework);
+                return signals.commandMayBegin() ? execute(commandLine, signals, arguments) : 0;
             } finally {
                 stop(framework);
             }
@@ -132,8 +136,6 @@ public final class Launcher {
     }
 
     private static void stop(Framework framework) throws BundleException, InterruptedException {
-        // A signal is on record by now, and must not cut the wait short.
-        Thread.interrupted();
         framework.stop();
         framework.waitForStop(STOP_MILLIS);
     }

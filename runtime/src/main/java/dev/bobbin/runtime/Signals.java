@@ -14,11 +14,14 @@ final class Signals {
 
     private final Thread command = Thread.currentThread();
     private boolean isStopping;
-    private boolean isCommandOver;
+    private boolean isCommandRunning;
 
     private Signals() {}
 
-    /** From now on the first signal to stop interrupts the calling thread, and a second Ctrl-C ends the process at once. */
+    /**
+     * From now on the first signal to stop is noted, and interrupts the calling thread if a command is running there. A second
+     * Ctrl-C ends the process at once.
+     */
     static Signals interruptThisThread() {
         Signals signals = new Signals();
         handle("TERM", signals::stop);
@@ -45,7 +48,7 @@ final class Signals {
     }
 
     private synchronized void stop() {
-        if (!isStopping && !isCommandOver) {
+        if (!isStopping && isCommandRunning) {
             command.interrupt();
         }
         isStopping = true;
@@ -58,9 +61,15 @@ final class Signals {
         stop();
     }
 
+    /** False if a signal came first. Until now none has interrupted, since Felix takes that for a failure of its own. */
+    synchronized boolean commandMayBegin() {
+        isCommandRunning = !isStopping;
+        return isCommandRunning;
+    }
+
     /** Spares the calling thread any interrupt while it cleans up. */
     synchronized void commandIsOver() {
-        isCommandOver = true;
+        isCommandRunning = false;
         Thread.interrupted();
     }
 

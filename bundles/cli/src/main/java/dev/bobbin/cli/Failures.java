@@ -11,7 +11,9 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -65,7 +67,9 @@ final class Failures {
 
     /** Empty for a fault that is ours. */
     private static Optional<String> describe(@Nullable Exception fault) {
-        if (fault instanceof InterruptedException || fault instanceof ClosedByInterruptException) {
+        if (Stream.<Throwable>iterate(fault, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause ->
+                        cause instanceof InterruptedException || cause instanceof ClosedByInterruptException)) {
             return Optional.of("Interrupted.");
         }
         // These three have nothing but the path for a message.

@@ -65,6 +65,17 @@ class DaemonsIT {
                         "yarn.nodemanager.webapp.address", "127.0.0.1:" + (port + 1),
                         "yarn.nodemanager.health-checker.script.path", script.toString(),
                         "yarn.nodemanager.health-checker.run-before-startup", "true"));
+        Path temporary = Workspace.folder("tmp");
+        Program early = Distribution.bobbin("nodemanager")
+                .args("--conf", home)
+                .env("TMPDIR", temporary)
+                .start();
+        early.awaitWhileAlive(
+                "its framework", () -> !Disk.list(temporary).isEmpty() || Files.exists(home.resolve("state")));
+        early.terminate();
+        assertThat(early.exits(0).stderr()).doesNotContain("nterrupt", "\tat ");
+
+        Files.deleteIfExists(home.resolve("waiting"));
         Program node = Distribution.bobbin("nodemanager").args("--conf", home).start();
         node.awaitWhileAlive("its health check", () -> Files.exists(home.resolve("waiting")));
 
