@@ -252,6 +252,12 @@ public final class TestCluster {
         return this;
     }
 
+    /** Lets time pass in which nothing is scheduled, as on a machine that gives the kernel no turn. */
+    public TestCluster stall(Duration time) {
+        now += time.toMillis();
+        return this;
+    }
+
     private long schedule() {
         for (int round = 0; round < MAX_ROUNDS; round++) {
             long due = kernel.advance();

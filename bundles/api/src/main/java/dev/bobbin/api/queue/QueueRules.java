@@ -46,7 +46,8 @@ public interface QueueRules {
     /**
      * Applies limits other than the queue maximums, which the kernel checks itself, to one more container of an ask. A
      * refused ask is tried again when usage in its leaf falls, a user there stops waiting, or entitlements change;
-     * when another ask there is refused after usage has risen; and otherwise once a second.
+     * when another ask there is refused after usage has risen; and otherwise once a second, or less often
+     * where thousands are refused.
      */
     default Optional<Refusal> limit(AskView ask) {
         return Optional.empty();

@@ -25,7 +25,6 @@ final class TrialWords {
     private TrialWords() {}
 
     static String of(PreviewInfo preview) {
-
         return String.join(
                 "\n\n",
                 "The " + preview.kind() + " " + preview.name() + " " + preview.version()

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * cluster costs nothing to schedule, and a container's end does not touch the applications that wait for it.
  */
 public final class Line {
+    /** For each so many asks that the rules hold back in one set, its retry waits for one more review. */
+    private static final int RETRIES_PER_REVIEW = 2000;
+
     private final Map<Resources, Lane> lanes = new LinkedHashMap<>();
     private final BitSet laneIds = new BitSet();
     private final BitSet open = new BitSet();
@@ -33,6 +38,10 @@ public final class Line {
     private final Set<Ask> unstarted = new LinkedHashSet<>();
 
     private boolean isStirred;
+    /** Whether the scheduler has come to the end of the line since a review last put refused asks back. */
+    private boolean isCaughtUp = true;
+
+    private long reviews;
     private long grants;
     private long entries;
 
@@ -145,6 +154,11 @@ public final class Line {
     /** Whether something is in line, and something has changed since the scheduler last gave up on it. */
     public boolean needsTurn(QueueAccount root) {
         return isStirred && root.line.offered.intersects(open);
+    }
+
+    /** Notes that the scheduler needs no turn. */
+    public void caughtUp() {
+        isCaughtUp = true;
     }
 
     /** How many containers the partition has ever been granted. */
@@ -297,16 +311,33 @@ public final class Line {
         retry(unstarted);
     }
 
+    /**
+     * Puts refused asks back, since a plugin's rule may depend on more than the kernel knows to watch. Not before the last
+     * lot is through, or a slow machine would never reach the asks behind them.
+     */
+    public void review(QueueAccount root) {
+        if (isCaughtUp) {
+            isCaughtUp = false;
+            reviews++;
+            retryAll(root, held -> reviews % (1 + held.size() / RETRIES_PER_REVIEW) == 0);
+        }
+    }
+
     void retryAll(QueueAccount root) {
-        retryUnstarted();
+        retryAll(root, held -> true);
+    }
+
+    private void retryAll(QueueAccount root, Predicate<Set<Ask>> isDue) {
+        Consumer<Set<Ask>> retryIfDue = held -> retry(isDue.test(held) ? held : Set.of());
+        retryIfDue.accept(unstarted);
         isStirred = true;
         closed.forEach(this::reopen);
         closed.clear();
         retry(choosy.keySet());
         root.subtree().forEach(queue -> {
             queue.line.unblockAll();
-            retry(queue.line.limited);
-            retry(queue.line.limitedMasters);
+            retryIfDue.accept(queue.line.limited);
+            retryIfDue.accept(queue.line.limitedMasters);
         });
     }
 }

@@ -53,7 +53,6 @@ public final class WriterLoop implements KernelLoop {
     private final List<LongAccumulator> stallMeters = new CopyOnWriteArrayList<>();
     private final List<Thread> abandoned = new CopyOnWriteArrayList<>();
     private final Thread watcher = new Thread(this::watch, "bobbin-kernel-watchdog");
-
     private final long startNanos = System.nanoTime();
     private volatile Lease.Holder writer;
     private volatile boolean isStopping;
@@ -151,7 +150,6 @@ public final class WriterLoop implements KernelLoop {
         long now = age();
         timesheet.record(wokeAt, now);
         stallMeters.forEach(meter -> meter.accumulate(now - wokeAt));
-
         return due;
     }
 

@@ -60,7 +60,6 @@ public final class Limits {
 
     /** What the plan's rules, as opposed to the queues' maximums, say of one more container. */
     Optional<Refusal> byRules(Ask ask) {
-
         Gang holder = ask.partition().gangs().holder();
         if (holder == null
                 || holder == ask.gang()

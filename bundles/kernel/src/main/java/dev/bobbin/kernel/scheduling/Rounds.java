@@ -78,6 +78,7 @@ final class Rounds {
 
     private boolean takeTurn(Partition partition) {
         if (!partition.line().needsTurn(partition.root())) {
+            partition.line().caughtUp();
             return false;
         }
         partition.rerank(policies.scheduler());
@@ -111,8 +112,7 @@ final class Rounds {
                 partition.rerank(policies.scheduler());
                 policies.scheduler().review(partition).forEach(committer::commit);
                 conduct.checkProgress(partition, committer::judge);
-                // A plugin's rule may depend on more than the kernel knows to watch.
-                partition.retryAll();
+                partition.line().review(partition.root());
             }
         }
     }
