@@ -17,5 +17,15 @@
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-ranker-spread</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -17,5 +17,10 @@
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

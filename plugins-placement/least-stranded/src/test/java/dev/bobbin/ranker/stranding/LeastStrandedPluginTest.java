@@ -1,14 +1,13 @@
-package dev.bobbin.itests.scenario;
+package dev.bobbin.ranker.stranding;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.ranker.pack.PackPlugin;
 import dev.bobbin.ranker.spread.SpreadPlugin;
-import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -16,13 +15,21 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The shipped rankers, side by side. */
-class RankersTest extends Scenario {
+class LeastStrandedPluginTest {
     private static final Resources WHOLE_GPU = gigabytes(1, 1).with(2, 1);
 
+    @TempDir
+    Path conf;
+
+    private static Resources gigabytes(long memory, long vcores) {
+        return Resources.of(memory * 1024, vcores);
+    }
+
     private TestCluster with(Plugin<?> ranker) {
-        return start(Map.of("yarn.resource-types", "yarn.io/gpu")).use(ranker);
+        return TestCluster.in(conf, Map.of("yarn.resource-types", "yarn.io/gpu"))
+                .use(ranker);
     }
 
     private static List<String> hosts(TestCluster cluster, Resources size, int count) {
@@ -31,13 +38,6 @@ class RankersTest extends Scenario {
         return application.containers().stream()
                 .map(grant -> grant.node().host())
                 .toList();
-    }
-
-    @Test
-    void packFillsOneNodeBeforeTheNext() {
-        TestCluster cluster = with(new PackPlugin());
-        cluster.addNodes(3, gigabytes(2, 2));
-        assertThat(hosts(cluster, gigabytes(1, 1), 4)).containsExactly("host1", "host1", "host2", "host2");
     }
 
     @Test

@@ -1,34 +1,37 @@
-package dev.bobbin.itests.scenario;
+package dev.bobbin.scheduler.capacity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Configuration files as operators keep them, and get them wrong. */
-class OperatorsFilesTest extends Scenario {
+class OperatorsFilesTest extends CapacityFixture {
+    private TestCluster start() {
+        return TestCluster.in(directory).use(new CapacityPlugin(), new DominantPlugin());
+    }
+
     @Test
-    void u8SiblingsOfSixtyAndSixtyAreRefusedAndTheRunningQueuesStay() throws IOException {
-        writeQueues("root.queues=a,b", "root.a.capacity=60", "root.b.capacity=40");
-        TestCluster running = start(Map.of());
+    void siblingsOfSixtyAndSixtyAreRefusedAndTheRunningQueuesStay() {
+        write("root.queues=a,b", "root.a.capacity=60", "root.b.capacity=40");
+        TestCluster running = start();
         running.addNode(gigabytes(10, 10));
         QueueReport before = running.queue("root");
-        writeQueues("root.queues=a,b", "root.a.capacity=60", "root.b.capacity=60");
+        write("root.queues=a,b", "root.a.capacity=60", "root.b.capacity=60");
 
-        for (Runnable attempt : List.<Runnable>of(() -> start(Map.of()), () -> running.use(new CapacityPlugin()))) {
+        for (Runnable attempt : List.<Runnable>of(this::start, () -> running.use(new CapacityPlugin()))) {
             assertThatThrownBy(attempt::run)
                     .isInstanceOf(ConfigurationException.class)
                     .hasMessageContainingAll("capacity-scheduler.xml", "root.a", "root.b", "120");
@@ -37,22 +40,19 @@ class OperatorsFilesTest extends Scenario {
     }
 
     @Test
-    void u9AMisspeltPropertyGetsASuggestion() throws IOException {
-        writeQueues("root.queues=a", "root.a.capacity=100", "root.a.maximum-capacty=50");
+    void aMisspeltPropertyGetsASuggestion() {
+        write("root.queues=a", "root.a.capacity=100", "root.a.maximum-capacty=50");
 
-        assertThat(start(Map.of()).warnings())
+        assertThat(start().warnings())
                 .singleElement()
                 .asString()
                 .contains("capacity-scheduler.xml", "maximum-capacty", "did you mean maximum-capacity");
     }
 
     @Test
-    void u10AbsoluteCapacitiesFollowTheClusterAsItsNodesComeBack() throws IOException {
-        writeQueues(
-                "root.queues=a,b",
-                "root.a.capacity=[memory=12288,vcores=12]",
-                "root.b.capacity=[memory=4096,vcores=4]");
-        TestCluster cluster = start(Map.of());
+    void absoluteCapacitiesFollowTheClusterAsItsNodesComeBack() {
+        write("root.queues=a,b", "root.a.capacity=[memory=12288,vcores=12]", "root.b.capacity=[memory=4096,vcores=4]");
+        TestCluster cluster = start();
         List<Resources> guarantees = new ArrayList<>();
 
         for (int nodes = 0; nodes <= 3; nodes++) {
@@ -64,25 +64,25 @@ class OperatorsFilesTest extends Scenario {
     }
 
     @Test
-    void u13OneHostNameVariablesAndIncludesAreEnough() throws IOException {
-        Files.writeString(conf.resolve("yarn-site.xml"), """
+    void oneHostNameVariablesAndIncludesAreEnough() throws IOException {
+        Files.writeString(directory.resolve("yarn-site.xml"), """
                 <configuration xmlns:xi="http://www.w3.org/2001/XInclude">
                   <xi:include href="site.xml"/>
                   <property><name>yarn.resourcemanager.hostname</name><value>rm.${domain}</value></property>
                 </configuration>
                 """);
-        Files.writeString(conf.resolve("site.xml"), """
+        Files.writeString(directory.resolve("site.xml"), """
                 <configuration>
                   <property><name>domain</name><value>example.com</value></property>
                   <property><name>share.of.a</name><value>30</value></property>
                 </configuration>
                 """);
-        writeQueues("root.queues=a,b", "root.a.capacity=${share.of.a}", "root.b.capacity=70");
-        TestCluster cluster = TestCluster.in(conf).use(new CapacityPlugin());
+        write("root.queues=a,b", "root.a.capacity=${share.of.a}", "root.b.capacity=70");
+        TestCluster cluster = TestCluster.in(directory).use(new CapacityPlugin());
         cluster.addNode(gigabytes(10, 10));
 
         assertThat(Stream.of(Endpoint.CLIENT, Endpoint.MASTER, Endpoint.TRACKER, Endpoint.ADMIN, Endpoint.WEB)
-                        .map(Configuration.load(conf)::address))
+                        .map(Configuration.load(directory)::address))
                 .map(address -> address.getHostString() + ":" + address.getPort())
                 .containsExactly(
                         "rm.example.com:8032",
