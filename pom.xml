@@ -59,6 +59,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <netty.version>4.1.130.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- The tests' JVMs end before the optimising compiler has earned its cost. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

@@ -15,8 +15,10 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <spark.version>4.3.0</spark.version>
-    <!-- How many classes of product tests run at once. -->
-    <forks>2</forks>
+    <forkCount>2</forkCount>
+    <!-- How many classes of product tests run at once. They often wait, so it takes three to fill two cores. -->
+    <forks>3</forks>
+    <shareClasses>false</shareClasses>
     <excludedGroups>soak</excludedGroups>
   </properties>
 
@@ -320,13 +322,16 @@
         <configuration>
           <jvm>${project.basedir}/isolated/bin/java</jvm>
           <forkCount>${forks}</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.net.preferIPv4Stack=true -Dbobbin.fork=${surefire.forkNumber}</argLine>
+          <!-- This leaves short classes for the end, so that the forks finish together. -->
+          <runOrder>reversealphabetical</runOrder>
+          <argLine>${argLine} -Djava.net.preferIPv4Stack=true -Dbobbin.fork=${surefire.forkNumber}</argLine>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
           </environmentVariables>
           <systemPropertyVariables>
             <bobbin.version>${project.version}</bobbin.version>
             <bobbin.forks>${forks}</bobbin.forks>
+            <bobbin.share-classes>${shareClasses}</bobbin.share-classes>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -334,6 +339,18 @@
   </build>
 
   <profiles>
+    <!-- An archive of Bobbin's classes takes ten seconds to make, which a few classes of tests do not win back. -->
+    <profile>
+      <id>all-product-tests</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <shareClasses>true</shareClasses>
+      </properties>
+    </profile>
     <!-- Adds the soaks and the longest end-to-end runs. -->
     <profile>
       <id>soak</id>

@@ -12,6 +12,11 @@
   <name>Bobbin: Hadoop protocols</name>
   <description>Hadoop's RPC, tokens, file systems and log format.</description>
 
+  <properties>
+    <!-- Other modules wait for these tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>
@@ -303,7 +308,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-opens=java.base/java.io=ALL-UNNAMED</argLine>
+          <argLine>${argLine} --add-opens=java.base/java.io=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>

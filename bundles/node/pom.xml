@@ -12,6 +12,11 @@
   <name>Bobbin: NodeManager</name>
   <description>Localises, launches, limits, watches and cleans up containers.</description>
 
+  <properties>
+    <!-- Other modules wait for these tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>

@@ -12,6 +12,11 @@
   <name>Bobbin: Test kit</name>
   <description>Drives the real kernel and plugins on a fake clock.</description>
 
+  <properties>
+    <!-- Other modules wait for these tests. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>

@@ -22,6 +22,7 @@ import org.apache.hadoop.yarn.util.ConverterUtils;
 /** A stock client with a ticket, which prints what two delegation tokens are good for. An application brings the first. */
 public final class TokenTour {
     private static final Configuration CONFIGURATION = new YarnConfiguration();
+    private static final long POLL_MILLIS = 250;
 
     private TokenTour() {}
 
@@ -31,16 +32,18 @@ public final class TokenTour {
             ApplicationId id = submitWith(brought, client);
             Token<?> left = tokenFrom(client);
             System.out.println("a new token: " + isGood(left));
-            // Each call takes a while, and the test that started this has a time limit.
-            while (isGood(left)) {
-                Thread.yield();
-            }
+            awaitRefusal(left);
             System.out.println("the older one, once the new has expired: " + isGood(brought));
             client.killApplication(id);
-            while (isGood(brought)) {
-                Thread.yield();
-            }
+            awaitRefusal(brought);
             System.out.println("it ends with its application");
+        }
+    }
+
+    /** The test that started this has a time limit. */
+    private static void awaitRefusal(Token<?> token) throws Exception {
+        while (isGood(token)) {
+            Thread.sleep(POLL_MILLIS);
         }
     }
 

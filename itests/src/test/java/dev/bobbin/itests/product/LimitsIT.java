@@ -3,10 +3,10 @@ package dev.bobbin.itests.product;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
-import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Strain;
 import dev.bobbin.itests.rig.UnmanagedMaster;
@@ -14,8 +14,6 @@ import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -75,7 +73,7 @@ class LimitsIT {
     }
 
     @Test
-    void theValuesOfARestBody() {
+    void theValuesOfARestBody() throws Exception {
         assertRefused(
                 "up to 20000",
                 () -> admin.send(
@@ -91,8 +89,8 @@ class LimitsIT {
         assertRefused("64 MiB", () -> {
             try (Socket socket = new Socket(server.getHost(), server.getPort())) {
                 socket.getOutputStream()
-                        .write(("POST /api/v1/plugins HTTP/1.1\r\nHost: rm\r\nAuthorization: Bearer " + admin.token()
-                                        + "\r\nContent-Length: " + (64 * MIB + 1) + "\r\n\r\n")
+                        .write(("POST /api/v1/plugins HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+                                        + admin.token() + "\r\nContent-Length: " + (64 * MIB + 1) + "\r\n\r\n")
                                 .getBytes(UTF_8));
                 return new String(socket.getInputStream().readAllBytes(), UTF_8);
             }
@@ -187,15 +185,20 @@ class LimitsIT {
                 .allMatch(text -> text.startsWith("application_") || text.contains("heap"));
     }
 
-    /** The quickest of some tries counts, so that a busy machine cannot fail it. */
-    private static void assertRefused(String cause, Callable<?> call) {
-        Duration quickest = Patience.LIMIT;
+    /** The limit is checked at the door, each time: the kernel hears of no application and no ask. */
+    private static void assertRefused(String cause, Callable<?> call) throws Exception {
+        List<Integer> before = applicationsAndAsks();
         for (int attempt = 0; attempt < 5; attempt++) {
-            Instant start = Instant.now();
             assertThat(outcome(call)).contains(cause);
-            quickest = Collections.min(List.of(quickest, Duration.between(start, Instant.now())));
         }
-        assertThat(quickest).isLessThan(Duration.ofSeconds(1));
+        assertThat(applicationsAndAsks()).isEqualTo(before);
+    }
+
+    private static List<Integer> applicationsAndAsks() throws Exception {
+        JsonNode metrics = cluster.rest("metrics").required("clusterMetrics");
+        return List.of(
+                metrics.required("appsSubmitted").asInt(),
+                metrics.required("containersPending").asInt());
     }
 
     private static String outcome(Callable<?> call) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
-import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.UnmanagedMaster;
@@ -57,7 +56,7 @@ class ManyCrashesIT {
     void noAcknowledgedApplicationIsLostAndNoContainerIdRepeats() throws Exception {
         Map<String, String> settings = new HashMap<>(Cluster.PATIENT);
         settings.put("yarn.resourcemanager.max-completed-applications", "1000000");
-        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, settings);
+        Cluster cluster = Cluster.ofOneNode(settings);
         Random random = new Random(SEED);
         ExecutorService users = Executors.newCachedThreadPool();
         try (UnmanagedMaster master = new UnmanagedMaster(cluster)) {

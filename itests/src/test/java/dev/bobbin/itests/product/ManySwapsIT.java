@@ -21,7 +21,6 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -39,22 +38,16 @@ class ManySwapsIT {
             List.of("calculator", "dominant"),
             List.of("scheduler", "heavy"));
 
-    private final Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
-    private final Admin admin = new Admin(cluster);
-
-    @AfterEach
-    void stop() {
-        cluster.close();
-    }
-
     @Test
     void aThousandSwapsAndTwoHundredUpgradesLeaveNothingBehind() throws Exception {
+        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
+        Admin admin = new Admin(cluster);
         Program resourceManager = cluster.daemons().get(0);
         admin.install(SchedulerBundles.of(HeavyScheduler.class, "1.0.0"));
         try (Load load = new Load(cluster)) {
-            swapAndUpgrade(1, WARM_UP, load);
+            swapAndUpgrade(admin, 1, WARM_UP, load);
             Footprint before = Footprint.of(resourceManager);
-            swapAndUpgrade(WARM_UP + 1, UPGRADES, load);
+            swapAndUpgrade(admin, WARM_UP + 1, UPGRADES, load);
 
             // A loader that has just been retired may take more than one collection to go.
             Footprint after = await("retired class loaders to be collected")
@@ -71,7 +64,7 @@ class ManySwapsIT {
         assertThat(resourceManager.stderr()).doesNotContain(" ERROR ", "\tat ");
     }
 
-    private void swapAndUpgrade(int first, int last, Load load) throws Exception {
+    private static void swapAndUpgrade(Admin admin, int first, int last, Load load) throws Exception {
         for (int version = first; version <= last; version++) {
             for (List<String> swap : SWAPS) {
                 admin.use(swap.get(0), swap.get(1));
@@ -86,6 +79,8 @@ class ManySwapsIT {
 
     @Test
     void swapsAndARefreshAtOnceEndInOneState() throws Exception {
+        Cluster cluster = Cluster.local();
+        Admin admin = new Admin(cluster);
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Load load = new Load(cluster)) {
             for (int round = 0; round < 20; round++) {
@@ -98,7 +93,7 @@ class ManySwapsIT {
                                 () -> admin.use("scheduler", "fair"),
                                 () -> admin.use("scheduler", "fifo"),
                                 admin::refresh));
-                assertOneState();
+                assertOneState(admin);
             }
             load.awaitProgress();
         } finally {
@@ -120,7 +115,7 @@ class ManySwapsIT {
     }
 
     /** Each swap replaced the outcome of the one before, and the kernel, the history and the stored choice agree. */
-    private void assertOneState() throws Exception {
+    private static void assertOneState(Admin admin) throws Exception {
         String scheduler = "";
         for (JsonNode event : admin.list("policies/history")) {
             if (event.required("kind").asText().equals("scheduler")) {
@@ -130,7 +125,8 @@ class ManySwapsIT {
         }
         JsonNode inForce = admin.get("policies");
         assertThat(inForce.required("scheduler").asText()).isEqualTo(scheduler);
-        assertThat(Disk.read(cluster.state().resolve("policies.properties")).lines())
+        assertThat(Disk.read(admin.cluster().state().resolve("policies.properties"))
+                        .lines())
                 .contains(
                         "scheduler=" + scheduler,
                         "queues=" + inForce.required("queuePlan").asText());

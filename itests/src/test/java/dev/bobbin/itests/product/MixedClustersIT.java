@@ -8,11 +8,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -20,28 +16,14 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Rig.class)
 class MixedClustersIT {
 
-    private static Cluster withOurResourceManager;
-    private static Cluster withOurNodes;
-
-    @BeforeAll
-    static void start() {
-        withOurResourceManager = Cluster.ofDaemons(Make.UNDER_TEST, Make.HADOOP, Map.of());
-        withOurNodes = Cluster.ofDaemons(Make.HADOOP, Make.UNDER_TEST, Map.of());
-    }
-
-    @AfterAll
-    static void stop() {
-        Stream.of(withOurResourceManager, withOurNodes).filter(Objects::nonNull).forEach(Cluster::close);
-    }
-
     @Test
     void stockNodeManagersRunAJobForOurResourceManager() {
-        assertRunsMapReduce(withOurResourceManager);
+        assertRunsMapReduce(Cluster.ofDaemons(Make.UNDER_TEST, Make.HADOOP, Map.of()));
     }
 
     @Test
     void ourNodeManagersRunAJobForAStockResourceManager() {
-        assertRunsMapReduce(withOurNodes);
+        assertRunsMapReduce(Cluster.ofDaemons(Make.HADOOP, Make.UNDER_TEST, Map.of()));
     }
 
     private static void assertRunsMapReduce(Cluster cluster) {

@@ -10,7 +10,6 @@ import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.PluginProject;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
-import dev.bobbin.itests.rig.Stock;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
@@ -39,7 +38,7 @@ class PluginGuideIT {
             shell = PluginProject.withOfflineMaven(new Command("guide", "bash"))
                     .args("-exc", "cd \"$0\"\n" + String.join("", blocks("sh")), elsewhere)
                     .env("BOBBIN_CONF_DIR", cluster.conf())
-                    .env("BOBBIN_OPTS", String.join(" ", Stock.QUICK_JVM))
+                    .env("BOBBIN_OPTS", Distribution.JVM)
                     .succeeds();
 
             Disk.write(gate, "");

@@ -30,7 +30,7 @@ class PolicyOperationsIT {
 
     @Test
     void aDryRunForetellsWhatASwapDoes() throws Exception {
-        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
+        Cluster cluster = Cluster.local();
         Admin admin = new Admin(cluster);
         Disk.writeSettings(
                 cluster.conf().resolve("capacity-scheduler.xml"),

@@ -93,11 +93,8 @@ class RecoveryIT {
         gpus.work();
         Map<String, String> settings = new HashMap<>(Cluster.PATIENT);
         settings.put("yarn.resource-types", FakeGpus.TYPE);
-        Cluster cluster = Cluster.ofDaemons(
-                Make.BOBBIN,
-                Make.BOBBIN,
-                settings,
-                node -> node == 1 ? gpus.settings(Map.of("bobbin.nodemanager.device-isolation", "none")) : Map.of());
+        Cluster cluster =
+                Cluster.ofOneNode(settings, gpus.settings(Map.of("bobbin.nodemanager.device-isolation", "none")));
         Nodes nodes = new Nodes(cluster);
         nodes.awaitCapacity(1, FakeGpus.TYPE, 4);
         Probes holder = new Probes(cluster, 1, "memory-mb=128,yarn.io/gpu=2", "CUDA_VISIBLE_DEVICES");
@@ -131,7 +128,7 @@ class RecoveryIT {
                                 .status()
                         == 0,
                 "Filling a disk takes the right to mount one");
-        Cluster cluster = start();
+        Cluster cluster = Cluster.ofOneNode(Cluster.PATIENT);
         Path store = cluster.state().resolve("store");
         // The disk lasts for as long as this process, and so outlives a ResourceManager.
         Program disk = new Command("disk", "unshare")

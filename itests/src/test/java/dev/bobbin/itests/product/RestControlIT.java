@@ -7,7 +7,6 @@ import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Json;
-import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -26,9 +25,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class RestControlIT {
     private static final String ROOT = "yarn.scheduler.capacity.root.";
 
-    private final Cluster cluster = Cluster.ofDaemons(
-            Make.BOBBIN,
-            Make.BOBBIN,
+    private final Cluster cluster = Cluster.localWith(
             Map.of("yarn.cluster.max-application-priority", "10", "yarn.node-labels.enabled", "true"));
 
     private String change(String method, String path, String body, int status) throws Exception {

@@ -9,7 +9,6 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Kdc;
-import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.ManagerPair;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
@@ -32,7 +31,7 @@ class SharedStoreIT {
     @Test
     void aJobRunsOnWhileHighAvailabilityIsTurnedOnAndOffAndOnAgain() throws Exception {
         ZooKeeperServer zooKeeper = ZooKeeperServer.start();
-        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Cluster.PATIENT);
+        Cluster cluster = Cluster.ofOneNode(Cluster.PATIENT);
         ManagerPair pair = new ManagerPair(cluster, zooKeeper, Map.of());
         Admin admin = new Admin(cluster);
         String token = admin.token();

@@ -84,7 +84,7 @@ class StoredFormatsIT {
         Path data = Workspace.folder("zookeeper-data");
         replace(data, "formats/" + format + "/zookeeper/data");
         ZooKeeperServer zooKeeper = ZooKeeperServer.start(data);
-        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, AT_ONCE);
+        Cluster cluster = Cluster.ofOneNode(AT_ONCE);
         cluster.daemons().get(0).terminate();
         cluster.daemons().get(0).status();
         replace(cluster.state(), "formats/" + format + "/zookeeper/state");

@@ -8,7 +8,6 @@ import dev.bobbin.itests.jobs.VendorJar;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
-import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Workspace;
@@ -63,11 +62,7 @@ class VendorDevicesIT {
                 "bobbin.nodemanager.generic-devices." + TPU + ".script",
                 script("tpus", "echo tpu0").toString());
         List<String> types = List.of(FPGA, TPU, VendorJar.TYPE);
-        cluster = Cluster.ofDaemons(
-                Make.BOBBIN,
-                Make.BOBBIN,
-                Map.of("yarn.resource-types", String.join(",", types)),
-                node -> node == 1 ? devices : Map.of());
+        cluster = Cluster.ofOneNode(Map.of("yarn.resource-types", String.join(",", types)), devices);
         Nodes nodes = new Nodes(cluster);
         types.forEach(type -> nodes.awaitCapacity(1, type, type.equals(VendorJar.TYPE) ? 2 : 1));
     }

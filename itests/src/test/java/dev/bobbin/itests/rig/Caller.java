@@ -38,7 +38,7 @@ public final class Caller implements AutoCloseable {
             assertThat(cluster.rest("metrics").at("/clusterMetrics/activeNodes").asInt())
                     .isEqualTo(Cluster.NODES);
             rounds.incrementAndGet();
-        } while (!closed.await(5, TimeUnit.MILLISECONDS));
+        } while (!closed.await(25, TimeUnit.MILLISECONDS));
         return null;
     }
 

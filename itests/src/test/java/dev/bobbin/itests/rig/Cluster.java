@@ -31,7 +31,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.assertj.core.api.ThrowingConsumer;
 
-/** A running ResourceManager with two nodes of 4 GB, and the ways to reach it. */
+/** A running ResourceManager with nodes of 4 GB, two as a rule, and the ways to reach it. */
 public final class Cluster implements AutoCloseable {
     public static final int NODES = 2;
 
@@ -73,6 +73,13 @@ public final class Cluster implements AutoCloseable {
         return local(Workspace.folder("local-cluster"), Ports.block(), nodes, new Object[0]);
     }
 
+    /** The same, with settings in its {@code yarn-site.xml}. It takes half the CPU time of {@link #ofDaemons}. */
+    public static Cluster localWith(Map<String, String> settings) {
+        Path folder = Workspace.folder("local-cluster");
+        Disk.writeSettings(folder.resolve("conf/yarn-site.xml"), settings);
+        return local(folder, Ports.block(), NODES, new Object[0]);
+    }
+
     private static Cluster local(Path folder, int port, int nodes, Object[] options) {
         Program daemon = Distribution.bobbin("local")
                 .args("--dir", folder, "--nodes", nodes, "--base-port", port)
@@ -92,16 +99,35 @@ public final class Cluster implements AutoCloseable {
             Make nodeManagers,
             Map<String, String> settings,
             IntFunction<Map<String, String>> ofNode) {
+        return ofDaemons(resourceManager, nodeManagers, NODES, settings, ofNode);
+    }
+
+    /** Starts a process for our ResourceManager and one for a single node. */
+    public static Cluster ofOneNode(Map<String, String> settings) {
+        return ofOneNode(settings, Map.of());
+    }
+
+    /** The same, with more settings for the node. */
+    public static Cluster ofOneNode(Map<String, String> settings, Map<String, String> ofNode) {
+        return ofDaemons(Make.BOBBIN, Make.BOBBIN, 1, settings, node -> ofNode);
+    }
+
+    private static Cluster ofDaemons(
+            Make resourceManager,
+            Make nodeManagers,
+            int nodes,
+            Map<String, String> settings,
+            IntFunction<Map<String, String>> ofNode) {
         Site site = new Site(Workspace.folder("cluster"), Ports.block(), settings);
         Path conf = site.shared();
         List<Program> daemons =
                 new ArrayList<>(List.of(resourceManager.resourceManager(conf).start()));
-        for (int node = 1; node <= NODES; node++) {
+        for (int node = 1; node <= nodes; node++) {
             daemons.add(nodeManagers
                     .nodeManager(site.node(node, ofNode.apply(node)))
                     .start());
         }
-        return new Cluster(conf, site.basePort(), NODES, daemons);
+        return new Cluster(conf, site.basePort(), nodes, daemons);
     }
 
     /** Two ResourceManagers, of which the first is active, and the nodes. The second comes last among the {@link #daemons}. */

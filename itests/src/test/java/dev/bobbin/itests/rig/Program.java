@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -88,7 +89,7 @@ public final class Program {
 
     /** Waits for its end. */
     public int status() {
-        await("the end of " + folder).until(() -> !process.isAlive());
+        await("the end of " + folder).until(() -> process.waitFor(1, TimeUnit.SECONDS));
         return process.exitValue();
     }
 

@@ -24,11 +24,9 @@ public final class Strain {
 
     /** Its ResourceManager has a heap of 256 MB, and ends if that runs out. */
     public static Cluster smallHeapCluster(Map<String, String> settings) {
-        Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, settings);
+        Cluster cluster = Cluster.ofOneNode(settings);
         cluster.crash(
-                0,
-                command -> command.env(
-                        "BOBBIN_OPTS", String.join(" ", Stock.QUICK_JVM) + " -Xmx256m -XX:+ExitOnOutOfMemoryError"));
+                0, command -> command.env("BOBBIN_OPTS", Distribution.JVM + " -Xmx256m -XX:+ExitOnOutOfMemoryError"));
         cluster.awaitNodes();
         return cluster;
     }

@@ -34,7 +34,7 @@ public final class Workspace {
     }
 
     /** Nodes leave links, which must not be followed, and folders that are read-only. */
-    private static void delete(Path path) throws IOException {
+    static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             path.toFile().setWritable(true);
             for (Path entry : Disk.list(path)) {
