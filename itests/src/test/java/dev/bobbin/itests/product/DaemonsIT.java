@@ -12,6 +12,7 @@ import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Workspace;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -89,10 +90,16 @@ class DaemonsIT {
         ProcessTree tree = new ProcessTree();
         cluster.client().submitApplication(Applications.submission(cluster, tree.script()));
         List<ProcessHandle> processes = new ArrayList<>(tree.awaitProcesses(1));
+        Path folder = cluster.conf().getParent().toRealPath();
         for (Program daemon : cluster.daemons()) {
             assertThat(daemon.handle().info().command())
                     .as("the launcher has become the JVM")
                     .hasValueSatisfying(command -> assertThat(command).endsWith("/java"));
+            assertThat(openFiles(daemon))
+                    .as("the framework's cache is with the state, where no cleaner of temporary files comes")
+                    .filteredOn(file -> file.toString().contains("/bobbin-framework-"))
+                    .isNotEmpty()
+                    .allMatch(file -> file.startsWith(folder));
             daemon.handle().descendants().forEach(processes::add);
         }
 
@@ -103,5 +110,14 @@ class DaemonsIT {
             daemon.exits(0);
             assertThat(daemon.stdout() + daemon.stderr()).doesNotContain(" ERROR ", "\tat ");
         }
+    }
+
+    private static List<Path> openFiles(Program daemon) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path descriptor : Disk.list(Path.of("/proc/" + daemon.handle().pid() + "/fd"))) {
+            // Unlike toRealPath, this takes sockets, and descriptors that have been closed meanwhile.
+            files.add(descriptor.toFile().getCanonicalFile().toPath());
+        }
+        return files;
     }
 }
