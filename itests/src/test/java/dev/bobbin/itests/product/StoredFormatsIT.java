@@ -79,7 +79,7 @@ class StoredFormatsIT {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1})
+    @ValueSource(ints = {1, 2})
     void aStoreInZooKeeperOpensWhole(int format) throws Exception {
         Path data = Workspace.folder("zookeeper-data");
         replace(data, "formats/" + format + "/zookeeper/data");
