@@ -14,6 +14,7 @@ import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,6 +109,7 @@ class DeviceIsolationIT {
     }
 
     @Test
+    @Soak
     void eachSparkExecutorSeesOnlyItsOwnGpus() throws IOException {
         int node = Cgroups.isMounted(2) ? 2 : 1;
         offerGpusOnlyOn(node);

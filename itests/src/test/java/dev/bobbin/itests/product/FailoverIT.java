@@ -9,6 +9,7 @@ import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.io.IOException;
 import java.util.List;
@@ -63,6 +64,7 @@ class FailoverIT {
     }
 
     @Test
+    @Soak
     void aTransitionHandsOverPluginsLabelsAndThePolicyChoice() throws Exception {
         Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of("yarn.node-labels.enabled", "true"));
         awaitRole(cluster, 1, "STANDBY");

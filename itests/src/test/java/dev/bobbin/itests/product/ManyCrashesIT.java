@@ -7,6 +7,7 @@ import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import java.io.IOException;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Kills the ResourceManager at seeded moments, under submissions, grants and swaps. {@code -Dcrashes} says how often. */
 @ExtendWith(Rig.class)
+@Soak
 class ManyCrashesIT {
     private static final int CRASHES = Integer.getInteger("crashes", 4);
     private static final long SEED = Long.getLong("seed", 7);

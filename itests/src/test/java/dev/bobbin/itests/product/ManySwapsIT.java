@@ -14,6 +14,7 @@ import dev.bobbin.itests.rig.Load;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -39,6 +40,7 @@ class ManySwapsIT {
             List.of("scheduler", "heavy"));
 
     @Test
+    @Soak
     void aThousandSwapsAndTwoHundredUpgradesLeaveNothingBehind() throws Exception {
         Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
         Admin admin = new Admin(cluster);

@@ -7,6 +7,7 @@ import dev.bobbin.itests.jobs.Words;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import java.util.Map;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ class MixedClustersIT {
     }
 
     @Test
+    @Soak
     void ourNodeManagersRunAJobForAStockResourceManager() {
         assertRunsMapReduce(Cluster.ofDaemons(Make.HADOOP, Make.UNDER_TEST, Map.of()));
     }

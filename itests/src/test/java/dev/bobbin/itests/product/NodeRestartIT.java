@@ -9,6 +9,7 @@ import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rig.class)
+@Soak
 class NodeRestartIT {
     private static final String SERVICES = "yarn.nodemanager.aux-services";
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Strain;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import java.io.ByteArrayOutputStream;
@@ -51,6 +52,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A ResourceManager with a heap of 256 MB, and callers who together send or ask for more than that, each on its own connection. */
 @ExtendWith(Rig.class)
+@Soak
 class OverloadIT {
     private static final int NEARLY_THE_LARGEST_REQUEST = (4 << 20) - 10_000;
     private static final int CALLERS = 100;

@@ -11,6 +11,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
@@ -95,6 +96,7 @@ class PlacementIT {
     }
 
     @Test
+    @Soak
     void labelsAndAttributesSurviveARestartAndSparkHonoursThem() throws Exception {
         Cluster before = Cluster.local();
         String second = before.nodeIds().get(1);
@@ -128,6 +130,7 @@ class PlacementIT {
     }
 
     @Test
+    @Soak
     void nodesOfBothMakesReportTheirOwnPartitionsAndAttributes() throws Exception {
         for (Make make : Make.values()) {
             try (Cluster cluster = Cluster.ofDaemons(

@@ -16,6 +16,7 @@ import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ class RecoveryIT {
     }
 
     @Test
+    @Soak
     void jobsOutliveTheResourceManagerAndThenBothNodes() {
         Cluster cluster = start();
         HeldJobs jobs = new HeldJobs(cluster);

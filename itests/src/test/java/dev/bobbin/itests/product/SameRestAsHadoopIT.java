@@ -9,6 +9,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Json;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import java.io.StringReader;
 import java.net.URI;
@@ -27,9 +28,8 @@ import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerReport;
 import org.apache.hadoop.yarn.api.records.LogAggregationStatus;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.xml.sax.InputSource;
@@ -53,9 +53,18 @@ class SameRestAsHadoopIT {
     private static final Pattern LEFT_OUT = Pattern.compile(
             "resourceUsagesByPartition\\W+(userA|a)mLimit|appAttempt\\W+(blacklistedNodes|nodesBlacklistedBySystem|exportPorts)|container\\W+exposedPorts");
 
-    @ParameterizedTest
-    @ValueSource(strings = {"capacity.CapacityScheduler", "fair.FairScheduler"})
-    void everyFieldOfAStockReplyIsInOurs(String scheduler) throws Exception {
+    @Test
+    void underCapacity() throws Exception {
+        assertEveryFieldOfAStockReplyIsInOurs("capacity.CapacityScheduler");
+    }
+
+    @Test
+    @Soak
+    void underFair() throws Exception {
+        assertEveryFieldOfAStockReplyIsInOurs("fair.FairScheduler");
+    }
+
+    private static void assertEveryFieldOfAStockReplyIsInOurs(String scheduler) throws Exception {
         Map<String, String> settings = Map.of(
                 "yarn.resourcemanager.scheduler.class",
                         "org.apache.hadoop.yarn.server.resourcemanager.scheduler." + scheduler,

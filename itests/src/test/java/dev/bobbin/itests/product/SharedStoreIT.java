@@ -12,6 +12,7 @@ import dev.bobbin.itests.rig.Kdc;
 import dev.bobbin.itests.rig.ManagerPair;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import dev.bobbin.itests.rig.ZooKeeperServer;
@@ -84,6 +85,7 @@ class SharedStoreIT {
     }
 
     @Test
+    @Soak
     void aPasswordFromJaasOpensZooKeeperAndAWrongOneIsNamed() {
         String module = "org.apache.zookeeper.server.auth.DigestLoginModule required ";
         ZooKeeperServer zooKeeper = ZooKeeperServer.start(
@@ -105,6 +107,7 @@ class SharedStoreIT {
     }
 
     @Test
+    @Soak
     void aKeytabFromJaasOpensZooKeeperAndHealthEndsWithIt() throws Exception {
         try (Kdc kdc = new Kdc()) {
             String module =

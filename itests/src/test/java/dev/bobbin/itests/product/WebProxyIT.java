@@ -14,6 +14,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -58,6 +59,7 @@ class WebProxyIT {
     }
 
     @Test
+    @Soak
     void spark() throws Exception {
         Program job = assertShows(
                 Clients.spark(

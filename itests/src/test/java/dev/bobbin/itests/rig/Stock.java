@@ -18,7 +18,8 @@ public enum Stock {
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
     /** Options for a JVM that lives for seconds. */
-    public static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    public static final List<String> QUICK_JVM =
+            List.of("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=4", "-XX:+UseSerialGC");
 
     /** The same for stock software, whose bytecode is not under test. Checking it takes a fifth of a start. */
     static final List<String> QUICK_STOCK_JVM = Stream.concat(

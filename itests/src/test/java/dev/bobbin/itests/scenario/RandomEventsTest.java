@@ -2,19 +2,31 @@ package dev.bobbin.itests.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.kernel.report.QueueReport;
 import dev.bobbin.kernel.report.Usage;
 import java.io.IOException;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** Whatever nodes, masters and operators do, and in whatever order, the books stay true. */
 class RandomEventsTest {
     private static final int EVENTS = 400;
 
-    @Property(tries = 300, seed = "20260101", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 50, seed = "20260101", shrinking = ShrinkingMode.OFF)
     void theLedgerStaysConsistentThroughRandomEventsAndSwaps(@ForAll long seed) throws IOException {
+        play(seed);
+    }
+
+    @Tag(Soak.TAG)
+    @Property(tries = 300, seed = "20260101", shrinking = ShrinkingMode.OFF)
+    void andThroughManyMore(@ForAll long seed) throws IOException {
+        play(seed);
+    }
+
+    private static void play(long seed) throws IOException {
         try (RandomCluster cluster = new RandomCluster(seed)) {
             for (int event = 0; event < EVENTS; event++) {
                 cluster.randomEvent();
