@@ -94,6 +94,11 @@ public final class Partition implements PartitionView {
         return entitlementsAreStale || (!total.equals(entitledTotal) && now() - entitledAt >= MAX_DRIFT_MILLIS);
     }
 
+    /** Has the next division wait no longer for a total that has drifted. */
+    public void endDrift() {
+        entitlementsAreStale |= !total.equals(entitledTotal);
+    }
+
     /** Notes that entitlements are up to date. */
     public void entitled() {
         entitlementsAreStale = false;

@@ -112,7 +112,7 @@ final class Reporter implements Reports {
     @Override
     public Optional<QueueReport> queues(String name) {
         return ledger.partition(name).map(partition -> {
-            limits.refresh(partition);
+            limits.refreshForReport(partition);
             return partition.root().report();
         });
     }
@@ -121,7 +121,7 @@ final class Reporter implements Reports {
     public Optional<QueueDetail> queue(String path, String partitionName) {
         return ledger.partition(partitionName)
                 .flatMap(partition -> ledger.queues().at(path).map(queue -> {
-                    limits.refresh(partition);
+                    limits.refreshForReport(partition);
                     QueueAccount account = queue.account(partition);
                     QueueRules rules = policies.plan();
                     return new QueueDetail(

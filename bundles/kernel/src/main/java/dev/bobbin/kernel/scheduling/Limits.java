@@ -39,6 +39,12 @@ public final class Limits {
         }
     }
 
+    /** Like {@link #refresh}, without the lag behind draining nodes. A report's shares must agree with its total. */
+    public void refreshForReport(Partition partition) {
+        partition.endDrift();
+        refresh(partition);
+    }
+
     /** The limit that one more container would break: the nearest maximum, unless a higher one rules it out for good. */
     Optional<Verdict.Refused> check(Ask ask) {
         QueueAccount leaf = ask.application().queue();

@@ -121,6 +121,11 @@ class DrainingNodesTest extends KernelTest {
 
         assertThat(divisions).hasValue(2);
         assertThat(cluster.queue("root.all").entitlement().maximum()).isEqualTo(room(10));
+
+        application.complete(1);
+        assertThat(cluster.queue("root.all").entitlement().maximum())
+                .as("in a report")
+                .isEqualTo(room(9));
     }
 
     @Test
