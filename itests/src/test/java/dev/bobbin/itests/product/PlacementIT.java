@@ -42,6 +42,7 @@ class PlacementIT {
     }
 
     @Test
+    @Soak
     void p4RunsWithTheStockDistributedShellOnFiveNodes() throws Exception {
         Cluster cluster = Cluster.localOf(5);
         new Admin(cluster).use("ranker", "pack");

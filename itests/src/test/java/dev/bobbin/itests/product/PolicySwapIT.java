@@ -9,6 +9,7 @@ import dev.bobbin.itests.jobs.LastNodeScheduler;
 import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.jobs.ScriptedWordCount;
 import dev.bobbin.itests.jobs.Words;
+import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Caller;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
@@ -131,8 +132,8 @@ class PolicySwapIT {
     }
 
     /** Also requires that the kernel has dropped no policy. */
-    private static String schedulerInForce() {
-        JsonNode policies = cluster.bobbin("policy").args("--json").succeeds().json();
+    private static String schedulerInForce() throws Exception {
+        JsonNode policies = new Admin(cluster).get("policies");
         assertThat(policies.required("failures")).isEmpty();
         return policies.required("scheduler").asText();
     }

@@ -122,6 +122,7 @@ class RecoveryIT {
     }
 
     @Test
+    @Soak
     void aFullDiskRefusesSubmissionsAndNeitherHarmsARunningJobNorUndoesAKill() throws Exception {
         assumeTrue(
                 new Command("unshare", "unshare")

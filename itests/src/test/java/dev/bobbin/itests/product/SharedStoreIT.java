@@ -26,6 +26,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The way into ZooKeeper, and out again. */
 @ExtendWith(Rig.class)
+@Soak
 class SharedStoreIT {
     private static final String JAAS = "-Djava.security.auth.login.config=";
 
@@ -85,7 +86,6 @@ class SharedStoreIT {
     }
 
     @Test
-    @Soak
     void aPasswordFromJaasOpensZooKeeperAndAWrongOneIsNamed() {
         String module = "org.apache.zookeeper.server.auth.DigestLoginModule required ";
         ZooKeeperServer zooKeeper = ZooKeeperServer.start(
@@ -107,7 +107,6 @@ class SharedStoreIT {
     }
 
     @Test
-    @Soak
     void aKeytabFromJaasOpensZooKeeperAndHealthEndsWithIt() throws Exception {
         try (Kdc kdc = new Kdc()) {
             String module =

@@ -9,14 +9,13 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Rig.class)
 class StockJobsIT {
@@ -44,9 +43,18 @@ class StockJobsIT {
         words.assertCounted();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"client", "cluster"})
-    void sparkReducesByKey(String deployMode) {
+    @Test
+    void sparkInClientMode() {
+        assertSparkReducesByKey("client");
+    }
+
+    @Test
+    @Soak
+    void sparkInClusterMode() {
+        assertSparkReducesByKey("cluster");
+    }
+
+    private void assertSparkReducesByKey(String deployMode) {
         Path result = Workspace.folder("result").resolve("digits");
 
         assertSucceeds(Clients.spark(cluster, deployMode, SparkLastDigits.class).args(result), "SPARK");

@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -247,6 +248,8 @@ public final class Cluster implements AutoCloseable {
     public String aggregatedLogs(ApplicationId application, long containers) {
         awaitEnd(application);
         return await("the aggregated logs of " + containers + " containers of " + application)
+                // Each look starts a JVM.
+                .pollInterval(Duration.ofSeconds(2))
                 .until(
                         () -> {
                             Program logs = yarnLogs(application).start();

@@ -62,7 +62,11 @@ public final class Distribution {
 
     /** The demo loads the classes of both daemons and of a client. Whether it succeeds is for its own test to say. */
     private static void archiveClasses() {
-        bobbin("demo")
+        // Java 17 archives nothing from a path with a space, and takes hard links for the same jars.
+        Path links = FOLDER.resolve("links");
+        new Command("cp", "cp").args("-al", HOME, links).succeeds();
+        new Command("archive-classes", links.resolve("bin/bobbin"))
+                .args("demo")
                 .env("BOBBIN_OPTS", QUICK_JVM + " -XX:ArchiveClassesAtExit=" + ARCHIVE)
                 .start()
                 .status();
