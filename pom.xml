@@ -20,7 +20,9 @@
     <module>bundles/config</module>
     <module>bundles/kernel</module>
     <module>bundles/testkit</module>
+    <module>bundles/daemon</module>
     <module>bundles/plugin-host</module>
+    <module>bundles/resourcemanager</module>
     <module>bundles/node</module>
     <module>bundles/hadoop</module>
     <module>bundles/store-sqlite</module>
@@ -87,7 +89,17 @@
       </dependency>
       <dependency>
         <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-daemon</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-plugin-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-resourcemanager</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

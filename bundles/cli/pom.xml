@@ -31,7 +31,15 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-daemon</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-plugin-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-resourcemanager</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>

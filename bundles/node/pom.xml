@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-daemon</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-plugin-host</artifactId>
     </dependency>
     <dependency>

@@ -30,9 +30,8 @@
       <artifactId>bobbin-kernel</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>5.17.0</version>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-daemon</artifactId>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>
@@ -55,15 +54,6 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.datatype</groupId>
-      <artifactId>jackson-datatype-jdk8</artifactId>
-      <version>2.23.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-plugin-host</artifactId>
+      <artifactId>bobbin-daemon</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

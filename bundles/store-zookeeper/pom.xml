@@ -15,7 +15,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-plugin-host</artifactId>
+      <artifactId>bobbin-daemon</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-resourcemanager</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -27,7 +27,7 @@ import dev.bobbin.cli.simulate.SimulateCommand;
 import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
-import dev.bobbin.host.policy.Policies;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -95,7 +95,7 @@ final class Bobbin {
                 .setExpandAtFiles(false)
                 .registerConverter(ApplicationId.class, Arguments.parsedBy(text -> ApplicationId.parse(text.strip())))
                 .registerConverter(ContainerId.class, Arguments.parsedBy(text -> ContainerId.parse(text.strip())))
-                .registerConverter(PluginKind.class, Arguments.parsedBy(text -> Policies.kind(text)))
+                .registerConverter(PluginKind.class, Arguments.parsedBy(text -> PolicyManager.kind(text)))
                 .setParameterExceptionHandler(Failures::usage)
                 .setExecutionExceptionHandler(Failures::failure);
         line.getCommandSpec().version("Bobbin " + System.getProperty("bobbin.version"));

@@ -8,23 +8,23 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.Services;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Frontage;
-import dev.bobbin.host.Offer;
+import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.SubmissionForm;
 import dev.bobbin.host.Subscriber;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.security.Realm;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.Store;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.LabelStore;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.ActiveManager;
@@ -57,17 +57,17 @@ class WaitingCommandsTest {
 
     private static final class NoPlugins implements PluginHost, Services {
         @Override
-        public List<Offer> offers() {
+        public List<AvailablePlugin> offers() {
             return List.of();
         }
 
         @Override
-        public List<Offer> install(InputStream jar) {
+        public List<AvailablePlugin> install(InputStream jar) {
             throw new AssertionError();
         }
 
         @Override
-        public List<Offer> remove(String name, Function<Offer, Optional<String>> veto) {
+        public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
             throw new AssertionError();
         }
 
@@ -80,8 +80,8 @@ class WaitingCommandsTest {
         public void subscribe(Subscriber subscriber) {}
 
         @Override
-        public Errands errands() {
-            return new Errands();
+        public PluginExecutor errands() {
+            return new PluginExecutor();
         }
 
         @Override
@@ -208,8 +208,8 @@ class WaitingCommandsTest {
         NoPlugins plugins = new NoPlugins();
         Configuration configuration = configure(0);
         StringWriter out = new StringWriter();
-        try (KernelLoop loop = Kernels.start(cluster.kernel(), cluster::now);
-                Archive archive = new Archive(Store.NONE, loop);
+        try (ClusterLoop loop = Clusters.start(cluster.kernel(), cluster::now);
+                ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
                 WebServer server = WebServer.bind(configuration, Endpoint.WEB, new FakeHadoop())) {
             server.serve(
                     new ActiveManager(
@@ -217,7 +217,7 @@ class WaitingCommandsTest {
                             archive,
                             LabelStore.of(loop),
                             plugins,
-                            new Policies(plugins, loop, configuration),
+                            new PolicyManager(plugins, loop, configuration),
                             new FakeHadoop()),
                     new Standing.Alone("none"));
             configure(server.port());

@@ -1,11 +1,11 @@
 package dev.bobbin.hadoop;
 
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Frontage;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Frontage;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -21,7 +21,11 @@ public interface ResourceManagerProtocols {
     interface Station extends AutoCloseable {
         /** Gives the kernel what the archive holds, starts the other servers, and launches the masters that it grants. */
         Servers activate(
-                Configuration configuration, KernelLoop kernel, Archive archive, LabelStore labels, Refresher refresher)
+                Configuration configuration,
+                ClusterLoop kernel,
+                ApplicationStore archive,
+                LabelStore labels,
+                Refresher refresher)
                 throws IOException;
 
         @Override

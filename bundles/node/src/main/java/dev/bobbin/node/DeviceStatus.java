@@ -3,7 +3,7 @@ package dev.bobbin.node;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +15,7 @@ import java.util.OptionalDouble;
  * @param inForce what the host enforces on containers, a phrase each
  */
 public record DeviceStatus(Isolation isolation, List<String> inForce, List<Driver> drivers, List<Unit> devices) {
-    public boolean runs(Offer plugin) {
+    public boolean runs(AvailablePlugin plugin) {
         return plugin.kind() == PluginKind.DEVICE
                 && drivers.stream()
                         .anyMatch(driver -> driver.name().equals(plugin.name())

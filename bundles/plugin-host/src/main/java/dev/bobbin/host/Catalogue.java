@@ -9,11 +9,11 @@ import java.util.stream.Collectors;
 @FunctionalInterface
 public interface Catalogue {
     /** All plugins, by kind and name, and the newest version first. */
-    List<Offer> offers();
+    List<AvailablePlugin> offers();
 
     /** The newest plugin that has a name or, failing that, an alias. {@code NAME@VERSION} picks one version. */
-    default Optional<Offer> find(PluginKind kind, String name) {
-        List<Offer> ofKind =
+    default Optional<AvailablePlugin> find(PluginKind kind, String name) {
+        List<AvailablePlugin> ofKind =
                 offers().stream().filter(offer -> offer.kind() == kind).toList();
         return ofKind.stream()
                 .filter(offer -> offer.name().equals(name) || name.equals(offer.name() + "@" + offer.version()))
@@ -28,7 +28,7 @@ public interface Catalogue {
         String plain = name.split("@", 2)[0];
         String versions = offers().stream()
                 .filter(offer -> offer.kind() == kind && offer.name().equals(plain))
-                .map(Offer::version)
+                .map(AvailablePlugin::version)
                 .collect(Collectors.joining(", "));
         if (!versions.isEmpty()) {
             return "There is no " + name + ". The installed versions of " + plain + " are: " + versions;
@@ -36,7 +36,7 @@ public interface Catalogue {
         return "No " + kind.label() + " is called " + name + ". The installed ones are: "
                 + offers().stream()
                         .filter(offer -> offer.kind() == kind)
-                        .map(Offer::name)
+                        .map(AvailablePlugin::name)
                         .distinct()
                         .collect(Collectors.joining(", "));
     }

@@ -1,8 +1,9 @@
 package dev.bobbin.host;
 
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.disk.Stamp;
-import dev.bobbin.host.disk.StateFile;
+import dev.bobbin.daemon.Poller;
+import dev.bobbin.daemon.state.FileStamp;
+import dev.bobbin.daemon.state.StateFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +37,7 @@ public final class PluginFolders {
     /** Does what the coming or going of a file asks for, or throws {@link PluginException}. */
     public interface Installer {
         /** Returns the bundle's plugins. */
-        List<Offer> install(InputStream jar, Path file) throws IOException;
+        List<AvailablePlugin> install(InputStream jar, Path file) throws IOException;
 
         void remove(String origin, Path file) throws IOException;
     }
@@ -54,9 +55,9 @@ public final class PluginFolders {
     private final List<Path> folders;
     private final StateFile store;
     private final Map<String, Drop> dropsByDigest = new HashMap<>();
-    private final Map<Path, Stamp> handled = new HashMap<>();
+    private final Map<Path, FileStamp> handled = new HashMap<>();
     private final Set<Path> skipped = new HashSet<>();
-    private Map<Path, Stamp> seen = Map.of();
+    private Map<Path, FileStamp> seen = Map.of();
 
     PluginFolders(Catalogue catalogue, Installer installer, Configuration configuration, Path stateDirectory)
             throws IOException {
@@ -74,13 +75,13 @@ public final class PluginFolders {
     }
 
     /** For a daemon whose {@link Subscriber}s move to new versions by themselves. */
-    public static Watch watch(
+    public static Poller watch(
             PluginHost host, Configuration configuration, Path stateDirectory, Consumer<String> warnings)
             throws IOException {
         Installer plain = new Installer() {
             @Override
-            public List<Offer> install(InputStream jar, Path file) throws IOException {
-                List<Offer> offers = host.install(jar);
+            public List<AvailablePlugin> install(InputStream jar, Path file) throws IOException {
+                List<AvailablePlugin> offers = host.install(jar);
                 Retirement.after(offers.get(0), host, offer -> false, offer -> Optional.empty());
                 return offers;
             }
@@ -94,7 +95,7 @@ public final class PluginFolders {
     }
 
     /** Returns once the jars that are there now have been dealt with. */
-    public static Watch watch(
+    public static Poller watch(
             Catalogue catalogue,
             Installer installer,
             Configuration configuration,
@@ -103,7 +104,7 @@ public final class PluginFolders {
             throws IOException {
         PluginFolders folders = new PluginFolders(catalogue, installer, configuration, stateDirectory);
         folders.start(warnings);
-        return new Watch("plugin-watch", () -> folders.look(false, LOG::warn));
+        return new Poller("plugin-watch", () -> folders.look(false, LOG::warn));
     }
 
     private static List<Path> folders(Configuration configuration, Path stateDirectory) throws IOException {
@@ -127,7 +128,7 @@ public final class PluginFolders {
 
     /** Acts only on what is as it was at the last look, since its writer is then probably done. */
     void look(boolean isFirst, Consumer<String> warnings) {
-        Map<Path, Stamp> before = seen;
+        Map<Path, FileStamp> before = seen;
         seen = jars(warnings);
         Map<String, Drop> stored = Map.copyOf(dropsByDigest);
         handled.keySet().retainAll(seen.keySet());
@@ -145,14 +146,14 @@ public final class PluginFolders {
         }
     }
 
-    private Map<Path, Stamp> jars(Consumer<String> warnings) {
-        Map<Path, Stamp> jars = new TreeMap<>();
+    private Map<Path, FileStamp> jars(Consumer<String> warnings) {
+        Map<Path, FileStamp> jars = new TreeMap<>();
         for (Path folder : folders) {
             try (Stream<Path> files = Files.list(folder)) {
                 if (Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
                     skip(folder, "everybody may write there, and a plugin runs with the daemon's rights", warnings);
                 } else {
-                    files.filter(PluginFolders::isJar).forEach(file -> jars.put(file, Stamp.of(file)));
+                    files.filter(PluginFolders::isJar).forEach(file -> jars.put(file, FileStamp.of(file)));
                     skipped.remove(folder);
                 }
             } catch (IOException e) {

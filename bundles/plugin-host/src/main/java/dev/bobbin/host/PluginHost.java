@@ -23,7 +23,7 @@ public interface PluginHost extends Catalogue, AutoCloseable {
      *
      * @return the plugins that it offers
      */
-    List<Offer> install(InputStream jar) throws IOException;
+    List<AvailablePlugin> install(InputStream jar) throws IOException;
 
     /**
      * Uninstalls the installed bundles that a name stands for: all of them, or none.
@@ -32,13 +32,13 @@ public interface PluginHost extends Catalogue, AutoCloseable {
      * @param veto says why a plugin must stay, if it must; the subscribers are asked too
      * @return the plugins that have gone
      */
-    List<Offer> remove(String name, Function<Offer, Optional<String>> veto) throws IOException;
+    List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) throws IOException;
 
     /** Tells a subscriber of each change from now on, and asks it before each removal. */
     void subscribe(Subscriber subscriber);
 
     /** Where to call this host's plugins, so that all threads that are lost to them are counted together. */
-    Errands errands();
+    PluginExecutor errands();
 
     @Override
     void close();

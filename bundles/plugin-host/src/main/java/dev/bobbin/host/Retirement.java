@@ -18,10 +18,13 @@ public final class Retirement {
      * @param isWayBack picks that one; if it picks none, it is the highest
      * @return the plugins that have gone
      */
-    public static List<Offer> after(
-            Offer upgrade, PluginHost host, Predicate<Offer> isWayBack, Function<Offer, Optional<String>> veto)
+    public static List<AvailablePlugin> after(
+            AvailablePlugin upgrade,
+            PluginHost host,
+            Predicate<AvailablePlugin> isWayBack,
+            Function<AvailablePlugin, Optional<String>> veto)
             throws IOException {
-        List<Offer> older = host.offers().stream()
+        List<AvailablePlugin> older = host.offers().stream()
                 .filter(offer -> !offer.isBuiltIn() && offer.isOlderThan(upgrade))
                 .sorted((one, other) ->
                         Version.parseVersion(other.version()).compareTo(Version.parseVersion(one.version())))
@@ -29,10 +32,11 @@ public final class Retirement {
         List<String> spared = (older.stream().anyMatch(isWayBack)
                         ? older.stream().filter(isWayBack)
                         : older.stream().limit(1))
-                .map(Offer::origin)
+                .map(AvailablePlugin::origin)
                 .toList();
-        List<Offer> gone = new ArrayList<>();
-        for (String origin : older.stream().map(Offer::origin).distinct().toList()) {
+        List<AvailablePlugin> gone = new ArrayList<>();
+        for (String origin :
+                older.stream().map(AvailablePlugin::origin).distinct().toList()) {
             try {
                 gone.addAll(spared.contains(origin) ? List.of() : host.remove(origin, veto));
             } catch (PluginException stillInUse) {

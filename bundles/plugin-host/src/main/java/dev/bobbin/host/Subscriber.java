@@ -9,7 +9,7 @@ public interface Subscriber {
     void offersChanged();
 
     /** Why a plugin must not be removed now, as a sentence. Called under the host's lock, so it must not wait. */
-    default Optional<String> veto(Offer offer) {
+    default Optional<String> veto(AvailablePlugin offer) {
         return Optional.empty();
     }
 }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class ErrandsTest {
     private static final Duration AMPLE = Duration.ofMinutes(1);
 
-    private final Errands errands = new Errands();
+    private final PluginExecutor errands = new PluginExecutor();
 
     @Test
     void anErrorIsAFailureLikeAnyOther() {
@@ -28,7 +28,7 @@ class ErrandsTest {
     @Test
     void stuckThreadsAreCappedForTheirOwnerAloneUntilTheyReturn() {
         Semaphore gate = new Semaphore(0);
-        for (int call = 0; call < Errands.MAX_ABANDONED; call++) {
+        for (int call = 0; call < PluginExecutor.MAX_ABANDONED; call++) {
             assertThatThrownBy(() -> errands.call("stuck", Duration.ofMillis(10), () -> {
                         gate.acquireUninterruptibly();
                         return true;
@@ -38,9 +38,9 @@ class ErrandsTest {
 
         assertThatThrownBy(() -> errands.call("stuck", AMPLE, () -> 1)).hasMessageContaining("4 earlier calls");
         assertThat(errands.call("other", AMPLE, () -> 1)).isOne();
-        assertThat(errands.abandoned()).isEqualTo(Errands.MAX_ABANDONED);
+        assertThat(errands.abandoned()).isEqualTo(PluginExecutor.MAX_ABANDONED);
 
-        gate.release(Errands.MAX_ABANDONED);
+        gate.release(PluginExecutor.MAX_ABANDONED);
         await().until(() -> errands.abandoned() == 0);
         assertThat(errands.call("stuck", AMPLE, () -> 1)).isOne();
     }

@@ -25,21 +25,22 @@ class PluginFoldersTest implements PluginFolders.Installer {
     @TempDir
     Path conf;
 
-    private final List<Offer> offers = new ArrayList<>();
+    private final List<AvailablePlugin> offers = new ArrayList<>();
     private final List<String> tried = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private Path folder;
     private PluginFolders folders;
 
     @Override
-    public List<Offer> install(InputStream jar, Path file) throws IOException {
+    public List<AvailablePlugin> install(InputStream jar, Path file) throws IOException {
         String text = new String(jar.readAllBytes(), UTF_8);
         tried.add(text);
         String[] parts = text.split("@", 2);
         if (parts.length < 2) {
             throw new PluginException(PluginException.Fault.INVALID, "Not a whole jar.");
         }
-        Offer offer = new Offer(PluginKind.RANKER, parts[0], Set.of(), parts[0], parts[1], false, null);
+        AvailablePlugin offer =
+                new AvailablePlugin(PluginKind.RANKER, parts[0], Set.of(), parts[0], parts[1], false, null);
         offers.add(offer);
         return List.of(offer);
     }
@@ -65,7 +66,7 @@ class PluginFoldersTest implements PluginFolders.Installer {
         drop("a.jar", "a@1");
         drop("a.jar", "a");
 
-        assertThat(offers).extracting(Offer::origin).containsExactly("a@1");
+        assertThat(offers).extracting(AvailablePlugin::origin).containsExactly("a@1");
         assertThat(warnings).singleElement().asString().contains("a.jar", "Not a whole jar");
 
         drop("a.jar", "a@10");
@@ -81,7 +82,7 @@ class PluginFoldersTest implements PluginFolders.Installer {
         Files.delete(folder.resolve("a.jar"));
         Files.move(folder.resolve("b.jar"), folder.resolve("with space.JAR"));
         settle();
-        assertThat(offers).extracting(Offer::origin).containsExactly("b@1");
+        assertThat(offers).extracting(AvailablePlugin::origin).containsExactly("b@1");
 
         Files.delete(folder.resolve("with space.JAR"));
         start();
@@ -115,7 +116,7 @@ class PluginFoldersTest implements PluginFolders.Installer {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
         drop("b.jar", "b@1");
 
-        assertThat(offers).extracting(Offer::origin).containsExactly("a@1");
+        assertThat(offers).extracting(AvailablePlugin::origin).containsExactly("a@1");
         assertThat(warnings).hasSize(2).last().asString().contains("everybody may write");
     }
 

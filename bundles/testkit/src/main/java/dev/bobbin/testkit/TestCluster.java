@@ -9,20 +9,20 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Clusters;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.Labelling;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.Ownership;
-import dev.bobbin.kernel.protocol.Payload;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.QueueReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ public final class TestCluster {
     private final List<Supplier<PreparedPolicy>> policies = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final Map<NodeId, TestNode> nodes = new LinkedHashMap<>();
-    private Kernel kernel;
+    private Cluster kernel;
     private long now = START;
 
     private TestCluster(Configuration configuration) {
@@ -66,7 +66,7 @@ public final class TestCluster {
                 new ArrayList<>(List.of(new Setting(KernelSettings.MISSED_HEARTBEATS, "1000000", "test cluster")));
         site.addAll(configuration.settings().all());
         settings = KernelSettings.from(new Settings(site), configuration.resourceTypes());
-        kernel = Kernels.create(settings, () -> now);
+        kernel = Clusters.create(settings, () -> now);
         store.resume(kernel);
     }
 
@@ -115,7 +115,7 @@ public final class TestCluster {
     /** Like {@link #restart()}, after the stored labels have been changed. */
     public TestCluster restart(Labelling labels) {
         now++;
-        kernel = Kernels.create(settings, () -> now);
+        kernel = Clusters.create(settings, () -> now);
         kernel.labels().apply(labels);
         policies.forEach(policy -> kernel.policies().adopt(policy.get()));
         store.resume(kernel);
@@ -127,7 +127,7 @@ public final class TestCluster {
         return List.copyOf(warnings);
     }
 
-    public Kernel kernel() {
+    public Cluster kernel() {
         return kernel;
     }
 

@@ -3,13 +3,13 @@ package dev.bobbin.testkit;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.NodeOrders;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.NodeOrders;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Survivor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,13 @@ import java.util.stream.Collectors;
 
 /** A scripted NodeManager. It obeys the kernel's orders, and otherwise does only what the test says. */
 public final class TestNode {
-    private final Supplier<Kernel> kernel;
+    private final Supplier<Cluster> kernel;
     private final NodeSpec spec;
     private final Map<ContainerId, Grant> running = new LinkedHashMap<>();
     private final Map<ContainerId, Completion> completed = new LinkedHashMap<>();
     private boolean isHealthy = true;
 
-    TestNode(Supplier<Kernel> kernel, NodeSpec spec) {
+    TestNode(Supplier<Cluster> kernel, NodeSpec spec) {
         this.kernel = kernel;
         this.spec = spec;
     }
@@ -54,7 +54,7 @@ public final class TestNode {
                         status(),
                         applications,
                         running.values().stream()
-                                .map(grant -> new Survivor(
+                                .map(grant -> new RunningContainer(
                                         grant.id(),
                                         grant.size(),
                                         grant.priority(),

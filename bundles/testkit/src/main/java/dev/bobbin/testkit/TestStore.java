@@ -2,15 +2,15 @@ package dev.bobbin.testkit;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.kernel.Kernel;
-import dev.bobbin.kernel.memory.EndedApplication;
-import dev.bobbin.kernel.memory.KnownNode;
-import dev.bobbin.kernel.memory.LiveApplication;
-import dev.bobbin.kernel.memory.Memory;
-import dev.bobbin.kernel.memory.QueueRecord;
-import dev.bobbin.kernel.memory.Recorder;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.recovery.EndedApplication;
+import dev.bobbin.cluster.recovery.KnownNode;
+import dev.bobbin.cluster.recovery.LiveApplication;
+import dev.bobbin.cluster.recovery.Recorder;
+import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Submission;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +25,10 @@ final class TestStore implements Recorder {
     private final Map<String, QueueRecord> queues = new LinkedHashMap<>();
     private long epoch;
 
-    void resume(Kernel kernel) {
+    void resume(Cluster kernel) {
         kernel.memory()
                 .resume(
-                        new Memory(
+                        new RecoveredState(
                                 epoch++,
                                 List.copyOf(submissions.values()),
                                 List.copyOf(live.values()),
@@ -38,7 +38,7 @@ final class TestStore implements Recorder {
                         this);
     }
 
-    void submit(Kernel kernel, Submission submission) {
+    void submit(Cluster kernel, Submission submission) {
         submissions.put(submission.id(), submission);
         try {
             kernel.clients().submit(submission);

@@ -1,11 +1,11 @@
 package dev.bobbin.web;
 
-import dev.bobbin.host.Frontage;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Frontage;
 
 /**
  * The parts of an active ResourceManager that its routes use.
@@ -13,9 +13,9 @@ import dev.bobbin.kernel.LabelStore;
  * @param archive which makes each change durable before it is answered
  */
 public record ActiveManager(
-        KernelLoop kernel,
-        Archive archive,
+        ClusterLoop kernel,
+        ApplicationStore archive,
         LabelStore labels,
         PluginHost plugins,
-        Policies policies,
+        PolicyManager policies,
         Frontage frontage) {}

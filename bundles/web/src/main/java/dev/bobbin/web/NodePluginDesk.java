@@ -1,7 +1,7 @@
 package dev.bobbin.web;
 
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -9,8 +9,8 @@ import java.util.List;
 /** Changes a node's device plugins. A call returns when the node has tried the change. Refusals are {@link PluginException}s. */
 public interface NodePluginDesk extends Catalogue {
     /** Returns the bundle's plugins. */
-    List<Offer> install(InputStream jar) throws IOException;
+    List<AvailablePlugin> install(InputStream jar) throws IOException;
 
     /** Takes a name as {@link PluginHost#remove} does, and returns the plugins that have gone. */
-    List<Offer> remove(String name) throws IOException;
+    List<AvailablePlugin> remove(String name) throws IOException;
 }

@@ -2,9 +2,9 @@ package dev.bobbin.web;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
-import dev.bobbin.host.Frontage;
-import dev.bobbin.host.SubmissionForm;
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;

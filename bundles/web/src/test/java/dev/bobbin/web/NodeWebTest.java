@@ -11,7 +11,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.api.ContainerLogs;
@@ -114,17 +114,17 @@ class NodeWebTest {
 
     private static final class NoPlugins implements NodePluginDesk {
         @Override
-        public List<Offer> offers() {
+        public List<AvailablePlugin> offers() {
             return List.of();
         }
 
         @Override
-        public List<Offer> install(InputStream jar) {
+        public List<AvailablePlugin> install(InputStream jar) {
             throw new AssertionError("Nobody has a pass");
         }
 
         @Override
-        public List<Offer> remove(String name) {
+        public List<AvailablePlugin> remove(String name) {
             throw new AssertionError("Nobody has a pass");
         }
     }

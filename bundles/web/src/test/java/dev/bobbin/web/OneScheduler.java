@@ -3,9 +3,9 @@ package dev.bobbin.web;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
+import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.Subscriber;
 import java.io.IOException;
@@ -18,17 +18,17 @@ import java.util.function.Function;
 /** Offers the scheduler "lottery", and refuses every change. */
 final class OneScheduler implements PluginHost, SchedulerPlugin {
     @Override
-    public List<Offer> offers() {
-        return List.of(new Offer(kind(), name(), Set.of(), "example", "1.0.0", false, this));
+    public List<AvailablePlugin> offers() {
+        return List.of(new AvailablePlugin(kind(), name(), Set.of(), "example", "1.0.0", false, this));
     }
 
     @Override
-    public List<Offer> install(InputStream jar) throws IOException {
+    public List<AvailablePlugin> install(InputStream jar) throws IOException {
         throw new PluginException(PluginException.Fault.INVALID, "got " + jar.readAllBytes().length + " bytes");
     }
 
     @Override
-    public List<Offer> remove(String name, Function<Offer, Optional<String>> veto) {
+    public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
         throw new PluginException(PluginException.Fault.UNKNOWN, "no " + name);
     }
 
@@ -36,8 +36,8 @@ final class OneScheduler implements PluginHost, SchedulerPlugin {
     public void subscribe(Subscriber subscriber) {}
 
     @Override
-    public Errands errands() {
-        return new Errands();
+    public PluginExecutor errands() {
+        return new PluginExecutor();
     }
 
     @Override

@@ -9,13 +9,13 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.api.AdminToken;
@@ -50,7 +50,7 @@ class ResourceManagerWebTest {
     Path conf;
 
     private ServedManager manager;
-    private KernelLoop kernel;
+    private ClusterLoop kernel;
     private WebServer server;
     private Http http;
     private ClusterClient client;

@@ -1,14 +1,14 @@
 package dev.bobbin.web;
 
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.Store;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.api.AdminToken;
 import dev.bobbin.web.api.UserTokens;
@@ -23,18 +23,18 @@ import java.util.Map;
 
 /** A ResourceManager's web server on loopback, over the kernel of a test cluster. */
 final class ServedManager implements AutoCloseable {
-    final KernelLoop kernel;
+    final ClusterLoop kernel;
     final WebServer server;
     final Http http;
     private final Path conf;
-    private final Archive archive;
+    private final ApplicationStore archive;
 
     ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings) throws IOException {
         this.conf = conf;
         Configuration configuration = configure(conf, 0, settings);
         OneScheduler plugins = new OneScheduler();
-        kernel = Kernels.start(cluster.kernel(), cluster::now);
-        archive = new Archive(Store.NONE, kernel);
+        kernel = Clusters.start(cluster.kernel(), cluster::now);
+        archive = new ApplicationStore(Store.NONE, kernel);
         server = WebServer.bind(configuration, Endpoint.WEB, hadoop);
         server.serve(
                 new ActiveManager(
@@ -42,7 +42,7 @@ final class ServedManager implements AutoCloseable {
                         archive,
                         LabelStore.of(kernel),
                         plugins,
-                        new Policies(plugins, kernel, configuration),
+                        new PolicyManager(plugins, kernel, configuration),
                         hadoop),
                 new Standing.Alone("none"));
         http = new Http(server.port());

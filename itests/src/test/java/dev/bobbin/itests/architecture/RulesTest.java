@@ -25,7 +25,7 @@ class RulesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "dev.bobbin.kernel.Kernel",
+                "dev.bobbin.cluster.Cluster",
                 "org.osgi.framework.Bundle",
                 "com.fasterxml.jackson.Node",
                 "javax.servlet.Filter"

@@ -7,20 +7,20 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.MasterAddress;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.protocol.Allocation;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.MasterAddress;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Ownership;
-import dev.bobbin.kernel.protocol.Payload;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ClusterReport;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +50,7 @@ final class ClosedLoop {
             Resources.of(4096, 2, 1),
             Resources.of(16_384, 4, 2));
 
-    private final Kernel kernel;
+    private final Cluster kernel;
     private final KernelClock clock;
     private final List<Master> masters = new ArrayList<>();
     private final Map<NodeId, List<ContainerId>> runningByNode = new HashMap<>();
@@ -59,7 +59,7 @@ final class ClosedLoop {
     private long heardEnded;
 
     /** Every application wants all the shapes, in equal numbers. */
-    ClosedLoop(Kernel kernel, KernelClock clock, int nodes, int applications, List<String> leaves, double demand) {
+    ClosedLoop(Cluster kernel, KernelClock clock, int nodes, int applications, List<String> leaves, double demand) {
         this.kernel = kernel;
         this.clock = clock;
         for (int node = 0; node < nodes; node++) {

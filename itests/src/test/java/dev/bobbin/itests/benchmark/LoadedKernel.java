@@ -2,12 +2,12 @@ package dev.bobbin.itests.benchmark;
 
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.calculator.dominant.DominantPlugin;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 final class LoadedKernel {
     private static final int QUEUES_PER_PARENT = 5;
 
-    final Kernel kernel;
+    final Cluster kernel;
     final ClosedLoop load;
     private final Configuration configuration;
 
@@ -40,7 +40,7 @@ final class LoadedKernel {
         Files.delete(directory.resolve("yarn-site.xml"));
         Files.delete(directory);
         KernelClock clock = KernelClock.system();
-        kernel = Kernels.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock);
+        kernel = Clusters.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock);
         // Capacity comes first, so that a scheduler without a file has queues to inherit.
         Stream.of("capacity", scheduler, "dominant", ranker).map(this::prepare).forEach(kernel.policies()::adopt);
         load = new ClosedLoop(kernel, clock, nodes, applications, leaves, demand / 100.0);

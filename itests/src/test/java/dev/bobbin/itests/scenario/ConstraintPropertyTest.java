@@ -9,7 +9,7 @@ import dev.bobbin.api.placement.Constraint.Cardinality;
 import dev.bobbin.api.placement.Constraint.Namespace;
 import dev.bobbin.api.placement.Constraint.Scope;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.protocol.Allocation;
+import dev.bobbin.cluster.protocol.Allocation;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;

@@ -10,19 +10,19 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.calculator.memory.MemoryPlugin;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.FitQuery;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.protocol.MasterUpdate;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ContainerReport;
-import dev.bobbin.kernel.report.FitQuery;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Usage;
 import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
@@ -126,7 +126,7 @@ final class RandomCluster implements AutoCloseable {
         events.addAll(Collections.nCopies(weight, event));
     }
 
-    Kernel kernel() {
+    Cluster kernel() {
         return cluster.kernel();
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.report.FitQuery;
-import dev.bobbin.kernel.report.FitReport;
+import dev.bobbin.cluster.report.FitQuery;
+import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;

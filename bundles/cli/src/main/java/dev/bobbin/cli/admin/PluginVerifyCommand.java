@@ -2,7 +2,7 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.author.TrialHost;
 import dev.bobbin.cli.kit.Services;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.testkit.conformance.Conformance;
 import dev.bobbin.testkit.conformance.Verdict;
@@ -63,7 +63,7 @@ public final class PluginVerifyCommand implements Callable<Integer> {
         Runtime.getRuntime().addShutdownHook(exitWatch);
         try (TrialHost host = new TrialHost(services.get(PluginHosts.class))) {
             for (Path jar : jars) {
-                for (Offer offer : host.load(jar)) {
+                for (AvailablePlugin offer : host.load(jar)) {
                     plugins.add(verify(offer, jar));
                 }
             }
@@ -80,7 +80,7 @@ public final class PluginVerifyCommand implements Callable<Integer> {
     }
 
     /** No configuration is taken from the environment, where it might put a driver to work on real devices. */
-    private Verified verify(Offer offer, Path jar) throws IOException, InterruptedException {
+    private Verified verify(AvailablePlugin offer, Path jar) throws IOException, InterruptedException {
         Path conf = Objects.requireNonNull(spec).findOption("--conf").getValue();
         Verdict behaviour = conf == null ? Conformance.check(offer.plugin()) : Conformance.check(offer.plugin(), conf);
         Verdict verdict = new Verdict(Stream.concat(Stream.of(imports(jar)), behaviour.findings().stream())

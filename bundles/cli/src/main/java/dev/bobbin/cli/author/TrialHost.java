@@ -2,8 +2,8 @@ package dev.bobbin.cli.author;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Folders;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
@@ -41,7 +41,7 @@ public final class TrialHost implements AutoCloseable {
      *
      * @throws CommandException if a daemon would refuse the jar
      */
-    public List<Offer> load(Path jar) throws IOException {
+    public List<AvailablePlugin> load(Path jar) throws IOException {
         if (Files.isDirectory(jar)) {
             throw new CommandException(jar + " is a directory. Name the plugin's jar.");
         }

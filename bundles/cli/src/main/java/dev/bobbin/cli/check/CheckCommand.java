@@ -9,14 +9,14 @@ import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.host.net.AccountFilter;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Set<String> warnings = new LinkedHashSet<>();
-        Kernel kernel;
+        Cluster kernel;
         try {
             kernel = validate(warnings);
         } finally {
@@ -91,13 +91,13 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     /** Goes on past faults in the site files' values, so that those of the queues are heard with them. */
-    private Kernel validate(Set<String> warnings) {
+    private Cluster validate(Set<String> warnings) {
         Faults faults = new Faults();
         Configuration configuration = Configuration.inspect(conf.directory(), faults);
         warnings.addAll(configuration.warnings());
         faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
-        Optional<Kernel> kernel = faults.read(
-                () -> Optional.of(Policies.check(
+        Optional<Cluster> kernel = faults.read(
+                () -> Optional.of(PolicyManager.check(
                         services.get(PluginHosts.class).builtIn(), configuration, KernelClock.system(), warnings::add)),
                 Optional.empty());
         faults.throwIfAny();

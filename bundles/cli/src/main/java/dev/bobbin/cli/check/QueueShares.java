@@ -4,10 +4,10 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.report.QueueReport;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class QueueShares {
      * @param total at least the minimum allocation
      * @return every queue, in tree order
      */
-    static List<Share> in(Kernel kernel, Resources total) {
+    static List<Share> in(Cluster kernel, Resources total) {
         List<QueueReport> actual = queuesWith(kernel, total);
         Resources magnified = total.scale(Math.ceil((double) VAST / total.memory()));
         List<QueueReport> fine = queuesWith(kernel, magnified);
@@ -52,7 +52,7 @@ public final class QueueShares {
         return shares;
     }
 
-    private static List<QueueReport> queuesWith(Kernel kernel, Resources total) {
+    private static List<QueueReport> queuesWith(Cluster kernel, Resources total) {
         NodeId id = new NodeId("cluster", 0);
         kernel.nodes()
                 .register(

@@ -5,15 +5,16 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Realms;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Failover;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Station;
-import dev.bobbin.host.security.Realm;
-import dev.bobbin.host.security.Realms;
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Mirror;
-import dev.bobbin.host.store.StoreTransfer;
+import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
 import dev.bobbin.web.WebServer;
@@ -40,7 +41,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     private final String id;
     private final boolean isAutomatic;
     private final Semaphore changes = new Semaphore(0);
-    private final Parts parts;
+    private final Components parts;
     private final List<String> ids;
     private final EnsembleFile file;
     private final StoreTransfer transfer;
@@ -58,9 +59,9 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     private long restsUntil = System.nanoTime();
     private boolean isClosed;
 
-    private record Tenure(Parts parts, Ensemble.Claim claim, Mirror mirror, ActiveManager manager) {}
+    private record Tenure(Components parts, Ensemble.Claim claim, StateFolderMirror mirror, ActiveManager manager) {}
 
-    private Candidate(Services services, Configuration configuration, String id, Parts parts) throws IOException {
+    private Candidate(Services services, Configuration configuration, String id, Components parts) throws IOException {
         this.services = services;
         this.configuration = configuration;
         this.id = id;
@@ -83,7 +84,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
 
     /** Returns as a standby. */
     static Candidate start(Services services, Configuration configuration, String id) throws IOException {
-        return Parts.assemble(parts -> new Candidate(services, configuration, id, parts));
+        return Components.assemble(parts -> new Candidate(services, configuration, id, parts));
     }
 
     /** Follows the election until it is interrupted. */
@@ -168,7 +169,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
             throw new IOException(unreadiness.get());
         }
         try {
-            tenure = Parts.assemble(this::takeOver);
+            tenure = Components.assemble(this::takeOver);
             lastFailure = Optional.empty();
             LOG.info("The ResourceManager {} is active", id);
         } catch (IOException | RuntimeException e) {
@@ -182,11 +183,11 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         }
     }
 
-    private Tenure takeOver(Parts held) throws IOException {
+    private Tenure takeOver(Components held) throws IOException {
         Configuration onDisk = configuration.reloaded();
         Ensemble.Claim claim = held.add(ensemble.claim());
         transfer.toShared(ensemble, claim, ids);
-        Mirror mirror = new Mirror(onDisk.stateDirectory());
+        StateFolderMirror mirror = new StateFolderMirror(onDisk.stateDirectory());
         mirror.pull(claim);
         AdminToken.readOrCreate(onDisk.stateDirectory());
         ActiveManager manager = held.add(Term.begin(services, onDisk, station, claim, LOG::warn))

@@ -5,14 +5,15 @@ import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Ensembles;
-import dev.bobbin.host.store.LocalStores;
-import dev.bobbin.host.store.ReservedStore;
-import dev.bobbin.host.store.Store;
-import dev.bobbin.host.store.StoreKind;
-import dev.bobbin.host.store.StoreTransfer;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.Ensembles;
+import dev.bobbin.daemon.store.LocalStores;
+import dev.bobbin.daemon.store.ReservedStore;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ record ManagerStores(Services services, Configuration configuration, EnsembleFil
 
     /** Notes, for a ResourceManager that is stopped, that its next start is to go on with one store. */
     static void keep(Services services, Configuration configuration, StoreKind kind) throws IOException {
-        try (Parts parts = new Parts()) {
+        try (Components parts = new Components()) {
             parts.add(ResourceManagerDaemon.lock(configuration));
             ManagerStores stores = of(services, configuration);
             stores.transfer(kind == StoreKind.SQLITE ? parts.add(stores.openLocal()) : Store.NONE)
@@ -34,14 +35,14 @@ record ManagerStores(Services services, Configuration configuration, EnsembleFil
     }
 
     /** The local store, with whatever high availability had left in ZooKeeper. */
-    Store alone(Parts parts) throws IOException {
+    Store alone(Components parts) throws IOException {
         Store local = parts.add(openLocal());
         transfer(local).toLocal(settings -> join(settings, name(), () -> {}));
         return local;
     }
 
     /** For high availability, which makes no local store. */
-    StoreTransfer shared(Parts parts) throws IOException {
+    StoreTransfer shared(Components parts) throws IOException {
         return transfer(Files.exists(folder()) ? parts.add(openLocal()) : Store.NONE);
     }
 

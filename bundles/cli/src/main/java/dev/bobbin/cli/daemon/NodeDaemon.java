@@ -5,12 +5,13 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Realms;
 import dev.bobbin.host.Catalogue;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.host.security.Realm;
-import dev.bobbin.host.security.Realms;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodeManagers;
 import dev.bobbin.web.NodePluginDesk;
@@ -30,10 +31,10 @@ public final class NodeDaemon implements AutoCloseable {
     /** In the state directory, which a ResourceManager on the same host may use too. */
     private static final String STATE_FOLDER = "nodemanager";
 
-    private final Parts parts;
+    private final Components parts;
     private final NodeManager node;
 
-    private NodeDaemon(Parts parts, NodeManager node) {
+    private NodeDaemon(Components parts, NodeManager node) {
         this.parts = parts;
         this.node = node;
     }
@@ -44,7 +45,7 @@ public final class NodeDaemon implements AutoCloseable {
         configuration.requireSupported();
         Path state = configuration.stateDirectory().resolve(STATE_FOLDER);
         PluginHosts hosts = services.get(PluginHosts.class);
-        return Parts.assemble(parts -> {
+        return Components.assemble(parts -> {
             PluginHost host;
             try {
                 parts.add(DirectoryLock.take(state, "NodeManager", "Give this one its own bobbin.state-dir."));
@@ -67,12 +68,12 @@ public final class NodeDaemon implements AutoCloseable {
     /** Starts a node that shares the plugins of a ResourceManager in the same process. */
     public static NodeDaemon start(Services services, Configuration configuration, PluginHost host) throws IOException {
         configuration.requireSupported();
-        return Parts.assemble(
+        return Components.assemble(
                 parts -> assemble(parts, services, configuration, host, node -> NodePlugins.of(node, host)));
     }
 
     private static NodeDaemon assemble(
-            Parts parts,
+            Components parts,
             Services services,
             Configuration configuration,
             Catalogue plugins,

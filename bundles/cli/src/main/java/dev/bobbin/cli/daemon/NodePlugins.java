@@ -1,8 +1,8 @@
 package dev.bobbin.cli.daemon;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
@@ -42,33 +42,33 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
     static NodePluginDesk fixed(Catalogue builtIn, String cause) {
         return new NodePluginDesk() {
             @Override
-            public List<Offer> offers() {
+            public List<AvailablePlugin> offers() {
                 return builtIn.offers();
             }
 
             @Override
-            public List<Offer> install(InputStream jar) {
+            public List<AvailablePlugin> install(InputStream jar) {
                 throw new PluginException(PluginException.Fault.CONFLICT, cause);
             }
 
             @Override
-            public List<Offer> remove(String name) {
+            public List<AvailablePlugin> remove(String name) {
                 throw new PluginException(PluginException.Fault.CONFLICT, cause);
             }
         };
     }
 
     @Override
-    public List<Offer> offers() {
+    public List<AvailablePlugin> offers() {
         return host.offers();
     }
 
     @Override
-    public List<Offer> install(InputStream jar) throws IOException {
-        List<Offer> before = host.offers();
+    public List<AvailablePlugin> install(InputStream jar) throws IOException {
+        List<AvailablePlugin> before = host.offers();
         DeviceStatus earlier = node.devices();
-        List<Offer> offers = host.install(jar);
-        Offer first = offers.get(0);
+        List<AvailablePlugin> offers = host.install(jar);
+        AvailablePlugin first = offers.get(0);
         if (offers.stream().noneMatch(NodePlugins::isDevice)) {
             if (!before.contains(first)) {
                 host.remove(first.origin(), offer -> Optional.empty());
@@ -84,15 +84,15 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
 
     /** A folder may serve a ResourceManager too, so a jar of another kind is no mistake there. */
     @Override
-    public List<Offer> install(InputStream jar, Path file) throws IOException {
+    public List<AvailablePlugin> install(InputStream jar, Path file) throws IOException {
         DeviceStatus earlier = node.devices();
-        List<Offer> offers = host.install(jar);
+        List<AvailablePlugin> offers = host.install(jar);
         settle(offers.get(0), earlier);
         return offers;
     }
 
     /** The version that ran before stays installed, as the one to go back to. */
-    private void settle(Offer installed, DeviceStatus earlier) throws IOException {
+    private void settle(AvailablePlugin installed, DeviceStatus earlier) throws IOException {
         awaitCheck();
         DeviceStatus now = node.devices();
         Retirement.after(
@@ -101,9 +101,9 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
 
     /** Containers keep the devices that they hold. Other kinds may be in force in a ResourceManager of this process. */
     @Override
-    public List<Offer> remove(String name) throws IOException {
-        List<Offer> all = host.offers();
-        List<Offer> gone = host.remove(
+    public List<AvailablePlugin> remove(String name) throws IOException {
+        List<AvailablePlugin> all = host.offers();
+        List<AvailablePlugin> gone = host.remove(
                 name,
                 offer -> all.stream()
                                 .anyMatch(other ->
@@ -119,7 +119,7 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
         host.remove(origin, offer -> Optional.empty());
     }
 
-    private static boolean isDevice(Offer offer) {
+    private static boolean isDevice(AvailablePlugin offer) {
         return offer.kind() == PluginKind.DEVICE;
     }
 

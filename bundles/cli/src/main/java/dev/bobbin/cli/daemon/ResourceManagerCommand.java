@@ -8,7 +8,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
-import dev.bobbin.host.store.StoreKind;
+import dev.bobbin.daemon.store.StoreKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

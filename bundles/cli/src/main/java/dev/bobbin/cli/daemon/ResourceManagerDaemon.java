@@ -4,11 +4,12 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Realms;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.security.Realm;
-import dev.bobbin.host.security.Realms;
-import dev.bobbin.host.store.Store;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
 import dev.bobbin.web.WebServer;
@@ -19,10 +20,10 @@ import java.util.function.Consumer;
 
 /** A running ResourceManager that is the only one of its cluster. */
 public final class ResourceManagerDaemon implements AutoCloseable {
-    private final Parts parts;
+    private final Components parts;
     private final ActiveManager manager;
 
-    private ResourceManagerDaemon(Parts parts, ActiveManager manager) {
+    private ResourceManagerDaemon(Components parts, ActiveManager manager) {
         this.parts = parts;
         this.manager = manager;
     }
@@ -32,7 +33,7 @@ public final class ResourceManagerDaemon implements AutoCloseable {
             throws IOException {
         configuration.requireSupported();
         boolean recovers = configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
-        return Parts.assemble(parts -> {
+        return Components.assemble(parts -> {
             parts.add(lock(configuration));
             Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
             Store store = recovers ? ManagerStores.of(services, configuration).alone(parts) : Store.NONE;

@@ -4,25 +4,26 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cli.kit.Services;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Poller;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Refresher;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Servers;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Station;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.host.Watch;
-import dev.bobbin.host.history.Request;
-import dev.bobbin.host.label.StoredLabels;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.FencedLoop;
-import dev.bobbin.host.store.Store;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.label.StoredLabels;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.FencedLoop;
 import dev.bobbin.web.ActiveManager;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,10 +32,10 @@ import java.util.function.Consumer;
 
 /** A ResourceManager's time as the active one: a kernel with its policies and its store, behind the servers. */
 final class Term implements AutoCloseable {
-    private final Parts parts;
+    private final Components parts;
     private final ActiveManager manager;
 
-    private Term(Parts parts, ActiveManager manager) {
+    private Term(Components parts, ActiveManager manager) {
         this.parts = parts;
         this.manager = manager;
     }
@@ -44,19 +45,19 @@ final class Term implements AutoCloseable {
             Services services, Configuration configuration, Station station, Store store, Consumer<String> warnings)
             throws IOException {
         Path state = configuration.stateDirectory();
-        return Parts.assemble(parts -> {
+        return Components.assemble(parts -> {
             PluginHost plugins = parts.add(services.get(PluginHosts.class).open(state, warnings));
-            KernelLoop kernel = parts.add(startKernel(configuration));
+            ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new StoredLabels(kernel, state);
-            Policies policies = parts.add(new Policies(plugins, kernel, configuration));
+            PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration));
             // First, since the configuration may name a policy that is in a plugin folder.
             parts.add(PluginFolders.watch(plugins, policies.installs(), configuration, state, warnings));
             policies.start(warnings);
-            parts.add(new Watch("queue-watch", policies::reloadChangedQueues));
-            KernelLoop fenced = new FencedLoop(kernel, store);
-            Archive archive = parts.add(new Archive(store, fenced));
+            parts.add(new Poller("queue-watch", policies::reloadChangedQueues));
+            ClusterLoop fenced = new FencedLoop(kernel, store);
+            ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
             archive.include(policies::save);
-            parts.add(new Watch("policy-saver", policies::trySave));
+            parts.add(new Poller("policy-saver", policies::trySave));
             Servers servers =
                     parts.add(station.activate(configuration, fenced, archive, labels, new Refreshes(policies)));
             return new Term(parts, new ActiveManager(fenced, archive, labels, plugins, policies, servers));
@@ -64,20 +65,20 @@ final class Term implements AutoCloseable {
     }
 
     /** A fault in the settings is left for the policies' start, which reports it with all others. */
-    private static KernelLoop startKernel(Configuration configuration) {
+    private static ClusterLoop startKernel(Configuration configuration) {
         ResourceTypes types = configuration.resourceTypes();
         KernelSettings settings = new Faults()
                 .read(
                         () -> KernelSettings.from(configuration.settings(), types),
                         KernelSettings.from(Settings.EMPTY, types));
         KernelClock clock = KernelClock.system();
-        return Kernels.start(Kernels.create(settings, clock), clock);
+        return Clusters.start(Clusters.create(settings, clock), clock);
     }
 
-    private record Refreshes(Policies policies) implements Refresher {
+    private record Refreshes(PolicyManager policies) implements Refresher {
         @Override
         public void all(String user) {
-            policies.refresh(Request.by(user));
+            policies.refresh(ChangeRequest.by(user));
         }
 
         @Override

@@ -2,13 +2,13 @@ package dev.bobbin.cli.local;
 
 import dev.bobbin.cli.daemon.DirectoryLock;
 import dev.bobbin.cli.daemon.NodeDaemon;
-import dev.bobbin.cli.daemon.Parts;
 import dev.bobbin.cli.daemon.ResourceManagerDaemon;
 import dev.bobbin.cli.daemon.Startup;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Components;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 public final class LocalCluster implements AutoCloseable {
     private static final Pattern SHELL_SAFE = Pattern.compile("[\\w/.+@%=~:\\P{ASCII}-]+");
 
-    private final Parts parts;
+    private final Components parts;
     private final Configuration configuration;
     private final List<NodeDaemon> nodes;
 
-    private LocalCluster(Parts parts, Configuration configuration, List<NodeDaemon> nodes) {
+    private LocalCluster(Components parts, Configuration configuration, List<NodeDaemon> nodes) {
         this.parts = parts;
         this.configuration = configuration;
         this.nodes = nodes;
@@ -38,7 +38,8 @@ public final class LocalCluster implements AutoCloseable {
     /** Writes the configuration, starts the daemons, and returns when every node has registered. They log to the layout's file. */
     public static LocalCluster start(Services services, LocalLayout layout, Consumer<String> warnings)
             throws IOException, InterruptedException {
-        LocalCluster cluster = Startup.run(() -> Parts.assemble(parts -> assemble(parts, services, layout, warnings)));
+        LocalCluster cluster =
+                Startup.run(() -> Components.assemble(parts -> assemble(parts, services, layout, warnings)));
         try {
             NodeDaemon.awaitRegistration(cluster.nodes);
             return cluster;
@@ -48,8 +49,8 @@ public final class LocalCluster implements AutoCloseable {
         }
     }
 
-    private static LocalCluster assemble(Parts parts, Services services, LocalLayout layout, Consumer<String> warnings)
-            throws IOException {
+    private static LocalCluster assemble(
+            Components parts, Services services, LocalLayout layout, Consumer<String> warnings) throws IOException {
         parts.add(DirectoryLock.take(
                 layout.directory(), "local cluster", "Stop it, or give this one another --dir and --base-port."));
         layout.takenPort().ifPresent(port -> {
@@ -76,7 +77,7 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /** MapReduce and Spark put a node's paths into shell commands unquoted, so nodes reach any other kind through a link. */
-    static Path plainPath(Path directory, Parts parts) throws IOException {
+    static Path plainPath(Path directory, Components parts) throws IOException {
         if (SHELL_SAFE.matcher(directory.toString()).matches()) {
             return directory;
         }

@@ -3,7 +3,7 @@ package dev.bobbin.cli.local;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.host.net.AccountFilter;
+import dev.bobbin.daemon.net.AccountFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;

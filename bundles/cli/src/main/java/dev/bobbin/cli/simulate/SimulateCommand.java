@@ -8,14 +8,14 @@ import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.simulator.report.Comparison;
 import dev.bobbin.simulator.report.Placements;
 import dev.bobbin.simulator.run.Fill;
@@ -159,7 +159,7 @@ public final class SimulateCommand implements Callable<Integer> {
     }
 
     private List<Map<PluginKind, String>> combinations(TrialHost host) throws IOException {
-        List<Offer> added = new ArrayList<>();
+        List<AvailablePlugin> added = new ArrayList<>();
         for (Path jar : jars) {
             added.addAll(host.load(jar));
         }
@@ -177,7 +177,7 @@ public final class SimulateCommand implements Callable<Integer> {
             PluginKind kind = named.getKey();
             List<String> names = Stream.concat(
                             named.getValue().stream().map(String::strip),
-                            added.stream().filter(offer -> offer.kind() == kind).map(Offer::name))
+                            added.stream().filter(offer -> offer.kind() == kind).map(AvailablePlugin::name))
                     .distinct()
                     .toList();
             for (String name : names) {
@@ -256,7 +256,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 withoutQueues.isEmpty() ? configuration : Site.of(workload, Optional.ofNullable(conf), first, scratch);
         return new VirtualCluster(
                 clock -> {
-                    Kernel kernel = Policies.check(plugins, start, clock, listener);
+                    Cluster kernel = PolicyManager.check(plugins, start, clock, listener);
                     withoutQueues.ifPresent(kernel.policies()::adopt);
                     return kernel;
                 },

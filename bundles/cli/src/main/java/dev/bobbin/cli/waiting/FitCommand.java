@@ -2,7 +2,7 @@ package dev.bobbin.cli.waiting;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.kernel.report.FitQuery;
+import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.web.api.FitInfo;
 import dev.bobbin.web.api.FitRequest;
 import java.io.IOException;

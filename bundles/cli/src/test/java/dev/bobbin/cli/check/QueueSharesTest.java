@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.TwoQueues;
 import dev.bobbin.cli.check.QueueShares.Share;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.testkit.TestCluster;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,7 +16,7 @@ class QueueSharesTest {
     @ParameterizedTest
     @CsvSource({"1024, 100", "4096, 50", "10240, 20", "1000000000, 0.0002"})
     void proportionsAreExactAndAbsoluteAmountsFollowTheTotal(long memory, double fixed, @TempDir Path conf) {
-        Kernel kernel = TestCluster.in(conf).use("two", new TwoQueues()).kernel();
+        Cluster kernel = TestCluster.in(conf).use("two", new TwoQueues()).kernel();
 
         assertThat(QueueShares.in(kernel, Resources.of(memory, 1_000_000_000)))
                 .containsExactlyInAnyOrder(

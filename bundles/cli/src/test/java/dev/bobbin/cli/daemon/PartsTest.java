@@ -3,6 +3,7 @@ package dev.bobbin.cli.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.daemon.Components;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ class PartsTest {
     void aFailedStartStopsEveryPartInReverseOrderEvenIfOneFails() {
         List<String> stopped = new ArrayList<>();
 
-        assertThatThrownBy(() -> Parts.assemble(parts -> {
+        assertThatThrownBy(() -> Components.assemble(parts -> {
                     parts.add(() -> stopped.add("first"));
                     parts.add(() -> {
                         throw new IOException("stuck");
@@ -29,7 +30,7 @@ class PartsTest {
     @Test
     void partsStopOnAThreadThatIsNotInterrupted() {
         List<Boolean> interrupted = new ArrayList<>();
-        Parts parts = new Parts();
+        Components parts = new Components();
         parts.add(() -> interrupted.add(Thread.currentThread().isInterrupted()));
 
         Thread.currentThread().interrupt();

@@ -2,7 +2,7 @@ package dev.bobbin.cli.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.cli.daemon.Parts;
+import dev.bobbin.daemon.Components;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ class LocalClusterTest {
     void theLinkToAFolderWithASpaceLiesAboveItWhileTheClusterRuns(@TempDir Path home) throws IOException {
         Path directory = Files.createDirectories(home.resolve("my clusters/first"));
 
-        try (Parts parts = new Parts()) {
+        try (Components parts = new Components()) {
             Path link = LocalCluster.plainPath(directory, parts);
 
             assertThat(link).hasParentRaw(home);

@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.flow;
 
-import dev.bobbin.host.net.AccountFilter;
-import dev.bobbin.host.net.ServerSockets;
+import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.daemon.net.ServerSockets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,12 +2,12 @@ package dev.bobbin.hadoop.node;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.node.auxiliary.HostedServices;
 import dev.bobbin.hadoop.node.files.AggregatedLogs;
 import dev.bobbin.hadoop.node.files.HadoopFiles;
 import dev.bobbin.hadoop.node.link.RpcLink;
 import dev.bobbin.hadoop.wire.HadoopSettings;
-import dev.bobbin.host.store.Journal;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.Directories;

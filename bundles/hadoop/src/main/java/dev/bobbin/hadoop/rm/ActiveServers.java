@@ -3,9 +3,12 @@ package dev.bobbin.hadoop.rm;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.client.files.LogArchive;
 import dev.bobbin.hadoop.rm.calls.Auditor;
@@ -31,13 +34,10 @@ import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.SubmissionForm;
-import dev.bobbin.host.net.AccountFilter;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -58,8 +58,8 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
     private final YarnConfiguration hadoop;
     private final Intake intake;
     private final List<RpcServer> servers = new ArrayList<>();
-    private final KernelLoop kernel;
-    private final Archive archive;
+    private final ClusterLoop kernel;
+    private final ApplicationStore archive;
     private final Deque<Runnable> closers;
     private final Callers callers;
     private final Membership membership;
@@ -68,8 +68,8 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
     /** Whatever it opens goes into {@code closers}, for the caller to run if it throws. */
     ActiveServers(
             Configuration configuration,
-            KernelLoop kernel,
-            Archive archive,
+            ClusterLoop kernel,
+            ApplicationStore archive,
             InstantSource clock,
             Deque<Runnable> closers)
             throws IOException {

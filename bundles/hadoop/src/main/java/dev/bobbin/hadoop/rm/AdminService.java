@@ -2,14 +2,14 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Refresher;
 import dev.bobbin.hadoop.rm.calls.Auditor;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Callers;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.thirdparty.protobuf.Message;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -43,8 +43,8 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Updat
  * @param daemonUser may always refresh, as in Hadoop, so that a slip in {@code yarn.admin.acl} can be undone
  */
 record AdminService(
-        KernelLoop kernel,
-        Archive archive,
+        ClusterLoop kernel,
+        ApplicationStore archive,
         Callers callers,
         Refresher refresher,
         LabelChanges labels,

@@ -1,11 +1,11 @@
 package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.LabelStore;
-import dev.bobbin.kernel.protocol.Labelling;
+import dev.bobbin.resourcemanager.label.LabelStore;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Repla
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeResponseProto;
 
 /** The administrator's calls that change labels and attributes. Each makes all of its change, or none. */
-record LabelChanges(KernelLoop kernel, LabelStore store) {
+record LabelChanges(ClusterLoop kernel, LabelStore store) {
     AddToClusterNodeLabelsResponseProto add(AddToClusterNodeLabelsRequestProto request) {
         store.update(before -> {
             Labelling after = before;

@@ -1,12 +1,12 @@
 package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tracker.Membership;
 import dev.bobbin.hadoop.rm.tracker.NodeSizes;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
-import dev.bobbin.kernel.KernelLoop;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -23,7 +23,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Updat
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceResponseProto;
 
 /** The administrators' calls that decommission and resize nodes. */
-record NodeChanges(KernelLoop kernel, Membership membership, ResourceCodec resources) {
+record NodeChanges(ClusterLoop kernel, Membership membership, ResourceCodec resources) {
     RefreshNodesResponseProto refresh(RefreshNodesRequestProto request) {
         if (request.getDecommissionType() == DecommissionTypeProto.FORCEFUL) {
             kernel.run(k -> k.nodeControl().draining().forEach(k.nodeControl()::decommission));

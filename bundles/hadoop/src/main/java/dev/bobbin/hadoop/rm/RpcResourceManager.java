@@ -1,5 +1,6 @@
 package dev.bobbin.hadoop.rm;
 
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Failover;
@@ -8,9 +9,8 @@ import dev.bobbin.hadoop.ResourceManagerProtocols.Servers;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Station;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -42,7 +42,11 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
     private record RpcStation(AdminPort admin, InstantSource clock) implements Station {
         @Override
         public Servers activate(
-                Configuration configuration, KernelLoop kernel, Archive archive, LabelStore labels, Refresher refresher)
+                Configuration configuration,
+                ClusterLoop kernel,
+                ApplicationStore archive,
+                LabelStore labels,
+                Refresher refresher)
                 throws IOException {
             Deque<Runnable> closers = new ArrayDeque<>();
             try {

@@ -3,10 +3,10 @@ package dev.bobbin.hadoop.rm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.kernel.protocol.Labelling;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.net.AccountFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

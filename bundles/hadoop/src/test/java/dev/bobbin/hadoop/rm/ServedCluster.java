@@ -2,19 +2,19 @@ package dev.bobbin.hadoop.rm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.wire.HadoopSettings;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.FencedLoop;
-import dev.bobbin.host.store.Store;
-import dev.bobbin.kernel.Kernel;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.LabelStore;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.FencedLoop;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -50,7 +50,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 final class ServedCluster implements AutoCloseable {
     final Configuration configuration;
     final YarnConfiguration hadoop;
-    final KernelLoop kernel;
+    final ClusterLoop kernel;
     final YarnClient client = YarnClient.createYarnClient();
 
     private final AtomicLong skewMillis = new AtomicLong();
@@ -64,17 +64,17 @@ final class ServedCluster implements AutoCloseable {
         configuration = configure(directory, settings);
         hadoop = HadoopSettings.of(configuration);
         KernelClock clock = KernelClock.system();
-        kernel = closing(Kernels.start(
-                Kernels.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock),
+        kernel = closing(Clusters.start(
+                Clusters.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock),
                 clock));
         try {
             var station = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
                     .open(configuration, Optional.empty()));
-            KernelLoop fenced = new FencedLoop(kernel, store);
+            ClusterLoop fenced = new FencedLoop(kernel, store);
             closing(station.activate(
                     configuration,
                     fenced,
-                    closing(new Archive(store, fenced)),
+                    closing(new ApplicationStore(store, fenced)),
                     LabelStore.of(kernel),
                     new SettingsRefresher()));
         } catch (IOException | RuntimeException e) {
@@ -200,7 +200,7 @@ final class ServedCluster implements AutoCloseable {
     @Override
     public void close() throws Exception {
         try {
-            assertThat(kernel.call(Kernel::audit)).isEmpty();
+            assertThat(kernel.call(Cluster::audit)).isEmpty();
         } finally {
             closeParts();
         }

@@ -12,7 +12,7 @@ import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.Optional;
 
 /**

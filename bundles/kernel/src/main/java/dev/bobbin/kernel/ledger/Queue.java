@@ -3,7 +3,7 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueSpec;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.bobbin.kernel.loop;
 
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -15,18 +15,18 @@ final class Call<T> {
     final boolean afterRound;
     final CompletableFuture<T> result = new CompletableFuture<>();
 
-    private final Consumer<Kernel> change;
-    private final Function<Kernel, T> answer;
+    private final Consumer<Cluster> change;
+    private final Function<Cluster, T> answer;
     private boolean hasChanged;
 
-    Call(Consumer<Kernel> change, boolean afterRound, Function<Kernel, T> answer) {
+    Call(Consumer<Cluster> change, boolean afterRound, Function<Cluster, T> answer) {
         this.change = change;
         this.afterRound = afterRound;
         this.answer = answer;
     }
 
     /** Like {@link #finish}, this skips what a thread that was then abandoned has completed. */
-    void begin(Kernel kernel) {
+    void begin(Cluster kernel) {
         try {
             if (!hasChanged && !result.isDone()) {
                 change.accept(kernel);
@@ -40,7 +40,7 @@ final class Call<T> {
         }
     }
 
-    void finish(Kernel kernel) {
+    void finish(Cluster kernel) {
         try {
             if (!result.isDone()) {
                 result.complete(answer.apply(kernel));

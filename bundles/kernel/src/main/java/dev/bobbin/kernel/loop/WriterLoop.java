@@ -1,19 +1,19 @@
 package dev.bobbin.kernel.loop;
 
 import dev.bobbin.api.cluster.AttemptId;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.ThreadActivity;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
 import dev.bobbin.kernel.guard.Recoverable;
-import dev.bobbin.kernel.protocol.Allocation;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
-import dev.bobbin.kernel.protocol.MasterUpdate;
-import dev.bobbin.kernel.report.LoopReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,12 +38,12 @@ import org.slf4j.LoggerFactory;
  * Serves a batch of calls from a bounded inbox, runs one scheduling round, and starts again. If a policy holds up the
  * writing thread, that is abandoned and a new one goes on with the same batch.
  */
-public final class WriterLoop implements KernelLoop {
+public final class WriterLoop implements ClusterLoop {
     private static final Logger LOG = LoggerFactory.getLogger(WriterLoop.class);
     private static final int INBOX_CAPACITY = 4096;
     private static final int MAX_BATCH = 256;
 
-    private final Kernel kernel;
+    private final Cluster kernel;
     private final Recoverable recovery;
     private final KernelClock clock;
     private final BlockingQueue<Call<?>> inbox = new ArrayBlockingQueue<>(INBOX_CAPACITY);
@@ -59,14 +59,14 @@ public final class WriterLoop implements KernelLoop {
     private long wokeAt;
     private @Nullable Call<?> beginning;
 
-    private WriterLoop(Kernel kernel, Recoverable recovery, KernelClock clock) {
+    private WriterLoop(Cluster kernel, Recoverable recovery, KernelClock clock) {
         this.kernel = kernel;
         this.recovery = recovery;
         this.clock = clock;
         this.writer = writerThatFirst(() -> {});
     }
 
-    public static KernelLoop start(Kernel kernel, Recoverable recovery, KernelClock clock) {
+    public static ClusterLoop start(Cluster kernel, Recoverable recovery, KernelClock clock) {
         WriterLoop loop = new WriterLoop(kernel, recovery, clock);
         loop.writer.start();
         loop.watcher.setDaemon(true);
@@ -81,7 +81,7 @@ public final class WriterLoop implements KernelLoop {
     }
 
     @Override
-    public <T> T call(Function<Kernel, T> request) {
+    public <T> T call(Function<Cluster, T> request) {
         return submit(new Call<>(unused -> {}, false, request));
     }
 

@@ -1,8 +1,8 @@
 package dev.bobbin.kernel.policy;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.report.QueueReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ public interface Rehearsal {
     /** The most containers that {@link #play} grants. */
     int MAX_GRANTS = 20_000;
 
-    /** Like {@link PolicyDesk#adopt}. The policy must be an instance that no other kernel has. */
+    /** Like {@link PolicyControl#adopt}. The policy must be an instance that no other kernel has. */
     void adopt(PreparedPolicy policy);
 
     /** The root of the queue tree in each partition, by the partition's name. */

@@ -14,7 +14,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Enforcement;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.AskRow;

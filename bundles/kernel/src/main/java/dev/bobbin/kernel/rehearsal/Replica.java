@@ -1,6 +1,9 @@
 package dev.bobbin.kernel.rehearsal;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.report.FitReport.Outcome;
+import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
@@ -13,9 +16,6 @@ import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.report.FitReport.Outcome;
-import dev.bobbin.kernel.report.QueueReport;
 import dev.bobbin.kernel.scheduling.Absences;
 import dev.bobbin.kernel.scheduling.Decisions;
 import dev.bobbin.kernel.scheduling.Scheduling;
@@ -45,7 +45,7 @@ final class Replica implements Rehearsal, Decisions {
 
     Replica(Picture picture) {
         now = picture.takenAt();
-        scheduling = new Scheduling(picture.settings(), () -> now, new KernelListener() {});
+        scheduling = new Scheduling(picture.settings(), () -> now, new ClusterListener() {});
         ledger = scheduling.ledger;
         advancer = scheduling.advancer(this, Absences.NONE);
         picture.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));

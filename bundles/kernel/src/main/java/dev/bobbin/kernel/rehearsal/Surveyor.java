@@ -6,7 +6,7 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Queue;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.policy.Survey;
 import dev.bobbin.kernel.protocol.AskRow;

@@ -8,7 +8,7 @@ import dev.bobbin.kernel.guard.GuardedPlan;
 import dev.bobbin.kernel.guard.RecordedLimits;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueAccount;
-import dev.bobbin.kernel.memory.QueueRecord;
-import dev.bobbin.kernel.memory.Recorder;
+import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.List;

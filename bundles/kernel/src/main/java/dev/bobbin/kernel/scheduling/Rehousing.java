@@ -5,7 +5,7 @@ import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueTree;
-import dev.bobbin.kernel.memory.QueueRecord;
+import dev.bobbin.kernel.policy.QueueRecord;
 import java.util.Optional;
 
 /** Finds a place in one tree for an application that was admitted to another. */

@@ -1,7 +1,8 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Lease;
@@ -9,7 +10,6 @@ import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Surroundings;
-import dev.bobbin.kernel.protocol.KernelListener;
 import dev.bobbin.kernel.time.Timers;
 import java.util.function.LongSupplier;
 
@@ -29,7 +29,7 @@ public final class Scheduling {
     private final Conduct conduct;
     private boolean isHeld;
 
-    public Scheduling(KernelSettings settings, KernelClock clock, KernelListener listener) {
+    public Scheduling(KernelSettings settings, KernelClock clock, ClusterListener listener) {
         policies = new Policies(settings);
         timers = new Timers(clock::millis);
         ledger = new Ledger(
@@ -46,7 +46,7 @@ public final class Scheduling {
         swaps = new Swaps(ledger, policies, limits, indexes, conduct, queueRecords, listener, timers);
     }
 
-    /** Returns what {@link Kernel#advance} does, for a kernel whose decisions go to the given hands. */
+    /** Returns what {@link Cluster#advance} does, for a kernel whose decisions go to the given hands. */
     public LongSupplier advancer(Decisions decisions, Absences absences) {
         Rounds rounds = new Rounds(ledger, policies, limits, chooser, indexes, timers, conduct, decisions, absences);
         return () -> {

@@ -2,6 +2,7 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.guard.Guarded;
@@ -18,14 +19,13 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueTree;
-import dev.bobbin.kernel.memory.QueueRecord;
-import dev.bobbin.kernel.policy.PolicyDesk;
+import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Survey;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
-import dev.bobbin.kernel.protocol.KernelListener;
 import dev.bobbin.kernel.rehearsal.Surveyor;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
@@ -41,7 +41,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Changes the policies between rounds, at an operator's wish or because one has failed. */
-public final class Swaps implements PolicyDesk, Recoverable {
+public final class Swaps implements PolicyControl, Recoverable {
     private static final int REMEMBERED_FAILURES = 20;
 
     /** Each costs a pause and a thread if the rules hang again. */
@@ -55,7 +55,7 @@ public final class Swaps implements PolicyDesk, Recoverable {
     private final NodeIndexes indexes;
     private final Conduct conduct;
     private final QueueRecords queueRecords;
-    private final KernelListener listener;
+    private final ClusterListener listener;
     private final Timers timers;
     private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
 
@@ -77,7 +77,7 @@ public final class Swaps implements PolicyDesk, Recoverable {
             NodeIndexes indexes,
             Conduct conduct,
             QueueRecords queueRecords,
-            KernelListener listener,
+            ClusterListener listener,
             Timers timers) {
         this.queueRecords = queueRecords;
         this.conduct = conduct;

@@ -18,25 +18,25 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.MasterAddress;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
-import dev.bobbin.kernel.protocol.Allocation;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
-import dev.bobbin.kernel.protocol.MasterAddress;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Ownership;
-import dev.bobbin.kernel.protocol.Payload;
-import dev.bobbin.kernel.protocol.Submission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -64,8 +64,8 @@ class WriterLoopTest {
     private static final Resources ONE = Resources.of(1024, 1);
 
     private final KernelClock clock = () -> 1_000_000;
-    private final KernelLoop loop = Kernels.start(
-            Kernels.create(
+    private final ClusterLoop loop = Clusters.start(
+            Clusters.create(
                     KernelSettings.from(Settings.of(Map.of(KernelSettings.HANG_LIMIT, "500")), ResourceTypes.DEFAULT),
                     clock),
             clock);
@@ -121,7 +121,7 @@ class WriterLoopTest {
         for (Future<?> master : masters) {
             master.get();
         }
-        assertThat(loop.call(Kernel::audit)).isEmpty();
+        assertThat(loop.call(Cluster::audit)).isEmpty();
     }
 
     @Test
@@ -200,7 +200,7 @@ class WriterLoopTest {
         assertThat(askForOne(attempt).granted()).hasSize(1);
         assertThat(loop.call(kernel -> kernel.reports().cluster()).usage().containers())
                 .isEqualTo(2);
-        assertThat(loop.call(Kernel::audit)).isEmpty();
+        assertThat(loop.call(Cluster::audit)).isEmpty();
     }
 
     @Test

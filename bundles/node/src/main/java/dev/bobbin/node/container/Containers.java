@@ -3,7 +3,7 @@ package dev.bobbin.node.container;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
-import dev.bobbin.host.store.Journal;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.logs.LogKeeper;
 import dev.bobbin.node.port.AuxiliaryServices;

@@ -1,8 +1,8 @@
 package dev.bobbin.node.daemon;
 
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.store.LocalStores;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodeManagers;
 import dev.bobbin.node.port.NodePorts;

@@ -3,8 +3,8 @@ package dev.bobbin.node.device;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.thread.Threads;
@@ -77,7 +77,7 @@ public final class Devices implements DeviceDesk, AutoCloseable {
         Map<String, Succession.State> states = survey.states();
         List<DeviceStatus.Driver> drivers = plugins.offers().stream()
                 .filter(offer -> offer.kind() == PluginKind.DEVICE)
-                .map(Offer::name)
+                .map(AvailablePlugin::name)
                 .distinct()
                 .map(name -> {
                     Succession.State state = states.getOrDefault(name, Succession.State.OFF);

@@ -8,7 +8,7 @@ import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,7 +50,7 @@ final class Driver {
         });
     }
 
-    Offer offer() {
+    AvailablePlugin offer() {
         return guard.offer();
     }
 

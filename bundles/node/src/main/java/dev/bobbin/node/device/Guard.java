@@ -1,8 +1,8 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginFailure;
 import dev.bobbin.node.disk.FileTrees;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
 
 /** The one way into a device plugin's code: on a thread that can be given up, and for a limited time. */
-record Guard(Errands errands, Offer offer) {
+record Guard(PluginExecutor errands, AvailablePlugin offer) {
     /** {@code task} continues "failed to". */
     <T> T call(String task, Duration limit, Callable<T> code) throws DriverFault {
         try {

@@ -3,8 +3,8 @@ package dev.bobbin.node.device;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginExecutor;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -41,17 +41,17 @@ final class Succession {
     private record Started(Map<String, String> settings, Optional<Driver> driver) {}
 
     private final String name;
-    private final Errands errands;
+    private final PluginExecutor errands;
     private final DeviceSettings limits;
-    private final Map<Offer, Started> started = new HashMap<>();
-    private final Map<Offer, String> demoted = new HashMap<>();
+    private final Map<AvailablePlugin, Started> started = new HashMap<>();
+    private final Map<AvailablePlugin, String> demoted = new HashMap<>();
     private volatile State state = State.OFF;
     /** The version whose answer the state is. */
-    private Optional<Offer> answering = Optional.empty();
+    private Optional<AvailablePlugin> answering = Optional.empty();
 
     private int slowChecks;
 
-    Succession(String name, Errands errands, DeviceSettings limits) {
+    Succession(String name, PluginExecutor errands, DeviceSettings limits) {
         this.name = name;
         this.errands = errands;
         this.limits = limits;
@@ -62,13 +62,13 @@ final class Succession {
     }
 
     /** Holds a defect against a version, from the next check on. */
-    synchronized void demote(Offer version, String cause) {
+    synchronized void demote(AvailablePlugin version, String cause) {
         demoted.put(version, cause);
     }
 
     /** Finds the devices anew. It reads what is installed, newest first, only once an earlier check has ended. */
-    synchronized void check(Supplier<List<Offer>> installed, Supplier<Configuration> configuration) {
-        List<Offer> versions = installed.get();
+    synchronized void check(Supplier<List<AvailablePlugin>> installed, Supplier<Configuration> configuration) {
+        List<AvailablePlugin> versions = installed.get();
         answering = answering.filter(versions::contains);
         started.keySet().retainAll(versions);
         demoted.keySet().retainAll(versions);
@@ -84,11 +84,11 @@ final class Succession {
         state = next;
     }
 
-    private State survey(List<Offer> versions, Configuration configuration) {
+    private State survey(List<AvailablePlugin> versions, Configuration configuration) {
         Set<String> faults = new LinkedHashSet<>();
-        Map<Offer, String> defects = new HashMap<>();
+        Map<AvailablePlugin, String> defects = new HashMap<>();
         Optional<Driver> failing = Optional.empty();
-        for (Offer version : inLine(versions)) {
+        for (AvailablePlugin version : inLine(versions)) {
             try {
                 Optional<Driver> driver = driverOf(version, configuration, faults);
                 if (driver.isPresent()) {
@@ -135,14 +135,14 @@ final class Succession {
         return true;
     }
 
-    private List<Offer> inLine(List<Offer> versions) {
+    private List<AvailablePlugin> inLine(List<AvailablePlugin> versions) {
         return versions.stream()
                 .sorted(Comparator.comparing(demoted::containsKey))
                 .toList();
     }
 
     /** Changed settings get a new driver. If they are refused, the one that has the earlier settings carries on. */
-    private Optional<Driver> driverOf(Offer version, Configuration configuration, Set<String> faults)
+    private Optional<Driver> driverOf(AvailablePlugin version, Configuration configuration, Set<String> faults)
             throws DriverFault {
         Map<String, String> settings =
                 configuration.settings().all().stream().collect(Collectors.toMap(Setting::key, Setting::value));

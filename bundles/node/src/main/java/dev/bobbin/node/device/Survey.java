@@ -4,9 +4,9 @@ import dev.bobbin.api.device.Device;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.PluginExecutor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ final class Survey {
     private final Vetting vetting;
     private final Holdings holdings;
     private final Runnable onChange;
-    private final Errands errands = new Errands();
+    private final PluginExecutor errands = new PluginExecutor();
     private final Map<String, Succession> plugins = new ConcurrentSkipListMap<>();
     // The plugin that counts each type: the first to find one, for as long as it lists any.
     private final Map<String, String> owners = new HashMap<>();
@@ -72,7 +72,7 @@ final class Survey {
         return names;
     }
 
-    private Stream<Offer> offers() {
+    private Stream<AvailablePlugin> offers() {
         return catalogue.offers().stream().filter(offer -> offer.kind() == PluginKind.DEVICE);
     }
 

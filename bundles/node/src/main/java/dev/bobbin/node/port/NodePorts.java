@@ -2,7 +2,7 @@ package dev.bobbin.node.port;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.store.Journal;
+import dev.bobbin.daemon.store.Journal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -6,8 +6,8 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.store.LocalStores;
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.LocalStores;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.OwnDirectories;
 import java.io.IOException;

@@ -8,8 +8,8 @@ import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -52,7 +52,8 @@ final class Cards implements DevicePlugin, DeviceDriver {
     }
 
     Catalogue catalogue() {
-        List<Offer> offers = List.of(new Offer(PluginKind.DEVICE, name(), Set.of(), "cards", "1.0.0", true, this));
+        List<AvailablePlugin> offers =
+                List.of(new AvailablePlugin(PluginKind.DEVICE, name(), Set.of(), "cards", "1.0.0", true, this));
         return () -> offers;
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;

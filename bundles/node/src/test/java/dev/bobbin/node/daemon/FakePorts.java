@@ -5,7 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.store.Journal;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.ClusterLink;

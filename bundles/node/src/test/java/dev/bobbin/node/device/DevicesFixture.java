@@ -7,7 +7,7 @@ import dev.bobbin.api.device.Device;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Extras;
 import dev.bobbin.node.port.Launch;
@@ -48,7 +48,7 @@ abstract class DevicesFixture implements Confinement {
     volatile Set<String> forbidden = Set.of();
 
     private final Map<String, String> settings = new HashMap<>(Map.of("yarn.resource-types", GPU));
-    private final List<Offer> installed = new CopyOnWriteArrayList<>();
+    private final List<AvailablePlugin> installed = new CopyOnWriteArrayList<>();
     private volatile Configuration configuration;
     private long containers;
 

@@ -9,7 +9,7 @@ import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.List;
@@ -26,7 +26,7 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
         void run() throws IOException, InterruptedException;
     }
 
-    final Offer offer;
+    final AvailablePlugin offer;
     final List<String> released = new CopyOnWriteArrayList<>();
     volatile List<Device> devices;
     volatile Map<String, Double> utilisation = Map.of();
@@ -37,7 +37,7 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
 
     FakePlugin(String name, String version, List<Device> devices) {
         this.devices = devices;
-        offer = new Offer(PluginKind.DEVICE, name, Set.of(), "com.acme." + name, version, false, this);
+        offer = new AvailablePlugin(PluginKind.DEVICE, name, Set.of(), "com.acme." + name, version, false, this);
     }
 
     @Override

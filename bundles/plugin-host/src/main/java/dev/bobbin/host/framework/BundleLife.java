@@ -1,8 +1,8 @@
 package dev.bobbin.host.framework;
 
-import dev.bobbin.host.Errands;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
+import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginFailure;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts and stops an installed bundle on errands, since both run its code. */
-record BundleLife(Bundle bundle, String origin, Errands errands, Duration limit) {
+record BundleLife(Bundle bundle, String origin, PluginExecutor errands, Duration limit) {
     private static final Logger LOG = LoggerFactory.getLogger(BundleLife.class);
 
     /**

@@ -1,9 +1,9 @@
 package dev.bobbin.host.framework;
 
-import dev.bobbin.host.Errands;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
+import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.Subscriber;
 import dev.bobbin.kernel.policy.PolicyReport;
@@ -49,7 +49,7 @@ final class FrameworkPluginHost implements PluginHost {
     private final PluginTracker tracker;
     private final Duration patience;
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
-    private final Errands errands = new Errands();
+    private final PluginExecutor errands = new PluginExecutor();
     private final List<Subscriber> subscribers = new CopyOnWriteArrayList<>();
 
     /** A bundle has {@code patience} to start, and to stop. */
@@ -81,18 +81,18 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     @Override
-    public List<Offer> offers() {
+    public List<AvailablePlugin> offers() {
         return tracker.offers().stream()
                 .filter(offer -> offer.isBuiltIn() || accepted.contains(offer.origin()))
                 .toList();
     }
 
     @Override
-    public List<Offer> install(InputStream content) throws IOException {
+    public List<AvailablePlugin> install(InputStream content) throws IOException {
         Path incoming = shelf.incoming();
         try {
             JarShelf.receive(content, incoming);
-            List<Offer> offers = install(PluginJar.inspect(incoming), incoming);
+            List<AvailablePlugin> offers = install(PluginJar.inspect(incoming), incoming);
             subscribers.forEach(Subscriber::offersChanged);
             return offers;
         } finally {
@@ -100,11 +100,11 @@ final class FrameworkPluginHost implements PluginHost {
         }
     }
 
-    private synchronized List<Offer> install(PluginJar jar, Path file) throws IOException {
+    private synchronized List<AvailablePlugin> install(PluginJar jar, Path file) throws IOException {
         if (accepted.contains(jar.origin()) && shelf.holds(file, jar.origin())) {
             return offersOf(jar.origin());
         }
-        List<Offer> offers = start(jar, file, patience);
+        List<AvailablePlugin> offers = start(jar, file, patience);
         try {
             shelf.keep(file, jar.origin());
         } catch (IOException e) {
@@ -116,7 +116,7 @@ final class FrameworkPluginHost implements PluginHost {
         return offers;
     }
 
-    private List<Offer> start(PluginJar jar, Path file, Duration limit) throws IOException {
+    private List<AvailablePlugin> start(PluginJar jar, Path file, Duration limit) throws IOException {
         if (Arrays.stream(context.getBundles())
                 .anyMatch(other -> jar.bundle().equals(other.getSymbolicName())
                         && jar.version().equals(other.getVersion()))) {
@@ -136,12 +136,12 @@ final class FrameworkPluginHost implements PluginHost {
         }
     }
 
-    private List<Offer> offersOf(String origin) {
+    private List<AvailablePlugin> offersOf(String origin) {
         return offers().stream().filter(offer -> offer.origin().equals(origin)).toList();
     }
 
     /** A started bundle's plugins, if there are some, all are sound, and none takes another bundle's name. */
-    private List<Offer> vet(PluginJar jar, Bundle bundle) {
+    private List<AvailablePlugin> vet(PluginJar jar, Bundle bundle) {
         List<String> faults = componentFaults.apply(bundle);
         faults = faults.isEmpty() ? tracker.faultsOf(bundle) : faults;
         if (!faults.isEmpty()) {
@@ -149,7 +149,7 @@ final class FrameworkPluginHost implements PluginHost {
                     Fault.INVALID,
                     "The bundle " + jar.origin() + " does not start: " + String.join("; ", faults) + ".");
         }
-        List<Offer> own = tracker.offers().stream()
+        List<AvailablePlugin> own = tracker.offers().stream()
                 .filter(offer -> offer.origin().equals(jar.origin()))
                 .toList();
         if (own.isEmpty()) {
@@ -159,7 +159,7 @@ final class FrameworkPluginHost implements PluginHost {
                             + " offers no plugin. It needs a @Component that implements an interface"
                             + " such as SchedulerPlugin, imported from dev.bobbin.api.");
         }
-        for (Offer offer : own) {
+        for (AvailablePlugin offer : own) {
             if (offer.name().equals(PolicyReport.FALLBACK)) {
                 throw new PluginException(
                         Fault.CONFLICT, "The name " + offer.name() + " is the kernel's own. Rename the plugin.");
@@ -178,7 +178,7 @@ final class FrameworkPluginHost implements PluginHost {
         return own;
     }
 
-    private static boolean clash(Offer one, Offer other) {
+    private static boolean clash(AvailablePlugin one, AvailablePlugin other) {
         boolean areVersions =
                 one.bundle().equals(other.bundle()) && !one.version().equals(other.version());
         return !one.equals(other)
@@ -187,13 +187,14 @@ final class FrameworkPluginHost implements PluginHost {
                 && !Collections.disjoint(names(one), names(other));
     }
 
-    private static Set<String> names(Offer offer) {
+    private static Set<String> names(AvailablePlugin offer) {
         return Stream.concat(Stream.of(offer.name()), offer.aliases().stream()).collect(Collectors.toSet());
     }
 
     @Override
-    public List<Offer> remove(String name, Function<Offer, Optional<String>> veto) throws IOException {
-        List<Offer> gone = removeUnless(
+    public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto)
+            throws IOException {
+        List<AvailablePlugin> gone = removeUnless(
                 name,
                 offer -> veto.apply(offer)
                         .or(() -> subscribers.stream()
@@ -203,14 +204,14 @@ final class FrameworkPluginHost implements PluginHost {
         return gone;
     }
 
-    private synchronized List<Offer> removeUnless(String name, Function<Offer, Optional<String>> veto)
-            throws IOException {
-        List<Offer> all = offers();
+    private synchronized List<AvailablePlugin> removeUnless(
+            String name, Function<AvailablePlugin, Optional<String>> veto) throws IOException {
+        List<AvailablePlugin> all = offers();
         SortedMap<String, Path> jars = shelf.jars();
         List<String> origins = select(name, all, jars.keySet());
-        List<Offer> leaving =
+        List<AvailablePlugin> leaving =
                 all.stream().filter(offer -> origins.contains(offer.origin())).toList();
-        for (Offer offer : leaving) {
+        for (AvailablePlugin offer : leaving) {
             veto.apply(offer).ifPresent(cause -> {
                 String others = origins.size() > 1 ? " To remove another version alone, add @VERSION to the name." : "";
                 throw new PluginException(Fault.CONFLICT, "Cannot remove " + offer.origin() + ": " + cause + others);
@@ -225,11 +226,11 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     /** The origins of the installed jars that a name stands for. A jar that did not start is known by its bundle. */
-    private static List<String> select(String request, List<Offer> offers, Set<String> installed) {
+    private static List<String> select(String request, List<AvailablePlugin> offers, Set<String> installed) {
         String[] parts = request.split("@", 2);
         String name = parts[0];
         Predicate<String> isWanted = origin -> parts.length == 1 || origin.endsWith("@" + parts[1]);
-        List<Offer> named = offers.stream()
+        List<AvailablePlugin> named = offers.stream()
                 .filter(offer -> offer.name().equals(name) || offer.bundle().equals(name))
                 .filter(offer -> isWanted.test(offer.origin()))
                 .toList();
@@ -268,7 +269,7 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     @Override
-    public Errands errands() {
+    public PluginExecutor errands() {
         return errands;
     }
 

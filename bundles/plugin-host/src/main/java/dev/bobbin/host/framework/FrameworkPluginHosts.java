@@ -1,7 +1,7 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.Catalogue;
-import dev.bobbin.host.Offer;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
 import java.io.IOException;
@@ -45,8 +45,8 @@ public final class FrameworkPluginHosts implements PluginHosts {
         PluginTracker tracker = new PluginTracker(context, FrameworkPluginHost::isBuiltIn);
         tracker.open();
         try {
-            List<Offer> offers =
-                    tracker.offers().stream().filter(Offer::isBuiltIn).toList();
+            List<AvailablePlugin> offers =
+                    tracker.offers().stream().filter(AvailablePlugin::isBuiltIn).toList();
             return () -> offers;
         } finally {
             tracker.close();

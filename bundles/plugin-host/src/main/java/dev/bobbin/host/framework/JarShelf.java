@@ -1,8 +1,8 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.daemon.state.StateFile;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.disk.StateFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;

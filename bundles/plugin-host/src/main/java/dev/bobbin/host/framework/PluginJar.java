@@ -1,6 +1,6 @@
 package dev.bobbin.host.framework;
 
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import java.io.IOException;
@@ -56,7 +56,7 @@ record PluginJar(String bundle, Version version) {
         return new PluginException(Fault.INVALID, message);
     }
 
-    /** As {@link Offer#origin}. */
+    /** As {@link AvailablePlugin#origin}. */
     String origin() {
         return bundle + "@" + version;
     }

@@ -6,7 +6,7 @@ import dev.bobbin.api.placement.PlacementPlugin;
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.ranker.RankerPlugin;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -26,14 +26,14 @@ import org.osgi.util.tracker.ServiceTracker;
 /** Follows the services of the five plugin kinds. */
 final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighting> {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
-    private static final Comparator<Offer> ORDER = Comparator.comparing(Offer::kind)
-            .thenComparing(Offer::name)
+    private static final Comparator<AvailablePlugin> ORDER = Comparator.comparing(AvailablePlugin::kind)
+            .thenComparing(AvailablePlugin::name)
             .thenComparing(offer -> Version.parseVersion(offer.version()), Comparator.reverseOrder());
 
     /** A plugin's service, as it was when it appeared. */
     sealed interface Sighting {
         /** It is fit for use. */
-        record Sound(Offer offer) implements Sighting {}
+        record Sound(AvailablePlugin offer) implements Sighting {}
 
         /** It could not say what it is. */
         record Broken(Bundle bundle, String cause) implements Sighting {}
@@ -76,7 +76,7 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighti
                         "'" + name
                                 + "' is no name for a plugin; use up to 64 letters, digits, dots, hyphens and underscores");
             }
-            return new Sighting.Sound(new Offer(
+            return new Sighting.Sound(new AvailablePlugin(
                     Objects.requireNonNull(plugin.kind()),
                     name,
                     Set.copyOf(plugin.aliases()),
@@ -89,7 +89,7 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighti
         }
     }
 
-    List<Offer> offers() {
+    List<AvailablePlugin> offers() {
         return seen(Sighting.Sound.class)
                 .map(Sighting.Sound::offer)
                 .sorted(ORDER)

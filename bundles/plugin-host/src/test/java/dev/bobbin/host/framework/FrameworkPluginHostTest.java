@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.Retirement;
@@ -41,7 +41,7 @@ import org.osgi.framework.launch.Framework;
 
 class FrameworkPluginHostTest {
     private static final String API = "dev.bobbin.api.plugin,dev.bobbin.api.scheduler";
-    private static final Function<Offer, Optional<String>> NO_VETO = offer -> Optional.empty();
+    private static final Function<AvailablePlugin, Optional<String>> NO_VETO = offer -> Optional.empty();
 
     @TempDir
     Path folder;
@@ -77,7 +77,7 @@ class FrameworkPluginHostTest {
 
     @Test
     void findsAnInstalledPluginByNameAndAliasWithinItsKind() throws IOException {
-        Offer offer = install(bundle("example", "1.0.0", "lottery")).get(0);
+        AvailablePlugin offer = install(bundle("example", "1.0.0", "lottery")).get(0);
 
         assertThat(offer.origin()).isEqualTo("example@1.0.0");
         assertThat(offer.isBuiltIn()).isFalse();
@@ -92,9 +92,9 @@ class FrameworkPluginHostTest {
         install(bundle("example", "1.10.0", "lottery"));
         install(bundle("example", "1.2.0", "lottery"));
 
-        assertThat(host.offers()).extracting(Offer::version).containsExactly("1.10.0", "1.9.0", "1.2.0");
+        assertThat(host.offers()).extracting(AvailablePlugin::version).containsExactly("1.10.0", "1.9.0", "1.2.0");
         host.remove("lottery@1.10.0", NO_VETO);
-        assertThat(host.find(PluginKind.SCHEDULER, "lottery").map(Offer::version))
+        assertThat(host.find(PluginKind.SCHEDULER, "lottery").map(AvailablePlugin::version))
                 .contains("1.9.0");
     }
 
@@ -107,7 +107,7 @@ class FrameworkPluginHostTest {
         stop();
         start();
 
-        assertThat(host.offers()).extracting(Offer::name).containsExactly("lottery");
+        assertThat(host.offers()).extracting(AvailablePlugin::name).containsExactly("lottery");
         assertThat(warnings).isEmpty();
     }
 
@@ -173,7 +173,7 @@ class FrameworkPluginHostTest {
             }
 
             @Override
-            public Optional<String> veto(Offer offer) {
+            public Optional<String> veto(AvailablePlugin offer) {
                 return Optional.of("it drives a device.")
                         .filter(cause -> offer.name().equals("dice"));
             }
@@ -191,7 +191,7 @@ class FrameworkPluginHostTest {
         for (String version : List.of("1.0.0", "1.1.0", "1.9.0", "1.10.0", "3.0.0")) {
             install(bundle("example", version, "lottery"));
         }
-        Offer upgrade = install(bundle("example", "2.0.0", "lottery")).get(0);
+        AvailablePlugin upgrade = install(bundle("example", "2.0.0", "lottery")).get(0);
 
         Retirement.after(
                 upgrade,
@@ -199,7 +199,9 @@ class FrameworkPluginHostTest {
                 offer -> false,
                 offer -> Optional.of("in use").filter(cause -> offer.version().equals("1.1.0")));
 
-        assertThat(host.offers()).extracting(Offer::version).containsExactly("3.0.0", "2.0.0", "1.10.0", "1.1.0");
+        assertThat(host.offers())
+                .extracting(AvailablePlugin::version)
+                .containsExactly("3.0.0", "2.0.0", "1.10.0", "1.1.0");
     }
 
     @Test
@@ -234,7 +236,7 @@ class FrameworkPluginHostTest {
     @Test
     void neverReplacesWhatRuns() throws IOException {
         byte[] jar = jar(bundle("example", "1.0.0", "lottery"));
-        List<Offer> first = host.install(new ByteArrayInputStream(jar));
+        List<AvailablePlugin> first = host.install(new ByteArrayInputStream(jar));
 
         assertThat(host.install(new ByteArrayInputStream(jar))).isEqualTo(first);
         assertThatThrownBy(() -> install(bundle("example", "1.0.0", "dice"))).hasMessageContaining("already installed");
@@ -268,7 +270,7 @@ class FrameworkPluginHostTest {
                 .installBundle("shipped", new ByteArrayInputStream(jar(bundle("shipped", "1.0.0", "fifo"))));
         builtIn.start();
 
-        assertThat(host.offers()).singleElement().matches(Offer::isBuiltIn);
+        assertThat(host.offers()).singleElement().matches(AvailablePlugin::isBuiltIn);
         assertThatThrownBy(() -> host.remove("fifo", NO_VETO)).hasMessageContaining("came with the distribution");
         builtIn.stop();
         assertThatThrownBy(() -> host.remove("fifo", NO_VETO))
@@ -287,7 +289,7 @@ class FrameworkPluginHostTest {
         }
     }
 
-    private List<Offer> install(Map<String, String> headers) throws IOException {
+    private List<AvailablePlugin> install(Map<String, String> headers) throws IOException {
         return host.install(new ByteArrayInputStream(jar(headers)));
     }
 

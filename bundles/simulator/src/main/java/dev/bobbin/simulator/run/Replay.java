@@ -2,10 +2,10 @@ package dev.bobbin.simulator.run;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Submission;
 import dev.bobbin.simulator.workload.Job;
 import dev.bobbin.simulator.workload.Workload;
 import java.time.Duration;
@@ -59,7 +59,7 @@ public final class Replay {
                 cluster.kernel().reports().totals().preemptions());
     }
 
-    private final class News implements KernelListener {
+    private final class News implements ClusterListener {
         @Override
         public void mailArrived(ApplicationId application) {
             withMail.add(application);

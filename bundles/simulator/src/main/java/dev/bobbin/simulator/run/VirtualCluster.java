@@ -10,24 +10,24 @@ import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.protocol.MasterAddress;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.protocol.MasterAddress;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Ownership;
-import dev.bobbin.kernel.protocol.Payload;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.PartitionReport;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Usage;
 import dev.bobbin.simulator.workload.Job;
 import dev.bobbin.simulator.workload.Machine;
 import dev.bobbin.simulator.workload.Task;
@@ -47,7 +47,7 @@ public final class VirtualCluster {
     private static final long EPOCH = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
     private static final String GPU_MODEL = Labelling.REPORTED + "gpu-model";
 
-    private final Kernel kernel;
+    private final Cluster kernel;
     private final ResourceTypes types;
     private final Map<String, Machine> machines = new HashMap<>();
     private final List<String> partitions;
@@ -55,7 +55,7 @@ public final class VirtualCluster {
     private long now;
 
     /** The function makes a kernel with its policies in force. */
-    public VirtualCluster(Function<KernelClock, Kernel> maker, List<Machine> nodes) {
+    public VirtualCluster(Function<KernelClock, Cluster> maker, List<Machine> nodes) {
         kernel = maker.apply(this::millis);
         types = kernel.policies().settings().resourceTypes();
         nodes.stream()
@@ -91,7 +91,7 @@ public final class VirtualCluster {
         return EPOCH + now;
     }
 
-    Kernel kernel() {
+    Cluster kernel() {
         return kernel;
     }
 

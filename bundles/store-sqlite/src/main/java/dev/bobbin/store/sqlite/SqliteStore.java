@@ -2,7 +2,7 @@ package dev.bobbin.store.sqlite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.bobbin.store.sqlite;
 
-import dev.bobbin.host.store.LocalStores;
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.LocalStores;
+import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

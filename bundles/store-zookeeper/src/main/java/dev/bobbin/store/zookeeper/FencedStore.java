@@ -1,6 +1,6 @@
 package dev.bobbin.store.zookeeper;
 
-import dev.bobbin.host.store.Ensemble;
+import dev.bobbin.daemon.store.Ensemble;
 import dev.bobbin.store.zookeeper.SealedLayout.Entry;
 import dev.bobbin.store.zookeeper.SealedLayout.Head;
 import java.io.IOException;

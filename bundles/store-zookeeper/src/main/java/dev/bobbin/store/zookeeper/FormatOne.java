@@ -2,8 +2,8 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.host.store.Store;
-import dev.bobbin.host.store.StoreView;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreView;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLDecoder;

@@ -2,7 +2,7 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.host.disk.StateFile;
+import dev.bobbin.daemon.state.StateFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.bobbin.store.zookeeper;
 
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Mirror;
-import dev.bobbin.host.store.StoreKind;
-import dev.bobbin.host.store.StoreView;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StateFolderMirror;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.daemon.store.StoreView;
 import dev.bobbin.store.zookeeper.SealedLayout.Head;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ final class StoreTrust {
             throw new IOException("The store " + settings
                     + " was encrypted, and something has put one of format 1, which is not, in its place. " + wayOut());
         }
-        if (file.choice().isEmpty() && !new Mirror(file.stateDirectory()).sharesTokenWith(unsealed)) {
+        if (file.choice().isEmpty() && !new StateFolderMirror(file.stateDirectory()).sharesTokenWith(unsealed)) {
             throw new IOException("The store " + settings
                     + " has format 1, which anyone could have written, and this ResourceManager has not used it. Let one that has"
                     + " become active first. If none is left, stop this one and run " + StoreKind.ZOOKEEPER.command()

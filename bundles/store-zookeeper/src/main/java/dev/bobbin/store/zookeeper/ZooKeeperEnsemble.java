@@ -2,9 +2,9 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.StoreView;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StoreView;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

@@ -1,9 +1,9 @@
 package dev.bobbin.store.zookeeper;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Ensembles;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.Ensembles;
 import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 

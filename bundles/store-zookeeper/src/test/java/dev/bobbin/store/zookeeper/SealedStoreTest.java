@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.StoreKind;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StoreKind;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package dev.bobbin.store.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Store;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.EnsembleFile;
-import dev.bobbin.host.store.Mirror;
-import dev.bobbin.host.store.Store;
-import dev.bobbin.host.store.StoreKind;
-import dev.bobbin.host.store.StoreTransfer;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StateFolderMirror;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -113,7 +113,7 @@ class StoreTransferTest extends ServerFixture {
         transfer.follow(member, IDS);
         Ensemble.Claim claim = member.claim();
         transfer.toShared(member, claim, IDS);
-        new Mirror(state(id)).pull(claim);
+        new StateFolderMirror(state(id)).pull(claim);
         return claim;
     }
 
@@ -127,7 +127,7 @@ class StoreTransferTest extends ServerFixture {
         put(store, "live/" + name, name);
         Files.writeString(state(id).resolve("labels.properties"), name);
         if (store instanceof Ensemble.Claim) {
-            new Mirror(state(id)).push(store);
+            new StateFolderMirror(state(id)).push(store);
         }
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.host.store.Ensemble;
-import dev.bobbin.host.store.Mirror;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.StateFolderMirror;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,8 +61,8 @@ class ZooKeeperEnsembleTest extends ServerFixture {
         new Random(1).nextBytes(jar);
         Path original = Files.write(
                 Files.createDirectories(home.resolve("one/plugins-v1")).resolve("big.jar"), jar);
-        Mirror leader = new Mirror(home.resolve("one"));
-        Mirror standby = new Mirror(Files.createDirectories(home.resolve("two")));
+        StateFolderMirror leader = new StateFolderMirror(home.resolve("one"));
+        StateFolderMirror standby = new StateFolderMirror(Files.createDirectories(home.resolve("two")));
         Ensemble second = join("rm2");
         try (Ensemble.Claim claim = join("rm1").claim()) {
             leader.push(claim);
@@ -94,8 +94,8 @@ class ZooKeeperEnsembleTest extends ServerFixture {
         Files.writeString(veteran.resolve("labels.properties"), "its own");
         Files.writeString(Files.createDirectories(home.resolve("new")).resolve("policies.properties"), "defaults");
         try (Ensemble.Claim claim = join("rm2").claim()) {
-            new Mirror(home.resolve("new")).push(claim);
-            new Mirror(veteran).pull(join("rm1").view());
+            new StateFolderMirror(home.resolve("new")).push(claim);
+            new StateFolderMirror(veteran).pull(join("rm1").view());
         }
         assertThat(veteran.resolve("policies.properties")).hasContent("defaults");
         assertThat(veteran.resolve("before-ha/labels.properties")).hasContent("its own");

@@ -6,20 +6,20 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.FinalStatus;
+import dev.bobbin.cluster.protocol.NodeOrders;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.ApplicationReport.State;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
-import dev.bobbin.kernel.protocol.FinalStatus;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.NodeOrders;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.ApplicationReport.State;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.Usage;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
@@ -192,7 +192,7 @@ class AttemptsTest extends KernelTest {
     @Test
     void aKillFreesEverythingAndTellsTheListenerToStopTheMaster() {
         List<Optional<Grant>> stopped = new ArrayList<>();
-        cluster.kernel().listen(new KernelListener() {
+        cluster.kernel().listen(new ClusterListener() {
             @Override
             public void attemptEnded(AttemptId attempt, Optional<Grant> master) {
                 stopped.add(master);

@@ -10,11 +10,11 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Proposal.Placement;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.time.Duration;
@@ -37,7 +37,7 @@ class ConductTest extends KernelTest {
     @BeforeEach
     void listen() {
         cluster.use("plan", new Plan(Map.of("root.a", 0.5, "root.b", 1.0)));
-        cluster.kernel().listen(new KernelListener() {
+        cluster.kernel().listen(new ClusterListener() {
             @Override
             public void policyFailed(PolicyReport.Failure failure) {
                 heard.add(failure);

@@ -3,10 +3,10 @@ package dev.bobbin.testkit.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.cluster.protocol.NodeAdministration;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.NodeControlDesk;
-import dev.bobbin.kernel.report.NodeReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class DecommissionTest extends KernelTest {
-    private NodeControlDesk control() {
+    private NodeAdministration control() {
         return cluster.kernel().nodeControl();
     }
 

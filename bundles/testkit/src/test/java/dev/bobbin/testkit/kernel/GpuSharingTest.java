@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
+import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.report.PartitionReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.util.Collection;

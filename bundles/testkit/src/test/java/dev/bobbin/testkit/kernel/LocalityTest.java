@@ -3,8 +3,8 @@ package dev.bobbin.testkit.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.queue.LocalityDelay;
+import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.testkit.TestApplication;
 import java.time.Duration;
 import java.util.List;

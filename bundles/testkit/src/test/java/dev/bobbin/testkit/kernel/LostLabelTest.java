@@ -2,11 +2,11 @@ package dev.bobbin.testkit.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.cluster.protocol.FinalStatus;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.FinalStatus;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.LogStatus;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Utilisation;
+import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.LogStatus;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Utilisation;
-import dev.bobbin.kernel.report.ClusterReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;

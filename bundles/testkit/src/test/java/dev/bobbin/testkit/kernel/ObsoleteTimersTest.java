@@ -6,7 +6,7 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.MasterUpdate;
-import dev.bobbin.kernel.report.NodeReport;
 import dev.bobbin.testkit.TestApplication;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -18,16 +18,16 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.AccessControl.Right;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PreparedPolicy;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.protocol.AccessDesk.Right;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
@@ -87,7 +87,7 @@ class QueueTermsTest extends KernelTest {
         cluster = TestCluster.in(conf, Map.of("yarn.acl.enable", "true", "yarn.admin.acl", "root"))
                 .use("guarded", new Guarded());
         ApplicationId id = submit(ALICE, "ml").id();
-        AccessDesk access = cluster.kernel().access();
+        AccessControl access = cluster.kernel().access();
 
         assertRefused(Fault.ACCESS_DENIED, "root.ml", () -> submit(BOB, "ml"));
         assertRefused(
@@ -197,7 +197,7 @@ class QueueTermsTest extends KernelTest {
     @Test
     void theAdministratorsAreNamedEvenWithoutAccessLists() {
         cluster = TestCluster.in(conf, Map.of("yarn.admin.acl", "operator"));
-        AccessDesk access = cluster.kernel().access();
+        AccessControl access = cluster.kernel().access();
 
         assertThat(List.of(OPERATOR, BOB)).map(access::isAdministrator).containsExactly(true, false);
         assertThat(access.may(BOB, Right.MODIFY, submit(ALICE, "default").id())).isTrue();

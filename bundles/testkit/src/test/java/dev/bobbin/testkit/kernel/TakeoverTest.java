@@ -19,12 +19,12 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
+import dev.bobbin.cluster.lifecycle.AssembledKernel;
+import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
-import dev.bobbin.kernel.lifecycle.AssembledKernel;
-import dev.bobbin.kernel.policy.PolicyDesk;
+import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PreparedPolicy;
-import dev.bobbin.kernel.report.FitQuery;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.time.Duration;
@@ -118,7 +118,7 @@ class TakeoverTest extends KernelTest {
     private void arrange() {
         cluster = TestCluster.in(conf).use("busy", new Busy());
         cluster.addNodes(2, room(3));
-        PolicyDesk desk = cluster.kernel().policies();
+        PolicyControl desk = cluster.kernel().policies();
         desk.adopt(new PreparedPolicy.OfRanker("ranker", (node, shape, demand) -> {
             perhapsLoseTheThread();
             return node.used().memory();

@@ -2,7 +2,7 @@ package dev.bobbin.web.access;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Route;

@@ -3,10 +3,10 @@ package dev.bobbin.web.access;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
-import dev.bobbin.host.security.Realm;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.daemon.security.Realm;
 import dev.bobbin.web.api.AdminToken;
 import dev.bobbin.web.api.UserTokens;
 import dev.bobbin.web.http.Call;
@@ -24,12 +24,12 @@ public final class Permissions implements Gate.Keeper {
     /** Whether lists leave out the applications that a caller may not view. */
     public static final String FILTERS_LISTS = "yarn.webapp.filter-entity-list-by-user";
 
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final Realm realm;
     private final AdminToken administrators;
     private final UserTokens users;
 
-    public Permissions(KernelLoop loop, Realm realm, AdminToken administrators) {
+    public Permissions(ClusterLoop loop, Realm realm, AdminToken administrators) {
         this.loop = loop;
         this.realm = realm;
         this.administrators = administrators;
@@ -78,7 +78,8 @@ public final class Permissions implements Gate.Keeper {
     }
 
     /** An application that the caller has a right to. */
-    public ApplicationReport require(Call call, AccessDesk.Right right, ApplicationId id, Supplier<HttpError> unknown) {
+    public ApplicationReport require(
+            Call call, AccessControl.Right right, ApplicationId id, Supplier<HttpError> unknown) {
         ApplicationReport application =
                 loop.call(kernel -> kernel.reports().application(id)).orElseThrow(unknown);
         Caller caller = call.caller();
@@ -92,8 +93,8 @@ public final class Permissions implements Gate.Keeper {
     }
 
     /** A change takes a right even where access lists are off, and a list of administrators that is {@code *} gives none. */
-    public boolean has(String name, AccessDesk.Right right, ApplicationId id) {
-        if (right == AccessDesk.Right.VIEW) {
+    public boolean has(String name, AccessControl.Right right, ApplicationId id) {
+        if (right == AccessControl.Right.VIEW) {
             return subject(name)
                     .map(user -> loop.call(kernel -> kernel.access().may(user, right, id)))
                     .orElse(true);
@@ -103,7 +104,7 @@ public final class Permissions implements Gate.Keeper {
     }
 
     /** The one that a route of ours names. */
-    public ApplicationReport require(Call call, AccessDesk.Right right) {
+    public ApplicationReport require(Call call, AccessControl.Right right) {
         ApplicationId id = call.path("id", ApplicationId::parse);
         return require(call, right, id, () -> unknown(id));
     }

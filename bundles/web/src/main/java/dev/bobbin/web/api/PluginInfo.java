@@ -1,6 +1,6 @@
 package dev.bobbin.web.api;
 
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import java.util.List;
 
 /** One version of a plugin. It is {@code inForce} while the kernel runs its policy or its queue plan, or a node its driver. */
@@ -12,7 +12,7 @@ public record PluginInfo(
         String version,
         boolean builtIn,
         boolean inForce) {
-    public static PluginInfo of(Offer offer, boolean inForce) {
+    public static PluginInfo of(AvailablePlugin offer, boolean inForce) {
         return new PluginInfo(
                 offer.kind().label(),
                 offer.name(),

@@ -1,8 +1,8 @@
 package dev.bobbin.web.hadoop;
 
-import dev.bobbin.kernel.protocol.FinalStatus;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.Sighting;
+import dev.bobbin.cluster.protocol.FinalStatus;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class ApplicationFilter {
         within(call, "finishedTime", ApplicationReport::finishedAt);
     }
 
-    Stream<Sighting> select(Stream<Sighting> applications) {
+    Stream<VisibleApplication> select(Stream<VisibleApplication> applications) {
         return applications
                 .filter(each -> tests.stream().allMatch(test -> test.test(each.application())))
                 .limit(limit);

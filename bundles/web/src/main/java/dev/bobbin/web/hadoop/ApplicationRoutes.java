@@ -3,14 +3,14 @@ package dev.bobbin.web.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.Sighting;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
@@ -26,12 +26,12 @@ import java.util.stream.Stream;
 
 /** Reports on applications, their attempts and their containers. */
 final class ApplicationRoutes {
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final Permissions permissions;
     private final Links links;
     private final boolean listsOnlyViewable;
 
-    ApplicationRoutes(KernelLoop loop, Permissions permissions, Configuration configuration) {
+    ApplicationRoutes(ClusterLoop loop, Permissions permissions, Configuration configuration) {
         this.loop = loop;
         this.permissions = permissions;
         links = Links.of(configuration);
@@ -83,7 +83,7 @@ final class ApplicationRoutes {
         ApplicationFilter filter = new ApplicationFilter(call);
         HadoopSelection selection = new HadoopSelection(call);
         Listings listings = new Listings(loop);
-        Stream<Sighting> wanted = filter.select(listings.applications(permissions.subject(call))
+        Stream<VisibleApplication> wanted = filter.select(listings.applications(permissions.subject(call))
                 .filter(each -> each.isViewable() || !listsOnlyViewable));
         return new Reply.Document("apps", Json.listed("app", describe(listings.explained(wanted), selection)));
     }
@@ -96,7 +96,7 @@ final class ApplicationRoutes {
                         .orElseThrow());
     }
 
-    private Stream<ObjectNode> describe(Stream<Sighting> applications, HadoopSelection selection) {
+    private Stream<ObjectNode> describe(Stream<VisibleApplication> applications, HadoopSelection selection) {
         HadoopApplications format = format();
         return new Listings(loop)
                 .inSlices(applications, (kernel, each) -> Optional.of(selection.detail(each, kernel.reports())))
@@ -113,7 +113,7 @@ final class ApplicationRoutes {
         String type = types.isEmpty() ? "*" : types.get(0).toLowerCase(Locale.ROOT);
         Map<String, Long> counts = new Listings(loop)
                 .applications(Optional.empty())
-                .map(Sighting::application)
+                .map(VisibleApplication::application)
                 .filter(application -> type.equals("*") || application.type().equalsIgnoreCase(type))
                 .collect(
                         Collectors.groupingBy(application -> application.state().name(), Collectors.counting()));
@@ -178,17 +178,17 @@ final class ApplicationRoutes {
                 links, loop.call(kernel -> kernel.reports().cluster()));
     }
 
-    private Sighting sighted(Call call) {
+    private VisibleApplication sighted(Call call) {
         return new Listings(loop)
                 .application(id(call), permissions.subject(call))
                 .orElseThrow(() -> unknown(call));
     }
 
     private ApplicationReport viewed(Call call) {
-        return require(call, AccessDesk.Right.VIEW);
+        return require(call, AccessControl.Right.VIEW);
     }
 
-    ApplicationReport require(Call call, AccessDesk.Right right) {
+    ApplicationReport require(Call call, AccessControl.Right right) {
         return permissions.require(call, right, id(call), () -> unknown(call));
     }
 

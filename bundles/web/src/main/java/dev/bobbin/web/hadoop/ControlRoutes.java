@@ -3,12 +3,12 @@ package dev.bobbin.web.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.SubmissionForm;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.protocol.ClientDesk;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.ClusterReport;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.ClientProtocol;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.http.Call;
@@ -74,7 +74,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
     }
 
     private Reply kill(Call call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessDesk.Right.MODIFY);
+        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         Form form = call.form();
         String state = form.at("state").text().strip();
         if (state.equalsIgnoreCase(application.state().name())) {
@@ -91,7 +91,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
     }
 
     private Reply move(Call call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessDesk.Right.MODIFY);
+        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         String queue = call.form().at("queue").text().strip();
         // The administrator's token has no name that a queue could list.
         User mover = permissions
@@ -104,7 +104,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
     }
 
     private Reply prioritise(Call call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessDesk.Right.MODIFY);
+        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         int priority = call.form().at("priority").parsed(Integer::parseInt);
         return ApplicationRoutes.priority(
                 application.state().isFinal()
@@ -113,7 +113,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
     }
 
     private Reply limitLife(Call call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessDesk.Right.MODIFY);
+        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         Form form = call.form();
         long deadline = (form.at("timeout").isPresent() ? form.at("timeout") : form)
                 .at("expiryTime")
@@ -135,7 +135,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
         }
     }
 
-    private ApplicationReport change(ApplicationReport application, Consumer<ClientDesk> change) {
+    private ApplicationReport change(ApplicationReport application, Consumer<ClientProtocol> change) {
         ApplicationReport changed = manager.kernel().call(kernel -> {
             change.accept(kernel.clients());
             return kernel.reports().outline(application.id()).orElse(application);

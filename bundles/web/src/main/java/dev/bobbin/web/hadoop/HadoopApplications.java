@@ -2,12 +2,12 @@ package dev.bobbin.web.hadoop;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.ClusterReport;
-import dev.bobbin.kernel.report.Usage;
 import dev.bobbin.web.http.Json;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -3,12 +3,12 @@ package dev.bobbin.web.hadoop;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.LabelStore;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.report.PartitionReport;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpError;
@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Shows and changes node labels. */
-record HadoopLabels(KernelLoop loop, LabelStore store, Archive archive) {
+record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive) {
     List<Route> routes() {
         return List.of(
                 Route.get("/get-node-labels", call -> labels()),

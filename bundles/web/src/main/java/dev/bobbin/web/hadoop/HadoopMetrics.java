@@ -2,12 +2,12 @@ package dev.bobbin.web.hadoop;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.ClusterReport;
-import dev.bobbin.kernel.report.LoopReport;
-import dev.bobbin.kernel.report.NodeReport;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Usage;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Reply;
 import java.util.Map;

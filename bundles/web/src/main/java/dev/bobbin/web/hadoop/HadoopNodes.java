@@ -3,11 +3,11 @@ package dev.bobbin.web.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Utilisation;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.Utilisation;
-import dev.bobbin.kernel.report.NodeReport;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reports on nodes. */
-record HadoopNodes(KernelLoop loop) {
+record HadoopNodes(ClusterLoop loop) {
     private static final List<String> STATES =
             List.of("NEW", "RUNNING", "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "DECOMMISSIONING", "SHUTDOWN");
 

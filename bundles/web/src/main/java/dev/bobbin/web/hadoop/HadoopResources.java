@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.report.Holding;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.report.Holding;
 import dev.bobbin.web.http.Json;
 
 /** Amounts of resources, and the parts of an application that consist of them, with Hadoop's field names. */

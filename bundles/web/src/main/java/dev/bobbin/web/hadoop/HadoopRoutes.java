@@ -2,10 +2,10 @@ package dev.bobbin.web.hadoop;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.report.LoopReport;
+import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.Standing;
 import dev.bobbin.web.access.Permissions;
@@ -23,7 +23,7 @@ public final class HadoopRoutes {
     private HadoopRoutes() {}
 
     public static List<Route> of(Configuration configuration, ActiveManager manager, Permissions permissions) {
-        KernelLoop loop = manager.kernel();
+        ClusterLoop loop = manager.kernel();
         ApplicationRoutes applications = new ApplicationRoutes(loop, permissions, configuration);
         return Stream.of(
                         List.of(
@@ -58,14 +58,14 @@ public final class HadoopRoutes {
         return List.of(Route.open(PREFIX, info), Route.open(PREFIX + "/info", info));
     }
 
-    private static Reply metrics(KernelLoop loop) {
+    private static Reply metrics(ClusterLoop loop) {
         LoopReport load = loop.load();
         return loop.call(kernel -> new HadoopMetrics(
                         kernel.reports().cluster(), kernel.reports().queues(), load))
                 .document();
     }
 
-    private static Reply scheduler(KernelLoop loop) {
+    private static Reply scheduler(ClusterLoop loop) {
         boolean isFair = "fair"
                 .equals(loop.call(kernel -> kernel.policies().current())
                         .policies()

@@ -1,10 +1,10 @@
 package dev.bobbin.web.hadoop;
 
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.Holding;
+import dev.bobbin.cluster.report.Reports;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.Holding;
-import dev.bobbin.kernel.report.Reports;
-import dev.bobbin.kernel.report.Sighting;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import java.util.List;
@@ -41,7 +41,7 @@ final class HadoopSelection {
     }
 
     /** For the kernel's thread. */
-    Detailed detail(Sighting sighting, Reports reports) {
+    Detailed detail(VisibleApplication sighting, Reports reports) {
         ApplicationReport application = sighting.application();
         if (!sighting.isViewable()) {
             return new Detailed(application, false, List.of(), List.of());

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.report.ClusterReport;
-import dev.bobbin.kernel.report.QueueDetail;
-import dev.bobbin.kernel.report.QueueReport;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.QueueDetail;
+import dev.bobbin.cluster.report.QueueReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
         }
     }
 
-    static Queues fetch(KernelLoop loop) {
+    static Queues fetch(ClusterLoop loop) {
         ClusterReport cluster = loop.call(kernel -> kernel.reports().cluster());
         SortedMap<String, QueueReport> roots = new TreeMap<>();
         Map<Place, Queue> byPlace = new HashMap<>();

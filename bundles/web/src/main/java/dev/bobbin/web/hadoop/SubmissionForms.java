@@ -2,7 +2,7 @@ package dev.bobbin.web.hadoop;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.ResourceType;
-import dev.bobbin.host.SubmissionForm;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpError;
 import java.util.HashMap;

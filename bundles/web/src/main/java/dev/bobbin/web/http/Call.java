@@ -1,7 +1,7 @@
 package dev.bobbin.web.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.host.security.AuditLog;
+import dev.bobbin.daemon.security.AuditLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

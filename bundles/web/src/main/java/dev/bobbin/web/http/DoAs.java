@@ -1,6 +1,6 @@
 package dev.bobbin.web.http;
 
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;

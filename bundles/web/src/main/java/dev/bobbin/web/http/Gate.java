@@ -1,7 +1,7 @@
 package dev.bobbin.web.http;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
-import dev.bobbin.host.net.ServerSockets;
+import dev.bobbin.daemon.net.ServerSockets;
 import dev.bobbin.web.api.KeyStores;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package dev.bobbin.web.http;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.host.net.AccountFilter;
+import dev.bobbin.daemon.net.AccountFilter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Locale;

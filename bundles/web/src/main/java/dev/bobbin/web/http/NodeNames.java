@@ -1,7 +1,7 @@
 package dev.bobbin.web.http;
 
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.kernel.protocol.Labelling;
+import dev.bobbin.cluster.protocol.Labelling;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,8 +1,8 @@
 package dev.bobbin.web.http;
 
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.host.PluginException;
-import dev.bobbin.host.security.AuditLog;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
 import java.util.List;

@@ -2,17 +2,17 @@ package dev.bobbin.web.metrics;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.Refusal;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Totals;
+import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.policy.PolicyReport;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.ClusterReport;
-import dev.bobbin.kernel.report.LoopReport;
-import dev.bobbin.kernel.report.PartitionReport;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Totals;
-import dev.bobbin.kernel.report.Usage;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.http.Recent;
 import dev.bobbin.web.http.Reply;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 /** A ResourceManager's figures. Thread-safe. */
 public final class ClusterMetrics {
     private final ActiveManager manager;
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final PolicyTally tally = new PolicyTally();
     private final Recent<List<Waiting>> waiting = new Recent<>(this::findWaiting);
     private final Recent<List<PartitionReport>> partitions;

@@ -1,6 +1,6 @@
 package dev.bobbin.web.metrics;
 
-import dev.bobbin.host.history.Event;
+import dev.bobbin.resourcemanager.history.Event;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

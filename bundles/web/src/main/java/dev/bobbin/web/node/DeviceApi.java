@@ -2,7 +2,7 @@ package dev.bobbin.web.node;
 
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.node.DeviceStatus;
@@ -89,7 +89,7 @@ final class DeviceApi {
         return describe(plugins.remove(call.path("name")));
     }
 
-    private Reply describe(List<Offer> offers) {
+    private Reply describe(List<AvailablePlugin> offers) {
         DeviceStatus status = node.devices();
         return new Reply.Value(offers.stream()
                 .filter(offer -> offer.kind() == PluginKind.DEVICE)

@@ -7,7 +7,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.NodePluginDesk;
 import dev.bobbin.web.api.ContainerLogs;

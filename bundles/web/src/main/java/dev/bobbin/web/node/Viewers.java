@@ -5,7 +5,7 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Protection;
-import dev.bobbin.host.security.Realm;
+import dev.bobbin.daemon.security.Realm;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpError;

@@ -1,12 +1,12 @@
 package dev.bobbin.web.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Gate;
@@ -71,7 +71,7 @@ public final class ApplicationProxy implements AutoCloseable {
     /** Takes the shared port, which answers after {@link #start}. */
     public ApplicationProxy(
             Configuration configuration,
-            KernelLoop loop,
+            ClusterLoop loop,
             Permissions permissions,
             Gate gate,
             int mainPort,
@@ -113,7 +113,7 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply open(Call call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
         if (call.caller().gateway().isPresent()) {
             return new Reply.Redirect(url(call, shared.port()) + under("/proxy", call));
         }
@@ -126,7 +126,7 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply invite(Call call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
         Optional<String> substitute = substituteOf(application, "", call.origin());
         if (substitute.isPresent()) {
             return new Reply.Value(substitute.get());
@@ -178,8 +178,8 @@ public final class ApplicationProxy implements AutoCloseable {
         return call.loadsPage() && !call.changes() ? refer(call, mainPort) : show(call, application, gate, INERT);
     }
 
-    private static AccessDesk.Right rightFor(Call call) {
-        return call.changes() ? AccessDesk.Right.MODIFY : AccessDesk.Right.VIEW;
+    private static AccessControl.Right rightFor(Call call) {
+        return call.changes() ? AccessControl.Right.MODIFY : AccessControl.Right.VIEW;
     }
 
     private Reply show(Call call, ApplicationReport application, Gate portGate, HttpFields headers) throws IOException {
@@ -193,13 +193,14 @@ public final class ApplicationProxy implements AutoCloseable {
         }
         portGate.requireFitForChange(call);
         return audit.attend(call.deed(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
-            permissions.require(call, AccessDesk.Right.MODIFY);
-            return fetch(call, application, page, AccessDesk.Right.MODIFY, headers);
+            permissions.require(call, AccessControl.Right.MODIFY);
+            return fetch(call, application, page, AccessControl.Right.MODIFY, headers);
         });
     }
 
     /** An owner must gain no right to another's application by registering its address. */
-    private Reply fetch(Call call, ApplicationReport application, URI page, AccessDesk.Right right, HttpFields headers)
+    private Reply fetch(
+            Call call, ApplicationReport application, URI page, AccessControl.Right right, HttpFields headers)
             throws IOException {
         Optional<ApplicationId> other = addresses
                 .sharing(application, page)

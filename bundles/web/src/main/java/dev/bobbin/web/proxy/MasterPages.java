@@ -1,10 +1,10 @@
 package dev.bobbin.web.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
 import dev.bobbin.web.api.KeyStores;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;

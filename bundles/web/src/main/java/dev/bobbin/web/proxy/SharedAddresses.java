@@ -1,10 +1,10 @@
 package dev.bobbin.web.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.Sighting;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.VisibleApplication;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.http.Recent;
 import java.net.InetAddress;
 import java.net.URI;
@@ -23,10 +23,10 @@ final class SharedAddresses {
 
     private record Registered(ApplicationId id, String owner, URI page) {}
 
-    SharedAddresses(KernelLoop loop) {
+    SharedAddresses(ClusterLoop loop) {
         byPort = new Recent<>(() -> new Listings(loop)
                 .applications(Optional.empty())
-                .map(Sighting::application)
+                .map(VisibleApplication::application)
                 .filter(application -> !application.state().isFinal())
                 .flatMap(application -> MasterPages.homeOf(application).stream()
                         .map(page -> new Registered(application.id(), application.user(), page)))

@@ -6,16 +6,16 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.Refusal;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.protocol.AccessDesk;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.cluster.report.VisibleApplication;
+import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.ContainerReport;
-import dev.bobbin.kernel.report.Sighting;
-import dev.bobbin.kernel.report.Usage;
-import dev.bobbin.kernel.report.Wait;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.ApplicationInfo;
 import dev.bobbin.web.api.ApplicationPage;
@@ -39,13 +39,13 @@ import java.util.stream.Collectors;
 final class ApplicationApi {
     private static final int LARGEST_PAGE = 1000;
 
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final Listings listings;
     private final Permissions permissions;
     private final boolean listsOnlyViewable;
-    private final Recent<List<Sighting>> everything;
+    private final Recent<List<VisibleApplication>> everything;
 
-    ApplicationApi(KernelLoop loop, Permissions permissions, Settings settings) {
+    ApplicationApi(ClusterLoop loop, Permissions permissions, Settings settings) {
         this.loop = loop;
         this.permissions = permissions;
         listings = new Listings(loop);
@@ -61,7 +61,7 @@ final class ApplicationApi {
                 .iterator());
     }
 
-    private boolean isListed(Sighting sighting) {
+    private boolean isListed(VisibleApplication sighting) {
         return sighting.isViewable() || !listsOnlyViewable;
     }
 
@@ -77,7 +77,7 @@ final class ApplicationApi {
         List<ApplicationId> found = (subject.isPresent() && listsOnlyViewable
                         ? listings.applications(subject).filter(this::isListed)
                         : everything.get().stream())
-                .map(Sighting::application)
+                .map(VisibleApplication::application)
                 .filter(application ->
                         (states.isEmpty() || states.contains(application.state().name()))
                                 && matches(application, words))
@@ -120,7 +120,7 @@ final class ApplicationApi {
         List<Wait> waits = loop.call(kernel -> kernel.reports().waits(application.id()));
         ResourceTypes types = ClusterApi.types(loop);
         return new Reply.Value(new ExplanationInfo(
-                describe(new Sighting(application, true), types),
+                describe(new VisibleApplication(application, true), types),
                 waits.stream().map(wait -> describe(wait, types)).toList()));
     }
 
@@ -165,7 +165,7 @@ final class ApplicationApi {
     }
 
     Reply kill(Call call) {
-        ApplicationId id = permissions.require(call, AccessDesk.Right.MODIFY).id();
+        ApplicationId id = permissions.require(call, AccessControl.Right.MODIFY).id();
         String who = call.caller().proof() == Caller.Proof.AUTHORITY
                 ? "the administrator"
                 : "user " + call.caller().name();
@@ -175,11 +175,11 @@ final class ApplicationApi {
     }
 
     private ApplicationReport viewed(Call call) {
-        return permissions.require(call, AccessDesk.Right.VIEW);
+        return permissions.require(call, AccessControl.Right.VIEW);
     }
 
     /** Whoever may not view it learns its name, owner, queue, state and times. */
-    private static ApplicationInfo describe(Sighting sighting, ResourceTypes types) {
+    private static ApplicationInfo describe(VisibleApplication sighting, ResourceTypes types) {
         ApplicationReport application = sighting.application();
         Usage usage = sighting.isViewable() ? application.usage() : Usage.NONE;
         return new ApplicationInfo(

@@ -4,12 +4,12 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.report.NodeReport;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Usage;
+import dev.bobbin.resourcemanager.service.Listings;
 import dev.bobbin.web.api.NodeClient;
 import dev.bobbin.web.api.NodeInfo;
 import dev.bobbin.web.api.NodeTile;
@@ -25,17 +25,17 @@ import java.util.TreeMap;
 
 /** Our own views of nodes and queues. */
 final class ClusterApi {
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final NodeCalls calls;
     private final Recent<List<NodeTile>> tiles = new Recent<>(this::makeTiles);
 
-    ClusterApi(KernelLoop loop, NodeCalls calls) {
+    ClusterApi(ClusterLoop loop, NodeCalls calls) {
         this.loop = loop;
         this.calls = calls;
     }
 
     /** A refresh may add types, and never changes their indexes. */
-    static ResourceTypes types(KernelLoop loop) {
+    static ResourceTypes types(ClusterLoop loop) {
         return loop.call(kernel -> kernel.policies().settings().resourceTypes());
     }
 

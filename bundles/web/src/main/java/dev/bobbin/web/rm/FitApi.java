@@ -3,9 +3,9 @@ package dev.bobbin.web.rm;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.report.FitQuery;
-import dev.bobbin.kernel.report.FitReport;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.FitQuery;
+import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.FitInfo;
 import dev.bobbin.web.api.FitRequest;
@@ -25,11 +25,11 @@ final class FitApi {
     private static final int MAX_CALLERS = 16;
     private static final Pattern GROUP = Pattern.compile("(\\d{1,9})(?::(.*))?", Pattern.DOTALL);
 
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final Permissions permissions;
     private final Turnstile turnstile = new Turnstile(MAX_CALLERS);
 
-    FitApi(KernelLoop loop, Permissions permissions) {
+    FitApi(ClusterLoop loop, Permissions permissions) {
         this.loop = loop;
         this.permissions = permissions;
     }

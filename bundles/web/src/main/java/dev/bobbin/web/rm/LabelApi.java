@@ -2,10 +2,10 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.LabelStore;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.report.PartitionReport;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.web.api.PartitionInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.NodeNames;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Shows partitions, and changes labels and attributes. */
-record LabelApi(KernelLoop loop, LabelStore store) {
+record LabelApi(ClusterLoop loop, LabelStore store) {
 
     Reply partitions() {
         List<PartitionReport> partitions = loop.call(kernel -> kernel.reports().partitions());

@@ -1,11 +1,11 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.host.Frontage;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.protocol.LogStatus;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.LogStatus;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.web.ActiveManager;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.LogsInfo;
@@ -42,7 +42,7 @@ final class LogApi {
 
     /** Looks for a few seconds, at all of an application's nodes or at one. */
     Reply list(Call call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
         Set<LogsInfo.Entry> logs =
                 new TreeSet<>(Comparator.comparing(LogsInfo.Entry::container).thenComparing(LogsInfo.Entry::file));
         List<String> gaps = new ArrayList<>();
@@ -87,7 +87,7 @@ final class LogApi {
 
     /** The end of a log: from the node that the call names, or else from the archive. */
     Reply tail(Call call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessDesk.Right.VIEW);
+        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
         ContainerId wanted = call.path("container", ContainerId::parse);
         String name = call.path("file");
         int limit = (int) Math.min(call.number("bytes", 64 << 10, 1), LARGEST_TAIL);

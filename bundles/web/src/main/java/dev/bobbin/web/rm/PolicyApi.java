@@ -2,17 +2,17 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.host.Offer;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.history.Event;
-import dev.bobbin.host.history.History;
-import dev.bobbin.host.history.Request;
-import dev.bobbin.host.policy.InForce;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.policy.Refresh;
-import dev.bobbin.host.policy.Swap;
 import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
+import dev.bobbin.resourcemanager.history.Event;
+import dev.bobbin.resourcemanager.history.History;
+import dev.bobbin.resourcemanager.policy.InForce;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.policy.Refresh;
+import dev.bobbin.resourcemanager.policy.Swap;
 import dev.bobbin.web.api.HistoryInfo;
 import dev.bobbin.web.api.PluginInfo;
 import dev.bobbin.web.api.PolicyInfo;
@@ -29,9 +29,9 @@ import java.util.function.Function;
 /** Shows and changes policies and plugins. */
 final class PolicyApi {
     private final PluginHost host;
-    private final Policies policies;
+    private final PolicyManager policies;
 
-    PolicyApi(PluginHost host, Policies policies) {
+    PolicyApi(PluginHost host, PolicyManager policies) {
         this.host = host;
         this.policies = policies;
     }
@@ -55,7 +55,7 @@ final class PolicyApi {
 
     Reply use(Call call) throws IOException {
         return new Reply.Value(describe(policies.use(
-                call.path("kind", Policies::kind), call.field("name").strip(), request(call))));
+                call.path("kind", PolicyManager::kind), call.field("name").strip(), request(call))));
     }
 
     Reply rollback(Call call) {
@@ -63,7 +63,7 @@ final class PolicyApi {
     }
 
     Reply rollbackKind(Call call) {
-        return rollback(Optional.of(call.path("kind", Policies::kind)), call);
+        return rollback(Optional.of(call.path("kind", PolicyManager::kind)), call);
     }
 
     private Reply rollback(Optional<PluginKind> kind, Call call) {
@@ -79,8 +79,8 @@ final class PolicyApi {
     }
 
     /** With the administrator's token, the name is the caller's own word. */
-    private static Request request(Call call) {
-        return new Request(
+    private static ChangeRequest request(Call call) {
+        return new ChangeRequest(
                 call.caller().name() + "@" + call.remoteAddress(),
                 call.text("reason").orElse(""));
     }
@@ -97,7 +97,7 @@ final class PolicyApi {
     }
 
     private static SwapInfo describe(Swap swap) {
-        Offer offer = swap.adopted();
+        AvailablePlugin offer = swap.adopted();
         return new SwapInfo(
                 offer.kind().label(),
                 offer.name(),
@@ -138,7 +138,7 @@ final class PolicyApi {
         return describe(policies.installs().remove(call.path("name"), request(call)));
     }
 
-    private Reply describe(List<Offer> offers) {
+    private Reply describe(List<AvailablePlugin> offers) {
         InForce inForce = policies.inForce();
         return new Reply.Value(offers.stream()
                 .map(offer -> PluginInfo.of(offer, inForce.runs(offer) || inForce.hasQueuesOf(offer)))

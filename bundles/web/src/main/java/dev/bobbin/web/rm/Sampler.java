@@ -1,9 +1,9 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.kernel.KernelLoop;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.report.ClusterReport;
 import dev.bobbin.web.api.OverviewInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Reply;
@@ -24,7 +24,7 @@ final class Sampler implements AutoCloseable {
     private static final long KEPT = Duration.ofHours(6).dividedBy(INTERVAL);
     private static final int MOST_IN_A_REPLY = 600;
 
-    private final KernelLoop loop;
+    private final ClusterLoop loop;
     private final Deque<OverviewInfo.Sample> samples = new ArrayDeque<>();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
         Thread thread = new Thread(work, "sampler");
@@ -34,7 +34,7 @@ final class Sampler implements AutoCloseable {
     private long grants;
 
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until it is closed.
-    Sampler(KernelLoop loop) {
+    Sampler(ClusterLoop loop) {
         this.loop = loop;
         timer.scheduleWithFixedDelay(this::sample, 0, INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     }

@@ -4,13 +4,13 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.view.Entitlement;
-import dev.bobbin.host.Offer;
-import dev.bobbin.host.policy.Policies;
-import dev.bobbin.host.policy.Preview;
-import dev.bobbin.host.policy.RefreshPreview;
-import dev.bobbin.host.policy.ShadowReport;
-import dev.bobbin.host.policy.Trials;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.policy.Preview;
+import dev.bobbin.resourcemanager.policy.RefreshPreview;
+import dev.bobbin.resourcemanager.policy.ShadowReport;
+import dev.bobbin.resourcemanager.policy.Trials;
 import dev.bobbin.web.api.PreviewInfo;
 import dev.bobbin.web.api.RefreshPreviewInfo;
 import dev.bobbin.web.api.ShadowInfo;
@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 /** Dry runs and shadows. */
 record TrialApi(Trials trials) {
     Reply dryRun(Call call) {
-        Preview preview = trials.dryRun(call.path("kind", Policies::kind), call.path("name"));
-        Offer offer = preview.candidate();
+        Preview preview = trials.dryRun(call.path("kind", PolicyManager::kind), call.path("name"));
+        AvailablePlugin offer = preview.candidate();
         return new Reply.Value(new PreviewInfo(
                 offer.kind().label(),
                 offer.name(),
@@ -113,7 +113,7 @@ record TrialApi(Trials trials) {
     }
 
     Reply startShadow(Call call) {
-        return describe(trials.startShadow(call.path("kind", Policies::kind), call.path("name")));
+        return describe(trials.startShadow(call.path("kind", PolicyManager::kind), call.path("name")));
     }
 
     Reply shadow() {

@@ -3,7 +3,7 @@ package dev.bobbin.ranker.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.kernel.report.NodeReport;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.testkit.TestCluster;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.bobbin.scheduler.capacity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.calculator.dominant.DominantPlugin;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.time.Duration;

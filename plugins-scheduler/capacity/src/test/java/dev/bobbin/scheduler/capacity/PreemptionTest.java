@@ -2,8 +2,8 @@ package dev.bobbin.scheduler.capacity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.MasterUpdate;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.time.Duration;

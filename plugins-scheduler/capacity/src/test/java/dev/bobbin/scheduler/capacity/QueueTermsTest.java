@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.queue.User;
-import dev.bobbin.kernel.protocol.AccessDesk;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.util.List;
@@ -30,7 +30,7 @@ class QueueTermsTest extends CapacityFixture {
                 "root.acl_administer_queue=operator",
                 "root.a.acl_submit_applications= ml",
                 "root.b.acl_submit_applications=ann,bob staff"));
-        AccessDesk access = cluster.kernel().access();
+        AccessControl access = cluster.kernel().access();
         List<User> users = List.of(user("ml"), user("cy", "ml"), user("bob"), user("di", "staff"), user("operator"));
         assertThat(users)
                 .map(user -> access.maySubmit(user, "root.a"))

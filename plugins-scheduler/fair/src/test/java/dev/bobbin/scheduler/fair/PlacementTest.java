@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
 import dev.bobbin.testkit.TestCluster;
 import java.util.List;
 import java.util.stream.Stream;

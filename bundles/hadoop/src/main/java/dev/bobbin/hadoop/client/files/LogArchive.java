@@ -6,7 +6,7 @@ import dev.bobbin.hadoop.client.LogReader;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.host.Frontage;
+import dev.bobbin.resourcemanager.service.Frontage;
 import java.io.DataInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.bobbin.hadoop.node.auxiliary;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.host.net.AccountFilter;
+import dev.bobbin.daemon.net.AccountFilter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

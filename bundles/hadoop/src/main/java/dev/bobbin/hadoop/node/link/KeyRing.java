@@ -1,9 +1,9 @@
 package dev.bobbin.hadoop.node.link;
 
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.KeyScheme;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.hadoop.wire.StoredKey;
-import dev.bobbin.host.store.Journal;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

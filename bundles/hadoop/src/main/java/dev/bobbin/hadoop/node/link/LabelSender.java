@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.node.link;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.wire.Attributes;
-import dev.bobbin.kernel.protocol.Labelling;
 import dev.bobbin.node.port.Labels;
 import java.time.Duration;
 import java.util.ArrayList;

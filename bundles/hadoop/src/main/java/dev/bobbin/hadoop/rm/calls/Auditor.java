@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.rm.calls;
 
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.security.AuditLog;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.hadoop.ipc.Server;

@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.rm.calls;
 
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.wire.Tokens;
-import dev.bobbin.kernel.protocol.Payload;
-import dev.bobbin.kernel.protocol.Submission;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.security.Credentials;

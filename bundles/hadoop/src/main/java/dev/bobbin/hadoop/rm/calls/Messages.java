@@ -1,13 +1,13 @@
 package dev.bobbin.hadoop.rm.calls;
 
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.Utilisation;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.Utilisation;
-import dev.bobbin.kernel.report.NodeReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

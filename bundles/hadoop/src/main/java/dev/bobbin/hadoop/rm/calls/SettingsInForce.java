@@ -1,11 +1,11 @@
 package dev.bobbin.hadoop.rm.calls;
 
-import dev.bobbin.kernel.KernelLoop;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.protocol.KernelListener;
 
 /** The kernel's settings, for threads other than the kernel's. */
-public final class SettingsInForce implements KernelListener {
+public final class SettingsInForce implements ClusterListener {
     private volatile KernelSettings settings;
 
     private SettingsInForce(KernelSettings settings) {
@@ -13,7 +13,7 @@ public final class SettingsInForce implements KernelListener {
     }
 
     /** Follows every refresh from now on. */
-    public static SettingsInForce of(KernelLoop kernel) {
+    public static SettingsInForce of(ClusterLoop kernel) {
         return kernel.call(k -> {
             SettingsInForce follower = new SettingsInForce(k.policies().settings());
             k.listen(follower);

@@ -3,15 +3,15 @@ package dev.bobbin.hadoop.rm.client;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.ContainerSignal;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.protocol.ContainerSignal;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.text.ParseException;
 import org.apache.hadoop.ipc.Server;
@@ -35,7 +35,8 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateApplicationTimeoutsR
 import org.apache.hadoop.yarn.util.Times;
 
 /** The calls that create and change applications. Each change is durable before it is answered. */
-record ApplicationControl(KernelLoop kernel, Archive archive, Guard guard, ResourceCodec resources, Intake intake) {
+record ApplicationControl(
+        ClusterLoop kernel, ApplicationStore archive, Guard guard, ResourceCodec resources, Intake intake) {
     GetNewApplicationResponseProto create() {
         record Offer(ApplicationId id, Resources maximum) {}
         Offer offer = kernel.call(k ->
@@ -92,7 +93,7 @@ record ApplicationControl(KernelLoop kernel, Archive archive, Guard guard, Resou
     /** An application that has ended keeps its priority. */
     UpdateApplicationPriorityResponseProto prioritise(UpdateApplicationPriorityRequestProto request) {
         ApplicationId id = Ids.of(request.getApplicationId());
-        int priority = guard.call(AccessDesk.Right.MODIFY, id, (k, caller) -> {
+        int priority = guard.call(AccessControl.Right.MODIFY, id, (k, caller) -> {
             ApplicationReport application = Lookups.application(k, id);
             return application.state().isFinal()
                     ? application.priority()
@@ -115,7 +116,7 @@ record ApplicationControl(KernelLoop kernel, Archive archive, Guard guard, Resou
         ApplicationUpdateTimeoutMapProto timeout = request.getApplicationTimeouts(0);
         long wanted = deadline(timeout.getExpireTime());
         long granted = guard.call(
-                AccessDesk.Right.MODIFY,
+                AccessControl.Right.MODIFY,
                 id,
                 (k, caller) -> Lookups.application(k, id).state().isFinal()
                         ? wanted

@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop.rm.client;
 
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.cluster.report.ApplicationReport;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.ApplicationsRequestScopeProto;

@@ -1,6 +1,12 @@
 package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.protocol.MasterAddress;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.config.Links;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tokens.ClientTokens;
@@ -9,12 +15,6 @@ import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.MasterAddress;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.ContainerReport;
-import dev.bobbin.kernel.report.Sighting;
-import dev.bobbin.kernel.report.Usage;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -51,7 +51,7 @@ public record ApplicationMessages(
         return YarnApplicationStateProto.valueOf(application.state().name());
     }
 
-    ApplicationReportProto application(Sighting sighting, User caller) {
+    ApplicationReportProto application(VisibleApplication sighting, User caller) {
         ApplicationReport application = sighting.application();
         ApplicationReportProto whole = application(application, caller.name());
         if (!sighting.isViewable()) {

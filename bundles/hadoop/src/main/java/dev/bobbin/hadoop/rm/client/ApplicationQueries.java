@@ -4,12 +4,12 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.report.AttemptReport;
-import dev.bobbin.kernel.report.ContainerReport;
-import dev.bobbin.kernel.report.Sighting;
+import dev.bobbin.resourcemanager.service.Listings;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.exceptions.ContainerNotFoundException;
@@ -33,11 +33,11 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainersResponseProto
  *
  * @param listsOnlyViewable whether lists leave out what the caller may not view, whatever scope it asks for
  */
-record ApplicationQueries(KernelLoop kernel, Guard guard, ApplicationMessages messages, boolean listsOnlyViewable) {
+record ApplicationQueries(ClusterLoop kernel, Guard guard, ApplicationMessages messages, boolean listsOnlyViewable) {
     GetApplicationReportResponseProto application(GetApplicationReportRequestProto request) {
         ApplicationId id = Ids.of(request.getApplicationId());
         User caller = guard.callers().current();
-        Sighting sighting =
+        VisibleApplication sighting =
                 new Listings(kernel).application(id, guard.callers().subject()).orElseThrow(() -> Lookups.unknown(id));
         return GetApplicationReportResponseProto.newBuilder()
                 .setApplicationReport(messages.application(sighting, caller))
@@ -49,7 +49,8 @@ record ApplicationQueries(KernelLoop kernel, Guard guard, ApplicationMessages me
         ApplicationFilter filter = new ApplicationFilter(request, caller.name());
         boolean listsAll = !listsOnlyViewable && request.getScope() != ApplicationsRequestScopeProto.VIEWABLE;
         Listings listings = new Listings(kernel);
-        Stream<Sighting> wanted = listings.applications(guard.callers().subject())
+        Stream<VisibleApplication> wanted = listings.applications(
+                        guard.callers().subject())
                 .filter(sighting -> (listsAll || sighting.isViewable()) && filter.test(sighting.application()))
                 .limit(filter.limit());
         return GetApplicationsResponseProto.newBuilder()

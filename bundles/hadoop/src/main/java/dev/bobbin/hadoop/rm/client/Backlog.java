@@ -2,15 +2,15 @@ package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Submission;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** Bounds the heap that the submissions of live applications take together. Thread-safe. */
-final class Backlog implements KernelListener {
+final class Backlog implements ClusterListener {
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 6;
 
     /** What the kernel keeps of an application beside its submission, roughly. */

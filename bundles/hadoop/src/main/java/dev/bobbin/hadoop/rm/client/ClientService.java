@@ -1,17 +1,17 @@
 package dev.bobbin.hadoop.rm.client;
 
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.rm.calls.Auditor;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Callers;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.report.NodeReport;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Listings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +45,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateApplicationTimeoutsR
 
 /** Serves ApplicationClientProtocol. */
 public final class ClientService {
-    private final KernelLoop kernel;
+    private final ClusterLoop kernel;
     private final Messages messages;
     private final ApplicationControl control;
     private final ApplicationQueries applications;
@@ -54,8 +54,8 @@ public final class ClientService {
     private final Optional<DelegationCalls> delegation;
 
     public ClientService(
-            KernelLoop kernel,
-            Archive archive,
+            ClusterLoop kernel,
+            ApplicationStore archive,
             Callers callers,
             Intake intake,
             ApplicationMessages reports,

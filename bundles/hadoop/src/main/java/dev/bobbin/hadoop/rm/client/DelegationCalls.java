@@ -4,7 +4,7 @@ import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.tokens.DelegationSecrets;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.store.Archive;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.AccessControlException;
@@ -22,7 +22,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.security.client.RMDelegationTokenIdentifier;
 
 /** The calls that issue, renew and cancel delegation tokens. Each change is durable before it is answered. */
-record DelegationCalls(DelegationSecrets secrets, Archive archive) {
+record DelegationCalls(DelegationSecrets secrets, ApplicationStore archive) {
     private static final int MOST_TOKENS =
             (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 16_384);
     private static final int LONGEST_RENEWER = 1024;

@@ -2,19 +2,19 @@ package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.hadoop.rm.calls.Callers;
-import dev.bobbin.kernel.Kernel;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.AccessDesk;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Lets a caller at an application, if the access lists do. */
-record Guard(KernelLoop kernel, Callers callers) {
+record Guard(ClusterLoop kernel, Callers callers) {
     /** Runs a request on the kernel's thread, in one step with the check. */
-    <T> T call(AccessDesk.Right right, ApplicationId application, BiFunction<Kernel, User, T> request) {
+    <T> T call(AccessControl.Right right, ApplicationId application, BiFunction<Cluster, User, T> request) {
         User caller = callers.current();
         boolean isFree = callers.subject().isEmpty();
         return kernel.call(k -> {
@@ -29,12 +29,12 @@ record Guard(KernelLoop kernel, Callers callers) {
         });
     }
 
-    <T> T view(ApplicationId application, Function<Kernel, T> request) {
-        return call(AccessDesk.Right.VIEW, application, (k, caller) -> request.apply(k));
+    <T> T view(ApplicationId application, Function<Cluster, T> request) {
+        return call(AccessControl.Right.VIEW, application, (k, caller) -> request.apply(k));
     }
 
-    void modify(ApplicationId application, BiConsumer<Kernel, User> request) {
-        call(AccessDesk.Right.MODIFY, application, (k, caller) -> {
+    void modify(ApplicationId application, BiConsumer<Cluster, User> request) {
+        call(AccessControl.Right.MODIFY, application, (k, caller) -> {
             request.accept(k, caller);
             return true;
         });

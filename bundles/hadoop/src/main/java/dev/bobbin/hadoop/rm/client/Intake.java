@@ -1,18 +1,18 @@
 package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.wire.Failures;
-import dev.bobbin.host.SubmissionForm;
-import dev.bobbin.host.security.AuditLog;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -20,9 +20,9 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto
 
 /** Takes in applications, however they are submitted. Thread-safe. */
 public final class Intake {
-    private final KernelLoop kernel;
+    private final ClusterLoop kernel;
     private final AuditLog audit;
-    private final Archive archive;
+    private final ApplicationStore archive;
     private final SubmissionReader reader;
     private final FormReader forms;
     private final Optional<SecureMode> secure;
@@ -30,8 +30,8 @@ public final class Intake {
 
     /** Make it before the kernel resumes, so that it counts the applications that are recovered. */
     public Intake(
-            KernelLoop kernel,
-            Archive archive,
+            ClusterLoop kernel,
+            ApplicationStore archive,
             Messages messages,
             Configuration configuration,
             Optional<SecureMode> secure) {

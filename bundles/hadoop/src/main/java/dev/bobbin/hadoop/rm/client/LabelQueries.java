@@ -1,11 +1,11 @@
 package dev.bobbin.hadoop.rm.client;
 
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.protocol.Labelling;
+import dev.bobbin.resourcemanager.service.Listings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsRequestPro
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsResponseProto;
 
 /** The calls that report on labels and attributes: what administrators have set, and what live nodes add to it. */
-record LabelQueries(KernelLoop kernel) {
+record LabelQueries(ClusterLoop kernel) {
     CallTable addTo(CallTable table) {
         return table.on(GetClusterNodeLabelsRequestProto.class, request -> labels())
                 .onList(GetNodesToLabelsRequestProto.class, request -> labelsOfNodes())

@@ -2,16 +2,16 @@ package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
-import dev.bobbin.kernel.Kernel;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.AttemptReport;
 
 /** Finds, on the kernel's thread, what a request names, or refuses the request. */
 final class Lookups {
     private Lookups() {}
 
-    static ApplicationReport application(Kernel kernel, ApplicationId id) {
+    static ApplicationReport application(Cluster kernel, ApplicationId id) {
         return kernel.reports().application(id).orElseThrow(() -> unknown(id));
     }
 
@@ -21,7 +21,7 @@ final class Lookups {
                 "The application " + id + " is unknown: it was not submitted here, or ended too long ago");
     }
 
-    static AttemptReport attempt(Kernel kernel, AttemptId id) {
+    static AttemptReport attempt(Cluster kernel, AttemptId id) {
         application(kernel, id.application());
         return kernel.reports().attempts(id.application()).stream()
                 .filter(attempt -> attempt.id().equals(id))

@@ -4,14 +4,14 @@ import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.hadoop.rm.calls.Callers;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.Listings;
-import dev.bobbin.kernel.protocol.AccessDesk;
-import dev.bobbin.kernel.report.ApplicationReport;
-import dev.bobbin.kernel.report.QueueReport;
-import dev.bobbin.kernel.report.Sighting;
-import dev.bobbin.kernel.report.Usage;
+import dev.bobbin.resourcemanager.service.Listings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueInfoResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueUserAclsInfoResponseProto;
 
 /** The calls that report on queues. */
-record QueueQueries(KernelLoop kernel, Callers callers, ApplicationMessages messages) {
+record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages messages) {
     private static final String ROOT_PREFIX = QueueSpec.ROOT + ".";
 
     /** Users name a queue by its path, with or without the root, or by its last part. */
@@ -55,12 +55,15 @@ record QueueQueries(KernelLoop kernel, Callers callers, ApplicationMessages mess
                 .findFirst()
                 .orElse(queue);
         int depth = !request.getIncludeChildQueues() ? 0 : request.getRecursive() ? Integer.MAX_VALUE : 1;
-        List<Sighting> sightings = new Listings(kernel)
+        List<VisibleApplication> sightings = new Listings(kernel)
                 .applications(callers.subject())
                 .filter(sighting -> isWithin(queue, sighting.application()))
                 .toList();
         QueueInfoProto.Builder info = describe(
-                queue, parent, sightings.stream().map(Sighting::application).toList(), depth);
+                queue,
+                parent,
+                sightings.stream().map(VisibleApplication::application).toList(),
+                depth);
         if (request.getIncludeApplications()) {
             sightings.stream()
                     .filter(sighting -> sighting.isViewable()
@@ -81,7 +84,7 @@ record QueueQueries(KernelLoop kernel, Callers callers, ApplicationMessages mess
                 .build();
     }
 
-    private static QueueUserACLInfoProto rights(AccessDesk access, User caller, String queue) {
+    private static QueueUserACLInfoProto rights(AccessControl access, User caller, String queue) {
         QueueUserACLInfoProto.Builder rights =
                 QueueUserACLInfoProto.newBuilder().setQueueName(queue);
         if (access.maySubmit(caller, queue)) {

@@ -1,11 +1,11 @@
 package dev.bobbin.hadoop.rm.master;
 
 import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokens;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Submission;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.yarn.exceptions.ApplicationAttemptNotFoundException;
 
 /** The attempts that have started and not ended, each with its master's session. Thread-safe. */
-public final class Attempts implements KernelListener {
+public final class Attempts implements ClusterListener {
     private final Map<AttemptId, MasterSession> live = new ConcurrentHashMap<>();
     private final NodeTokens nodeTokens;
     private final MasterSecrets secrets;

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.master;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.placement.Constraint.Namespace;
-import dev.bobbin.kernel.protocol.Labelling;
+import dev.bobbin.cluster.protocol.Labelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -3,6 +3,10 @@ package dev.bobbin.hadoop.rm.master;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokens;
@@ -10,13 +14,9 @@ import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Submission;
-import dev.bobbin.kernel.report.ApplicationReport;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -45,14 +45,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts and stops masters' containers, on a bounded pool. It keeps nothing about an attempt between two calls. */
-public final class MasterLauncher implements KernelListener, AutoCloseable {
+public final class MasterLauncher implements ClusterListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLauncher.class);
     private static final long FIRST_PAUSE_MILLIS = 200;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(20);
 
-    private final KernelLoop kernel;
-    private final Archive archive;
+    private final ClusterLoop kernel;
+    private final ApplicationStore archive;
     private final Attempts attempts;
     private final NodeTokens nodeTokens;
     private final MasterSecrets secrets;
@@ -61,8 +61,8 @@ public final class MasterLauncher implements KernelListener, AutoCloseable {
     private final ScheduledThreadPoolExecutor pool;
 
     public MasterLauncher(
-            KernelLoop kernel,
-            Archive archive,
+            ClusterLoop kernel,
+            ApplicationStore archive,
             Attempts attempts,
             NodeTokens nodeTokens,
             MasterSecrets secrets,

@@ -3,21 +3,21 @@ package dev.bobbin.hadoop.rm.master;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.FinalStatus;
+import dev.bobbin.cluster.protocol.MasterAddress;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tokens.ClientTokens;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.Allocation;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
-import dev.bobbin.kernel.protocol.FinalStatus;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.MasterAddress;
-import dev.bobbin.kernel.protocol.MasterUpdate;
-import dev.bobbin.kernel.report.NodeReport;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,16 +52,16 @@ public final class MasterService {
 
     private static final int MOST_ROWS = 50_000;
 
-    private final KernelLoop kernel;
-    private final Archive archive;
+    private final ClusterLoop kernel;
+    private final ApplicationStore archive;
     private final Attempts attempts;
     private final Messages messages;
     private final SchedulingRequests requests;
     private final Optional<ClientTokens> clientTokens;
 
     public MasterService(
-            KernelLoop kernel,
-            Archive archive,
+            ClusterLoop kernel,
+            ApplicationStore archive,
             Attempts attempts,
             Messages messages,
             Optional<ClientTokens> clientTokens) {

@@ -2,15 +2,15 @@ package dev.bobbin.hadoop.rm.master;
 
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.Registration;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.calls.Turn;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokens;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.kernel.protocol.Allocation;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.protocol.Registration;
-import dev.bobbin.kernel.protocol.Submission;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

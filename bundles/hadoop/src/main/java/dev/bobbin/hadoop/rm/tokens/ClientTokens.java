@@ -2,11 +2,11 @@ package dev.bobbin.hadoop.rm.tokens;
 
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.KeyScheme;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.hadoop.wire.StoredKey;
-import dev.bobbin.host.store.Journal;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.apache.hadoop.security.proto.SecurityProtos.TokenProto;

@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.rm.tokens;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.StoredKey;
-import dev.bobbin.host.store.Journal;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

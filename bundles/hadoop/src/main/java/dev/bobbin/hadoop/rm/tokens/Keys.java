@@ -2,8 +2,8 @@ package dev.bobbin.hadoop.rm.tokens;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.KeyScheme;
-import dev.bobbin.host.store.Journal;
 import dev.bobbin.kernel.KernelSettings;
 import java.io.IOException;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.bobbin.hadoop.rm.tokens;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.host.store.Archive;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public record SecureMode(DelegationSecrets delegation, ClientTokens clients, Tok
         implements AutoCloseable {
     /** Empty under simple authentication. */
     public static Optional<SecureMode> start(
-            Configuration configuration, KernelSettings kernel, YarnConfiguration hadoop, Archive archive)
+            Configuration configuration, KernelSettings kernel, YarnConfiguration hadoop, ApplicationStore archive)
             throws IOException {
         if (!configuration.protection().usesKerberos()) {
             return Optional.empty();

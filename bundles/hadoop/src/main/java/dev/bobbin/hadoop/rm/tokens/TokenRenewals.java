@@ -3,15 +3,15 @@ package dev.bobbin.hadoop.rm.tokens;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.wire.Failures;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.host.store.Archive;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Submission;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.security.PrivilegedExceptionAction;
@@ -37,14 +37,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps alive the delegation tokens that applications bring, such as those for HDFS, and cancels each after the last that has it. Thread-safe. */
-public final class TokenRenewals implements KernelListener, AutoCloseable {
+public final class TokenRenewals implements ClusterListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TokenRenewals.class);
     private static final long LONGEST_RETRY_MILLIS = 60_000;
     private static final long STORE_RETRY_MILLIS = 1000;
     private static final long SHORTEST_PAUSE_MILLIS = 200;
 
     private final YarnConfiguration hadoop;
-    private final Archive archive;
+    private final ApplicationStore archive;
     private final Duration afterlife;
     private final ScheduledThreadPoolExecutor pool;
 
@@ -67,7 +67,7 @@ public final class TokenRenewals implements KernelListener, AutoCloseable {
         }
     }
 
-    public TokenRenewals(KernelSettings kernel, Settings settings, YarnConfiguration hadoop, Archive archive) {
+    public TokenRenewals(KernelSettings kernel, Settings settings, YarnConfiguration hadoop, ApplicationStore archive) {
         this.archive = archive;
         this.hadoop = new YarnConfiguration(hadoop);
         // A submitter waits for the first renewal, and later ones are tried again here.

@@ -1,10 +1,10 @@
 package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Frontage;
-import dev.bobbin.kernel.Kernel;
-import dev.bobbin.kernel.KernelLoop;
+import dev.bobbin.resourcemanager.service.Frontage;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -17,12 +17,12 @@ import org.slf4j.LoggerFactory;
 public final class Membership {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
 
-    private final KernelLoop kernel;
+    private final ClusterLoop kernel;
     private final Configuration configuration;
     private volatile Admission admission;
     private volatile NodeSizes sizes;
 
-    public Membership(KernelLoop kernel, Configuration configuration) {
+    public Membership(ClusterLoop kernel, Configuration configuration) {
         this.kernel = kernel;
         this.configuration = configuration;
         admission = new Admission(configuration);
@@ -51,7 +51,7 @@ public final class Membership {
     }
 
     /** For a node that has just registered. */
-    void size(Kernel k, NodeId node) {
+    void size(Cluster k, NodeId node) {
         Optional.ofNullable(sizes.byNode().get(node)).ifPresent(size -> size.applyTo(k, node));
     }
 

@@ -4,9 +4,9 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.kernel.Kernel;
-import dev.bobbin.kernel.protocol.NodeControlDesk;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,7 +20,7 @@ public record NodeSizes(Map<NodeId, Size> byNode) {
     private static final String PREFIX = "yarn.resource.dynamic.";
     private static final Pattern NODE = Pattern.compile("(.+):(\\d{1,5})");
 
-    /** The fields are as for {@link NodeControlDesk#resize}. */
+    /** The fields are as for {@link NodeAdministration#resize}. */
     public record Size(Resources amounts, Optional<Duration> overcommit) {
         /** A negative time stands for no limit. */
         public static Size of(Resources amounts, long overcommitMillis) {
@@ -29,7 +29,7 @@ public record NodeSizes(Map<NodeId, Size> byNode) {
                     overcommitMillis < 0 ? Optional.empty() : Optional.of(Duration.ofMillis(overcommitMillis)));
         }
 
-        public void applyTo(Kernel kernel, NodeId node) {
+        public void applyTo(Cluster kernel, NodeId node) {
             kernel.nodeControl().resize(node, amounts, overcommit);
         }
     }

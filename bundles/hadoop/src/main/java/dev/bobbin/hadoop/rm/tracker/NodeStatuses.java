@@ -2,15 +2,15 @@ package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.LogStatus;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.RunningContainer;
+import dev.bobbin.cluster.protocol.Utilisation;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.kernel.protocol.Completion;
-import dev.bobbin.kernel.protocol.LogStatus;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Survivor;
-import dev.bobbin.kernel.protocol.Utilisation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -53,10 +53,10 @@ final class NodeStatuses {
     }
 
     /** The running containers, as their tokens describe them. */
-    static List<Survivor> survivors(RegisterNodeManagerRequestProto request, ResourceCodec resources) {
+    static List<RunningContainer> survivors(RegisterNodeManagerRequestProto request, ResourceCodec resources) {
         return request.getContainerStatusesList().stream()
                 .filter(container -> container.getContainerState() != ContainerStateProto.C_COMPLETE)
-                .map(container -> new Survivor(
+                .map(container -> new RunningContainer(
                         Ids.of(container.getContainerId()),
                         resources.of(container.getResource()),
                         container.getPriority().getPriority(),

@@ -2,9 +2,9 @@ package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.Labelling;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

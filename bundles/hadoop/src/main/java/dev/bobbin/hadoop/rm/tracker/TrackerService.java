@@ -4,6 +4,13 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ContainerSignal;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.protocol.NodeOrders;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Turn;
@@ -16,16 +23,9 @@ import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.SigningKey;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.kernel.KernelLoop;
-import dev.bobbin.kernel.protocol.ContainerSignal;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelListener;
-import dev.bobbin.kernel.protocol.Labelling;
-import dev.bobbin.kernel.protocol.NodeOrders;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.protocol.NodeStatus;
-import dev.bobbin.kernel.protocol.Survivor;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -53,15 +53,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves ResourceTracker to NodeManagers, ours and Hadoop's. */
-public final class TrackerService implements KernelListener {
+public final class TrackerService implements ClusterListener {
     private static final Logger LOG = LoggerFactory.getLogger(TrackerService.class);
 
-    private final KernelLoop kernel;
+    private final ClusterLoop kernel;
     private final Keys keys;
     private final long cluster;
     private final ResourceCodec resources;
     private final Duration heartbeatInterval;
-    private final Archive archive;
+    private final ApplicationStore archive;
     private final Membership membership;
     private final Optional<TokenRenewals> renewals;
     private final Racks racks;
@@ -71,9 +71,9 @@ public final class TrackerService implements KernelListener {
 
     /** Reads the settings that concern nodes. */
     public TrackerService(
-            KernelLoop kernel,
+            ClusterLoop kernel,
             NodeTokens tokens,
-            Archive archive,
+            ApplicationStore archive,
             Membership membership,
             Optional<SecureMode> secure,
             Duration heartbeatInterval,
@@ -129,7 +129,7 @@ public final class TrackerService implements KernelListener {
             NodeStatus status = session.annotate(NodeStatuses.of(request));
             Set<ApplicationId> applications =
                     request.getRunningApplicationsList().stream().map(Ids::of).collect(Collectors.toUnmodifiableSet());
-            List<Survivor> survivors = NodeStatuses.survivors(request, resources);
+            List<RunningContainer> survivors = NodeStatuses.survivors(request, resources);
             labelling = kernel.call(k -> {
                 k.nodes().register(spec, status, applications, survivors);
                 membership.size(k, node);

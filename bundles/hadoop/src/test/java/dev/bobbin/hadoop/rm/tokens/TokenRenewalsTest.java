@@ -6,17 +6,17 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.Clusters;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.wire.HadoopSettings;
-import dev.bobbin.host.store.Archive;
-import dev.bobbin.host.store.Store;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelLoop;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.Kernels;
-import dev.bobbin.kernel.protocol.Ownership;
-import dev.bobbin.kernel.protocol.Submission;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,8 +98,8 @@ class TokenRenewalsTest {
         KernelClock clock = KernelClock.system();
         ApplicationId uploading = new ApplicationId(1, 1);
         ApplicationId done = new ApplicationId(1, 2);
-        try (KernelLoop kernel = Kernels.start(Kernels.create(settings, clock), clock);
-                Archive archive = new Archive(Store.NONE, kernel);
+        try (ClusterLoop kernel = Clusters.start(Clusters.create(settings, clock), clock);
+                ApplicationStore archive = new ApplicationStore(Store.NONE, kernel);
                 TokenRenewals renewals = new TokenRenewals(
                         settings, configuration.settings(), HadoopSettings.of(configuration), archive)) {
             for (ApplicationId id : List.of(uploading, done)) {

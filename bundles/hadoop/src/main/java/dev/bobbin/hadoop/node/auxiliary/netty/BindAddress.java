@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.node.auxiliary.netty;
 
+import dev.bobbin.daemon.net.ServerSockets;
 import dev.bobbin.hadoop.node.auxiliary.ServiceClassLoader;
-import dev.bobbin.host.net.ServerSockets;
 import io.netty.bootstrap.ChannelInitializerExtension;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;

@@ -1,0 +1,17 @@
+package dev.bobbin.daemon.security;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import java.io.IOException;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that gives a daemon its identity. */
+@ProviderType
+public interface Realms {
+    /**
+     * Under Kerberos, logs this process in from the keytab of the daemon that a web server belongs to. Call it before anything else of the daemon starts.
+     *
+     * @throws IOException with a message for the operator
+     */
+    Realm enter(Configuration configuration, Endpoint web) throws IOException;
+}

@@ -1,0 +1,54 @@
+package dev.bobbin.daemon.store;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One ResourceManager's link to the service in which all of them elect a leader and share a store. Thread-safe. */
+@ProviderType
+public interface Ensemble extends AutoCloseable {
+    /** A store that is this process's to write until another claims it. */
+    interface Claim extends Store {
+        /** Whether it is gone for good. Until then, one that is not held may come to be held again. */
+        boolean isLost();
+    }
+
+    /** Joins the back of the line for leadership, leaving any place that it had. */
+    void stand() throws IOException;
+
+    /** Leaves the line, if it is in it. */
+    void withdraw() throws IOException;
+
+    boolean isElected();
+
+    /** Makes the store, or takes it from whoever has it, whose writes fail from then on. If this one is elected, the claim ends with its term. */
+    Claim claim() throws IOException;
+
+    /**
+     * The store without a claim. It has no entries if there is none.
+     *
+     * @throws IOException with the cause and its remedy, if a claim would fail
+     */
+    StoreView view() throws IOException;
+
+    /** Tells the others, for as long as this one is connected, whether it is without a store. */
+    void declareEmpty(boolean isEmpty) throws IOException;
+
+    /** The ids of those that have declared themselves empty. */
+    Set<String> emptyMembers() throws IOException;
+
+    /** Where the store is, for messages. */
+    String place();
+
+    /** Waits for at most a session's time-out. */
+    void awaitConnection() throws IOException;
+
+    /** The id of the ResourceManager that claimed the store last, if the ensemble can say. */
+    Optional<String> lastClaimant();
+
+    boolean isConnected();
+
+    @Override
+    void close();
+}

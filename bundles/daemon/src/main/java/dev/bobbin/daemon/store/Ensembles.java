@@ -1,0 +1,20 @@
+package dev.bobbin.daemon.store;
+
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Settings;
+import java.nio.file.Path;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that links ResourceManagers to their ensemble. */
+@ProviderType
+public interface Ensembles {
+    /**
+     * Connects in the background.
+     *
+     * @param confDirectory in which the files that settings name are looked for
+     * @param id that of this ResourceManager
+     * @param onChange runs when an election or a claim may have been won or lost; it must not block
+     * @throws ConfigurationException for settings that are missing or wrong
+     */
+    Ensemble join(Settings settings, Path confDirectory, EnsembleFile file, String id, Runnable onChange);
+}

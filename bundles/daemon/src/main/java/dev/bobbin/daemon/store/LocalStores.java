@@ -1,0 +1,15 @@
+package dev.bobbin.daemon.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The service that opens stores on this machine's disks. */
+@FunctionalInterface
+public interface LocalStores {
+    /**
+     * Opens the store in a directory, or makes both. No other user can enter the directory. The caller keeps other processes out.
+     *
+     * @throws IOException if it is damaged or newer, in which case nothing in it has changed
+     */
+    Store open(Path directory) throws IOException;
+}

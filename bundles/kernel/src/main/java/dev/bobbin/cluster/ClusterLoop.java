@@ -1,0 +1,58 @@
+package dev.bobbin.cluster;
+
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.MasterProtocol;
+import dev.bobbin.cluster.protocol.MasterUpdate;
+import dev.bobbin.kernel.LoopReport;
+import dev.bobbin.kernel.policy.Snapshot;
+import dev.bobbin.kernel.policy.Survey;
+import dev.bobbin.kernel.protocol.KernelException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The thread-safe way into a running kernel. Each call blocks until the kernel's thread has served it, and rethrows its
+ * {@link KernelException}. When the inbox is full, callers wait their turn.
+ */
+@ProviderType
+public interface ClusterLoop extends AutoCloseable {
+    /**
+     * Runs a function on the kernel's thread. It must be quick, and must return only immutable values. If a policy hangs
+     * inside it, it is run again from the start, unless it was a swap.
+     */
+    <T> T call(Function<Cluster, T> request);
+
+    /** Like {@link #call}, for a request without a result. */
+    default void run(Consumer<Cluster> request) {
+        call(kernel -> {
+            request.accept(kernel);
+            return true;
+        });
+    }
+
+    /** A master's heartbeat: {@link MasterProtocol#update}, one scheduling round, then {@link MasterProtocol#collect}. */
+    Allocation allocate(AttemptId attempt, MasterUpdate update);
+
+    /** Copies the cluster's state, in slices between which other calls are served. */
+    default Snapshot snapshot() {
+        Survey survey = call(kernel -> kernel.policies().survey());
+        return Snapshot.from(() -> call(kernel -> survey.proceed()));
+    }
+
+    /** Does some work, and returns the longest that the kernel's thread went without a look at its inbox meanwhile. */
+    Duration longestStallDuring(Runnable work);
+
+    /** Answers at once, without a turn on the kernel's thread. */
+    LoopReport load();
+
+    /** Completes with the cause if the kernel's thread dies. Its host must then stop. */
+    CompletableFuture<Throwable> failed();
+
+    /** Stops the thread. Calls that wait, and later ones, fail. */
+    @Override
+    void close();
+}

@@ -1,0 +1,37 @@
+package dev.bobbin.cluster.protocol;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.queue.User;
+import dev.bobbin.kernel.protocol.KernelException;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Serves those who submit and control applications. Refusals are {@link KernelException}s. */
+@ProviderType
+public interface ClientProtocol {
+    ApplicationId newApplication();
+
+    /**
+     * Accepts an application; a known id is ignored. A bad size or label for the master is refused, as is a user without
+     * access, whereas a queue that cannot take the application leaves it FAILED, with diagnostics.
+     */
+    void submit(Submission submission);
+
+    /** Ends an application, unless it has ended. */
+    void kill(ApplicationId application, String diagnostics);
+
+    /** Fails an attempt, unless it has ended. The application is retried if its limit allows. */
+    void failAttempt(AttemptId attempt, String diagnostics);
+
+    /** Moves a live application, with all that it holds, to a leaf to which the mover may submit. */
+    void move(ApplicationId application, String queue, User mover);
+
+    /** Changes a live application's priority, and returns what the cluster's maximum left of it. */
+    int prioritise(ApplicationId application, int priority);
+
+    /** Sets when a live application is killed, in epoch milliseconds, and returns what its queue left of that. */
+    long expireAt(ApplicationId application, long deadline);
+
+    /** Passes a signal to a container's node with its next heartbeat. */
+    void signal(ContainerSignal signal);
+}

@@ -1,0 +1,17 @@
+package dev.bobbin.cluster.protocol;
+
+import dev.bobbin.kernel.protocol.KernelException;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Serves the administrators of labels and attributes. The caller keeps them across restarts. */
+@ProviderType
+public interface LabelAdministration {
+    Labelling current();
+
+    /**
+     * Replaces all labels and attributes. A node that changes its partition keeps its containers.
+     *
+     * @throws KernelException if a label would go that a queue or a live application names
+     */
+    void apply(Labelling labelling);
+}

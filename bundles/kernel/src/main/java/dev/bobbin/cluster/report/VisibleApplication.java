@@ -1,0 +1,4 @@
+package dev.bobbin.cluster.report;
+
+/** An application, and whether the caller may see more of it than its name, owner, queue, state and times. */
+public record VisibleApplication(ApplicationReport application, boolean isViewable) {}

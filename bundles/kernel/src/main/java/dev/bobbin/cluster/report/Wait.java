@@ -1,0 +1,20 @@
+package dev.bobbin.cluster.report;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.Refusal;
+
+/**
+ * An ask that waits, and why.
+ *
+ * @param reserved for how many of its containers room is being kept or made
+ * @param text all of it in a sentence or two, as in the application's diagnostics
+ */
+public record Wait(
+        int priority,
+        boolean isMaster,
+        String partition,
+        Resources shape,
+        int count,
+        int reserved,
+        Refusal refusal,
+        String text) {}

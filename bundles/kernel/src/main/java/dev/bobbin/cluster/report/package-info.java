@@ -1,0 +1,9 @@
+/** Immutable copies of the kernel's state, for other threads to read and format. Times are epoch milliseconds, and zero for what has not happened. */
+@Export
+@NullMarked
+@Version("1.0.0")
+package dev.bobbin.cluster.report;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

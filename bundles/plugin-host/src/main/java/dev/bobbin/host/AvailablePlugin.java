@@ -1,0 +1,31 @@
+package dev.bobbin.host;
+
+import dev.bobbin.api.plugin.Plugin;
+import dev.bobbin.api.plugin.PluginKind;
+import java.util.Set;
+import org.osgi.framework.Version;
+
+/**
+ * A plugin and where it comes from. The names are copies, so that listing plugins runs none of their code.
+ *
+ * @param isBuiltIn whether it came with the distribution, in which case it cannot be removed
+ */
+public record AvailablePlugin(
+        PluginKind kind,
+        String name,
+        Set<String> aliases,
+        String bundle,
+        String version,
+        boolean isBuiltIn,
+        Plugin<?> plugin) {
+    /** Names one version of one bundle, in the form that {@link PluginHost#remove} reads. */
+    public String origin() {
+        return bundle + "@" + version;
+    }
+
+    /** Whether it comes from a lower version of another plugin's bundle. */
+    public boolean isOlderThan(AvailablePlugin other) {
+        return bundle.equals(other.bundle)
+                && Version.parseVersion(version).compareTo(Version.parseVersion(other.version)) < 0;
+    }
+}

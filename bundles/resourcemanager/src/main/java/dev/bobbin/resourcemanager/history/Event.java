@@ -1,0 +1,68 @@
+package dev.bobbin.resourcemanager.history;
+
+import dev.bobbin.host.AvailablePlugin;
+import java.time.Duration;
+import java.util.Locale;
+
+/**
+ * One line of the history. It holds only text, so that it keeps no plugin's classes loaded.
+ *
+ * @param at epoch milliseconds
+ * @param previous the policy that was replaced, if one was
+ * @param cause why it was refused, or what the guard saw; otherwise empty
+ * @param pause the longest that it kept the kernel's thread at a time
+ */
+public record Event(
+        long at,
+        Action action,
+        boolean isRefused,
+        Subject subject,
+        Subject previous,
+        ChangeRequest request,
+        String cause,
+        Duration pause) {
+
+    /** What was done or tried. */
+    public enum Action {
+        START,
+        USE,
+        REFRESH,
+        /** A queue file was read again, because it had changed. */
+        RELOAD,
+        UPGRADE,
+        ROLLBACK,
+        /** A policy went wrong, and stays all the same. */
+        FAULT,
+        INSTALL,
+        REMOVE,
+        RETIRE;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A plugin, as far as it is known; the other parts are empty. */
+    public record Subject(String kind, String name, String origin) {
+        public static final Subject NONE = new Subject("", "", "");
+
+        public static Subject of(AvailablePlugin offer) {
+            return new Subject(offer.kind().label(), offer.name(), offer.origin());
+        }
+    }
+
+    /** Something that was done just now, and replaced no policy. */
+    public static Event done(Action action, Subject subject, ChangeRequest request) {
+        return replacement(action, subject, Subject.NONE, request, Duration.ZERO);
+    }
+
+    public static Event replacement(
+            Action action, Subject subject, Subject previous, ChangeRequest request, Duration pause) {
+        return new Event(System.currentTimeMillis(), action, false, subject, previous, request, "", pause);
+    }
+
+    public static Event refusal(Action action, Subject subject, ChangeRequest request, String cause) {
+        return new Event(
+                System.currentTimeMillis(), action, true, subject, Subject.NONE, request, cause, Duration.ZERO);
+    }
+}

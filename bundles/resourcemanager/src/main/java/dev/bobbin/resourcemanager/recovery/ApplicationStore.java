@@ -1,0 +1,285 @@
+package dev.bobbin.resourcemanager.recovery;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClientProtocol;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.recovery.EndedApplication;
+import dev.bobbin.cluster.recovery.KnownNode;
+import dev.bobbin.cluster.recovery.LiveApplication;
+import dev.bobbin.cluster.recovery.Recorder;
+import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.cluster.recovery.Recovery;
+import dev.bobbin.daemon.store.Codec;
+import dev.bobbin.daemon.store.Journal;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.policy.QueueRecord;
+import dev.bobbin.kernel.protocol.KernelException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps what a kernel must remember in a store, and gives it to the next kernel. Thread-safe. */
+public final class ApplicationStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ApplicationStore.class);
+    static final String EPOCH = "epoch";
+    private static final String SUBMISSION = "submission/";
+    private static final String LIVE = "live/";
+    private static final String ENDED = "ended/";
+    private static final String NODE = "node/";
+    private static final String QUEUE = "queue/";
+
+    private final Store store;
+    private final ClusterLoop kernel;
+    private final Journal journal;
+    private final Map<ApplicationId, CompletableFuture<Void>> submitting = new ConcurrentHashMap<>();
+    private volatile ResourceTypes types;
+    private final List<Saver> savers = new CopyOnWriteArrayList<>();
+
+    /** Makes durable what is kept outside the journal, unless it is already. */
+    @FunctionalInterface
+    public interface Saver {
+        void save() throws IOException;
+    }
+
+    /** The store stays the caller's to close. */
+    public ApplicationStore(Store store, ClusterLoop kernel) {
+        this.store = store;
+        this.kernel = kernel;
+        types = kernel.call(k -> {
+            k.listen(new ClusterListener() {
+                @Override
+                public void refreshed(KernelSettings settings) {
+                    types = settings.resourceTypes();
+                }
+            });
+            return k.policies().settings().resourceTypes();
+        });
+        journal = new Journal(
+                store, new Codec(() -> types).storing(Payload.class, byte[].class, Payload::bytes, Payload::new));
+    }
+
+    /** For what the kernel does not know of, such as keys. */
+    public Journal journal() {
+        return journal;
+    }
+
+    /**
+     * Reads the store, and begins a new epoch in it. Nothing is written unless all of it can be read.
+     *
+     * @return what hands it to the kernel; see {@link Recovery#resume}
+     */
+    public Runnable load() throws IOException {
+        long epoch = journal.find(EPOCH, Long.class).orElse(-1L) + 1;
+        Map<String, Submission> submissions = journal.read(SUBMISSION, Submission.class);
+        Map<String, LiveApplication> live = journal.read(LIVE, LiveApplication.class);
+        Map<String, EndedApplication> ended = journal.read(ENDED, EndedApplication.class);
+        List<KnownNode> nodes = List.copyOf(journal.read(NODE, KnownNode.class).values());
+        List<QueueRecord> queues =
+                List.copyOf(journal.read(QUEUE, QueueRecord.class).values());
+        List<String> halfRetired =
+                ended.keySet().stream().filter(submissions::containsKey).toList();
+        submissions.keySet().removeAll(ended.keySet());
+        live.keySet().removeAll(ended.keySet());
+        for (String id : live.keySet()) {
+            if (!submissions.containsKey(id)) {
+                throw Store.damaged(store.place(), "it lacks the submission of " + id);
+            }
+        }
+        halfRetired.forEach(this::removeLive);
+        journal.put(EPOCH, epoch).await();
+        if (epoch > 0) {
+            LOG.info(
+                    "Epoch {} begins with {} live and {} ended applications and {} nodes from {}",
+                    epoch,
+                    submissions.size(),
+                    ended.size(),
+                    nodes.size(),
+                    store.place());
+        }
+        RecoveredState memory = new RecoveredState(
+                epoch,
+                List.copyOf(submissions.values()),
+                List.copyOf(live.values()),
+                List.copyOf(ended.values()),
+                nodes,
+                queues);
+        return () -> kernel.run(k -> k.memory().resume(memory, new Entries()));
+    }
+
+    /** Like {@link ClientProtocol#submit}. The kernel hears of a submission only once it is durable. */
+    public void submit(Submission submission) {
+        CompletableFuture<Void> turn = new CompletableFuture<>();
+        // A client that repeats itself must not have its answer before the first call's outcome is known.
+        for (var earlier = submitting.putIfAbsent(submission.id(), turn);
+                earlier != null;
+                earlier = submitting.putIfAbsent(submission.id(), turn)) {
+            earlier.join();
+        }
+        try {
+            if (kernel.call(k -> k.reports().outline(submission.id())).isEmpty()) {
+                storeAndSubmit(submission);
+            }
+        } finally {
+            submitting.remove(submission.id());
+            turn.complete(null);
+        }
+    }
+
+    private void storeAndSubmit(Submission submission) {
+        String key = SUBMISSION + submission.id();
+        try {
+            requireRoom();
+            journal.put(key, submission).await();
+            // This very commit may have been the first to need the reserve.
+            requireRoom();
+        } catch (IOException e) {
+            // A crash must not bring back what was refused.
+            journal.remove(key).awaitOrDefer();
+            requireHeld(store);
+            throw new KernelException(
+                    KernelException.Fault.INVALID_REQUEST,
+                    "The ResourceManager takes no new applications while it cannot store them. " + e.getMessage());
+        }
+        try {
+            kernel.run(k -> k.clients().submit(submission));
+        } catch (KernelException refusal) {
+            if (refusal.fault() != KernelException.Fault.UNAVAILABLE) {
+                journal.remove(key);
+                sync();
+            }
+            throw refusal;
+        }
+    }
+
+    private void requireRoom() throws IOException {
+        Optional<String> shortage = store.shortage();
+        if (shortage.isPresent()) {
+            throw new IOException(shortage.get());
+        }
+    }
+
+    /**
+     * Waits until all that the kernel has answered is durable.
+     *
+     * @throws KernelException as unavailable if it is not. The journal goes on trying, so the caller may ask again
+     */
+    public void sync() {
+        require(journal::flush);
+    }
+
+    /** Like {@link #sync}, for acting on a {@link ClusterListener}'s event, whose turn may not have been recorded yet. */
+    public void syncAfterEvent() {
+        kernel.run(k -> {});
+        sync();
+    }
+
+    /**
+     * Like {@link #sync}, but returns all the same if the store cannot be written. It is for what a running job needs, and what the
+     * next ResourceManager would be told again.
+     */
+    public void trySync() {
+        try {
+            journal.flush();
+        } catch (IOException e) {
+            requireHeld(store);
+        }
+    }
+
+    /** Has {@link #settle} run a saver, after those that were included before. */
+    public void include(Saver saver) {
+        savers.add(saver);
+    }
+
+    /** Like {@link #sync}, for after an administrator's change, which may be in a file of the state directory. */
+    public void settle() {
+        sync();
+        savers.forEach(this::require);
+    }
+
+    private void require(Saver saver) {
+        try {
+            saver.save();
+        } catch (IOException e) {
+            requireHeld(store);
+            throw new KernelException(
+                    KernelException.Fault.UNAVAILABLE,
+                    "The change is in force, but a crash would undo it until it can be stored. " + e.getMessage());
+        }
+    }
+
+    static void requireHeld(Store store) {
+        if (!store.isHeld()) {
+            throw new KernelException(
+                    KernelException.Fault.UNAVAILABLE, "This ResourceManager may no longer be the active one.");
+        }
+    }
+
+    private void removeLive(String id) {
+        journal.remove(LIVE + id);
+        journal.remove(SUBMISSION + id);
+    }
+
+    /** Each order of keys is such that a crash between two of them leaves something that {@link #load} understands. */
+    private final class Entries implements Recorder {
+        @Override
+        public void live(LiveApplication application) {
+            journal.put(LIVE + application.id(), application);
+        }
+
+        @Override
+        public void ended(EndedApplication application) {
+            journal.put(ENDED + application.report().id(), application);
+            removeLive(application.report().id().toString());
+        }
+
+        @Override
+        public void node(KnownNode node) {
+            journal.put(NODE + node.reported().id(), node);
+        }
+
+        @Override
+        public void forget(ApplicationId application) {
+            removeLive(application.toString());
+            journal.remove(ENDED + application);
+        }
+
+        @Override
+        public void forget(NodeId node) {
+            journal.remove(NODE + node);
+        }
+
+        @Override
+        public void queue(QueueRecord leaf) {
+            journal.put(keyOfQueue(leaf.path()), leaf);
+        }
+
+        @Override
+        public void forgetQueue(String path) {
+            journal.remove(keyOfQueue(path));
+        }
+
+        /** A submitter may choose a path, and a store takes only some characters in a key. */
+        private static String keyOfQueue(String path) {
+            return QUEUE + UUID.nameUUIDFromBytes(path.getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    @Override
+    public void close() {
+        journal.close();
+    }
+}

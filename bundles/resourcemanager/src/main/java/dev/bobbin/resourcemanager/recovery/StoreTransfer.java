@@ -1,0 +1,286 @@
+package dev.bobbin.resourcemanager.recovery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.StateFolderMirror;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.daemon.store.StoreView;
+import dev.bobbin.resourcemanager.recovery.TransferMark.State;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries the cluster's state between a ResourceManager's local store and the shared one, to wherever its configuration wants
+ * it. It never guesses: unless {@link TransferMark} shows which has the state, it refuses, and says how the operator can choose. The stores
+ * stay the caller's to close.
+ */
+public final class StoreTransfer {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreTransfer.class);
+
+    /** A store that an operator chose may have missed some epochs, whose container ids must not come again. */
+    private static final long SKIPPED_EPOCHS = 1000;
+
+    private final Store local;
+    private final EnsembleFile file;
+    private final Settings settings;
+    private final String self;
+    private final StateFolderMirror mirror;
+    private TransferMark own;
+
+    /** @param self names this ResourceManager in the others' messages */
+    public StoreTransfer(Store local, EnsembleFile file, Settings settings, String self) throws IOException {
+        this.local = local;
+        this.file = file;
+        this.settings = settings;
+        this.self = self;
+        mirror = new StateFolderMirror(file.stateDirectory());
+        own = TransferMark.of(local);
+    }
+
+    /** Notes the operator's choice for the next start. */
+    public void keep(StoreKind kind) throws IOException {
+        if (kind == StoreKind.SQLITE) {
+            if (own.is(State.ARRIVING)) {
+                throw new IOException(
+                        "The store " + local.place()
+                                + " is an unfinished copy of ZooKeeper's. To start without either, move its folder away first.");
+            }
+            skipEpochs(local);
+            markLocal(State.HELD, newMove());
+        }
+        file.choose(kind);
+        file.save();
+    }
+
+    /**
+     * For a start without high availability: returns once the local store has the state.
+     *
+     * @param ensembles asked only if the shared store may have it
+     */
+    public void toLocal(Function<Settings, Ensemble> ensembles) throws IOException {
+        if (mayBeShared()) {
+            try (Ensemble ensemble = ensembles.apply(file.beneath(settings))) {
+                ensemble.awaitConnection();
+                fetch(ensemble);
+            } catch (IOException | ConfigurationException e) {
+                throw new IOException(
+                        "This ResourceManager has run with high availability, and cannot take its store back from ZooKeeper. "
+                                + e.getMessage() + "\nTo go on with " + local.place()
+                                + " as it is, without what has happened under high availability, run "
+                                + StoreKind.SQLITE.command() + ".",
+                        e);
+            }
+        } else if (own.is(State.UNMARKED) && mirror.hasPulled()) {
+            LOG.warn("This ResourceManager goes on with {}. What it once kept in ZooKeeper stays there", local.place());
+        }
+        if (!own.is(State.HELD)) {
+            markLocal(State.HELD, own.is(State.ARRIVING) ? own.move() : newMove());
+        }
+        file.leave();
+        file.save();
+    }
+
+    private boolean mayBeShared() {
+        return file.isMember()
+                || file.choice().equals(Optional.of(StoreKind.ZOOKEEPER))
+                || switch (own.state()) {
+                    case HELD -> false;
+                    case ARRIVING, LEFT -> true;
+                    case UNMARKED -> file.lastWrite() > 0;
+                    // Under format 1, high availability left no more than these traces.
+                    case EMPTY ->
+                        file.lastWrite() > 0
+                                || mirror.hasPulled()
+                                || (mirror.hasToken()
+                                        && settings.text("yarn.resourcemanager.ha.rm-ids")
+                                                .isPresent());
+                };
+    }
+
+    private void fetch(Ensemble ensemble) throws IOException {
+        TransferMark seen = TransferMark.of(ensemble.view());
+        if (!holder(seen, ensemble.place()).equals(Optional.of(StoreKind.ZOOKEEPER))) {
+            return;
+        }
+        try (Ensemble.Claim shared = ensemble.claim()) {
+            TransferMark theirs = TransferMark.of(shared);
+            if (!theirs.equals(seen)) {
+                throw new IOException("Another ResourceManager is moving the store. Start this one again.");
+            }
+            if (theirs.is(State.EMPTY)) {
+                throw new IOException("There is no store at " + shared.place() + ".");
+            }
+            adopt(shared, theirs);
+            String move = newMove();
+            markLocal(State.ARRIVING, move);
+            copy(shared, local);
+            mirror.pull(shared);
+            new TransferMark(State.LEFT, move, self).writeTo(shared);
+            LOG.info("The store has moved from {} to {}", shared.place(), local.place());
+        }
+    }
+
+    /**
+     * A standby's regular step. It hands over the local store if that has the state, and otherwise makes the files like the active one's.
+     *
+     * @param ids of all the cluster's ResourceManagers
+     * @throws IOException if this one could not take over now
+     */
+    public void follow(Ensemble ensemble, List<String> ids) throws IOException {
+        StoreView view = ensemble.view();
+        TransferMark theirs = TransferMark.of(view);
+        Optional<StoreKind> holder = holder(theirs, ensemble.place());
+        ensemble.declareEmpty(holder.isEmpty());
+        if (holder.isEmpty()) {
+            requireAllEmpty(ensemble, ids);
+        } else if (holder.get() == StoreKind.SQLITE || file.choice().isPresent() || theirs.is(State.ARRIVING)) {
+            try (Ensemble.Claim claim = ensemble.claim()) {
+                toShared(ensemble, claim, ids);
+            }
+        } else {
+            retireLocal(ensemble.place());
+            mirror.pull(view);
+        }
+    }
+
+    /** For a takeover: returns once the claimed store has the state. */
+    public void toShared(Ensemble ensemble, Store shared, List<String> ids) throws IOException {
+        TransferMark theirs = TransferMark.of(shared);
+        Optional<StoreKind> holder = holder(theirs, shared.place());
+        if (holder.isEmpty()) {
+            requireAllEmpty(ensemble, ids);
+            new TransferMark(State.HELD, newMove(), self).writeTo(shared);
+        } else if (holder.get() == StoreKind.SQLITE) {
+            handOver(shared);
+        } else {
+            adopt(shared, theirs);
+        }
+        retireLocal(shared.place());
+        ensemble.declareEmpty(false);
+    }
+
+    private void handOver(Store shared) throws IOException {
+        String move = own.move().isEmpty() ? newMove() : own.move();
+        markLocal(State.HELD, move);
+        new TransferMark(State.ARRIVING, move, self).writeTo(shared);
+        file.leave();
+        file.save();
+        copy(local, shared);
+        new StateFolderMirror(file.stateDirectory()).push(shared);
+        markLocal(State.LEFT, move);
+        new TransferMark(State.HELD, move, self).writeTo(shared);
+        LOG.info("The store has moved from {} to {}", local.place(), shared.place());
+    }
+
+    /** Finishes a move to the shared store, or acts on the operator's choice of it. */
+    private void adopt(Store shared, TransferMark theirs) throws IOException {
+        if (file.choice().isPresent()) {
+            skipEpochs(shared);
+        }
+        if (!theirs.is(State.HELD) && !theirs.is(State.UNMARKED)) {
+            new TransferMark(State.HELD, newMove(), self).writeTo(shared);
+        }
+    }
+
+    private void retireLocal(String place) throws IOException {
+        if (own.is(State.HELD) || own.is(State.UNMARKED)) {
+            LOG.warn("The store in force is {}. What {} has stays there, unused", place, local.place());
+            markLocal(State.LEFT, newMove());
+        }
+        file.join(settings);
+        file.save();
+    }
+
+    /** Which store has the state; neither, for a cluster that this ResourceManager knows nothing of. */
+    private Optional<StoreKind> holder(TransferMark theirs, String place) throws IOException {
+        boolean isHere = own.isInForceBeside(theirs);
+        boolean isThere = theirs.isInForceBeside(own);
+        boolean isUnfinished = theirs.is(State.ARRIVING) && !isThere;
+        if (file.choice().isPresent() && !(isUnfinished && file.choice().get() == StoreKind.ZOOKEEPER)) {
+            return file.choice();
+        }
+        // A site that turned high availability on under format 1 has left its local store behind, unmarked.
+        if (isThere && (!isHere || (own.is(State.UNMARKED) && theirs.is(State.UNMARKED)))) {
+            return Optional.of(StoreKind.ZOOKEEPER);
+        }
+        if (isThere) {
+            throw new IOException("Both " + local.place() + " and " + place
+                    + " have been in use, and each may have applications that the other lacks. Stop this ResourceManager, and choose one: "
+                    + StoreKind.SQLITE.command() + " or " + StoreKind.ZOOKEEPER.command() + ".");
+        }
+        if (isHere && (theirs.is(State.EMPTY) || own.isOfSameMove(theirs))) {
+            return Optional.of(StoreKind.SQLITE);
+        }
+        if (isUnfinished) {
+            throw new IOException("The store is on its way to " + place + " from " + theirs.by()
+                    + ". If that ResourceManager has stopped, start it again.");
+        }
+        if (theirs.is(State.LEFT)) {
+            throw new IOException("The store has moved from " + place + " to " + theirs.by()
+                    + ", which was started without high availability. Start that one with it to bring the store back. To go on"
+                    + " without what has happened there, stop this one and run " + StoreKind.ZOOKEEPER.command() + ".");
+        }
+        if (file.isMember() || !own.is(State.EMPTY)) {
+            throw new IOException("This ResourceManager's store was in ZooKeeper, but there is none at " + place
+                    + ". Restore it, or correct the settings. To start with an empty one, stop this ResourceManager and run "
+                    + StoreKind.ZOOKEEPER.command() + ".");
+        }
+        return Optional.empty();
+    }
+
+    /** An empty store would have the nodes end all containers, so it is not begun while one who is absent may have the real one. */
+    private static void requireAllEmpty(Ensemble ensemble, List<String> ids) throws IOException {
+        Set<String> empty = ensemble.emptyMembers();
+        List<String> unheard = ids.stream().filter(id -> !empty.contains(id)).toList();
+        if (!unheard.isEmpty()) {
+            throw new IOException("There is no store at " + ensemble.place() + " yet, and " + String.join(", ", unheard)
+                    + " may have one to bring. Start every ResourceManager. To begin a new cluster without the others, stop this one and run "
+                    + StoreKind.ZOOKEEPER.command() + ".");
+        }
+    }
+
+    /** Makes the target's records those of the source. Files go by a mirror. */
+    private static void copy(Store source, Store target) throws IOException {
+        Map<String, Optional<byte[]>> changes = new LinkedHashMap<>();
+        target.read("").keySet().forEach(key -> changes.put(key, Optional.empty()));
+        source.read("").forEach((key, value) -> {
+            if (!StateFolderMirror.owns(key)) {
+                changes.put(key, Optional.of(value));
+            }
+        });
+        changes.remove(TransferMark.KEY);
+        target.commit(changes);
+    }
+
+    private static void skipEpochs(Store store) throws IOException {
+        Optional<byte[]> epoch = store.get(ApplicationStore.EPOCH);
+        if (epoch.isPresent()) {
+            long later = Long.parseLong(new String(epoch.get(), UTF_8)) + SKIPPED_EPOCHS;
+            store.commit(Map.of(
+                    ApplicationStore.EPOCH, Optional.of(Long.toString(later).getBytes(UTF_8))));
+        }
+    }
+
+    private void markLocal(State state, String move) throws IOException {
+        TransferMark next = new TransferMark(state, move, self);
+        next.writeTo(local);
+        own = next;
+    }
+
+    private static String newMove() {
+        return UUID.randomUUID().toString();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.bobbin.resourcemanager.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.resourcemanager.history.Event.Action;
+import dev.bobbin.resourcemanager.history.Event.Subject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HistoryTest {
+    private static final Event SWAP = Event.replacement(
+            Action.USE,
+            new Subject("scheduler", "fair", "fair@1"),
+            new Subject("scheduler", "fifo", "fifo@2"),
+            new ChangeRequest("zoë", "a trial 🧵"),
+            Duration.ofNanos(1234));
+
+    @TempDir
+    Path state;
+
+    @Test
+    void eventsSurviveARestartAndACrashInTheMiddleOfOne() throws IOException {
+        History history = new History(state);
+        history.add(SWAP);
+        history.add(SWAP);
+        Files.writeString(file(), "2030-01-01T00:00:00Z\tuse\tdo", StandardOpenOption.APPEND);
+
+        new History(state).add(SWAP);
+
+        assertThat(new History(state).latest(10)).containsExactly(SWAP, SWAP, SWAP);
+    }
+
+    @Test
+    void noTextForgesALineOrGrowsWithoutBound() throws IOException {
+        ChangeRequest request = new ChangeRequest("a\tb\r\nc\uD800", "");
+        new History(state).add(Event.refusal(Action.INSTALL, Subject.NONE, request, "x".repeat(100_000)));
+
+        Event stored = new History(state).latest(10).get(0);
+        assertThat(stored.request().who()).isEqualTo("a b c ");
+        assertThat(stored.cause()).hasSize(4000);
+    }
+
+    @Test
+    void theOldestEventsGiveWay() throws IOException {
+        new History(state).add(SWAP);
+        List<String> lines = Files.readAllLines(file());
+        Files.write(file(), Collections.nCopies(History.CAPACITY, lines.get(1)), StandardOpenOption.APPEND);
+        Event last = Event.done(Action.REFRESH, Subject.NONE, ChangeRequest.by("ann"));
+
+        new History(state).add(last);
+
+        assertThat(Files.readAllLines(file())).hasSize(1 + History.CAPACITY);
+        assertThat(new History(state).latest(2)).containsExactly(SWAP, last);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bobbin policy history, format 2\n", "bobbin policy history, format 1\nnoise\n"})
+    void aNewerOrDamagedFileIsRefusedAndLeftAlone(String content) throws IOException {
+        Files.writeString(file(), content);
+
+        assertThatThrownBy(() -> new History(state)).hasMessageContainingAll("policy-history.tsv", "Delete it");
+        assertThat(Files.readString(file())).isEqualTo(content);
+    }
+
+    private Path file() {
+        return state.resolve("policy-history.tsv");
+    }
+}
