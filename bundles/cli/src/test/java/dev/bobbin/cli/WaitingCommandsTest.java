@@ -13,7 +13,7 @@ import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginExecutor;
@@ -89,7 +89,7 @@ class WaitingCommandsTest {
     }
 
     /** Only grace is in a group. */
-    private static final class FakeHadoop implements Frontage, Realm {
+    private static final class FakeHadoop implements Frontage, Identities {
         @Override
         public User user(String name) {
             return new User(name, name.equals("grace") ? List.of("fixed") : List.of());

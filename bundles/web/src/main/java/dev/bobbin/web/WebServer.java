@@ -6,7 +6,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Protection;
 import dev.bobbin.daemon.security.AuditLog;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.access.MetricsAccess;
 import dev.bobbin.web.access.Permissions;
@@ -32,16 +32,16 @@ import javax.net.ssl.SSLContext;
 /** A daemon's web server. It binds first and serves later, since a node must know its port before it starts. */
 public final class WebServer implements AutoCloseable {
     private final Configuration configuration;
-    private final Realm realm;
+    private final Identities identities;
     private final Optional<SSLContext> tls;
     private final Listener listener;
 
     /** What lasts only for as long as a ResourceManager is active. */
     private final Deque<Runnable> ofTerm = new ArrayDeque<>();
 
-    private WebServer(Configuration configuration, Endpoint endpoint, Realm realm) throws IOException {
+    private WebServer(Configuration configuration, Endpoint endpoint, Identities identities) throws IOException {
         this.configuration = configuration;
-        this.realm = realm;
+        this.identities = identities;
         tls = configuration.protection().usesTls() ? Optional.of(KeyStores.server(configuration)) : Optional.empty();
         listener = Listener.bind(
                 configuration,
@@ -56,8 +56,9 @@ public final class WebServer implements AutoCloseable {
      *
      * @throws IOException with a message for the operator
      */
-    public static WebServer bind(Configuration configuration, Endpoint endpoint, Realm realm) throws IOException {
-        return new WebServer(configuration, endpoint, realm);
+    public static WebServer bind(Configuration configuration, Endpoint endpoint, Identities identities)
+            throws IOException {
+        return new WebServer(configuration, endpoint, identities);
     }
 
     public int port() {
@@ -67,8 +68,8 @@ public final class WebServer implements AutoCloseable {
     /** Serves an active ResourceManager's routes, and makes the administrator's token if there is none. */
     public synchronized void serve(ActiveManager manager, Standing standing) throws IOException {
         Permissions permissions =
-                new Permissions(manager.kernel(), realm, AdminToken.readOrCreate(configuration.stateDirectory()));
-        Gate gate = new Gate(realm, permissions, configuration.settings());
+                new Permissions(manager.kernel(), identities, AdminToken.readOrCreate(configuration.stateDirectory()));
+        Gate gate = new Gate(identities, permissions, configuration.settings());
         Optional<AuditLog> audit = Optional.of(new AuditLog(configuration.stateDirectory()));
 
         ApplicationProxy proxy =
@@ -96,7 +97,7 @@ public final class WebServer implements AutoCloseable {
     public synchronized void standBy(Standing standing) throws IOException {
         listener.serve(new Router(
                 RoleRoutes.ofStandby(standing, configuration.protection(), System.currentTimeMillis()),
-                new Gate(realm, RoleRoutes.NO_TOKENS, configuration.settings()),
+                new Gate(identities, RoleRoutes.NO_TOKENS, configuration.settings()),
                 Optional.empty()));
         endTerm();
     }
@@ -106,14 +107,14 @@ public final class WebServer implements AutoCloseable {
         PassCheck passes = new PassCheck(configuration, new NodeId(node.id().host(), port()).toString());
         listener.serve(new Router(
                 guarded(
-                        NodeRoutes.of(node, plugins, configuration, realm, port()),
+                        NodeRoutes.of(node, plugins, configuration, identities, port()),
                         Protection.administrators(configuration.settings())::allows),
-                new Gate(realm, passes, configuration.settings()),
+                new Gate(identities, passes, configuration.settings()),
                 Optional.of(new AuditLog(configuration.stateDirectory()))));
     }
 
     private List<Route> guarded(List<Route> routes, Predicate<User> isAdministrator) {
-        return MetricsAccess.restrict(routes, configuration.settings(), realm, isAdministrator);
+        return MetricsAccess.restrict(routes, configuration.settings(), identities, isAdministrator);
     }
 
     private void endTerm() {

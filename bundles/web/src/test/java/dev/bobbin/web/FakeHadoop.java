@@ -2,7 +2,7 @@ package dev.bobbin.web;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
-final class FakeHadoop implements Frontage, Realm {
+final class FakeHadoop implements Frontage, Identities {
     /** Who has submitted. */
     final List<String> submitters = new CopyOnWriteArrayList<>();
 

@@ -6,10 +6,10 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.Components;
-import dev.bobbin.daemon.security.Realm;
-import dev.bobbin.daemon.security.Realms;
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.hadoop.ResourceManagerProtocols.Failover;
@@ -43,9 +43,9 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     private final Semaphore changes = new Semaphore(0);
     private final Components parts;
     private final List<String> ids;
-    private final EnsembleFile file;
+    private final SharedStoreFile file;
     private final StoreTransfer transfer;
-    private final Ensemble ensemble;
+    private final LeaderElection ensemble;
     private final WebServer web;
     private final Station station;
 
@@ -59,7 +59,8 @@ final class Candidate implements Failover, Standing, AutoCloseable {
     private long restsUntil = System.nanoTime();
     private boolean isClosed;
 
-    private record Tenure(Components parts, Ensemble.Claim claim, StateFolderMirror mirror, ActiveManager manager) {}
+    private record Tenure(
+            Components parts, LeaderElection.Claim claim, StateFolderMirror mirror, ActiveManager manager) {}
 
     private Candidate(Services services, Configuration configuration, String id, Components parts) throws IOException {
         this.services = services;
@@ -69,7 +70,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         configuration.requireSupported();
         isAutomatic = Managers.failOverAutomatically(configuration.settings());
         parts.add(ResourceManagerDaemon.lock(configuration));
-        Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
+        Identities identities = services.get(LoginService.class).logIn(configuration, Endpoint.WEB);
         ids = Managers.ids(configuration.settings());
         ManagerStores stores = ManagerStores.of(services, configuration);
         file = stores.file();
@@ -77,7 +78,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
         transfer = stores.shared(parts);
         ensemble = parts.add(stores.join(configuration.settings(), id, changes::release));
         unreadiness = Optional.of("The ResourceManager " + id + " has not reached ZooKeeper yet.");
-        web = parts.add(WebServer.bind(configuration, Endpoint.WEB, realm));
+        web = parts.add(WebServer.bind(configuration, Endpoint.WEB, identities));
         web.standBy(this);
         station = parts.add(services.get(ResourceManagerProtocols.class).open(configuration, Optional.of(this)));
     }
@@ -185,7 +186,7 @@ final class Candidate implements Failover, Standing, AutoCloseable {
 
     private Tenure takeOver(Components held) throws IOException {
         Configuration onDisk = configuration.reloaded();
-        Ensemble.Claim claim = held.add(ensemble.claim());
+        LeaderElection.Claim claim = held.add(ensemble.claim());
         transfer.toShared(ensemble, claim, ids);
         StateFolderMirror mirror = new StateFolderMirror(onDisk.stateDirectory());
         mirror.pull(claim);

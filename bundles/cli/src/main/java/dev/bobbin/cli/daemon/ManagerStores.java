@@ -6,11 +6,11 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.Components;
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
-import dev.bobbin.daemon.store.Ensembles;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.ReservedStore;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
@@ -19,9 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Opens a ResourceManager's stores. The caller has locked the state directory. */
-record ManagerStores(Services services, Configuration configuration, EnsembleFile file) {
+record ManagerStores(Services services, Configuration configuration, SharedStoreFile file) {
     static ManagerStores of(Services services, Configuration configuration) throws IOException {
-        return new ManagerStores(services, configuration, new EnsembleFile(configuration.stateDirectory()));
+        return new ManagerStores(services, configuration, new SharedStoreFile(configuration.stateDirectory()));
     }
 
     /** Notes, for a ResourceManager that is stopped, that its next start is to go on with one store. */
@@ -46,8 +46,8 @@ record ManagerStores(Services services, Configuration configuration, EnsembleFil
         return transfer(Files.exists(folder()) ? parts.add(openLocal()) : Store.NONE);
     }
 
-    Ensemble join(Settings settings, String id, Runnable onChange) {
-        return services.get(Ensembles.class).join(settings, configuration.directory(), file, id, onChange);
+    LeaderElection join(Settings settings, String id, Runnable onChange) {
+        return services.get(LeaderElections.class).join(settings, configuration.directory(), file, id, onChange);
     }
 
     private StoreTransfer transfer(Store local) throws IOException {

@@ -6,8 +6,8 @@ import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
-import dev.bobbin.daemon.security.Realm;
-import dev.bobbin.daemon.security.Realms;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.host.Catalogue;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
@@ -79,8 +79,8 @@ public final class NodeDaemon implements AutoCloseable {
             Catalogue plugins,
             Function<NodeManager, NodePluginDesk> desk)
             throws IOException {
-        Realm realm = services.get(Realms.class).enter(configuration, Endpoint.NODE_WEB);
-        WebServer web = parts.add(WebServer.bind(configuration, Endpoint.NODE_WEB, realm));
+        Identities identities = services.get(LoginService.class).logIn(configuration, Endpoint.NODE_WEB);
+        WebServer web = parts.add(WebServer.bind(configuration, Endpoint.NODE_WEB, identities));
         NodeManager node = parts.add(services.get(NodeManagers.class).start(configuration, web.port(), plugins));
         web.serve(node, desk.apply(node));
         return new NodeDaemon(parts, node);

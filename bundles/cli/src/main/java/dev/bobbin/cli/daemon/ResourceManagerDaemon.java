@@ -5,8 +5,8 @@ import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
-import dev.bobbin.daemon.security.Realm;
-import dev.bobbin.daemon.security.Realms;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.ResourceManagerProtocols;
 import dev.bobbin.host.PluginHost;
@@ -35,12 +35,12 @@ public final class ResourceManagerDaemon implements AutoCloseable {
         boolean recovers = configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
         return Components.assemble(parts -> {
             parts.add(lock(configuration));
-            Realm realm = services.get(Realms.class).enter(configuration, Endpoint.WEB);
+            Identities identities = services.get(LoginService.class).logIn(configuration, Endpoint.WEB);
             Store store = recovers ? ManagerStores.of(services, configuration).alone(parts) : Store.NONE;
             var station = parts.add(services.get(ResourceManagerProtocols.class).open(configuration, Optional.empty()));
             ActiveManager manager = parts.add(Term.begin(services, configuration, station, store, warnings))
                     .manager();
-            parts.add(WebServer.bind(configuration, Endpoint.WEB, realm))
+            parts.add(WebServer.bind(configuration, Endpoint.WEB, identities))
                     .serve(manager, new Standing.Alone(recovers ? "SQLite" : "none"));
             return new ResourceManagerDaemon(parts, manager);
         });

@@ -2,7 +2,7 @@ package dev.bobbin.cli.demo;
 
 import dev.bobbin.cli.run.Job;
 import dev.bobbin.cli.run.ShellCommand;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ final class PrimeCount {
                 "memory-mb=" + memoryMb,
                 List.of(),
                 Map.of(),
-                Layout.of(containers),
+                ContainerLayout.of(containers),
                 command);
     }
 

@@ -6,7 +6,7 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.web.api.FitRequest;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ public record Job(
         String resources,
         List<String> files,
         Map<String, String> environment,
-        Layout layout,
+        ContainerLayout layout,
         ShellCommand command) {
     public Job {
         files = List.copyOf(files);

@@ -3,9 +3,9 @@ package dev.bobbin.cli.run;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.hadoop.client.ApplicationMaster;
 import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Master;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.hadoop.client.YarnClients;
 import dev.bobbin.web.api.Transport;
@@ -49,7 +49,7 @@ public final class JobRunner {
             wait.doubt();
         }
         try {
-            List<Group> groups = application.submit(spec);
+            List<ContainerGroup> groups = application.submit(spec);
             try (Supervisor supervisor =
                     new Supervisor(transport, job, groups, application, register(), audience, wait)) {
                 wait.restart();
@@ -76,11 +76,11 @@ public final class JobRunner {
         }
     }
 
-    private Master register() throws IOException, InterruptedException {
+    private ApplicationMaster register() throws IOException, InterruptedException {
         Pace pace = new Pace();
         Wait wait = new Wait(nanos);
         while (true) {
-            Optional<Master> master = application.tryToRegister();
+            Optional<ApplicationMaster> master = application.tryToRegister();
             if (master.isPresent()) {
                 return master.get();
             }

@@ -1,6 +1,6 @@
 package dev.bobbin.cli.run;
 
-import dev.bobbin.hadoop.client.Master.Lease;
+import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
 import dev.bobbin.web.api.Transport;
 import java.io.BufferedInputStream;
 import java.io.EOFException;

@@ -2,7 +2,7 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.run.Audience.Channel;
-import dev.bobbin.hadoop.client.Master.Lease;
+import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
 import dev.bobbin.web.api.Transport;
 import java.io.IOException;
 import java.util.List;

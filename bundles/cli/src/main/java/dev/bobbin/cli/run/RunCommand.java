@@ -4,7 +4,7 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.hadoop.client.YarnClients;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -98,8 +98,9 @@ public final class RunCommand implements Callable<Integer> {
 
     private Job job() throws IOException {
         try {
-            if (count < 1 || count > Layout.MAX_CONTAINERS) {
-                throw new IllegalArgumentException("-n must be from 1 to " + Layout.MAX_CONTAINERS + ", not " + count);
+            if (count < 1 || count > ContainerLayout.MAX_CONTAINERS) {
+                throw new IllegalArgumentException(
+                        "-n must be from 1 to " + ContainerLayout.MAX_CONTAINERS + ", not " + count);
             }
             return new Job(
                     Objects.requireNonNullElse(name, command.get(0)),
@@ -108,7 +109,7 @@ public final class RunCommand implements Callable<Integer> {
                     String.join(",", resources),
                     files,
                     Variables.of(variables),
-                    new Layout(count, Optional.ofNullable(placement), isGang),
+                    new ContainerLayout(count, Optional.ofNullable(placement), isGang),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {
             throw new ParameterException(Objects.requireNonNull(spec).commandLine(), e.getMessage());

@@ -2,12 +2,12 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cli.run.Tasks.Task;
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Master;
-import dev.bobbin.hadoop.client.Master.Ending;
-import dev.bobbin.hadoop.client.Master.Launch;
-import dev.bobbin.hadoop.client.Master.Lease;
-import dev.bobbin.hadoop.client.Master.News;
+import dev.bobbin.hadoop.client.ApplicationMaster;
+import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
+import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
+import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
+import dev.bobbin.hadoop.client.ApplicationMaster.News;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.web.api.Transport;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class Supervisor implements AutoCloseable {
 
     private final Job job;
     private final UnmanagedApplication application;
-    private final Master master;
+    private final ApplicationMaster master;
     private final Audience audience;
     private final Transport transport;
     private final Wait wait;
@@ -55,9 +55,9 @@ final class Supervisor implements AutoCloseable {
     Supervisor(
             Transport transport,
             Job job,
-            List<Group> groups,
+            List<ContainerGroup> groups,
             UnmanagedApplication application,
-            Master master,
+            ApplicationMaster master,
             Audience audience,
             Wait wait) {
         this.job = job;

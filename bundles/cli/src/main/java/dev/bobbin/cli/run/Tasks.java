@@ -2,9 +2,9 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ExitStatus;
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Master.Ending;
-import dev.bobbin.hadoop.client.Master.Lease;
+import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
+import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,18 +41,18 @@ final class Tasks {
 
     private final int count;
     private final Consumer<String> notices;
-    private final List<Group> groups;
+    private final List<ContainerGroup> groups;
     private final List<Deque<Integer>> waiting = new ArrayList<>();
     private final int[] losses;
     private final SortedSet<Integer> failed = new TreeSet<>();
     private int succeeded;
 
     /** Indexes run through the groups in their order. */
-    Tasks(List<Group> groups, Consumer<String> notices) {
+    Tasks(List<ContainerGroup> groups, Consumer<String> notices) {
         this.groups = groups;
         this.notices = notices;
         int next = 0;
-        for (Group group : groups) {
+        for (ContainerGroup group : groups) {
             waiting.add(IntStream.range(next, next + group.count())
                     .boxed()
                     .collect(Collectors.toCollection(ArrayDeque::new)));

@@ -6,12 +6,12 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.hadoop.client.ApplicationMaster;
+import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
+import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
+import dev.bobbin.hadoop.client.ApplicationMaster.News;
 import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Master;
-import dev.bobbin.hadoop.client.Master.Ending;
-import dev.bobbin.hadoop.client.Master.Launch;
-import dev.bobbin.hadoop.client.Master.News;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** A scripted cluster. A container writes its output at once, and ends at the next heartbeat. */
-final class FakeCluster implements UnmanagedApplication, Master {
+final class FakeCluster implements UnmanagedApplication, ApplicationMaster {
     static final ApplicationId ID = new ApplicationId(1, 1);
 
     final List<String> calls = new ArrayList<>();
@@ -125,13 +125,13 @@ final class FakeCluster implements UnmanagedApplication, Master {
     }
 
     @Override
-    public List<Group> submit(ApplicationSpec spec) {
+    public List<ContainerGroup> submit(ApplicationSpec spec) {
         calls.add("submit " + resourceTypes().format(spec.size()));
-        return List.of(new Group("", spec.layout().count()));
+        return List.of(new ContainerGroup("", spec.layout().count()));
     }
 
     @Override
-    public Optional<Master> tryToRegister() {
+    public Optional<ApplicationMaster> tryToRegister() {
         return Optional.of(this);
     }
 

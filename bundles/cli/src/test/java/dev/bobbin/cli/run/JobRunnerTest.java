@@ -7,7 +7,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.run.Audience.Channel;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.web.api.Transport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -209,7 +209,7 @@ class JobRunnerTest implements Audience {
                 resources,
                 List.of(),
                 Map.of(),
-                Layout.of(count),
+                ContainerLayout.of(count),
                 ShellCommand.of("true"));
         return new JobRunner(cluster, Transport.PLAIN, this, cluster.nanos::get).run(job);
     }

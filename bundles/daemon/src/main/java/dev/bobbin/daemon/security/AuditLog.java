@@ -33,9 +33,9 @@ public final class AuditLog {
      *
      * @param address where the call came from; empty for the daemon's own doing
      */
-    public record Deed(String user, String address, String operation, String target) {}
+    public record Event(String user, String address, String operation, String target) {}
 
-    /** Does a deed. */
+    /** The operation itself. */
     @FunctionalInterface
     public interface Work<T, E extends Exception> {
         T run() throws E;
@@ -46,25 +46,25 @@ public final class AuditLog {
     }
 
     /** Notes the outcome of some work, which has been refused if it throws. */
-    public <T, E extends Exception> T attend(Deed deed, Work<T, E> work) throws E {
+    public <T, E extends Exception> T record(Event event, Work<T, E> work) throws E {
         try {
             T result = work.run();
-            note(deed, true, "");
+            note(event, true, "");
             return result;
         } catch (Exception refusal) {
-            note(deed, false, String.valueOf(refusal.getMessage()));
+            note(event, false, String.valueOf(refusal.getMessage()));
             throw refusal;
         }
     }
 
     /** If the file cannot be written, the line goes to the daemon's log. */
-    public void note(Deed deed, boolean isDone, String detail) {
+    public void note(Event event, boolean isDone, String detail) {
         String line = MAPPER.createObjectNode()
                 .put("time", Instant.now().toString())
-                .put("user", cut(deed.user()))
-                .put("address", deed.address())
-                .put("operation", cut(deed.operation()))
-                .put("target", cut(deed.target()))
+                .put("user", cut(event.user()))
+                .put("address", event.address())
+                .put("operation", cut(event.operation()))
+                .put("target", cut(event.target()))
                 .put("outcome", isDone ? "done" : "refused")
                 .put("detail", cut(detail))
                 .toString();

@@ -11,7 +11,7 @@ import java.util.Optional;
  * @param files local paths or file system URIs, each of which appears in every container under its own name
  */
 public record ApplicationSpec(
-        String name, String queue, Optional<String> label, Resources size, Layout layout, List<String> files) {
+        String name, String queue, Optional<String> label, Resources size, ContainerLayout layout, List<String> files) {
     public ApplicationSpec {
         files = List.copyOf(files);
     }

@@ -20,7 +20,7 @@ public interface UnmanagedApplication extends AutoCloseable {
     List<Resources> nodeSizes() throws IOException;
 
     /** Reads the layout, checks and stages the files, and only then submits. Returns the layout's groups. */
-    List<Group> submit(ApplicationSpec spec) throws IOException;
+    List<ContainerGroup> submit(ApplicationSpec spec) throws IOException;
 
     /**
      * Registers as the master of the submitted application.
@@ -28,7 +28,7 @@ public interface UnmanagedApplication extends AutoCloseable {
      * @return empty while the ResourceManager holds the application back
      * @throws IOException if it has been refused or killed, too
      */
-    Optional<Master> tryToRegister() throws IOException;
+    Optional<ApplicationMaster> tryToRegister() throws IOException;
 
     /** What the ResourceManager says of the application, such as why it waits. Often nothing. */
     String diagnostics() throws IOException;

@@ -117,14 +117,14 @@ record AdminService(
         });
     }
 
-    private <R> CallTable.Handler<R> guarded(String deed, CallTable.Handler<R> handler) {
-        return audit.of(deed, request -> "", request -> {
+    private <R> CallTable.Handler<R> guarded(String event, CallTable.Handler<R> handler) {
+        return audit.of(event, request -> "", request -> {
             User caller = callers.current();
             if (!caller.name().equals(daemonUser)
                     && !kernel.call(k -> k.access().isAdministrator(caller))) {
                 throw new KernelException(
                         KernelException.Fault.ACCESS_DENIED,
-                        "User " + caller.name() + " may not " + deed + ": that is for those in yarn.admin.acl.");
+                        "User " + caller.name() + " may not " + event + ": that is for those in yarn.admin.acl.");
             }
 
             try {

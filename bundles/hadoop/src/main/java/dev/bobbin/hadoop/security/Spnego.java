@@ -3,8 +3,8 @@ package dev.bobbin.hadoop.security;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.daemon.security.Realm;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.hadoop.wire.Causes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivilegedActionException;
@@ -28,29 +28,29 @@ record Spnego(Subject server) {
     static Spnego of(Configuration configuration, Endpoint web) {
         Path keytab = Stream.of(
                         web.daemon() + ".webapp.spnego-keytab-file", HTTP + "kerberos.keytab", web.daemon() + ".keytab")
-                .flatMap(key -> HadoopRealms.keytab(configuration, key).stream())
+                .flatMap(key -> HadoopLoginService.keytab(configuration, key).stream())
                 .findFirst()
                 .orElseThrow(() -> new ConfigurationException("SPNEGO needs " + HTTP + "kerberos.keytab"));
         return new Spnego(new Subject(true, Set.of(), Set.of(), Set.of(KeyTab.getUnboundInstance(keytab.toFile()))));
     }
 
-    Realm.Negotiated accept(String token) throws IOException {
+    Identities.Negotiated accept(String token) throws IOException {
         try {
             byte[] offer = Base64.getDecoder().decode(token);
-            return Subject.doAs(server, (PrivilegedExceptionAction<Realm.Negotiated>) () -> accept(offer));
+            return Subject.doAs(server, (PrivilegedExceptionAction<Identities.Negotiated>) () -> accept(offer));
         } catch (PrivilegedActionException | IllegalArgumentException e) {
-            throw new IOException("Kerberos has refused the ticket: " + Failures.rootCause(e), e);
+            throw new IOException("Kerberos has refused the ticket: " + Causes.rootCause(e), e);
         }
     }
 
-    private static Realm.Negotiated accept(byte[] offer) throws GSSException, IOException {
+    private static Identities.Negotiated accept(byte[] offer) throws GSSException, IOException {
         GSSContext context = GSSManager.getInstance().createContext((GSSCredential) null);
         try {
             byte[] reply = context.acceptSecContext(offer, 0, offer.length);
             if (!context.isEstablished()) {
                 throw new IOException("the caller offers another mechanism first");
             }
-            return new Realm.Negotiated(
+            return new Identities.Negotiated(
                     new HadoopKerberosName(context.getSrcName().toString()).getShortName(),
                     reply == null ? "" : Base64.getEncoder().encodeToString(reply));
         } finally {

@@ -27,7 +27,7 @@ public final class HadoopSettings {
             try {
                 UserGroupInformation.setConfiguration(hadoop);
             } catch (IllegalArgumentException e) {
-                throw new ConfigurationException("Kerberos is not set up on this machine: " + Failures.rootCause(e)
+                throw new ConfigurationException("Kerberos is not set up on this machine: " + Causes.rootCause(e)
                         + ". Write /etc/krb5.conf, or put -Djava.security.krb5.conf=FILE in BOBBIN_OPTS.");
             }
             return hadoop;

@@ -139,7 +139,7 @@ public final class RpcServer implements AutoCloseable {
                                     : "the address is not this machine's, or the port is privileged. Choose another."),
                     e);
         } catch (SocketException e) {
-            throw new IOException(failure + Failures.rootCause(e), e);
+            throw new IOException(failure + Causes.rootCause(e), e);
         }
     }
 

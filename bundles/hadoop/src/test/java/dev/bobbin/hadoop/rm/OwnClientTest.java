@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.hadoop.client.ApplicationMaster;
+import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
+import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
+import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
 import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.Layout;
-import dev.bobbin.hadoop.client.Master;
-import dev.bobbin.hadoop.client.Master.Ending;
-import dev.bobbin.hadoop.client.Master.Launch;
-import dev.bobbin.hadoop.client.Master.Lease;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.hadoop.client.rpc.RpcYarnClients;
 import dev.bobbin.hadoop.wire.Ids;
@@ -80,7 +80,7 @@ class OwnClientTest {
 
     @Test
     void runsAContainerFromAskToUnregistration() throws Exception {
-        Master master = register(
+        ApplicationMaster master = register(
                 Optional.empty(),
                 List.of(Files.writeString(directory.resolve("in put.txt"), "x").toString()));
         Lease lease = firstGrant(master);
@@ -104,7 +104,7 @@ class OwnClientTest {
 
     @Test
     void asksForTheCustomResourceAndForNoMoreThanIsWanted() throws Exception {
-        Master master = register(Optional.empty(), List.of());
+        ApplicationMaster master = register(Optional.empty(), List.of());
         List<Lease> held = new ArrayList<>();
         await().until(() -> held.addAll(
                         master.heartbeat(List.of(4 - held.size()), List.of(), 0).granted())
@@ -121,7 +121,7 @@ class OwnClientTest {
 
     @Test
     void passesOnANodesRefusalWithoutItsStackTrace() throws Exception {
-        Master master = register(Optional.empty(), List.of());
+        ApplicationMaster master = register(Optional.empty(), List.of());
         Lease lease = firstGrant(master);
         node.refusals.add(new YarnException("Not today"));
 
@@ -131,7 +131,7 @@ class OwnClientTest {
 
     @Test
     void saysWhoKilledIt() throws Exception {
-        Master master = register(Optional.empty(), List.of());
+        ApplicationMaster master = register(Optional.empty(), List.of());
         cluster.kernel.run(kernel -> kernel.clients().kill(application.id(), "By the operator."));
 
         assertThatThrownBy(() -> master.heartbeat(List.of(1), List.of(), 0))
@@ -140,7 +140,7 @@ class OwnClientTest {
 
     @Test
     void doesNotRepeatAnAskThatIsRefused() throws Exception {
-        Master master = register(Optional.of("ssd"), List.of());
+        ApplicationMaster master = register(Optional.of("ssd"), List.of());
 
         assertThatThrownBy(() -> master.heartbeat(List.of(1), List.of(), 0))
                 .hasMessage("Invalid resource request: the cluster has no node label 'ssd'.");
@@ -164,12 +164,12 @@ class OwnClientTest {
         assertThat(cluster.client.getApplications()).isEmpty();
     }
 
-    private Master register(Optional<String> label, List<String> files) throws IOException {
-        application.submit(new ApplicationSpec("test", "default", label, SIZE, Layout.of(1), files));
+    private ApplicationMaster register(Optional<String> label, List<String> files) throws IOException {
+        application.submit(new ApplicationSpec("test", "default", label, SIZE, ContainerLayout.of(1), files));
         return await().until(application::tryToRegister, Optional::isPresent).orElseThrow();
     }
 
-    private static Lease firstGrant(Master master) {
+    private static Lease firstGrant(ApplicationMaster master) {
         return await().until(() -> master.heartbeat(List.of(1), List.of(), 0).granted(), granted -> !granted.isEmpty())
                 .get(0);
     }

@@ -78,10 +78,10 @@ final class Bpf {
         return NativeLibrary.getInstance("c").getFunction(function).invokeInt(arguments);
     }
 
-    private static int checked(String deed, int result) throws IOException {
+    private static int checked(String event, int result) throws IOException {
         if (result < 0) {
             Object[] error = {Native.getLastError()};
-            throw new IOException("cannot " + deed + " ("
+            throw new IOException("cannot " + event + " ("
                     + NativeLibrary.getInstance("c").getFunction("strerror").invokeString(error, false) + ")");
         }
         return result;

@@ -1,7 +1,7 @@
 package dev.bobbin.node.container;
 
 import dev.bobbin.node.NodeManager;
-import dev.bobbin.node.port.ContainerReport;
+import dev.bobbin.node.port.ContainerStatus;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.Execution;
@@ -68,8 +68,8 @@ final class Container {
         return isEndReported;
     }
 
-    ContainerReport report() {
-        return new ContainerReport(launch.id(), launch.token(), exit);
+    ContainerStatus report() {
+        return new ContainerStatus(launch.id(), launch.token(), exit);
     }
 
     NodeManager.Resident resident() {

@@ -8,8 +8,8 @@ import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.logs.LogKeeper;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.ContainerDesk;
-import dev.bobbin.node.port.ContainerReport;
+import dev.bobbin.node.port.ContainerManager;
+import dev.bobbin.node.port.ContainerStatus;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.RefusedException;
@@ -39,7 +39,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The containers and applications on a node. Each container has a thread while it lives. Thread-safe. */
-public final class Containers implements ContainerDesk, AutoCloseable {
+public final class Containers implements ContainerManager, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Containers.class);
     private static final int REMEMBERED = 10_000;
     private static final Duration CLEAN_UP = Duration.ofSeconds(5);
@@ -225,7 +225,7 @@ public final class Containers implements ContainerDesk, AutoCloseable {
     }
 
     @Override
-    public ContainerReport status(ContainerId id) throws RefusedException {
+    public ContainerStatus status(ContainerId id) throws RefusedException {
         return find(id).report();
     }
 
@@ -257,7 +257,7 @@ public final class Containers implements ContainerDesk, AutoCloseable {
         return List.copyOf(containers.values());
     }
 
-    public List<ContainerReport> reports() {
+    public List<ContainerStatus> reports() {
         return all().stream().map(Container::report).toList();
     }
 
@@ -278,8 +278,8 @@ public final class Containers implements ContainerDesk, AutoCloseable {
      *
      * @param delivered the reports that it has answered
      */
-    public synchronized void forget(List<ContainerReport> delivered, Set<ContainerId> acknowledged) {
-        for (ContainerReport report : delivered) {
+    public synchronized void forget(List<ContainerStatus> delivered, Set<ContainerId> acknowledged) {
+        for (ContainerStatus report : delivered) {
             ContainerId id = report.id();
             Container container = Objects.requireNonNull(containers.get(id));
             if (acknowledged.contains(id)) {

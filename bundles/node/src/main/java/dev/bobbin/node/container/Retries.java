@@ -1,6 +1,6 @@
 package dev.bobbin.node.container;
 
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -8,10 +8,10 @@ import java.util.Deque;
 
 /** Counts one container's failures against its rules. */
 final class Retries {
-    private final RetryRules rules;
+    private final RetryContext rules;
     private final Deque<Instant> failures = new ArrayDeque<>();
 
-    Retries(RetryRules rules) {
+    Retries(RetryContext rules) {
         this.rules = rules;
     }
 

@@ -18,7 +18,7 @@ import dev.bobbin.node.localise.ResourceCache;
 import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.process.MemoryLimit;
@@ -149,7 +149,7 @@ public final class Runner {
     }
 
     private Exit execute(Container container, Workspace space, Sandbox sandbox, Execution first) throws IOException {
-        RetryRules rules = container.launch().program().retries();
+        RetryContext rules = container.launch().program().retries();
         Retries retries = new Retries(rules);
         for (Execution execution = first; ; execution = sandbox.start()) {
             Exit exit = executeOnce(container, space, execution);

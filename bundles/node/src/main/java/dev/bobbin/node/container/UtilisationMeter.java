@@ -1,8 +1,8 @@
 package dev.bobbin.node.container;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.node.port.NodeReport.Load;
-import dev.bobbin.node.port.NodeReport.Utilisation;
+import dev.bobbin.node.port.StatusReport.Load;
+import dev.bobbin.node.port.StatusReport.Utilisation;
 import dev.bobbin.node.process.Machine;
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.Proc.Memory;

@@ -5,10 +5,10 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.node.container.Containers;
 import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.Exit;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
+import dev.bobbin.node.port.HeartbeatResponse;
+import dev.bobbin.node.port.NodeResources;
 import dev.bobbin.node.port.RefusedException;
-import dev.bobbin.node.port.Supply;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,14 +30,14 @@ final class Heartbeat {
             new Exit(ExitStatus.STOPPED_BY_RESOURCE_MANAGER, "Container killed by the ResourceManager.");
 
     private final ClusterLink link;
-    private final Supplier<Supply> supply;
+    private final Supplier<NodeResources> supply;
     private final Containers containers;
-    private final Supplier<NodeReport> reports;
+    private final Supplier<StatusReport> reports;
     private final Semaphore news;
     private final Thread thread = Threads.named("heartbeat").newThread(this::run);
     private final CompletableFuture<Void> registered = new CompletableFuture<>();
     private final CompletableFuture<String> failed = new CompletableFuture<>();
-    private Supply offered;
+    private NodeResources offered;
     private volatile boolean known;
     private volatile boolean stopping;
     private volatile boolean dismissed;
@@ -45,9 +45,9 @@ final class Heartbeat {
     /** A permit of {@code news} brings the next heartbeat forward to now. */
     Heartbeat(
             ClusterLink link,
-            Supplier<Supply> supply,
+            Supplier<NodeResources> supply,
             Containers containers,
-            Supplier<NodeReport> reports,
+            Supplier<StatusReport> reports,
             Semaphore news) {
         this.link = link;
         this.supply = supply;
@@ -90,14 +90,14 @@ final class Heartbeat {
     private String beatUntilDismissed() throws InterruptedException {
         while (!stopping) {
             news.drainPermits();
-            NodeReport report = reports.get();
-            Orders orders = known && offered.isSameAs(supply.get()) ? beat(report) : register(report);
-            if (orders instanceof Orders.Shutdown shutdown) {
+            StatusReport report = reports.get();
+            HeartbeatResponse orders = known && offered.isSameAs(supply.get()) ? beat(report) : register(report);
+            if (orders instanceof HeartbeatResponse.Shutdown shutdown) {
                 dismissed = true;
                 return shutdown.cause();
-            } else if (orders instanceof Orders.Unreachable unreachable) {
+            } else if (orders instanceof HeartbeatResponse.Unreachable unreachable) {
                 return unreachable.cause();
-            } else if (orders instanceof Orders.Proceed proceed) {
+            } else if (orders instanceof HeartbeatResponse.Proceed proceed) {
                 obey(proceed);
                 if (news.tryAcquire(proceed.pause().toMillis(), TimeUnit.MILLISECONDS)) {
                     LOG.debug("Reporting early");
@@ -110,26 +110,26 @@ final class Heartbeat {
         throw new InterruptedException();
     }
 
-    private Orders register(NodeReport report) {
+    private HeartbeatResponse register(StatusReport report) {
         try {
             offered = supply.get();
-            Orders orders = link.register(offered, report);
-            if (orders instanceof Orders.Proceed) {
+            HeartbeatResponse orders = link.register(offered, report);
+            if (orders instanceof HeartbeatResponse.Proceed) {
                 LOG.info("Registered {} with {}", link.id(), offered);
                 known = true;
                 registered.complete(null);
             }
             return orders;
         } catch (IOException e) {
-            return new Orders.Unreachable("Cannot register with the ResourceManager: " + e.getMessage());
+            return new HeartbeatResponse.Unreachable("Cannot register with the ResourceManager: " + e.getMessage());
         }
     }
 
-    private Orders beat(NodeReport report) throws InterruptedException {
+    private HeartbeatResponse beat(StatusReport report) throws InterruptedException {
         while (!stopping) {
             try {
-                Orders orders = link.heartbeat(report);
-                if (orders instanceof Orders.Proceed proceed) {
+                HeartbeatResponse orders = link.heartbeat(report);
+                if (orders instanceof HeartbeatResponse.Proceed proceed) {
                     containers.forget(report.containers(), Set.copyOf(proceed.forget()));
                 }
                 return orders;
@@ -144,7 +144,7 @@ final class Heartbeat {
         throw new InterruptedException();
     }
 
-    private void obey(Orders.Proceed orders) {
+    private void obey(HeartbeatResponse.Proceed orders) {
         for (ContainerId container : orders.kill()) {
             try {
                 containers.requestStop(container, KILLED);
@@ -152,7 +152,7 @@ final class Heartbeat {
                 LOG.debug("Nothing to kill: {}", e.getMessage());
             }
         }
-        for (Orders.Signalling order : orders.signals()) {
+        for (HeartbeatResponse.Signalling order : orders.signals()) {
             try {
                 containers.signal(order.container(), order.signal());
             } catch (RefusedException e) {

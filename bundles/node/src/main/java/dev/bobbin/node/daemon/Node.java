@@ -29,8 +29,8 @@ import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.NodePorts;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Supply;
+import dev.bobbin.node.port.NodeResources;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.process.Account;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.recovery.Legacy;
@@ -161,8 +161,8 @@ final class Node implements NodeManager {
         news.release();
     }
 
-    private NodeReport report(LogKeeper logs, UtilisationMeter meter) {
-        return new NodeReport(
+    private StatusReport report(LogKeeper logs, UtilisationMeter meter) {
+        return new StatusReport(
                 // The ResourceManager ends an unhealthy node's containers, and an obstacle harms none that runs.
                 health(containers.isIdle()),
                 obstacle().isEmpty(),
@@ -198,14 +198,14 @@ final class Node implements NodeManager {
         return logbook.fault().or(launches::fault);
     }
 
-    private Supply supply() {
+    private NodeResources supply() {
         return offering.with(devices.inventory());
     }
 
     /** Faults of devices and labels leave a node healthy, since it can still run other work. */
-    private NodeReport.Health health(boolean countsObstacle) {
+    private StatusReport.Health health(boolean countsObstacle) {
         Optional<String> obstacle = obstacle();
-        NodeReport.Health health = disks.health();
+        StatusReport.Health health = disks.health();
         List<String> failing = scripts.faults();
         String report = Stream.of(
                         obstacle.stream().toList(),
@@ -216,7 +216,7 @@ final class Node implements NodeManager {
                 .flatMap(List::stream)
                 .filter(fault -> !fault.isEmpty())
                 .collect(Collectors.joining("; "));
-        return new NodeReport.Health(
+        return new StatusReport.Health(
                 health.healthy() && failing.isEmpty() && !(countsObstacle && obstacle.isPresent()),
                 report.substring(0, Math.min(report.length(), LONGEST_REPORT)),
                 health.checked());
@@ -229,7 +229,7 @@ final class Node implements NodeManager {
 
     @Override
     public Status status() {
-        NodeReport.Health health = health(true);
+        StatusReport.Health health = health(true);
         return new Status(supply().capacity(), health.healthy(), health.report(), health.checked());
     }
 

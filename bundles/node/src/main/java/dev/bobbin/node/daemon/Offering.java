@@ -6,7 +6,7 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.node.device.Inventory;
-import dev.bobbin.node.port.Supply;
+import dev.bobbin.node.port.NodeResources;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +43,7 @@ final class Offering {
         return onDisk.capacity().vcores();
     }
 
-    Supply with(Inventory devices) {
+    NodeResources with(Inventory devices) {
         OnDisk now = onDisk;
         ResourceTypes types = now.configuration().resourceTypes();
         Resources capacity = now.capacity();
@@ -51,7 +51,7 @@ final class Offering {
             capacity = capacity.with(
                     index, devices.counts().getOrDefault(types.get(index).name(), capacity.get(index)));
         }
-        return new Supply(types, capacity, devices.sharesGpus());
+        return new NodeResources(types, capacity, devices.sharesGpus());
     }
 
     /** Reads the files again, and says whether they have changed. A fault in them changes nothing, and is logged once. */

@@ -1,7 +1,7 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.DeviceShare;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ record Need(String type, int count, int thousandths, OptionalLong slot) {
     static final String GPU_MILLI = "bobbin/gpu-milli";
 
     /** Types that are no devices here are plain counts, and need nothing. */
-    static List<Need> of(Extras granted, Set<String> deviceTypes) throws IOException {
+    static List<Need> of(ExtendedResources granted, Set<String> deviceTypes) throws IOException {
         List<Need> needs = new ArrayList<>();
         new TreeMap<>(granted.amounts()).forEach((type, count) -> {
             if (count > 0 && deviceTypes.contains(type)) {

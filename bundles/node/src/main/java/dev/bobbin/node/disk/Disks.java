@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.port.NodeReport;
+import dev.bobbin.node.port.StatusReport;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -138,11 +138,11 @@ public final class Disks implements AutoCloseable {
         checked = Instant.now();
     }
 
-    public NodeReport.Health health() {
+    public StatusReport.Health health() {
         String report = Stream.of(local.report(), logs.report())
                 .filter(text -> !text.isEmpty())
                 .collect(Collectors.joining("; "));
-        return new NodeReport.Health(local.healthy() && logs.healthy(), report, checked);
+        return new StatusReport.Health(local.healthy() && logs.healthy(), report, checked);
     }
 
     @Override

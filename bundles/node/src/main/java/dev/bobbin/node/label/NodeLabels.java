@@ -1,7 +1,7 @@
 package dev.bobbin.node.label;
 
 import dev.bobbin.config.Configuration;
-import dev.bobbin.node.port.Labels;
+import dev.bobbin.node.port.ReportedLabels;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -49,10 +49,10 @@ public final class NodeLabels {
     }
 
     /** The operator's attributes win over those that the node has found itself. */
-    public Labels with(Map<String, String> found) {
+    public ReportedLabels with(Map<String, String> found) {
         Map<String, String> all = new HashMap<>(found);
         attributes.flatMap(Provider::value).ifPresent(all::putAll);
-        return new Labels(partition.flatMap(Provider::value), all);
+        return new ReportedLabels(partition.flatMap(Provider::value), all);
     }
 
     /** Why the labels may be out of date. */

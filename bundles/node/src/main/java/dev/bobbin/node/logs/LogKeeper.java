@@ -6,7 +6,7 @@ import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.Janitor;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogStore;
-import dev.bobbin.node.port.NodeReport;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.recovery.Logbook;
 import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
@@ -60,7 +60,7 @@ public final class LogKeeper implements AutoCloseable {
     private final Set<ApplicationId> rolling = ConcurrentHashMap.newKeySet();
     private final Map<ApplicationId, Instant> retainedSince = new ConcurrentHashMap<>();
     private final Map<ApplicationId, Retry> retries = new ConcurrentHashMap<>();
-    private final Queue<NodeReport.Upload> uploads = new ConcurrentLinkedQueue<>();
+    private final Queue<StatusReport.Upload> uploads = new ConcurrentLinkedQueue<>();
 
     /** The store is null if aggregation is off. Logs that are on the disks already are retained from now. */
     public LogKeeper(Settings settings, LocalLogs local, @Nullable LogStore store, Janitor janitor, Logbook logbook) {
@@ -153,7 +153,7 @@ public final class LogKeeper implements AutoCloseable {
     /** The ResourceManager awaits a word from every node that it granted a container on, even if none was started. */
     public void applicationFinishedElsewhere(ApplicationId application) {
         if (store != null && local.containers(application).isEmpty()) {
-            uploads.add(new NodeReport.Upload(application, true, null));
+            uploads.add(new StatusReport.Upload(application, true, null));
         }
     }
 
@@ -163,7 +163,7 @@ public final class LogKeeper implements AutoCloseable {
             if (deleteUploaded) {
                 janitor.discard(files);
             }
-            uploads.add(new NodeReport.Upload(application, false, null));
+            uploads.add(new StatusReport.Upload(application, false, null));
         } catch (IOException | RuntimeException e) {
             reportSetback(application, FileTrees.explain(e));
         } finally {
@@ -173,7 +173,7 @@ public final class LogKeeper implements AutoCloseable {
 
     private void reportSetback(ApplicationId application, String failure) {
         LOG.warn("Cannot upload the logs of {}, and will try again: {}", application, failure);
-        uploads.add(new NodeReport.Upload(application, false, failure));
+        uploads.add(new StatusReport.Upload(application, false, failure));
     }
 
     /** {@code pause} is the one to make if this try fails. */
@@ -215,11 +215,11 @@ public final class LogKeeper implements AutoCloseable {
             retainedSince.put(application, Instant.now());
         }
         logbook.forget(application);
-        uploads.add(new NodeReport.Upload(application, true, failure));
+        uploads.add(new StatusReport.Upload(application, true, failure));
     }
 
     /** The uploads that have ended since the last call. For one thread. */
-    public List<NodeReport.Upload> takeUploads() {
+    public List<StatusReport.Upload> takeUploads() {
         return Stream.generate(uploads::poll).takeWhile(Objects::nonNull).toList();
     }
 

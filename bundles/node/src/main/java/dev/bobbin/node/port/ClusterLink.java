@@ -11,12 +11,12 @@ public interface ClusterLink extends AutoCloseable {
     NodeId id();
 
     /** Starts passing authorised calls to the desk. */
-    void serve(ContainerDesk desk);
+    void serve(ContainerManager desk);
 
     /** Also tells of a change in what the node offers. Its containers go on running. */
-    Orders register(Supply supply, NodeReport report) throws IOException;
+    HeartbeatResponse register(NodeResources supply, StatusReport report) throws IOException;
 
-    Orders heartbeat(NodeReport report) throws IOException;
+    HeartbeatResponse heartbeat(StatusReport report) throws IOException;
 
     void unregister() throws IOException;
 

@@ -17,7 +17,7 @@ public record Launch(
         Bytes token,
         Submitter submitter,
         Resources size,
-        Extras extras,
+        ExtendedResources extras,
         boolean master,
         Program program,
         Map<String, Bytes> serviceData,

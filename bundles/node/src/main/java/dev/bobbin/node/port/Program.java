@@ -10,4 +10,7 @@ import java.util.Map;
  * @param files by the name that each has in the working directory
  */
 public record Program(
-        List<String> command, Map<String, String> environment, Map<String, LocalResource> files, RetryRules retries) {}
+        List<String> command,
+        Map<String, String> environment,
+        Map<String, LocalResource> files,
+        RetryContext retries) {}

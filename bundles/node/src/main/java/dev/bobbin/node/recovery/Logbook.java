@@ -10,7 +10,7 @@ import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.Program;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.process.Execution;
 import java.io.IOException;
 import java.time.Instant;
@@ -34,7 +34,7 @@ public final class Logbook implements AutoCloseable {
     private static final String STOP = "stop/";
     private static final String EXIT = "exit/";
     private static final String UPLOAD = "upload/";
-    private static final Program NOTHING = new Program(List.of(), Map.of(), Map.of(), RetryRules.NEVER);
+    private static final Program NOTHING = new Program(List.of(), Map.of(), Map.of(), RetryContext.NEVER);
 
     private final Journal journal;
     private final Map<ApplicationId, Map<String, Bytes>> serviceData = new ConcurrentHashMap<>();

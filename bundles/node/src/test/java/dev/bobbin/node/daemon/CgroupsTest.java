@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.node.port.Exit;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -176,7 +176,7 @@ class CgroupsTest extends NodeFixture {
     @Test
     void aKillForLackOfMemoryIsReportedAsSuch() throws Exception {
         startLimiting("memory", NM + "resource.memory.enabled=true", NM + "container-monitor.interval-ms=50");
-        RetryRules always = new RetryRules(-1, Set.of(), Duration.ZERO, Duration.ZERO);
+        RetryContext always = new RetryContext(-1, Set.of(), Duration.ZERO, Duration.ZERO);
 
         for (String script : List.of(HOG, "(" + HOG + "); exit 0", "(" + HOG + "); sleep 100")) {
             Exit exit = run(Job.script(script).memory(20).retries(always));

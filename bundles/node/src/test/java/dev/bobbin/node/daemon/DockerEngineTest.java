@@ -8,7 +8,7 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.LocalResource;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Signal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -177,7 +177,7 @@ class DockerEngineTest extends NodeFixture {
         ContainerId id = start(inDocker(Job.raw("cat,/proc/self/environ $(reboot) 1><LOG_DIR>/stdout"))
                 .env(ASK + "RUN_OVERRIDE_DISABLE", "true")
                 .env("DOCKER_HOST", "$(a b)")
-                .retries(new RetryRules(1, Set.of(), Duration.ZERO, Duration.ZERO)));
+                .retries(new RetryContext(1, Set.of(), Duration.ZERO, Duration.ZERO)));
 
         assertThat(exitOf(id).status()).isEqualTo(1);
         assertThat(node.logs(id).get("stdout.txt")).content().contains("DOCKER_HOST=$(a b)", "CONTAINER_ID=" + id);

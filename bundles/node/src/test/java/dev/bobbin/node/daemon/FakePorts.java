@@ -9,17 +9,17 @@ import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.ClusterLink;
-import dev.bobbin.node.port.ContainerDesk;
+import dev.bobbin.node.port.ContainerManager;
 import dev.bobbin.node.port.Directories;
+import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.NodePorts;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
+import dev.bobbin.node.port.NodeResources;
 import dev.bobbin.node.port.RemoteFiles;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.port.Submitter;
-import dev.bobbin.node.port.Supply;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,9 +37,9 @@ import java.util.stream.Stream;
 
 /** Stands in for Hadoop: a ResourceManager that the test scripts, the local file system, and stores that record. */
 final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, AuxiliaryServices {
-    final Queue<Orders> orders = new ConcurrentLinkedQueue<>();
-    final List<NodeReport> registrations = new CopyOnWriteArrayList<>();
-    final List<NodeReport> heartbeats = new CopyOnWriteArrayList<>();
+    final Queue<HeartbeatResponse> orders = new ConcurrentLinkedQueue<>();
+    final List<StatusReport> registrations = new CopyOnWriteArrayList<>();
+    final List<StatusReport> heartbeats = new CopyOnWriteArrayList<>();
     final List<URI> fetches = new CopyOnWriteArrayList<>();
     /** Each as "container counter/file name=content". */
     final List<String> uploaded = new CopyOnWriteArrayList<>();
@@ -49,9 +49,9 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
     volatile CountDownLatch fetchGate = new CountDownLatch(0);
     volatile boolean storeDown;
     volatile int lostAnswers;
-    volatile ContainerDesk desk;
+    volatile ContainerManager desk;
     volatile Resources capacity;
-    volatile Supply supply;
+    volatile NodeResources supply;
 
     @Override
     public ClusterLink link(Configuration configuration, int httpPort, Journal journal) {
@@ -80,27 +80,27 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
     }
 
     @Override
-    public void serve(ContainerDesk containers) {
+    public void serve(ContainerManager containers) {
         desk = containers;
     }
 
     @Override
-    public Orders register(Supply offered, NodeReport report) {
+    public HeartbeatResponse register(NodeResources offered, StatusReport report) {
         supply = offered;
         capacity = offered.capacity();
         registrations.add(report);
-        return Orders.Proceed.AT_ONCE;
+        return HeartbeatResponse.Proceed.AT_ONCE;
     }
 
     @Override
-    public Orders heartbeat(NodeReport report) throws IOException {
+    public HeartbeatResponse heartbeat(StatusReport report) throws IOException {
         heartbeats.add(report);
         if (lostAnswers > 0) {
             lostAnswers--;
             throw new IOException("the answer was lost");
         }
         return Objects.requireNonNullElse(
-                orders.poll(), new Orders.Proceed(pause, List.of(), List.of(), List.of(), List.of()));
+                orders.poll(), new HeartbeatResponse.Proceed(pause, List.of(), List.of(), List.of(), List.of()));
     }
 
     @Override

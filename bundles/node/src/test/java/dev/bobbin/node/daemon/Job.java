@@ -5,12 +5,12 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.Program;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Submitter;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -30,8 +30,8 @@ final class Job {
     private ApplicationId application = APPLICATION;
     private String user = "ada";
     private long memory = 1024;
-    private Extras extras = Extras.NONE;
-    private RetryRules retries = RetryRules.NEVER;
+    private ExtendedResources extras = ExtendedResources.NONE;
+    private RetryContext retries = RetryContext.NEVER;
     private LogRules logs = new LogRules(ALL, ALL, "", "", Map.of());
 
     private Job(String command) {
@@ -79,11 +79,11 @@ final class Job {
     }
 
     Job with(String type, long amount) {
-        extras = new Extras(Map.of(type, amount), OptionalLong.empty());
+        extras = new ExtendedResources(Map.of(type, amount), OptionalLong.empty());
         return this;
     }
 
-    Job retries(RetryRules rules) {
+    Job retries(RetryContext rules) {
         retries = rules;
         return this;
     }

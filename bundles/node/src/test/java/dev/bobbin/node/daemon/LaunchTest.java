@@ -8,7 +8,7 @@ import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.RefusedException;
 import dev.bobbin.node.port.RefusedException.Kind;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -133,9 +133,9 @@ class LaunchTest extends NodeFixture {
         startNode(NM + "container-retry-minimum-interval-ms=0");
         String script = "echo run >>count; wc -l <count; exit 9";
         ContainerId retried =
-                start(Job.script(script).retries(new RetryRules(2, Set.of(9), Duration.ZERO, Duration.ZERO)));
+                start(Job.script(script).retries(new RetryContext(2, Set.of(9), Duration.ZERO, Duration.ZERO)));
         ContainerId otherCode =
-                start(Job.script(script).retries(new RetryRules(2, Set.of(8), Duration.ZERO, Duration.ZERO)));
+                start(Job.script(script).retries(new RetryContext(2, Set.of(8), Duration.ZERO, Duration.ZERO)));
 
         assertThat(exitOf(retried).status()).isEqualTo(9);
         assertThat(stdout(retried)).isEqualTo("3");

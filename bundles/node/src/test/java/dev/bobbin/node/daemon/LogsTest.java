@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogRules;
-import dev.bobbin.node.port.NodeReport;
+import dev.bobbin.node.port.StatusReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,12 +24,12 @@ class LogsTest extends NodeFixture {
         return home.resolve("logs/" + Job.APPLICATION);
     }
 
-    private NodeReport.Upload finishAndAwaitUpload() {
+    private StatusReport.Upload finishAndAwaitUpload() {
         finishApplication();
         return awaitUpload(true);
     }
 
-    private NodeReport.Upload awaitUpload(boolean isLast) {
+    private StatusReport.Upload awaitUpload(boolean isLast) {
         return await().until(
                         () -> ports.heartbeats.stream()
                                 .flatMap(beat -> beat.uploads().stream())
@@ -185,8 +185,8 @@ class LogsTest extends NodeFixture {
         finishAndAwaitUpload();
         assertThat(ports.uploaded).containsExactly("1/rolled=old", "1/stdout=ready");
         assertThat(ports.heartbeats)
-                .flatMap(NodeReport::uploads)
-                .contains(new NodeReport.Upload(Job.APPLICATION, false, null));
+                .flatMap(StatusReport::uploads)
+                .contains(new StatusReport.Upload(Job.APPLICATION, false, null));
     }
 
     @Test

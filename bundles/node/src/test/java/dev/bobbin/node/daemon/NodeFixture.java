@@ -9,10 +9,10 @@ import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.Catalogue;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.port.Exit;
+import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
 import dev.bobbin.node.port.RefusedException;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.store.sqlite.SqliteStores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,14 +137,14 @@ abstract class NodeFixture {
     }
 
     void order(List<ContainerId> kill, List<ContainerId> forget, List<ApplicationId> finished) {
-        ports.orders.add(new Orders.Proceed(ports.pause, kill, forget, finished, List.of()));
+        ports.orders.add(new HeartbeatResponse.Proceed(ports.pause, kill, forget, finished, List.of()));
     }
 
     void finishApplication() {
         order(List.of(), List.of(), List.of(Job.APPLICATION));
     }
 
-    NodeReport lastHeartbeat() {
+    StatusReport lastHeartbeat() {
         await().until(() -> !ports.heartbeats.isEmpty());
         return ports.heartbeats.get(ports.heartbeats.size() - 1);
     }

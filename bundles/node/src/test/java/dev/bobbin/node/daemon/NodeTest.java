@@ -7,10 +7,10 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.node.port.ContainerReport;
+import dev.bobbin.node.port.ContainerStatus;
 import dev.bobbin.node.port.Exit;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
+import dev.bobbin.node.port.HeartbeatResponse;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.store.sqlite.SqliteStores;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NodeTest extends NodeFixture {
     private static final String SLEEPER = "echo $$; echo ready; sleep 100";
 
-    private static List<ContainerId> ids(NodeReport report) {
-        return report.containers().stream().map(ContainerReport::id).toList();
+    private static List<ContainerId> ids(StatusReport report) {
+        return report.containers().stream().map(ContainerStatus::id).toList();
     }
 
     @Test
@@ -91,7 +91,7 @@ class NodeTest extends NodeFixture {
         lastHeartbeat();
         start(Job.script("true"));
         await().untilAsserted(() -> assertThat(lastHeartbeat().containers())
-                .map(ContainerReport::exit)
+                .map(ContainerStatus::exit)
                 .containsExactly(new Exit(0, "")));
     }
 
@@ -144,7 +144,7 @@ class NodeTest extends NodeFixture {
         startNode();
         ContainerId id = start(Job.script(SLEEPER));
         List<String> pid = awaitReady(id);
-        ports.orders.add(new Orders.Resync());
+        ports.orders.add(new HeartbeatResponse.Resync());
 
         await().until(() -> ports.registrations.size() == 2);
         assertThat(ids(ports.registrations.get(1))).containsExactly(id);
@@ -155,7 +155,7 @@ class NodeTest extends NodeFixture {
     @Test
     void failsWhenDismissed() throws Exception {
         startNode();
-        ports.orders.add(new Orders.Shutdown("excluded"));
+        ports.orders.add(new HeartbeatResponse.Shutdown("excluded"));
         assertThat(node.failed()).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("excluded");
         node.close();
         assertThat(ports.events).doesNotContain("unregistered");

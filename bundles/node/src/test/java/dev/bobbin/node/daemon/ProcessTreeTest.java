@@ -6,7 +6,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
-import dev.bobbin.node.port.Orders;
+import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
@@ -92,8 +92,12 @@ class ProcessTreeTest extends NodeFixture {
         startNode();
         ContainerId id = start(Job.script("trap 'exit 42' TERM; sleep 100 & echo ready; wait"));
         awaitReady(id);
-        ports.orders.add(new Orders.Proceed(
-                ports.pause, List.of(), List.of(), List.of(), List.of(new Orders.Signalling(id, Signal.TERM))));
+        ports.orders.add(new HeartbeatResponse.Proceed(
+                ports.pause,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(new HeartbeatResponse.Signalling(id, Signal.TERM))));
         assertThat(exitOf(id).status()).isEqualTo(42);
     }
 

@@ -3,10 +3,10 @@ package dev.bobbin.node.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.node.port.ContainerReport;
+import dev.bobbin.node.port.ContainerStatus;
 import dev.bobbin.node.port.Exit;
+import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.LocalResource;
-import dev.bobbin.node.port.Orders;
 import dev.bobbin.node.port.RefusedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,14 +81,14 @@ class RestartTest extends NodeFixture {
     void containersOutliveANodeThatGivesUpOnItsResourceManagerButNotOneThatIsDismissed() throws Exception {
         startNode(SUPERVISED);
         String pid = awaitReady(held("")).get(0);
-        ports.orders.add(new Orders.Unreachable("no answer"));
+        ports.orders.add(new HeartbeatResponse.Unreachable("no answer"));
         await().until(node.failed()::isDone);
         assertThat(node.isDismissed()).isFalse();
         node.close();
         assertThat(alive(pid)).isTrue();
 
         startNode(SUPERVISED);
-        ports.orders.add(new Orders.Shutdown("excluded"));
+        ports.orders.add(new HeartbeatResponse.Shutdown("excluded"));
         await().until(node.failed()::isDone);
         assertThat(node.isDismissed()).isTrue();
         node.close();
@@ -104,7 +104,7 @@ class RestartTest extends NodeFixture {
 
         startNode();
 
-        assertThat(lastHeartbeat().containers()).map(ContainerReport::exit).contains(exit);
+        assertThat(lastHeartbeat().containers()).map(ContainerStatus::exit).contains(exit);
         assertThat(ports.desk.status(container).exit()).isEqualTo(exit);
     }
 

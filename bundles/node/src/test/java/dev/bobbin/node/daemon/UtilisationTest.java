@@ -3,7 +3,7 @@ package dev.bobbin.node.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.node.port.NodeReport;
+import dev.bobbin.node.port.StatusReport;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +14,7 @@ class UtilisationTest extends NodeFixture {
         ContainerId busy = start(Job.script("held=$(printf '%20000000s'); while ((SECONDS < 30)); do :; done")
                 .memory(512));
 
-        NodeReport.Utilisation seen = await().until(
+        StatusReport.Utilisation seen = await().until(
                         () -> lastHeartbeat().utilisation(),
                         now -> now.containers().physicalMemory() >= 19
                                 && now.containers().cpu() > 0
@@ -24,6 +24,6 @@ class UtilisationTest extends NodeFixture {
         assertThat(seen.machine().cpu()).isLessThanOrEqualTo(seen.hardware().vcores());
 
         order(List.of(busy), List.of(), List.of());
-        await().until(() -> lastHeartbeat().utilisation().containers().equals(new NodeReport.Load(0, 0, 0)));
+        await().until(() -> lastHeartbeat().utilisation().containers().equals(new StatusReport.Load(0, 0, 0)));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.device.Device;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +47,7 @@ class AssignmentTest extends DevicesFixture {
     @Test
     void aCountedResourceNeedsNoDevice() throws IOException {
         start(gpus(1));
-        Extras licences = new Extras(Map.of("com.acme/licence", 3L), OptionalLong.empty());
+        ExtendedResources licences = new ExtendedResources(Map.of("com.acme/licence", 3L), OptionalLong.empty());
 
         assertThat(grantOf(lease(licences)).allowed()).isEmpty();
     }
@@ -110,7 +110,7 @@ class AssignmentTest extends DevicesFixture {
     @Test
     void aFractionWithoutASlotIsRefused() throws IOException {
         start(gpus(1));
-        Extras loose = new Extras(Map.of("bobbin/gpu-milli", 250L), OptionalLong.empty());
+        ExtendedResources loose = new ExtendedResources(Map.of("bobbin/gpu-milli", 250L), OptionalLong.empty());
 
         assertThatThrownBy(() -> grantOf(lease(loose))).hasMessageContaining("Bobbin's ResourceManager");
     }

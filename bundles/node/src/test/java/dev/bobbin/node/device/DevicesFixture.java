@@ -9,11 +9,11 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.Program;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Submitter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -124,14 +124,15 @@ abstract class DevicesFixture implements Confinement {
     }
 
     DeviceLease whole(long count) {
-        return lease(count == 0 ? Extras.NONE : new Extras(Map.of(GPU, count), OptionalLong.empty()));
+        return lease(
+                count == 0 ? ExtendedResources.NONE : new ExtendedResources(Map.of(GPU, count), OptionalLong.empty()));
     }
 
     DeviceLease fraction(long thousandths, long slot) {
-        return lease(new Extras(Map.of("bobbin/gpu-milli", thousandths), OptionalLong.of(slot)));
+        return lease(new ExtendedResources(Map.of("bobbin/gpu-milli", thousandths), OptionalLong.of(slot)));
     }
 
-    DeviceLease lease(Extras extras) {
+    DeviceLease lease(ExtendedResources extras) {
         Bytes none = new Bytes(new byte[0]);
         LogRules.Filter all = new LogRules.Filter("", "");
         Launch launch = new Launch(
@@ -141,7 +142,7 @@ abstract class DevicesFixture implements Confinement {
                 Resources.of(1024, 1),
                 extras,
                 false,
-                new Program(List.of("true"), Map.of(), Map.of(), RetryRules.NEVER),
+                new Program(List.of("true"), Map.of(), Map.of(), RetryContext.NEVER),
                 Map.of(),
                 new LogRules(all, all, "", "", Map.of()));
         return devices.acquire(launch, Map.of(), false);

@@ -13,11 +13,11 @@ import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.launch.Furnishings;
 import dev.bobbin.node.launch.Workspace;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.Program;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Submitter;
 import dev.bobbin.node.process.Account;
 import java.io.IOException;
@@ -49,9 +49,9 @@ class WithoutExecutorFileTest {
                 none,
                 new Submitter("ada", none),
                 Resources.of(1024, 1),
-                Extras.NONE,
+                ExtendedResources.NONE,
                 false,
-                new Program(List.of("serve"), environment, Map.of(), RetryRules.NEVER),
+                new Program(List.of("serve"), environment, Map.of(), RetryContext.NEVER),
                 Map.of(),
                 new LogRules(all, all, "", "", Map.of()));
         return new RunCommands(site, Optional.empty())

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.node.port.Labels;
+import dev.bobbin.node.port.ReportedLabels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class NodeLabelsTest {
     @Test
     void withoutAProviderTheNodeSaysNothingOfItsPartition() throws IOException {
         assertThat(start(Map.of(LABELS + ".configured-node-partition", "gpu")).with(Map.of()))
-                .isEqualTo(new Labels(Optional.empty(), Map.of()));
+                .isEqualTo(new ReportedLabels(Optional.empty(), Map.of()));
     }
 
     @Test
@@ -91,7 +91,7 @@ class NodeLabelsTest {
                 "cuda,STRING,12.4:\n  gpu-model, STRING, big : nm.yarn.io/spare,STRING,"));
 
         assertThat(labels.with(Map.of("gpu-model", "A100", "gpu-memory-mb", "40960")))
-                .isEqualTo(new Labels(
+                .isEqualTo(new ReportedLabels(
                         Optional.of("gpu"),
                         Map.of("cuda", "12.4", "gpu-model", "big", "spare", "", "gpu-memory-mb", "40960")));
     }
@@ -123,7 +123,7 @@ class NodeLabelsTest {
     void scriptsAreFollowedAndAFailureKeepsTheLastAnswer() throws IOException {
         NodeLabels labels = startScripts(
                 "\uFEFFNODE_ATTRIBUTE:os,STRING,debian\r\nchatter\r\nNODE_PARTITION:ssd\r\n  NODE_PARTITION: gpu \r\n");
-        Labels first = new Labels(Optional.of("gpu"), Map.of("os", "debian"));
+        ReportedLabels first = new ReportedLabels(Optional.of("gpu"), Map.of("os", "debian"));
         assertThat(labels.with(Map.of())).isEqualTo(first);
 
         Files.delete(conf.resolve("output"));
@@ -133,6 +133,6 @@ class NodeLabelsTest {
 
         print("nothing to say\n");
         Awaitility.await().until(() -> labels.faults().isEmpty());
-        assertThat(labels.with(Map.of())).isEqualTo(new Labels(Optional.of(""), Map.of()));
+        assertThat(labels.with(Map.of())).isEqualTo(new ReportedLabels(Optional.of(""), Map.of()));
     }
 }

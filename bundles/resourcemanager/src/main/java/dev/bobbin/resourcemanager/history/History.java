@@ -66,7 +66,7 @@ public final class History {
         String line = format(event);
         remember(parse(line));
         audit.note(
-                new AuditLog.Deed(
+                new AuditLog.Event(
                         event.request().who(),
                         "",
                         "policy " + event.action().label(),

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.daemon.store.StoreKind;
@@ -34,14 +34,14 @@ public final class StoreTransfer {
     private static final long SKIPPED_EPOCHS = 1000;
 
     private final Store local;
-    private final EnsembleFile file;
+    private final SharedStoreFile file;
     private final Settings settings;
     private final String self;
     private final StateFolderMirror mirror;
     private TransferMark own;
 
     /** @param self names this ResourceManager in the others' messages */
-    public StoreTransfer(Store local, EnsembleFile file, Settings settings, String self) throws IOException {
+    public StoreTransfer(Store local, SharedStoreFile file, Settings settings, String self) throws IOException {
         this.local = local;
         this.file = file;
         this.settings = settings;
@@ -70,9 +70,9 @@ public final class StoreTransfer {
      *
      * @param ensembles asked only if the shared store may have it
      */
-    public void toLocal(Function<Settings, Ensemble> ensembles) throws IOException {
+    public void toLocal(Function<Settings, LeaderElection> ensembles) throws IOException {
         if (mayBeShared()) {
-            try (Ensemble ensemble = ensembles.apply(file.beneath(settings))) {
+            try (LeaderElection ensemble = ensembles.apply(file.beneath(settings))) {
                 ensemble.awaitConnection();
                 fetch(ensemble);
             } catch (IOException | ConfigurationException e) {
@@ -110,12 +110,12 @@ public final class StoreTransfer {
                 };
     }
 
-    private void fetch(Ensemble ensemble) throws IOException {
+    private void fetch(LeaderElection ensemble) throws IOException {
         TransferMark seen = TransferMark.of(ensemble.view());
         if (!holder(seen, ensemble.place()).equals(Optional.of(StoreKind.ZOOKEEPER))) {
             return;
         }
-        try (Ensemble.Claim shared = ensemble.claim()) {
+        try (LeaderElection.Claim shared = ensemble.claim()) {
             TransferMark theirs = TransferMark.of(shared);
             if (!theirs.equals(seen)) {
                 throw new IOException("Another ResourceManager is moving the store. Start this one again.");
@@ -139,7 +139,7 @@ public final class StoreTransfer {
      * @param ids of all the cluster's ResourceManagers
      * @throws IOException if this one could not take over now
      */
-    public void follow(Ensemble ensemble, List<String> ids) throws IOException {
+    public void follow(LeaderElection ensemble, List<String> ids) throws IOException {
         StoreView view = ensemble.view();
         TransferMark theirs = TransferMark.of(view);
         Optional<StoreKind> holder = holder(theirs, ensemble.place());
@@ -147,7 +147,7 @@ public final class StoreTransfer {
         if (holder.isEmpty()) {
             requireAllEmpty(ensemble, ids);
         } else if (holder.get() == StoreKind.SQLITE || file.choice().isPresent() || theirs.is(State.ARRIVING)) {
-            try (Ensemble.Claim claim = ensemble.claim()) {
+            try (LeaderElection.Claim claim = ensemble.claim()) {
                 toShared(ensemble, claim, ids);
             }
         } else {
@@ -157,7 +157,7 @@ public final class StoreTransfer {
     }
 
     /** For a takeover: returns once the claimed store has the state. */
-    public void toShared(Ensemble ensemble, Store shared, List<String> ids) throws IOException {
+    public void toShared(LeaderElection ensemble, Store shared, List<String> ids) throws IOException {
         TransferMark theirs = TransferMark.of(shared);
         Optional<StoreKind> holder = holder(theirs, shared.place());
         if (holder.isEmpty()) {
@@ -242,7 +242,7 @@ public final class StoreTransfer {
     }
 
     /** An empty store would have the nodes end all containers, so it is not begun while one who is absent may have the real one. */
-    private static void requireAllEmpty(Ensemble ensemble, List<String> ids) throws IOException {
+    private static void requireAllEmpty(LeaderElection ensemble, List<String> ids) throws IOException {
         Set<String> empty = ensemble.emptyMembers();
         List<String> unheard = ids.stream().filter(id -> !empty.contains(id)).toList();
         if (!unheard.isEmpty()) {

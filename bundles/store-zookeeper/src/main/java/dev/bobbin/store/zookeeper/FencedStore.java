@@ -1,6 +1,6 @@
 package dev.bobbin.store.zookeeper;
 
-import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.store.zookeeper.SealedLayout.Entry;
 import dev.bobbin.store.zookeeper.SealedLayout.Head;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.apache.zookeeper.Op;
 import org.jspecify.annotations.Nullable;
 
 /** A claimed store. It hands out only what its {@link Head} vouches for. */
-final class FencedStore implements Ensemble.Claim {
+final class FencedStore implements LeaderElection.Claim {
     private static final Duration PAUSE = Duration.ofMillis(200);
 
     /** What an operation adds to a transaction, beside its data. */

@@ -2,8 +2,8 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.daemon.store.StoreView;
 import java.io.IOException;
@@ -27,11 +27,11 @@ final class SharedStore {
 
     private final Znodes znodes;
     private final ZooKeeperSettings settings;
-    private final EnsembleFile file;
+    private final SharedStoreFile file;
     private final StoreTrust trust;
     private final ZnodeAcls acls;
 
-    SharedStore(Znodes znodes, EnsembleFile file) {
+    SharedStore(Znodes znodes, SharedStoreFile file) {
         this.znodes = znodes;
         this.file = file;
         settings = znodes.settings();
@@ -60,7 +60,7 @@ final class SharedStore {
         return new SealedLayout(znodes, key, acls.ofStore(key));
     }
 
-    /** As {@link Ensemble#view}. */
+    /** As {@link LeaderElection#view}. */
     StoreView view() throws IOException {
         int format = format();
         acls.requireAccess(settings.electionPath(), settings.aclsOrOpen());
@@ -81,8 +81,8 @@ final class SharedStore {
         return unsealed;
     }
 
-    /** As {@link Ensemble#claim}. */
-    Ensemble.Claim claim(String id, Optional<String> ballot, Runnable onLoss) throws IOException {
+    /** As {@link LeaderElection#claim}. */
+    LeaderElection.Claim claim(String id, Optional<String> ballot, Runnable onLoss) throws IOException {
         // One who would be refused must not depose another.
         view();
         SealedLayout layout = layout(format() > UNSEALED ? trust.keyOfSealed() : trust.keyOrNew());

@@ -1,6 +1,6 @@
 package dev.bobbin.store.zookeeper;
 
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.daemon.store.StoreView;
@@ -12,11 +12,11 @@ import java.util.Optional;
 
 /** Judges a store by what the state directory knows, since whoever can write znodes may have put back any that there ever were. Thread-safe. */
 final class StoreTrust {
-    private final EnsembleFile file;
+    private final SharedStoreFile file;
     private final ZooKeeperSettings settings;
     private final Path keyFile;
 
-    StoreTrust(EnsembleFile file, ZooKeeperSettings settings) {
+    StoreTrust(SharedStoreFile file, ZooKeeperSettings settings) {
         this.file = file;
         this.settings = settings;
         keyFile = StoreKey.file(file.stateDirectory());

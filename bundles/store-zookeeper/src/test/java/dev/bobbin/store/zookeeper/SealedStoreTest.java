@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StoreKind;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -39,21 +39,21 @@ class SealedStoreTest extends ServerFixture {
         return all.toString();
     }
 
-    private static void store(Ensemble member, String key, String value) throws IOException {
-        try (Ensemble.Claim claim = member.claim()) {
+    private static void store(LeaderElection member, String key, String value) throws IOException {
+        try (LeaderElection.Claim claim = member.claim()) {
             put(claim, key, value);
         }
     }
 
-    private static Map<String, String> stored(Ensemble member) throws IOException {
-        try (Ensemble.Claim claim = member.claim()) {
+    private static Map<String, String> stored(LeaderElection member) throws IOException {
+        try (LeaderElection.Claim claim = member.claim()) {
             return texts(claim);
         }
     }
 
     @Test
     void byDefaultAStrangerLearnsNothingAndChangesNothing() throws Exception {
-        Ensemble member = joinAsItIs("rm1", Map.of());
+        LeaderElection member = joinAsItIs("rm1", Map.of());
         store(member, "key/small", "a secret");
         store(member, "key/large", "a secret".repeat(100_000));
 
@@ -67,7 +67,7 @@ class SealedStoreTest extends ServerFixture {
     @Test
     void aStandbySaysWhatIsWrongWithItsKeyUntilItHasTheRightOne() throws Exception {
         store(joinAsItIs("rm1", Map.of()), "a", "1");
-        Ensemble standby = joinAsItIs("rm2", Map.of());
+        LeaderElection standby = joinAsItIs("rm2", Map.of());
         assertThatThrownBy(standby::view).hasMessageContainingAll("rm2/store-key is missing", "Copy the file");
         assertThatThrownBy(standby::claim).hasMessageContaining("is missing");
         giveKey("rm2", "cd".repeat(32));
@@ -85,11 +85,11 @@ class SealedStoreTest extends ServerFixture {
 
     @Test
     void noZnodeCanBeChangedRemovedMovedOrPutBack() throws Exception {
-        Ensemble member = join("rm1", OPEN);
+        LeaderElection member = join("rm1", OPEN);
         store(member, "token", "old");
         store(member, "cancelled", "soon");
         SortedMap<String, byte[]> before = dump();
-        try (Ensemble.Claim claim = member.claim()) {
+        try (LeaderElection.Claim claim = member.claim()) {
             put(claim, "token", "new");
             put(claim, "jar", "x".repeat(300_000));
             claim.commit(Map.of("cancelled", Optional.empty()));
@@ -118,7 +118,7 @@ class SealedStoreTest extends ServerFixture {
         for (SortedMap<String, byte[]> forgery : forgeries) {
             restore(forgery);
             // One who has seen a later write refuses the store for that alone.
-            Ensemble reader = forgery.equals(before) ? member : join("new" + newcomers++, OPEN);
+            LeaderElection reader = forgery.equals(before) ? member : join("new" + newcomers++, OPEN);
             assertThatThrownBy(() -> stored(reader)).hasMessageMatching(".*(tampered with|gone back in time).*");
         }
         restore(good);
@@ -133,7 +133,7 @@ class SealedStoreTest extends ServerFixture {
 
     @Test
     void anEntryThatIsPutBackAfterTheClaimIsNotRead() throws Exception {
-        try (Ensemble.Claim claim = join("rm1", OPEN).claim()) {
+        try (LeaderElection.Claim claim = join("rm1", OPEN).claim()) {
             put(claim, "token", "old");
             SortedMap<String, byte[]> before = dump();
             put(claim, "token", "new");
@@ -148,7 +148,7 @@ class SealedStoreTest extends ServerFixture {
 
     @Test
     void anEarlierStoreIsRefusedAfterARestartUnlessTheOperatorVouchesForIt() throws Exception {
-        Ensemble member = join("rm1", OPEN);
+        LeaderElection member = join("rm1", OPEN);
         store(member, "token", "old");
         SortedMap<String, byte[]> backup = dump();
         stored(member);
@@ -161,7 +161,7 @@ class SealedStoreTest extends ServerFixture {
     }
 
     private void vouch(String id) throws IOException {
-        EnsembleFile file = new EnsembleFile(state(id));
+        SharedStoreFile file = new SharedStoreFile(state(id));
         file.choose(StoreKind.ZOOKEEPER);
         file.save();
     }
@@ -186,7 +186,7 @@ class SealedStoreTest extends ServerFixture {
         return znodes;
     }
 
-    private Ensemble veteran(String id) throws IOException {
+    private LeaderElection veteran(String id) throws IOException {
         Files.writeString(state(id).resolve("admin-token"), "the token");
         return joinAsItIs(id, OPEN);
     }
@@ -195,7 +195,7 @@ class SealedStoreTest extends ServerFixture {
     void formatOneIsSealedOnceAndNeverTakenAgain() throws Exception {
         // An earlier migration was interrupted.
         restore(with(with(formatOne(), ROOT + "/sealed", new byte[0]), ROOT + "/sealed/head", new byte[9]));
-        Ensemble first = veteran("rm1");
+        LeaderElection first = veteran("rm1");
         assertThat(first.lastClaimant()).contains("rm2");
         assertThat(stored(first))
                 .containsEntry("epoch", "3")
@@ -242,7 +242,7 @@ class SealedStoreTest extends ServerFixture {
 
     @Test
     void anAccessListThatIsSetLaterReachesEveryZnodeAndOneWhoLacksItsCredentialSaysSo() throws Exception {
-        Ensemble early = join("rm1", Map.of());
+        LeaderElection early = join("rm1", Map.of());
         early.stand();
         await().until(early::isElected);
         store(early, "large", "x".repeat(300_000));

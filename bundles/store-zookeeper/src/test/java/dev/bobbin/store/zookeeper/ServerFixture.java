@@ -3,8 +3,8 @@ package dev.bobbin.store.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,7 +40,7 @@ abstract class ServerFixture {
     @TempDir
     Path home;
 
-    final List<Ensemble> members = new ArrayList<>();
+    final List<LeaderElection> members = new ArrayList<>();
     ZooKeeperServer server;
     ZooKeeper stranger;
     private ServerCnxnFactory port;
@@ -55,7 +55,7 @@ abstract class ServerFixture {
 
     @AfterEach
     void stopServer() throws InterruptedException {
-        members.parallelStream().forEach(Ensemble::close);
+        members.parallelStream().forEach(LeaderElection::close);
         stranger.close();
         port.shutdown();
     }
@@ -81,14 +81,14 @@ abstract class ServerFixture {
     }
 
     /** A member with the key that all others of this method have. */
-    Ensemble join(String id, Map<String, String> more) throws IOException {
+    LeaderElection join(String id, Map<String, String> more) throws IOException {
         giveKey(id, "ab".repeat(32));
         return joinAsItIs(id, more);
     }
 
-    Ensemble joinAsItIs(String id, Map<String, String> more) throws IOException {
-        Ensemble member =
-                new ZooKeeperEnsembles().join(settings(more), home, new EnsembleFile(state(id)), id, () -> {});
+    LeaderElection joinAsItIs(String id, Map<String, String> more) throws IOException {
+        LeaderElection member =
+                new ZooKeeperElections().join(settings(more), home, new SharedStoreFile(state(id)), id, () -> {});
         members.add(member);
         member.awaitConnection();
         return member;

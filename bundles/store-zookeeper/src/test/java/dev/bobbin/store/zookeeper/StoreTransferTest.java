@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.daemon.store.StoreKind;
@@ -72,7 +72,9 @@ class StoreTransferTest extends ServerFixture {
                     throw new IOException(CRASH);
                 }
                 Object result = method.invoke(real, args);
-                return result instanceof Ensemble.Claim claim ? mortal(Ensemble.Claim.class, claim) : result;
+                return result instanceof LeaderElection.Claim claim
+                        ? mortal(LeaderElection.Claim.class, claim)
+                        : result;
             } catch (InvocationTargetException e) {
                 throw e.getCause();
             }
@@ -83,15 +85,15 @@ class StoreTransferTest extends ServerFixture {
         return disks.computeIfAbsent(id, same -> new MemoryStore());
     }
 
-    private StoreTransfer transfer(String id, EnsembleFile file, Settings settings) throws IOException {
+    private StoreTransfer transfer(String id, SharedStoreFile file, Settings settings) throws IOException {
         giveKey(id, "ab".repeat(32));
         return new StoreTransfer(mortal(Store.class, disk(id)), file, settings, id);
     }
 
-    private Ensemble connect(Settings settings, EnsembleFile file, String id) {
-        Ensemble member = new ZooKeeperEnsembles().join(settings, home, file, id, () -> {});
+    private LeaderElection connect(Settings settings, SharedStoreFile file, String id) {
+        LeaderElection member = new ZooKeeperElections().join(settings, home, file, id, () -> {});
         members.add(member);
-        return mortal(Ensemble.class, member);
+        return mortal(LeaderElection.class, member);
     }
 
     /** Its configuration has no word of ZooKeeper. */
@@ -100,25 +102,25 @@ class StoreTransferTest extends ServerFixture {
     }
 
     private Store alone(String id, Settings own) throws IOException {
-        EnsembleFile file = new EnsembleFile(state(id));
+        SharedStoreFile file = new SharedStoreFile(state(id));
         transfer(id, file, own).toLocal(settings -> connect(settings, file, id));
         return disk(id);
     }
 
-    private Ensemble.Claim active(String id) throws IOException {
-        EnsembleFile file = new EnsembleFile(state(id));
+    private LeaderElection.Claim active(String id) throws IOException {
+        SharedStoreFile file = new SharedStoreFile(state(id));
         StoreTransfer transfer = transfer(id, file, settings(OPEN));
-        Ensemble member = connect(settings(OPEN), file, id);
+        LeaderElection member = connect(settings(OPEN), file, id);
         member.awaitConnection();
         transfer.follow(member, IDS);
-        Ensemble.Claim claim = member.claim();
+        LeaderElection.Claim claim = member.claim();
         transfer.toShared(member, claim, IDS);
         new StateFolderMirror(state(id)).pull(claim);
         return claim;
     }
 
     private void keep(String id, StoreKind kind) throws IOException {
-        transfer(id, new EnsembleFile(state(id)), Settings.EMPTY).keep(kind);
+        transfer(id, new SharedStoreFile(state(id)), Settings.EMPTY).keep(kind);
     }
 
     private void work(Store store, String id, String name) throws IOException {
@@ -126,7 +128,7 @@ class StoreTransferTest extends ServerFixture {
         store.commit(Map.of("live/first", Optional.empty()));
         put(store, "live/" + name, name);
         Files.writeString(state(id).resolve("labels.properties"), name);
-        if (store instanceof Ensemble.Claim) {
+        if (store instanceof LeaderElection.Claim) {
             new StateFolderMirror(state(id)).push(store);
         }
     }

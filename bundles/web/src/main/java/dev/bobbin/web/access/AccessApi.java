@@ -46,7 +46,7 @@ public record AccessApi(Permissions permissions, Gate gate, NodePass passes, Con
         return new Reply.Value(new SessionInfo(
                 caller.proof() == Caller.Proof.NONE ? "" : caller.name(),
                 gate.isAdministrator(caller),
-                permissions.realm().negotiates()));
+                permissions.identities().negotiates()));
     }
 
     private Reply issue(Call call) {

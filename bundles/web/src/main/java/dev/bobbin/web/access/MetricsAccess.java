@@ -2,7 +2,7 @@ package dev.bobbin.web.access;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Route;
@@ -16,7 +16,8 @@ public final class MetricsAccess {
     private MetricsAccess() {}
 
     /** The same routes. {@code isListed} says whether {@code yarn.admin.acl} has a user. */
-    public static List<Route> restrict(List<Route> routes, Settings settings, Realm realm, Predicate<User> isListed) {
+    public static List<Route> restrict(
+            List<Route> routes, Settings settings, Identities identities, Predicate<User> isListed) {
         if (!settings.flag(REQUIRES_ADMIN, false) || !settings.flag("hadoop.security.authorization", false)) {
             return routes;
         }
@@ -24,16 +25,16 @@ public final class MetricsAccess {
                 .map(route -> !route.path().equals("/metrics")
                         ? route
                         : route.around(action -> call -> {
-                            require(call.caller(), realm, isListed);
+                            require(call.caller(), identities, isListed);
                             return action.answer(call);
                         }))
                 .toList();
     }
 
-    private static void require(Caller caller, Realm realm, Predicate<User> isListed) {
+    private static void require(Caller caller, Identities identities, Predicate<User> isListed) {
         if (caller.proof() != Caller.Proof.AUTHORITY
-                && !caller.name().equals(realm.daemonUser())
-                && !isListed.test(realm.user(caller.name()))) {
+                && !caller.name().equals(identities.daemonUser())
+                && !isListed.test(identities.user(caller.name()))) {
             throw HttpError.forbidden(
                     "User " + caller.name() + " is no administrator, and " + REQUIRES_ADMIN + " is set.");
         }

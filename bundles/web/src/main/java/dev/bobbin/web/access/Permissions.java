@@ -6,7 +6,7 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.web.api.AdminToken;
 import dev.bobbin.web.api.UserTokens;
 import dev.bobbin.web.http.Call;
@@ -25,19 +25,19 @@ public final class Permissions implements Gate.Keeper {
     public static final String FILTERS_LISTS = "yarn.webapp.filter-entity-list-by-user";
 
     private final ClusterLoop loop;
-    private final Realm realm;
+    private final Identities identities;
     private final AdminToken administrators;
     private final UserTokens users;
 
-    public Permissions(ClusterLoop loop, Realm realm, AdminToken administrators) {
+    public Permissions(ClusterLoop loop, Identities identities, AdminToken administrators) {
         this.loop = loop;
-        this.realm = realm;
+        this.identities = identities;
         this.administrators = administrators;
         users = new UserTokens(administrators, InstantSource.system());
     }
 
-    public Realm realm() {
-        return realm;
+    public Identities identities() {
+        return identities;
     }
 
     UserTokens tokens() {
@@ -57,7 +57,8 @@ public final class Permissions implements Gate.Keeper {
     @Override
     public boolean isAdministrator(String user) {
         AccessList list = loop.call(kernel -> kernel.policies().settings().administrators());
-        return user.equals(realm.daemonUser()) || (!list.equals(AccessList.EVERYONE) && list.allows(realm.user(user)));
+        return user.equals(identities.daemonUser())
+                || (!list.equals(AccessList.EVERYONE) && list.allows(identities.user(user)));
     }
 
     @Override
@@ -72,9 +73,9 @@ public final class Permissions implements Gate.Keeper {
     }
 
     private Optional<User> subject(String name) {
-        boolean isFree = name.equals(realm.daemonUser())
+        boolean isFree = name.equals(identities.daemonUser())
                 || !loop.call(kernel -> kernel.policies().settings().aclsEnabled());
-        return isFree ? Optional.empty() : Optional.of(realm.user(name));
+        return isFree ? Optional.empty() : Optional.of(identities.user(name));
     }
 
     /** An application that the caller has a right to. */
@@ -99,7 +100,7 @@ public final class Permissions implements Gate.Keeper {
                     .map(user -> loop.call(kernel -> kernel.access().may(user, right, id)))
                     .orElse(true);
         }
-        User user = realm.user(name);
+        User user = identities.user(name);
         return loop.call(kernel -> kernel.access().isNamedToModify(user, id)) || isAdministrator(name);
     }
 

@@ -62,9 +62,9 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
 
     private Reply submit(Call call) throws IOException {
         SubmissionForm form = SubmissionForms.read(call.form());
-        return audit.attend(call.deed("submit", form.id().toString()), () -> {
+        return audit.record(call.event("submit", form.id().toString()), () -> {
             manager.frontage()
-                    .submit(form, permissions.realm().user(call.caller().name()));
+                    .submit(form, permissions.identities().user(call.caller().name()));
             return new Reply.Raw(
                     HttpStatus.ACCEPTED_202,
                     HttpFields.build()
@@ -95,7 +95,7 @@ record ControlRoutes(ActiveManager manager, Permissions permissions, Application
         String queue = call.form().at("queue").text().strip();
         // The administrator's token has no name that a queue could list.
         User mover = permissions
-                .realm()
+                .identities()
                 .user(
                         call.caller().proof() == Caller.Proof.AUTHORITY
                                 ? application.user()

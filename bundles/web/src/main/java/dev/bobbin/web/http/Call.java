@@ -182,10 +182,10 @@ public final class Call {
     }
 
     /** For the audit log. */
-    public AuditLog.Deed deed(String operation, String target) {
+    public AuditLog.Event event(String operation, String target) {
         String manner = caller.gateway()
                 .map(gateway -> " (via " + gateway + ")")
                 .orElse(caller.proof() == Caller.Proof.AUTHORITY ? " (as the administrator)" : "");
-        return new AuditLog.Deed(caller.name() + manner, remoteAddress(), operation, target);
+        return new AuditLog.Event(caller.name() + manner, remoteAddress(), operation, target);
     }
 }

@@ -1,6 +1,6 @@
 package dev.bobbin.web.http;
 
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -28,7 +28,7 @@ final class DoAs {
     }
 
     /** The caller under its short name. Throws {@link HttpError} if its gateway may not act for it from that host. */
-    static Caller check(Caller caller, Request request, Realm realm) {
+    static Caller check(Caller caller, Request request, Identities identities) {
         String gateway = caller.gateway().orElse(caller.name());
         if (gateway.equals(caller.name())) {
             return new Caller(caller.name(), caller.proof()).until(caller.expiry());
@@ -36,7 +36,7 @@ final class DoAs {
         InetSocketAddress peer =
                 (InetSocketAddress) request.getConnectionMetaData().getRemoteSocketAddress();
         try {
-            String user = realm.impersonate(gateway, caller.name(), peer.getAddress());
+            String user = identities.impersonate(gateway, caller.name(), peer.getAddress());
             return new Caller(user, caller.proof(), caller.expiry(), caller.gateway());
         } catch (IOException e) {
             throw HttpError.forbidden(e.getMessage() + ". See hadoop.proxyuser." + gateway + ".hosts, hadoop.proxyuser."

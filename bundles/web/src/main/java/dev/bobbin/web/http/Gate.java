@@ -1,7 +1,7 @@
 package dev.bobbin.web.http;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,7 +16,7 @@ public final class Gate {
     static final int LONGEST_NAME = 256;
     private static final String ANONYMOUS_ALLOWED = "hadoop.http.authentication.simple.anonymous.allowed";
 
-    private final Realm realm;
+    private final Identities identities;
     private final Keeper keeper;
     private final Cookies cookies;
     private final boolean takesAnonymous;
@@ -40,16 +40,16 @@ public final class Gate {
         String advice();
     }
 
-    public Gate(Realm realm, Keeper keeper, Settings settings) {
-        this.realm = realm;
+    public Gate(Identities identities, Keeper keeper, Settings settings) {
+        this.identities = identities;
         this.keeper = keeper;
         cookies = new Cookies(settings);
-        takesAnonymous = settings.flag(ANONYMOUS_ALLOWED, true) && !realm.negotiates();
+        takesAnonymous = settings.flag(ANONYMOUS_ALLOWED, true) && !identities.negotiates();
         passes = Optional.empty();
     }
 
     private Gate(Gate main, Function<String, Optional<Caller>> holderOfPass) {
-        realm = main.realm;
+        identities = main.identities;
         keeper = main.keeper;
         cookies = main.cookies;
         takesAnonymous = main.takesAnonymous;
@@ -81,7 +81,7 @@ public final class Gate {
 
     /** The call as its route gets it. Throws {@link HttpError} unless a gateway may act for its user, and the route is for that user. */
     Call admit(Route route, Call call) {
-        Caller caller = DoAs.check(call.caller(), call.request(), realm);
+        Caller caller = DoAs.check(call.caller(), call.request(), identities);
         if (route.access() == Route.Access.ADMINISTRATOR && !isAdministrator(caller)) {
             throw HttpError.forbidden(
                     "User " + caller.name()
@@ -113,7 +113,8 @@ public final class Gate {
     }
 
     private String needs(String withoutKerberos) {
-        return "This needs " + (realm.negotiates() ? "a Kerberos ticket (kinit), or a token" : withoutKerberos) + ".";
+        return "This needs " + (identities.negotiates() ? "a Kerberos ticket (kinit), or a token" : withoutKerberos)
+                + ".";
     }
 
     private Caller senderOf(Request request, Response response, boolean mayRemember) {
@@ -127,7 +128,7 @@ public final class Gate {
                 .strip()
                 .split(" +", 2);
         if (credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer")) {
-            return keeper.bearerOf(credentials[1], claimed.orElse(realm.daemonUser()))
+            return keeper.bearerOf(credentials[1], claimed.orElse(identities.daemonUser()))
                     .orElseThrow(() -> challenge(response, "The token is wrong, or has expired."));
         }
         if (credentials.length == 2 && credentials[0].equalsIgnoreCase("Negotiate")) {
@@ -144,7 +145,7 @@ public final class Gate {
         if (holder.isPresent()) {
             return holder.get();
         }
-        if (claimed.isPresent() && !realm.negotiates()) {
+        if (claimed.isPresent() && !identities.negotiates()) {
             if (mayRemember) {
                 cookies.remember(claimed.get(), "simple", response);
             }
@@ -157,7 +158,7 @@ public final class Gate {
 
     private Caller negotiate(String token, Response response) {
         try {
-            Realm.Negotiated outcome = realm.negotiate(token);
+            Identities.Negotiated outcome = identities.negotiate(token);
             if (!outcome.reply().isEmpty()) {
                 response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Negotiate " + outcome.reply());
             }
@@ -170,7 +171,7 @@ public final class Gate {
 
     private HttpError challenge(Response response, String cause) {
         response.getHeaders()
-                .put(HttpHeader.WWW_AUTHENTICATE, realm.negotiates() ? "Negotiate" : "Bearer realm=\"bobbin\"");
+                .put(HttpHeader.WWW_AUTHENTICATE, identities.negotiates() ? "Negotiate" : "Bearer realm=\"bobbin\"");
         String advice = passes.isPresent()
                 ? "Sign in at the console, and open the application's page from there."
                 : keeper.advice();

@@ -112,7 +112,7 @@ public final class Router extends Handler.Abstract {
     private Reply answer(Route route, Call call, String path) throws IOException {
         AuditLog.Work<Reply, IOException> work = () -> route.action().answer(gate.admit(route, call));
         return route.changes() && audit.isPresent()
-                ? audit.get().attend(call.deed(route.method(), path), work)
+                ? audit.get().record(call.event(route.method(), path), work)
                 : work.run();
     }
 

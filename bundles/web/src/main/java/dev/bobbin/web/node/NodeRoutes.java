@@ -7,7 +7,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.NodePluginDesk;
 import dev.bobbin.web.api.ContainerLogs;
@@ -46,8 +46,8 @@ public final class NodeRoutes {
     }
 
     public static List<Route> of(
-            NodeManager node, NodePluginDesk plugins, Configuration configuration, Realm realm, int port) {
-        Viewers viewers = Viewers.of(node, realm, configuration);
+            NodeManager node, NodePluginDesk plugins, Configuration configuration, Identities identities, int port) {
+        Viewers viewers = Viewers.of(node, identities, configuration);
         HadoopNode hadoop = new HadoopNode(node, configuration, viewers, port);
         NodeRoutes routes = new NodeRoutes(
                 node, viewers, configuration.protection().url(Links.authority(configuration.address(Endpoint.WEB))));

@@ -5,17 +5,17 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Protection;
-import dev.bobbin.daemon.security.Realm;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpError;
 
 /** Who may see an application's containers and logs on a node: its owner, those that it names, and administrators. */
-record Viewers(NodeManager node, Realm realm, boolean appliesAcls, AccessList administrators) {
-    static Viewers of(NodeManager node, Realm realm, Configuration configuration) {
+record Viewers(NodeManager node, Identities identities, boolean appliesAcls, AccessList administrators) {
+    static Viewers of(NodeManager node, Identities identities, Configuration configuration) {
         return new Viewers(
                 node,
-                realm,
+                identities,
                 configuration.protection().appliesAcls(),
                 Protection.administrators(configuration.settings()));
     }
@@ -23,10 +23,10 @@ record Viewers(NodeManager node, Realm realm, boolean appliesAcls, AccessList ad
     boolean include(Caller caller, ApplicationId application) {
         if (!appliesAcls
                 || caller.proof() == Caller.Proof.AUTHORITY
-                || caller.name().equals(realm.daemonUser())) {
+                || caller.name().equals(identities.daemonUser())) {
             return true;
         }
-        User user = realm.user(caller.name());
+        User user = identities.user(caller.name());
         return administrators.allows(user) || node.mayView(user, application);
     }
 

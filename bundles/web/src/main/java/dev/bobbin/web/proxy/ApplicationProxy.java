@@ -192,7 +192,7 @@ public final class ApplicationProxy implements AutoCloseable {
             return fetch(call, application, page, rightFor(call), headers);
         }
         portGate.requireFitForChange(call);
-        return audit.attend(call.deed(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
+        return audit.record(call.event(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
             permissions.require(call, AccessControl.Right.MODIFY);
             return fetch(call, application, page, AccessControl.Right.MODIFY, headers);
         });

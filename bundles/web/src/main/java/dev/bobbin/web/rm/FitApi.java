@@ -55,7 +55,7 @@ final class FitApi {
         }
         FitReport report = turnstile.pass(() -> {
             FitQuery query = new FitQuery(
-                    permissions.realm().user(name),
+                    permissions.identities().user(name),
                     call.text("queue").orElse("").strip(),
                     call.text("label"),
                     master,

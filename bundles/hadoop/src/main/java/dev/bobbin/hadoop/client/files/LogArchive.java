@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.client.files;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.hadoop.client.LogReader;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.resourcemanager.service.Frontage;
@@ -60,7 +60,7 @@ public final class LogArchive {
         try {
             return new AggregatedLogFormat.LogReader(hadoop, upload);
         } catch (IOException | RuntimeException e) {
-            throw new IOException("Cannot read the aggregated logs in " + upload + ": " + Failures.summary(e), e);
+            throw new IOException("Cannot read the aggregated logs in " + upload + ": " + Causes.summary(e), e);
         }
     }
 
@@ -78,7 +78,7 @@ public final class LogArchive {
                 uploads.addAll(files);
             }
         } catch (IOException | RuntimeException e) {
-            throw new IOException("Cannot read the aggregated logs of " + application + ": " + Failures.summary(e), e);
+            throw new IOException("Cannot read the aggregated logs of " + application + ": " + Causes.summary(e), e);
         }
         return uploads;
     }

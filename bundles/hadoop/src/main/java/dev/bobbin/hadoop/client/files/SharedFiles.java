@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.files;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -87,7 +87,7 @@ public final class SharedFiles implements AutoCloseable {
         } catch (InvalidPathException e) {
             throw new IOException("This locale cannot spell the file " + file + ". Set LC_ALL=C.UTF-8.", e);
         } catch (IOException | IllegalArgumentException e) {
-            throw new IOException("Cannot reach the file " + file + ": " + Failures.summary(e), e);
+            throw new IOException("Cannot reach the file " + file + ": " + Causes.summary(e), e);
         }
         if (status.isDirectory()) {
             throw new IOException(
@@ -119,7 +119,7 @@ public final class SharedFiles implements AutoCloseable {
             return store.getFileStatus(copy);
         } catch (IOException | IllegalArgumentException e) {
             throw new IOException(
-                    "Cannot copy " + local(file) + " to your home directory on " + shared + ": " + Failures.summary(e),
+                    "Cannot copy " + local(file) + " to your home directory on " + shared + ": " + Causes.summary(e),
                     e);
         }
     }
@@ -154,7 +154,7 @@ public final class SharedFiles implements AutoCloseable {
         try {
             HadoopContext.call(() -> directory.getFileSystem(hadoop).delete(directory, true));
         } catch (IOException e) {
-            LOG.warn("Could not delete {}: {}", directory, Failures.summary(e));
+            LOG.warn("Could not delete {}: {}", directory, Causes.summary(e));
         }
     }
 }

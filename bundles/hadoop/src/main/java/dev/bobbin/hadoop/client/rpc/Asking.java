@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.rpc;
 
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerGroup;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -11,13 +11,13 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.AllocateRequestProto;
 
 /** Tells the ResourceManager what a master wants, in as few words as keep it right. */
 sealed interface Asking permits PlainAsking, ConstrainedAsking {
-    static Asking of(Layout layout, ResourceProto size, Optional<String> label) throws IOException {
+    static Asking of(ContainerLayout layout, ResourceProto size, Optional<String> label) throws IOException {
         return layout.placement().isPresent() || layout.isGang()
                 ? new ConstrainedAsking(layout, size, label)
                 : new PlainAsking(layout.count(), size, label);
     }
 
-    List<Group> groups();
+    List<ContainerGroup> groups();
 
     /** Adds what has changed to a request. It may be called again for the same one. */
     void ask(List<Integer> wanted, AllocateRequestProto.Builder request);

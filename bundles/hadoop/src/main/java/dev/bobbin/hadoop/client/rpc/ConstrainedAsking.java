@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.rpc;
 
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerGroup;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
 final class ConstrainedAsking implements Asking {
     private static final String EXAMPLE = "An example is zk(3),NOTIN,NODE,zk:hbase(5),IN,RACK,zk";
 
-    private final List<Group> groups = new ArrayList<>();
+    private final List<ContainerGroup> groups = new ArrayList<>();
     private final List<SchedulingRequestProto> templates = new ArrayList<>();
     private final int[] outstanding;
     private long answers;
 
-    ConstrainedAsking(Layout layout, ResourceProto size, Optional<String> label) throws IOException {
+    ConstrainedAsking(ContainerLayout layout, ResourceProto size, Optional<String> label) throws IOException {
         for (Map.Entry<SourceTags, PlacementConstraint> entry : entries(layout).entrySet()) {
             SourceTags source = entry.getKey();
-            Group group = source.isEmpty()
-                    ? new Group("", layout.count())
-                    : new Group(source.getTag(), source.getNumOfAllocations());
+            ContainerGroup group = source.isEmpty()
+                    ? new ContainerGroup("", layout.count())
+                    : new ContainerGroup(source.getTag(), source.getNumOfAllocations());
             if (!source.isEmpty() && layout.count() != 1) {
                 throw new IOException("The placement has counts of its own, so it cannot be given another.");
             }
@@ -59,14 +59,14 @@ final class ConstrainedAsking implements Asking {
             templates.add(request.build());
         }
         if (groups.stream().anyMatch(group -> group.count() < 1)
-                || groups.stream().mapToLong(Group::count).sum() > Layout.MAX_CONTAINERS) {
+                || groups.stream().mapToLong(ContainerGroup::count).sum() > ContainerLayout.MAX_CONTAINERS) {
             throw new IOException("A placement needs at least 1 container for each tag, and at most "
-                    + Layout.MAX_CONTAINERS + " in all.");
+                    + ContainerLayout.MAX_CONTAINERS + " in all.");
         }
         outstanding = new int[groups.size()];
     }
 
-    private static Map<SourceTags, @Nullable PlacementConstraint> entries(Layout layout) throws IOException {
+    private static Map<SourceTags, @Nullable PlacementConstraint> entries(ContainerLayout layout) throws IOException {
         if (layout.placement().isEmpty()) {
             return Collections.singletonMap(SourceTags.emptySourceTags(), null);
         }
@@ -92,7 +92,7 @@ final class ConstrainedAsking implements Asking {
     }
 
     @Override
-    public List<Group> groups() {
+    public List<ContainerGroup> groups() {
         return List.copyOf(groups);
     }
 

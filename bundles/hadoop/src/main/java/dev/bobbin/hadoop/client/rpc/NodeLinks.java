@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.client.rpc;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.hadoop.client.Master.Launch;
+import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop.client.rpc;
 
-import dev.bobbin.hadoop.client.Group;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;
@@ -32,8 +32,8 @@ final class PlainAsking implements Asking {
     }
 
     @Override
-    public List<Group> groups() {
-        return List.of(new Group("", count));
+    public List<ContainerGroup> groups() {
+        return List.of(new ContainerGroup("", count));
     }
 
     @Override

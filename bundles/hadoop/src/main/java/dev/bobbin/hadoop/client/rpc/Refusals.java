@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.rpc;
 
 import dev.bobbin.config.Links;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.apache.hadoop.ipc.RemoteException;
@@ -25,8 +25,7 @@ final class Refusals {
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        return "The " + daemon + " at " + Links.authority(address) + " does not answer (" + Failures.summary(root)
-                + ").";
+        return "The " + daemon + " at " + Links.authority(address) + " does not answer (" + Causes.summary(root) + ").";
     }
 
     static String withoutStackTrace(String message) {

@@ -8,9 +8,9 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.resource.Unit;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.hadoop.client.ApplicationMaster;
 import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.Group;
-import dev.bobbin.hadoop.client.Master;
+import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.hadoop.client.files.SharedFiles;
 import dev.bobbin.hadoop.wire.Ids;
@@ -122,7 +122,7 @@ final class RpcApplication implements UnmanagedApplication {
     }
 
     @Override
-    public List<Group> submit(ApplicationSpec spec) throws IOException {
+    public List<ContainerGroup> submit(ApplicationSpec spec) throws IOException {
         Asking asking = Asking.of(spec.layout(), codec.proto(spec.size()), spec.label());
         files.share(spec.files());
         SubmitApplicationRequestProto request = SubmitApplicationRequestProto.newBuilder()
@@ -143,7 +143,7 @@ final class RpcApplication implements UnmanagedApplication {
     }
 
     @Override
-    public Optional<Master> tryToRegister() throws IOException {
+    public Optional<ApplicationMaster> tryToRegister() throws IOException {
         Asking asking = Objects.requireNonNull(submitted, "Submit first");
         ApplicationReportProto report = liveReport();
         if (!report.hasAmRmToken()) {

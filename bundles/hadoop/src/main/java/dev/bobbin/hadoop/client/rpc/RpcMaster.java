@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.rpc;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.hadoop.client.Master;
+import dev.bobbin.hadoop.client.ApplicationMaster;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
@@ -22,7 +22,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.FinishApplicationMasterRes
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.RegisterApplicationMasterRequestProto;
 
 /** The master protocol, for containers of one size. */
-final class RpcMaster implements Master, AutoCloseable {
+final class RpcMaster implements ApplicationMaster, AutoCloseable {
 
     private static final Duration STORE_INTERVAL = Duration.ofMillis(20);
 

@@ -2,7 +2,7 @@ package dev.bobbin.hadoop.node.auxiliary;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.node.port.Bytes;
@@ -98,7 +98,7 @@ final class HostedService {
                     e);
         } catch (RuntimeException | LinkageError e) {
             throw new IOException(
-                    "The auxiliary service " + name + " did not start: " + Failures.summary(e)
+                    "The auxiliary service " + name + " did not start: " + Causes.summary(e)
                             + "; check its settings, such as its port",
                     e);
         }

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.node.files;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.node.port.LogStore;
@@ -46,7 +46,7 @@ public final class AggregatedLogs implements LogStore {
         } catch (RuntimeException e) {
             throw new IOException(
                     "Cannot aggregate logs as " + YarnConfiguration.LOG_AGGREGATION_FILE_FORMATS + " says: "
-                            + Failures.summary(e),
+                            + Causes.summary(e),
                     e);
         }
     }

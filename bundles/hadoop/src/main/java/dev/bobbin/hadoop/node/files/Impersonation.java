@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop.node.files;
 
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.node.port.Submitter;
 import java.io.ByteArrayInputStream;
@@ -31,7 +31,7 @@ final class Impersonation {
             try {
                 work.run(user);
             } catch (IOException | RuntimeException | LinkageError e) {
-                throw new IOException(Failures.summary(e), e);
+                throw new IOException(Causes.summary(e), e);
             } finally {
                 FileSystem.closeAllForUGI(user);
             }

@@ -5,7 +5,7 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.ContainerDesk;
+import dev.bobbin.node.port.ContainerManager;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.RefusedException;
@@ -67,13 +67,13 @@ final class ContainerService implements ContainerManagementProtocolPB {
             new Exit(ExitStatus.STOPPED_BY_MASTER, "Container killed by the ApplicationMaster.");
 
     private final NodeTokens tokens;
-    private final Supplier<ContainerDesk> desk;
+    private final Supplier<ContainerManager> desk;
 
     private interface Action {
         void run() throws YarnException, RefusedException;
     }
 
-    ContainerService(NodeTokens tokens, Supplier<ContainerDesk> desk) {
+    ContainerService(NodeTokens tokens, Supplier<ContainerManager> desk) {
         this.tokens = tokens;
         this.desk = desk;
     }

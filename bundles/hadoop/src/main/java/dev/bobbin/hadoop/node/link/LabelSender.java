@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.node.link;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.wire.Attributes;
-import dev.bobbin.node.port.Labels;
+import dev.bobbin.node.port.ReportedLabels;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class LabelSender {
     private static final Duration RESYNC = Duration.ofMinutes(2);
 
     private final long resyncNanos;
-    private @Nullable Labels delivered;
+    private @Nullable ReportedLabels delivered;
     private long deliveredAt;
     private String lastRefusal = "";
 
@@ -40,12 +40,12 @@ final class LabelSender {
                         .toMillis()));
     }
 
-    boolean isDue(Labels labels) {
+    boolean isDue(ReportedLabels labels) {
         return !labels.equals(delivered) || System.nanoTime() - deliveredAt > resyncNanos;
     }
 
     /** Notes the answer to a message that had the labels. */
-    void answered(Labels labels, boolean tookPartition, boolean tookAttributes, String diagnostics) {
+    void answered(ReportedLabels labels, boolean tookPartition, boolean tookAttributes, String diagnostics) {
         delivered = labels;
         deliveredAt = System.nanoTime();
         List<String> refused = new ArrayList<>();
@@ -64,7 +64,7 @@ final class LabelSender {
     }
 
     /** No label in the message stands for the default partition. */
-    static Optional<NodeLabelsProto> partition(Labels labels) {
+    static Optional<NodeLabelsProto> partition(ReportedLabels labels) {
         return labels.partition()
                 .map(name -> name.isEmpty()
                         ? NodeLabelsProto.getDefaultInstance()
@@ -75,7 +75,7 @@ final class LabelSender {
                                 .build());
     }
 
-    static NodeAttributesProto attributes(Labels labels) {
+    static NodeAttributesProto attributes(ReportedLabels labels) {
         Map<String, String> named = new HashMap<>();
         labels.attributes().forEach((name, value) -> named.put(Labelling.REPORTED + name, value));
         return NodeAttributesProto.newBuilder()

@@ -6,12 +6,12 @@ import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.Tokens;
 import dev.bobbin.node.port.Bytes;
-import dev.bobbin.node.port.Extras;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.Program;
-import dev.bobbin.node.port.RetryRules;
+import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Submitter;
 import java.io.IOException;
 import java.net.URI;
@@ -78,7 +78,7 @@ final class Launches {
                 logRules(grant.getLogAggregationContext(), context));
     }
 
-    private static Extras extras(ContainerTokenIdentifierProto grant) {
+    private static ExtendedResources extras(ContainerTokenIdentifierProto grant) {
         Map<String, Long> amounts = new HashMap<>();
         for (ResourceInformationProto type : grant.getResource().getResourceValueMapList()) {
             if (type.getValue() > 0) {
@@ -86,7 +86,7 @@ final class Launches {
             }
         }
         amounts.keySet().removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES));
-        return new Extras(amounts, GpuSharing.slotIn(grant.getAllocationTagsList()));
+        return new ExtendedResources(amounts, GpuSharing.slotIn(grant.getAllocationTagsList()));
     }
 
     /** The token that {@link #of} put in a launch. */
@@ -132,17 +132,17 @@ final class Launches {
         }
     }
 
-    private static RetryRules retries(ContainerRetryContextProto proto) {
+    private static RetryContext retries(ContainerRetryContextProto proto) {
         boolean onAll = proto.getRetryPolicy() == ContainerRetryPolicyProto.RETRY_ON_ALL_ERRORS;
         boolean onSome = proto.getRetryPolicy() == ContainerRetryPolicyProto.RETRY_ON_SPECIFIC_ERROR_CODES
                 && proto.getErrorCodesCount() > 0;
         return onAll || onSome
-                ? new RetryRules(
+                ? new RetryContext(
                         proto.getMaxRetries(),
                         onAll ? Set.of() : Set.copyOf(proto.getErrorCodesList()),
                         Duration.ofMillis(proto.getRetryInterval()),
                         Duration.ofMillis(Math.max(0, proto.getFailuresValidityInterval())))
-                : RetryRules.NEVER;
+                : RetryContext.NEVER;
     }
 
     private static LogRules logRules(LogAggregationContextProto proto, ContainerLaunchContextProto context) {

@@ -9,7 +9,7 @@ import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.store.Journal;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
@@ -19,10 +19,10 @@ import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.node.port.ClusterLink;
-import dev.bobbin.node.port.ContainerDesk;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
-import dev.bobbin.node.port.Supply;
+import dev.bobbin.node.port.ContainerManager;
+import dev.bobbin.node.port.HeartbeatResponse;
+import dev.bobbin.node.port.NodeResources;
+import dev.bobbin.node.port.StatusReport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
@@ -76,7 +76,7 @@ public final class RpcLink implements ClusterLink {
     private final ResourceTracker tracker;
     private final RpcServer server;
     private final NodeId id;
-    private final CompletableFuture<ContainerDesk> desk = new CompletableFuture<>();
+    private final CompletableFuture<ContainerManager> desk = new CompletableFuture<>();
     private final LabelSender labels;
     private int responseId;
 
@@ -148,14 +148,14 @@ public final class RpcLink implements ClusterLink {
     }
 
     @Override
-    public void serve(ContainerDesk containers) {
+    public void serve(ContainerManager containers) {
         tokens.serve(id);
         desk.complete(containers);
         server.start();
     }
 
     @Override
-    public Orders register(Supply supply, NodeReport report) throws IOException {
+    public HeartbeatResponse register(NodeResources supply, StatusReport report) throws IOException {
         LOG.info("Registering {} with the ResourceManager at {}", id, trackerAddress);
         tokens.registering();
         responseId = 0;
@@ -191,7 +191,7 @@ public final class RpcLink implements ClusterLink {
         });
     }
 
-    private Orders read(RegisterNodeManagerResponseProto response) {
+    private HeartbeatResponse read(RegisterNodeManagerResponseProto response) {
         if (response.getNodeAction() == NodeActionProto.SHUTDOWN) {
             return dismissal(response.getDiagnosticsMessage());
         }
@@ -202,11 +202,11 @@ public final class RpcLink implements ClusterLink {
                 response.getRmIdentifier(),
                 scheme.key(response.getContainerTokenMasterKey()),
                 scheme.key(response.getNmTokenMasterKey()));
-        return Orders.Proceed.AT_ONCE;
+        return HeartbeatResponse.Proceed.AT_ONCE;
     }
 
     @Override
-    public Orders heartbeat(NodeReport report) throws IOException {
+    public HeartbeatResponse heartbeat(StatusReport report) throws IOException {
         return exchange(() -> {
             NodeHeartbeatRequestProto.Builder request = NodeHeartbeatRequestProto.newBuilder()
                     .setNodeStatus(Statuses.status(id, responseId, report))
@@ -235,14 +235,14 @@ public final class RpcLink implements ClusterLink {
         });
     }
 
-    private Orders read(NodeHeartbeatResponseProto response) {
+    private HeartbeatResponse read(NodeHeartbeatResponseProto response) {
         if (response.getNodeAction() == NodeActionProto.SHUTDOWN) {
             return dismissal(response.getDiagnosticsMessage());
         }
         if (response.getNodeAction() == NodeActionProto.RESYNC) {
             // A container that starts after the next report is made would be unknown to a new ResourceManager.
             tokens.registering();
-            return new Orders.Resync();
+            return new HeartbeatResponse.Resync();
         }
         responseId = response.getResponseId();
         if (response.hasContainerTokenMasterKey()) {
@@ -255,7 +255,7 @@ public final class RpcLink implements ClusterLink {
                 response.getApplicationsToCleanupList().stream().map(Ids::of).toList();
         tokens.tidy(Set.copyOf(finished));
         long pause = response.getNextHeartBeatInterval();
-        return new Orders.Proceed(
+        return new HeartbeatResponse.Proceed(
                 Duration.ofMillis(pause > 0 ? pause : DEFAULT_PAUSE_MILLIS),
                 response.getContainersToCleanupList().stream().map(Ids::of).toList(),
                 response.getContainersToBeRemovedFromNmList().stream()
@@ -267,8 +267,9 @@ public final class RpcLink implements ClusterLink {
                         .toList());
     }
 
-    private Orders dismissal(String reason) {
-        return new Orders.Shutdown("The ResourceManager at " + trackerAddress + " told " + id + " to stop: " + reason);
+    private HeartbeatResponse dismissal(String reason) {
+        return new HeartbeatResponse.Shutdown(
+                "The ResourceManager at " + trackerAddress + " told " + id + " to stop: " + reason);
     }
 
     @Override
@@ -283,15 +284,16 @@ public final class RpcLink implements ClusterLink {
         }
     }
 
-    private Orders exchange(HadoopContext.Call<Orders, Exception> call) throws IOException {
+    private HeartbeatResponse exchange(HadoopContext.Call<HeartbeatResponse, Exception> call) throws IOException {
         try {
             return HadoopContext.call(call);
         } catch (SocketException | SocketTimeoutException | UnknownHostException retriesSpent) {
-            return new Orders.Unreachable("The ResourceManager at " + trackerAddress + " has not answered within "
-                    + YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS + "; start it, or correct "
-                    + Endpoint.TRACKER.key());
+            return new HeartbeatResponse.Unreachable(
+                    "The ResourceManager at " + trackerAddress + " has not answered within "
+                            + YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS + "; start it, or correct "
+                            + Endpoint.TRACKER.key());
         } catch (Exception e) {
-            throw new IOException(Failures.summary(e), e);
+            throw new IOException(Causes.summary(e), e);
         }
     }
 

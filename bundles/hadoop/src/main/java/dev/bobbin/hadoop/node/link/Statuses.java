@@ -4,11 +4,11 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;
-import dev.bobbin.node.port.ContainerReport;
+import dev.bobbin.node.port.ContainerStatus;
 import dev.bobbin.node.port.Exit;
-import dev.bobbin.node.port.NodeReport;
-import dev.bobbin.node.port.Orders;
+import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Signal;
+import dev.bobbin.node.port.StatusReport;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStateProto;
@@ -30,7 +30,7 @@ final class Statuses {
 
     private Statuses() {}
 
-    static ContainerStatusProto status(ContainerReport report) {
+    static ContainerStatusProto status(ContainerStatus report) {
         Exit exit = Objects.requireNonNullElse(report.exit(), RUNNING);
         return ContainerStatusProto.newBuilder()
                 .setContainerId(Ids.proto(report.id()))
@@ -45,7 +45,7 @@ final class Statuses {
     }
 
     /** All that a ResourceManager needs to rebuild the allocation. */
-    static NMContainerStatusProto forRegistration(ContainerReport report) {
+    static NMContainerStatusProto forRegistration(ContainerStatus report) {
         ContainerTokenIdentifierProto grant = Launches.grant(report.token());
         Exit exit = Objects.requireNonNullElse(report.exit(), RUNNING);
         return NMContainerStatusProto.newBuilder()
@@ -64,11 +64,11 @@ final class Statuses {
                 .build();
     }
 
-    private static ContainerStateProto state(ContainerReport report) {
+    private static ContainerStateProto state(ContainerStatus report) {
         return report.exit() == null ? ContainerStateProto.C_RUNNING : ContainerStateProto.C_COMPLETE;
     }
 
-    static NodeStatusProto status(NodeId node, int responseId, NodeReport report) {
+    static NodeStatusProto status(NodeId node, int responseId, StatusReport report) {
         ResourceUtilizationProto machine = load(report.utilisation().machine());
         return NodeStatusProto.newBuilder()
                 .setNodeId(Ids.proto(node))
@@ -88,7 +88,7 @@ final class Statuses {
                 .build();
     }
 
-    private static ResourceUtilizationProto load(NodeReport.Load load) {
+    private static ResourceUtilizationProto load(StatusReport.Load load) {
         return ResourceUtilizationProto.newBuilder()
                 .setPmem((int) Math.min(load.physicalMemory(), Integer.MAX_VALUE))
                 .setVmem((int) Math.min(load.virtualMemory(), Integer.MAX_VALUE))
@@ -96,7 +96,7 @@ final class Statuses {
                 .build();
     }
 
-    static List<LogAggregationReportProto> uploads(NodeReport report) {
+    static List<LogAggregationReportProto> uploads(StatusReport report) {
         return report.uploads().stream()
                 .map(upload -> LogAggregationReportProto.newBuilder()
                         .setApplicationId(Ids.proto(upload.application()))
@@ -106,7 +106,7 @@ final class Statuses {
                 .toList();
     }
 
-    private static LogAggregationStatusProto progress(NodeReport.Upload upload) {
+    private static LogAggregationStatusProto progress(StatusReport.Upload upload) {
         if (upload.failure() == null) {
             return upload.isLast() ? LogAggregationStatusProto.LOG_SUCCEEDED : LogAggregationStatusProto.LOG_RUNNING;
         }
@@ -115,8 +115,8 @@ final class Statuses {
                 : LogAggregationStatusProto.LOG_RUNNING_WITH_FAILURE;
     }
 
-    static Orders.Signalling signal(SignalContainerRequestProto request) {
-        return new Orders.Signalling(
+    static HeartbeatResponse.Signalling signal(SignalContainerRequestProto request) {
+        return new HeartbeatResponse.Signalling(
                 Ids.of(request.getContainerId()),
                 switch (request.getCommand()) {
                     case OUTPUT_THREAD_DUMP -> Signal.QUIT;

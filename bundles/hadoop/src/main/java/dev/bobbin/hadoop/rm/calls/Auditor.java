@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.rm.calls;
 
 import dev.bobbin.daemon.security.AuditLog;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.RpcServer;
 import java.io.IOException;
 import java.util.function.Function;
@@ -14,17 +14,17 @@ public record Auditor(AuditLog log) {
     /** Has a handler's outcome noted, with what the request is about. */
     public <R> CallTable.Handler<R> of(String operation, Function<R, Object> target, CallTable.Handler<R> handler) {
         return request -> {
-            AuditLog.Deed deed = new AuditLog.Deed(
+            AuditLog.Event event = new AuditLog.Event(
                     RpcServer.caller().getUserName(),
                     String.valueOf(Server.getRemoteAddress()),
                     operation,
                     target.apply(request).toString());
             try {
                 Message answer = handler.answer(request);
-                log.note(deed, true, "");
+                log.note(event, true, "");
                 return answer;
             } catch (YarnException | IOException | RuntimeException e) {
-                log.note(deed, false, Failures.summary(e));
+                log.note(event, false, Causes.summary(e));
                 throw e;
             }
         };

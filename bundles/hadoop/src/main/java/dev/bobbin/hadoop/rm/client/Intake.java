@@ -9,7 +9,7 @@ import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
@@ -62,7 +62,8 @@ public final class Intake {
         // Hadoop's clients learn of this from the report, so the call itself succeeds.
         if (application.attempt().isEmpty()) {
             audit.note(
-                    new AuditLog.Deed(user.name(), "", "admit", application.id().toString()),
+                    new AuditLog.Event(
+                            user.name(), "", "admit", application.id().toString()),
                     false,
                     application.diagnostics());
         }
@@ -73,7 +74,7 @@ public final class Intake {
         try {
             submit(forms.read(form), user);
         } catch (YarnException | IOException | IllegalArgumentException e) {
-            throw new KernelException(KernelException.Fault.INVALID_REQUEST, Failures.summary(e));
+            throw new KernelException(KernelException.Fault.INVALID_REQUEST, Causes.summary(e));
         }
     }
 }

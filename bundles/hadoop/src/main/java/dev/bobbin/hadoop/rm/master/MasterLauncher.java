@@ -10,7 +10,7 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokens;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
@@ -142,7 +142,7 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
             if (failures < retries) {
                 insist(() -> launch(master, submission, failures + 1), longer(FIRST_PAUSE_MILLIS * failures));
             } else {
-                fail(master, Failures.summary(e));
+                fail(master, Causes.summary(e));
             }
         } catch (KernelException e) {
             throw e;

@@ -6,7 +6,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.LaunchPlan;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.kernel.KernelSettings;
@@ -96,7 +96,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
                 renew(token);
             } catch (IOException e) {
                 throw new YarnException(
-                        "The ResourceManager cannot renew the " + describe(token) + ": " + Failures.summary(e));
+                        "The ResourceManager cannot renew the " + describe(token) + ": " + Causes.summary(e));
             }
         }
     }
@@ -134,7 +134,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
             LOG.warn(
                     "The tokens of {} will not be renewed: {}",
                     Ids.of(plan.context().getApplicationId()),
-                    Failures.summary(e));
+                    Causes.summary(e));
             return List.of();
         }
     }
@@ -164,7 +164,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
                         Instant.ofEpochMilli(next));
             }
         } catch (IOException e) {
-            LOG.warn("Cannot renew the {}: {}", describe(lease.token), Failures.summary(e));
+            LOG.warn("Cannot renew the {}: {}", describe(lease.token), Causes.summary(e));
             long left = expiry == 0 ? Long.MAX_VALUE : expiry - System.currentTimeMillis();
             if (left > 0 && !(e instanceof SecretManager.InvalidToken)) {
                 pool.schedule(
@@ -239,7 +239,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
                 return true;
             });
         } catch (IOException e) {
-            LOG.warn("Cannot cancel the {}: {}", describe(token), Failures.summary(e));
+            LOG.warn("Cannot cancel the {}: {}", describe(token), Causes.summary(e));
         }
     }
 

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.client.rpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.client.Layout;
+import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.testkit.Garbling;
 import java.io.IOException;
 import java.util.Collections;
@@ -21,7 +21,9 @@ class ConstrainedAskingTest {
     /** The tags, attributes and values that the requests have, in their order. */
     private static String targets(String placement) throws IOException {
         Asking asking = Asking.of(
-                new Layout(1, Optional.of(placement), false), ResourceProto.getDefaultInstance(), Optional.empty());
+                new ContainerLayout(1, Optional.of(placement), false),
+                ResourceProto.getDefaultInstance(),
+                Optional.empty());
         AllocateRequestProto.Builder request = AllocateRequestProto.newBuilder();
         asking.ask(Collections.nCopies(asking.groups().size(), 1), request);
         return Pattern.compile("(?:targetKey|targetValues|attributeOpCode|allocationTags): \"?([^\"\\s]+)")

@@ -9,11 +9,11 @@ import java.util.Optional;
  * @param placement in the syntax of Hadoop's distributed shell
  * @param isGang whether they must be granted all at once
  */
-public record Layout(int count, Optional<String> placement, boolean isGang) {
+public record ContainerLayout(int count, Optional<String> placement, boolean isGang) {
     public static final int MAX_CONTAINERS = 100_000;
 
     /** Containers that may run anywhere, and start as they come. */
-    public static Layout of(int count) {
-        return new Layout(count, Optional.empty(), false);
+    public static ContainerLayout of(int count) {
+        return new ContainerLayout(count, Optional.empty(), false);
     }
 }

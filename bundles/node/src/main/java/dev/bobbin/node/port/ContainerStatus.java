@@ -9,5 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param token as in {@link Launch}
  * @param exit null from acceptance until the last of its processes is gone
  */
-public record ContainerReport(
+public record ContainerStatus(
         ContainerId id, Bytes token, @Nullable Exit exit) {}

@@ -5,10 +5,10 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.daemon.security.Realm;
-import dev.bobbin.daemon.security.Realms;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.hadoop.rm.calls.Callers;
-import dev.bobbin.hadoop.wire.Failures;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import java.io.IOException;
@@ -23,9 +23,9 @@ import org.osgi.service.component.annotations.Component;
 
 /** Logs daemons in, and maps users, as Hadoop's settings say. */
 @Component
-public final class HadoopRealms implements Realms {
+public final class HadoopLoginService implements LoginService {
     @Override
-    public Realm enter(Configuration configuration, Endpoint web) throws IOException {
+    public Identities logIn(Configuration configuration, Endpoint web) throws IOException {
         Settings settings = configuration.settings();
         String host = configuration
                 .address(web == Endpoint.WEB ? Endpoint.CLIENT : Endpoint.NODE)
@@ -34,13 +34,13 @@ public final class HadoopRealms implements Realms {
             YarnConfiguration hadoop = HadoopSettings.of(configuration);
             boolean usesKerberos = configuration.protection().usesKerberos();
             if (usesKerberos && !UserGroupInformation.isLoginKeytabBased()) {
-                logIn(configuration, web.daemon(), host);
+                logInFromKeytab(configuration, web.daemon(), host);
             }
             boolean negotiates = usesKerberos
                     || settings.text("hadoop.http.authentication.type")
                             .filter(type -> !type.equalsIgnoreCase("simple"))
                             .isPresent();
-            return new HadoopRealm(
+            return new HadoopIdentities(
                     new Callers(hadoop, () -> true),
                     UserGroupInformation.getLoginUser().getShortUserName(),
                     web == Endpoint.WEB ? ProxyUserRules.ofManager() : ProxyUserRules.ofNode(hadoop),
@@ -48,7 +48,7 @@ public final class HadoopRealms implements Realms {
         });
     }
 
-    private static void logIn(Configuration configuration, String daemon, String host) throws IOException {
+    private static void logInFromKeytab(Configuration configuration, String daemon, String host) throws IOException {
         String principal = SecurityUtil.getServerPrincipal(
                 configuration
                         .settings()
@@ -62,7 +62,7 @@ public final class HadoopRealms implements Realms {
             UserGroupInformation.loginUserFromKeytab(principal, keytab.toString());
         } catch (IOException e) {
             throw new IOException(
-                    "Cannot log in as " + principal + " from " + keytab + ": " + Failures.rootCause(e)
+                    "Cannot log in as " + principal + " from " + keytab + ": " + Causes.rootCause(e)
                             + ". Check that the keytab has that principal, and that krb5.conf names a KDC that answers.",
                     e);
         }
@@ -78,8 +78,9 @@ public final class HadoopRealms implements Realms {
         });
     }
 
-    private record HadoopRealm(Callers callers, String daemonUser, ProxyUserRules proxyUsers, Optional<Spnego> spnego)
-            implements Realm {
+    private record HadoopIdentities(
+            Callers callers, String daemonUser, ProxyUserRules proxyUsers, Optional<Spnego> spnego)
+            implements Identities {
         @Override
         public User user(String name) {
             return new User(name, HadoopContext.call(() -> callers.groupsOf(name)));
@@ -99,7 +100,7 @@ public final class HadoopRealms implements Realms {
         public Negotiated negotiate(String token) throws IOException {
             return spnego.isPresent()
                     ? HadoopContext.call(() -> spnego.get().accept(token))
-                    : Realm.super.negotiate(token);
+                    : Identities.super.negotiate(token);
         }
     }
 }

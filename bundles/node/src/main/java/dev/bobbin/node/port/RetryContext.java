@@ -10,6 +10,6 @@ import java.util.Set;
  * @param exitCodes those worth a retry; empty for all
  * @param window how long a failure counts against the limit; zero for ever
  */
-public record RetryRules(int limit, Set<Integer> exitCodes, Duration pause, Duration window) {
-    public static final RetryRules NEVER = new RetryRules(0, Set.of(), Duration.ZERO, Duration.ZERO);
+public record RetryContext(int limit, Set<Integer> exitCodes, Duration pause, Duration window) {
+    public static final RetryContext NEVER = new RetryContext(0, Set.of(), Duration.ZERO, Duration.ZERO);
 }

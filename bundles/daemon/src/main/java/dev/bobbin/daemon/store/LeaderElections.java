@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that links ResourceManagers to their ensemble. */
 @ProviderType
-public interface Ensembles {
+public interface LeaderElections {
     /**
      * Connects in the background.
      *
@@ -16,5 +16,5 @@ public interface Ensembles {
      * @param onChange runs when an election or a claim may have been won or lost; it must not block
      * @throws ConfigurationException for settings that are missing or wrong
      */
-    Ensemble join(Settings settings, Path confDirectory, EnsembleFile file, String id, Runnable onChange);
+    LeaderElection join(Settings settings, Path confDirectory, SharedStoreFile file, String id, Runnable onChange);
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bobbin.daemon.store.Ensemble;
+import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class ZooKeeperEnsembleTest extends ServerFixture {
-    private Ensemble join(String id) throws IOException {
+class ZooKeeperElectionTest extends ServerFixture {
+    private LeaderElection join(String id) throws IOException {
         return join(id, Map.of());
     }
 
@@ -26,10 +26,10 @@ class ZooKeeperEnsembleTest extends ServerFixture {
 
     @Test
     void aLaterClaimFencesTheEarlierOne() throws IOException {
-        try (Ensemble.Claim earlier = join("rm1").claim()) {
+        try (LeaderElection.Claim earlier = join("rm1").claim()) {
             earlier.commit(entry("a/1", new byte[] {1}));
-            Ensemble second = join("rm2");
-            try (Ensemble.Claim later = second.claim()) {
+            LeaderElection second = join("rm2");
+            try (LeaderElection.Claim later = second.claim()) {
                 assertThatThrownBy(() -> earlier.commit(entry("a/2", new byte[] {2})))
                         .isInstanceOf(IOException.class);
                 assertThat(earlier.isHeld()).isFalse();
@@ -42,12 +42,12 @@ class ZooKeeperEnsembleTest extends ServerFixture {
 
     @Test
     void leadershipPassesToTheNextInLineAndTheClaimEndsWithIt() throws IOException {
-        Ensemble first = join("rm1");
-        Ensemble second = join("rm2");
+        LeaderElection first = join("rm1");
+        LeaderElection second = join("rm2");
         first.stand();
         await().until(first::isElected);
         second.stand();
-        try (Ensemble.Claim claim = first.claim()) {
+        try (LeaderElection.Claim claim = first.claim()) {
             assertThat(second.isElected()).isFalse();
             first.stand();
             await().until(second::isElected);
@@ -63,8 +63,8 @@ class ZooKeeperEnsembleTest extends ServerFixture {
                 Files.createDirectories(home.resolve("one/plugins-v1")).resolve("big.jar"), jar);
         StateFolderMirror leader = new StateFolderMirror(home.resolve("one"));
         StateFolderMirror standby = new StateFolderMirror(Files.createDirectories(home.resolve("two")));
-        Ensemble second = join("rm2");
-        try (Ensemble.Claim claim = join("rm1").claim()) {
+        LeaderElection second = join("rm2");
+        try (LeaderElection.Claim claim = join("rm1").claim()) {
             leader.push(claim);
             standby.pull(second.view());
             assertThat(home.resolve("two/plugins-v1/big.jar")).hasBinaryContent(jar);
@@ -80,7 +80,7 @@ class ZooKeeperEnsembleTest extends ServerFixture {
 
     @Test
     void aLaterFormatIsRefused() throws Exception {
-        Ensemble member = join("rm1");
+        LeaderElection member = join("rm1");
         member.claim().close();
         server.getZKDatabase()
                 .getDataTree()
@@ -93,7 +93,7 @@ class ZooKeeperEnsembleTest extends ServerFixture {
         Path veteran = Files.createDirectories(home.resolve("veteran"));
         Files.writeString(veteran.resolve("labels.properties"), "its own");
         Files.writeString(Files.createDirectories(home.resolve("new")).resolve("policies.properties"), "defaults");
-        try (Ensemble.Claim claim = join("rm2").claim()) {
+        try (LeaderElection.Claim claim = join("rm2").claim()) {
             new StateFolderMirror(home.resolve("new")).push(claim);
             new StateFolderMirror(veteran).pull(join("rm1").view());
         }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param applications those that have files on the node
  * @param uploads those that ended since the last report
  */
-public record NodeReport(
+public record StatusReport(
         Health health,
         boolean takesContainers,
-        List<ContainerReport> containers,
+        List<ContainerStatus> containers,
         List<ApplicationId> applications,
         List<Upload> uploads,
         Utilisation utilisation,
-        Labels labels) {
+        ReportedLabels labels) {
     /** Whether the node is fit for containers, and what is wrong with it, which may be something even if it is. */
     public record Health(boolean healthy, String report, Instant checked) {}
 

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a ResourceManager knows of the shared store, kept where those who can write that store cannot change it. Thread-safe. */
-public final class EnsembleFile {
+public final class SharedStoreFile {
     private static final String LAST_WRITE = "last-write";
     private static final String IS_MEMBER = "member";
     private static final String CHOICE = "keep-store";
@@ -25,7 +25,7 @@ public final class EnsembleFile {
     private final Properties values;
     private Properties saved = new Properties();
 
-    public EnsembleFile(Path stateDirectory) throws IOException {
+    public SharedStoreFile(Path stateDirectory) throws IOException {
         this.stateDirectory = stateDirectory;
         file = new StateFile(
                 stateDirectory.resolve("zookeeper.properties"),

@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** One ResourceManager's link to the service in which all of them elect a leader and share a store. Thread-safe. */
 @ProviderType
-public interface Ensemble extends AutoCloseable {
+public interface LeaderElection extends AutoCloseable {
     /** A store that is this process's to write until another claims it. */
     interface Claim extends Store {
         /** Whether it is gone for good. Until then, one that is not held may come to be held again. */

@@ -9,10 +9,10 @@ import java.util.OptionalLong;
  * @param amounts by the name of their resource type
  * @param gpuSlot for a fraction of a GPU, the number that all sharers of one device have in common
  */
-public record Extras(Map<String, Long> amounts, OptionalLong gpuSlot) {
-    public static final Extras NONE = new Extras(Map.of(), OptionalLong.empty());
+public record ExtendedResources(Map<String, Long> amounts, OptionalLong gpuSlot) {
+    public static final ExtendedResources NONE = new ExtendedResources(Map.of(), OptionalLong.empty());
 
-    public Extras {
+    public ExtendedResources {
         amounts = Map.copyOf(amounts);
     }
 }

@@ -10,7 +10,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** A registered ApplicationMaster. For one thread. */
 @ProviderType
-public interface Master {
+public interface ApplicationMaster {
     /** A container that the master may start. Its node serves logs at {@code httpAddress}. Groups count from 0. */
     record Lease(ContainerId id, NodeId node, String httpAddress, int group) {}
 

@@ -2,8 +2,8 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.daemon.store.Ensemble;
-import dev.bobbin.daemon.store.EnsembleFile;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StoreView;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -32,8 +32,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The election, by Curator's leader latch, and the making of claims. */
-final class ZooKeeperEnsemble implements Ensemble {
-    private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperEnsemble.class);
+final class ZooKeeperElection implements LeaderElection {
+    private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperElection.class);
     private static final Duration LOGIN_PAUSE = Duration.ofSeconds(10);
 
     /** Has the JDK's parser and login modules, which the bundle does not see, and ZooKeeper's, which only the bundle does. */
@@ -54,7 +54,7 @@ final class ZooKeeperEnsemble implements Ensemble {
     private volatile boolean hasFailedToAuthenticate;
     private long nextLogin = System.nanoTime();
 
-    ZooKeeperEnsemble(ZooKeeperSettings settings, EnsembleFile file, String id, Runnable onChange) {
+    ZooKeeperElection(ZooKeeperSettings settings, SharedStoreFile file, String id, Runnable onChange) {
         this.settings = settings;
         this.id = id;
         this.onChange = onChange;

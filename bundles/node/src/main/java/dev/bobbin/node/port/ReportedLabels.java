@@ -9,8 +9,8 @@ import java.util.Optional;
  * @param partition absent if the node has nothing to say of it; blank for the default partition
  * @param attributes by their names, without the prefix {@code nm.yarn.io}
  */
-public record Labels(Optional<String> partition, Map<String, String> attributes) {
-    public Labels {
+public record ReportedLabels(Optional<String> partition, Map<String, String> attributes) {
+    public ReportedLabels {
         attributes = Map.copyOf(attributes);
     }
 }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 
 /** What a daemon knows of its users. Calls may be slow: keep them off the kernel's thread. Thread-safe. */
-public interface Realm {
+public interface Identities {
     /** A browser or a client that has proved who it is, and the proof of the server's identity to send back. */
     record Negotiated(String user, String reply) {}
 

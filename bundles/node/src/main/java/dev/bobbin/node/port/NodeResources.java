@@ -9,9 +9,9 @@ import dev.bobbin.api.resource.Resources;
  * @param types what the capacity's indexes stand for
  * @param sharesGpus whether it takes containers with a fraction of a GPU
  */
-public record Supply(ResourceTypes types, Resources capacity, boolean sharesGpus) {
+public record NodeResources(ResourceTypes types, Resources capacity, boolean sharesGpus) {
     /** Whether a ResourceManager that knows of the other would learn nothing from this. */
-    public boolean isSameAs(Supply other) {
+    public boolean isSameAs(NodeResources other) {
         return sharesGpus == other.sharesGpus && toString().equals(other.toString());
     }
 

@@ -7,11 +7,11 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that gives a daemon its identity. */
 @ProviderType
-public interface Realms {
+public interface LoginService {
     /**
      * Under Kerberos, logs this process in from the keytab of the daemon that a web server belongs to. Call it before anything else of the daemon starts.
      *
      * @throws IOException with a message for the operator
      */
-    Realm enter(Configuration configuration, Endpoint web) throws IOException;
+    Identities logIn(Configuration configuration, Endpoint web) throws IOException;
 }

@@ -3,8 +3,8 @@ package dev.bobbin.hadoop.wire;
 import java.util.stream.Stream;
 
 /** Words Hadoop's exceptions for people. */
-public final class Failures {
-    private Failures() {}
+public final class Causes {
+    private Causes() {}
 
     /** The first line of a failure's message, and that of its root cause. The rest is usually a remote stack trace. */
     public static String summary(Throwable failure) {

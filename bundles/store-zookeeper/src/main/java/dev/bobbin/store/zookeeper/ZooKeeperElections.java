@@ -1,0 +1,18 @@
+package dev.bobbin.store.zookeeper;
+
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.LeaderElections;
+import dev.bobbin.daemon.store.SharedStoreFile;
+import java.nio.file.Path;
+import org.osgi.service.component.annotations.Component;
+
+/** Offers ensembles on ZooKeeper. */
+@Component
+public final class ZooKeeperElections implements LeaderElections {
+    @Override
+    public LeaderElection join(
+            Settings settings, Path confDirectory, SharedStoreFile file, String id, Runnable onChange) {
+        return new ZooKeeperElection(ZooKeeperSettings.from(settings, confDirectory), file, id, onChange);
+    }
+}
