@@ -27,10 +27,6 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-kernel</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-daemon</artifactId>
     </dependency>
     <dependency>

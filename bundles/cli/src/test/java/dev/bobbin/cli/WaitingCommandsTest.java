@@ -18,7 +18,7 @@ import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Subscriber;
+import dev.bobbin.host.PluginListener;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
@@ -77,10 +77,10 @@ class WaitingCommandsTest {
         }
 
         @Override
-        public void subscribe(Subscriber subscriber) {}
+        public void addListener(PluginListener listener) {}
 
         @Override
-        public PluginExecutor errands() {
+        public PluginExecutor executor() {
             return new PluginExecutor();
         }
 

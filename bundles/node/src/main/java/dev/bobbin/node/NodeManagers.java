@@ -1,7 +1,7 @@
 package dev.bobbin.node;
 
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import java.io.IOException;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -15,5 +15,5 @@ public interface NodeManagers {
      * @param plugins of which the node runs those for devices; see {@link NodeManager#checkDevices}
      * @throws IOException with a message for the operator, such as for a port in use
      */
-    NodeManager start(Configuration configuration, int httpPort, Catalogue plugins) throws IOException;
+    NodeManager start(Configuration configuration, int httpPort, PluginCatalog plugins) throws IOException;
 }

@@ -1,6 +1,6 @@
 package dev.bobbin.host;
 
-import dev.bobbin.kernel.ThreadActivity;
+import dev.bobbin.config.ThreadActivity;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs plugin code on threads that can be given up, since Java cannot kill one. Each errand has a new thread, so that
+ * Runs plugin code on threads that can be given up, since Java cannot kill one. Each call has a new thread, so that
  * nothing that a plugin leaves on it keeps the plugin's classes loaded. Thread-safe.
  */
 public final class PluginExecutor {
@@ -26,17 +26,17 @@ public final class PluginExecutor {
     private final Map<Thread, String> abandoned = new HashMap<>();
 
     /**
-     * Waits for an errand's result.
+     * Waits for the result of a call.
      *
-     * @param owner whose code it is, such as {@link AvailablePlugin#origin}; one owner's stuck threads hold up no other's errands
+     * @param owner whose code it is, such as {@link AvailablePlugin#origin}; one owner's stuck threads hold up no other's calls
      * @throws PluginFailure if it throws anything or is not back in time, in which case it is interrupted and left
      */
-    public <T extends @Nullable Object> T call(String owner, Duration limit, Callable<T> errand) {
+    public <T extends @Nullable Object> T call(String owner, Duration limit, Callable<T> code) {
         if (abandonedBy(owner) >= MAX_ABANDONED) {
             throw PluginFailure.hung("is not called while " + MAX_ABANDONED + " earlier calls have not returned");
         }
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread thread = new Thread(() -> run(errand, result), "errand " + owner);
+        Thread thread = new Thread(() -> run(code, result), "plugin-call " + owner);
         thread.setDaemon(true);
         thread.start();
         try {
@@ -78,9 +78,9 @@ public final class PluginExecutor {
     }
 
     /** Even the description of what was thrown is the plugin's code, so it is asked for here. */
-    private static <T extends @Nullable Object> void run(Callable<T> errand, CompletableFuture<T> result) {
+    private static <T extends @Nullable Object> void run(Callable<T> code, CompletableFuture<T> result) {
         try {
-            result.complete(errand.call());
+            result.complete(code.call());
         } catch (Throwable thrown) {
             result.completeExceptionally(PluginFailure.threw(thrown));
         }

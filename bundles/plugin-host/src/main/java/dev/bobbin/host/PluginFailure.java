@@ -3,7 +3,7 @@ package dev.bobbin.host;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An errand threw or hung. The message continues a sentence that starts with the plugin's name. Keep only the message:
+ * A call into a plugin threw or hung. The message continues a sentence that starts with the plugin's name. Keep only the message:
  * the cause keeps the plugin's classes loaded.
  */
 public final class PluginFailure extends RuntimeException {

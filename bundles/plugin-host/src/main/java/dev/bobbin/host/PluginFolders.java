@@ -50,7 +50,7 @@ public final class PluginFolders {
      */
     private record Drop(String origin, Path file) {}
 
-    private final Catalogue catalogue;
+    private final PluginCatalog catalog;
     private final Installer installer;
     private final List<Path> folders;
     private final StateFile store;
@@ -59,9 +59,9 @@ public final class PluginFolders {
     private final Set<Path> skipped = new HashSet<>();
     private Map<Path, FileStamp> seen = Map.of();
 
-    PluginFolders(Catalogue catalogue, Installer installer, Configuration configuration, Path stateDirectory)
+    PluginFolders(PluginCatalog catalog, Installer installer, Configuration configuration, Path stateDirectory)
             throws IOException {
-        this.catalogue = catalogue;
+        this.catalog = catalog;
         this.installer = installer;
         folders = folders(configuration, stateDirectory);
         store = new StateFile(
@@ -74,7 +74,7 @@ public final class PluginFolders {
         });
     }
 
-    /** For a daemon whose {@link Subscriber}s move to new versions by themselves. */
+    /** For a daemon whose {@link PluginListener}s move to new versions by themselves. */
     public static Poller watch(
             PluginHost host, Configuration configuration, Path stateDirectory, Consumer<String> warnings)
             throws IOException {
@@ -82,7 +82,7 @@ public final class PluginFolders {
             @Override
             public List<AvailablePlugin> install(InputStream jar, Path file) throws IOException {
                 List<AvailablePlugin> offers = host.install(jar);
-                Retirement.after(offers.get(0), host, offer -> false, offer -> Optional.empty());
+                host.retireOlderVersions(offers.get(0), offer -> false, offer -> Optional.empty());
                 return offers;
             }
 
@@ -96,15 +96,15 @@ public final class PluginFolders {
 
     /** Returns once the jars that are there now have been dealt with. */
     public static Poller watch(
-            Catalogue catalogue,
+            PluginCatalog catalog,
             Installer installer,
             Configuration configuration,
             Path stateDirectory,
             Consumer<String> warnings)
             throws IOException {
-        PluginFolders folders = new PluginFolders(catalogue, installer, configuration, stateDirectory);
+        PluginFolders folders = new PluginFolders(catalog, installer, configuration, stateDirectory);
         folders.start(warnings);
-        return new Poller("plugin-watch", () -> folders.look(false, LOG::warn));
+        return new Poller("plugin-watch", () -> folders.scan(false, LOG::warn));
     }
 
     private static List<Path> folders(Configuration configuration, Path stateDirectory) throws IOException {
@@ -123,11 +123,11 @@ public final class PluginFolders {
 
     void start(Consumer<String> warnings) {
         seen = jars(warnings);
-        look(true, warnings);
+        scan(true, warnings);
     }
 
-    /** Acts only on what is as it was at the last look, since its writer is then probably done. */
-    void look(boolean isFirst, Consumer<String> warnings) {
+    /** Acts only on what is as it was at the last scan, since its writer is then probably done. */
+    void scan(boolean isFirst, Consumer<String> warnings) {
         Map<Path, FileStamp> before = seen;
         seen = jars(warnings);
         Map<String, Drop> stored = Map.copyOf(dropsByDigest);
@@ -139,7 +139,7 @@ public final class PluginFolders {
         });
         // Not while a jar arrives: it may be the deleted one under another name, or its successor.
         if (seen.equals(before)) {
-            sweep(warnings);
+            removeDeleted(warnings);
         }
         if (!stored.equals(dropsByDigest)) {
             save(warnings);
@@ -205,7 +205,7 @@ public final class PluginFolders {
     }
 
     /** A folder that has gone as a whole, as when it is not mounted, removes nothing. */
-    private void sweep(Consumer<String> warnings) {
+    private void removeDeleted(Consumer<String> warnings) {
         for (Map.Entry<String, Drop> entry : Map.copyOf(dropsByDigest).entrySet()) {
             Drop drop = entry.getValue();
             if (Files.notExists(drop.file()) && Files.isDirectory(drop.file().resolveSibling(""))) {
@@ -222,7 +222,7 @@ public final class PluginFolders {
     }
 
     private boolean isInstalled(Drop drop) {
-        return catalogue.offers().stream().anyMatch(offer -> offer.origin().equals(drop.origin()));
+        return catalog.offers().stream().anyMatch(offer -> offer.origin().equals(drop.origin()));
     }
 
     private void save(Consumer<String> warnings) {

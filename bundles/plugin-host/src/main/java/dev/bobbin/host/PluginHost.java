@@ -3,19 +3,23 @@ package dev.bobbin.host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.framework.Version;
 
 /** The plugins of a process, which come and go while it runs. Thread-safe. Refusals are {@link PluginException}s. */
 @ProviderType
-public interface PluginHost extends Catalogue, AutoCloseable {
+public interface PluginHost extends PluginCatalog, AutoCloseable {
     /** The size of the largest jar that is installed. */
     int MAX_JAR_BYTES = 64 << 20;
 
     /** How long a plugin's code may take to start, or to create a policy, in a daemon that is running. */
-    Duration PATIENCE = Duration.ofSeconds(3);
+    Duration TIMEOUT = Duration.ofSeconds(3);
 
     /**
      * Installs a bundle beside those that run, earlier versions of it included. A refused jar leaves nothing behind,
@@ -29,16 +33,48 @@ public interface PluginHost extends Catalogue, AutoCloseable {
      * Uninstalls the installed bundles that a name stands for: all of them, or none.
      *
      * @param name of a plugin or a bundle, with {@code @VERSION} to pick one version
-     * @param veto says why a plugin must stay, if it must; the subscribers are asked too
+     * @param veto says why a plugin must stay, if it must; the listeners are asked too
      * @return the plugins that have gone
      */
     List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) throws IOException;
 
-    /** Tells a subscriber of each change from now on, and asks it before each removal. */
-    void subscribe(Subscriber subscriber);
+    /**
+     * Removes the versions of a bundle that an upgrade has left behind, except those that are vetoed and one to roll back to.
+     *
+     * @param isRollbackTarget picks that one; if it picks none, it is the highest
+     * @return the plugins that have gone
+     */
+    default List<AvailablePlugin> retireOlderVersions(
+            AvailablePlugin upgrade,
+            Predicate<AvailablePlugin> isRollbackTarget,
+            Function<AvailablePlugin, Optional<String>> veto)
+            throws IOException {
+        List<AvailablePlugin> older = offers().stream()
+                .filter(offer -> !offer.isBuiltIn() && offer.isOlderThan(upgrade))
+                .sorted(Comparator.comparing(offer -> Version.parseVersion(offer.version()), Comparator.reverseOrder()))
+                .toList();
+        List<String> kept = (older.stream().anyMatch(isRollbackTarget)
+                        ? older.stream().filter(isRollbackTarget)
+                        : older.stream().limit(1))
+                .map(AvailablePlugin::origin)
+                .toList();
+        List<AvailablePlugin> gone = new ArrayList<>();
+        for (String origin :
+                older.stream().map(AvailablePlugin::origin).distinct().toList()) {
+            try {
+                gone.addAll(kept.contains(origin) ? List.of() : remove(origin, veto));
+            } catch (PluginException stillInUse) {
+                // The next upgrade tries again.
+            }
+        }
+        return gone;
+    }
+
+    /** Tells a listener of each change from now on, and asks it before each removal. */
+    void addListener(PluginListener listener);
 
     /** Where to call this host's plugins, so that all threads that are lost to them are counted together. */
-    PluginExecutor errands();
+    PluginExecutor executor();
 
     @Override
     void close();

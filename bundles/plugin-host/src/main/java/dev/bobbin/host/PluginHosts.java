@@ -18,5 +18,5 @@ public interface PluginHosts {
     PluginHost open(Path stateDirectory, Consumer<String> warnings) throws IOException;
 
     /** The plugins that came with the distribution, for a process that has no state directory. */
-    Catalogue builtIn();
+    PluginCatalog builtIn();
 }

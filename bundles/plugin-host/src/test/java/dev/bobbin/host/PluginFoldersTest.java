@@ -61,7 +61,7 @@ class PluginFoldersTest implements PluginFolders.Installer {
     @Test
     void aJarThatStillGrowsIsLeftAloneAndHalfOfOneReplacesNothing() throws IOException {
         Files.writeString(folder.resolve("a.jar"), "a");
-        folders.look(false, warnings::add);
+        folders.scan(false, warnings::add);
         Files.writeString(folder.resolve("a.jar.part"), "b@1");
         drop("a.jar", "a@1");
         drop("a.jar", "a");
@@ -127,7 +127,7 @@ class PluginFoldersTest implements PluginFolders.Installer {
 
     private void settle() {
         for (int look = 0; look < 3; look++) {
-            folders.look(false, warnings::add);
+            folders.scan(false, warnings::add);
         }
     }
 }

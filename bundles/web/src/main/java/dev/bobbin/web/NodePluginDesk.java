@@ -1,13 +1,13 @@
 package dev.bobbin.web;
 
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
 /** Changes a node's device plugins. A call returns when the node has tried the change. Refusals are {@link PluginException}s. */
-public interface NodePluginDesk extends Catalogue {
+public interface NodePluginDesk extends PluginCatalog {
     /** Returns the bundle's plugins. */
     List<AvailablePlugin> install(InputStream jar) throws IOException;
 

@@ -7,7 +7,7 @@ import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Subscriber;
+import dev.bobbin.host.PluginListener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -33,10 +33,10 @@ final class OneScheduler implements PluginHost, SchedulerPlugin {
     }
 
     @Override
-    public void subscribe(Subscriber subscriber) {}
+    public void addListener(PluginListener listener) {}
 
     @Override
-    public PluginExecutor errands() {
+    public PluginExecutor executor() {
         return new PluginExecutor();
     }
 

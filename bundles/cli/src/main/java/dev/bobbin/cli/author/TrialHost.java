@@ -3,7 +3,7 @@ package dev.bobbin.cli.author;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Folders;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
@@ -57,7 +57,7 @@ public final class TrialHost implements AutoCloseable {
     }
 
     /** The shipped plugins, and those that have been loaded. */
-    public Catalogue catalogue() {
+    public PluginCatalog catalogue() {
         return host;
     }
 

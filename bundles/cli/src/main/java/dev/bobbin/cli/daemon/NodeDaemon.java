@@ -8,7 +8,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.security.LoginService;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
@@ -56,7 +56,7 @@ public final class NodeDaemon implements AutoCloseable {
                                 ? "It cannot use " + state + " (" + e + "); set bobbin.state-dir."
                                 : e.getMessage());
                 warnings.accept(cause);
-                Catalogue builtIn = hosts.builtIn();
+                PluginCatalog builtIn = hosts.builtIn();
                 return assemble(parts, services, configuration, builtIn, node -> NodePlugins.fixed(builtIn, cause));
             }
             NodeDaemon daemon = assemble(parts, services, configuration, host, node -> NodePlugins.of(node, host));
@@ -76,7 +76,7 @@ public final class NodeDaemon implements AutoCloseable {
             Components parts,
             Services services,
             Configuration configuration,
-            Catalogue plugins,
+            PluginCatalog plugins,
             Function<NodeManager, NodePluginDesk> desk)
             throws IOException {
         Identities identities = services.get(LoginService.class).logIn(configuration, Endpoint.NODE_WEB);

@@ -2,11 +2,10 @@ package dev.bobbin.cli.daemon;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Retirement;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.NodePluginDesk;
@@ -34,12 +33,12 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
     /** Also has the node follow every change of the host's plugins, whoever makes it. */
     @SuppressWarnings("FutureReturnValueIgnored") // A check logs its own failures.
     static NodePlugins of(NodeManager node, PluginHost host) {
-        host.subscribe(node::checkDevices);
+        host.addListener(node::checkDevices);
         return new NodePlugins(node, host);
     }
 
     /** For a node that has no place to keep plugins. */
-    static NodePluginDesk fixed(Catalogue builtIn, String cause) {
+    static NodePluginDesk fixed(PluginCatalog builtIn, String cause) {
         return new NodePluginDesk() {
             @Override
             public List<AvailablePlugin> offers() {
@@ -95,8 +94,8 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
     private void settle(AvailablePlugin installed, DeviceStatus earlier) throws IOException {
         awaitCheck();
         DeviceStatus now = node.devices();
-        Retirement.after(
-                installed, host, earlier::runs, offer -> now.runs(offer) ? Optional.of("It runs.") : Optional.empty());
+        host.retireOlderVersions(
+                installed, earlier::runs, offer -> now.runs(offer) ? Optional.of("It runs.") : Optional.empty());
     }
 
     /** Containers keep the devices that they hold. Other kinds may be in force in a ResourceManager of this process. */

@@ -11,7 +11,7 @@ import dev.bobbin.cli.kit.Table;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -203,7 +203,7 @@ public final class SimulateCommand implements Callable<Integer> {
     private Comparison compare(
             LongFunction<Workload> workloads,
             List<Map<PluginKind, String>> combinations,
-            Catalogue plugins,
+            PluginCatalog plugins,
             Path scratch,
             Progress progress)
             throws IOException, InterruptedException {
@@ -239,7 +239,8 @@ public final class SimulateCommand implements Callable<Integer> {
                 + (seeds.size() > 1 ? ", under the first of " + seeds.size() + " seeds" : "") + ".";
     }
 
-    private VirtualCluster cluster(Workload workload, Map<PluginKind, String> policies, Catalogue plugins, Path scratch)
+    private VirtualCluster cluster(
+            Workload workload, Map<PluginKind, String> policies, PluginCatalog plugins, Path scratch)
             throws IOException {
         Configuration configuration = Site.of(workload, Optional.ofNullable(conf), policies, scratch);
         Consumer<String> listener = conf == null ? unused -> {} : warnings::add;

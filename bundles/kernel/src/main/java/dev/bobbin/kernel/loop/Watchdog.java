@@ -1,6 +1,6 @@
 package dev.bobbin.kernel.loop;
 
-import dev.bobbin.kernel.ThreadActivity;
+import dev.bobbin.config.ThreadActivity;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
 import java.time.Duration;

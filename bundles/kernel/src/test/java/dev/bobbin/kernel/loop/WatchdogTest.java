@@ -2,7 +2,7 @@ package dev.bobbin.kernel.loop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.kernel.ThreadActivity;
+import dev.bobbin.config.ThreadActivity;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.GuardedCalculator;

@@ -7,7 +7,7 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.LocalStores;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.container.Containers;
@@ -77,7 +77,13 @@ final class Node implements NodeManager {
     private final Heartbeat heartbeat;
 
     /** Whatever it opens goes into {@code parts}, for the caller to close if it throws. */
-    Node(Configuration configuration, int httpPort, NodePorts ports, LocalStores stores, Catalogue plugins, Parts parts)
+    Node(
+            Configuration configuration,
+            int httpPort,
+            NodePorts ports,
+            LocalStores stores,
+            PluginCatalog plugins,
+            Parts parts)
             throws IOException {
         this.parts = parts;
         Settings settings = configuration.settings();

@@ -2,7 +2,7 @@ package dev.bobbin.node.daemon;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.LocalStores;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodeManagers;
 import dev.bobbin.node.port.NodePorts;
@@ -24,7 +24,7 @@ public final class NodeFactory implements NodeManagers {
     }
 
     @Override
-    public NodeManager start(Configuration configuration, int httpPort, Catalogue plugins) throws IOException {
+    public NodeManager start(Configuration configuration, int httpPort, PluginCatalog plugins) throws IOException {
         Parts parts = new Parts();
         try {
             return new Node(configuration, httpPort, ports, stores, plugins, parts);

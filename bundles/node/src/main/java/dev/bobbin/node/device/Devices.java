@@ -4,7 +4,7 @@ import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.thread.Threads;
@@ -30,7 +30,7 @@ public final class Devices implements DeviceDesk, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private final Catalogue plugins;
+    private final PluginCatalog plugins;
     private final DeviceSettings settings;
     private final Vetting vetting;
     private final Holdings holdings = new Holdings(InstantSource.system());
@@ -45,7 +45,7 @@ public final class Devices implements DeviceDesk, AutoCloseable {
      * @param onCheck runs whenever the {@link #inventory} may have changed
      */
     public Devices(
-            Catalogue plugins, Supplier<Configuration> configuration, Confinement confinement, Runnable onCheck) {
+            PluginCatalog plugins, Supplier<Configuration> configuration, Confinement confinement, Runnable onCheck) {
         this.plugins = plugins;
         settings = DeviceSettings.from(configuration.get().settings());
         vetting = new Vetting(confinement, settings.isWaived());

@@ -5,7 +5,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginExecutor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Survey {
     private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
 
-    private final Catalogue catalogue;
+    private final PluginCatalog catalogue;
     private final Supplier<Configuration> configuration;
     private final DeviceSettings settings;
     private final Vetting vetting;
@@ -45,7 +45,7 @@ final class Survey {
 
     /** {@code onChange} runs after each plugin's answer. */
     Survey(
-            Catalogue catalogue,
+            PluginCatalog catalogue,
             Supplier<Configuration> configuration,
             DeviceSettings settings,
             Vetting vetting,

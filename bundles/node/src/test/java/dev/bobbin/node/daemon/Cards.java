@@ -9,7 +9,7 @@ import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,7 +51,7 @@ final class Cards implements DevicePlugin, DeviceDriver {
         return file;
     }
 
-    Catalogue catalogue() {
+    PluginCatalog catalogue() {
         List<AvailablePlugin> offers =
                 List.of(new AvailablePlugin(PluginKind.DEVICE, name(), Set.of(), "cards", "1.0.0", true, this));
         return () -> offers;

@@ -6,7 +6,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.LocalStores;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.HeartbeatResponse;
@@ -37,7 +37,7 @@ abstract class NodeFixture {
     Path home;
 
     final FakePorts ports = new FakePorts();
-    Catalogue plugins = List::of;
+    PluginCatalog plugins = List::of;
     LocalStores stores = new SqliteStores();
     NodeManager node;
     private long containers;

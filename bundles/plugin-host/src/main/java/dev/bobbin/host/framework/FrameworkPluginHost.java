@@ -5,8 +5,7 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Subscriber;
-import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.host.PluginListener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,7 +32,7 @@ import org.osgi.framework.BundleException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the framework's bundles and the shelf in step. Changes take turns, and a bundle is hidden until it has been accepted. */
+/** Keeps the framework's bundles and the stored jars in step. Changes are made one at a time, and a bundle is hidden until it has been accepted. */
 final class FrameworkPluginHost implements PluginHost {
     private static final Logger LOG = LoggerFactory.getLogger(FrameworkPluginHost.class);
 
@@ -43,21 +42,24 @@ final class FrameworkPluginHost implements PluginHost {
     /** At a start nobody waits for an answer, and the JVM is cold. */
     private static final Duration RESTORE_LIMIT = Duration.ofSeconds(30);
 
+    /** The kernel reports its own policies under this name. */
+    private static final String RESERVED_NAME = "fallback";
+
     private final BundleContext context;
-    private final JarShelf shelf;
+    private final JarStore store;
     private final Function<Bundle, List<String>> componentFaults;
     private final PluginTracker tracker;
-    private final Duration patience;
+    private final Duration timeout;
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
-    private final PluginExecutor errands = new PluginExecutor();
-    private final List<Subscriber> subscribers = new CopyOnWriteArrayList<>();
+    private final PluginExecutor executor = new PluginExecutor();
+    private final List<PluginListener> listeners = new CopyOnWriteArrayList<>();
 
-    /** A bundle has {@code patience} to start, and to stop. */
+    /** A bundle has {@code timeout} to start, and to stop. */
     FrameworkPluginHost(
-            BundleContext context, JarShelf shelf, Function<Bundle, List<String>> componentFaults, Duration patience) {
-        this.patience = patience;
+            BundleContext context, JarStore store, Function<Bundle, List<String>> componentFaults, Duration timeout) {
+        this.timeout = timeout;
         this.context = context;
-        this.shelf = shelf;
+        this.store = store;
         this.componentFaults = componentFaults;
         tracker = new PluginTracker(context, FrameworkPluginHost::isBuiltIn);
         tracker.open();
@@ -68,7 +70,7 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     synchronized void restore(Consumer<String> warnings) throws IOException {
-        for (Map.Entry<String, Path> jar : shelf.jars().entrySet()) {
+        for (Map.Entry<String, Path> jar : store.jars().entrySet()) {
             try {
                 PluginJar inspected = PluginJar.inspect(jar.getValue());
                 start(inspected, jar.getValue(), RESTORE_LIMIT);
@@ -89,11 +91,11 @@ final class FrameworkPluginHost implements PluginHost {
 
     @Override
     public List<AvailablePlugin> install(InputStream content) throws IOException {
-        Path incoming = shelf.incoming();
+        Path incoming = store.incoming();
         try {
-            JarShelf.receive(content, incoming);
+            JarStore.receive(content, incoming);
             List<AvailablePlugin> offers = install(PluginJar.inspect(incoming), incoming);
-            subscribers.forEach(Subscriber::offersChanged);
+            listeners.forEach(PluginListener::offersChanged);
             return offers;
         } finally {
             Files.deleteIfExists(incoming);
@@ -101,12 +103,12 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     private synchronized List<AvailablePlugin> install(PluginJar jar, Path file) throws IOException {
-        if (accepted.contains(jar.origin()) && shelf.holds(file, jar.origin())) {
+        if (accepted.contains(jar.origin()) && store.holds(file, jar.origin())) {
             return offersOf(jar.origin());
         }
-        List<AvailablePlugin> offers = start(jar, file, patience);
+        List<AvailablePlugin> offers = start(jar, file, timeout);
         try {
-            shelf.keep(file, jar.origin());
+            store.keep(file, jar.origin());
         } catch (IOException e) {
             uninstall(jar.origin());
             throw e;
@@ -130,7 +132,7 @@ final class FrameworkPluginHost implements PluginHost {
         }
         try (InputStream content = Files.newInputStream(file)) {
             Bundle bundle = context.installBundle(INSTALLED + jar.origin(), content);
-            return new BundleLife(bundle, jar.origin(), errands, limit).start(() -> vet(jar, bundle));
+            return new BundleLifecycle(bundle, jar.origin(), executor, limit).start(() -> verify(jar, bundle));
         } catch (BundleException e) {
             throw new PluginException(Fault.INVALID, "The bundle " + jar.origin() + " " + BundleFaults.describe(e));
         }
@@ -140,8 +142,8 @@ final class FrameworkPluginHost implements PluginHost {
         return offers().stream().filter(offer -> offer.origin().equals(origin)).toList();
     }
 
-    /** A started bundle's plugins, if there are some, all are sound, and none takes another bundle's name. */
-    private List<AvailablePlugin> vet(PluginJar jar, Bundle bundle) {
+    /** A started bundle's plugins, if there are some, all are valid, and none takes another bundle's name. */
+    private List<AvailablePlugin> verify(PluginJar jar, Bundle bundle) {
         List<String> faults = componentFaults.apply(bundle);
         faults = faults.isEmpty() ? tracker.faultsOf(bundle) : faults;
         if (!faults.isEmpty()) {
@@ -160,7 +162,7 @@ final class FrameworkPluginHost implements PluginHost {
                             + " such as SchedulerPlugin, imported from dev.bobbin.api.");
         }
         for (AvailablePlugin offer : own) {
-            if (offer.name().equals(PolicyReport.FALLBACK)) {
+            if (offer.name().equals(RESERVED_NAME)) {
                 throw new PluginException(
                         Fault.CONFLICT, "The name " + offer.name() + " is the kernel's own. Rename the plugin.");
             }
@@ -197,17 +199,17 @@ final class FrameworkPluginHost implements PluginHost {
         List<AvailablePlugin> gone = removeUnless(
                 name,
                 offer -> veto.apply(offer)
-                        .or(() -> subscribers.stream()
-                                .flatMap(subscriber -> subscriber.veto(offer).stream())
+                        .or(() -> listeners.stream()
+                                .flatMap(listener -> listener.veto(offer).stream())
                                 .findFirst()));
-        subscribers.forEach(Subscriber::offersChanged);
+        listeners.forEach(PluginListener::offersChanged);
         return gone;
     }
 
     private synchronized List<AvailablePlugin> removeUnless(
             String name, Function<AvailablePlugin, Optional<String>> veto) throws IOException {
         List<AvailablePlugin> all = offers();
-        SortedMap<String, Path> jars = shelf.jars();
+        SortedMap<String, Path> jars = store.jars();
         List<String> origins = select(name, all, jars.keySet());
         List<AvailablePlugin> leaving =
                 all.stream().filter(offer -> origins.contains(offer.origin())).toList();
@@ -218,7 +220,7 @@ final class FrameworkPluginHost implements PluginHost {
             });
         }
         for (String origin : origins) {
-            JarShelf.remove(Objects.requireNonNull(jars.get(origin)));
+            JarStore.remove(Objects.requireNonNull(jars.get(origin)));
             uninstall(origin);
             LOG.info("Removed the bundle {}", origin);
         }
@@ -259,18 +261,18 @@ final class FrameworkPluginHost implements PluginHost {
         accepted.remove(origin);
         Bundle bundle = context.getBundle(INSTALLED + origin);
         if (bundle != null) {
-            new BundleLife(bundle, origin, errands, patience).uninstall();
+            new BundleLifecycle(bundle, origin, executor, timeout).uninstall();
         }
     }
 
     @Override
-    public void subscribe(Subscriber subscriber) {
-        subscribers.add(subscriber);
+    public void addListener(PluginListener listener) {
+        listeners.add(listener);
     }
 
     @Override
-    public PluginExecutor errands() {
-        return errands;
+    public PluginExecutor executor() {
+        return executor;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.bobbin.host.framework;
 
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
 import java.io.IOException;
@@ -35,13 +35,13 @@ public final class FrameworkPluginHosts implements PluginHosts {
     @Override
     public PluginHost open(Path stateDirectory, Consumer<String> warnings) throws IOException {
         FrameworkPluginHost host = new FrameworkPluginHost(
-                context, new JarShelf(stateDirectory), this::componentFaults, PluginHost.PATIENCE);
+                context, new JarStore(stateDirectory), this::componentFaults, PluginHost.TIMEOUT);
         host.restore(warnings);
         return host;
     }
 
     @Override
-    public Catalogue builtIn() {
+    public PluginCatalog builtIn() {
         PluginTracker tracker = new PluginTracker(context, FrameworkPluginHost::isBuiltIn);
         tracker.open();
         try {

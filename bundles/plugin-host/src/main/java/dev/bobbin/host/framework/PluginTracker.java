@@ -24,19 +24,19 @@ import org.osgi.framework.Version;
 import org.osgi.util.tracker.ServiceTracker;
 
 /** Follows the services of the five plugin kinds. */
-final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighting> {
+final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Registration> {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Comparator<AvailablePlugin> ORDER = Comparator.comparing(AvailablePlugin::kind)
             .thenComparing(AvailablePlugin::name)
             .thenComparing(offer -> Version.parseVersion(offer.version()), Comparator.reverseOrder());
 
     /** A plugin's service, as it was when it appeared. */
-    sealed interface Sighting {
+    sealed interface Registration {
         /** It is fit for use. */
-        record Sound(AvailablePlugin offer) implements Sighting {}
+        record Valid(AvailablePlugin offer) implements Registration {}
 
         /** It could not say what it is. */
-        record Broken(Bundle bundle, String cause) implements Sighting {}
+        record Broken(Bundle bundle, String cause) implements Registration {}
     }
 
     private final Predicate<Bundle> isBuiltIn;
@@ -62,21 +62,21 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighti
     }
 
     @Override
-    public Sighting addingService(ServiceReference<Plugin<?>> reference) {
+    public Registration addingService(ServiceReference<Plugin<?>> reference) {
         Bundle bundle = reference.getBundle();
         try {
             Plugin<?> plugin = context.getService(reference);
             if (plugin == null) {
-                return new Sighting.Broken(bundle, "a plugin could not be created");
+                return new Registration.Broken(bundle, "a plugin could not be created");
             }
             String name = String.valueOf(plugin.name());
             if (plugin.name() == null || !NAME.matcher(name).matches()) {
-                return new Sighting.Broken(
+                return new Registration.Broken(
                         bundle,
                         "'" + name
                                 + "' is no name for a plugin; use up to 64 letters, digits, dots, hyphens and underscores");
             }
-            return new Sighting.Sound(new AvailablePlugin(
+            return new Registration.Valid(new AvailablePlugin(
                     Objects.requireNonNull(plugin.kind()),
                     name,
                     Set.copyOf(plugin.aliases()),
@@ -85,21 +85,21 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Sighti
                     isBuiltIn.test(bundle),
                     plugin));
         } catch (RuntimeException | Error e) {
-            return new Sighting.Broken(bundle, "a plugin threw " + e + " when asked for its name");
+            return new Registration.Broken(bundle, "a plugin threw " + e + " when asked for its name");
         }
     }
 
     List<AvailablePlugin> offers() {
-        return seen(Sighting.Sound.class)
-                .map(Sighting.Sound::offer)
+        return seen(Registration.Valid.class)
+                .map(Registration.Valid::offer)
                 .sorted(ORDER)
                 .toList();
     }
 
     List<String> faultsOf(Bundle bundle) {
-        return seen(Sighting.Broken.class)
+        return seen(Registration.Broken.class)
                 .filter(broken -> broken.bundle().equals(bundle))
-                .map(Sighting.Broken::cause)
+                .map(Registration.Broken::cause)
                 .toList();
     }
 

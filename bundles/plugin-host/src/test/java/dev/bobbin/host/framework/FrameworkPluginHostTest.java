@@ -9,8 +9,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
-import dev.bobbin.host.Retirement;
-import dev.bobbin.host.Subscriber;
+import dev.bobbin.host.PluginListener;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -64,7 +63,7 @@ class FrameworkPluginHostTest {
                         "false"));
         framework.start();
         host = new FrameworkPluginHost(
-                framework.getBundleContext(), new JarShelf(folder), bundle -> List.of(), Duration.ofSeconds(2));
+                framework.getBundleContext(), new JarStore(folder), bundle -> List.of(), Duration.ofSeconds(2));
         host.restore(warnings::add);
     }
 
@@ -159,14 +158,14 @@ class FrameworkPluginHostTest {
         assertThat(host.remove("lottery", NO_VETO)).hasSize(1);
 
         gate.release();
-        await().until(() -> host.errands().abandoned() == 0);
+        await().until(() -> host.executor().abandoned() == 0);
         assertNothingInstalled();
     }
 
     @Test
-    void subscribersHearOfChangesAndMayVetoARemoval() throws IOException {
+    void listenersHearOfChangesAndMayVetoARemoval() throws IOException {
         List<Integer> counts = new ArrayList<>();
-        host.subscribe(new Subscriber() {
+        host.addListener(new PluginListener() {
             @Override
             public void offersChanged() {
                 counts.add(host.offers().size());
@@ -193,9 +192,8 @@ class FrameworkPluginHostTest {
         }
         AvailablePlugin upgrade = install(bundle("example", "2.0.0", "lottery")).get(0);
 
-        Retirement.after(
+        host.retireOlderVersions(
                 upgrade,
-                host,
                 offer -> false,
                 offer -> Optional.of("in use").filter(cause -> offer.version().equals("1.1.0")));
 

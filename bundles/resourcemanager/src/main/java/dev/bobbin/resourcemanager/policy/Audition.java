@@ -124,7 +124,7 @@ final class Audition {
                 .collect(Collectors.joining(" "));
         Workshop workshop = lineup.workshop();
         try {
-            return workshop.errands().call(team, workshop.patience(), () -> step.apply(rehearsal));
+            return workshop.executor().call(team, workshop.patience(), () -> step.apply(rehearsal));
         } catch (PluginFailure failure) {
             String names = (newcomers.isEmpty() ? incumbents : newcomers)
                     .stream()

@@ -3,7 +3,7 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.resourcemanager.policy.WayBack.Step;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ record Cast(Configuration configuration, Choices choices, WayBack wayBack, Map<P
     }
 
     /** Lets go of plugins that have been removed, so that their classes can be collected. */
-    Cast among(Catalogue catalogue) {
+    Cast among(PluginCatalog catalogue) {
         return with(choices, wayBack.among(pick -> pick.in(catalogue).isPresent()), List.of());
     }
 

@@ -7,7 +7,6 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Retirement;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.Event;
 import dev.bobbin.resourcemanager.history.Event.Action;
@@ -111,7 +110,7 @@ public final class Installs implements PluginFolders.Installer {
                     Fault.INVALID,
                     e.getMessage() + "\nThe upgrade to " + first.origin() + " was refused, and nothing has changed.");
         }
-        note(Action.RETIRE, change(() -> Retirement.after(first, host, this::isNextWayBack, this::veto)), request);
+        note(Action.RETIRE, change(() -> host.retireOlderVersions(first, this::isNextWayBack, this::veto)), request);
         return offers;
     }
 

@@ -13,7 +13,7 @@ import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.policy.Choices.Choice;
@@ -33,7 +33,7 @@ final class Lineup {
             List.of(PluginKind.SCHEDULER, PluginKind.CALCULATOR, PluginKind.PLACEMENT, PluginKind.RANKER);
 
     private final Workshop workshop;
-    private final Catalogue catalogue;
+    private final PluginCatalog catalogue;
     private final Configuration configuration;
     private final Faults faults = new Faults();
     private final Set<String> warnings = new LinkedHashSet<>();

@@ -2,7 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.Event.Subject;
 import java.util.Optional;
@@ -28,7 +28,7 @@ record Pick(PluginKind kind, String name, String origin) {
         return equals(of(offer));
     }
 
-    Optional<AvailablePlugin> in(Catalogue catalogue) {
+    Optional<AvailablePlugin> in(PluginCatalog catalogue) {
         return catalogue.offers().stream().filter(this::is).findFirst();
     }
 

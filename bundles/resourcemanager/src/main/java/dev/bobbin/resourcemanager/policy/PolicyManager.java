@@ -8,7 +8,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginExecutor;
@@ -101,7 +101,7 @@ public final class PolicyManager implements AutoCloseable {
      * @throws ConfigurationException with every fault for which a start or a refresh would be refused
      */
     public static Cluster check(
-            Catalogue plugins, Configuration configuration, KernelClock clock, Consumer<String> warnings) {
+            PluginCatalog plugins, Configuration configuration, KernelClock clock, Consumer<String> warnings) {
         Lineup lineup = new Lineup(
                 new Workshop(plugins, new PluginExecutor(), Workshop.UNHURRIED), configuration, Choices.NONE);
         lineup.addAll(Choices.NONE);
@@ -135,7 +135,7 @@ public final class PolicyManager implements AutoCloseable {
 
     /** Returns false if an installed plugin that was chosen earlier has failed, and the choice before it is next. */
     private boolean tryToStart(ChangeRequest request, Consumer<String> warnings) {
-        Workshop workshop = new Workshop(host, host.errands(), Workshop.UNHURRIED);
+        Workshop workshop = new Workshop(host, host.executor(), Workshop.UNHURRIED);
         Lineup lineup = new Lineup(workshop, stage.cast().configuration(), Choices.NONE);
         lineup.addAll(stage.cast().choices());
         lineup.warnings().forEach(warnings);
@@ -236,7 +236,7 @@ public final class PolicyManager implements AutoCloseable {
      * Swaps to a plugin. Naming the one in force makes it read its file again.
      *
      * @param kind one that {@link #kind} returns
-     * @param name as for {@link Catalogue#find}
+     * @param name as for {@link PluginCatalog#find}
      * @throws PluginException if there is no such plugin
      * @throws ConfigurationException if it refuses its configuration, or fails its rehearsal
      */
@@ -324,7 +324,7 @@ public final class PolicyManager implements AutoCloseable {
         return new InForce(
                 kernel.call(ledger -> ledger.policies().current()),
                 stage.cast().choices(),
-                kernel.load().abandonedThreads() + host.errands().abandoned());
+                kernel.load().abandonedThreads() + host.executor().abandoned());
     }
 
     /** The latest events, oldest first. */

@@ -68,13 +68,13 @@ final class Stage {
 
     Workshop workshop() {
         return new Workshop(
-                host, host.errands(), Workshop.patience(cast.configuration().settings()));
+                host, host.executor(), Workshop.patience(cast.configuration().settings()));
     }
 
     /** Throws {@link ConfigurationException} once so many threads are stuck that no unproven code should run. */
     void requireThreadsToLose() {
         int writers = kernel.load().abandonedThreads();
-        int errands = host.errands().abandoned();
+        int errands = host.executor().abandoned();
         if (writers >= LoopReport.MAX_ABANDONED || errands >= MAX_ABANDONED_ERRANDS) {
             throw new ConfigurationException((writers + errands) + " threads are stuck in plugins, so no installed"
                     + " plugin is tried before the ResourceManager restarts. Built-in ones and rollbacks still work.");

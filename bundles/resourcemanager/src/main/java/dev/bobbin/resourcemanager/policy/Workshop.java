@@ -2,7 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.host.Catalogue;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginFailure;
 import dev.bobbin.host.PluginHost;
@@ -14,12 +14,12 @@ import java.util.concurrent.Callable;
  *
  * @param patience how long one call into a plugin may take
  */
-record Workshop(Catalogue catalogue, PluginExecutor errands, Duration patience) {
+record Workshop(PluginCatalog catalogue, PluginExecutor executor, Duration patience) {
     /** At a start or in a check no cluster waits, and the JVM is cold. */
     static final Duration UNHURRIED = Duration.ofSeconds(30);
 
     static Duration patience(Settings settings) {
-        return settings.millis("bobbin.policy.timeout-ms", PluginHost.PATIENCE);
+        return settings.millis("bobbin.policy.timeout-ms", PluginHost.TIMEOUT);
     }
 
     /**
@@ -30,7 +30,7 @@ record Workshop(Catalogue catalogue, PluginExecutor errands, Duration patience) 
      */
     <T> T call(Pick owner, String failing, Callable<T> code) {
         try {
-            return errands.call(owner.origin(), patience, code);
+            return executor.call(owner.origin(), patience, code);
         } catch (PluginFailure failure) {
             throw new ConfigurationException("The " + owner.kind().label() + " " + owner.name() + " " + failing
                     + ": it " + failure.unless(ConfigurationException.class).getMessage());

@@ -16,7 +16,7 @@ import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.Subscriber;
+import dev.bobbin.host.PluginListener;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
@@ -140,10 +140,10 @@ final class ListedPlugins implements PluginHost {
     }
 
     @Override
-    public void subscribe(Subscriber subscriber) {}
+    public void addListener(PluginListener listener) {}
 
     @Override
-    public PluginExecutor errands() {
+    public PluginExecutor executor() {
         return errands;
     }
 

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The installed jars on disk, each as {@code BUNDLE@VERSION.jar}. A jar gets that name only once it has been accepted. */
-final class JarShelf {
+final class JarStore {
     /** The folder's name carries the version of its layout. */
     private static final String FOLDER = "plugins-v1";
 
@@ -26,7 +26,7 @@ final class JarShelf {
 
     private final Path directory;
 
-    JarShelf(Path stateDirectory) throws IOException {
+    JarStore(Path stateDirectory) throws IOException {
         directory = Files.createDirectories(stateDirectory.resolve(FOLDER));
         for (Path abandoned : endingIn(INCOMING)) {
             Files.delete(abandoned);

@@ -8,17 +8,17 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
-class ErrandsTest {
+class PluginExecutorTest {
     private static final Duration AMPLE = Duration.ofMinutes(1);
 
-    private final PluginExecutor errands = new PluginExecutor();
+    private final PluginExecutor executor = new PluginExecutor();
 
     @Test
     void anErrorIsAFailureLikeAnyOther() {
-        assertThatThrownBy(() -> errands.call("a", AMPLE, () -> depth(0)))
+        assertThatThrownBy(() -> executor.call("a", AMPLE, () -> depth(0)))
                 .isInstanceOf(PluginFailure.class)
                 .hasMessage("threw java.lang.StackOverflowError");
-        assertThat(errands.abandoned()).isZero();
+        assertThat(executor.abandoned()).isZero();
     }
 
     private static int depth(int from) {
@@ -29,19 +29,19 @@ class ErrandsTest {
     void stuckThreadsAreCappedForTheirOwnerAloneUntilTheyReturn() {
         Semaphore gate = new Semaphore(0);
         for (int call = 0; call < PluginExecutor.MAX_ABANDONED; call++) {
-            assertThatThrownBy(() -> errands.call("stuck", Duration.ofMillis(10), () -> {
+            assertThatThrownBy(() -> executor.call("stuck", Duration.ofMillis(10), () -> {
                         gate.acquireUninterruptibly();
                         return true;
                     }))
                     .hasMessageStartingWith("did not return within 10 ms");
         }
 
-        assertThatThrownBy(() -> errands.call("stuck", AMPLE, () -> 1)).hasMessageContaining("4 earlier calls");
-        assertThat(errands.call("other", AMPLE, () -> 1)).isOne();
-        assertThat(errands.abandoned()).isEqualTo(PluginExecutor.MAX_ABANDONED);
+        assertThatThrownBy(() -> executor.call("stuck", AMPLE, () -> 1)).hasMessageContaining("4 earlier calls");
+        assertThat(executor.call("other", AMPLE, () -> 1)).isOne();
+        assertThat(executor.abandoned()).isEqualTo(PluginExecutor.MAX_ABANDONED);
 
         gate.release(PluginExecutor.MAX_ABANDONED);
-        await().until(() -> errands.abandoned() == 0);
-        assertThat(errands.call("stuck", AMPLE, () -> 1)).isOne();
+        await().until(() -> executor.abandoned() == 0);
+        assertThat(executor.call("stuck", AMPLE, () -> 1)).isOne();
     }
 }

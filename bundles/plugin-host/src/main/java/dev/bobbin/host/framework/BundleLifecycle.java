@@ -12,9 +12,9 @@ import org.osgi.framework.BundleException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts and stops an installed bundle on errands, since both run its code. */
-record BundleLife(Bundle bundle, String origin, PluginExecutor errands, Duration limit) {
-    private static final Logger LOG = LoggerFactory.getLogger(BundleLife.class);
+/** Starts and stops an installed bundle through the executor, since both run its code. */
+record BundleLifecycle(Bundle bundle, String origin, PluginExecutor executor, Duration limit) {
+    private static final Logger LOG = LoggerFactory.getLogger(BundleLifecycle.class);
 
     /**
      * Starts the bundle and inspects it. If either fails, the bundle is uninstalled.
@@ -25,7 +25,7 @@ record BundleLife(Bundle bundle, String origin, PluginExecutor errands, Duration
         // A thread that hangs in the bundle holds its lock. So whoever comes second, that thread or this, cleans up.
         AtomicBoolean isOneDone = new AtomicBoolean();
         try {
-            return errands.call(origin, limit, () -> {
+            return executor.call(origin, limit, () -> {
                 try {
                     bundle.start();
                     return inspection.get();
@@ -49,7 +49,7 @@ record BundleLife(Bundle bundle, String origin, PluginExecutor errands, Duration
 
     void uninstall() {
         try {
-            errands.call(origin, limit, () -> {
+            executor.call(origin, limit, () -> {
                 bundle.uninstall();
                 return true;
             });

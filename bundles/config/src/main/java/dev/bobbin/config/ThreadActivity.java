@@ -1,4 +1,4 @@
-package dev.bobbin.kernel;
+package dev.bobbin.config;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -6,7 +6,8 @@ import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 
 /**
- * What a thread is doing, which tells code that spins or blocks from code that the machine gives no turn.
+ * What a thread is doing, which tells code that spins or blocks from code that the machine gives no turn. The kernel
+ * and the plugin host both apply their time limits with it.
  *
  * @param cpuTime all that the thread has used
  * @param isBlocked whether it waits for a lock or another thread, sleeps, or is in a system call

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** Plugins to choose from. */
 @FunctionalInterface
-public interface Catalogue {
+public interface PluginCatalog {
     /** All plugins, by kind and name, and the newest version first. */
     List<AvailablePlugin> offers();
 

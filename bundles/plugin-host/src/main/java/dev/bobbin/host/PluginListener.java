@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** A part of a daemon that runs plugins of a {@link PluginHost}. */
 @FunctionalInterface
-public interface Subscriber {
+public interface PluginListener {
     /** A bundle has come or gone. Called on the thread that asked for it, with no lock of the host's held. */
     void offersChanged();
 
