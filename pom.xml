@@ -24,7 +24,10 @@
     <module>bundles/plugin-host</module>
     <module>bundles/resourcemanager</module>
     <module>bundles/node</module>
+    <module>cnf/hadoop</module>
     <module>bundles/hadoop</module>
+    <module>bundles/hadoop-resourcemanager</module>
+    <module>bundles/hadoop-node</module>
     <module>bundles/store-sqlite</module>
     <module>bundles/store-zookeeper</module>
     <module>bundles/web</module>
@@ -110,6 +113,16 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-hadoop</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-hadoop-resourcemanager</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-hadoop-node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
 
 /** Starts the rest of the framework when a command first needs a service. */
 final class FrameworkServices implements Services {
@@ -22,6 +23,7 @@ final class FrameworkServices implements Services {
         if (!isStarted) {
             Arrays.stream(context.getBundles())
                     .filter(bundle -> bundle.getState() != Bundle.ACTIVE)
+                    .filter(bundle -> bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null)
                     .forEach(FrameworkServices::start);
             isStarted = true;
         }

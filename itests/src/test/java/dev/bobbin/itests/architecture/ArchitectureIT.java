@@ -15,14 +15,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ArchitectureIT {
     private static final BuiltModule API = new BuiltModule("bundles/api");
     private static final BuiltModule KERNEL = new BuiltModule("bundles/kernel");
-    private static final BuiltModule HADOOP = new BuiltModule("bundles/hadoop");
+    private static final String HADOOP = "bundles/hadoop";
 
     static Stream<BuiltModule> policies() {
         return BuiltModule.policies();
     }
 
     static Stream<BuiltModule> allButHadoop() {
-        return BuiltModule.all().filter(module -> !module.equals(HADOOP));
+        return BuiltModule.all().filter(module -> !module.name().startsWith(HADOOP));
+    }
+
+    static Stream<BuiltModule> hadoopAndItsFragments() {
+        return BuiltModule.all().filter(module -> module.name().startsWith(HADOOP));
     }
 
     @Test
@@ -61,10 +65,11 @@ class ArchitectureIT {
         Rules.embedsNoHadoop(module.manifest());
     }
 
-    @Test
-    void hadoopIsAProtocolLibrary() throws IOException {
-        Rules.useNoHadoopDaemon(HADOOP.classes());
-        Rules.sharesNoHadoopPackage(HADOOP.manifest());
-        Rules.embedsNoHadoopDaemon(HADOOP.manifest());
+    @ParameterizedTest
+    @MethodSource("hadoopAndItsFragments")
+    void hadoopIsAProtocolLibrary(BuiltModule module) throws IOException {
+        Rules.useNoHadoopDaemon(module.classes());
+        Rules.sharesNoHadoopPackage(module.manifest());
+        Rules.embedsNoHadoopDaemon(module.manifest());
     }
 }

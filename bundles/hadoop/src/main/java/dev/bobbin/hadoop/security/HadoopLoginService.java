@@ -7,7 +7,6 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.security.LoginService;
-import dev.bobbin.hadoop.rm.calls.Callers;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;

@@ -6,10 +6,10 @@ import dev.bobbin.hadoop.client.LogReader;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.Frontage;
 import java.io.DataInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +28,12 @@ import org.apache.hadoop.yarn.logaggregation.filecontroller.tfile.LogAggregation
 public final class LogArchive {
     private final YarnConfiguration hadoop;
 
+    /** A {@link LogReader} that returns true once it has seen enough. */
+    @FunctionalInterface
+    public interface Visitor {
+        boolean visit(ContainerId container, String file, long size, InputStream content) throws IOException;
+    }
+
     public LogArchive(YarnConfiguration hadoop) {
         this.hadoop = hadoop;
     }
@@ -40,7 +46,7 @@ public final class LogArchive {
     }
 
     /** Like {@link #read}, until the visitor has seen enough. */
-    public void search(ApplicationId application, String owner, Frontage.LogVisitor visitor) throws IOException {
+    public void search(ApplicationId application, String owner, Visitor visitor) throws IOException {
         for (Path upload : uploads(application, owner)) {
             try (AggregatedLogFormat.LogReader entries = open(upload)) {
                 LogKey key = new LogKey();

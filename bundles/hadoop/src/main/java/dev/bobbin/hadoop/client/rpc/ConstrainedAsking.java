@@ -2,7 +2,6 @@ package dev.bobbin.hadoop.client.rpc;
 
 import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.ContainerLayout;
-import dev.bobbin.kernel.protocol.AskRow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks with SchedulingRequests. Handlers differ in what it means to repeat one, so each rise in demand is a new request. */
 final class ConstrainedAsking implements Asking {
+    private static final String GANG_TAG = "bobbin.gang=run";
+
     private static final String EXAMPLE = "An example is zk(3),NOTIN,NODE,zk:hbase(5),IN,RACK,zk";
 
     private final List<ContainerGroup> groups = new ArrayList<>();
@@ -51,7 +52,7 @@ final class ConstrainedAsking implements Asking {
                     .setExecutionType(
                             ExecutionTypeRequestProto.newBuilder().setExecutionType(ExecutionTypeProto.GUARANTEED))
                     .setResourceSizing(ResourceSizingProto.newBuilder().setResources(size));
-            Stream.of(group.tag(), layout.isGang() ? AskRow.GANG + "=run" : "")
+            Stream.of(group.tag(), layout.isGang() ? GANG_TAG : "")
                     .filter(tag -> !tag.isEmpty())
                     .forEach(request::addAllocationTags);
             constraint(entry.getValue(), label).ifPresent(request::setPlacementConstraint);

@@ -1,0 +1,210 @@
+package dev.bobbin.hadoop.rm;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.queue.User;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.hadoop.client.files.LogArchive;
+import dev.bobbin.hadoop.rm.calls.Auditor;
+import dev.bobbin.hadoop.rm.calls.Messages;
+import dev.bobbin.hadoop.rm.calls.SettingsInForce;
+import dev.bobbin.hadoop.rm.client.ApplicationMessages;
+import dev.bobbin.hadoop.rm.client.ClientService;
+import dev.bobbin.hadoop.rm.client.Intake;
+import dev.bobbin.hadoop.rm.master.Attempts;
+import dev.bobbin.hadoop.rm.master.MasterLauncher;
+import dev.bobbin.hadoop.rm.master.MasterService;
+import dev.bobbin.hadoop.rm.tokens.ClientTokens;
+import dev.bobbin.hadoop.rm.tokens.Keys;
+import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
+import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.SecureMode;
+import dev.bobbin.hadoop.rm.tracker.Membership;
+import dev.bobbin.hadoop.rm.tracker.NodeSizes;
+import dev.bobbin.hadoop.rm.tracker.TrackerService;
+import dev.bobbin.hadoop.security.Callers;
+import dev.bobbin.hadoop.security.ProxyUserRules;
+import dev.bobbin.hadoop.wire.HadoopContext;
+import dev.bobbin.hadoop.wire.HadoopSettings;
+import dev.bobbin.hadoop.wire.ResourceCodec;
+import dev.bobbin.hadoop.wire.RpcServer;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ResourceManagerProtocols;
+import dev.bobbin.resourcemanager.service.SubmissionForm;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.thirdparty.protobuf.BlockingService;
+import org.apache.hadoop.yarn.api.ApplicationClientProtocolPB;
+import org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.api.ResourceTrackerPB;
+
+/** The servers of an active ResourceManager and its master launcher, wired to a kernel. */
+final class ActiveServers implements ResourceManagerProtocols.Servers {
+    private final Configuration configuration;
+    private final YarnConfiguration hadoop;
+    private final Intake intake;
+    private final List<RpcServer> servers = new ArrayList<>();
+    private final ClusterLoop kernel;
+    private final ApplicationStore archive;
+    private final Deque<Runnable> closers;
+    private final Callers callers;
+    private final Membership membership;
+    private final ResourceCodec resources;
+
+    /** Whatever it opens goes into {@code closers}, for the caller to run if it throws. */
+    ActiveServers(
+            Configuration configuration,
+            ClusterLoop kernel,
+            ApplicationStore archive,
+            InstantSource clock,
+            Deque<Runnable> closers)
+            throws IOException {
+        this.configuration = configuration;
+        this.kernel = kernel;
+        this.archive = archive;
+        this.closers = closers;
+        Settings settings = configuration.settings();
+        hadoop = HadoopSettings.of(configuration);
+        ProxyUserRules.refresh(hadoop);
+        SettingsInForce inForce = SettingsInForce.of(kernel);
+        KernelSettings timing = inForce.get();
+        long cluster = kernel.call(k -> k.reports().cluster().startedAt());
+        resources = new ResourceCodec(() -> inForce.get().resourceTypes());
+        Messages messages = new Messages(resources);
+        callers = new Callers(hadoop, () -> inForce.get().aclsEnabled());
+        membership = new Membership(kernel, configuration);
+
+        Runnable resume = archive.load();
+        Keys keys = Keys.of(settings, timing, clock, archive.journal());
+        MasterSecrets secrets = new MasterSecrets(keys.masters());
+        NodeTokens nodeTokens = new NodeTokens(keys, resources, cluster, timing.containerExpiry(), clock);
+        Attempts attempts = new Attempts(nodeTokens, secrets);
+        Optional<SecureMode> secure = SecureMode.start(configuration, timing, hadoop, archive);
+        secure.ifPresent(mode -> {
+            closers.push(mode::close);
+            kernel.run(k -> k.listen(mode.renewals()));
+        });
+        Optional<ClientTokens> clientTokens = secure.map(SecureMode::clients);
+        intake = new Intake(kernel, archive, messages, configuration, secure);
+        ApplicationMessages reports =
+                new ApplicationMessages(resources, secrets, clientTokens, Links.of(configuration), clock);
+        ClientService clients = new ClientService(kernel, archive, callers, intake, reports, configuration, secure);
+        MasterService masters = new MasterService(kernel, archive, attempts, messages, clientTokens);
+        TrackerService tracker = new TrackerService(
+                kernel, nodeTokens, archive, membership, secure, timing.heartbeatInterval(), configuration, hadoop);
+        MasterLauncher launcher = new MasterLauncher(kernel, archive, attempts, nodeTokens, secrets, settings, hadoop);
+        closers.push(launcher::close);
+
+        // No port answers until all are held.
+        closers.push(() -> servers.forEach(RpcServer::close));
+        servers.add(RpcServer.forUsers(
+                configuration,
+                hadoop,
+                Endpoint.CLIENT,
+                service(ApplicationClientProtocolPB.class, clients.calls(), YarnConfiguration.RM_CLIENT_THREAD_COUNT),
+                secure.map(SecureMode::delegation).orElse(null)));
+        servers.add(RpcServer.tokenOnly(
+                configuration.bindAddress(Endpoint.MASTER),
+                AccountFilter.of(configuration, Endpoint.MASTER),
+                hadoop,
+                Endpoint.MASTER,
+                service(
+                        ApplicationMasterProtocolPB.class,
+                        masters.calls(),
+                        YarnConfiguration.RM_SCHEDULER_CLIENT_THREAD_COUNT),
+                secrets));
+        servers.add(RpcServer.forUsers(
+                configuration,
+                hadoop,
+                Endpoint.TRACKER,
+                service(
+                        ResourceTrackerPB.class,
+                        tracker.calls(),
+                        YarnConfiguration.RM_RESOURCE_TRACKER_CLIENT_THREAD_COUNT)));
+
+        kernel.run(k -> List.of(attempts, launcher, tracker).forEach(k::listen));
+        resume.run();
+        servers.forEach(RpcServer::start);
+    }
+
+    private RpcServer.Service service(Class<?> protocol, BlockingService calls, String handlersKey) {
+        return new RpcServer.Service(protocol, calls, RpcServer.handlers(configuration, handlersKey, 16));
+    }
+
+    BlockingService administration(AdminPort port, LabelStore labels, ResourceManagerProtocols.Refresher refresher)
+            throws IOException {
+        return new AdminService(
+                        kernel,
+                        archive,
+                        callers,
+                        refresher,
+                        new LabelChanges(kernel, labels),
+                        new NodeChanges(kernel, membership, resources),
+                        new Rules(port),
+                        new Auditor(new AuditLog(configuration.stateDirectory())),
+                        UserGroupInformation.getLoginUser().getShortUserName())
+                .calls();
+    }
+
+    private final class Rules implements AdminService.Security {
+        private final AdminPort port;
+
+        Rules(AdminPort port) {
+            this.port = port;
+        }
+
+        @Override
+        public void refreshProxyUsers() {
+            ProxyUserRules.refresh(onDisk());
+        }
+
+        @Override
+        public void refreshServicePolicy() {
+            YarnConfiguration policy = onDisk();
+            servers.forEach(server -> server.applyPolicy(policy));
+            port.applyPolicy(policy);
+        }
+
+        private YarnConfiguration onDisk() {
+            return HadoopSettings.translate(configuration.reloaded());
+        }
+    }
+
+    @Override
+    public void submit(SubmissionForm form, User user) {
+        HadoopContext.run(() -> intake.submit(form, user));
+    }
+
+    @Override
+    public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) throws IOException {
+        HadoopContext.run(() -> new LogArchive(hadoop).search(application, owner, reader::visit));
+    }
+
+    @Override
+    public void refreshNodes(boolean isGraceful, OptionalInt timeoutSeconds) {
+        HadoopContext.run(() -> {
+            NodeSizes sizes = membership.readSizes();
+            membership.refresh(isGraceful, timeoutSeconds);
+            membership.use(sizes);
+        });
+    }
+
+    @Override
+    public void close() {
+        closers.forEach(Runnable::run);
+    }
+}

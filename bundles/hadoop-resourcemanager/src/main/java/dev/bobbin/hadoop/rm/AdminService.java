@@ -1,0 +1,148 @@
+package dev.bobbin.hadoop.rm;
+
+import dev.bobbin.api.queue.User;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.hadoop.rm.calls.Auditor;
+import dev.bobbin.hadoop.rm.calls.CallTable;
+import dev.bobbin.hadoop.security.Callers;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Refresher;
+import org.apache.hadoop.thirdparty.protobuf.BlockingService;
+import org.apache.hadoop.thirdparty.protobuf.Message;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.proto.ResourceManagerAdministrationProtocol.ResourceManagerAdministrationProtocolService;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.AddToClusterNodeLabelsRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.CheckForDecommissioningNodesRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.GetGroupsForUserRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.GetGroupsForUserResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.NodesToAttributesMappingRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshAdminAclsRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshAdminAclsResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshClusterMaxPriorityRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshClusterMaxPriorityResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshNodesRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshNodesResourcesRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshQueuesRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshQueuesResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshServiceAclsRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshServiceAclsResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshSuperUserGroupsConfigurationRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshSuperUserGroupsConfigurationResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshUserToGroupsMappingsRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshUserToGroupsMappingsResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RemoveFromClusterNodeLabelsRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceRequestProto;
+
+/**
+ * Serves {@code yarn rmadmin}.
+ *
+ * @param daemonUser may always refresh, as in Hadoop, so that a slip in {@code yarn.admin.acl} can be undone
+ */
+record AdminService(
+        ClusterLoop kernel,
+        ApplicationStore archive,
+        Callers callers,
+        Refresher refresher,
+        LabelChanges labels,
+        NodeChanges nodes,
+        Security security,
+        Auditor audit,
+        String daemonUser) {
+    /** What is read again of the rules for callers. */
+    interface Security {
+        void refreshProxyUsers();
+
+        void refreshServicePolicy();
+    }
+
+    BlockingService calls() {
+        return new CallTable(ResourceManagerAdministrationProtocolService.newReflectiveBlockingService(null))
+                .on(
+                        RefreshSuperUserGroupsConfigurationRequestProto.class,
+                        refresh(
+                                "the proxy users",
+                                security::refreshProxyUsers,
+                                RefreshSuperUserGroupsConfigurationResponseProto.getDefaultInstance()))
+                .on(
+                        RefreshServiceAclsRequestProto.class,
+                        refresh(
+                                "hadoop-policy.xml",
+                                security::refreshServicePolicy,
+                                RefreshServiceAclsResponseProto.getDefaultInstance()))
+                .on(GetGroupsForUserRequestProto.class, this::groups)
+                .on(RefreshNodesRequestProto.class, guarded("refresh the nodes", nodes::refresh))
+                .on(CheckForDecommissioningNodesRequestProto.class, request -> nodes.draining())
+                .on(UpdateNodeResourceRequestProto.class, guarded("resize nodes", nodes::resize))
+                .on(
+                        RefreshNodesResourcesRequestProto.class,
+                        guarded("refresh the sizes of nodes", request -> nodes.refreshSizes()))
+                .on(AddToClusterNodeLabelsRequestProto.class, guarded("add node labels", labels::add))
+                .on(RemoveFromClusterNodeLabelsRequestProto.class, guarded("remove node labels", labels::remove))
+                .on(ReplaceLabelsOnNodeRequestProto.class, guarded("label nodes", labels::replace))
+                .on(NodesToAttributesMappingRequestProto.class, guarded("change node attributes", labels::map))
+                .on(
+                        RefreshQueuesRequestProto.class,
+                        refresh(
+                                "the queues",
+                                () -> refresher.all(callers.current().name()),
+                                RefreshQueuesResponseProto.getDefaultInstance()))
+                .on(
+                        RefreshAdminAclsRequestProto.class,
+                        refresh(
+                                "the administrators",
+                                () -> refresher.part(KernelSettings::withAdministratorsOf),
+                                RefreshAdminAclsResponseProto.getDefaultInstance()))
+                .on(
+                        RefreshClusterMaxPriorityRequestProto.class,
+                        refresh(
+                                "the maximum priority",
+                                () -> refresher.part(KernelSettings::withMaxPriorityOf),
+                                RefreshClusterMaxPriorityResponseProto.getDefaultInstance()))
+                .on(
+                        RefreshUserToGroupsMappingsRequestProto.class,
+                        refresh(
+                                "the users' groups",
+                                callers::forgetGroups,
+                                RefreshUserToGroupsMappingsResponseProto.getDefaultInstance()));
+    }
+
+    private <R> CallTable.Handler<R> refresh(String subject, Runnable action, Message done) {
+        return guarded("refresh " + subject, request -> {
+            action.run();
+            return done;
+        });
+    }
+
+    private <R> CallTable.Handler<R> guarded(String event, CallTable.Handler<R> handler) {
+        return audit.of(event, request -> "", request -> {
+            User caller = callers.current();
+            if (!caller.name().equals(daemonUser)
+                    && !kernel.call(k -> k.access().isAdministrator(caller))) {
+                throw new KernelException(
+                        KernelException.Fault.ACCESS_DENIED,
+                        "User " + caller.name() + " may not " + event + ": that is for those in yarn.admin.acl.");
+            }
+
+            try {
+                Message answer = handler.answer(request);
+                archive.settle();
+                return answer;
+            } catch (ConfigurationException e) {
+                throw new YarnException("The refresh was refused, and nothing has changed:\n" + e.getMessage());
+            }
+        });
+    }
+
+    private GetGroupsForUserResponseProto groups(GetGroupsForUserRequestProto request) throws YarnException {
+        if (request.getUser().isEmpty()) {
+            throw new YarnException("The request names no user");
+        }
+        return GetGroupsForUserResponseProto.newBuilder()
+                .addAllGroups(callers.groupsOf(request.getUser()))
+                .build();
+    }
+}

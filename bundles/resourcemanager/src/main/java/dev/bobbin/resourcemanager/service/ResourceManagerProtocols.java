@@ -1,0 +1,59 @@
+package dev.bobbin.resourcemanager.service;
+
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that puts a kernel on the network as a YARN ResourceManager. Every {@link IOException} is worded for the operator. */
+@ProviderType
+public interface ResourceManagerProtocols {
+    /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
+    Station open(Configuration configuration, Optional<Failover> failover) throws IOException;
+
+    /** A ResourceManager's place on the network, through all of its terms as the active one. */
+    interface Station extends AutoCloseable {
+        /** Gives the kernel what the archive holds, starts the other servers, and launches the masters that it grants. */
+        Servers activate(
+                Configuration configuration,
+                ClusterLoop kernel,
+                ApplicationStore archive,
+                LabelStore labels,
+                Refresher refresher)
+                throws IOException;
+
+        @Override
+        void close();
+    }
+
+    /** What an administrator can ask of a ResourceManager that is one of several. */
+    interface Failover {
+        boolean isActive();
+
+        /** Returns once it is active, or standing by. */
+        void become(boolean active) throws IOException;
+
+        /** Why it could not be made active now. */
+        Optional<String> hindrance();
+    }
+
+    /** Reads the configuration again for an administrator. A refusal is a {@link ConfigurationException}, and changes nothing. */
+    interface Refresher {
+        /** Puts all of it in force, at the request of a user. */
+        void all(String user);
+
+        /** Puts in force what a function makes of the settings in force and those on disk. */
+        void part(BinaryOperator<KernelSettings> merge);
+    }
+
+    /** Running servers. */
+    interface Servers extends Frontage, AutoCloseable {
+        @Override
+        void close();
+    }
+}
