@@ -16,17 +16,17 @@ import dev.bobbin.hadoop.rm.calls.SettingsInForce;
 import dev.bobbin.hadoop.rm.client.ApplicationMessages;
 import dev.bobbin.hadoop.rm.client.ClientService;
 import dev.bobbin.hadoop.rm.client.Intake;
-import dev.bobbin.hadoop.rm.master.Attempts;
 import dev.bobbin.hadoop.rm.master.MasterLauncher;
-import dev.bobbin.hadoop.rm.master.MasterService;
+import dev.bobbin.hadoop.rm.master.MasterRpc;
+import dev.bobbin.hadoop.rm.master.MasterSessions;
 import dev.bobbin.hadoop.rm.tokens.ClientTokens;
-import dev.bobbin.hadoop.rm.tokens.Keys;
+import dev.bobbin.hadoop.rm.tokens.MasterKeys;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
-import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.rm.tracker.Membership;
 import dev.bobbin.hadoop.rm.tracker.NodeSizes;
-import dev.bobbin.hadoop.rm.tracker.TrackerService;
+import dev.bobbin.hadoop.rm.tracker.TrackerRpc;
 import dev.bobbin.hadoop.security.Callers;
 import dev.bobbin.hadoop.security.ProxyUserRules;
 import dev.bobbin.hadoop.wire.HadoopContext;
@@ -89,10 +89,10 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         membership = new Membership(kernel, configuration);
 
         Runnable resume = archive.load();
-        Keys keys = Keys.of(settings, timing, clock, archive.journal());
+        MasterKeys keys = MasterKeys.of(settings, timing, clock, archive.journal());
         MasterSecrets secrets = new MasterSecrets(keys.masters());
-        NodeTokens nodeTokens = new NodeTokens(keys, resources, cluster, timing.containerExpiry(), clock);
-        Attempts attempts = new Attempts(nodeTokens, secrets);
+        NodeTokenIssuer nodeTokens = new NodeTokenIssuer(keys, resources, cluster, timing.containerExpiry(), clock);
+        MasterSessions attempts = new MasterSessions(nodeTokens, secrets);
         Optional<SecureMode> secure = SecureMode.start(configuration, timing, hadoop, archive);
         secure.ifPresent(mode -> {
             closers.push(mode::close);
@@ -103,8 +103,8 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         ApplicationMessages reports =
                 new ApplicationMessages(resources, secrets, clientTokens, Links.of(configuration), clock);
         ClientService clients = new ClientService(kernel, archive, callers, intake, reports, configuration, secure);
-        MasterService masters = new MasterService(kernel, archive, attempts, messages, clientTokens);
-        TrackerService tracker = new TrackerService(
+        MasterRpc masters = new MasterRpc(kernel, archive, attempts, messages, clientTokens);
+        TrackerRpc tracker = new TrackerRpc(
                 kernel, nodeTokens, archive, membership, secure, timing.heartbeatInterval(), configuration, hadoop);
         MasterLauncher launcher = new MasterLauncher(kernel, archive, attempts, nodeTokens, secrets, settings, hadoop);
         closers.push(launcher::close);
@@ -147,7 +147,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
 
     BlockingService administration(AdminPort port, LabelStore labels, ResourceManagerProtocols.Refresher refresher)
             throws IOException {
-        return new AdminService(
+        return new AdminRpc(
                         kernel,
                         archive,
                         callers,
@@ -160,7 +160,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
                 .calls();
     }
 
-    private final class Rules implements AdminService.Security {
+    private final class Rules implements AdminRpc.Security {
         private final AdminPort port;
 
         Rules(AdminPort port) {

@@ -2,7 +2,7 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.hadoop.rm.calls.Described;
+import dev.bobbin.hadoop.rm.calls.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Failover;
 import java.io.IOException;
@@ -37,7 +37,7 @@ final class AdminPort implements AutoCloseable {
                 Endpoint.ADMIN,
                 new RpcServer.Service(ResourceManagerAdministrationProtocolPB.class, new WhileActive(), handlers));
         if (failover.isPresent()) {
-            server.add(HAServiceProtocolPB.class, new FailoverService(failover.get(), configuration, hadoop).calls());
+            server.add(HAServiceProtocolPB.class, new FailoverRpc(failover.get(), configuration, hadoop).calls());
             start();
         }
     }
@@ -67,7 +67,7 @@ final class AdminPort implements AutoCloseable {
         server.close();
     }
 
-    private final class WhileActive extends Described {
+    private final class WhileActive extends ProtocolService {
         WhileActive() {
             super(PROTOCOL);
         }

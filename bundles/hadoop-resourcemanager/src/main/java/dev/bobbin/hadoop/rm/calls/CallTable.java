@@ -30,7 +30,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
  * A protocol as a table of handlers, by the type of their request. A call that is not in the table is refused by name,
  * and the kernel's refusals become the exceptions that Hadoop's clients expect.
  */
-public final class CallTable extends Described {
+public final class CallTable extends ProtocolService {
     private final Map<Class<?>, Handler<Message>> handlers = new HashMap<>();
 
     /** Answers one kind of request, on an RPC handler's thread. */

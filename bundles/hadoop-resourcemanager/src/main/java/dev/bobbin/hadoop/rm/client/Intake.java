@@ -6,8 +6,8 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.AuditLog;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.calls.Messages;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -47,7 +47,7 @@ public final class Intake {
     void submit(ApplicationSubmissionContextProto context, User user) throws YarnException, IOException {
         Submission submission = reader.read(context, user);
         if (secure.isPresent()) {
-            secure.get().renewals().verify(new LaunchPlan(context));
+            secure.get().renewals().verify(new SubmissionContext(context));
         }
         backlog.admit(submission, () -> archive.submit(submission));
         kernel.call(k -> k.reports().outline(submission.id()))

@@ -5,8 +5,8 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
 import dev.bobbin.hadoop.rm.calls.Messages;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.io.IOException;
@@ -71,7 +71,7 @@ final class SubmissionReader {
                         .mapToInt(acl -> acl.getAcl().length())
                         .sum(),
                 "An application's access lists can have up to %d characters, not %d.");
-        LaunchPlan plan = new LaunchPlan(context);
+        SubmissionContext plan = new SubmissionContext(context);
         try {
             plan.credentials();
         } catch (IOException | RuntimeException e) {
@@ -105,7 +105,7 @@ final class SubmissionReader {
         }
     }
 
-    private static AccessList holders(LaunchPlan plan, ApplicationAccessTypeProto right) {
+    private static AccessList holders(SubmissionContext plan, ApplicationAccessTypeProto right) {
         return plan.master().getApplicationACLsList().stream()
                 .filter(acl -> acl.getAccessType() == right)
                 .findFirst()

@@ -7,9 +7,9 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
-import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
@@ -53,8 +53,8 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
 
     private final ClusterLoop kernel;
     private final ApplicationStore archive;
-    private final Attempts attempts;
-    private final NodeTokens nodeTokens;
+    private final MasterSessions attempts;
+    private final NodeTokenIssuer nodeTokens;
     private final MasterSecrets secrets;
     private final YarnConfiguration hadoop;
     private final long retries;
@@ -63,8 +63,8 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
     public MasterLauncher(
             ClusterLoop kernel,
             ApplicationStore archive,
-            Attempts attempts,
-            NodeTokens nodeTokens,
+            MasterSessions attempts,
+            NodeTokenIssuer nodeTokens,
             MasterSecrets secrets,
             Settings settings,
             YarnConfiguration hadoop) {
@@ -160,7 +160,7 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
     }
 
     private StartContainersRequestProto request(Grant master, Submission submission) throws IOException {
-        LaunchPlan plan = LaunchPlan.of(submission);
+        SubmissionContext plan = SubmissionContext.of(submission);
         Credentials credentials = plan.credentials();
         Token<?> token = RpcProxy.token(secrets.issue(master.id().attempt()));
         credentials.addToken(token.getService(), token);

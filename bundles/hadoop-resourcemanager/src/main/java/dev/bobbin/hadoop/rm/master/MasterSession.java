@@ -5,10 +5,10 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.protocol.Allocation;
 import dev.bobbin.cluster.protocol.Registration;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.rm.calls.Turn;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
-import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.kernel.protocol.Grant;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class MasterSession {
     private final AttemptId attempt;
     private final Submission submission;
-    private final NodeTokens nodeTokens;
+    private final NodeTokenIssuer nodeTokens;
     private final MasterSecrets secrets;
 
     private final Supplier<NodeNumbers> currentNumbers;
@@ -57,7 +57,7 @@ final class MasterSession {
     MasterSession(
             AttemptId attempt,
             Submission submission,
-            NodeTokens nodeTokens,
+            NodeTokenIssuer nodeTokens,
             Supplier<NodeNumbers> currentNumbers,
             MasterSecrets secrets) {
         this.currentNumbers = currentNumbers;
@@ -77,7 +77,7 @@ final class MasterSession {
         unanswered = registration;
         store.run();
         unanswered = null;
-        LaunchPlan plan = LaunchPlan.of(submission);
+        SubmissionContext plan = SubmissionContext.of(submission);
         logs = plan.logs();
         lastId = 0;
         last = AllocateResponseProto::getDefaultInstance;
@@ -137,7 +137,7 @@ final class MasterSession {
             Allocation allocation,
             Function<Allocation, AllocateResponseProto.Builder> describer,
             Optional<TokenProto> replacement) {
-        NodeTokens issuer = nodeTokens.asOfNow();
+        NodeTokenIssuer issuer = nodeTokens.asOfNow();
         List<NodeId> newNodes = introduce(allocation.granted());
         newNodes.addAll(introduce(allocation.inherited()));
         return () -> {

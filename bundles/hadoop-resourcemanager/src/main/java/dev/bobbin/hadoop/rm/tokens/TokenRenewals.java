@@ -5,7 +5,7 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
@@ -90,7 +90,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
     }
 
     /** Renews a submission's tokens once, so that one which cannot be kept alive is refused now and not a day later. */
-    public void verify(LaunchPlan plan) throws YarnException, IOException {
+    public void verify(SubmissionContext plan) throws YarnException, IOException {
         for (Token<?> token : renewable(plan)) {
             try {
                 renew(token);
@@ -102,7 +102,7 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
     }
 
     /** A token that names no renewer is one that its owner does not want renewed. */
-    private static List<Token<?>> renewable(LaunchPlan plan) throws IOException {
+    private static List<Token<?>> renewable(SubmissionContext plan) throws IOException {
         List<Token<?>> tokens = new ArrayList<>();
         for (Token<?> token : plan.credentials().getAllTokens()) {
             if (token.isManaged()
@@ -116,10 +116,11 @@ public final class TokenRenewals implements ClusterListener, AutoCloseable {
 
     @Override
     public void attemptStarted(AttemptId attempt, Submission submission) {
-        clerk.execute(() -> byApplication.computeIfAbsent(submission.id(), id -> hold(LaunchPlan.of(submission))));
+        clerk.execute(
+                () -> byApplication.computeIfAbsent(submission.id(), id -> hold(SubmissionContext.of(submission))));
     }
 
-    private List<Lease> hold(LaunchPlan plan) {
+    private List<Lease> hold(SubmissionContext plan) {
         try {
             List<Lease> held = renewable(plan).stream()
                     .map(token -> leases.computeIfAbsent(token, this::begin))

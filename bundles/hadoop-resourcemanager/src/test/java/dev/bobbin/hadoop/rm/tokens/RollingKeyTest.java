@@ -100,8 +100,8 @@ class RollingKeyTest {
         Settings settings = Settings.of(Map.of(interval, "1800"));
 
         try (Journal journal = new Journal(Store.NONE, new Codec(() -> ResourceTypes.DEFAULT))) {
-            assertThatThrownBy(() ->
-                            Keys.of(settings, KernelSettings.from(settings, ResourceTypes.DEFAULT), () -> now, journal))
+            assertThatThrownBy(() -> MasterKeys.of(
+                            settings, KernelSettings.from(settings, ResourceTypes.DEFAULT), () -> now, journal))
                     .isInstanceOf(ConfigurationException.class)
                     .hasMessageContaining(interval);
         }

@@ -12,7 +12,7 @@ import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.Store;
-import dev.bobbin.hadoop.rm.calls.LaunchPlan;
+import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
@@ -82,7 +82,7 @@ class TokenRenewalsTest {
                 Optional.empty(),
                 Submission.Retries.DEFAULT,
                 Optional.empty(),
-                new LaunchPlan(context.build()).payload());
+                new SubmissionContext(context.build()).payload());
     }
 
     @Test

@@ -14,8 +14,8 @@ import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Turn;
-import dev.bobbin.hadoop.rm.tokens.Keys;
-import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.MasterKeys;
+import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.rm.tokens.RollingKey;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.rm.tokens.TokenRenewals;
@@ -53,11 +53,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves ResourceTracker to NodeManagers, ours and Hadoop's. */
-public final class TrackerService implements ClusterListener {
-    private static final Logger LOG = LoggerFactory.getLogger(TrackerService.class);
+public final class TrackerRpc implements ClusterListener {
+    private static final Logger LOG = LoggerFactory.getLogger(TrackerRpc.class);
 
     private final ClusterLoop kernel;
-    private final Keys keys;
+    private final MasterKeys keys;
     private final long cluster;
     private final ResourceCodec resources;
     private final Duration heartbeatInterval;
@@ -70,9 +70,9 @@ public final class TrackerService implements ClusterListener {
     private final Map<NodeId, Session> sessions = new ConcurrentHashMap<>();
 
     /** Reads the settings that concern nodes. */
-    public TrackerService(
+    public TrackerRpc(
             ClusterLoop kernel,
-            NodeTokens tokens,
+            NodeTokenIssuer tokens,
             ApplicationStore archive,
             Membership membership,
             Optional<SecureMode> secure,

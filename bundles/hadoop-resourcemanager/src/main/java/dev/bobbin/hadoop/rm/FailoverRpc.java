@@ -32,15 +32,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves HAServiceProtocol, for {@code yarn rmadmin -getServiceState} and the transitions. */
-final class FailoverService {
-    private static final Logger LOG = LoggerFactory.getLogger(FailoverService.class);
+final class FailoverRpc {
+    private static final Logger LOG = LoggerFactory.getLogger(FailoverRpc.class);
 
     private final Failover failover;
     private final Configuration configuration;
     private final Callers callers;
     private final String daemonUser;
 
-    FailoverService(Failover failover, Configuration configuration, YarnConfiguration hadoop) throws IOException {
+    FailoverRpc(Failover failover, Configuration configuration, YarnConfiguration hadoop) throws IOException {
         this.failover = failover;
         this.configuration = configuration;
         callers = new Callers(hadoop, () -> true);

@@ -17,15 +17,15 @@ import java.util.Optional;
  * @param nodes signs NM tokens
  * @param containers signs container tokens
  */
-public record Keys(RollingKey masters, RollingKey nodes, RollingKey containers) {
+public record MasterKeys(RollingKey masters, RollingKey nodes, RollingKey containers) {
     /**
      * Takes the keys that are stored, or stores new ones. They roll as Hadoop's settings say.
      *
      * @throws ConfigurationException if a key would roll again before its holders have caught up
      */
-    public static Keys of(Settings settings, KernelSettings expiries, InstantSource clock, Journal journal)
+    public static MasterKeys of(Settings settings, KernelSettings expiries, InstantSource clock, Journal journal)
             throws IOException {
-        return new Keys(
+        return new MasterKeys(
                 rolling(settings, "am-rm-tokens", expiries.masterExpiry(), clock, journal),
                 rolling(settings, "nm-tokens", expiries.nodeExpiry(), clock, journal),
                 rolling(settings, "container-tokens", expiries.nodeExpiry(), clock, journal));

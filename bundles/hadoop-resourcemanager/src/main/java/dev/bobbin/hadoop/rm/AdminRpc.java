@@ -42,7 +42,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Updat
  *
  * @param daemonUser may always refresh, as in Hadoop, so that a slip in {@code yarn.admin.acl} can be undone
  */
-record AdminService(
+record AdminRpc(
         ClusterLoop kernel,
         ApplicationStore archive,
         Callers callers,

@@ -48,21 +48,21 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateContainerRequestProt
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 
 /** Serves ApplicationMasterProtocol. The caller is whoever its AMRM token names. */
-public final class MasterService {
+public final class MasterRpc {
 
     private static final int MOST_ROWS = 50_000;
 
     private final ClusterLoop kernel;
     private final ApplicationStore archive;
-    private final Attempts attempts;
+    private final MasterSessions attempts;
     private final Messages messages;
     private final SchedulingRequests requests;
     private final Optional<ClientTokens> clientTokens;
 
-    public MasterService(
+    public MasterRpc(
             ClusterLoop kernel,
             ApplicationStore archive,
-            Attempts attempts,
+            MasterSessions attempts,
             Messages messages,
             Optional<ClientTokens> clientTokens) {
         this.clientTokens = clientTokens;

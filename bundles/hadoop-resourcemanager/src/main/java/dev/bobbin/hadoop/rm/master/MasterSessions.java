@@ -4,7 +4,7 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
-import dev.bobbin.hadoop.rm.tokens.NodeTokens;
+import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.kernel.protocol.Grant;
 import java.util.Map;
 import java.util.Optional;
@@ -13,13 +13,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.yarn.exceptions.ApplicationAttemptNotFoundException;
 
 /** The attempts that have started and not ended, each with its master's session. Thread-safe. */
-public final class Attempts implements ClusterListener {
+public final class MasterSessions implements ClusterListener {
     private final Map<AttemptId, MasterSession> live = new ConcurrentHashMap<>();
-    private final NodeTokens nodeTokens;
+    private final NodeTokenIssuer nodeTokens;
     private final MasterSecrets secrets;
     private final AtomicReference<NodeNumbers> numbers = new AtomicReference<>(new NodeNumbers(0));
 
-    public Attempts(NodeTokens nodeTokens, MasterSecrets secrets) {
+    public MasterSessions(NodeTokenIssuer nodeTokens, MasterSecrets secrets) {
         this.nodeTokens = nodeTokens;
         this.secrets = secrets;
     }

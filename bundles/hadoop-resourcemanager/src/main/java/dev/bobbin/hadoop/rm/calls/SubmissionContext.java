@@ -12,10 +12,10 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LogAggregationContextProto;
 
 /** An application's submission context, which the kernel keeps for us as an opaque payload. */
-public record LaunchPlan(ApplicationSubmissionContextProto context) {
-    public static LaunchPlan of(Submission submission) {
+public record SubmissionContext(ApplicationSubmissionContextProto context) {
+    public static SubmissionContext of(Submission submission) {
         try {
-            return new LaunchPlan(ApplicationSubmissionContextProto.parseFrom(
+            return new SubmissionContext(ApplicationSubmissionContextProto.parseFrom(
                     submission.payload().bytes()));
         } catch (InvalidProtocolBufferException e) {
             throw new IllegalStateException("The payload of " + submission.id() + " is no submission context", e);

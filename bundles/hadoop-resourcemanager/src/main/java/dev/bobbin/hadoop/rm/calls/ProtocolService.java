@@ -6,10 +6,10 @@ import org.apache.hadoop.thirdparty.protobuf.Descriptors.ServiceDescriptor;
 import org.apache.hadoop.thirdparty.protobuf.Message;
 
 /** A service that takes only its descriptors from a generated one. */
-public abstract class Described implements BlockingService {
+public abstract class ProtocolService implements BlockingService {
     private final BlockingService protocol;
 
-    protected Described(BlockingService protocol) {
+    protected ProtocolService(BlockingService protocol) {
         this.protocol = protocol;
     }
 

@@ -31,10 +31,11 @@ import org.apache.hadoop.yarn.security.NMTokenIdentifier;
  * @param cluster the ResourceManager's identifier, which nodes learn when they register
  * @param validity how long a container token can start its container
  */
-public record NodeTokens(Keys keys, ResourceCodec resources, long cluster, Duration validity, InstantSource clock) {
+public record NodeTokenIssuer(
+        MasterKeys keys, ResourceCodec resources, long cluster, Duration validity, InstantSource clock) {
     /** The same, on a clock that has stopped, so that tokens which are issued again expire no later. */
-    public NodeTokens asOfNow() {
-        return new NodeTokens(keys, resources, cluster, validity, InstantSource.fixed(clock.instant()));
+    public NodeTokenIssuer asOfNow() {
+        return new NodeTokenIssuer(keys, resources, cluster, validity, InstantSource.fixed(clock.instant()));
     }
 
     /** The id of the key with which {@link #forNode} signs now. */
