@@ -1,6 +1,8 @@
 package dev.bobbin.kernel.guard;
 
+import dev.bobbin.kernel.policy.PolicyRefusedException;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A kernel that a new thread can take over from one that is stuck in a policy. */
 public interface Recoverable {
@@ -10,7 +12,7 @@ public interface Recoverable {
     /**
      * Takes back what the lost thread had pencilled in, and puts the culprit out of force.
      *
-     * @return whether the interrupted request may be run again, which a swap may not
+     * @return the answer to the interrupted request, if that was a swap; any other is run again
      */
-    boolean recover(Guarded culprit, String cause);
+    Optional<PolicyRefusedException> recover(Guarded culprit, String cause);
 }

@@ -198,12 +198,12 @@ public final class WriterLoop implements ClusterLoop {
     private void takeOver(Guarded culprit, String cause) {
         // The thread keeps its task for as long as it runs, and must not keep the policy's classes with it.
         AtomicReference<@Nullable Guarded> once = new AtomicReference<>(culprit);
-        String name = culprit.name();
-        writer = writerThatFirst(() -> {
-            if (!recovery.recover(Objects.requireNonNull(once.getAndSet(null)), cause) && beginning != null) {
-                beginning.fail(new KernelException(Fault.INVALID_REQUEST, name + " " + cause));
-            }
-        });
+        writer = writerThatFirst(() -> recovery.recover(Objects.requireNonNull(once.getAndSet(null)), cause)
+                .ifPresent(refusal -> {
+                    if (beginning != null) {
+                        beginning.fail(refusal);
+                    }
+                }));
         writer.start();
     }
 

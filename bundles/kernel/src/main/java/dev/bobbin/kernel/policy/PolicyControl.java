@@ -1,31 +1,30 @@
 package dev.bobbin.kernel.policy;
 
-import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.protocol.KernelException;
+import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Swaps policies between two scheduling rounds. */
 @ProviderType
 public interface PolicyControl {
     /**
-     * Puts a policy in force. No container, ask or application is lost; applications whose queue a new plan lacks
-     * finish in a draining one.
+     * Makes the whole of a change, or none of it. No container, ask or application is lost; applications whose queue a new
+     * plan lacks finish in a draining one.
      *
-     * @throws KernelException if the policy fails when it is first asked; the earlier one then stays
+     * @throws PolicyRefusedException if one of the policies fails when it is first asked
      */
-    void adopt(PreparedPolicy policy);
+    void apply(PolicyChange change);
 
-    /**
-     * Like {@link #adopt}, and puts changed settings in force with it. Expiry intervals and the number of finished
-     * applications to remember stay as they were at the start.
-     *
-     * @param settings whose resource types come from {@link ResourceTypes#changedTo}
-     */
-    void refresh(KernelSettings settings, PreparedPolicy policy);
+    /** Puts one policy in force. */
+    default void adopt(PreparedPolicy policy) {
+        apply(PolicyChange.of(policy));
+    }
 
-    /** Like {@link #refresh(KernelSettings, PreparedPolicy)}, under the policies in force. */
-    void refresh(KernelSettings settings);
+    /** Puts settings in force, under the same policies. */
+    default void refresh(KernelSettings settings) {
+        apply(new PolicyChange(List.of(), Optional.of(settings)));
+    }
 
     KernelSettings settings();
 

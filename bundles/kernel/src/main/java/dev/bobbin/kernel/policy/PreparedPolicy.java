@@ -20,6 +20,11 @@ public sealed interface PreparedPolicy {
     /** The name of its plugin. */
     String name();
 
+    /** The queues that it brings, which only a scheduler can. */
+    default Optional<QueuePlan> plan() {
+        return Optional.empty();
+    }
+
     /**
      * Creates a plugin's policy. This reads files, so it must not run on the kernel's thread.
      *

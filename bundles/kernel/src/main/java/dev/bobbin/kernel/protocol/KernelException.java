@@ -1,7 +1,7 @@
 package dev.bobbin.kernel.protocol;
 
 /** A refused request. Nothing has changed, and the message is fit to show to the caller. */
-public final class KernelException extends RuntimeException {
+public class KernelException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** The kinds of refusal that callers react to differently. */

@@ -19,13 +19,13 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueTree;
+import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PolicyControl;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Survey;
-import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.rehearsal.Surveyor;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
@@ -60,7 +60,7 @@ public final class Swaps implements PolicyControl, Recoverable {
     private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
 
     /** Whether the first questions are being put to a policy that is not in force yet. */
-    private boolean isAuditioning;
+    private boolean isPreparing;
 
     private boolean hasJustSwapped;
 
@@ -90,19 +90,9 @@ public final class Swaps implements PolicyControl, Recoverable {
     }
 
     @Override
-    public void adopt(PreparedPolicy policy) {
-        putInForce(policy);
-        hasJustSwapped = true;
-    }
-
-    private void putInForce(PreparedPolicy policy) {
-        isAuditioning = true;
-        Runnable flip = audition(policy);
-        isAuditioning = false;
-        flip.run();
-        conduct.forget();
-        ledger.claims().unreserveAll();
-        ledger.partitions().forEach(Partition::reconsider);
+    public void apply(PolicyChange change) {
+        putInForce(change);
+        hasJustSwapped |= !change.policies().isEmpty();
     }
 
     /** Whether an operator's policy has gone in since the last call. */
@@ -112,55 +102,65 @@ public final class Swaps implements PolicyControl, Recoverable {
         return news;
     }
 
-    /** Asks a policy all that its adoption needs, and returns the change itself, which runs no plugin code. */
-    private Runnable audition(PreparedPolicy policy) {
-        if (policy instanceof PreparedPolicy.OfScheduler next) {
-            Optional<Runnable> replanting = next.plan().map(plan -> audition(new GuardedPlan(next.name(), plan)));
-            return () -> {
-                replanting.ifPresent(Runnable::run);
-                policies.use(new GuardedScheduler(next.name(), next.scheduler()));
-            };
-        }
-        if (policy instanceof PreparedPolicy.OfCalculator next) {
-            GuardedCalculator calculator = new GuardedCalculator(next.name(), next.calculator());
-            Enforcement enforcement = new Enforcement(ledger.types(), calculator);
-            if (IntStream.range(0, ledger.types().size()).noneMatch(enforcement::limits)) {
-                calculator.revoke("enforces no resource type, so that no queue would have a maximum");
-            }
-            refuseIfFaulty(calculator);
-            return () -> {
-                policies.use(calculator);
-                ledger.enforce(enforcement);
-                indexes.expire();
-            };
-        }
-        if (policy instanceof PreparedPolicy.OfPlacement next) {
-            GuardedHandler handler = new GuardedHandler(next.name(), next.handler());
-            refuseIfFaulty(handler);
-            return () -> policies.use(handler);
-        }
-        GuardedRanker ranker = new GuardedRanker(policy.name(), ((PreparedPolicy.OfRanker) policy).ranker());
-        refuseIfFaulty(ranker);
-        return () -> {
-            policies.use(ranker);
-            indexes.expire();
+    /** Asks the policies all that the change needs before it changes anything. The steps of the commit run no plugin code. */
+    private void putInForce(PolicyChange change) {
+        ResourceTypes types =
+                change.settings().map(KernelSettings::resourceTypes).orElse(ledger.types());
+        requireSameIndexes(types);
+        isPreparing = !change.policies().isEmpty();
+        Optional<GuardedCalculator> calculator = change.policy(PreparedPolicy.OfCalculator.class)
+                .map(next -> new GuardedCalculator(next.name(), next.calculator()));
+        Optional<Enforcement> enforcement = calculator
+                .map(next -> enforcementOf(next, types))
+                .or(() -> change.settings().map(unused -> new Enforcement(types, policies.calculator())));
+        Runnable useCalculator = () -> {
+            calculator.ifPresent(policies::use);
+            enforcement.ifPresent(ledger::enforce);
         };
+        Optional<QueueDraft> queues = change.queueOwner()
+                .map(owner -> draft(new GuardedPlan(owner.name(), owner.plan().orElseThrow()), useCalculator));
+        calculator.ifPresent(this::refuseIfFaulty);
+        queues.ifPresent(draft -> refuseIfFaulty(draft.plan()));
+        Optional<GuardedHandler> handler = change.policy(PreparedPolicy.OfPlacement.class)
+                .map(next -> new GuardedHandler(next.name(), next.handler()));
+        handler.ifPresent(this::refuseIfFaulty);
+        Optional<GuardedRanker> ranker =
+                change.policy(PreparedPolicy.OfRanker.class).map(next -> new GuardedRanker(next.name(), next.ranker()));
+        ranker.ifPresent(this::refuseIfFaulty);
+        isPreparing = false;
+
+        queues.ifPresent(this::commit);
+        change.policy(PreparedPolicy.OfScheduler.class)
+                .ifPresent(next -> policies.use(new GuardedScheduler(next.name(), next.scheduler())));
+        useCalculator.run();
+        handler.ifPresent(policies::use);
+        ranker.ifPresent(policies::use);
+        change.settings().ifPresent(policies::use);
+        if (enforcement.isPresent() || ranker.isPresent()) {
+            indexes.expire();
+        }
+        if (!change.policies().isEmpty()) {
+            conduct.forget();
+            reconsiderAll();
+        }
+        change.settings().ifPresent(listener::refreshed);
+        if (queues.isPresent()) {
+            queueRecords.update();
+        }
     }
 
-    @Override
-    public void refresh(KernelSettings settings, PreparedPolicy policy) {
-        requireSameIndexes(settings.resourceTypes());
-        adopt(policy);
-        refresh(settings);
+    private Enforcement enforcementOf(GuardedCalculator calculator, ResourceTypes types) {
+        Enforcement enforcement = new Enforcement(types, calculator);
+        if (IntStream.range(0, types.size()).noneMatch(enforcement::limits)) {
+            calculator.revoke("enforces no resource type, so that no queue would have a maximum");
+        }
+        refuseIfFaulty(calculator);
+        return enforcement;
     }
 
-    @Override
-    public void refresh(KernelSettings settings) {
-        requireSameIndexes(settings.resourceTypes());
-        policies.use(settings);
-        ledger.enforce(new Enforcement(settings.resourceTypes(), policies.calculator()));
-        indexes.expire();
-        listener.refreshed(settings);
+    private void reconsiderAll() {
+        ledger.claims().unreserveAll();
+        ledger.partitions().forEach(Partition::reconsider);
     }
 
     private void requireSameIndexes(ResourceTypes types) {
@@ -174,35 +174,60 @@ public final class Swaps implements PolicyControl, Recoverable {
         return policies.settings();
     }
 
-    /** Asks the new rules all that is needed on a draft, so that a failure leaves the tree in force as it is. */
-    private Runnable audition(GuardedPlan plan) {
+    /** A divided queue tree that is not in force yet, with a leaf of it for each application. */
+    private record QueueDraft(GuardedPlan plan, QueueTree tree, Map<Application, Queue> leaves) {}
+
+    /** The new rules see the calculator that goes in force with them, which stands in the ledger only for that long. */
+    private QueueDraft draft(GuardedPlan plan, Runnable useCalculator) {
         // A queue that is left to drain keeps its last share, so it must have one.
         ledger.partitions().forEach(limits::refresh);
-        QueueTree draft = ledger.draft(plan.root());
+        GuardedCalculator calculator = policies.calculator();
+        Enforcement enforcement = ledger.enforcement();
+        return ledger.drafts().tentatively(() -> {
+            ledger.drafts().note(() -> {
+                policies.use(calculator);
+                ledger.enforce(enforcement);
+            });
+            useCalculator.run();
+            return divide(plan);
+        });
+    }
+
+    private QueueDraft divide(GuardedPlan plan) {
+        QueueTree tree = ledger.draft(plan.root());
         Map<Queue, QueueRecord> records = new HashMap<>();
         Map<Application, Queue> leaves = new LinkedHashMap<>();
         for (Application application : ledger.applications()) {
             QueueRecord former = records.computeIfAbsent(application.queue(), Queue::record);
-            leaves.put(application, Rehousing.leaf(former, application.applicant(), draft, plan));
+            leaves.put(application, Rehousing.leaf(former, application.applicant(), tree, plan));
         }
-        ledger.partitions()
-                .forEach(partition -> Entitlements.divide(draft.root().account(partition), plan));
-        refuseIfFaulty(plan);
-        return () -> {
-            failedCallsOfEarlierPlans += policies.plan().failedCalls();
-            policies.use(plan);
-            lastFaultOfPlan = "";
-            retriesLeft = RETRIES_OF_RULES;
-            ledger.replant(draft, leaves);
-            queueRecords.update();
-        };
+        ledger.partitions().forEach(partition -> Entitlements.divide(tree.root().account(partition), plan));
+        return new QueueDraft(plan, tree, leaves);
+    }
+
+    private void commit(QueueDraft draft) {
+        failedCallsOfEarlierPlans += policies.plan().failedCalls();
+        policies.use(draft.plan());
+        lastFaultOfPlan = "";
+        retriesLeft = RETRIES_OF_RULES;
+        ledger.replant(draft.tree(), draft.leaves());
     }
 
     private void refuseIfFaulty(Guarded policy) {
         policy.takeFault().ifPresent(fault -> {
-            isAuditioning = false;
-            throw new KernelException(Fault.INVALID_REQUEST, policy.name() + " failed when first asked: it " + fault);
+            isPreparing = false;
+            throw new PolicyRefusedException(kindOf(policy), policy.name(), "failed when first asked: it " + fault);
         });
+    }
+
+    private static PluginKind kindOf(Guarded policy) {
+        if (policy instanceof GuardedCalculator) {
+            return PluginKind.CALCULATOR;
+        }
+        if (policy instanceof GuardedHandler) {
+            return PluginKind.PLACEMENT;
+        }
+        return policy instanceof GuardedRanker ? PluginKind.RANKER : PluginKind.SCHEDULER;
     }
 
     @Override
@@ -216,9 +241,9 @@ public final class Swaps implements PolicyControl, Recoverable {
     }
 
     @Override
-    public boolean recover(Guarded culprit, String cause) {
-        boolean wasSwapping = isAuditioning;
-        isAuditioning = false;
+    public Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
+        boolean wasSwapping = isPreparing;
+        isPreparing = false;
         ledger.drafts().discardAll();
         culprit.revoke(cause);
         if (culprit == policies.plan() && retriesLeft > 0) {
@@ -227,9 +252,10 @@ public final class Swaps implements PolicyControl, Recoverable {
         }
         replaceFaulty();
         // The lost thread may have taken an account or a reservation off a list of things to do.
-        ledger.claims().unreserveAll();
-        ledger.partitions().forEach(Partition::reconsider);
-        return !wasSwapping;
+        reconsiderAll();
+        return wasSwapping
+                ? Optional.of(new PolicyRefusedException(kindOf(culprit), culprit.name(), cause))
+                : Optional.empty();
     }
 
     /** While the rules are out no application is admitted, which one hang must not bring about for good. */
@@ -247,30 +273,31 @@ public final class Swaps implements PolicyControl, Recoverable {
      */
     boolean replaceFaulty() {
         boolean replacing = policies.needReplacing();
-        if (noteFault(PluginKind.SCHEDULER, policies.scheduler())) {
-            putInForce(new PreparedPolicy.OfScheduler(PolicyReport.FALLBACK, Fallback.SCHEDULER, Optional.empty()));
+        if (noteFault(policies.scheduler())) {
+            putInForce(PolicyChange.of(
+                    new PreparedPolicy.OfScheduler(PolicyReport.FALLBACK, Fallback.SCHEDULER, Optional.empty())));
         }
-        if (noteFault(PluginKind.CALCULATOR, policies.calculator())) {
-            putInForce(new PreparedPolicy.OfCalculator(PolicyReport.FALLBACK, Fallback.CALCULATOR));
+        if (noteFault(policies.calculator())) {
+            putInForce(PolicyChange.of(new PreparedPolicy.OfCalculator(PolicyReport.FALLBACK, Fallback.CALCULATOR)));
         }
-        if (noteFault(PluginKind.PLACEMENT, policies.handler())) {
-            putInForce(new PreparedPolicy.OfPlacement(PolicyReport.FALLBACK, Fallback.HANDLER));
+        if (noteFault(policies.handler())) {
+            putInForce(PolicyChange.of(new PreparedPolicy.OfPlacement(PolicyReport.FALLBACK, Fallback.HANDLER)));
         }
-        if (noteFault(PluginKind.RANKER, policies.ranker())) {
-            putInForce(new PreparedPolicy.OfRanker(PolicyReport.FALLBACK, Fallback.RANKER));
+        if (noteFault(policies.ranker())) {
+            putInForce(PolicyChange.of(new PreparedPolicy.OfRanker(PolicyReport.FALLBACK, Fallback.RANKER)));
         }
-        noteFault(PluginKind.SCHEDULER, policies.plan());
+        noteFault(policies.plan());
 
         return replacing;
     }
 
-    private boolean noteFault(PluginKind kind, Guarded policy) {
+    private boolean noteFault(Guarded policy) {
         Optional<String> fault = policy.takeFault();
         if (fault.isEmpty()) {
             return false;
         }
-        PolicyReport.Failure failure =
-                new PolicyReport.Failure(kind, policy.name(), fault.get(), timers.now(), policy == policies.plan());
+        PolicyReport.Failure failure = new PolicyReport.Failure(
+                kindOf(policy), policy.name(), fault.get(), timers.now(), policy == policies.plan());
         if (!failure.isQueuePlan() || !failure.cause().equals(lastFaultOfPlan)) {
             lastFaultOfPlan = failure.isQueuePlan() ? failure.cause() : lastFaultOfPlan;
             failures.add(failure);

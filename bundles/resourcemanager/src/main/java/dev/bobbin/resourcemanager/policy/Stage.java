@@ -8,6 +8,8 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.state.StateFile;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.kernel.LoopReport;
+import dev.bobbin.kernel.policy.PolicyChange;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
@@ -26,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -124,29 +125,23 @@ final class Stage {
         return List.copyOf(swaps.values());
     }
 
-    /** A policy may pass its rehearsal and still fail here. Those that went in before it are then taken out again. */
+    /** A policy may pass its rehearsal and still fail here. */
     private Duration flip(Lineup lineup, List<Candidate> candidates, Runnable lastCheck) {
-        List<Candidate> done = new CopyOnWriteArrayList<>();
-        try {
-            return onKernel(k -> {
-                lastCheck.run();
-                for (Candidate candidate : candidates) {
-                    k.policies().adopt(candidate.policy());
-                    done.add(candidate);
-                }
-                lineup.settings().ifPresent(k.policies()::refresh);
-            });
-        } catch (ConfigurationException e) {
-            candidates.stream().skip(done.size()).limit(1).forEach(candidate -> lineup.blame(candidate.recipe()));
-            done.stream()
-                    .map(candidate ->
-                            Step.of(cast.choices(), candidate.recipe().pick().kind()))
-                    .distinct()
-                    .flatMap(Step::picks)
-                    .flatMap(pick -> cast.of(pick).stream())
-                    .forEach(earlier -> kernel.run(k -> k.policies().adopt(earlier.policy())));
-            throw e;
-        }
+        return onKernel(k -> {
+            lastCheck.run();
+            try {
+                k.policies()
+                        .apply(new PolicyChange(
+                                candidates.stream().map(Candidate::policy).toList(), lineup.settings()));
+            } catch (PolicyRefusedException e) {
+                candidates.stream()
+                        .map(Candidate::recipe)
+                        .filter(recipe -> recipe.pick().kind() == e.kind()
+                                && recipe.pick().name().equals(e.name()))
+                        .forEach(lineup::blame);
+                throw e;
+            }
+        });
     }
 
     /** Returns the pause, or throws {@link ConfigurationException} if a policy fails when it is first asked. */

@@ -24,6 +24,7 @@ import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -181,9 +182,9 @@ class QueueTermsTest extends KernelTest {
 
         cluster.kernel()
                 .policies()
-                .refresh(
-                        KernelSettings.from(Settings.EMPTY, new ResourceTypes(types)),
-                        new PreparedPolicy.OfScheduler("same", new Scheduler() {}, Optional.empty()));
+                .apply(new PolicyChange(
+                        List.of(new PreparedPolicy.OfScheduler("same", new Scheduler() {}, Optional.empty())),
+                        Optional.of(KernelSettings.from(Settings.EMPTY, new ResourceTypes(types)))));
         NodeSpec grown = new NodeSpec(node.spec().id(), 8042, node.spec().rack(), "", Resources.of(4096, 4, 1), "");
         cluster.kernel()
                 .nodes()
