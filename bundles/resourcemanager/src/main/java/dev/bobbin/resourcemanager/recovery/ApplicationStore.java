@@ -4,7 +4,6 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
@@ -25,8 +24,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
@@ -45,7 +44,7 @@ public final class ApplicationStore implements AutoCloseable {
     private final Store store;
     private final ClusterLoop kernel;
     private final Journal journal;
-    private final Map<ApplicationId, CompletableFuture<Void>> submitting = new ConcurrentHashMap<>();
+    private final Set<ApplicationId> applications = ConcurrentHashMap.newKeySet();
     private volatile ResourceTypes types;
     private final List<Saver> savers = new CopyOnWriteArrayList<>();
 
@@ -99,6 +98,9 @@ public final class ApplicationStore implements AutoCloseable {
                 throw Store.damaged(store.place(), "it lacks the submission of " + id);
             }
         }
+        submissions.values().forEach(submission -> applications.add(submission.id()));
+        ended.values()
+                .forEach(application -> applications.add(application.report().id()));
         halfRetired.forEach(this::removeLive);
         journal.put(EPOCH, epoch).await();
         if (epoch > 0) {
@@ -120,26 +122,18 @@ public final class ApplicationStore implements AutoCloseable {
         return () -> kernel.run(k -> k.memory().resume(memory, new Entries()));
     }
 
-    /** Like {@link ClientProtocol#submit}. The kernel hears of a submission only once it is durable. */
-    public void submit(Submission submission) {
-        CompletableFuture<Void> turn = new CompletableFuture<>();
-        // A client that repeats itself must not have its answer before the first call's outcome is known.
-        for (var earlier = submitting.putIfAbsent(submission.id(), turn);
-                earlier != null;
-                earlier = submitting.putIfAbsent(submission.id(), turn)) {
-            earlier.join();
-        }
-        try {
-            if (kernel.call(k -> k.reports().outline(submission.id())).isEmpty()) {
-                storeAndSubmit(submission);
-            }
-        } finally {
-            submitting.remove(submission.id());
-            turn.complete(null);
-        }
+    /** Whether it has an application, live or ended. It has all that the cluster knows, and answers at once. */
+    public boolean has(ApplicationId id) {
+        return applications.contains(id);
     }
 
-    private void storeAndSubmit(Submission submission) {
+    /**
+     * Returns once a submission is durable, and fit to be given to the cluster.
+     *
+     * @throws KernelException if the store has no room for it, or cannot be written
+     */
+    public void add(Submission submission) {
+        requireHeld(store);
         String key = SUBMISSION + submission.id();
         try {
             requireRoom();
@@ -154,15 +148,14 @@ public final class ApplicationStore implements AutoCloseable {
                     KernelException.Fault.INVALID_REQUEST,
                     "The ResourceManager takes no new applications while it cannot store them. " + e.getMessage());
         }
-        try {
-            kernel.run(k -> k.clients().submit(submission));
-        } catch (KernelException refusal) {
-            if (refusal.fault() != KernelException.Fault.UNAVAILABLE) {
-                journal.remove(key);
-                sync();
-            }
-            throw refusal;
-        }
+        applications.add(submission.id());
+    }
+
+    /** Takes back a submission that the cluster has refused. */
+    public void withdraw(ApplicationId id) {
+        applications.remove(id);
+        journal.remove(SUBMISSION + id);
+        sync();
     }
 
     private void requireRoom() throws IOException {
@@ -255,6 +248,7 @@ public final class ApplicationStore implements AutoCloseable {
         public void forget(ApplicationId application) {
             removeLive(application.toString());
             journal.remove(ENDED + application);
+            applications.remove(application);
         }
 
         @Override

@@ -49,7 +49,19 @@ public final class Intake {
         if (secure.isPresent()) {
             secure.get().renewals().verify(new SubmissionContext(context));
         }
-        backlog.admit(submission, () -> archive.submit(submission));
+        backlog.admit(submission, () -> {
+            synchronized (this) {
+                if (kernel.call(k -> k.reports().outline(submission.id())).isEmpty()) {
+                    archive.add(submission);
+                    try {
+                        kernel.run(k -> k.clients().submit(submission));
+                    } catch (KernelException refusal) {
+                        archive.withdraw(submission.id());
+                        throw refusal;
+                    }
+                }
+            }
+        });
         kernel.call(k -> k.reports().outline(submission.id()))
                 .ifPresent(application -> checkOutcome(application, user));
     }

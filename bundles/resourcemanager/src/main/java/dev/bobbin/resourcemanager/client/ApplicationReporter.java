@@ -1,0 +1,217 @@
+package dev.bobbin.resourcemanager.client;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.AccessControl.Right;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.FitQuery;
+import dev.bobbin.cluster.report.FitReport;
+import dev.bobbin.cluster.report.Reports;
+import dev.bobbin.cluster.report.VisibleApplication;
+import dev.bobbin.cluster.report.Wait;
+import dev.bobbin.daemon.CachedAnswer;
+import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.resourcemanager.service.ApplicationFilter;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.Requester;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Copies reports on applications from the cluster, for those who may view them. */
+final class ApplicationReporter implements ApplicationReports {
+    /** Explaining is most of the cost of a report. */
+    private static final int MOST_EXPLAINED = 200;
+
+    private static final int MOST_ROWS_OF_ONE = 1000;
+
+    private final ClusterLoop loop;
+    private final Slices slices;
+    private final Authorizer authorizer;
+    private final boolean listsOnlyViewable;
+    private final CachedAnswer<List<ApplicationReport>> searched = new CachedAnswer<>(() -> all().toList());
+
+    ApplicationReporter(ClusterLoop loop, Authorizer authorizer, Settings settings) {
+        this.loop = loop;
+        this.authorizer = authorizer;
+        slices = new Slices(loop);
+        listsOnlyViewable = settings.flag("yarn.webapp.filter-entity-list-by-user", false);
+    }
+
+    private <T> Stream<T> each(BiFunction<Cluster, ApplicationReport, Optional<T>> lookup) {
+        return slices.fetch(
+                loop.call(cluster -> cluster.reports().applicationIds()).stream(),
+                (cluster, id) ->
+                        cluster.reports().outline(id).flatMap(application -> lookup.apply(cluster, application)));
+    }
+
+    @Override
+    public Stream<ApplicationReport> all() {
+        return each((cluster, application) -> Optional.of(application));
+    }
+
+    @Override
+    public Stream<Waiting> waiting() {
+        return each((cluster, application) -> application.state().isFinal()
+                ? Optional.empty()
+                : Optional.of(new Waiting(
+                        application,
+                        cluster.reports()
+                                .mostUrgentWait(application.id())
+                                .map(wait -> wait.refusal().reason()))));
+    }
+
+    @Override
+    public Stream<VisibleApplication> outlines(Requester requester, ApplicationFilter filter) {
+        BiPredicate<Cluster, ApplicationId> mayView = authorizer.rule(requester, Right.VIEW);
+        return each((cluster, application) ->
+                        Optional.of(new VisibleApplication(application, mayView.test(cluster, application.id()))))
+                .filter(each -> (each.isViewable() || !isOnlyViewable(filter))
+                        && filter.criteria().test(each.application()))
+                .limit(filter.limit());
+    }
+
+    private boolean isOnlyViewable(ApplicationFilter filter) {
+        return listsOnlyViewable || filter.isOnlyViewable();
+    }
+
+    @Override
+    public Stream<VisibleApplication> list(Requester requester, ApplicationFilter filter) {
+        AtomicInteger explained = new AtomicInteger();
+        return outlines(requester, filter)
+                .map(outline -> outline.isViewable()
+                                && outline.application().usage().pendingContainers() > 0
+                                && explained.incrementAndGet() <= MOST_EXPLAINED
+                        ? find(requester, outline.application().id()).orElse(outline)
+                        : outline);
+    }
+
+    @Override
+    public SearchResult search(Requester requester, ApplicationFilter filter, long offset, long size) {
+        Stream<ApplicationReport> matches = isOnlyViewable(filter) && authorizer.restricts(requester)
+                ? outlines(requester, filter).map(VisibleApplication::application)
+                : searched.get().stream().filter(filter.criteria()).limit(filter.limit());
+        List<ApplicationId> found = matches.map(ApplicationReport::id).collect(Collectors.toCollection(ArrayList::new));
+        Collections.reverse(found);
+        return new SearchResult(
+                found.size(),
+                found.stream()
+                        .skip(offset)
+                        .limit(size)
+                        .flatMap(id -> find(requester, id).stream())
+                        .toList());
+    }
+
+    @Override
+    public Stream<Detailed> detailed(Stream<VisibleApplication> applications, int maxRows) {
+        AtomicInteger rowsLeft = new AtomicInteger(maxRows);
+        return slices.fetch(applications, (cluster, each) -> {
+            ApplicationReport application = each.application();
+            if (!each.isViewable()) {
+                return Optional.of(new Detailed(application, false, List.of(), List.of()));
+            }
+            List<AskRow> asks = cluster.reports().asks(application.id(), Math.min(rowsLeft.get(), MOST_ROWS_OF_ONE));
+            rowsLeft.addAndGet(-asks.size());
+            return Optional.of(new Detailed(application, true, cluster.reports().holdings(application.id()), asks));
+        });
+    }
+
+    @Override
+    public VisibleApplication application(Requester requester, ApplicationId id) {
+        return find(requester, id).orElseThrow(() -> Authorizer.unknown(requester, id));
+    }
+
+    private Optional<VisibleApplication> find(Requester requester, ApplicationId id) {
+        BiPredicate<Cluster, ApplicationId> mayView = authorizer.rule(requester, Right.VIEW);
+        return loop.call(cluster -> cluster.reports()
+                .application(id)
+                .map(application -> new VisibleApplication(application, mayView.test(cluster, id))));
+    }
+
+    @Override
+    public List<AttemptReport> attempts(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.attempts(id));
+    }
+
+    @Override
+    public AttemptReport attempt(Requester requester, AttemptId id) {
+        return view(requester, id.application(), reports -> attempt(reports, id));
+    }
+
+    private static AttemptReport attempt(Reports reports, AttemptId id) {
+        return reports.attempts(id.application()).stream()
+                .filter(attempt -> attempt.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new KernelException(Fault.UNKNOWN_ATTEMPT, "The attempt " + id + " is unknown"));
+    }
+
+    @Override
+    public List<ContainerReport> containers(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.containers(id));
+    }
+
+    @Override
+    public List<ContainerReport> containers(Requester requester, AttemptId id) {
+        return view(
+                requester,
+                id.application(),
+                reports -> attempt(reports, id).state().isFinal() ? List.of() : reports.containers(id.application()));
+    }
+
+    @Override
+    public ContainerReport container(Requester requester, ContainerId id) {
+        List<ContainerReport> containers = view(requester, id.application(), reports -> {
+            attempt(reports, id.attempt());
+            return reports.containers(id.application());
+        });
+        return containers.stream()
+                .filter(container -> container.grant().id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new KernelException(
+                        Fault.UNKNOWN_CONTAINER, "The container " + id + " is unknown, or has ended"));
+    }
+
+    @Override
+    public List<Wait> waits(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.waits(id));
+    }
+
+    @Override
+    public List<NodeSpec> nodesUsed(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.nodesUsedBy(id));
+    }
+
+    private <T> T view(Requester requester, ApplicationId id, Function<Reports, T> question) {
+        return authorizer.call(requester, Right.VIEW, id, cluster -> {
+            if (cluster.reports().outline(id).isEmpty()) {
+                throw Authorizer.unknown(requester, id);
+            }
+            return question.apply(cluster.reports());
+        });
+    }
+
+    @Override
+    public FitReport fit(Requester requester, FitQuery query) {
+        String name = query.user().name();
+        authorizer.requireMayTryAs(requester, name);
+        FitQuery resolved = new FitQuery(
+                authorizer.withGroups(name), query.queue(), query.partition(), query.master(), query.groups());
+        return loop.call(cluster -> cluster.reports().fit(resolved));
+    }
+}

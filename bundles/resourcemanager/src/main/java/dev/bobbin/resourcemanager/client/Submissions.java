@@ -1,0 +1,83 @@
+package dev.bobbin.resourcemanager.client;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The path of every submission. The cluster hears of one only once it is durable, and then in a single turn. Thread-safe. */
+final class Submissions {
+    private final ClusterLoop loop;
+    private final ApplicationStore store;
+    private final SubmissionLimits limits;
+    private final Consumer<Submission> tokenCheck;
+    private final Backlog backlog = new Backlog(Runtime.getRuntime().maxMemory() / 6);
+    private final Map<ApplicationId, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
+
+    Submissions(ClusterLoop loop, ApplicationStore store, Settings settings, Consumer<Submission> tokenCheck) {
+        this.loop = loop;
+        this.store = store;
+        this.tokenCheck = tokenCheck;
+        limits = new SubmissionLimits(settings);
+        loop.run(cluster -> cluster.listen(backlog));
+    }
+
+    /** Returns the application, unless it has ended and been forgotten already. */
+    Optional<ApplicationReport> submit(Submission submission) {
+        limits.check(submission);
+        tokenCheck.accept(submission);
+        return backlog.admit(
+                submission,
+                () -> alone(submission.id(), () -> earlier(submission).or(() -> enter(submission))));
+    }
+
+    /** A client that repeats itself must not have its answer before the first call's outcome is known. */
+    private <T> T alone(ApplicationId id, Supplier<T> work) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        for (var other = underWay.putIfAbsent(id, done); other != null; other = underWay.putIfAbsent(id, done)) {
+            other.join();
+        }
+        try {
+            return work.get();
+        } finally {
+            underWay.remove(id);
+            done.complete(null);
+        }
+    }
+
+    private Optional<ApplicationReport> earlier(Submission submission) {
+        ApplicationId id = submission.id();
+        Optional<ApplicationReport> earlier =
+                store.has(id) ? loop.call(cluster -> cluster.reports().outline(id)) : Optional.empty();
+        if (earlier.isPresent() && !earlier.get().user().equals(submission.user())) {
+            throw new KernelException(Fault.INVALID_REQUEST, id + " is another user's. Get a new id.");
+        }
+        return earlier;
+    }
+
+    private Optional<ApplicationReport> enter(Submission submission) {
+        store.add(submission);
+        try {
+            return loop.call(cluster -> {
+                cluster.clients().submit(submission);
+                return cluster.reports().outline(submission.id());
+            });
+        } catch (KernelException refusal) {
+            // Without an answer, the cluster may have taken it after all.
+            if (refusal.fault() != Fault.UNAVAILABLE) {
+                store.withdraw(submission.id());
+            }
+            throw refusal;
+        }
+    }
+}
