@@ -10,7 +10,7 @@
 
   <artifactId>bobbin-cli</artifactId>
   <name>Bobbin: Command line</name>
-  <description>The bobbin command, and the assembly of the daemons.</description>
+  <description>The bobbin command.</description>
 
   <dependencies>
     <dependency>
@@ -60,6 +60,12 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component</artifactId>
+      <version>1.5.1</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>

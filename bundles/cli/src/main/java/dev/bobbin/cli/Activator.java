@@ -17,11 +17,11 @@ import org.osgi.framework.Constants;
 public final class Activator implements BundleActivator {
     @Override
     public void start(BundleContext context) {
-        ToIntFunction<String[]> main = arguments ->
-                Bobbin.commandLine(new FrameworkServices(context), arguments).execute(arguments);
+        CommandFactory commands = new CommandFactory(new Installation(context)::service);
+        ToIntFunction<String[]> main =
+                arguments -> Bobbin.commandLine(commands, arguments).execute(arguments);
         context.registerService(ToIntFunction.class.getName(), main, null);
-        Function<String[], Optional<Path>> state =
-                arguments -> Bobbin.stateDirectory(new FrameworkServices(context), arguments);
+        Function<String[], Optional<Path>> state = arguments -> Bobbin.stateDirectory(commands, arguments);
         context.registerService(Function.class.getName(), state, null);
     }
 

@@ -18,8 +18,7 @@ import dev.bobbin.cli.daemon.ResourceManagerCommand;
 import dev.bobbin.cli.demo.DemoCommand;
 import dev.bobbin.cli.kit.Arguments;
 import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.Daemon;
-import dev.bobbin.cli.kit.Services;
+import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.local.LocalCommand;
 import dev.bobbin.cli.logs.LogsCommand;
 import dev.bobbin.cli.run.RunCommand;
@@ -38,8 +37,8 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
 /**
- * The root of the command tree. A command is a class listed here, with a public constructor that takes {@link Services}
- * or nothing. It fails by throwing {@link CommandException} or {@link IOException} with a message for the user. SIGTERM and
+ * The root of the command tree. A command is a class listed here, whose constructor {@link CommandFactory} calls.
+ * It fails by throwing {@link CommandException} or {@link IOException} with a message for the user. SIGTERM and
  * Ctrl-C interrupt its thread, and the process lasts until it returns.
  */
 @Command(
@@ -86,9 +85,9 @@ final class Bobbin {
     boolean wantsVersion;
 
     /** Reading a command's options loads most of what it uses, so the others are left out if the arguments name one that needs none of them. */
-    static CommandLine commandLine(Services services, String... arguments) {
+    static CommandLine commandLine(CommandLine.IFactory factory, String... arguments) {
         List<Class<?>> named = named(arguments);
-        CommandLine line = new CommandLine(new Bobbin(), new Factory(services));
+        CommandLine line = new CommandLine(new Bobbin(), factory);
         (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
         line
                 // An argument that starts with @ is text, and above all in a command for containers.
@@ -103,17 +102,17 @@ final class Bobbin {
         return line;
     }
 
-    /** Empty unless the arguments start a {@link Daemon}. What is wrong with them, or with its files, is left for the run to report. */
-    static Optional<Path> stateDirectory(Services services, String... arguments) {
-        if (named(arguments).stream().noneMatch(Daemon.class::isAssignableFrom)) {
+    /** Empty unless the arguments start a {@link DaemonCommand}. What is wrong with them, or with its files, is left for the run to report. */
+    static Optional<Path> stateDirectory(CommandLine.IFactory factory, String... arguments) {
+        if (named(arguments).stream().noneMatch(DaemonCommand.class::isAssignableFrom)) {
             return Optional.empty();
         }
         try {
             ParseResult command =
-                    commandLine(services, arguments).parseArgs(arguments).subcommand();
+                    commandLine(factory, arguments).parseArgs(arguments).subcommand();
             return command.isUsageHelpRequested()
                     ? Optional.empty()
-                    : Optional.of(((Daemon) command.commandSpec().userObject()).stateDirectory());
+                    : Optional.of(((DaemonCommand) command.commandSpec().userObject()).stateDirectory());
         } catch (RuntimeException e) {
             return Optional.empty();
         }
@@ -125,16 +124,5 @@ final class Bobbin {
                         && command != CompletionCommand.class
                         && command.getAnnotation(Command.class).name().equals(arguments[0]))
                 .toList();
-    }
-
-    private record Factory(Services services) implements CommandLine.IFactory {
-        @Override
-        public <T> T create(Class<T> type) throws Exception {
-            try {
-                return type.getConstructor(Services.class).newInstance(services);
-            } catch (NoSuchMethodException e) {
-                return CommandLine.defaultFactory().create(type);
-            }
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.cli;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.daemon.DaemonException;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
@@ -85,6 +86,7 @@ final class Failures {
         boolean isForUser = fault instanceof CommandException
                 || fault instanceof ConfigurationException
                 || fault instanceof IOException
+                || fault instanceof DaemonException
                 || fault instanceof KernelException
                 || fault instanceof PluginException;
         return Optional.ofNullable(fault).filter(unused -> isForUser).map(Exception::getMessage);

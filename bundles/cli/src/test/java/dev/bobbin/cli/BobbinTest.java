@@ -1,8 +1,8 @@
 package dev.bobbin.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.SiteFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -54,7 +54,9 @@ class BobbinTest {
 
     @Test
     void everyCommandHasHelp() {
-        for (String command : Bobbin.commandLine(noServices()).getSubcommands().keySet()) {
+        for (String command : Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
+                .getSubcommands()
+                .keySet()) {
             assertThat(run(command, "--help")).as(command).isZero();
             assertThat(out.toString()).contains("Usage: bobbin " + command);
         }
@@ -100,18 +102,9 @@ class BobbinTest {
     }
 
     private int run(String... arguments) {
-        return Bobbin.commandLine(noServices())
+        return Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .execute(arguments);
-    }
-
-    private static Services noServices() {
-        return new Services() {
-            @Override
-            public <T> T get(Class<T> type) {
-                throw new AssertionError("Asked for " + type);
-            }
-        };
     }
 }

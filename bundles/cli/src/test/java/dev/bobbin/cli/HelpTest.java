@@ -1,10 +1,10 @@
 package dev.bobbin.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cli.kit.Services;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -18,12 +18,7 @@ import picocli.CommandLine;
 
 class HelpTest {
     private static CommandLine bobbin() {
-        return Bobbin.commandLine(new Services() {
-            @Override
-            public <T> T get(Class<T> type) {
-                throw new AssertionError("Nothing runs");
-            }
-        });
+        return Bobbin.commandLine(new CommandFactory(type -> fail("Nothing runs")));
     }
 
     private static Stream<CommandLine> below(CommandLine command) {

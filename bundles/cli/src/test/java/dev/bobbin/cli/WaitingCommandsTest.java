@@ -1,13 +1,13 @@
 package dev.bobbin.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
@@ -22,13 +22,13 @@ import dev.bobbin.host.PluginListener;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
-import dev.bobbin.web.ActiveManager;
-import dev.bobbin.web.Standing;
 import dev.bobbin.web.WebServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +55,7 @@ class WaitingCommandsTest {
 
     private TestCluster cluster;
 
-    private static final class NoPlugins implements PluginHost, Services {
+    private static final class NoPlugins implements PluginHost {
         @Override
         public List<AvailablePlugin> offers() {
             return List.of();
@@ -68,11 +68,6 @@ class WaitingCommandsTest {
 
         @Override
         public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
-            throw new AssertionError();
-        }
-
-        @Override
-        public <T> T get(Class<T> type) {
             throw new AssertionError();
         }
 
@@ -221,7 +216,7 @@ class WaitingCommandsTest {
                             new FakeHadoop()),
                     new Standing.Alone("none"));
             configure(server.port());
-            int status = Bobbin.commandLine(plugins)
+            int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                     .setOut(new PrintWriter(out, true))
                     .execute(Stream.concat(Stream.of(arguments.split(" ")), Stream.of("--conf", conf.toString()))
                             .toArray(String[]::new));

@@ -8,6 +8,11 @@ import dev.bobbin.config.Protection;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
+import dev.bobbin.node.NodePlugins;
+import dev.bobbin.node.NodeWeb;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.web.access.MetricsAccess;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.AdminToken;
@@ -30,7 +35,7 @@ import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
 /** A daemon's web server. It binds first and serves later, since a node must know its port before it starts. */
-public final class WebServer implements AutoCloseable {
+public final class WebServer implements ManagerWeb.Server, NodeWeb.Server {
     private final Configuration configuration;
     private final Identities identities;
     private final Optional<SSLContext> tls;
@@ -61,11 +66,18 @@ public final class WebServer implements AutoCloseable {
         return new WebServer(configuration, endpoint, identities);
     }
 
+    @Override
     public int port() {
         return listener.port();
     }
 
+    @Override
+    public void createAdminToken() throws IOException {
+        AdminToken.readOrCreate(configuration.stateDirectory());
+    }
+
     /** Serves an active ResourceManager's routes, and makes the administrator's token if there is none. */
+    @Override
     public synchronized void serve(ActiveManager manager, Standing standing) throws IOException {
         Permissions permissions =
                 new Permissions(manager.kernel(), identities, AdminToken.readOrCreate(configuration.stateDirectory()));
@@ -94,6 +106,7 @@ public final class WebServer implements AutoCloseable {
     }
 
     /** Serves a standby's routes, in the place of any others. */
+    @Override
     public synchronized void standBy(Standing standing) throws IOException {
         listener.serve(new Router(
                 RoleRoutes.ofStandby(standing, configuration.protection(), System.currentTimeMillis()),
@@ -103,7 +116,8 @@ public final class WebServer implements AutoCloseable {
     }
 
     /** Serves a NodeManager's routes. Those that change something take a pass from its ResourceManager. */
-    public void serve(NodeManager node, NodePluginDesk plugins) throws IOException {
+    @Override
+    public void serve(NodeManager node, NodePlugins plugins) throws IOException {
         PassCheck passes = new PassCheck(configuration, new NodeId(node.id().host(), port()).toString());
         listener.serve(new Router(
                 guarded(

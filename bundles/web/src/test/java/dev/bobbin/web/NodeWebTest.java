@@ -14,6 +14,7 @@ import dev.bobbin.config.SiteFiles;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
+import dev.bobbin.node.NodePlugins;
 import dev.bobbin.web.api.ContainerLogs;
 import dev.bobbin.web.api.NodeClient;
 import dev.bobbin.web.api.Transport;
@@ -112,7 +113,7 @@ class NodeWebTest {
         public void close() {}
     }
 
-    private static final class NoPlugins implements NodePluginDesk {
+    private static final class NoPlugins implements NodePlugins {
         @Override
         public List<AvailablePlugin> offers() {
             return List.of();

@@ -8,6 +8,8 @@ import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.api.AdminToken;

@@ -4,13 +4,13 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.author.Project;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.policy.PolicyReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +43,10 @@ public final class PluginNewCommand implements Callable<Integer> {
     @Option(names = "--name", paramLabel = "NAME", description = "The plugin's name. Default: the last part of DIR.")
     private @Nullable String name;
 
-    private final Services services;
+    private final Supplier<PluginHosts> pluginHosts;
 
-    public PluginNewCommand(Services services) {
-        this.services = services;
+    public PluginNewCommand(Supplier<PluginHosts> pluginHosts) {
+        this.pluginHosts = pluginHosts;
     }
 
     @Override
@@ -63,10 +63,7 @@ public final class PluginNewCommand implements Callable<Integer> {
                 System.getProperty("bobbin.version"));
         project.writeTo(target);
         if (project.name().equals(PolicyReport.FALLBACK)
-                || services.get(PluginHosts.class)
-                        .builtIn()
-                        .find(kind, project.name())
-                        .isPresent()) {
+                || pluginHosts.get().builtIn().find(kind, project.name()).isPresent()) {
             output.warn("Bobbin has a " + kind.label() + " named " + project.name()
                     + ", so this one cannot be installed until you change its name().");
         }

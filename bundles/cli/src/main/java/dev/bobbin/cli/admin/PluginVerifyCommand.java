@@ -1,7 +1,6 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.author.TrialHost;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.testkit.conformance.Conformance;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +43,10 @@ public final class PluginVerifyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "JAR", arity = "1..*", description = "An OSGi bundle on this machine.")
     private List<Path> jars = List.of();
 
-    private final Services services;
+    private final Supplier<PluginHosts> pluginHosts;
 
-    public PluginVerifyCommand(Services services) {
-        this.services = services;
+    public PluginVerifyCommand(Supplier<PluginHosts> pluginHosts) {
+        this.pluginHosts = pluginHosts;
     }
 
     @Override
@@ -61,7 +61,7 @@ public final class PluginVerifyCommand implements Callable<Integer> {
         List<Verified> plugins = new ArrayList<>();
         System.setOut(System.err);
         Runtime.getRuntime().addShutdownHook(exitWatch);
-        try (TrialHost host = new TrialHost(services.get(PluginHosts.class))) {
+        try (TrialHost host = new TrialHost(pluginHosts.get())) {
             for (Path jar : jars) {
                 for (AvailablePlugin offer : host.load(jar)) {
                     plugins.add(verify(offer, jar));

@@ -7,7 +7,6 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -62,10 +62,10 @@ public final class CheckCommand implements Callable<Integer> {
     @Mixin
     private final Output output = new Output();
 
-    private final Services services;
+    private final Supplier<PluginHosts> pluginHosts;
 
-    public CheckCommand(Services services) {
-        this.services = services;
+    public CheckCommand(Supplier<PluginHosts> pluginHosts) {
+        this.pluginHosts = pluginHosts;
     }
 
     @Override
@@ -98,7 +98,7 @@ public final class CheckCommand implements Callable<Integer> {
         faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
         Optional<Cluster> kernel = faults.read(
                 () -> Optional.of(PolicyManager.check(
-                        services.get(PluginHosts.class).builtIn(), configuration, KernelClock.system(), warnings::add)),
+                        pluginHosts.get().builtIn(), configuration, KernelClock.system(), warnings::add)),
                 Optional.empty());
         faults.throwIfAny();
         return kernel.orElseThrow();

@@ -1,22 +1,18 @@
 package dev.bobbin.cli.daemon;
 
 import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Daemon;
+import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.kit.Logging;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
-import dev.bobbin.config.Links;
-import dev.bobbin.config.Managers;
+import dev.bobbin.daemon.Daemon;
 import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
@@ -26,7 +22,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** {@code bobbin resourcemanager}. */
 @Command(name = "resourcemanager", description = "Run a ResourceManager until it is stopped.")
-public final class ResourceManagerCommand implements Callable<Integer>, Daemon {
+public final class ResourceManagerCommand implements Callable<Integer>, DaemonCommand {
     @Mixin
     private final ConfOption conf = new ConfOption();
 
@@ -37,7 +33,7 @@ public final class ResourceManagerCommand implements Callable<Integer>, Daemon {
             description = "Only note that the next start is to go on with this store, whatever speaks against it.")
     private @Nullable StoreKind kept;
 
-    private final Services services;
+    private final Supplier<ResourceManagerDaemon> resourceManager;
 
     static final class StoreName implements ITypeConverter<StoreKind> {
         @Override
@@ -49,8 +45,8 @@ public final class ResourceManagerCommand implements Callable<Integer>, Daemon {
         }
     }
 
-    public ResourceManagerCommand(Services services) {
-        this.services = services;
+    public ResourceManagerCommand(Supplier<ResourceManagerDaemon> resourceManager) {
+        this.resourceManager = resourceManager;
     }
 
     @Override
@@ -61,35 +57,11 @@ public final class ResourceManagerCommand implements Callable<Integer>, Daemon {
     @Override
     public Integer call() throws IOException {
         Logging.toConsole();
-        Logger log = LoggerFactory.getLogger(ResourceManagerCommand.class);
-        Configuration files = conf.load();
-        files.warnings().forEach(log::warn);
-        Optional<String> id = Managers.ownId(files);
-        Configuration configuration = id.map(files::ofManager).orElse(files);
-        if (kept != null) {
-            ManagerStores.keep(services, configuration, kept);
-            log.info("The choice is noted in {}. Start the ResourceManager as usual", configuration.stateDirectory());
-            return ExitCode.OK;
+        Configuration configuration = conf.load();
+        if (kept == null) {
+            return Daemon.run("ResourceManager", resourceManager, configuration);
         }
-        String up = "The ResourceManager is up, from " + configuration.directory() + ": clients at "
-                + Links.authority(configuration.address(Endpoint.CLIENT)) + ", console at "
-                + configuration.protection().url(Links.authority(configuration.address(Endpoint.WEB)));
-        try {
-            if (id.isPresent()) {
-                try (Candidate candidate = Startup.run(() -> Candidate.start(services, configuration, id.get()))) {
-                    log.info("{}, as the standby {}", up, id.get());
-                    candidate.run();
-                }
-            } else {
-                try (ResourceManagerDaemon daemon =
-                        Startup.run(() -> ResourceManagerDaemon.start(services, configuration, log::warn))) {
-                    log.info("{}", up);
-                    daemon.watch();
-                }
-            }
-        } catch (InterruptedException e) {
-            log.info("The ResourceManager has stopped");
-        }
+        resourceManager.get().keepStore(configuration, kept);
         return ExitCode.OK;
     }
 }

@@ -1,4 +1,4 @@
-/** Assembles the daemons from the other bundles' services. */
+/** The commands that run a daemon. */
 @NullMarked
 package dev.bobbin.cli.daemon;
 

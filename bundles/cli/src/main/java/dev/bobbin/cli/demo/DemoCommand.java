@@ -2,7 +2,6 @@ package dev.bobbin.cli.demo;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Folders;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.local.LocalCluster;
 import dev.bobbin.cli.local.LocalLayout;
 import dev.bobbin.cli.run.Job;
@@ -10,6 +9,8 @@ import dev.bobbin.cli.run.JobRunner;
 import dev.bobbin.cli.run.Outcome;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.YarnClients;
+import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import dev.bobbin.web.api.ClusterClient;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -42,10 +44,17 @@ public final class DemoCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    private final Services services;
+    private final Supplier<ResourceManagerDaemon> resourceManager;
+    private final Supplier<NodeManagerDaemon> nodeManager;
+    private final Supplier<YarnClients> yarnClients;
 
-    public DemoCommand(Services services) {
-        this.services = services;
+    public DemoCommand(
+            Supplier<ResourceManagerDaemon> resourceManager,
+            Supplier<NodeManagerDaemon> nodeManager,
+            Supplier<YarnClients> yarnClients) {
+        this.resourceManager = resourceManager;
+        this.nodeManager = nodeManager;
+        this.yarnClients = yarnClients;
     }
 
     @Override
@@ -54,8 +63,8 @@ public final class DemoCommand implements Callable<Integer> {
         Path directory = Files.createTempDirectory("bobbin-demo");
         long start = System.nanoTime();
         out.println("Starting a ResourceManager and " + NODES + " NodeManagers on loopback...");
-        try (LocalCluster cluster =
-                LocalCluster.start(services, prepare(directory), warning -> out.println("warning: " + warning))) {
+        try (LocalCluster cluster = LocalCluster.start(
+                resourceManager, nodeManager, prepare(directory), warning -> out.println("warning: " + warning))) {
             out.printf(Locale.ROOT, "Up in %.1f s.%n%n", secondsSince(start));
             perform(cluster.configuration(), Files.createDirectory(directory.resolve("gates")), out);
         } finally {
@@ -86,7 +95,7 @@ public final class DemoCommand implements Callable<Integer> {
                 WAVE_SIZE);
 
         long start = System.nanoTime();
-        Outcome outcome = JobRunner.run(job, services.get(YarnClients.class), configuration, conductor);
+        Outcome outcome = JobRunner.run(job, yarnClients.get(), configuration, conductor);
         out.printf(
                 Locale.ROOT,
                 "%n%d containers ran in %.1f s, and %s lost.%n",

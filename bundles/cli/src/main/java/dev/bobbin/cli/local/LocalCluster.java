@@ -1,14 +1,15 @@
 package dev.bobbin.cli.local;
 
-import dev.bobbin.cli.daemon.DirectoryLock;
-import dev.bobbin.cli.daemon.NodeDaemon;
-import dev.bobbin.cli.daemon.ResourceManagerDaemon;
-import dev.bobbin.cli.daemon.Startup;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Logging;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Startup;
+import dev.bobbin.daemon.state.DirectoryLock;
+import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.node.RunningNode;
+import dev.bobbin.resourcemanager.ResourceManagerDaemon;
+import dev.bobbin.resourcemanager.StandaloneManager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,21 +29,25 @@ public final class LocalCluster implements AutoCloseable {
 
     private final Components parts;
     private final Configuration configuration;
-    private final List<NodeDaemon> nodes;
+    private final List<RunningNode> nodes;
 
-    private LocalCluster(Components parts, Configuration configuration, List<NodeDaemon> nodes) {
+    private LocalCluster(Components parts, Configuration configuration, List<RunningNode> nodes) {
         this.parts = parts;
         this.configuration = configuration;
         this.nodes = nodes;
     }
 
     /** Writes the configuration, starts the daemons, and returns when every node has registered. They log to the layout's file. */
-    public static LocalCluster start(Services services, LocalLayout layout, Consumer<String> warnings)
+    public static LocalCluster start(
+            Supplier<ResourceManagerDaemon> resourceManager,
+            Supplier<NodeManagerDaemon> nodeManager,
+            LocalLayout layout,
+            Consumer<String> warnings)
             throws IOException, InterruptedException {
-        LocalCluster cluster =
-                Startup.run(() -> Components.assemble(parts -> assemble(parts, services, layout, warnings)));
+        LocalCluster cluster = Startup.run(
+                () -> Components.assemble(parts -> assemble(parts, resourceManager, nodeManager, layout, warnings)));
         try {
-            NodeDaemon.awaitRegistration(cluster.nodes);
+            RunningNode.awaitRegistration(cluster.nodes);
             return cluster;
         } catch (InterruptedException | RuntimeException e) {
             cluster.close();
@@ -50,7 +56,12 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     private static LocalCluster assemble(
-            Components parts, Services services, LocalLayout layout, Consumer<String> warnings) throws IOException {
+            Components parts,
+            Supplier<ResourceManagerDaemon> resourceManager,
+            Supplier<NodeManagerDaemon> nodeManager,
+            LocalLayout layout,
+            Consumer<String> warnings)
+            throws IOException {
         parts.add(DirectoryLock.take(
                 layout.directory(), "local cluster", "Stop it, or give this one another --dir and --base-port."));
         layout.takenPort().ifPresent(port -> {
@@ -68,10 +79,10 @@ public final class LocalCluster implements AutoCloseable {
                 .flatMap(each -> each.warnings().stream())
                 .distinct()
                 .forEach(warnings);
-        ResourceManagerDaemon manager = parts.add(ResourceManagerDaemon.start(services, configuration, warnings));
-        List<NodeDaemon> nodes = new ArrayList<>();
+        StandaloneManager manager = parts.add(resourceManager.get().startAlone(configuration, warnings));
+        List<RunningNode> nodes = new ArrayList<>();
         for (Configuration ofNode : ofNodes) {
-            nodes.add(parts.add(NodeDaemon.start(services, ofNode, manager.plugins())));
+            nodes.add(parts.add(nodeManager.get().start(ofNode, manager.plugins())));
         }
         return new LocalCluster(parts, configuration, nodes);
     }
@@ -97,9 +108,9 @@ public final class LocalCluster implements AutoCloseable {
         return configuration;
     }
 
-    /** As {@link NodeDaemon#watch}. */
+    /** As {@link RunningNode#watch}. */
     void watch() throws InterruptedException {
-        NodeDaemon.watch(nodes);
+        RunningNode.watch(nodes);
     }
 
     /** Stops the nodes while the ResourceManager still answers them, and then that too. */

@@ -1,14 +1,16 @@
 package dev.bobbin.cli.local;
 
 import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Daemon;
-import dev.bobbin.cli.kit.Services;
+import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,7 +25,7 @@ import picocli.CommandLine.Spec;
         name = "local",
         description = "Run a whole cluster in one process, on loopback, until it is stopped.",
         footer = "%nD/conf serves any YARN client. What you put or edit there is kept, apart from the addresses.")
-public final class LocalCommand implements Callable<Integer>, Daemon {
+public final class LocalCommand implements Callable<Integer>, DaemonCommand {
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -45,10 +47,12 @@ public final class LocalCommand implements Callable<Integer>, Daemon {
             description = "XML files to start D/conf from. Those that it already has are kept.")
     private @Nullable Path seed;
 
-    private final Services services;
+    private final Supplier<ResourceManagerDaemon> resourceManager;
+    private final Supplier<NodeManagerDaemon> nodeManager;
 
-    public LocalCommand(Services services) {
-        this.services = services;
+    public LocalCommand(Supplier<ResourceManagerDaemon> resourceManager, Supplier<NodeManagerDaemon> nodeManager) {
+        this.resourceManager = resourceManager;
+        this.nodeManager = nodeManager;
     }
 
     @Override
@@ -69,7 +73,7 @@ public final class LocalCommand implements Callable<Integer>, Daemon {
         if (seed != null) {
             LocalConfiguration.seed(layout, seed, warnings);
         }
-        try (LocalCluster cluster = LocalCluster.start(services, layout, warnings)) {
+        try (LocalCluster cluster = LocalCluster.start(resourceManager, nodeManager, layout, warnings)) {
             line.getOut()
                     .println("Bobbin is up with " + nodes + (nodes == 1 ? " node" : " nodes") + simulated() + ": conf "
                             + layout.conf() + ", web http://localhost:"

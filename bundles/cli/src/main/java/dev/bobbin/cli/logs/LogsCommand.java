@@ -4,7 +4,6 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.logs.LogSearch.Place;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.LogReader;
@@ -28,6 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -68,10 +68,10 @@ public final class LogsCommand implements Callable<Integer> {
     @Mixin
     private final ConfOption conf = new ConfOption();
 
-    private final Services services;
+    private final Supplier<YarnClients> yarnClients;
 
-    public LogsCommand(Services services) {
-        this.services = services;
+    public LogsCommand(Supplier<YarnClients> yarnClients) {
+        this.yarnClients = yarnClients;
     }
 
     @Override
@@ -134,7 +134,8 @@ public final class LogsCommand implements Callable<Integer> {
         if (!cluster.settings().flag("yarn.log-aggregation-enable", false)) {
             return (wanted, reader) -> {};
         }
-        return (wanted, reader) -> services.get(YarnClients.class)
+        return (wanted, reader) -> yarnClients
+                .get()
                 .readAggregatedLogs(cluster, id, owner, (from, name, size, content) -> {
                     if (wanted.test(from, name)) {
                         reader.read(from, name, size, content);

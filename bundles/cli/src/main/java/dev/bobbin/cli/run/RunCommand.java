@@ -2,7 +2,6 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.ContainerLayout;
 import dev.bobbin.hadoop.client.YarnClients;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -78,17 +78,17 @@ public final class RunCommand implements Callable<Integer> {
     @Parameters(paramLabel = "CMD", arity = "1..*", description = "The command, and its arguments.")
     private List<String> command = new ArrayList<>();
 
-    private final Services services;
+    private final Supplier<YarnClients> yarnClients;
 
-    public RunCommand(Services services) {
-        this.services = services;
+    public RunCommand(Supplier<YarnClients> yarnClients) {
+        this.yarnClients = yarnClients;
     }
 
     @Override
     public Integer call() throws IOException {
         Job job = job();
         Configuration cluster = conf.load();
-        Outcome outcome = JobRunner.run(job, services.get(YarnClients.class), cluster, new Terminal());
+        Outcome outcome = JobRunner.run(job, yarnClients.get(), cluster, new Terminal());
         // Each failure has been reported as it happened, which for one container says it all.
         if (outcome.failure().isPresent() && (count > 1 || placement != null)) {
             throw new CommandException(outcome.failure().get());

@@ -6,7 +6,6 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Folders;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
@@ -40,6 +39,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,18 +97,18 @@ public final class SimulateCommand implements Callable<Integer> {
     @Mixin
     private final Output output = new Output();
 
-    private final Services services;
+    private final Supplier<PluginHosts> pluginHosts;
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<Fill.Placement> placed = new ArrayList<>();
 
-    public SimulateCommand(Services services) {
-        this.services = services;
+    public SimulateCommand(Supplier<PluginHosts> pluginHosts) {
+        this.pluginHosts = pluginHosts;
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path scratch = Files.createTempDirectory("bobbin-simulate-");
-        try (TrialHost host = new TrialHost(services.get(PluginHosts.class))) {
+        try (TrialHost host = new TrialHost(pluginHosts.get())) {
             checkOutputs();
             if (seeds.isEmpty()) {
                 throw new CommandException("--seed needs a number.");

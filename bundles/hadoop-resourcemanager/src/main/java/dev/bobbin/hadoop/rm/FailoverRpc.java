@@ -8,7 +8,7 @@ import dev.bobbin.config.Managers;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.security.Callers;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Failover;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Failover;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.ha.HealthCheckFailedException;

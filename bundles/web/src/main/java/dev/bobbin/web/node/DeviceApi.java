@@ -7,7 +7,7 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
-import dev.bobbin.web.NodePluginDesk;
+import dev.bobbin.node.NodePlugins;
 import dev.bobbin.web.api.DevicesInfo;
 import dev.bobbin.web.api.PluginInfo;
 import dev.bobbin.web.http.Call;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Shows a node's devices, and shows and changes its plugins. */
 final class DeviceApi {
     private final NodeManager node;
-    private final NodePluginDesk plugins;
+    private final NodePlugins plugins;
 
-    DeviceApi(NodeManager node, NodePluginDesk plugins) {
+    DeviceApi(NodeManager node, NodePlugins plugins) {
         this.node = node;
         this.plugins = plugins;
     }

@@ -9,7 +9,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
-import dev.bobbin.web.NodePluginDesk;
+import dev.bobbin.node.NodePlugins;
 import dev.bobbin.web.api.ContainerLogs;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
@@ -46,7 +46,7 @@ public final class NodeRoutes {
     }
 
     public static List<Route> of(
-            NodeManager node, NodePluginDesk plugins, Configuration configuration, Identities identities, int port) {
+            NodeManager node, NodePlugins plugins, Configuration configuration, Identities identities, int port) {
         Viewers viewers = Viewers.of(node, identities, configuration);
         HadoopNode hadoop = new HadoopNode(node, configuration, viewers, port);
         NodeRoutes routes = new NodeRoutes(

@@ -2,8 +2,8 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.web.ActiveManager;
-import dev.bobbin.web.Standing;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.web.access.AccessApi;
 import dev.bobbin.web.access.Permissions;
 import dev.bobbin.web.api.NodePass;

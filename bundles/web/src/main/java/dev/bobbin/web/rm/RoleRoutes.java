@@ -1,7 +1,7 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.config.Protection;
-import dev.bobbin.web.Standing;
+import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.web.hadoop.HadoopRoutes;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Gate;

@@ -1,4 +1,4 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.daemon;
 
 import java.io.IOException;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.bobbin.web;
+package dev.bobbin.node;
 
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.util.List;
 
 /** Changes a node's device plugins. A call returns when the node has tried the change. Refusals are {@link PluginException}s. */
-public interface NodePluginDesk extends PluginCatalog {
+public interface NodePlugins extends PluginCatalog {
     /** Returns the bundle's plugins. */
     List<AvailablePlugin> install(InputStream jar) throws IOException;
 

@@ -1,4 +1,4 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.node;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
@@ -6,9 +6,6 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.node.DeviceStatus;
-import dev.bobbin.node.NodeManager;
-import dev.bobbin.web.NodePluginDesk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -18,28 +15,28 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Installs and removes the device plugins of a running node, for its routes and for its plugin folders. */
-final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
+final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
     /** Below what a client waits for an answer. */
     private static final Duration PATIENCE = Duration.ofSeconds(50);
 
     private final NodeManager node;
     private final PluginHost host;
 
-    NodePlugins(NodeManager node, PluginHost host) {
+    HostedNodePlugins(NodeManager node, PluginHost host) {
         this.node = node;
         this.host = host;
     }
 
     /** Also has the node follow every change of the host's plugins, whoever makes it. */
     @SuppressWarnings("FutureReturnValueIgnored") // A check logs its own failures.
-    static NodePlugins of(NodeManager node, PluginHost host) {
+    static HostedNodePlugins of(NodeManager node, PluginHost host) {
         host.addListener(node::checkDevices);
-        return new NodePlugins(node, host);
+        return new HostedNodePlugins(node, host);
     }
 
     /** For a node that has no place to keep plugins. */
-    static NodePluginDesk fixed(PluginCatalog builtIn, String cause) {
-        return new NodePluginDesk() {
+    static NodePlugins fixed(PluginCatalog builtIn, String cause) {
+        return new NodePlugins() {
             @Override
             public List<AvailablePlugin> offers() {
                 return builtIn.offers();
@@ -68,7 +65,7 @@ final class NodePlugins implements NodePluginDesk, PluginFolders.Installer {
         DeviceStatus earlier = node.devices();
         List<AvailablePlugin> offers = host.install(jar);
         AvailablePlugin first = offers.get(0);
-        if (offers.stream().noneMatch(NodePlugins::isDevice)) {
+        if (offers.stream().noneMatch(HostedNodePlugins::isDevice)) {
             if (!before.contains(first)) {
                 host.remove(first.origin(), offer -> Optional.empty());
             }

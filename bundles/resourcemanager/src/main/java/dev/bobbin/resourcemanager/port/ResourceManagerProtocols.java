@@ -1,10 +1,11 @@
-package dev.bobbin.resourcemanager.service;
+package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.Frontage;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BinaryOperator;

@@ -1,15 +1,14 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.daemon.Components;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PartsTest {
+class ComponentsTest {
     @Test
     void aFailedStartStopsEveryPartInReverseOrderEvenIfOneFails() {
         List<String> stopped = new ArrayList<>();

@@ -1,6 +1,6 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.daemon.state;
 
-import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.daemon.DaemonException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -34,7 +34,7 @@ public final class DirectoryLock implements AutoCloseable {
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         if (channel.tryLock() == null) {
             channel.close();
-            throw new CommandException("Another " + holder + " (process "
+            throw new DaemonException("Another " + holder + " (process "
                     + Files.readString(file).strip() + ") is using " + directory + ". " + remedy);
         }
         channel.truncate(0)

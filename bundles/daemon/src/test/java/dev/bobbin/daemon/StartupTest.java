@@ -1,4 +1,4 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.bobbin.web;
+package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.PluginHost;

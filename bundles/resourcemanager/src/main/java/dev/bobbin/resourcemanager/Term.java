@@ -1,9 +1,8 @@
-package dev.bobbin.cli.daemon;
+package dev.bobbin.resourcemanager;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.cli.kit.Services;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
@@ -19,34 +18,28 @@ import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.label.StoredLabels;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Refresher;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.FencedLoop;
-import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Refresher;
-import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Servers;
-import dev.bobbin.resourcemanager.service.ResourceManagerProtocols.Station;
-import dev.bobbin.web.ActiveManager;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.Future;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 
 /** A ResourceManager's time as the active one: a kernel with its policies and its store, behind the servers. */
-final class Term implements AutoCloseable {
-    private final Components parts;
-    private final ActiveManager manager;
-
-    private Term(Components parts, ActiveManager manager) {
-        this.parts = parts;
-        this.manager = manager;
-    }
-
+record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHost plugins, ActiveManager manager)
+        implements AutoCloseable {
     /** Returns once the RPC servers answer. None does before the policies are in force. The store stays the caller's to close. */
     static Term begin(
-            Services services, Configuration configuration, Station station, Store store, Consumer<String> warnings)
+            PluginHosts hosts, Configuration configuration, Station station, Store store, Consumer<String> warnings)
             throws IOException {
         Path state = configuration.stateDirectory();
         return Components.assemble(parts -> {
-            PluginHost plugins = parts.add(services.get(PluginHosts.class).open(state, warnings));
+            PluginHost plugins = parts.add(hosts.open(state, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new StoredLabels(kernel, state);
             PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration));
@@ -60,7 +53,12 @@ final class Term implements AutoCloseable {
             parts.add(new Poller("policy-saver", policies::trySave));
             Servers servers =
                     parts.add(station.activate(configuration, fenced, archive, labels, new Refreshes(policies)));
-            return new Term(parts, new ActiveManager(fenced, archive, labels, plugins, policies, servers));
+            return new Term(
+                    parts,
+                    fenced,
+                    archive,
+                    plugins,
+                    new ActiveManager(fenced, archive, labels, plugins, policies, servers));
         });
     }
 
@@ -87,8 +85,9 @@ final class Term implements AutoCloseable {
         }
     }
 
-    ActiveManager manager() {
-        return manager;
+    /** Completes with the cause, if the kernel stops. */
+    Future<?> failure() {
+        return loop.failed();
     }
 
     @Override

@@ -1,0 +1,79 @@
+package dev.bobbin.resourcemanager;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.state.DirectoryLock;
+import dev.bobbin.daemon.store.ReservedStore;
+import dev.bobbin.daemon.store.SharedStoreFile;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.resourcemanager.recovery.StoreTransfer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A ResourceManager's state directory, and the stores that it opens. They are closed with the components. */
+final class ManagerStores {
+    private final Ports ports;
+    private final Configuration configuration;
+    private final Components parts;
+    private @Nullable SharedStoreFile file;
+
+    /** Locks the state directory. */
+    ManagerStores(Ports ports, Configuration configuration, Components parts) throws IOException {
+        this.ports = ports;
+        this.configuration = configuration;
+        this.parts = parts;
+        parts.add(DirectoryLock.take(
+                configuration.stateDirectory(),
+                "ResourceManager",
+                "Stop it, or give this one its own bobbin.state-dir."));
+    }
+
+    /** Read at first use, which a ResourceManager without recovery never makes. */
+    SharedStoreFile file() throws IOException {
+        if (file == null) {
+            file = new SharedStoreFile(configuration.stateDirectory());
+        }
+        return file;
+    }
+
+    /** Notes that the next start is to go on with one store. */
+    void keep(StoreKind kind) throws IOException {
+        transfer(kind == StoreKind.SQLITE ? openLocal() : Store.NONE).keep(kind);
+    }
+
+    /** The local store, with whatever high availability had left in ZooKeeper. */
+    Store alone() throws IOException {
+        SharedStoreFile shared = file();
+        Store local = openLocal();
+        transfer(local)
+                .toLocal(settings ->
+                        ports.elections().join(settings, configuration.directory(), shared, name(), () -> {}));
+        return local;
+    }
+
+    /** For high availability, which makes no local store. */
+    StoreTransfer shared() throws IOException {
+        return transfer(Files.exists(folder()) ? openLocal() : Store.NONE);
+    }
+
+    private StoreTransfer transfer(Store local) throws IOException {
+        return new StoreTransfer(local, file(), configuration.settings(), name());
+    }
+
+    private String name() {
+        return Links.authority(configuration.address(Endpoint.CLIENT));
+    }
+
+    private Store openLocal() throws IOException {
+        return parts.add(ReservedStore.open(ports.stores(), folder()));
+    }
+
+    private Path folder() {
+        return configuration.stateDirectory().resolve("store");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.bobbin.resourcemanager;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Managers;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.daemon.store.LeaderElections;
+import dev.bobbin.daemon.store.LocalStores;
+import dev.bobbin.daemon.store.StoreKind;
+import dev.bobbin.host.PluginHosts;
+import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts a ResourceManager: alone, or as one of several if the configuration turns high availability on. */
+@Component(service = {Daemon.class, ResourceManagerDaemon.class})
+public final class ResourceManagerDaemon implements Daemon {
+    private static final Logger LOG = LoggerFactory.getLogger(ResourceManagerDaemon.class);
+
+    private final Ports ports;
+
+    @Activate
+    public ResourceManagerDaemon(
+            @Reference LoginService login,
+            @Reference PluginHosts plugins,
+            @Reference LocalStores stores,
+            @Reference LeaderElections elections,
+            @Reference ResourceManagerProtocols rpc,
+            @Reference ManagerWeb web) {
+        ports = new Ports(login, plugins, stores, elections, rpc, web);
+    }
+
+    @Override
+    public Running start(Configuration configuration) throws IOException {
+        Optional<String> id = Managers.ownId(configuration);
+        return id.isEmpty()
+                ? startAlone(configuration, LOG::warn)
+                : Components.assemble(
+                        parts -> new HaManager(ports, configuration.ofManager(id.get()), id.get(), parts));
+    }
+
+    /** Starts one without high availability. */
+    public StandaloneManager startAlone(Configuration configuration, Consumer<String> warnings) throws IOException {
+        return Components.assemble(parts -> new StandaloneManager(ports, configuration, warnings, parts));
+    }
+
+    /** Notes, for a ResourceManager that is stopped, that its next start is to go on with one store. */
+    public void keepStore(Configuration files, StoreKind kind) throws IOException {
+        files.warnings().forEach(LOG::warn);
+        Configuration configuration =
+                Managers.ownId(files).map(files::ofManager).orElse(files);
+        try (Components parts = new Components()) {
+            new ManagerStores(ports, configuration, parts).keep(kind);
+        }
+        LOG.info("The choice is noted in {}. Start the ResourceManager as usual", configuration.stateDirectory());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.bobbin.resourcemanager;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.DaemonException;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.host.PluginHost;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
+import dev.bobbin.resourcemanager.port.Standing;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running ResourceManager that is the only one of its cluster. It has one term. */
+public final class StandaloneManager implements Daemon.Running {
+    private static final Logger LOG = LoggerFactory.getLogger(StandaloneManager.class);
+
+    private final Components parts;
+    private final Configuration configuration;
+    private final Term term;
+
+    StandaloneManager(Ports ports, Configuration configuration, Consumer<String> warnings, Components parts)
+            throws IOException {
+        this.parts = parts;
+        this.configuration = configuration;
+        configuration.requireSupported();
+        boolean recovers = configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
+        ManagerStores stores = new ManagerStores(ports, configuration, parts);
+        Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
+        Store store = recovers ? stores.alone() : Store.NONE;
+        Station station = parts.add(ports.rpc().open(configuration, Optional.empty()));
+        term = parts.add(Term.begin(ports.plugins(), configuration, station, store, warnings));
+        parts.add(ports.web().bind(configuration, identities))
+                .serve(term.manager(), new Standing.Alone(recovers ? "SQLite" : "none"));
+    }
+
+    /** The process's plugin host, for nodes that run in it too. */
+    public PluginHost plugins() {
+        return term.plugins();
+    }
+
+    @Override
+    public int await() throws InterruptedException {
+        LOG.info("{}", announcement(configuration));
+        try {
+            throw new DaemonException(
+                    "The ResourceManager cannot go on: " + term.failure().get());
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static String announcement(Configuration configuration) {
+        return "The ResourceManager is up, from " + configuration.directory() + ": clients at "
+                + Links.authority(configuration.address(Endpoint.CLIENT)) + ", console at "
+                + configuration.protection().url(Links.authority(configuration.address(Endpoint.WEB)));
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.bobbin.resourcemanager.port;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.Identities;
+import java.io.IOException;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that serves a ResourceManager over HTTP. Every {@link IOException} is worded for the operator. */
+@ProviderType
+public interface ManagerWeb {
+    /** Takes the web port. */
+    Server bind(Configuration configuration, Identities identities) throws IOException;
+
+    /** Lasts through all of a ResourceManager's terms. */
+    interface Server extends AutoCloseable {
+        /** Puts the administrator's token in the state directory, unless one is there. */
+        void createAdminToken() throws IOException;
+
+        /** Serves an active ResourceManager's routes, in the place of any others. */
+        void serve(ActiveManager manager, Standing standing) throws IOException;
+
+        /** Serves a standby's routes, in the place of any others. */
+        void standBy(Standing standing) throws IOException;
+
+        @Override
+        void close();
+    }
+}
