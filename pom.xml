@@ -19,6 +19,7 @@
     <module>bundles/api</module>
     <module>bundles/config</module>
     <module>bundles/kernel</module>
+    <module>bundles/cluster</module>
     <module>bundles/testkit</module>
     <module>bundles/daemon</module>
     <module>bundles/plugin-host</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-kernel</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,7 +10,7 @@
 
   <artifactId>bobbin-kernel</artifactId>
   <name>Bobbin: Kernel</name>
-  <description>The ledger, the application life cycle, the scheduling loop and the policy swap.</description>
+  <description>The ledger, the scheduling round, the guard around policies, rehearsal and the writer loop.</description>
 
   <dependencies>
     <dependency>

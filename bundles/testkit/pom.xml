@@ -30,5 +30,9 @@
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-kernel</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-cluster</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-node</artifactId>
     </dependency>
     <dependency>

@@ -9,7 +9,6 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
@@ -203,7 +202,7 @@ class WaitingCommandsTest {
         NoPlugins plugins = new NoPlugins();
         Configuration configuration = configure(0);
         StringWriter out = new StringWriter();
-        try (ClusterLoop loop = Clusters.start(cluster.kernel(), cluster::now);
+        try (ClusterLoop loop = ClusterLoop.start(cluster.kernel());
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
                 WebServer server = WebServer.bind(configuration, Endpoint.WEB, new FakeHadoop())) {
             server.serve(

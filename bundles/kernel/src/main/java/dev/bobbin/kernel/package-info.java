@@ -1,4 +1,4 @@
-/** The kernel as its hosts see it: a single-threaded state machine, and the loop that owns it in a daemon. */
+/** The kernel's settings and clock, and what it reports of its thread. */
 @Export
 @NullMarked
 @Version("1.0.0")

@@ -3,8 +3,8 @@ package dev.bobbin.resourcemanager;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Poller;
@@ -70,7 +70,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                         () -> KernelSettings.from(configuration.settings(), types),
                         KernelSettings.from(Settings.EMPTY, types));
         KernelClock clock = KernelClock.system();
-        return Clusters.start(Clusters.create(settings, clock), clock);
+        return ClusterLoop.start(new Cluster(settings, clock));
     }
 
     private record Refreshes(PolicyManager policies) implements Refresher {

@@ -10,12 +10,10 @@ import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.Cluster;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.KernelSettings;
@@ -23,6 +21,7 @@ import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -66,7 +65,7 @@ public final class TestCluster {
                 new ArrayList<>(List.of(new Setting(KernelSettings.MISSED_HEARTBEATS, "1000000", "test cluster")));
         site.addAll(configuration.settings().all());
         settings = KernelSettings.from(new Settings(site), configuration.resourceTypes());
-        kernel = Clusters.create(settings, () -> now);
+        kernel = new Cluster(settings, () -> now);
         store.resume(kernel);
     }
 
@@ -115,7 +114,7 @@ public final class TestCluster {
     /** Like {@link #restart()}, after the stored labels have been changed. */
     public TestCluster restart(Labelling labels) {
         now++;
-        kernel = Clusters.create(settings, () -> now);
+        kernel = new Cluster(settings, () -> now);
         kernel.labels().apply(labels);
         policies.forEach(policy -> kernel.policies().adopt(policy.get()));
         store.resume(kernel);

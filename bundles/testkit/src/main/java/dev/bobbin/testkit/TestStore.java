@@ -26,16 +26,15 @@ final class TestStore implements Recorder {
     private long epoch;
 
     void resume(Cluster kernel) {
-        kernel.memory()
-                .resume(
-                        new RecoveredState(
-                                epoch++,
-                                List.copyOf(submissions.values()),
-                                List.copyOf(live.values()),
-                                List.copyOf(ended.values()),
-                                List.copyOf(nodes.values()),
-                                List.copyOf(queues.values())),
-                        this);
+        kernel.resume(
+                new RecoveredState(
+                        epoch++,
+                        List.copyOf(submissions.values()),
+                        List.copyOf(live.values()),
+                        List.copyOf(ended.values()),
+                        List.copyOf(nodes.values()),
+                        List.copyOf(queues.values())),
+                this);
     }
 
     void submit(Cluster kernel, Submission submission) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cluster.protocol.MasterAddress;
 import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;

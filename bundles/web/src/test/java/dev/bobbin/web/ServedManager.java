@@ -1,7 +1,6 @@
 package dev.bobbin.web;
 
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
@@ -35,7 +34,7 @@ final class ServedManager implements AutoCloseable {
         this.conf = conf;
         Configuration configuration = configure(conf, 0, settings);
         OneScheduler plugins = new OneScheduler();
-        kernel = Clusters.start(cluster.kernel(), cluster::now);
+        kernel = ClusterLoop.start(cluster.kernel());
         archive = new ApplicationStore(Store.NONE, kernel);
         server = WebServer.bind(configuration, Endpoint.WEB, hadoop);
         server.serve(

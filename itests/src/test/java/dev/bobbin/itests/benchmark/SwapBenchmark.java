@@ -1,7 +1,7 @@
 package dev.bobbin.itests.benchmark;
 
 import dev.bobbin.kernel.policy.PreparedPolicy;
-import dev.bobbin.kernel.policy.Survey;
+import dev.bobbin.kernel.policy.SnapshotBuilder;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +32,7 @@ public class SwapBenchmark {
     @State(Scope.Thread)
     public static class Large {
         LoadedKernel cluster;
-        Optional<Survey> survey = Optional.empty();
+        Optional<SnapshotBuilder> builder = Optional.empty();
 
         @Setup
         public void start() throws IOException {
@@ -91,7 +91,7 @@ public class SwapBenchmark {
 
     @Benchmark
     public void sliceOfSnapshot(Large state) {
-        Survey survey = state.survey.orElseGet(state.cluster.kernel.policies()::survey);
-        state.survey = survey.proceed().isPresent() ? Optional.empty() : Optional.of(survey);
+        SnapshotBuilder builder = state.builder.orElseGet(state.cluster.kernel::beginSnapshot);
+        state.builder = builder.proceed().isPresent() ? Optional.empty() : Optional.of(builder);
     }
 }

@@ -2,9 +2,9 @@ package dev.bobbin.itests.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.cluster.report.QueueReport;
-import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.itests.rig.Soak;
+import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.kernel.protocol.Usage;
 import java.io.IOException;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.store.Store;
@@ -64,9 +63,8 @@ final class ServedCluster implements AutoCloseable {
         configuration = configure(directory, settings);
         hadoop = HadoopSettings.of(configuration);
         KernelClock clock = KernelClock.system();
-        kernel = closing(Clusters.start(
-                Clusters.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock),
-                clock));
+        kernel = closing(ClusterLoop.start(
+                new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock)));
         try {
             var station = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
                     .open(configuration, Optional.empty()));

@@ -2,7 +2,7 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AccountView;
-import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.kernel.protocol.Usage;
 import org.jspecify.annotations.Nullable;
 
 /** Running totals within one partition. An entry in an application's account is also posted to all above it. */

@@ -5,9 +5,8 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.report.Holding;
-import dev.bobbin.cluster.report.Usage;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.Usage;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -103,9 +102,8 @@ public final class Application {
         return accounts.values().stream().map(Account::usage).reduce(Usage.NONE, Usage::plus);
     }
 
-    public Stream<Holding> holdings() {
-        return accounts.values().stream()
-                .map(account -> new Holding(account.partition().name(), account.usage(), account.usedByMasters()));
+    public Collection<ApplicationAccount> accounts() {
+        return Collections.unmodifiableCollection(accounts.values());
     }
 
     public Resources resourceSeconds(long now) {

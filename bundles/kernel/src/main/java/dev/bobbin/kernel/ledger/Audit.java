@@ -4,7 +4,7 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Headcount;
 import dev.bobbin.api.view.WaitKind;
-import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.kernel.protocol.Usage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

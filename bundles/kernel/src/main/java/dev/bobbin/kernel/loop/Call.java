@@ -1,10 +1,8 @@
 package dev.bobbin.kernel.loop;
 
-import dev.bobbin.cluster.Cluster;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,35 +13,35 @@ final class Call<T> {
     final boolean afterRound;
     final CompletableFuture<T> result = new CompletableFuture<>();
 
-    private final Consumer<Cluster> change;
-    private final Function<Cluster, T> answer;
+    private final Runnable change;
+    private final Supplier<T> answer;
     private boolean hasChanged;
 
-    Call(Consumer<Cluster> change, boolean afterRound, Function<Cluster, T> answer) {
+    Call(Runnable change, boolean afterRound, Supplier<T> answer) {
         this.change = change;
         this.afterRound = afterRound;
         this.answer = answer;
     }
 
     /** Like {@link #finish}, this skips what a thread that was then abandoned has completed. */
-    void begin(Cluster kernel) {
+    void begin() {
         try {
             if (!hasChanged && !result.isDone()) {
-                change.accept(kernel);
+                change.run();
                 hasChanged = true;
             }
         } catch (RuntimeException e) {
             fail(e);
         }
         if (!afterRound) {
-            finish(kernel);
+            finish();
         }
     }
 
-    void finish(Cluster kernel) {
+    void finish() {
         try {
             if (!result.isDone()) {
-                result.complete(answer.apply(kernel));
+                result.complete(answer.get());
             }
         } catch (RuntimeException e) {
             fail(e);

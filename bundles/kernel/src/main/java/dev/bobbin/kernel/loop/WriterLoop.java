@@ -1,19 +1,13 @@
 package dev.bobbin.kernel.loop;
 
-import dev.bobbin.api.cluster.AttemptId;
-import dev.bobbin.cluster.Cluster;
-import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.Allocation;
-import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.config.ThreadActivity;
-import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
-import dev.bobbin.kernel.guard.Recoverable;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.scheduling.Kernel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,14 +32,12 @@ import org.slf4j.LoggerFactory;
  * Serves a batch of calls from a bounded inbox, runs one scheduling round, and starts again. If a policy holds up the
  * writing thread, that is abandoned and a new one goes on with the same batch.
  */
-public final class WriterLoop implements ClusterLoop {
+public final class WriterLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriterLoop.class);
     private static final int INBOX_CAPACITY = 4096;
     private static final int MAX_BATCH = 256;
 
-    private final Cluster kernel;
-    private final Recoverable recovery;
-    private final KernelClock clock;
+    private final Kernel kernel;
     private final BlockingQueue<Call<?>> inbox = new ArrayBlockingQueue<>(INBOX_CAPACITY);
     private final List<Call<?>> batch = new ArrayList<>();
     private final CompletableFuture<Throwable> failed = new CompletableFuture<>();
@@ -59,15 +51,14 @@ public final class WriterLoop implements ClusterLoop {
     private long wokeAt;
     private @Nullable Call<?> beginning;
 
-    private WriterLoop(Cluster kernel, Recoverable recovery, KernelClock clock) {
+    private WriterLoop(Kernel kernel) {
         this.kernel = kernel;
-        this.recovery = recovery;
-        this.clock = clock;
+
         this.writer = writerThatFirst(() -> {});
     }
 
-    public static ClusterLoop start(Cluster kernel, Recoverable recovery, KernelClock clock) {
-        WriterLoop loop = new WriterLoop(kernel, recovery, clock);
+    public static WriterLoop start(Kernel kernel) {
+        WriterLoop loop = new WriterLoop(kernel);
         loop.writer.start();
         loop.watcher.setDaemon(true);
         loop.watcher.start();
@@ -80,19 +71,14 @@ public final class WriterLoop implements ClusterLoop {
         return thread;
     }
 
-    @Override
-    public <T> T call(Function<Cluster, T> request) {
-        return submit(new Call<>(unused -> {}, false, request));
+    /** Runs a request on the writer, and waits for its answer. */
+    public <T> T call(Supplier<T> request) {
+        return submit(new Call<>(() -> {}, false, request));
     }
 
-    @Override
-    public Allocation allocate(AttemptId attempt, MasterUpdate update) {
-        return submit(new Call<>(
-                owned -> owned.masters().update(attempt, update),
-                !update.asks().isEmpty()
-                        || !update.releases().isEmpty()
-                        || !update.unblacklisted().isEmpty(),
-                owned -> owned.masters().collect(attempt)));
+    /** Makes a change and works out its answer: at once, or after the next scheduling round. */
+    public <T> T call(Runnable change, boolean afterRound, Supplier<T> answer) {
+        return submit(new Call<>(change, afterRound, answer));
     }
 
     private <T> T submit(Call<T> call) {
@@ -137,11 +123,11 @@ public final class WriterLoop implements ClusterLoop {
     private long takeTurn() {
         for (Call<?> call : batch) {
             beginning = call;
-            call.begin(kernel);
+            call.begin();
         }
         beginning = null;
         long due = kernel.advance();
-        batch.forEach(call -> call.finish(kernel));
+        batch.forEach(Call::finish);
         if (batch.stream().anyMatch(call -> call.afterRound)) {
             // Handing containers over may have set timers.
             due = kernel.advance();
@@ -155,7 +141,7 @@ public final class WriterLoop implements ClusterLoop {
 
     private void awaitWork(long due) {
         try {
-            Call<?> first = inbox.poll(due - clock.millis(), TimeUnit.MILLISECONDS);
+            Call<?> first = inbox.poll(due - kernel.timers().now(), TimeUnit.MILLISECONDS);
             if (first != null) {
                 batch.add(first);
                 inbox.drainTo(batch, MAX_BATCH - 1);
@@ -180,7 +166,7 @@ public final class WriterLoop implements ClusterLoop {
 
     private boolean replaceIfHung(Watchdog watchdog) {
         Lease.Holder suspect = writer;
-        Duration limit = recovery.hangLimit();
+        Duration limit = kernel.recovery().hangLimit();
         Optional<Lease.Sighting> sighting = suspect.lease().sight();
         Optional<Guarded> culprit = watchdog.look(sighting, ThreadActivity.of(suspect), limit);
         if (culprit.isEmpty() || !suspect.lease().revoke(sighting.orElseThrow())) {
@@ -198,7 +184,8 @@ public final class WriterLoop implements ClusterLoop {
     private void takeOver(Guarded culprit, String cause) {
         // The thread keeps its task for as long as it runs, and must not keep the policy's classes with it.
         AtomicReference<@Nullable Guarded> once = new AtomicReference<>(culprit);
-        writer = writerThatFirst(() -> recovery.recover(Objects.requireNonNull(once.getAndSet(null)), cause)
+        writer = writerThatFirst(() -> kernel.recovery()
+                .recover(Objects.requireNonNull(once.getAndSet(null)), cause)
                 .ifPresent(refusal -> {
                     if (beginning != null) {
                         beginning.fail(refusal);
@@ -220,19 +207,17 @@ public final class WriterLoop implements ClusterLoop {
         return System.nanoTime() - startNanos;
     }
 
-    @Override
     public LoopReport load() {
         return new LoopReport(inbox.size(), timesheet.busyShare(age()), abandoned.size());
     }
 
-    @Override
     public Duration longestStallDuring(Runnable work) {
         LongAccumulator longest = new LongAccumulator(Math::max, 0);
         stallMeters.add(longest);
         try {
             work.run();
             // This is answered in a later turn than the work's last call, so that turn has been measured.
-            run(unused -> {});
+            call(() -> true);
             return Duration.ofNanos(longest.get());
         } finally {
             stallMeters.remove(longest);
@@ -249,7 +234,6 @@ public final class WriterLoop implements ClusterLoop {
         call.fail(new KernelException(Fault.UNAVAILABLE, "The ResourceManager is shutting down."));
     }
 
-    @Override
     public CompletableFuture<Throwable> failed() {
         return failed.copy();
     }

@@ -29,7 +29,4 @@ public interface PolicyControl {
     KernelSettings settings();
 
     PolicyReport current();
-
-    /** Begins a snapshot. */
-    Survey survey();
 }

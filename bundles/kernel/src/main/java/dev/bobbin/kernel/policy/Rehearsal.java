@@ -1,8 +1,8 @@
 package dev.bobbin.kernel.policy;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.QueueReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Rehearsal {
-    /** The most containers that {@link #play} grants. */
+    /** The most containers that {@link #run} grants. */
     int MAX_GRANTS = 20_000;
 
     /** Like {@link PolicyControl#adopt}. The policy must be an instance that no other kernel has. */
@@ -25,19 +25,19 @@ public interface Rehearsal {
     Map<String, QueueReport> queues();
 
     /** Where each application is, in order of submission. */
-    Map<ApplicationId, Landing> landings();
+    Map<ApplicationId, Assignment> assignments();
 
     /** Ends a share of the containers other than masters, the same in every rehearsal of one snapshot. */
-    void vacate(double share);
+    void release(double share);
 
     /** Schedules for a time, during which nothing is asked for and nothing ends by itself. */
-    Outcome play(Duration time);
+    Outcome run(Duration time);
 
     /** An application's queue, by its path. */
-    record Landing(String queue, boolean isDraining) {}
+    record Assignment(String queue, boolean isDraining) {}
 
     /**
-     * What was decided in one {@link #play}.
+     * What was decided in one {@link #run}.
      *
      * @param preempted the containers that were killed, and those that are warned at the end
      * @param failures of the policies, since the rehearsal began

@@ -10,9 +10,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Snapshot {
-    /** Takes a survey to its end. */
-    static Snapshot from(Survey survey) {
-        return Stream.generate(survey::proceed)
+    /** Copies all slices at once. */
+    static Snapshot from(SnapshotBuilder builder) {
+        return Stream.generate(builder::proceed)
                 .filter(Optional::isPresent)
                 .findFirst()
                 .orElseThrow()

@@ -1,4 +1,4 @@
-/** What clients, ApplicationMasters and nodes say to the kernel, and what it answers. All values are immutable. */
+/** The values that go into the ledger and come out of it. All are immutable. */
 @Export
 @NullMarked
 @Version("1.0.0")

@@ -1,12 +1,8 @@
 package dev.bobbin.kernel.rehearsal;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cluster.protocol.ClusterListener;
-import dev.bobbin.cluster.report.FitReport.Outcome;
-import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.ledger.Application;
-import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
@@ -16,9 +12,9 @@ import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.scheduling.Absences;
-import dev.bobbin.kernel.scheduling.Decisions;
-import dev.bobbin.kernel.scheduling.Scheduling;
+import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.scheduling.KernelOwner;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,40 +23,39 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 
-/** A ledger rebuilt from a {@link Picture}, with the real scheduling code around it. */
-final class Replica implements Rehearsal, Decisions {
+/** A ledger rebuilt from a {@link LedgerSnapshot}, with the real scheduling code around it. */
+final class Replica implements Rehearsal, KernelOwner {
     private static final String NAME = "snapshot";
 
     /** Each is up to ten thousand steps, so only a policy that never comes to rest uses them up. */
     private static final int MAX_ROUNDS_AT_ONE_INSTANT = 100;
 
-    private final Scheduling scheduling;
+    private final Kernel kernel;
     private final Ledger ledger;
-    private final LongSupplier advancer;
+
     private final List<Grant> granted = new ArrayList<>();
     private final List<Grant> preempted = new ArrayList<>();
     private long now;
 
-    Replica(Picture picture) {
-        now = picture.takenAt();
-        scheduling = new Scheduling(picture.settings(), () -> now, new ClusterListener() {});
-        ledger = scheduling.ledger;
-        advancer = scheduling.advancer(this, Absences.NONE);
-        picture.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
-        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER, Optional.of(picture.plan())));
+    Replica(LedgerSnapshot snapshot) {
+        now = snapshot.takenAt();
+        kernel = new Kernel(snapshot.settings(), () -> now, this);
+        ledger = kernel.ledger();
+
+        snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
+        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER, Optional.of(snapshot.plan())));
         adopt(new PreparedPolicy.OfCalculator(
-                picture.calculator(), picture.enforcement().asCalculator()));
+                snapshot.calculator(), snapshot.enforcement().asCalculator()));
         Map<ApplicationId, Application> applications = new HashMap<>();
-        picture.applications().forEach(copy -> applications.put(copy.id(), restore(copy)));
-        picture.nodes().forEach(copy -> restore(copy, applications));
-        picture.partitions()
+        snapshot.applications().forEach(copy -> applications.put(copy.id(), restore(copy)));
+        snapshot.nodes().forEach(copy -> restore(copy, applications));
+        snapshot.partitions()
                 .forEach(partition ->
                         ledger.partitionNamed(partition.name()).history().replace(partition.demand()));
     }
 
-    private Application restore(Picture.ApplicationCopy copy) {
+    private Application restore(LedgerSnapshot.ApplicationCopy copy) {
         Optional<Queue> leaf = copy.isDraining()
                 ? Optional.empty()
                 : ledger.queues().create(copy.queue().spec());
@@ -80,11 +75,11 @@ final class Replica implements Rehearsal, Decisions {
         return application;
     }
 
-    private void restore(Picture.NodeCopy copy, Map<ApplicationId, Application> applications) {
+    private void restore(LedgerSnapshot.NodeCopy copy, Map<ApplicationId, Application> applications) {
         Node node = ledger.addNode(copy.spec());
         ledger.markLate(node, copy.isLate());
         ledger.markDraining(node, copy.isDraining());
-        for (Picture.ContainerCopy container : copy.containers()) {
+        for (LedgerSnapshot.ContainerCopy container : copy.containers()) {
             Application owner = applications.get(container.grant().id().application());
             if (owner != null) {
                 Partition askedIn = container.grant().isUnlabelled() ? ledger.defaultPartition() : node.partition();
@@ -95,31 +90,31 @@ final class Replica implements Rehearsal, Decisions {
 
     @Override
     public void adopt(PreparedPolicy policy) {
-        scheduling.swaps.adopt(policy);
+        kernel.policies().adopt(policy);
     }
 
     @Override
     public Map<String, QueueReport> queues() {
         Map<String, QueueReport> roots = new LinkedHashMap<>();
         for (Partition partition : ledger.partitions()) {
-            scheduling.limits.refresh(partition);
+            kernel.limits().refresh(partition);
             roots.put(partition.name(), partition.root().report());
         }
         return roots;
     }
 
     @Override
-    public Map<ApplicationId, Landing> landings() {
-        Map<ApplicationId, Landing> landings = new LinkedHashMap<>();
+    public Map<ApplicationId, Assignment> assignments() {
+        Map<ApplicationId, Assignment> assignments = new LinkedHashMap<>();
         for (Application application : ledger.applications()) {
             Queue leaf = application.queue();
-            landings.put(application.id(), new Landing(leaf.path(), leaf.origin() == Queue.Origin.DRAINING));
+            assignments.put(application.id(), new Assignment(leaf.path(), leaf.origin() == Queue.Origin.DRAINING));
         }
-        return landings;
+        return assignments;
     }
 
     @Override
-    public void vacate(double share) {
+    public void release(double share) {
         List<Container> tasks = ledger.applications().stream()
                 .flatMap(application -> application.containers().stream())
                 .filter(container -> !container.isMaster())
@@ -132,7 +127,7 @@ final class Replica implements Rehearsal, Decisions {
     }
 
     @Override
-    public Outcome play(Duration time) {
+    public Outcome run(Duration time) {
         granted.clear();
         preempted.clear();
         long end = now + time.toMillis();
@@ -144,13 +139,13 @@ final class Replica implements Rehearsal, Decisions {
         return new Outcome(
                 List.copyOf(granted.subList(0, Math.min(granted.size(), MAX_GRANTS))),
                 List.copyOf(preempted),
-                scheduling.swaps.current().failures());
+                kernel.policies().current().failures());
     }
 
     /** Returns when there is next something to do. */
     private long settle() {
         for (int round = 0; round < MAX_ROUNDS_AT_ONE_INSTANT && granted.size() < MAX_GRANTS; round++) {
-            long due = advancer.getAsLong();
+            long due = kernel.advance();
             if (due > now) {
                 return due;
             }
@@ -161,11 +156,6 @@ final class Replica implements Rehearsal, Decisions {
     @Override
     public void granted(Container container) {
         granted.add(container.grant());
-    }
-
-    @Override
-    public void rejected(Ask request, String cause) {
-        // Nobody is there to be told.
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Committer {
     private final Ledger ledger;
     private final Policies policies;
-    private final Conduct conduct;
+    private final StallDetector stalls;
     private final Granter granter;
     private final Solver solver;
     private final Reservations reservations;
@@ -29,14 +29,14 @@ final class Committer {
     Committer(
             Ledger ledger,
             Policies policies,
-            Conduct conduct,
+            StallDetector stalls,
             Granter granter,
             Solver solver,
             Reservations reservations,
             Preemptions preemptions) {
         this.ledger = ledger;
         this.policies = policies;
-        this.conduct = conduct;
+        this.stalls = stalls;
         this.granter = granter;
         this.solver = solver;
         this.reservations = reservations;
@@ -68,7 +68,7 @@ final class Committer {
             Optional<Refusal> obstacle =
                     gang == null ? Optional.empty() : placement.ask().obstacle();
             if (obstacle.isPresent()) {
-                conduct.impossible(policies.scheduler(), (Ask) placement.ask(), obstacle.get());
+                stalls.impossible(policies.scheduler(), (Ask) placement.ask(), obstacle.get());
                 return false;
             }
             if (gang == null) {
@@ -139,7 +139,7 @@ final class Committer {
         Verdict.Refused refused = (Verdict.Refused) verdict;
         boolean wasInLine = refused.setAside().getAsBoolean();
         if (placement.ask() instanceof Ask ask && (!wasInLine || Granter.isForeseeable(refused.refusal()))) {
-            conduct.impossible(policies.scheduler(), ask, refused.refusal());
+            stalls.impossible(policies.scheduler(), ask, refused.refusal());
         }
         return wasInLine;
     }
@@ -169,7 +169,7 @@ final class Committer {
                 && (!changed
                         || Granter.isForeseeable(refusal)
                         || exceedsMaximum(ask, placements.subList(0, index), refusal))) {
-            conduct.impossible(policies.scheduler(), ask, refusal);
+            stalls.impossible(policies.scheduler(), ask, refusal);
         }
         return changed;
     }

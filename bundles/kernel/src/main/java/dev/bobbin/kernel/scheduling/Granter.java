@@ -32,14 +32,14 @@ final class Granter {
     private final Policies policies;
     private final Limits limits;
     private final NodeChooser chooser;
-    private final Decisions decisions;
+    private final KernelOwner owner;
 
-    Granter(Ledger ledger, Policies policies, Limits limits, NodeChooser chooser, Decisions decisions) {
+    Granter(Ledger ledger, Policies policies, Limits limits, NodeChooser chooser, KernelOwner owner) {
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
         this.chooser = chooser;
-        this.decisions = decisions;
+        this.owner = owner;
     }
 
     /** Whether the views would have shown a policy that a placement is impossible. */
@@ -67,7 +67,7 @@ final class Granter {
 
     /** Grants a container that has passed the checks. */
     void grant(Ask ask, Node node) {
-        decisions.granted(ledger.containers().grant(ask, node, size(ask)));
+        owner.granted(ledger.containers().grant(ask, node, size(ask)));
     }
 
     /** Grants all of a group or, with a failure, none. */
@@ -75,7 +75,7 @@ final class Granter {
         List<Entry> entries = new ArrayList<>();
         Optional<Failure> failure = ledger.drafts().tentatively(() -> pencil(placements, entries));
         if (failure.isEmpty()) {
-            entries.forEach(entry -> decisions.granted(ledger.containers().grant(entry.ask, entry.node, entry.size)));
+            entries.forEach(entry -> owner.granted(ledger.containers().grant(entry.ask, entry.node, entry.size)));
         }
         return failure;
     }

@@ -25,7 +25,7 @@ public final class Limits {
     private final Ledger ledger;
     private final Policies policies;
 
-    public Limits(Ledger ledger, Policies policies) {
+    Limits(Ledger ledger, Policies policies) {
         this.ledger = ledger;
         this.policies = policies;
     }
@@ -106,7 +106,7 @@ public final class Limits {
     }
 
     /** The nearest maximum that a gang exceeds by itself. */
-    Optional<Refusal> maximumBelow(Gang gang) {
+    public Optional<Refusal> maximumBelow(Gang gang) {
         return firstExceeded(gang, account -> Resources.NONE)
                 .map(queue -> overMaximum(gang.members().get(0), queue).refusal())
                 .map(one -> new Refusal(
@@ -196,17 +196,6 @@ public final class Limits {
                                 .map(QueueRules.PartitionSettings::maximum)
                                 .orElse(source.queue().spec().terms().maximumSetting()));
         return new Verdict.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
-    }
-
-    /** A sentence for a queue that is guaranteed nothing of a labelled partition, or else nothing. */
-    String lackOfGuarantee(QueueAccount queue) {
-        return policies.plan()
-                .partitionSettings(queue)
-                .filter(unused -> queue.entitlement().guarantee().isNone()
-                        && !queue.partition().total().isNone())
-                .map(settings -> " The queue " + queue.path() + " has no capacity in this partition; set "
-                        + settings.guarantee() + ".")
-                .orElse("");
     }
 
     private static Verdict.Refused awaitLimit(Ask ask, Refusal refusal) {

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the node for a container: the most local that the delay allows, and among those the ranker's favourite. */
-public final class NodeChooser {
+final class NodeChooser {
     /** Up to this many preferred nodes are compared directly. More are quicker to find by filtering the index. */
     private static final int FEW = 64;
 
@@ -38,7 +38,7 @@ public final class NodeChooser {
     private final NodeIndexes indexes;
     private final Timers timers;
 
-    public NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
+    NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
         this.ledger = ledger;
         this.policies = policies;
         this.indexes = indexes;

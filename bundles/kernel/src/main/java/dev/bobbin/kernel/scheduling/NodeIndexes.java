@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The indexes of the shapes in recent use. One that is evicted costs a visit to every node when it is next needed. */
-public final class NodeIndexes {
+final class NodeIndexes {
     private static final int MAX_INDEXES = 256;
 
     private record Key(Partition partition, Resources shape, boolean isOfShortfall) {}
@@ -50,7 +50,7 @@ public final class NodeIndexes {
     private final Supplier<Ranker> ranker;
     private final Timers timers;
 
-    public NodeIndexes(Ledger ledger, Supplier<Ranker> ranker, Timers timers) {
+    NodeIndexes(Ledger ledger, Supplier<Ranker> ranker, Timers timers) {
         this.ledger = ledger;
         this.ranker = ranker;
         this.timers = timers;

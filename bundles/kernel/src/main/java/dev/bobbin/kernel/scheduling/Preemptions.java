@@ -39,14 +39,14 @@ final class Preemptions {
     private final Limits limits;
     private final Reservations reservations;
     private final Timers timers;
-    private final Decisions decisions;
+    private final KernelOwner owner;
 
-    Preemptions(Ledger ledger, Limits limits, Reservations reservations, Timers timers, Decisions decisions) {
+    Preemptions(Ledger ledger, Limits limits, Reservations reservations, Timers timers, KernelOwner owner) {
         this.ledger = ledger;
         this.limits = limits;
         this.reservations = reservations;
         this.timers = timers;
-        this.decisions = decisions;
+        this.owner = owner;
     }
 
     /** Returns whether room was claimed. */
@@ -214,7 +214,7 @@ final class Preemptions {
         if (victim.isWarnedFor(killAt)) {
             // A warning lasts only as long as its node has a reservation, and those that fit have just been granted.
             ApplicationAccount claimant = victim.node().reservations().get(0).application();
-            decisions.preempted(
+            owner.preempted(
                     victim,
                     "Container preempted to make room for " + claimant.id() + " of user "
                             + claimant.user().name() + " in queue "

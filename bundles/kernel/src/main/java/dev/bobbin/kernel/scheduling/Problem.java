@@ -57,7 +57,7 @@ final class Problem implements PlacementProblem, Conditions {
 
     private final Room room;
     private final Enforcement enforcement;
-    private final Absences absences;
+    private final KernelOwner owner;
     private final boolean isGang;
     private final List<Request> requests;
     private final IdentityHashMap<AskView, Ranking> rankings = new IdentityHashMap<>();
@@ -66,10 +66,10 @@ final class Problem implements PlacementProblem, Conditions {
     private final Map<Node, List<Ask>> byNode = new HashMap<>();
     private final Map<Tagged, Integer> tags = new HashMap<>();
 
-    Problem(List<Ask> asks, Room room, Enforcement enforcement, Absences absences, long now) {
+    Problem(List<Ask> asks, Room room, Enforcement enforcement, KernelOwner owner, long now) {
         this.room = room;
         this.enforcement = enforcement;
-        this.absences = absences;
+        this.owner = owner;
         this.isGang = asks.get(0).gang() != null;
         this.requests = asks.stream()
                 .map(ask -> new Request(ask, ask.constraint(), Duration.ofMillis(now - ask.waitingSince())))
@@ -131,7 +131,7 @@ final class Problem implements PlacementProblem, Conditions {
         Ask ask = own(view);
         return ask.partition().nodes().stream()
                         .anyMatch(node -> enforcement.couldHold(node, ask.shape()) && allows(ask, node))
-                || absences.holdUp(ask, this);
+                || owner.awaitsAbsentNode(ask, this);
     }
 
     @Override

@@ -23,7 +23,7 @@ final class Rounds {
     private final NodeIndexes indexes;
     private final Timers timers;
 
-    private final Conduct conduct;
+    private final StallDetector stalls;
     private final Committer committer;
     private final Reservations reservations;
     private final GangHolds gangHolds;
@@ -34,23 +34,22 @@ final class Rounds {
             Ledger ledger,
             Policies policies,
             Limits limits,
-            NodeChooser chooser,
             NodeIndexes indexes,
             Timers timers,
-            Conduct conduct,
-            Decisions decisions,
-            Absences absences) {
-        this.conduct = conduct;
+            StallDetector stalls,
+            KernelOwner owner) {
+        this.stalls = stalls;
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
         this.indexes = indexes;
         this.timers = timers;
-        Granter granter = new Granter(ledger, policies, limits, chooser, decisions);
-        Solver solver = new Solver(ledger, policies, limits, indexes, conduct, granter, decisions, absences);
+        Granter granter =
+                new Granter(ledger, policies, limits, new NodeChooser(ledger, policies, indexes, timers), owner);
+        Solver solver = new Solver(ledger, policies, limits, indexes, stalls, granter, owner);
         this.reservations = new Reservations(ledger, limits, indexes, granter::grant);
-        Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, decisions);
-        this.committer = new Committer(ledger, policies, conduct, granter, solver, reservations, preemptions);
+        Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, owner);
+        this.committer = new Committer(ledger, policies, stalls, granter, solver, reservations, preemptions);
         this.gangHolds = new GangHolds(ledger, limits, solver, granter);
         this.lending = new Lending(ledger, policies, limits, indexes, granter, preemptions);
     }
@@ -111,7 +110,7 @@ final class Rounds {
                 lending.review(partition, deadlines);
                 partition.rerank(policies.scheduler());
                 policies.scheduler().review(partition).forEach(committer::commit);
-                conduct.checkProgress(partition, committer::judge);
+                stalls.checkProgress(partition, committer::judge);
                 partition.line().review(partition.root());
             }
         }

@@ -30,28 +30,25 @@ final class Solver {
     private final Policies policies;
     private final Limits limits;
     private final NodeIndexes indexes;
-    private final Conduct conduct;
+    private final StallDetector stalls;
     private final Granter granter;
-    private final Decisions decisions;
-    private final Absences absences;
+    private final KernelOwner owner;
 
     Solver(
             Ledger ledger,
             Policies policies,
             Limits limits,
             NodeIndexes indexes,
-            Conduct conduct,
+            StallDetector stalls,
             Granter granter,
-            Decisions decisions,
-            Absences absences) {
+            KernelOwner owner) {
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
         this.indexes = indexes;
-        this.conduct = conduct;
+        this.stalls = stalls;
         this.granter = granter;
-        this.decisions = decisions;
-        this.absences = absences;
+        this.owner = owner;
     }
 
     /** Gives a request that is in line its turn, and returns whether that changed anything. */
@@ -80,7 +77,7 @@ final class Solver {
                 asks,
                 new FreeRoom(partition, ledger.enforcement(), indexes, policies.ranker()),
                 ledger.enforcement(),
-                absences,
+                owner,
                 partition.now());
     }
 
@@ -110,10 +107,10 @@ final class Solver {
                     .forEach(Solver::await);
         }
         if (changed) {
-            conduct.handlerWorked();
+            stalls.handlerWorked();
         } else {
             if (granter.judge(new Placement(first, Optional.empty())) instanceof Verdict.Fits) {
-                conduct.handlerDeclined(first);
+                stalls.handlerDeclined(first);
             }
             await(first);
         }
@@ -129,7 +126,7 @@ final class Solver {
         for (int index = 0; index < placements.size(); index++) {
             Placement placement = placements.get(index);
             if (!problem.includes(placement.ask())) {
-                conduct.impossible(policies.handler(), first, Refusal.notNow(Reason.NOT_ASKED, ""));
+                stalls.impossible(policies.handler(), first, Refusal.notNow(Reason.NOT_ASKED, ""));
                 return index;
             }
             Ask ask = (Ask) placement.ask();
@@ -145,7 +142,7 @@ final class Solver {
 
     private void noteIfForeseeable(Ask ask, Refusal refusal) {
         if (Granter.isForeseeable(refusal)) {
-            conduct.impossible(policies.handler(), ask, refusal);
+            stalls.impossible(policies.handler(), ask, refusal);
         }
     }
 
@@ -155,10 +152,10 @@ final class Solver {
         for (PlacementHandler.Rejection rejection : solution.rejected()) {
             if (problem.includes(rejection.ask()) && rejection.ask().count() > 0) {
                 Ask ask = (Ask) rejection.ask();
-                String cause = (rejection.cause() + " " + new Wording(ledger.enforcement()).census(ask)).strip();
+                String cause = (rejection.cause() + " " + new RefusalText(ledger.enforcement()).census(ask)).strip();
                 Gang gang = ask.gang();
                 for (Ask lost : gang == null ? List.of(ask) : gang.members()) {
-                    decisions.rejected(lost, cause);
+                    owner.rejected(lost, cause);
                     ledger.asks().withdraw(lost);
                 }
                 any = true;
@@ -205,7 +202,7 @@ final class Solver {
     private boolean isWhole(Solution solution, Problem problem) {
         boolean isWhole = problem.isCoveredBy(solution.placements());
         if (!isWhole && !solution.placements().isEmpty()) {
-            conduct.impossible(
+            stalls.impossible(
                     policies.handler(), (Ask) problem.requests().get(0).ask(), GANG);
         }
         return isWhole;
@@ -218,7 +215,7 @@ final class Solver {
                 gang.members(),
                 new RoomToCome(partition, ledger.enforcement(), indexes, stays),
                 ledger.enforcement(),
-                absences,
+                owner,
                 partition.now());
         Solution solution = policies.handler().solve(problem);
         boolean isSound = isWhole(solution, problem)

@@ -2,7 +2,6 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.guard.Guarded;
@@ -18,6 +17,7 @@ import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.ledger.QueueMigration;
 import dev.bobbin.kernel.ledger.QueueTree;
 import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PolicyControl;
@@ -25,8 +25,6 @@ import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
-import dev.bobbin.kernel.policy.Survey;
-import dev.bobbin.kernel.rehearsal.Surveyor;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -41,7 +39,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Changes the policies between rounds, at an operator's wish or because one has failed. */
-public final class Swaps implements PolicyControl, Recoverable {
+final class Swaps implements PolicyControl, Recoverable {
     private static final int REMEMBERED_FAILURES = 20;
 
     /** Each costs a pause and a thread if the rules hang again. */
@@ -53,9 +51,9 @@ public final class Swaps implements PolicyControl, Recoverable {
     private final Policies policies;
     private final Limits limits;
     private final NodeIndexes indexes;
-    private final Conduct conduct;
-    private final QueueRecords queueRecords;
-    private final ClusterListener listener;
+    private final StallDetector stalls;
+
+    private final KernelOwner owner;
     private final Timers timers;
     private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
 
@@ -75,17 +73,16 @@ public final class Swaps implements PolicyControl, Recoverable {
             Policies policies,
             Limits limits,
             NodeIndexes indexes,
-            Conduct conduct,
-            QueueRecords queueRecords,
-            ClusterListener listener,
+            StallDetector stalls,
+            KernelOwner owner,
             Timers timers) {
-        this.queueRecords = queueRecords;
-        this.conduct = conduct;
+
+        this.stalls = stalls;
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
         this.indexes = indexes;
-        this.listener = listener;
+        this.owner = owner;
         this.timers = timers;
     }
 
@@ -118,7 +115,7 @@ public final class Swaps implements PolicyControl, Recoverable {
             enforcement.ifPresent(ledger::enforce);
         };
         Optional<QueueDraft> queues = change.queueOwner()
-                .map(owner -> draft(new GuardedPlan(owner.name(), owner.plan().orElseThrow()), useCalculator));
+                .map(next -> draft(new GuardedPlan(next.name(), next.plan().orElseThrow()), useCalculator));
         calculator.ifPresent(this::refuseIfFaulty);
         queues.ifPresent(draft -> refuseIfFaulty(draft.plan()));
         Optional<GuardedHandler> handler = change.policy(PreparedPolicy.OfPlacement.class)
@@ -140,12 +137,12 @@ public final class Swaps implements PolicyControl, Recoverable {
             indexes.expire();
         }
         if (!change.policies().isEmpty()) {
-            conduct.forget();
+            stalls.forget();
             reconsiderAll();
         }
-        change.settings().ifPresent(listener::refreshed);
+        change.settings().ifPresent(owner::refreshed);
         if (queues.isPresent()) {
-            queueRecords.update();
+            owner.queuesReplaced();
         }
     }
 
@@ -199,7 +196,7 @@ public final class Swaps implements PolicyControl, Recoverable {
         Map<Application, Queue> leaves = new LinkedHashMap<>();
         for (Application application : ledger.applications()) {
             QueueRecord former = records.computeIfAbsent(application.queue(), Queue::record);
-            leaves.put(application, Rehousing.leaf(former, application.applicant(), tree, plan));
+            leaves.put(application, QueueMigration.leaf(former, application.applicant(), tree, plan));
         }
         ledger.partitions().forEach(partition -> Entitlements.divide(tree.root().account(partition), plan));
         return new QueueDraft(plan, tree, leaves);
@@ -228,11 +225,6 @@ public final class Swaps implements PolicyControl, Recoverable {
             return PluginKind.PLACEMENT;
         }
         return policy instanceof GuardedRanker ? PluginKind.RANKER : PluginKind.SCHEDULER;
-    }
-
-    @Override
-    public Survey survey() {
-        return new Surveyor(ledger, policies, limits, timers.now());
     }
 
     @Override
@@ -304,7 +296,7 @@ public final class Swaps implements PolicyControl, Recoverable {
             if (failures.size() > REMEMBERED_FAILURES) {
                 failures.remove();
             }
-            listener.policyFailed(failure);
+            owner.policyFailed(failure);
         }
         return true;
     }

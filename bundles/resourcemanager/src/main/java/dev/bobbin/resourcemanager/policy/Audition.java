@@ -93,13 +93,13 @@ final class Audition {
 
     void vacate() {
         step(copy -> {
-            copy.vacate(VACATED_SHARE);
+            copy.release(VACATED_SHARE);
             return true;
         });
     }
 
     Rehearsal.Outcome play(Duration time) {
-        Rehearsal.Outcome outcome = step(copy -> copy.play(time));
+        Rehearsal.Outcome outcome = step(copy -> copy.run(time));
         List<String> faults = new ArrayList<>();
         for (Failure failure : outcome.failures()) {
             newcomers.stream()

@@ -3,7 +3,7 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.Rehearsal;
-import dev.bobbin.kernel.policy.Rehearsal.Landing;
+import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.policy.Rehearsal.Outcome;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.Grant;
@@ -27,14 +27,14 @@ record Comparison(Workshop workshop, Cast cast, Snapshot snapshot) {
     Difference with(AvailablePlugin candidate) {
         Lineup lineup = new Lineup(workshop, cast.configuration(), cast.choices());
         Audition incumbents = Audition.of(lineup, cast, snapshot);
-        Map<ApplicationId, Landing> landings = incumbents.step(Rehearsal::landings);
+        Map<ApplicationId, Assignment> assignments = incumbents.step(Rehearsal::assignments);
         Outcome inForce = play(incumbents);
         lineup.add(candidate, "");
         Outcome shadow = play(Audition.of(lineup, cast, snapshot));
 
         SortedMap<String, Counts> queues = new TreeMap<>();
         BiConsumer<List<Grant>, Counts> count = (containers, one) -> containers.forEach(container -> queues.merge(
-                Objects.requireNonNull(landings.get(container.id().application()))
+                Objects.requireNonNull(assignments.get(container.id().application()))
                         .queue(),
                 one,
                 Counts::plus));

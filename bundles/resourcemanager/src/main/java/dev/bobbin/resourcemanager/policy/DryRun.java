@@ -6,14 +6,14 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.view.Entitlement;
-import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
-import dev.bobbin.kernel.policy.Rehearsal.Landing;
+import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.resourcemanager.policy.Preview.Move;
 import dev.bobbin.resourcemanager.policy.Preview.QueueChange;
 import java.time.Duration;
@@ -89,7 +89,7 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
         Rehearsal before = snapshot.rehearse();
         Audition after = Audition.of(lineup, cast, snapshot);
         List<QueueChange> queues = changes(entitlements(before.queues()), entitlements(after.step(Rehearsal::queues)));
-        List<Move> moves = moves(before.landings(), after.step(Rehearsal::landings));
+        List<Move> moves = moves(before.assignments(), after.step(Rehearsal::assignments));
 
         Map<ContainerId, Grant> preempted = new LinkedHashMap<>();
         Duration played = Duration.ZERO;
@@ -146,7 +146,7 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
                 .toList();
     }
 
-    private static List<Move> moves(Map<ApplicationId, Landing> before, Map<ApplicationId, Landing> after) {
+    private static List<Move> moves(Map<ApplicationId, Assignment> before, Map<ApplicationId, Assignment> after) {
         List<Move> moves = new ArrayList<>();
         before.forEach((id, from) -> moves.add(new Move(id, from.queue(), Objects.requireNonNull(after.get(id)))));
         return moves;

@@ -5,7 +5,6 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
@@ -107,9 +106,9 @@ public final class PolicyManager implements AutoCloseable {
         lineup.addAll(Choices.NONE);
         lineup.warnings().forEach(warnings);
         List<Candidate> candidates = lineup.candidates();
-        Cluster scratch = Clusters.create(lineup.settings().orElseThrow(), clock);
+        Cluster scratch = new Cluster(lineup.settings().orElseThrow(), clock);
         Cast nobody = new Cast(configuration, Choices.NONE, new WayBack(List.of(), List.of()), Map.of());
-        Audition.of(lineup, nobody, Snapshot.from(scratch.policies().survey())).test();
+        Audition.of(lineup, nobody, Snapshot.from(scratch.beginSnapshot())).test();
         candidates.forEach(candidate -> scratch.policies().adopt(candidate.policy()));
         return scratch;
     }

@@ -6,7 +6,7 @@ import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.kernel.policy.Rehearsal.Landing;
+import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.protocol.Grant;
 import java.time.Duration;
 import java.util.List;
@@ -35,5 +35,5 @@ public record Preview(
             String partition, String path, Optional<Entitlement> before, Optional<Entitlement> after) {}
 
     /** Where a live application is, and where it would land. */
-    public record Move(ApplicationId application, String from, Landing to) {}
+    public record Move(ApplicationId application, String from, Assignment to) {}
 }

@@ -3,6 +3,7 @@ package dev.bobbin.resourcemanager.recovery;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Payload;
@@ -12,7 +13,6 @@ import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
-import dev.bobbin.cluster.recovery.Recovery;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
@@ -79,7 +79,7 @@ public final class ApplicationStore implements AutoCloseable {
     /**
      * Reads the store, and begins a new epoch in it. Nothing is written unless all of it can be read.
      *
-     * @return what hands it to the kernel; see {@link Recovery#resume}
+     * @return what hands it to the kernel; see {@link Cluster#resume}
      */
     public Runnable load() throws IOException {
         long epoch = journal.find(EPOCH, Long.class).orElse(-1L) + 1;
@@ -119,7 +119,7 @@ public final class ApplicationStore implements AutoCloseable {
                 List.copyOf(ended.values()),
                 nodes,
                 queues);
-        return () -> kernel.run(k -> k.memory().resume(memory, new Entries()));
+        return () -> kernel.run(k -> k.resume(memory, new Entries()));
     }
 
     /** Whether it has an application, live or ended. It has all that the cluster knows, and answers at once. */

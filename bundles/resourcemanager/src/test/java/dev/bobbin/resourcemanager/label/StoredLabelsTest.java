@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
@@ -28,8 +28,7 @@ class StoredLabelsTest {
     private LabelStore restart() throws IOException {
         stop();
         KernelClock clock = KernelClock.system();
-        kernel = Clusters.start(
-                Clusters.create(KernelSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), clock), clock);
+        kernel = ClusterLoop.start(new Cluster(KernelSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), clock));
         return new StoredLabels(kernel, state);
     }
 

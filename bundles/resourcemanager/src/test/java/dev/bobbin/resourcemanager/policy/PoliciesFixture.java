@@ -18,8 +18,8 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.KernelClock;
@@ -115,9 +115,8 @@ abstract class PoliciesFixture {
         stop();
         Configuration configuration = Configuration.load(conf);
         KernelClock clock = KernelClock.system();
-        kernel = Clusters.start(
-                Clusters.create(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock),
-                clock);
+        kernel = ClusterLoop.start(
+                new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock));
         policies = new PolicyManager(host, kernel, configuration);
         policies.start(warnings::add);
         return inForce();

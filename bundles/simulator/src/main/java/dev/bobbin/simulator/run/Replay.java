@@ -61,7 +61,7 @@ public final class Replay {
 
     private final class News implements ClusterListener {
         @Override
-        public void mailArrived(ApplicationId application) {
+        public void allocationChanged(ApplicationId application) {
             withMail.add(application);
         }
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Watch {
     private static final Duration LOOK = Duration.ofMillis(10);
     private static final Pattern NOT_THE_PLUGIN =
-            Pattern.compile("(java|javax|jdk|sun|dev\\.bobbin\\.(api|kernel|config))\\..*");
+            Pattern.compile("(java|javax|jdk|sun|dev\\.bobbin\\.(api|cluster|config|kernel))\\..*");
 
     /**
      * When to give up. A policy is judged by what its thread does rather than by the clock, so that a busy machine fails

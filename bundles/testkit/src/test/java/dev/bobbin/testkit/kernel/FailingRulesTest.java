@@ -13,7 +13,7 @@ import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.api.view.UserView;
-import dev.bobbin.cluster.lifecycle.AssembledKernel;
+import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
 import dev.bobbin.kernel.policy.PolicyReport;
@@ -106,7 +106,7 @@ class FailingRulesTest extends KernelTest {
         writer.start();
         writer.join();
         hangs = false;
-        ((AssembledKernel) cluster.kernel()).recovery().recover(culprit.orElseThrow(), "hung");
+        WatchdogAccess.recover(cluster.kernel(), culprit.orElseThrow(), "hung");
     }
 
     @Test

@@ -2,10 +2,10 @@ package dev.bobbin.testkit.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.cluster.protocol.FinalStatus;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;

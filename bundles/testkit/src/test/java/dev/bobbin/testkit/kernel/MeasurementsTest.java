@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.protocol.LogStatus;
 import dev.bobbin.cluster.protocol.NodeStatus;
-import dev.bobbin.cluster.protocol.Utilisation;
 import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.LogStatus;
+import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;

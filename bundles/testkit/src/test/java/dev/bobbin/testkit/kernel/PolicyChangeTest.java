@@ -17,7 +17,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.QueueView;
-import dev.bobbin.cluster.lifecycle.AssembledKernel;
+import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
@@ -174,7 +174,7 @@ class PolicyChangeTest extends KernelTest {
         writer.start();
         writer.join();
 
-        assertThat(((AssembledKernel) cluster.kernel()).recovery().recover(culprit.orElseThrow(), "hung"))
+        assertThat(WatchdogAccess.recover(cluster.kernel(), culprit.orElseThrow(), "hung"))
                 .map(PolicyRefusedException::kind)
                 .contains(hanging);
         assertNothingHasChanged(before);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.protocol.FinalStatus;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;

@@ -7,12 +7,12 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.cluster.report.QueueReport;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
-import dev.bobbin.kernel.policy.Survey;
+import dev.bobbin.kernel.policy.SnapshotBuilder;
+import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 class RehearsalTest extends KernelTest {
     private Snapshot snapshot() {
-        return Snapshot.from(cluster.kernel().policies().survey());
+        return Snapshot.from(cluster.kernel().beginSnapshot());
     }
 
     private static PreparedPolicy prepared(Scheduler scheduler) {
@@ -40,7 +40,7 @@ class RehearsalTest extends KernelTest {
         Rehearsal rehearsal = snapshot().rehearse();
 
         assertThat(rehearsal.queues()).containsExactly(Map.entry("", cluster.queue("root")));
-        assertThat(rehearsal.play(Duration.ofSeconds(5)).granted()).isEmpty();
+        assertThat(rehearsal.run(Duration.ofSeconds(5)).granted()).isEmpty();
     }
 
     @Test
@@ -53,11 +53,11 @@ class RehearsalTest extends KernelTest {
 
         rehearsal.adopt(prepared(new Plan(Map.of("root.a", 1.0))));
 
-        assertThat(rehearsal.landings())
+        assertThat(rehearsal.assignments())
                 .containsExactly(
-                        Map.entry(limited.id(), new Rehearsal.Landing("root.a", false)),
-                        Map.entry(homeless.id(), new Rehearsal.Landing("root.b", true)));
-        assertThat(rehearsal.play(Duration.ZERO).granted())
+                        Map.entry(limited.id(), new Rehearsal.Assignment("root.a", false)),
+                        Map.entry(homeless.id(), new Rehearsal.Assignment("root.b", true)));
+        assertThat(rehearsal.run(Duration.ZERO).granted())
                 .extracting(grant -> grant.id().number())
                 .containsExactly(4L, 5L);
         assertThat(cluster.settle().queue("root")).isEqualTo(before);
@@ -94,11 +94,11 @@ class RehearsalTest extends KernelTest {
                 return Optional.empty();
             }
         }));
-        idle.vacate(0.1);
+        idle.release(0.1);
 
-        assertThat(preempting.play(Duration.ofSeconds(5)).preempted())
+        assertThat(preempting.run(Duration.ofSeconds(5)).preempted())
                 .containsExactly(holder.containers().get(1));
-        assertThat(idle.play(Duration.ofSeconds(5)).failures())
+        assertThat(idle.run(Duration.ofSeconds(5)).failures())
                 .singleElement()
                 .extracting(PolicyReport.Failure::cause)
                 .asString()
@@ -106,19 +106,19 @@ class RehearsalTest extends KernelTest {
     }
 
     @Test
-    void theClusterMayChangeBetweenTheSlicesOfASurvey() {
+    void theClusterMayChangeBetweenTheSlicesOfASnapshot() {
         List<TestNode> nodes = cluster.addNodes(60, room(100));
         TestApplication leaving = cluster.submit("alice", "default").ask(ONE, 5000);
         cluster.settle();
-        Survey survey = cluster.kernel().policies().survey();
-        assertThat(survey.proceed()).isEmpty();
+        SnapshotBuilder builder = cluster.kernel().beginSnapshot();
+        assertThat(builder.proceed()).isEmpty();
 
         leaving.finish();
         nodes.get(59).reportHealth(false);
         TestApplication arriving = cluster.submit("bob", "default").ask(ONE, 7);
-        Rehearsal rehearsal = Snapshot.from(survey).rehearse();
+        Rehearsal rehearsal = Snapshot.from(builder).rehearse();
 
-        assertThat(rehearsal.landings()).containsOnlyKeys(arriving.id());
-        assertThat(rehearsal.play(Duration.ZERO).granted()).hasSize(7);
+        assertThat(rehearsal.assignments()).containsOnlyKeys(arriving.id());
+        assertThat(rehearsal.run(Duration.ZERO).granted()).hasSize(7);
     }
 }

@@ -19,7 +19,7 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
-import dev.bobbin.cluster.lifecycle.AssembledKernel;
+import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Lease;
@@ -179,7 +179,7 @@ class TakeoverTest extends KernelTest {
                 break;
             }
             assertThat(thrown).singleElement().isInstanceOf(Lease.Revoked.class);
-            ((AssembledKernel) cluster.kernel()).recovery().recover(culprit.get(), "hung");
+            WatchdogAccess.recover(cluster.kernel(), culprit.get(), "hung");
 
             assertThat(cluster.kernel().audit()).as("after call %d", call).isEmpty();
             assertThat(cluster.queue("root").children()).hasSize(2);

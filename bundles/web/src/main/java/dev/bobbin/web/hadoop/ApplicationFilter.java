@@ -1,7 +1,7 @@
 package dev.bobbin.web.hadoop;
 
-import dev.bobbin.cluster.protocol.FinalStatus;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;

@@ -3,8 +3,8 @@ package dev.bobbin.web.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Headcount;
-import dev.bobbin.cluster.report.QueueReport;
-import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.web.http.Json;
 import java.util.Map;
 

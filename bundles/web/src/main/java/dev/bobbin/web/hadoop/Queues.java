@@ -7,7 +7,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.QueueDetail;
-import dev.bobbin.cluster.report.QueueReport;
+import dev.bobbin.kernel.protocol.QueueReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

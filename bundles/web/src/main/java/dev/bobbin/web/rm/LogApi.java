@@ -2,8 +2,8 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cluster.protocol.AccessControl;
-import dev.bobbin.cluster.protocol.LogStatus;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.service.Frontage;

@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.rm.calls;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.protocol.Utilisation;
 import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;

@@ -1,11 +1,10 @@
 package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.queue.User;
-import dev.bobbin.cluster.protocol.MasterAddress;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ContainerReport;
-import dev.bobbin.cluster.report.Usage;
+import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.config.Links;
 import dev.bobbin.hadoop.rm.calls.Messages;
@@ -15,6 +14,7 @@ import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.Usage;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

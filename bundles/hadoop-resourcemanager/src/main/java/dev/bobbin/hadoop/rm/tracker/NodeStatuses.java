@@ -2,10 +2,10 @@ package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.protocol.LogStatus;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.RunningContainer;
-import dev.bobbin.cluster.protocol.Utilisation;
+import dev.bobbin.cluster.report.LogStatus;
+import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;

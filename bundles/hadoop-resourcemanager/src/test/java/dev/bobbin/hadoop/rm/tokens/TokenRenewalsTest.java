@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.Clusters;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
@@ -98,7 +98,7 @@ class TokenRenewalsTest {
         KernelClock clock = KernelClock.system();
         ApplicationId uploading = new ApplicationId(1, 1);
         ApplicationId done = new ApplicationId(1, 2);
-        try (ClusterLoop kernel = Clusters.start(Clusters.create(settings, clock), clock);
+        try (ClusterLoop kernel = ClusterLoop.start(new Cluster(settings, clock));
                 ApplicationStore archive = new ApplicationStore(Store.NONE, kernel);
                 TokenRenewals renewals = new TokenRenewals(
                         settings, configuration.settings(), HadoopSettings.of(configuration), archive)) {

@@ -1,0 +1,29 @@
+package dev.bobbin.cluster.report;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.protocol.NodeSpec;
+
+/** A node. */
+public record NodeReport(
+        NodeSpec spec,
+        State state,
+        Resources used,
+        int containers,
+        String healthReport,
+        long lastHeardAt,
+        Utilisation utilisation) {
+    /** Only a node that is running or decommissioning has containers. */
+    public enum State {
+        RUNNING,
+        DECOMMISSIONING,
+        UNHEALTHY,
+        LOST,
+        SHUTDOWN,
+        DECOMMISSIONED;
+
+        /** Whether it is still registered. */
+        public boolean isLive() {
+            return this == RUNNING || this == DECOMMISSIONING || this == UNHEALTHY;
+        }
+    }
+}

@@ -1,6 +1,0 @@
-package dev.bobbin.cluster.report;
-
-import dev.bobbin.api.resource.Resources;
-
-/** What an application holds and wants in one partition. */
-public record Holding(String partition, Usage usage, Resources usedByMasters) {}

@@ -1,0 +1,46 @@
+package dev.bobbin.kernel.ledger;
+
+import dev.bobbin.api.queue.Applicant;
+import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueRules;
+import dev.bobbin.kernel.policy.QueueRecord;
+import java.util.Optional;
+
+/** Finds a place in one tree for an application that was admitted to another. */
+public final class QueueMigration {
+    private QueueMigration() {}
+
+    /**
+     * The leaf that the plan declares at the same path, or else a draining one. A leaf that was created for its
+     * applications is created again if the rules would do that, below the same declared queue.
+     */
+    public static Queue leaf(QueueRecord former, Applicant original, QueueTree tree, QueueRules rules) {
+        Queue leaf = tree.declared(former.path())
+                .or(() -> mayBeCreated(former, tree) ? created(former.path(), original, tree, rules) : Optional.empty())
+                .filter(queue -> queue.spec().isLeaf())
+                .orElseGet(() -> tree.drain(former));
+        leaf.recall(former);
+        return leaf;
+    }
+
+    /** Created in the place of a declared queue, it would have none of that one's settings. */
+    private static boolean mayBeCreated(QueueRecord former, QueueTree tree) {
+        return former.lineage()
+                .filter(QueueRecord::isDeclared)
+                .allMatch(queue -> tree.declared(queue.path()).isPresent());
+    }
+
+    private static Optional<Queue> created(String path, Applicant original, QueueTree tree, QueueRules rules) {
+        Applicant byPath = new Applicant(original.user(), path, original.name(), original.tags());
+        return tree.at(path)
+                .or(() -> recreate(path, rules.choose(original, tree), tree))
+                .or(() -> recreate(path, rules.choose(byPath, tree), tree));
+    }
+
+    private static Optional<Queue> recreate(String path, QueueChoice choice, QueueTree tree) {
+        return choice instanceof QueueChoice.Created wanted
+                        && wanted.leaf().path().equals(path)
+                ? tree.create(wanted.leaf())
+                : Optional.empty();
+    }
+}

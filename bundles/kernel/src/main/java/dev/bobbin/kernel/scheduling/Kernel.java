@@ -1,0 +1,139 @@
+package dev.bobbin.kernel.scheduling;
+
+import dev.bobbin.api.placement.PlacementHandler;
+import dev.bobbin.api.queue.QueueRules;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.KernelClock;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.guard.Recoverable;
+import dev.bobbin.kernel.ledger.Enforcement;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Surroundings;
+import dev.bobbin.kernel.policy.PolicyControl;
+import dev.bobbin.kernel.time.Timers;
+
+/**
+ * A ledger, the policies in force, and the rounds in which they schedule on it. It has no threads and does no I/O: one thread
+ * at a time changes the ledger and then calls {@link #advance}.
+ */
+public final class Kernel {
+    private final KernelOwner owner;
+    private final Policies policies;
+    private final Timers timers;
+    private final Ledger ledger;
+    private final Limits limits;
+    private final PlacementProbe probe;
+    private final Rounds rounds;
+    private final Swaps swaps;
+    private boolean isPaused;
+
+    /** An empty kernel under its own policies. The owner is not called before this returns. */
+    public Kernel(KernelSettings settings, KernelClock clock, KernelOwner owner) {
+        this.owner = owner;
+        policies = new Policies(settings);
+        timers = new Timers(clock::millis);
+        ledger = new Ledger(
+                policies.plan().root(),
+                new Enforcement(settings.resourceTypes(), policies.calculator()),
+                new InForce(policies, clock));
+        limits = new Limits(ledger, policies);
+        NodeIndexes indexes = new NodeIndexes(ledger, policies::ranker, timers);
+        StallDetector stalls = new StallDetector(ledger, policies, timers);
+        probe = new PlacementProbe(ledger, policies, indexes, timers);
+        rounds = new Rounds(ledger, policies, limits, indexes, timers, stalls, owner);
+        swaps = new Swaps(ledger, policies, limits, indexes, stalls, owner, timers);
+    }
+
+    /**
+     * Fires the timers that are due and runs one bounded scheduling round.
+     *
+     * @return when to call again if the ledger does not change before; not in the future if work remains
+     */
+    public long advance() {
+        if (swaps.takeNews()) {
+            // The swap has used up this turn. Waiting calls are answered before everything is ranked anew.
+            return timers.now();
+        }
+        timers.fire();
+        boolean workRemains = !isPaused && rounds.run();
+        owner.roundEnded();
+        workRemains |= swaps.replaceFaulty();
+        return workRemains ? timers.now() : timers.nextDue();
+    }
+
+    /** While it is paused, timers fire and no round runs. */
+    public void pause(boolean pauses) {
+        isPaused = pauses;
+    }
+
+    public boolean isPaused() {
+        return isPaused;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Timers timers() {
+        return timers;
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    public PlacementProbe probe() {
+        return probe;
+    }
+
+    public PolicyControl policies() {
+        return swaps;
+    }
+
+    /** For the loop that runs this kernel. */
+    public Recoverable recovery() {
+        return swaps;
+    }
+
+    public KernelSettings settings() {
+        return policies.settings();
+    }
+
+    /** The queue rules in force. Like {@link #placementHandler}, they are guarded, and are fetched for each use. */
+    public QueueRules rules() {
+        return policies.plan();
+    }
+
+    public PlacementHandler placementHandler() {
+        return policies.handler();
+    }
+
+    /** The sizes of containers are multiples of this. */
+    public Resources sizeStep() {
+        return policies.plan().step();
+    }
+
+    private record InForce(Policies policies, KernelClock clock) implements Surroundings {
+        @Override
+        public double share(Resources part, Resources whole) {
+            return policies.calculator().share(part, whole);
+        }
+
+        @Override
+        public String calculator() {
+            return policies.calculator().name();
+        }
+
+        @Override
+        public long now() {
+            return clock.millis();
+        }
+
+        @Override
+        public void checkThread() {
+            Lease.check();
+        }
+    }
+}
