@@ -1,9 +1,9 @@
 package dev.bobbin.config;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -31,10 +31,8 @@ public final class SiteFiles {
             xml.append("    <value>").append(escape(value)).append("</value>\n  </property>\n");
         });
         xml.append("</configuration>\n");
-        Path draft = file.toAbsolutePath().resolveSibling("." + file.getFileName() + ".new");
-        Files.createDirectories(draft.getParent());
-        Files.writeString(draft, xml);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Files.createDirectories(file.toAbsolutePath().getParent());
+        AtomicFiles.writeKeepingMode(file, xml.toString().getBytes(StandardCharsets.UTF_8));
     }
 
     private static String escape(String text) {

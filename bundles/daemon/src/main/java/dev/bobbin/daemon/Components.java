@@ -26,14 +26,14 @@ public final class Components implements AutoCloseable {
         }
     }
 
-    public <T extends AutoCloseable> T add(T part) {
+    public synchronized <T extends AutoCloseable> T add(T part) {
         started.push(part);
         return part;
     }
 
     /** Goes through with it even on a thread that was interrupted, and when a part fails. */
     @Override
-    public void close() {
+    public synchronized void close() {
         boolean wasInterrupted = Thread.interrupted();
         while (!started.isEmpty()) {
             try {

@@ -30,8 +30,8 @@ public final class Tool {
     }
 
     /**
-     * Runs it with no input, and gives its standard output. If it overruns, prints more than 16 MiB, or this thread is
-     * interrupted, it is killed with its descendants.
+     * Runs it with no input, and gives its standard output, without byte order marks. If it overruns, prints more than 16 MiB,
+     * or this thread is interrupted, it is killed with its descendants.
      *
      * @throws Failure unless it exits with 0
      */
@@ -83,7 +83,7 @@ public final class Tool {
         if (process.exitValue() != 0) {
             throw failure(name + " failed with exit code " + process.exitValue(), process.exitValue(), output, errors);
         }
-        return output.toString(UTF_8);
+        return output.toString(UTF_8).replace("\uFEFF", "");
     }
 
     private static int move(InputStream from, ByteArrayOutputStream to) throws IOException {

@@ -1,11 +1,11 @@
 package dev.bobbin.cli.local;
 
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.config.AtomicFiles;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -127,17 +127,12 @@ final class SiteFileEditor {
     }
 
     private void write(Path file) throws IOException, TransformerException {
-        Path draft = file.resolveSibling("." + file.getFileName() + ".new");
-        if (Files.exists(file)) {
-            // For its mode: a site file may hold passwords.
-            Files.copy(file, draft, StandardCopyOption.REPLACE_EXISTING);
-        }
         document.setXmlStandalone(true);
-        try (OutputStream out = Files.newOutputStream(draft)) {
-            TransformerFactory.newDefaultInstance()
-                    .newTransformer()
-                    .transform(new DOMSource(document), new StreamResult(out));
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        ByteArrayOutputStream xml = new ByteArrayOutputStream();
+        TransformerFactory.newDefaultInstance()
+                .newTransformer()
+                .transform(new DOMSource(document), new StreamResult(xml));
+        // A site file may hold passwords.
+        AtomicFiles.writeKeepingMode(file, xml.toByteArray());
     }
 }

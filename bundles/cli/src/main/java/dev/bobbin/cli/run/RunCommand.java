@@ -96,7 +96,7 @@ public final class RunCommand implements Callable<Integer> {
         return outcome.failure().isPresent() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
-    private Job job() throws IOException {
+    private Job job() {
         try {
             if (count < 1 || count > ContainerLayout.MAX_CONTAINERS) {
                 throw new IllegalArgumentException(

@@ -1,10 +1,7 @@
 package dev.bobbin.cli.run;
 
-import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -57,22 +54,18 @@ public final class ShellCommand {
     }
 
     /**
-     * The command that this process's own arguments end with. Java has replaced any byte that is not text in the locale, as
-     * all but ASCII is under cron, and Linux still has the original.
+     * Turns this process's arguments back into the bytes that were typed.
+     *
+     * @throws IllegalArgumentException if Java has replaced a byte that is not text in the locale
      */
-    static ShellCommand asTyped(List<String> lastArguments) throws IOException {
-        if (lastArguments.stream().allMatch(argument -> argument.indexOf(UNDECODABLE) < 0)) {
-            Charset locale = Charset.forName(System.getProperty("sun.jnu.encoding"));
-            return new ShellCommand(lastArguments.stream()
-                    .map(argument -> argument.getBytes(locale))
-                    .toList());
+    static ShellCommand asTyped(List<String> arguments) {
+        if (arguments.stream().anyMatch(argument -> argument.indexOf(UNDECODABLE) >= 0)) {
+            throw new IllegalArgumentException(
+                    "The command is not text in this locale; choose another, as with LC_ALL=C.UTF-8, or put it in a script and send that with --file");
         }
-        List<String> all = List.of(Files.readString(Path.of("/proc/self/cmdline"), StandardCharsets.ISO_8859_1)
-                .split("\0", -1));
-        int end = all.size() - 1;
-        return new ShellCommand(all.subList(end - lastArguments.size(), end).stream()
-                .map(argument -> argument.getBytes(StandardCharsets.ISO_8859_1))
-                .toList());
+        Charset locale = Charset.forName(System.getProperty("sun.jnu.encoding"));
+        return new ShellCommand(
+                arguments.stream().map(argument -> argument.getBytes(locale)).toList());
     }
 
     private static String word(byte[] argument) {

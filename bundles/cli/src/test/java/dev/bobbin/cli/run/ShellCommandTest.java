@@ -147,6 +147,12 @@ class ShellCommandTest {
         assertThatThrownBy(() -> ShellCommand.of("echo", "x".repeat(131_000))).hasMessageContaining("--file");
     }
 
+    @Test
+    void refusesAnArgumentThatJavaCouldNotDecode() {
+        assertThatThrownBy(() -> ShellCommand.asTyped(List.of("echo", "caf\uFFFD")))
+                .hasMessageContaining("LC_ALL=C.UTF-8");
+    }
+
     private int launch(ShellCommand command) throws IOException, InterruptedException {
         String expanded = command.text()
                 .replace("<LOG_DIR>", logs.toString())

@@ -1,20 +1,14 @@
 package dev.bobbin.daemon.state;
 
+import dev.bobbin.config.AtomicFiles;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Properties;
-import java.util.Set;
 
 /**
  * Properties in a daemon's state directory, with the version of their format.
@@ -52,34 +46,6 @@ public record StateFile(Path path, String purpose, String remedy) {
         stored.setProperty(FORMAT_KEY, FORMAT);
         StringWriter text = new StringWriter();
         stored.store(text, purpose);
-        replace(path, text.toString());
-    }
-
-    public static void replace(Path file, String content) throws IOException {
-        replace(file, content.getBytes(StandardCharsets.UTF_8));
-    }
-
-    /** In one step, so that a crash leaves the old content or the new. Only the daemon's user can read it. */
-    public static void replace(Path file, byte[] content) throws IOException {
-        Path next = file.resolveSibling(file.getFileName() + ".next");
-        try (FileChannel channel = FileChannel.open(
-                next,
-                Set.of(
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.TRUNCATE_EXISTING,
-                        StandardOpenOption.SYNC),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
-            Channels.newOutputStream(channel).write(content);
-        }
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-        syncFolderOf(file);
-    }
-
-    /** Makes it durable that a file has come or gone. */
-    public static void syncFolderOf(Path file) throws IOException {
-        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling(""))) {
-            folder.force(true);
-        }
+        AtomicFiles.write(path, text.toString());
     }
 }

@@ -1,8 +1,8 @@
 package dev.bobbin.daemon.store;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.daemon.state.FileStamp;
-import dev.bobbin.daemon.state.StateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,7 +112,7 @@ public final class StateFolderMirror {
                         .filter(bytes -> digest(bytes).equals(file.getValue()))
                         .orElseThrow(() -> new IOException("The store's copy of " + name + " is missing or damaged"));
                 Files.createDirectories(directory.resolve(JARS));
-                StateFile.replace(directory.resolve(name), content);
+                AtomicFiles.write(directory.resolve(name), content);
             }
         }
         for (String name : own.keySet()) {
@@ -138,7 +138,7 @@ public final class StateFolderMirror {
                     StandardCopyOption.REPLACE_EXISTING,
                     StandardCopyOption.COPY_ATTRIBUTES);
         }
-        Files.move(draft, former, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFiles.move(draft, former);
         if (!unshared.isEmpty()) {
             LOG.warn(
                     "This ResourceManager takes the active one's plugins, labels and policies. Its own {} are kept in {}",

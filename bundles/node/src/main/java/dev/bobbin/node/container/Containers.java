@@ -3,6 +3,7 @@ package dev.bobbin.node.container;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.logs.LogKeeper;
@@ -18,7 +19,6 @@ import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.recovery.Legacy;
 import dev.bobbin.node.recovery.Logbook;
 import dev.bobbin.node.recovery.StoreFailedException;
-import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -56,7 +56,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     private final Logbook logbook;
     private final Supplier<Optional<String>> obstacle;
     private final Consumer<Exit> onExit;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("container"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-container"));
     // The live, and the finished until the ResourceManager has no more need of them.
     private final Map<ContainerId, Container> containers = new LinkedHashMap<>();
     // Those that have not finished.

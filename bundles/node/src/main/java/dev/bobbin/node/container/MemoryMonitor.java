@@ -2,6 +2,7 @@ package dev.bobbin.node.container;
 
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.container.MemoryGauge.Reading;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
@@ -11,7 +12,6 @@ import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.Proc.Identity;
 import dev.bobbin.node.process.Proc.Memory;
 import dev.bobbin.node.process.ProcessTable;
-import dev.bobbin.node.thread.Threads;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.bobbin.node.daemon;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.container.Containers;
 import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.Exit;
@@ -9,7 +10,6 @@ import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.NodeResources;
 import dev.bobbin.node.port.RefusedException;
 import dev.bobbin.node.port.StatusReport;
-import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
@@ -34,7 +34,7 @@ final class Heartbeat {
     private final Containers containers;
     private final Supplier<StatusReport> reports;
     private final Semaphore news;
-    private final Thread thread = Threads.named("heartbeat").newThread(this::run);
+    private final Thread thread = Threads.named("node-heartbeat").newThread(this::run);
     private final CompletableFuture<Void> registered = new CompletableFuture<>();
     private final CompletableFuture<String> failed = new CompletableFuture<>();
     private NodeResources offered;
@@ -174,7 +174,7 @@ final class Heartbeat {
     /** Gives up soon if the ResourceManager is away: it will then let the node expire. */
     void unregister() {
         if (known) {
-            ExecutorService caller = Threads.pool("unregister", 1);
+            ExecutorService caller = Threads.pool("node-unregister", 1);
             caller.execute(() -> {
                 try {
                     link.unregister();

@@ -1,7 +1,7 @@
 package dev.bobbin.node.daemon;
 
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.disk.Disks;
-import dev.bobbin.node.thread.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,6 +6,8 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
@@ -36,7 +38,6 @@ import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.recovery.Legacy;
 import dev.bobbin.node.recovery.Logbook;
 import dev.bobbin.node.recovery.RecoveryFolder;
-import dev.bobbin.node.thread.Threads;
 import dev.bobbin.node.user.LaunchProbe;
 import dev.bobbin.node.user.Tenants;
 import java.io.IOException;
@@ -63,7 +64,7 @@ final class Node implements NodeManager {
     private static final int LONGEST_REPORT = 8192;
 
     private final Semaphore news = new Semaphore(0);
-    private final Parts parts;
+    private final Components parts;
     private final NodeId id;
     private final Offering offering;
     private final Disks disks;
@@ -83,7 +84,7 @@ final class Node implements NodeManager {
             NodePorts ports,
             LocalStores stores,
             PluginCatalog plugins,
-            Parts parts)
+            Components parts)
             throws IOException {
         this.parts = parts;
         Settings settings = configuration.settings();
@@ -135,7 +136,7 @@ final class Node implements NodeManager {
         heartbeat = new Heartbeat(link, this::supply, containers, () -> report(logs, meter), news);
         parts.add(() -> stop(isSupervised, logs));
 
-        ScheduledExecutorService timer = Executors.newScheduledThreadPool(TIMER_THREADS, Threads.named("timer"));
+        ScheduledExecutorService timer = Executors.newScheduledThreadPool(TIMER_THREADS, Threads.named("node-timer"));
         parts.add(timer::shutdown);
         watchSurroundings(timer);
         containers.resume(legacy);

@@ -1,6 +1,7 @@
 package dev.bobbin.node.daemon;
 
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.NodeManager;
@@ -25,12 +26,6 @@ public final class NodeFactory implements NodeManagers {
 
     @Override
     public NodeManager start(Configuration configuration, int httpPort, PluginCatalog plugins) throws IOException {
-        Parts parts = new Parts();
-        try {
-            return new Node(configuration, httpPort, ports, stores, plugins, parts);
-        } catch (IOException | RuntimeException e) {
-            parts.close();
-            throw e;
-        }
+        return Components.assemble(parts -> new Node(configuration, httpPort, ports, stores, plugins, parts));
     }
 }

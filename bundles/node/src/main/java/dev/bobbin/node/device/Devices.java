@@ -3,11 +3,11 @@ package dev.bobbin.node.device;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.thread.Threads;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -36,7 +36,7 @@ public final class Devices implements DeviceDesk, AutoCloseable {
     private final Holdings holdings = new Holdings(InstantSource.system());
     private final Survey survey;
     private final Set<Assignment> leases = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("devices"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-devices"));
 
     /**
      * Calls no plugin yet.

@@ -2,7 +2,7 @@ package dev.bobbin.node.disk;
 
 import dev.bobbin.api.device.Tool;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.thread.Threads;
+import dev.bobbin.daemon.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -26,7 +26,7 @@ public final class Janitor implements AutoCloseable {
         delaySeconds = settings.integer("yarn.nodemanager.delete.debug-delay-sec", 0);
         int threads = (int) settings.integer("yarn.nodemanager.delete.thread-count", 4, 1, 1024);
         // What comes after closing is left for the next start to find.
-        pool = new ScheduledThreadPoolExecutor(threads, Threads.named("delete"), (task, closed) -> {});
+        pool = new ScheduledThreadPoolExecutor(threads, Threads.named("node-delete"), (task, closed) -> {});
         pool.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 

@@ -1,9 +1,9 @@
 package dev.bobbin.node.docker;
 
 import dev.bobbin.api.device.Tool;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Signal;
-import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class Engine implements AutoCloseable {
     private final String owner;
     private final Duration grace;
     private final ScheduledThreadPoolExecutor errands =
-            new ScheduledThreadPoolExecutor(1, Threads.named("docker"), (task, closed) -> {});
+            new ScheduledThreadPoolExecutor(1, Threads.named("node-docker"), (task, closed) -> {});
 
     /**
      * Does not connect yet.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.ByteOrderMarks;
 import dev.bobbin.node.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ public final class ExecutorFile {
         List<String> faults = new ArrayList<>();
         String section = "";
         int number = 0;
-        for (String written : text.replaceFirst("^\uFEFF", "").lines().toList()) {
+        for (String written : ByteOrderMarks.strip(text).lines().toList()) {
             String source = path.getFileName() + ":" + ++number;
             String line = written.replaceFirst("#.*", "").replace('\u00A0', ' ').strip();
             Matcher heading = HEADING.matcher(line);

@@ -4,8 +4,8 @@ import dev.bobbin.api.device.Tool;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.process.Executables;
-import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,7 +87,6 @@ final class Provider<T> {
         String[] arguments = settings.list(subject.key() + ".script.opts").toArray(String[]::new);
         return () -> subject.parser()
                 .apply(tool.run(arguments)
-                        .replace("\uFEFF", "")
                         .lines()
                         .map(String::strip)
                         .filter(line -> line.startsWith(subject.marker()))

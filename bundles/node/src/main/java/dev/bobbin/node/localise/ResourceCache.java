@@ -2,6 +2,7 @@ package dev.bobbin.node.localise;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.Janitor;
 import dev.bobbin.node.disk.Layout;
@@ -10,7 +11,6 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
 import dev.bobbin.node.port.RemoteFiles;
-import dev.bobbin.node.thread.Threads;
 import dev.bobbin.node.user.Tenant;
 import dev.bobbin.node.user.Tenants;
 import java.io.IOException;
@@ -135,7 +135,7 @@ public final class ResourceCache {
         if (known == null) {
             entries.put(key, entry);
             entry.download = downloaders
-                    .computeIfAbsent(launch.id().application(), application -> Threads.pool("fetch", threads))
+                    .computeIfAbsent(launch.id().application(), application -> Threads.pool("node-fetch", threads))
                     .submit(() -> download(key, entry, launch));
         }
         entry.holders++;

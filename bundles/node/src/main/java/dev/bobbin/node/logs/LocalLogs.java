@@ -6,6 +6,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.node.disk.DiskGroup;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.Layout;
@@ -13,7 +14,6 @@ import dev.bobbin.node.port.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -39,11 +39,9 @@ public final class LocalLogs {
     public static void noteViewers(Path root, Launch launch) throws IOException {
         Path file = root.resolve(Layout.viewers(launch.id().application()));
         if (!Files.exists(file)) {
-            Path draft = Files.createTempFile(file.getParent(), ".viewers", ".new");
-            Files.writeString(
-                    draft,
+            AtomicFiles.writeUnsynced(
+                    file,
                     launch.submitter().user() + "\0" + launch.logRules().acls().getOrDefault("VIEW_APP", ""));
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         }
     }
 

@@ -2,13 +2,13 @@ package dev.bobbin.node.logs;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.disk.Janitor;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogStore;
 import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.recovery.Logbook;
-import dev.bobbin.node.thread.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,8 +83,8 @@ public final class LogKeeper implements AutoCloseable {
         long leastRoll = settings.integer(
                 PREFIX + "roll-monitoring-interval-seconds.min", 3600, Long.MIN_VALUE, Integer.MAX_VALUE);
         rollInterval = Duration.ofSeconds(roll <= 0 ? 0 : Math.max(roll, leastRoll));
-        uploaders = Threads.pool(
-                "logs", (int) settings.integer("yarn.nodemanager.logaggregation.threadpool-size-max", 100, 1, 10_000));
+        uploaders = Threads.pool("node-logs", (int)
+                settings.integer("yarn.nodemanager.logaggregation.threadpool-size-max", 100, 1, 10_000));
         local.applications().forEach(application -> retainedSince.put(application, Instant.now()));
     }
 

@@ -1,10 +1,9 @@
 package dev.bobbin.node.recovery;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.Store;
@@ -16,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.List;
@@ -100,9 +98,7 @@ public final class RecoveryFolder implements AutoCloseable {
     }
 
     private static Path list(Set<String> names, Path folder) throws IOException {
-        Path draft =
-                Files.write(folder.resolve(LOCAL_DIRECTORIES + ".new"), names, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-        Files.move(draft, folder.resolve(LOCAL_DIRECTORIES), StandardCopyOption.ATOMIC_MOVE);
+        AtomicFiles.write(folder.resolve(LOCAL_DIRECTORIES), String.join("\n", names) + "\n");
         return folder;
     }
 

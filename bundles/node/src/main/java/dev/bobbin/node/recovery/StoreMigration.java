@@ -1,15 +1,10 @@
 package dev.bobbin.node.recovery;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.node.disk.FileTrees;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -68,20 +63,12 @@ final class StoreMigration {
         FileTrees.delete(outdated);
         FileTrees.create(draft, RecoveryFolder.PRIVATE);
         for (Map.Entry<Path, byte[]> file : files.entrySet()) {
-            Files.write(draft.resolve(file.getKey()), file.getValue(), CREATE_NEW, WRITE, SYNC);
+            AtomicFiles.write(draft.resolve(file.getKey()), file.getValue());
         }
-        sync(draft);
         if (Files.exists(target)) {
-            Files.move(target, outdated, StandardCopyOption.ATOMIC_MOVE);
+            AtomicFiles.move(target, outdated);
         }
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        sync(target.resolve(".."));
+        AtomicFiles.move(draft, target);
         FileTrees.delete(outdated);
-    }
-
-    private static void sync(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
-            channel.force(true);
-        }
     }
 }

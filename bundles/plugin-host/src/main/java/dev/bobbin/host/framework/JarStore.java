@@ -1,6 +1,6 @@
 package dev.bobbin.host.framework;
 
-import dev.bobbin.daemon.state.StateFile;
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import java.io.IOException;
@@ -9,7 +9,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.SortedMap;
@@ -64,13 +63,12 @@ final class JarStore {
     }
 
     void keep(Path incoming, String origin) throws IOException {
-        Files.move(incoming, directory.resolve(origin + JAR), StandardCopyOption.ATOMIC_MOVE);
-        StateFile.syncFolderOf(incoming);
+        AtomicFiles.move(incoming, directory.resolve(origin + JAR));
     }
 
     static void remove(Path jar) throws IOException {
         Files.delete(jar);
-        StateFile.syncFolderOf(jar);
+        AtomicFiles.syncFolderOf(jar);
     }
 
     private List<Path> endingIn(String suffix) throws IOException {

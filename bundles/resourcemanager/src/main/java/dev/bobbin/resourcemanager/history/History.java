@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.state.StateFile;
 import dev.bobbin.resourcemanager.history.Event.Action;
@@ -84,7 +85,7 @@ public final class History {
                 Files.writeString(file, line + "\n", StandardOpenOption.APPEND, StandardOpenOption.DSYNC);
                 room--;
             } else {
-                StateFile.replace(
+                AtomicFiles.write(
                         file,
                         events.stream().map(History::format).collect(Collectors.joining("\n", HEADING + "\n", "\n")));
                 room = CAPACITY;

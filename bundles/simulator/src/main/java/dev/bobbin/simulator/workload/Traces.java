@@ -1,6 +1,7 @@
 package dev.bobbin.simulator.workload;
 
 import com.fasterxml.jackson.core.JacksonException;
+import dev.bobbin.config.ByteOrderMarks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -45,7 +46,7 @@ public final class Traces {
             throw new IOException(file + " is not a file of up to 1 GiB");
         }
         try {
-            String text = Files.readString(file).replaceFirst("^\uFEFF", "");
+            String text = ByteOrderMarks.strip(Files.readString(file));
             if (text.isBlank()) {
                 throw new IllegalArgumentException("it is empty");
             }

@@ -2,11 +2,11 @@ package dev.bobbin.store.sqlite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -60,7 +60,7 @@ final class SqliteStore implements Store {
         } catch (SQLException e) {
             throw failure("create", file, e);
         }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFiles.move(draft, file);
     }
 
     static Store open(Path file) throws IOException {

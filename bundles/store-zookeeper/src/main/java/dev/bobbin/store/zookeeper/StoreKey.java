@@ -2,7 +2,8 @@ package dev.bobbin.store.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.daemon.state.StateFile;
+import dev.bobbin.config.AtomicFiles;
+import dev.bobbin.config.ByteOrderMarks;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -48,8 +49,7 @@ final class StoreKey {
         if (!PosixFilePermissions.fromString("rwx------").containsAll(Files.getPosixFilePermissions(file))) {
             throw new IOException(file + " is open to other users. Set its mode to 600.");
         }
-        String text = new String(Files.readAllBytes(file), UTF_8)
-                .replace("\uFEFF", "")
+        String text = ByteOrderMarks.strip(new String(Files.readAllBytes(file), UTF_8))
                 .strip();
         if (!text.matches("\\p{XDigit}{" + 2 * SECRET_BYTES + "}")) {
             throw new IOException(file + " holds no key, which is 64 hexadecimal digits. Copy it again.");
@@ -59,7 +59,7 @@ final class StoreKey {
 
     static StoreKey readOrCreate(Path file) throws IOException {
         if (Files.notExists(file)) {
-            StateFile.replace(file, HexFormat.of().formatHex(random(SECRET_BYTES)) + "\n");
+            AtomicFiles.write(file, HexFormat.of().formatHex(random(SECRET_BYTES)) + "\n");
         }
         return read(file).orElseThrow();
     }

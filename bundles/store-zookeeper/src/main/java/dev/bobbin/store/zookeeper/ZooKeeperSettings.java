@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.ByteOrderMarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,8 +98,8 @@ record ZooKeeperSettings(
     private static Stream<String> entries(String text, Path directory) {
         try {
             String list = text.startsWith("@")
-                    ? Files.readString(directory.resolve(text.substring(1).strip()))
-                            .replace("\uFEFF", "")
+                    ? ByteOrderMarks.strip(
+                            Files.readString(directory.resolve(text.substring(1).strip())))
                     : text;
             return Arrays.stream(list.split("[,\\n]")).map(String::strip).filter(entry -> !entry.isEmpty());
         } catch (IOException e) {

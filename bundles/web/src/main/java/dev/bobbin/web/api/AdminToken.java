@@ -1,13 +1,12 @@
 package dev.bobbin.web.api;
 
+import dev.bobbin.config.AtomicFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
@@ -36,10 +35,7 @@ public final class AdminToken {
         if (!Files.exists(file)) {
             byte[] random = new byte[32];
             new SecureRandom().nextBytes(random);
-            Path draft = Files.createTempFile(
-                    stateDirectory, "admin-token", ".new", PosixFilePermissions.asFileAttribute(OWNER_ONLY));
-            Files.writeString(draft, PREFIX + HexFormat.of().formatHex(random) + "\n", StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            AtomicFiles.write(file, PREFIX + HexFormat.of().formatHex(random) + "\n");
         }
         if (!OWNER_ONLY.containsAll(Files.getPosixFilePermissions(file))) {
             throw new IOException(

@@ -36,8 +36,7 @@ record DiscoveryScript(String type, Path program, Duration timeout) implements G
     List<Device> parse(String output) throws IOException {
         Map<String, Device> devices = new LinkedHashMap<>();
         Set<Set<Path>> files = new HashSet<>();
-        List<String> lines =
-                output.replace("\ufeff", "").lines().map(String::strip).toList();
+        List<String> lines = output.lines().map(String::strip).toList();
         for (int number = 1; number <= lines.size(); number++) {
             String line = lines.get(number - 1);
             try {

@@ -1,4 +1,4 @@
-package dev.bobbin.node.thread;
+package dev.bobbin.daemon;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -20,7 +20,7 @@ public final class Threads {
     public static ThreadFactory named(String name) {
         AtomicInteger count = new AtomicInteger();
         return task -> {
-            Thread thread = new Thread(task, "node-" + name + "-" + count.incrementAndGet());
+            Thread thread = new Thread(task, name + "-" + count.incrementAndGet());
             thread.setDaemon(true);
             thread.setUncaughtExceptionHandler((failed, e) -> LOG.error("Thread {} failed", failed.getName(), e));
             return thread;

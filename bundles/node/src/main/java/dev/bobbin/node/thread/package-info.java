@@ -1,5 +1,0 @@
-/** The threads of a NodeManager. */
-@NullMarked
-package dev.bobbin.node.thread;
-
-import org.jspecify.annotations.NullMarked;
