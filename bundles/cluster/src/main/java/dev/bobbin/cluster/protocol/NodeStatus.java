@@ -2,6 +2,7 @@ package dev.bobbin.cluster.protocol;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.protocol.Completion;
@@ -33,7 +34,8 @@ public record NodeStatus(
         this(healthy, true, healthReport, running, completed, Utilisation.NONE, List.of());
     }
 
-    public NodeStatus withHealthReport(String text) {
-        return new NodeStatus(healthy, takesContainers, text, running, completed, utilisation, uploads);
+    public NodeStatus with(String otherHealthReport, Resources hardware) {
+        Utilisation measured = new Utilisation(utilisation.machine(), utilisation.containers(), hardware);
+        return new NodeStatus(healthy, takesContainers, otherHealthReport, running, completed, measured, uploads);
     }
 }

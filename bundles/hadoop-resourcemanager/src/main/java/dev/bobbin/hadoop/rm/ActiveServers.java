@@ -16,16 +16,16 @@ import dev.bobbin.hadoop.rm.calls.SettingsInForce;
 import dev.bobbin.hadoop.rm.client.ApplicationMessages;
 import dev.bobbin.hadoop.rm.client.ClientService;
 import dev.bobbin.hadoop.rm.client.Intake;
-import dev.bobbin.hadoop.rm.master.MasterLauncher;
 import dev.bobbin.hadoop.rm.master.MasterRpc;
 import dev.bobbin.hadoop.rm.master.MasterSessions;
+import dev.bobbin.hadoop.rm.master.RpcMasterContainers;
 import dev.bobbin.hadoop.rm.tokens.ClientTokens;
+import dev.bobbin.hadoop.rm.tokens.HadoopDelegationTokens;
 import dev.bobbin.hadoop.rm.tokens.MasterKeys;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
-import dev.bobbin.hadoop.rm.tracker.Membership;
-import dev.bobbin.hadoop.rm.tracker.NodeSizes;
+import dev.bobbin.hadoop.rm.tracker.HadoopNodeLookups;
 import dev.bobbin.hadoop.rm.tracker.TrackerRpc;
 import dev.bobbin.hadoop.security.Callers;
 import dev.bobbin.hadoop.security.ProxyUserRules;
@@ -34,10 +34,17 @@ import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.label.LabelEditor;
 import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.master.MasterLauncher;
+import dev.bobbin.resourcemanager.master.MasterRegistry;
+import dev.bobbin.resourcemanager.membership.Membership;
+import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.NodeService;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
+import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -45,6 +52,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocolPB;
@@ -86,27 +94,27 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         resources = new ResourceCodec(() -> inForce.get().resourceTypes());
         Messages messages = new Messages(resources);
         callers = new Callers(hadoop, () -> inForce.get().aclsEnabled());
-        membership = new Membership(kernel, configuration);
+        membership = new Membership(kernel, archive, configuration, new HadoopNodeLookups(settings, hadoop));
 
         Runnable resume = archive.load();
         MasterKeys keys = MasterKeys.of(settings, timing, clock, archive.journal());
         MasterSecrets secrets = new MasterSecrets(keys.masters());
         NodeTokenIssuer nodeTokens = new NodeTokenIssuer(keys, resources, cluster, timing.containerExpiry(), clock);
         MasterSessions attempts = new MasterSessions(nodeTokens, secrets);
-        Optional<SecureMode> secure = SecureMode.start(configuration, timing, hadoop, archive);
-        secure.ifPresent(mode -> {
-            closers.push(mode::close);
-            kernel.run(k -> k.listen(mode.renewals()));
-        });
+        Optional<SecureMode> secure = SecureMode.start(configuration, archive.journal());
+        secure.ifPresent(mode -> closers.push(mode::close));
+        Optional<DelegationTokenRenewer> renewer = secure.map(mode -> startRenewer(timing));
         Optional<ClientTokens> clientTokens = secure.map(SecureMode::clients);
-        intake = new Intake(kernel, archive, messages, configuration, secure);
+        intake = new Intake(kernel, archive, messages, configuration, renewer);
         ApplicationMessages reports =
                 new ApplicationMessages(resources, secrets, clientTokens, Links.of(configuration), clock);
         ClientService clients = new ClientService(kernel, archive, callers, intake, reports, configuration, secure);
-        MasterRpc masters = new MasterRpc(kernel, archive, attempts, messages, clientTokens);
-        TrackerRpc tracker = new TrackerRpc(
-                kernel, nodeTokens, archive, membership, secure, timing.heartbeatInterval(), configuration, hadoop);
-        MasterLauncher launcher = new MasterLauncher(kernel, archive, attempts, nodeTokens, secrets, settings, hadoop);
+        MasterRpc masters = new MasterRpc(new MasterRegistry(kernel, archive), attempts, messages, clientTokens);
+        Consumer<ApplicationId> keepAlive = id -> renewer.ifPresent(started -> started.keepAlive(id));
+        NodeService nodes = new NodeRegistry(kernel, archive, membership, settings, inForce::get, keepAlive);
+        TrackerRpc tracker = new TrackerRpc(nodes, nodeTokens);
+        MasterLauncher launcher =
+                MasterLauncher.start(kernel, archive, new RpcMasterContainers(nodeTokens, secrets, hadoop), settings);
         closers.push(launcher::close);
 
         // No port answers until all are held.
@@ -133,12 +141,20 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
                 Endpoint.TRACKER,
                 service(
                         ResourceTrackerPB.class,
-                        tracker.calls(),
+                        tracker.calls(configuration),
                         YarnConfiguration.RM_RESOURCE_TRACKER_CLIENT_THREAD_COUNT)));
 
-        kernel.run(k -> List.of(attempts, launcher, tracker).forEach(k::listen));
+        kernel.run(k -> k.listen(attempts));
         resume.run();
         servers.forEach(RpcServer::start);
+    }
+
+    private DelegationTokenRenewer startRenewer(KernelSettings timing) {
+        DelegationTokenRenewer renewer = new DelegationTokenRenewer(
+                new HadoopDelegationTokens(hadoop), archive, timing, configuration.settings());
+        closers.push(renewer::close);
+        kernel.run(k -> k.listen(renewer));
+        return renewer;
     }
 
     private RpcServer.Service service(Class<?> protocol, BlockingService calls, String handlersKey) {
@@ -152,8 +168,8 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
                         archive,
                         callers,
                         refresher,
-                        new LabelChanges(kernel, labels),
-                        new NodeChanges(kernel, membership, resources),
+                        new LabelAdminRpc(new LabelEditor(kernel, labels, archive)),
+                        new NodeAdminRpc(membership, new Messages(resources)),
                         new Rules(port),
                         new Auditor(new AuditLog(configuration.stateDirectory())),
                         UserGroupInformation.getLoginUser().getShortUserName())
@@ -196,11 +212,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
 
     @Override
     public void refreshNodes(boolean isGraceful, OptionalInt timeoutSeconds) {
-        HadoopContext.run(() -> {
-            NodeSizes sizes = membership.readSizes();
-            membership.refresh(isGraceful, timeoutSeconds);
-            membership.use(sizes);
-        });
+        membership.refresh(isGraceful, timeoutSeconds);
     }
 
     @Override

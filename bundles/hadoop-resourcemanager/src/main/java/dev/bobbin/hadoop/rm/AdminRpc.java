@@ -47,8 +47,8 @@ record AdminRpc(
         ApplicationStore archive,
         Callers callers,
         Refresher refresher,
-        LabelChanges labels,
-        NodeChanges nodes,
+        LabelAdminRpc labels,
+        NodeAdminRpc nodes,
         Security security,
         Auditor audit,
         String daemonUser) {

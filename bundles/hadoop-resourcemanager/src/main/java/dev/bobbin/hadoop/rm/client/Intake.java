@@ -7,12 +7,11 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.hadoop.rm.calls.Messages;
-import dev.bobbin.hadoop.rm.calls.SubmissionContext;
-import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
+import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -25,7 +24,7 @@ public final class Intake {
     private final ApplicationStore archive;
     private final SubmissionReader reader;
     private final FormReader forms;
-    private final Optional<SecureMode> secure;
+    private final Optional<DelegationTokenRenewer> renewer;
     private final Backlog backlog = new Backlog();
 
     /** Make it before the kernel resumes, so that it counts the applications that are recovered. */
@@ -34,11 +33,11 @@ public final class Intake {
             ApplicationStore archive,
             Messages messages,
             Configuration configuration,
-            Optional<SecureMode> secure) {
+            Optional<DelegationTokenRenewer> renewer) {
         this.kernel = kernel;
         audit = new AuditLog(configuration.stateDirectory());
         this.archive = archive;
-        this.secure = secure;
+        this.renewer = renewer;
         reader = new SubmissionReader(messages, configuration.settings());
         forms = new FormReader(messages.resources());
         kernel.run(k -> k.listen(backlog));
@@ -46,8 +45,8 @@ public final class Intake {
 
     void submit(ApplicationSubmissionContextProto context, User user) throws YarnException, IOException {
         Submission submission = reader.read(context, user);
-        if (secure.isPresent()) {
-            secure.get().renewals().verify(new SubmissionContext(context));
+        if (renewer.isPresent()) {
+            renewer.get().verify(submission);
         }
         backlog.admit(submission, () -> {
             synchronized (this) {

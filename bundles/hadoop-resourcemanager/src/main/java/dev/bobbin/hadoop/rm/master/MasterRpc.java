@@ -3,7 +3,6 @@ package dev.bobbin.hadoop.rm.master;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Allocation;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.cluster.report.FinalStatus;
@@ -17,7 +16,7 @@ import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.MasterService;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,23 +51,17 @@ public final class MasterRpc {
 
     private static final int MOST_ROWS = 50_000;
 
-    private final ClusterLoop kernel;
-    private final ApplicationStore archive;
-    private final MasterSessions attempts;
+    private final MasterService masters;
+    private final MasterSessions sessions;
     private final Messages messages;
     private final SchedulingRequests requests;
     private final Optional<ClientTokens> clientTokens;
 
     public MasterRpc(
-            ClusterLoop kernel,
-            ApplicationStore archive,
-            MasterSessions attempts,
-            Messages messages,
-            Optional<ClientTokens> clientTokens) {
+            MasterService masters, MasterSessions sessions, Messages messages, Optional<ClientTokens> clientTokens) {
+        this.masters = masters;
+        this.sessions = sessions;
         this.clientTokens = clientTokens;
-        this.kernel = kernel;
-        this.archive = archive;
-        this.attempts = attempts;
         this.messages = messages;
         requests = new SchedulingRequests(messages);
     }
@@ -85,8 +78,8 @@ public final class MasterRpc {
         Map<Set<String>, Constraint> constraints = SchedulingRequests.registered(request.getPlacementConstraintsList());
         AttemptId attempt = attempt(caller());
         MasterAddress address = new MasterAddress(request.getHost(), request.getRpcPort(), request.getTrackingUrl());
-        RegisterApplicationMasterResponseProto response = attempts.session(attempt)
-                .register(() -> kernel.call(k -> k.masters().register(attempt, address, constraints)), archive::sync);
+        RegisterApplicationMasterResponseProto response =
+                sessions.of(attempt).register(() -> masters.register(attempt, address, constraints));
         return clientTokens
                 .map(tokens -> response.toBuilder()
                         .setClientToAmTokenMasterKey(tokens.keyOf(attempt))
@@ -98,11 +91,11 @@ public final class MasterRpc {
         AMRMTokenIdentifier caller = caller();
         AttemptId attempt = attempt(caller);
         List<UpdateContainerRequestProto> updates = request.getUpdateRequestsList();
-        return attempts.session(attempt)
+        return sessions.of(attempt)
                 .allocate(
                         request.getResponseId(),
                         caller.getKeyId(),
-                        () -> kernel.allocate(attempt, update(request)),
+                        () -> masters.allocate(attempt, update(request)),
                         allocation -> describe(allocation, updates));
     }
 
@@ -189,9 +182,7 @@ public final class MasterRpc {
             case APP_KILLED -> FinalStatus.KILLED;
             case APP_ENDED -> FinalStatus.ENDED;
         };
-        kernel.run(k -> k.masters().finish(attempt, status, request.getDiagnostics(), request.getTrackingUrl()));
-        // A master that has its answer deletes its staging files, after which no second attempt could run.
-        archive.sync();
+        masters.finish(attempt, status, request.getDiagnostics(), request.getTrackingUrl());
         return FinishApplicationMasterResponseProto.newBuilder()
                 .setIsUnregistered(true)
                 .build();

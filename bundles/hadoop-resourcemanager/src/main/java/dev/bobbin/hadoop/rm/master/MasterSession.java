@@ -6,11 +6,11 @@ import dev.bobbin.cluster.protocol.Allocation;
 import dev.bobbin.cluster.protocol.Registration;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.SubmissionContext;
-import dev.bobbin.hadoop.rm.calls.Turn;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.resourcemanager.service.HeartbeatOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -30,7 +30,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.RegisterApplicationMasterR
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SchedulerResourceTypes;
 import org.jspecify.annotations.Nullable;
 
-/** What one master has been told: the last response, and the tokens that it holds. Its calls take turns. */
+/** What one master has been told: the last response, and the tokens that it holds. It serves one call at a time. */
 final class MasterSession {
     private final AttemptId attempt;
     private final Submission submission;
@@ -43,7 +43,6 @@ final class MasterSession {
     private OptionalInt replacementKeyId = OptionalInt.empty();
     private Optional<LogAggregationContextProto> logs = Optional.empty();
     private int lastId;
-    private @Nullable Registration unanswered;
 
     /** Builds the last response again, which is many times the size of what it is made from. Null until the master registers. */
     private @Nullable Supplier<AllocateResponseProto> last;
@@ -67,18 +66,11 @@ final class MasterSession {
         this.secrets = secrets;
     }
 
-    /**
-     * Starts the conversation afresh, unless the kernel refuses the registration.
-     *
-     * @param store throws unless it is durable. The master then repeats the call, which the kernel would refuse
-     */
-    synchronized RegisterApplicationMasterResponseProto register(Supplier<Registration> kernel, Runnable store) {
-        Registration registration = unanswered == null ? kernel.get() : unanswered;
-        unanswered = registration;
-        store.run();
-        unanswered = null;
-        SubmissionContext plan = SubmissionContext.of(submission);
-        logs = plan.logs();
+    /** Starts the conversation afresh, unless the registration throws. */
+    synchronized RegisterApplicationMasterResponseProto register(Supplier<Registration> call) {
+        Registration registration = call.get();
+        SubmissionContext submitted = SubmissionContext.of(submission);
+        logs = submitted.logs();
         lastId = 0;
         last = AllocateResponseProto::getDefaultInstance;
         nodesWithToken.clear();
@@ -88,7 +80,7 @@ final class MasterSession {
                 .setQueue(registration.queue())
                 .setMaximumCapability(nodeTokens.resources().proto(registration.maximumAllocation()))
                 .addAllResourceTypes(nodeTokens.resources().typeInfo())
-                .addAllApplicationACLs(plan.master().getApplicationACLsList())
+                .addAllApplicationACLs(submitted.master().getApplicationACLsList())
                 .addSchedulerResourceTypes(SchedulerResourceTypes.MEMORY);
         if (registration.vcoresEnforced()) {
             response.addSchedulerResourceTypes(SchedulerResourceTypes.CPU);
@@ -117,7 +109,7 @@ final class MasterSession {
             throw new ApplicationMasterNotRegisteredException("The master of " + attempt + " must register first");
         }
 
-        return switch (Turn.of(requestId, lastId)) {
+        return switch (HeartbeatOrder.of(requestId, lastId)) {
             case REPEAT -> last.get();
             // Some clients read the expected id out of this message.
             case OUT_OF_STEP ->
@@ -126,7 +118,7 @@ final class MasterSession {
                                 Ids.record(attempt), lastId, requestId));
             case NEXT -> {
                 Allocation allocation = heartbeat.run();
-                lastId = Turn.after(lastId);
+                lastId = HeartbeatOrder.after(lastId);
                 last = response(allocation, describer, replacementToken(callerKeyId));
                 yield last.get();
             }

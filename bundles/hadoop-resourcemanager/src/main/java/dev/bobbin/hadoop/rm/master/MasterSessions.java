@@ -38,11 +38,7 @@ public final class MasterSessions implements ClusterListener {
         return numbers.updateAndGet(known -> known.under(nodeTokens.nodeKeyId()));
     }
 
-    boolean isLive(AttemptId attempt) {
-        return live.containsKey(attempt);
-    }
-
-    MasterSession session(AttemptId attempt) throws ApplicationAttemptNotFoundException {
+    MasterSession of(AttemptId attempt) throws ApplicationAttemptNotFoundException {
         MasterSession session = live.get(attempt);
         if (session == null) {
             throw new ApplicationAttemptNotFoundException("The attempt " + attempt + " has ended");

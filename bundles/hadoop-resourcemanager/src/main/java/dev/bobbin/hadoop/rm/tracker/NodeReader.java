@@ -6,31 +6,83 @@ import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.cluster.report.Utilisation;
+import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.resourcemanager.service.NodeHeartbeat;
+import dev.bobbin.resourcemanager.service.NodeLabelReport;
+import dev.bobbin.resourcemanager.service.NodeRegistration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStateProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.NodeLabelProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceUtilizationProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeStatusProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.LogAggregationReportProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NMContainerStatusProto;
+import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NodeAttributesProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NodeHeartbeatRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NodeLabelsProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.RegisterNodeManagerRequestProto;
 
-/** Reads what a node says of its health, its containers, its utilisation and its uploads. */
-final class NodeStatuses {
+/** Reads what a node says when it registers and in its heartbeats. */
+final class NodeReader {
     private static final int LONGEST_TEXT = 65_536;
 
-    private NodeStatuses() {}
+    private NodeReader() {}
 
-    static NodeStatus of(RegisterNodeManagerRequestProto request) {
+    /** Throws an {@link IllegalArgumentException} for an amount that it cannot convert. */
+    static NodeRegistration registration(RegisterNodeManagerRequestProto request, ResourceCodec resources) {
+        return new NodeRegistration(
+                Ids.of(request.getNodeId()),
+                request.getHttpPort(),
+                request.getNmVersion(),
+                resources.of(request.getResource()),
+                resources.unknownTypes(request.getResource()),
+                GpuSharing.isAnnounced(request.getPhysicalResource()),
+                labels(request.hasNodeLabels(), request.getNodeLabels(), true, request.getNodeAttributes()),
+                status(request),
+                request.getRunningApplicationsList().stream().map(Ids::of).collect(Collectors.toUnmodifiableSet()),
+                survivors(request, resources));
+    }
+
+    static NodeHeartbeat heartbeat(NodeHeartbeatRequestProto request) {
+        NodeStatusProto status = request.getNodeStatus();
+        return new NodeHeartbeat(
+                Ids.of(status.getNodeId()),
+                status.getResponseId(),
+                status(request),
+                labels(
+                        request.hasNodeLabels(),
+                        request.getNodeLabels(),
+                        request.hasNodeAttributes(),
+                        request.getNodeAttributes()),
+                status.getKeepAliveApplicationsCount() == 0
+                        ? List.of()
+                        : status.getKeepAliveApplicationsList().stream()
+                                .map(Ids::of)
+                                .toList());
+    }
+
+    private static NodeLabelReport labels(
+            boolean hasLabels, NodeLabelsProto labels, boolean hasAttributes, NodeAttributesProto attributes) {
+        return new NodeLabelReport(
+                hasLabels
+                        ? Optional.of(labels.getNodeLabelsList().stream()
+                                .map(NodeLabelProto::getName)
+                                .toList())
+                        : Optional.empty(),
+                hasAttributes ? Optional.of(Attributes.of(attributes.getNodeAttributesList())) : Optional.empty());
+    }
+
+    private static NodeStatus status(RegisterNodeManagerRequestProto request) {
         List<ContainerId> running = new ArrayList<>();
         List<Completion> completed = new ArrayList<>();
         for (NMContainerStatusProto container : request.getContainerStatusesList()) {
@@ -53,7 +105,7 @@ final class NodeStatuses {
     }
 
     /** The running containers, as their tokens describe them. */
-    static List<RunningContainer> survivors(RegisterNodeManagerRequestProto request, ResourceCodec resources) {
+    private static List<RunningContainer> survivors(RegisterNodeManagerRequestProto request, ResourceCodec resources) {
         return request.getContainerStatusesList().stream()
                 .filter(container -> container.getContainerState() != ContainerStateProto.C_COMPLETE)
                 .map(container -> new RunningContainer(
@@ -71,13 +123,13 @@ final class NodeStatuses {
     }
 
     /** The machine's memory and processors, which a node gives only when it registers. */
-    static Resources hardware(RegisterNodeManagerRequestProto request) {
+    private static Resources hardware(RegisterNodeManagerRequestProto request) {
         return Resources.of(
                 request.getPhysicalResource().getMemory(),
                 request.getPhysicalResource().getVirtualCores());
     }
 
-    static NodeStatus of(NodeHeartbeatRequestProto request, Resources hardware) {
+    private static NodeStatus status(NodeHeartbeatRequestProto request) {
         NodeStatusProto status = request.getNodeStatus();
         List<ContainerId> running = new ArrayList<>(status.getContainersStatusesCount());
         List<Completion> completed = new ArrayList<>();
@@ -92,7 +144,7 @@ final class NodeStatuses {
                 running.add(id);
             }
         }
-        return status(status, running, completed, hardware, request.getLogAggregationReportsForAppsList());
+        return status(status, running, completed, Resources.NONE, request.getLogAggregationReportsForAppsList());
     }
 
     private static NodeStatus status(
@@ -111,7 +163,7 @@ final class NodeStatuses {
                 running,
                 completed,
                 new Utilisation(load(status.getNodeUtilization()), load(status.getContainersUtilization()), hardware),
-                uploads.stream().map(NodeStatuses::upload).toList());
+                uploads.stream().map(NodeReader::upload).toList());
     }
 
     private static Utilisation.Load load(ResourceUtilizationProto load) {

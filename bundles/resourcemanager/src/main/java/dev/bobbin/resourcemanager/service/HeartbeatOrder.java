@@ -1,14 +1,14 @@
-package dev.bobbin.hadoop.rm.calls;
+package dev.bobbin.resourcemanager.service;
 
 /** Where a heartbeat stands, by the id of the last response that its sender has seen. */
-public enum Turn {
+public enum HeartbeatOrder {
     /** The sender has the last response. */
     NEXT,
     /** The last response was lost, and must be sent again. */
     REPEAT,
     OUT_OF_STEP;
 
-    public static Turn of(int requestId, int lastResponseId) {
+    public static HeartbeatOrder of(int requestId, int lastResponseId) {
         if (requestId == lastResponseId) {
             return NEXT;
         }

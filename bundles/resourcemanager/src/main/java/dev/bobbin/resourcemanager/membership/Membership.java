@@ -1,0 +1,167 @@
+package dev.bobbin.resourcemanager.membership;
+
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.NodeAdministration;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.port.NodeLookups;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.NodeAdminService;
+import dev.bobbin.resourcemanager.service.NodeSize;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Applies the operator's files about nodes: which may belong to the cluster, and how large they count as. Thread-safe. */
+public final class Membership implements NodeAdminService {
+    private static final String TIMEOUT = "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs";
+    private static final String AWAITS_APPLICATIONS =
+            "yarn.resourcemanager.decommissioning-nodes-watcher.wait-for-applications";
+
+    private final ClusterLoop loop;
+    private final ApplicationStore store;
+    private final Configuration configuration;
+    private final NodeLookups lookups;
+    private volatile NodeAdmission admission;
+    private volatile Map<NodeId, NodeSize> sizes;
+
+    public Membership(ClusterLoop loop, ApplicationStore store, Configuration configuration, NodeLookups lookups) {
+        this.loop = loop;
+        this.store = store;
+        this.configuration = configuration;
+        this.lookups = lookups;
+        admission = new NodeAdmission(configuration, lookups);
+        sizes = DynamicResources.read(configuration);
+    }
+
+    /**
+     * Lets a node register, and returns its rack. One that is being decommissioned may register, so that its work outlives a
+     * restart of either daemon.
+     *
+     * @throws KernelException if it may not
+     */
+    String admit(NodeId node, String version) {
+        Optional<String> objection = objection(node, version);
+        if (objection.isPresent()) {
+            throw new KernelException(KernelException.Fault.INVALID_REQUEST, objection.get());
+        }
+        return lookups.rackOf(node.host());
+    }
+
+    private Optional<String> objection(NodeId node, String version) {
+        NodeAdmission rules = admission;
+        Optional<String> unknown = rules.objectionToName(node.host());
+        if (unknown.isPresent()) {
+            return unknown;
+        }
+        Optional<String> unlisted = rules.objectionToHost(node.host());
+        if (unlisted.isEmpty()) {
+            // The files may have changed while no ResourceManager ran.
+            control(nodes -> nodes.recommission(node));
+        }
+        Optional<String> objection =
+                unlisted.filter(unused -> !draining().contains(node)).or(() -> rules.objectionToVersion(version));
+        if (objection.isPresent()) {
+            control(nodes -> nodes.decommission(node));
+        }
+        return objection;
+    }
+
+    /** Gives a registered node the size that the file has for it, if any. */
+    void applySize(Cluster cluster, NodeId node) {
+        NodeSize size = sizes.get(node);
+        if (size != null) {
+            cluster.nodeControl().resize(node, size.amounts(), size.overcommit());
+        }
+    }
+
+    @Override
+    public void refreshHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
+        useHosts(isGraceful, timeoutSeconds);
+        store.settle();
+    }
+
+    @Override
+    public void refreshSizes() {
+        useSizes(DynamicResources.read(configuration.reloaded()));
+        store.settle();
+    }
+
+    @Override
+    public void refresh(boolean isGraceful, OptionalInt timeoutSeconds) {
+        Map<NodeId, NodeSize> next = DynamicResources.read(configuration.reloaded());
+        useHosts(isGraceful, timeoutSeconds);
+        useSizes(next);
+        store.settle();
+    }
+
+    private synchronized void useHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
+        Configuration onDisk = configuration.reloaded();
+        NodeAdmission next = new NodeAdmission(onDisk, lookups);
+        int usual = timeoutSeconds.orElseGet(
+                () -> (int) onDisk.settings().integer(TIMEOUT, 3600, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        boolean awaitsApplications = onDisk.settings().flag(AWAITS_APPLICATIONS, true);
+        NodeAdmission former = admission;
+        admission = next;
+        // Those that drain already keep their deadlines, unless they are given a new time-out.
+        Set<NodeId> timed = timeoutSeconds.isPresent() ? Set.of() : Set.copyOf(draining());
+        for (NodeId node : members()) {
+            String host = node.host();
+            if (next.objectionToHost(host).isEmpty()) {
+                control(nodes -> nodes.recommission(node));
+            } else if (!isGraceful) {
+                control(nodes -> nodes.decommission(node));
+            } else if (!timed.contains(node) || !next.timeoutOf(host).equals(former.timeoutOf(host))) {
+                int seconds = next.timeoutOf(host).orElse(usual);
+                Optional<Duration> timeout = seconds < 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(seconds));
+                control(nodes -> nodes.drain(node, timeout, awaitsApplications));
+            }
+        }
+    }
+
+    private void useSizes(Map<NodeId, NodeSize> next) {
+        sizes = next;
+        loop.run(cluster -> cluster.reports().nodes().stream()
+                .filter(node -> node.state().isLive())
+                .forEach(node -> applySize(cluster, node.spec().id())));
+    }
+
+    @Override
+    public List<NodeId> draining() {
+        return loop.call(cluster -> cluster.nodeControl().draining());
+    }
+
+    @Override
+    public void decommissionDraining() {
+        control(nodes -> nodes.draining().forEach(nodes::decommission));
+        store.settle();
+    }
+
+    @Override
+    public void resize(Map<NodeId, NodeSize> changes) {
+        Set<NodeId> members = Set.copyOf(members());
+        for (NodeId node : changes.keySet()) {
+            if (!members.contains(node)) {
+                throw new KernelException(
+                        KernelException.Fault.INVALID_REQUEST,
+                        "The cluster has no live node " + node + ". See: yarn node -list");
+            }
+        }
+        control(nodes -> changes.forEach((node, size) -> nodes.resize(node, size.amounts(), size.overcommit())));
+        store.settle();
+    }
+
+    private List<NodeId> members() {
+        return loop.call(cluster -> cluster.nodeControl().members());
+    }
+
+    private void control(Consumer<NodeAdministration> change) {
+        loop.run(cluster -> change.accept(cluster.nodeControl()));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.bobbin.resourcemanager.membership;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.NodeOrders;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.HeartbeatOrder;
+import dev.bobbin.resourcemanager.service.HeartbeatReply;
+import dev.bobbin.resourcemanager.service.NodeFeedback;
+import dev.bobbin.resourcemanager.service.NodeHeartbeat;
+import dev.bobbin.resourcemanager.service.NodeRegistration;
+import dev.bobbin.resourcemanager.service.NodeService;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The registered nodes, each with the last reply to its heartbeats. Thread-safe. */
+public final class NodeRegistry implements NodeService {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeRegistry.class);
+
+    private final ClusterLoop loop;
+    private final ApplicationStore store;
+    private final Membership membership;
+    private final Supplier<KernelSettings> inForce;
+    private final Consumer<ApplicationId> keepAlive;
+    private final boolean nodesNamePartitions;
+
+    /** What a node that has just registered counts as having seen. */
+    private final HeartbeatReply.Normal firstReply;
+
+    private final Map<NodeId, Session> sessions = new ConcurrentHashMap<>();
+
+    /**
+     * Starts with no node.
+     *
+     * @param inForce the cluster's settings, without a turn on its thread
+     * @param keepAlive is told of each application whose tokens a node still needs
+     */
+    public NodeRegistry(
+            ClusterLoop loop,
+            ApplicationStore store,
+            Membership membership,
+            Settings settings,
+            Supplier<KernelSettings> inForce,
+            Consumer<ApplicationId> keepAlive) {
+        this.loop = loop;
+        this.store = store;
+        this.membership = membership;
+        this.inForce = inForce;
+        this.keepAlive = keepAlive;
+        nodesNamePartitions = CheckedLabels.areDistributed(settings);
+        firstReply = new HeartbeatReply.Normal(
+                0,
+                inForce.get().heartbeatInterval(),
+                new NodeOrders(List.of(), List.of(), List.of(), List.of()),
+                Optional.empty());
+        loop.run(cluster -> cluster.listen(new ClusterListener() {
+            @Override
+            public void nodeRemoved(NodeId node) {
+                sessions.remove(node);
+            }
+        }));
+    }
+
+    @Override
+    public NodeFeedback register(NodeRegistration request) {
+        NodeId node = request.node();
+        CheckedLabels labels = CheckedLabels.of(request.labels(), nodesNamePartitions);
+        NodeSpec spec = new NodeSpec(
+                node,
+                request.httpPort(),
+                membership.admit(node, request.version()),
+                labels.partition().orElse(PartitionView.DEFAULT),
+                request.capacity(),
+                request.version(),
+                labels.attributes().orElse(Map.of()),
+                request.sharesGpus());
+        Session session = new Session(request);
+        NodeStatus status = session.complete(request.status());
+        NodeFeedback feedback = labels.feedback(loop.call(cluster -> {
+            cluster.nodes().register(spec, status, request.applications(), request.survivors());
+            membership.applySize(cluster, node);
+            return cluster.labels().current();
+        }));
+        // The next ResourceManager must know to wait for this node, and for how long it has been draining.
+        store.trySync();
+        sessions.put(node, session);
+        if (request.unknownTypes().isEmpty()) {
+            return feedback;
+        }
+        String warning = "The node " + node + " offers " + session.unusable();
+        LOG.warn("{}", warning);
+        return new NodeFeedback(feedback.isLabelAccepted(), feedback.areAttributesAccepted(), warning);
+    }
+
+    @Override
+    public HeartbeatReply heartbeat(NodeHeartbeat heartbeat) {
+        heartbeat.keepAlive().forEach(keepAlive);
+        Session session = sessions.get(heartbeat.node());
+        return session == null ? resync(heartbeat, "it is not registered") : session.heartbeat(heartbeat);
+    }
+
+    @Override
+    public void unregister(NodeId node) {
+        loop.run(cluster -> cluster.nodes().unregister(node));
+    }
+
+    private static HeartbeatReply resync(NodeHeartbeat heartbeat, String reason) {
+        String message = "The node " + heartbeat.node() + " must register again: " + reason;
+        LOG.info("{}", message);
+        return new HeartbeatReply.Resync(message);
+    }
+
+    /** Takes the labels and attributes of a heartbeat, which has them only when they are due. */
+    private Optional<NodeFeedback> relabel(NodeHeartbeat heartbeat) {
+        CheckedLabels labels = CheckedLabels.of(heartbeat.labels(), nodesNamePartitions);
+        if (labels.equals(CheckedLabels.NONE)) {
+            return Optional.empty();
+        }
+        return Optional.of(labels.feedback(loop.call(cluster -> {
+            cluster.nodes().describe(heartbeat.node(), labels.partition(), labels.attributes());
+            return cluster.labels().current();
+        })));
+    }
+
+    /** One registration's heartbeats, which are served one at a time. */
+    private final class Session {
+        private final List<String> unknownTypes;
+        private final Resources hardware;
+        private HeartbeatReply.Normal last = firstReply;
+
+        Session(NodeRegistration registration) {
+            unknownTypes = registration.unknownTypes();
+            hardware = registration.status().utilisation().hardware();
+        }
+
+        synchronized HeartbeatReply heartbeat(NodeHeartbeat heartbeat) {
+            return switch (HeartbeatOrder.of(heartbeat.responseId(), last.responseId())) {
+                case NEXT -> next(heartbeat);
+                case REPEAT -> last;
+                case OUT_OF_STEP ->
+                    resync(
+                            heartbeat,
+                            "it has seen response " + heartbeat.responseId() + ", and the last was "
+                                    + last.responseId());
+            };
+        }
+
+        private HeartbeatReply next(NodeHeartbeat heartbeat) {
+            for (String type : unknownTypes) {
+                if (inForce.get().resourceTypes().indexOf(type).isPresent()) {
+                    return resync(heartbeat, "a resource type that it offers has been declared");
+                }
+            }
+            NodeStatus status = complete(heartbeat.status());
+            Optional<NodeOrders> orders = loop.call(cluster -> cluster.nodes().heartbeat(heartbeat.node(), status));
+            if (orders.isEmpty()) {
+                return resync(heartbeat, "it has expired");
+            }
+            last = new HeartbeatReply.Normal(
+                    HeartbeatOrder.after(last.responseId()), last.interval(), orders.get(), relabel(heartbeat));
+            return last;
+        }
+
+        /** Adds what is known from the registration. The health report is the one text about a node that every tool shows. */
+        NodeStatus complete(NodeStatus status) {
+            String health = status.healthReport();
+            if (!unknownTypes.isEmpty()) {
+                health += (health.isEmpty() ? "" : "; ") + "Offers " + unusable();
+            }
+            return status.with(health, hardware);
+        }
+
+        String unusable() {
+            return String.join(" and ", unknownTypes)
+                    + ", which nobody can ask for until the ResourceManager's resource-types.xml declares it";
+        }
+    }
+}
