@@ -31,6 +31,7 @@
     <module>bundles/hadoop-node</module>
     <module>bundles/store-sqlite</module>
     <module>bundles/store-zookeeper</module>
+    <module>bundles/client</module>
     <module>bundles/web</module>
     <module>bundles/simulator</module>
     <module>bundles/cli</module>
@@ -134,6 +135,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-web</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

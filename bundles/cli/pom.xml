@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-kernel</artifactId>
     </dependency>
     <dependency>

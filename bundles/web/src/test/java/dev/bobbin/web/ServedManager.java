@@ -1,6 +1,7 @@
 package dev.bobbin.web;
 
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
@@ -11,8 +12,7 @@ import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.testkit.TestCluster;
-import dev.bobbin.web.api.AdminToken;
-import dev.bobbin.web.api.UserTokens;
+import dev.bobbin.web.access.UserTokens;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
-import dev.bobbin.web.api.DevicesInfo;
+import dev.bobbin.client.model.DevicesInfo;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.web.api.ApplicationInfo;
+import dev.bobbin.client.model.ApplicationInfo;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Callable;

@@ -3,7 +3,7 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
-import dev.bobbin.web.api.NodeInfo;
+import dev.bobbin.client.model.NodeInfo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.web.api.NodeInfo;
+import dev.bobbin.client.model.NodeInfo;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

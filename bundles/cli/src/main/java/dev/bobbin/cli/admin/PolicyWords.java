@@ -2,8 +2,8 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
-import dev.bobbin.web.api.HistoryInfo;
-import dev.bobbin.web.api.SwapInfo;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.SwapInfo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

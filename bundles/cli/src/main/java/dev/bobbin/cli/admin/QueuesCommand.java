@@ -4,7 +4,7 @@ import dev.bobbin.cli.kit.Amounts;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
-import dev.bobbin.web.api.QueueInfo;
+import dev.bobbin.client.model.QueueInfo;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -2,8 +2,8 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.web.api.RefreshInfo;
-import dev.bobbin.web.api.RefreshPreviewInfo;
+import dev.bobbin.client.model.RefreshInfo;
+import dev.bobbin.client.model.RefreshPreviewInfo;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;

@@ -3,7 +3,7 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
-import dev.bobbin.web.api.TokenInfo;
+import dev.bobbin.client.model.TokenInfo;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package dev.bobbin.cli.kit;
 
+import dev.bobbin.client.ClusterClient;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.web.api.ClusterClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.bobbin.cli.kit;
 
-import dev.bobbin.web.api.Documents;
+import dev.bobbin.client.PrettyJson;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -29,7 +29,7 @@ public final class Output {
      * @param text the same for people, without a final line break
      */
     public void print(Object report, Supplier<String> text) throws IOException {
-        Objects.requireNonNull(command).commandLine().getOut().println(isJson ? Documents.pretty(report) : text.get());
+        Objects.requireNonNull(command).commandLine().getOut().println(isJson ? PrettyJson.pretty(report) : text.get());
     }
 
     public boolean isJson() {

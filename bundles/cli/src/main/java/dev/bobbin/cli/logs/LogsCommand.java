@@ -5,16 +5,16 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.logs.LogSearch.Place;
+import dev.bobbin.client.ClusterClient;
+import dev.bobbin.client.NodeClient;
+import dev.bobbin.client.PrettyJson;
+import dev.bobbin.client.RestException;
+import dev.bobbin.client.Transport;
+import dev.bobbin.client.model.ApplicationInfo;
+import dev.bobbin.client.model.ContainerLogs;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.LogReader;
 import dev.bobbin.hadoop.client.YarnClients;
-import dev.bobbin.web.api.ApplicationInfo;
-import dev.bobbin.web.api.ClusterClient;
-import dev.bobbin.web.api.ContainerLogs;
-import dev.bobbin.web.api.Documents;
-import dev.bobbin.web.api.NodeClient;
-import dev.bobbin.web.api.RestException;
-import dev.bobbin.web.api.Transport;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -92,7 +92,7 @@ public final class LogsCommand implements Callable<Integer> {
                 warning -> line.getErr().println("warning: " + warning));
         if (isJson) {
             line.getOut()
-                    .println(Documents.pretty(sizes.entrySet().stream()
+                    .println(PrettyJson.pretty(sizes.entrySet().stream()
                             .map(each -> new ContainerLogs(each.getKey(), each.getValue()))
                             .toList()));
         }

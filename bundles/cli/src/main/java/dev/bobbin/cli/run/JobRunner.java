@@ -2,13 +2,13 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.client.Transport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.hadoop.client.ApplicationMaster;
 import dev.bobbin.hadoop.client.ApplicationSpec;
 import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
 import dev.bobbin.hadoop.client.YarnClients;
-import dev.bobbin.web.api.Transport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

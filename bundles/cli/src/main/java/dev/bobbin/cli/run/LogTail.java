@@ -1,7 +1,7 @@
 package dev.bobbin.cli.run;
 
+import dev.bobbin.client.Transport;
 import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
-import dev.bobbin.web.api.Transport;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.run.Audience.Channel;
+import dev.bobbin.client.Transport;
 import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
-import dev.bobbin.web.api.Transport;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

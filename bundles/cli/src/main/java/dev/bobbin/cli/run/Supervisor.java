@@ -2,6 +2,7 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cli.run.Tasks.Task;
+import dev.bobbin.client.Transport;
 import dev.bobbin.hadoop.client.ApplicationMaster;
 import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
 import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
@@ -9,7 +10,6 @@ import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
 import dev.bobbin.hadoop.client.ApplicationMaster.News;
 import dev.bobbin.hadoop.client.ContainerGroup;
 import dev.bobbin.hadoop.client.UnmanagedApplication;
-import dev.bobbin.web.api.Transport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,9 +2,9 @@ package dev.bobbin.cli.waiting;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
+import dev.bobbin.client.FitRequest;
+import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.cluster.report.FitQuery;
-import dev.bobbin.web.api.FitInfo;
-import dev.bobbin.web.api.FitRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.bobbin.cli.waiting;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.web.api.FitRequest;
+import dev.bobbin.client.FitRequest;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.bobbin.cli.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.web.api.Transport;
+import dev.bobbin.client.Transport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,13 +1,13 @@
 package dev.bobbin.web.access;
 
-import dev.bobbin.web.api.NodePass;
-import dev.bobbin.web.api.SessionInfo;
+import dev.bobbin.client.model.SessionInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Gate;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.token.NodePasses;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  *
  * @param signOut ends what a user's browsers have been given
  */
-public record AccessApi(Permissions permissions, Gate gate, NodePass passes, Consumer<String> signOut) {
+public record AccessApi(Permissions permissions, Gate gate, NodePasses passes, Consumer<String> signOut) {
     private static final Duration USUAL_VALIDITY = Duration.ofDays(30);
     private static final Duration LONGEST_VALIDITY = Duration.ofDays(3660);
     private static final int LONGEST_NAME = 256;

@@ -1,7 +1,7 @@
 package dev.bobbin.web.http;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.web.api.Signer;
+import dev.bobbin.web.token.Signer;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

@@ -2,15 +2,15 @@ package dev.bobbin.web.node;
 
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.client.model.DevicesInfo;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodePlugins;
-import dev.bobbin.web.api.DevicesInfo;
-import dev.bobbin.web.api.PluginInfo;
 import dev.bobbin.web.http.Call;
+import dev.bobbin.web.http.PluginInfos;
 import dev.bobbin.web.http.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -93,7 +93,7 @@ final class DeviceApi {
         DeviceStatus status = node.devices();
         return new Reply.Value(offers.stream()
                 .filter(offer -> offer.kind() == PluginKind.DEVICE)
-                .map(offer -> PluginInfo.of(offer, status.runs(offer)))
+                .map(offer -> PluginInfos.of(offer, status.runs(offer)))
                 .toList());
     }
 }

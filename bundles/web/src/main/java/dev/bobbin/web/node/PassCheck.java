@@ -1,13 +1,13 @@
 package dev.bobbin.web.node;
 
+import dev.bobbin.client.ClusterClient;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Managers;
-import dev.bobbin.web.api.ClusterClient;
-import dev.bobbin.web.api.NodePass;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Gate;
 import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
@@ -44,7 +44,7 @@ public final class PassCheck implements Gate.Keeper {
     }
 
     private boolean isGood(String pass) {
-        if (!NodePass.isWellFormed(pass)) {
+        if (!NodePasses.isWellFormed(pass)) {
             return false;
         }
         // Otherwise the address is the default one on loopback, where any program of this host may listen.

@@ -5,7 +5,7 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.web.api.KeyStores;
+import dev.bobbin.config.KeyStores;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;

@@ -2,11 +2,11 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.resourcemanager.label.LabelStore;
-import dev.bobbin.web.api.PartitionInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.NodeNames;
 import dev.bobbin.web.http.Reply;

@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.LogStatus;
@@ -8,7 +9,6 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.web.access.Permissions;
-import dev.bobbin.web.api.LogsInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;

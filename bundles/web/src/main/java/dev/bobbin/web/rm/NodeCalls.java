@@ -1,11 +1,11 @@
 package dev.bobbin.web.rm;
 
+import dev.bobbin.client.NodeClient;
+import dev.bobbin.client.RestException;
+import dev.bobbin.client.Transport;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.web.api.NodeClient;
-import dev.bobbin.web.api.NodePass;
-import dev.bobbin.web.api.RestException;
-import dev.bobbin.web.api.Transport;
 import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import org.eclipse.jetty.http.HttpStatus;
@@ -15,14 +15,14 @@ final class NodeCalls {
     private static final int AT_ONCE = 16;
 
     private final Transport transport;
-    private final NodePass passes;
+    private final NodePasses passes;
     private final Semaphore places = new Semaphore(AT_ONCE);
 
     interface Question<T> {
         T ask(NodeClient node) throws IOException;
     }
 
-    NodeCalls(Transport transport, NodePass passes) {
+    NodeCalls(Transport transport, NodePasses passes) {
         this.transport = transport;
         this.passes = passes;
     }

@@ -2,6 +2,10 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.RefreshInfo;
+import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
@@ -13,13 +17,9 @@ import dev.bobbin.resourcemanager.policy.InForce;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.Refresh;
 import dev.bobbin.resourcemanager.policy.Swap;
-import dev.bobbin.web.api.HistoryInfo;
-import dev.bobbin.web.api.PluginInfo;
-import dev.bobbin.web.api.PolicyInfo;
-import dev.bobbin.web.api.RefreshInfo;
-import dev.bobbin.web.api.SwapInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.PluginInfos;
 import dev.bobbin.web.http.Reply;
 import java.io.IOException;
 import java.util.List;
@@ -141,7 +141,7 @@ final class PolicyApi {
     private Reply describe(List<AvailablePlugin> offers) {
         InForce inForce = policies.inForce();
         return new Reply.Value(offers.stream()
-                .map(offer -> PluginInfo.of(offer, inForce.runs(offer) || inForce.hasQueuesOf(offer)))
+                .map(offer -> PluginInfos.of(offer, inForce.runs(offer) || inForce.hasQueuesOf(offer)))
                 .toList());
     }
 }

@@ -1,13 +1,12 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.client.Transport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.web.access.AccessApi;
 import dev.bobbin.web.access.Permissions;
-import dev.bobbin.web.api.NodePass;
-import dev.bobbin.web.api.Transport;
 import dev.bobbin.web.console.Console;
 import dev.bobbin.web.console.OpenApi;
 import dev.bobbin.web.hadoop.HadoopRoutes;
@@ -16,6 +15,7 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.metrics.ClusterMetrics;
 import dev.bobbin.web.proxy.ApplicationProxy;
+import dev.bobbin.web.token.NodePasses;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class ResourceManagerRoutes implements AutoCloseable {
     private final Configuration configuration;
     private final ActiveManager manager;
     private final Permissions permissions;
-    private final NodePass passes = new NodePass(InstantSource.system());
+    private final NodePasses passes = new NodePasses(InstantSource.system());
     private final NodeCalls nodeCalls;
     private final Sampler sampler;
     private final List<Route> routes = new ArrayList<>();

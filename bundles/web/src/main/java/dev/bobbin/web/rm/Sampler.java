@@ -1,10 +1,10 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.client.model.OverviewInfo;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.web.api.OverviewInfo;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.Reply;
 import java.time.Duration;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.KeyStores;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.web.api.KeyStores;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;

@@ -1,0 +1,277 @@
+package dev.bobbin.client;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.client.model.ApplicationInfo;
+import dev.bobbin.client.model.ContainerInfo;
+import dev.bobbin.client.model.ExplanationInfo;
+import dev.bobbin.client.model.FitInfo;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.NodeInfo;
+import dev.bobbin.client.model.PartitionInfo;
+import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.QueueInfo;
+import dev.bobbin.client.model.RefreshInfo;
+import dev.bobbin.client.model.RefreshPreviewInfo;
+import dev.bobbin.client.model.ShadowInfo;
+import dev.bobbin.client.model.SwapInfo;
+import dev.bobbin.client.model.TokenInfo;
+import dev.bobbin.config.AdminToken;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Links;
+import dev.bobbin.config.Protection;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a ResourceManager's routes. Refusals and failures to connect are {@link RestException}s. */
+public final class ClusterClient {
+    private static final byte[] NO_BODY = new byte[0];
+
+    private final List<RestClient> managers;
+    private final Path stateDirectory;
+    private final Transport transport;
+    private final Protection protection;
+    private final Optional<String> ownToken = Optional.ofNullable(System.getenv("BOBBIN_TOKEN"))
+            .map(String::strip)
+            .filter(token -> !token.isEmpty());
+    private @Nullable RestClient active;
+
+    /** A client of the cluster that a configuration describes. It proves its user by {@code BOBBIN_TOKEN}, the administrator's token or a Kerberos ticket. */
+    public ClusterClient(Configuration configuration) {
+        String remedy = "That address is from " + configuration.directory()
+                + ". Start the cluster ('bobbin local' runs one here), or name another with --conf.";
+        transport = Transport.of(configuration);
+        protection = configuration.protection();
+        managers = configuration.addresses(Endpoint.WEB).stream()
+                .map(web ->
+                        new RestClient(transport, Optional.empty(), "ResourceManager", Links.authority(web), remedy))
+                .toList();
+        stateDirectory = configuration.stateDirectory();
+    }
+
+    /** A client of the node whose web routes are at {@code host:port}. */
+    public NodeClient node(String httpAddress) {
+        return new NodeClient(transport, httpAddress);
+    }
+
+    /** The active ResourceManager, which is looked for once. */
+    private synchronized RestClient anonymous() throws IOException {
+        if (active == null) {
+            active = managers.size() == 1 ? managers.get(0) : RestClient.activeOf(managers);
+        }
+        return active;
+    }
+
+    /** For reading, which needs a token only where it is restricted. */
+    private RestClient rest() throws IOException {
+        if (ownToken.isPresent()) {
+            return anonymous().with(ownToken.get());
+        }
+        boolean isRestricted = protection.usesKerberos() || protection.appliesAcls();
+        return isRestricted && Files.isReadable(AdminToken.file(stateDirectory))
+                ? anonymous().with(AdminToken.read(stateDirectory))
+                : anonymous();
+    }
+
+    /** The live applications and the remembered finished ones, in order of submission. */
+    public List<ApplicationInfo> applications() throws IOException {
+        return List.of(rest().get("/apps", ApplicationInfo[].class));
+    }
+
+    public ApplicationInfo application(ApplicationId id) throws IOException {
+        return rest().get("/apps/" + id, ApplicationInfo.class);
+    }
+
+    public List<ContainerInfo> containers(ApplicationId id) throws IOException {
+        return List.of(rest().get("/apps/" + id + "/containers", ContainerInfo[].class));
+    }
+
+    public ExplanationInfo explain(ApplicationId id) throws IOException {
+        return rest().get("/apps/" + id + "/waits", ExplanationInfo.class);
+    }
+
+    public FitInfo fit(FitRequest job) throws IOException {
+        return rest().get("/fit?" + job.query(), FitInfo.class);
+    }
+
+    /** The {@code host:port} of each node on which an application has had containers, for a {@link NodeClient}. */
+    public List<String> nodesUsedBy(ApplicationId id) throws IOException {
+        return List.of(rest().get("/apps/" + id + "/nodes", String[].class));
+    }
+
+    public List<NodeInfo> nodes() throws IOException {
+        return List.of(rest().get("/nodes", NodeInfo[].class));
+    }
+
+    /** All queues of a partition, in tree order. */
+    public List<QueueInfo> queues(String partition) throws IOException {
+        return List.of(rest().get("/queues?partition=" + RestClient.escape(partition), QueueInfo[].class));
+    }
+
+    /** Has the ResourceManager read its lists of hosts again, and returns the nodes. */
+    public List<NodeInfo> refreshNodes(boolean isGraceful, Optional<Integer> timeoutSeconds) throws IOException {
+        return List.of(change(
+                "POST",
+                "/nodes/refresh?graceful=" + isGraceful
+                        + timeoutSeconds.map(seconds -> "&timeout=" + seconds).orElse(""),
+                NO_BODY,
+                NodeInfo[].class));
+    }
+
+    public List<PartitionInfo> partitions() throws IOException {
+        return List.of(rest().get("/partitions", PartitionInfo[].class));
+    }
+
+    public void addLabel(String label, boolean isExclusive) throws IOException {
+        change(
+                "PUT",
+                "/partitions/" + RestClient.escape(label) + "?exclusive=" + isExclusive,
+                NO_BODY,
+                PartitionInfo[].class);
+    }
+
+    public void removeLabel(String label) throws IOException {
+        change("DELETE", "/partitions/" + RestClient.escape(label), NO_BODY, PartitionInfo[].class);
+    }
+
+    /** Moves a node, or all the nodes of a host, to a partition. */
+    public void assign(String node, String partition) throws IOException {
+        String path = "/nodes/" + RestClient.escape(node) + "/partition";
+        if (partition.isEmpty()) {
+            change("DELETE", path, NO_BODY, PartitionInfo[].class);
+        } else {
+            change("PUT", path, RestClient.MAPPER.writeValueAsBytes(Map.of("name", partition)), PartitionInfo[].class);
+        }
+    }
+
+    public PolicyInfo policies() throws IOException {
+        return rest().get("/policies", PolicyInfo.class);
+    }
+
+    public List<PluginInfo> plugins() throws IOException {
+        return List.of(rest().get("/plugins", PluginInfo[].class));
+    }
+
+    /** Kills an application unless it has ended, and returns what became of it. */
+    public ApplicationInfo kill(ApplicationId id) throws IOException {
+        return change("POST", "/apps/" + id + "/kill", NO_BODY, ApplicationInfo.class);
+    }
+
+    /** Makes the ResourceManager read its own configuration directory again. */
+    public RefreshInfo refresh(String reason) throws IOException {
+        return change("POST", "/refresh" + because(reason), NO_BODY, RefreshInfo.class);
+    }
+
+    public RefreshPreviewInfo dryRunOfRefresh() throws IOException {
+        return change("POST", "/refresh/dry-run", NO_BODY, RefreshPreviewInfo.class);
+    }
+
+    public SwapInfo use(PluginKind kind, String name, String reason) throws IOException {
+        return change(
+                "PUT",
+                "/policies/" + kind.label() + because(reason),
+                RestClient.MAPPER.writeValueAsBytes(Map.of("name", name)),
+                SwapInfo.class);
+    }
+
+    /** Goes back one step in one kind, or in those that were changed last. */
+    public List<SwapInfo> rollback(Optional<PluginKind> kind, String reason) throws IOException {
+        String path = "/policies" + kind.map(one -> "/" + one.label()).orElse("") + "/rollback";
+        return List.of(change("POST", path + because(reason), NO_BODY, SwapInfo[].class));
+    }
+
+    /** The latest events, oldest first. */
+    public List<HistoryInfo> history(int limit) throws IOException {
+        return List.of(rest().get("/policies/history?limit=" + limit, HistoryInfo[].class));
+    }
+
+    public PreviewInfo dryRun(PluginKind kind, String name) throws IOException {
+        return change("POST", policy(kind, name) + "/dry-run", NO_BODY, PreviewInfo.class);
+    }
+
+    public ShadowInfo startShadow(PluginKind kind, String name) throws IOException {
+        return change("POST", policy(kind, name) + "/shadow", NO_BODY, ShadowInfo.class);
+    }
+
+    public ShadowInfo shadow() throws IOException {
+        return rest().get("/policies/shadow", ShadowInfo.class);
+    }
+
+    public ShadowInfo stopShadow() throws IOException {
+        return change("DELETE", "/policies/shadow", NO_BODY, ShadowInfo.class);
+    }
+
+    private static String policy(PluginKind kind, String name) {
+        return "/policies/" + kind.label() + "/" + RestClient.escape(name.strip());
+    }
+
+    /** For the history. */
+    private static String because(String reason) {
+        return "?reason=" + RestClient.escape(reason);
+    }
+
+    /** Installs a bundle, and returns the plugins that it offers. */
+    public List<PluginInfo> install(byte[] jar, String reason) throws IOException {
+        // A refusal in the middle of an upload would reach us only as a broken connection.
+        checkToken();
+        return List.of(change("POST", "/plugins" + because(reason), jar, PluginInfo[].class));
+    }
+
+    /** Removes a bundle, and returns the plugins that went with it. */
+    public List<PluginInfo> remove(String name, String reason) throws IOException {
+        return List.of(
+                change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), NO_BODY, PluginInfo[].class));
+    }
+
+    /** Throws unless the caller is the administrator. */
+    public void checkToken() throws IOException {
+        change("POST", "/token/check", NO_BODY, Boolean.class);
+    }
+
+    public TokenInfo issueToken(String user, Duration validity) throws IOException {
+        return change(
+                "POST",
+                "/tokens/" + RestClient.escape(user) + "?seconds=" + validity.toSeconds(),
+                NO_BODY,
+                TokenInfo.class);
+    }
+
+    /** The administrator's authority, for a few minutes, on the node whose web routes are at {@code host:port}. */
+    public String passFor(String address) throws IOException {
+        return change("POST", "/passes/" + RestClient.escape(address), NO_BODY, String.class);
+    }
+
+    public boolean isPass(String address, String pass) throws IOException {
+        return anonymous().get("/passes/" + RestClient.escape(address) + "/" + RestClient.escape(pass), Boolean.class);
+    }
+
+    private <T> T change(String method, String path, byte[] body, Class<T> type) throws IOException {
+        Path file = AdminToken.file(stateDirectory);
+        boolean usesFile = ownToken.isEmpty() && Files.isReadable(file);
+        try {
+            return (usesFile ? anonymous().with(AdminToken.read(stateDirectory)) : rest())
+                    .change(method, path, body, type);
+        } catch (RestException e) {
+            if (e.status() != HttpURLConnection.HTTP_UNAUTHORIZED
+                    || ownToken.isPresent()
+                    || (!usesFile && protection.usesKerberos())) {
+                throw e;
+            }
+            // This throws if the file is what is missing.
+            AdminToken.read(stateDirectory);
+            throw new RestException(
+                    e.status(),
+                    "The ResourceManager refused the token in " + file + ". Set bobbin.state-dir as it has it.");
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.bobbin.client;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.client.model.ContainerLogs;
+import dev.bobbin.client.model.DevicesInfo;
+import dev.bobbin.client.model.PluginInfo;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Optional;
+
+/** Calls a NodeManager's routes. Refusals and failures to connect are {@link RestException}s. */
+public final class NodeClient {
+    private static final byte[] NO_BODY = new byte[0];
+
+    private final RestClient rest;
+
+    /** A client of the node whose web routes are at {@code host:port}. */
+    public NodeClient(Transport transport, String httpAddress) {
+        this(new RestClient(transport, Optional.empty(), "NodeManager", httpAddress, "See: bobbin nodes"));
+    }
+
+    private NodeClient(RestClient rest) {
+        this.rest = rest;
+    }
+
+    /** The same, with the authority of a pass from {@link ClusterClient#passFor}. */
+    public NodeClient with(String pass) {
+        return new NodeClient(rest.with(pass));
+    }
+
+    /** The containers of an application that have logs on the node; none once they have been aggregated and deleted. */
+    public List<ContainerLogs> containers(ApplicationId application) throws IOException {
+        return List.of(rest.get("/apps/" + application + "/containers", ContainerLogs[].class));
+    }
+
+    /** A log from a byte offset, which counts from the end if it is negative, to its present end. The status is 404 if the node does not have it. */
+    public InputStream read(ContainerId container, String file, long offset) throws IOException {
+        return rest.open("/containers/" + container + "/logs/" + RestClient.escape(file) + "?offset=" + offset);
+    }
+
+    /** The last bytes of a log. */
+    public byte[] tail(ContainerId container, String file, int bytes) throws IOException {
+        try (InputStream content = read(container, file, -bytes)) {
+            return content.readNBytes(bytes);
+        }
+    }
+
+    public DevicesInfo devices() throws IOException {
+        return rest.get("/devices", DevicesInfo.class);
+    }
+
+    /** Empty for a server that does not have the route, such as Hadoop's NodeManager. */
+    public Optional<DevicesInfo> devicesIfBobbin() throws IOException {
+        try {
+            return Optional.of(devices());
+        } catch (RestException e) {
+            if (e.status() == RestException.UNREACHABLE
+                    || e.status() == HttpURLConnection.HTTP_UNAUTHORIZED
+                    || e.status() >= HttpURLConnection.HTTP_INTERNAL_ERROR) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** The node's device plugins. */
+    public List<PluginInfo> plugins() throws IOException {
+        return List.of(rest.get("/plugins", PluginInfo[].class));
+    }
+
+    /** Installs a bundle, which needs a pass, and returns its device plugins once the node has tried them. */
+    public List<PluginInfo> install(byte[] jar) throws IOException {
+        // A refusal in the middle of an upload would reach us only as a broken connection.
+        rest.change("POST", "/token/check", NO_BODY, Boolean.class);
+        return List.of(rest.change("POST", "/plugins", jar, PluginInfo[].class));
+    }
+
+    /** Removes a bundle, which needs a pass, and returns the device plugins that went with it. */
+    public List<PluginInfo> remove(String name) throws IOException {
+        return List.of(rest.change("DELETE", "/plugins/" + RestClient.escape(name), NO_BODY, PluginInfo[].class));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.bobbin.client.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a swap would do.
+ *
+ * @param previous the name of the policy that it would replace
+ * @param preempted the containers that would be warned or killed within {@code horizonMillis}, if none ended by itself
+ */
+public record PreviewInfo(
+        String kind,
+        String name,
+        String version,
+        String previous,
+        List<Queue> queues,
+        List<Application> applications,
+        List<LostSetting> lostSettings,
+        List<Victim> preempted,
+        long horizonMillis,
+        List<String> warnings) {
+    /** A queue in one partition. A share is null on the side that lacks the queue. */
+    public record Queue(
+            String partition,
+            String path,
+            @Nullable Share before,
+            @Nullable Share after) {}
+
+    /** What a queue may count on. */
+    public record Share(Map<String, Long> guarantee, Map<String, Long> maximum) {}
+
+    /** A live application's queue, before and after. */
+    public record Application(String id, String from, String to, boolean draining) {}
+
+    /** A setting that applies now and would no longer. Its source is a file and a line. */
+    public record LostSetting(String key, String value, String source) {}
+
+    /** A container that would be preempted. */
+    public record Victim(String container, String application, String node, Map<String, Long> size) {}
+}

@@ -1,6 +1,0 @@
-package dev.bobbin.web.api;
-
-import java.util.Map;
-
-/** A container's log files on a node, with their sizes in bytes. */
-public record ContainerLogs(String container, Map<String, Long> files) {}

@@ -1,4 +1,0 @@
-package dev.bobbin.web.api;
-
-/** A token that proves a user's name over HTTP. */
-public record TokenInfo(String user, long expiresAt, String token) {}
