@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
  * into any kind of failure, or swallow it.
  */
 public final class Startup {
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     /** Returns the daemon, or throws and leaves nothing open. */
     @FunctionalInterface
@@ -28,10 +28,10 @@ public final class Startup {
      * @throws InterruptedException once the start has run to its end, and what it started is closed
      */
     public static <T extends AutoCloseable> T run(Start<T> start) throws IOException, InterruptedException {
-        return run(start, PATIENCE);
+        return run(start, TIMEOUT);
     }
 
-    static <T extends AutoCloseable> T run(Start<T> start, Duration patience) throws IOException, InterruptedException {
+    static <T extends AutoCloseable> T run(Start<T> start, Duration timeout) throws IOException, InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
@@ -41,7 +41,7 @@ public final class Startup {
         try {
             return task.get();
         } catch (InterruptedException stop) {
-            undo(task, starter, patience);
+            undo(task, starter, timeout);
             throw stop;
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
@@ -55,12 +55,12 @@ public final class Startup {
         }
     }
 
-    /** A start that outlasts the patience waits for something, such as a server or a script, and is interrupted after all. */
-    private static void undo(FutureTask<? extends AutoCloseable> task, Thread starter, Duration patience) {
+    /** A start that outlasts the time-out waits for something, such as a server or a script, and is interrupted after all. */
+    private static void undo(FutureTask<? extends AutoCloseable> task, Thread starter, Duration timeout) {
         try {
-            starter.join(patience.toMillis());
+            starter.join(timeout.toMillis());
             starter.interrupt();
-            starter.join(patience.toMillis());
+            starter.join(timeout.toMillis());
             if (task.isDone()) {
                 task.get().close();
             }

@@ -57,11 +57,11 @@ public final class Threads {
         timer.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Lets a pool finish its work, and interrupts whatever takes longer than the patience. */
-    public static void drain(ExecutorService pool, Duration patience) {
+    /** Lets a pool finish its work, and interrupts whatever takes longer than the time-out. */
+    public static void drain(ExecutorService pool, Duration timeout) {
         pool.shutdown();
         try {
-            if (pool.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (pool.awaitTermination(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
                 return;
             }
         } catch (InterruptedException e) {

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 /** Installs and removes the device plugins of a running node, for its routes and for its plugin folders. */
 final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
     /** Below what a client waits for an answer. */
-    private static final Duration PATIENCE = Duration.ofSeconds(50);
+    private static final Duration TIMEOUT = Duration.ofSeconds(50);
 
     private final NodeManager node;
     private final PluginHost host;
@@ -121,7 +121,7 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
 
     private void awaitCheck() {
         node.checkDevices()
-                .completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 }

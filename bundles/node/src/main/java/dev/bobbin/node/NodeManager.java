@@ -25,7 +25,7 @@ public interface NodeManager extends AutoCloseable {
      *
      * @param exitStatus empty while it runs
      */
-    record Resident(ContainerId id, String user, Resources size, OptionalInt exitStatus, String diagnostics) {}
+    record ContainerSummary(ContainerId id, String user, Resources size, OptionalInt exitStatus, String diagnostics) {}
 
     NodeId id();
 
@@ -43,9 +43,9 @@ public interface NodeManager extends AutoCloseable {
     CompletableFuture<String> failed();
 
     /** Whether it has {@link #failed} on the ResourceManager's order, so that starting it again would be in vain. */
-    boolean isDismissed();
+    boolean isRejected();
 
-    List<Resident> containers();
+    List<ContainerSummary> containers();
 
     /** The user of each application that has had a container here, and has not ended. */
     Map<ApplicationId, String> applications();
@@ -61,7 +61,7 @@ public interface NodeManager extends AutoCloseable {
 
     /**
      * Leaves its containers and applications to the next NodeManager, and unregisters only if it has no container. A node that
-     * has no recovery, is not supervised or was dismissed ends them all.
+     * has no recovery, is not supervised or was rejected ends them all.
      */
     @Override
     void close();

@@ -35,7 +35,7 @@ public final class RunningNode implements Daemon.Running {
         try {
             watch(List.of(this));
         } catch (DaemonException e) {
-            if (!node.isDismissed()) {
+            if (!node.isRejected()) {
                 throw e;
             }
             LOG.warn("{}", e.getMessage());

@@ -75,7 +75,7 @@ class NodeWebTest {
         }
 
         @Override
-        public boolean isDismissed() {
+        public boolean isRejected() {
             return false;
         }
 
@@ -85,7 +85,7 @@ class NodeWebTest {
         }
 
         @Override
-        public List<Resident> containers() {
+        public List<ContainerSummary> containers() {
             return List.of();
         }
 

@@ -14,10 +14,10 @@ public interface LeaderElection extends AutoCloseable {
         boolean isLost();
     }
 
-    /** Joins the back of the line for leadership, leaving any place that it had. */
+    /** Becomes the newest candidate for leadership, giving up any earlier candidacy. */
     void stand() throws IOException;
 
-    /** Leaves the line, if it is in it. */
+    /** Gives up its candidacy, if it has one. */
     void withdraw() throws IOException;
 
     boolean isElected();
@@ -44,7 +44,7 @@ public interface LeaderElection extends AutoCloseable {
     /** Waits for at most a session's time-out. */
     void awaitConnection() throws IOException;
 
-    /** The id of the ResourceManager that claimed the store last, if the ensemble can say. */
+    /** The id of the ResourceManager that claimed the store last, if the service can say. */
     Optional<String> lastClaimant();
 
     boolean isConnected();

@@ -5,7 +5,7 @@ import dev.bobbin.api.settings.Settings;
 import java.nio.file.Path;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that links ResourceManagers to their ensemble. */
+/** The service that lets a ResourceManager take part in an election. */
 @ProviderType
 public interface LeaderElections {
     /**

@@ -145,7 +145,7 @@ class ContainerProtocolTest extends WiredNode {
         TokenProto token = sign(grant(CONTAINER));
         start(command("true"), token);
         completionOf(CONTAINER);
-        tracker.orders.add(
+        tracker.response.add(
                 NodeHeartbeatResponseProto.newBuilder().addContainersToBeRemovedFromNm(Ids.proto(CONTAINER)));
         await().until(() -> tracker.lastHeartbeat.getNodeStatus().getContainersStatusesCount() == 0);
 
@@ -210,7 +210,7 @@ class ContainerProtocolTest extends WiredNode {
         start(command("sleep 100"), sign(grant));
         TokenProto unused = sign(grant(SECOND));
         tracker.identifier++;
-        tracker.orders.add(NodeHeartbeatResponseProto.newBuilder().setNodeAction(NodeActionProto.RESYNC));
+        tracker.response.add(NodeHeartbeatResponseProto.newBuilder().setNodeAction(NodeActionProto.RESYNC));
         await().until(() -> tracker.registrations.size() == 2);
         rollKeys();
 

@@ -109,7 +109,7 @@ class FilesAndLogsTest extends WiredNode {
 
     @Test
     void asksForTheTokensToLastWhileAnUploadFailsAndReportsItsSuccess() throws Exception {
-        Path obstacle = Files.createFile(home.resolve("aggregated"));
+        Path launchFault = Files.createFile(home.resolve("aggregated"));
         startNode("yarn.log-aggregation-enable=true");
         run(CONTAINER, command("echo precious ><LOG_DIR>/stdout"));
         finishApplication();
@@ -117,7 +117,7 @@ class FilesAndLogsTest extends WiredNode {
         assertThat(tracker.uploadReports.get(0).getNodeStatus().getKeepAliveApplicationsList())
                 .containsExactly(Ids.proto(ATTEMPT.application()));
 
-        Files.delete(obstacle);
+        Files.delete(launchFault);
 
         await().untilAsserted(() -> assertThat(tracker.uploadReports)
                 .map(beat -> beat.getLogAggregationReportsForApps(0).getLogAggregationStatus())

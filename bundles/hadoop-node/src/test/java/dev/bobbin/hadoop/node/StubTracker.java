@@ -31,7 +31,7 @@ final class StubTracker implements ResourceTrackerPB, AutoCloseable {
     final List<RegisterNodeManagerRequestProto> registrations = new CopyOnWriteArrayList<>();
     final List<NodeHeartbeatRequestProto> relabellings = new CopyOnWriteArrayList<>();
     final List<NodeHeartbeatRequestProto> uploadReports = new CopyOnWriteArrayList<>();
-    final BlockingQueue<NodeHeartbeatResponseProto.Builder> orders = new LinkedBlockingQueue<>();
+    final BlockingQueue<NodeHeartbeatResponseProto.Builder> response = new LinkedBlockingQueue<>();
     volatile NodeHeartbeatRequestProto lastHeartbeat = NodeHeartbeatRequestProto.getDefaultInstance();
     volatile SigningKey callerKey = SCHEME.generate(100);
     volatile SigningKey containerKey = SCHEME.generate(200);
@@ -74,7 +74,7 @@ final class StubTracker implements ResourceTrackerPB, AutoCloseable {
         if (request.hasNodeLabels()) {
             relabellings.add(request);
         }
-        return Objects.requireNonNullElse(orders.poll(), NodeHeartbeatResponseProto.newBuilder())
+        return Objects.requireNonNullElse(response.poll(), NodeHeartbeatResponseProto.newBuilder())
                 .setResponseId(request.getNodeStatus().getResponseId() + 1)
                 .setNextHeartBeatInterval(20)
                 .setNmTokenMasterKey(callerKey.proto())

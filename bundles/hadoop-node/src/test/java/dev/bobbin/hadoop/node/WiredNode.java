@@ -190,7 +190,7 @@ abstract class WiredNode {
     }
 
     void finishApplication() {
-        tracker.orders.add(
+        tracker.response.add(
                 NodeHeartbeatResponseProto.newBuilder().addApplicationsToCleanup(Ids.proto(ATTEMPT.application())));
     }
 }

@@ -21,7 +21,7 @@ public final class Acceptor {
 
     /** Hadoop's listener gets its channel here, by {@link ServerPatch}. */
     public static ServerSocketChannel open(Server server) throws IOException {
-        return ServerSockets.open(InetAddress.getByName(Internals.bindHost(server)));
+        return ServerSockets.open(InetAddress.getByName(ServerInternals.bindHost(server)));
     }
 
     /** Call before the server starts. */
@@ -36,10 +36,10 @@ public final class Acceptor {
 
     /** Why a connection is not served. It is judged until its header has been read, which is before its first call. */
     static Optional<String> refusal(Connection connection) {
-        if (Internals.isHeaderRead(connection)) {
+        if (ServerInternals.isHeaderRead(connection)) {
             return Optional.empty();
         }
-        Socket socket = Internals.socket(connection);
+        Socket socket = ServerInternals.socket(connection);
         return FILTERS.getOrDefault(connection.getServer(), AccountFilter.OPEN)
                 .refusal(
                         new InetSocketAddress(socket.getLocalAddress(), socket.getLocalPort()),

@@ -13,11 +13,11 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Sends four calls inside Hadoop's server to {@link Inflow} and {@link Acceptor}. The server has no setting or method to override
+ * Sends four calls inside Hadoop's server to {@link RequestLimiter} and {@link Acceptor}. The server has no setting or method to override
  * that opens its socket, or runs before a request has wholly arrived, so two of its classes are defined here, before its class loader comes to them.
  */
 public final class ServerPatch {
-    private static final String INFLOW = "dev/bobbin/hadoop/flow/Inflow";
+    private static final String INFLOW = "dev/bobbin/hadoop/flow/RequestLimiter";
     private static final String ACCEPTOR = "dev/bobbin/hadoop/flow/Acceptor";
     private static final String CONNECTION = "Lorg/apache/hadoop/ipc/Server$Connection;";
     private static final int THIS = 0;

@@ -5,10 +5,10 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.hadoop.flow.Acceptor;
-import dev.bobbin.hadoop.flow.Inflow;
-import dev.bobbin.hadoop.flow.Outflow;
+import dev.bobbin.hadoop.flow.ByteBoundedCallQueue;
+import dev.bobbin.hadoop.flow.ReplyLimiter;
+import dev.bobbin.hadoop.flow.RequestLimiter;
 import dev.bobbin.hadoop.flow.ServerPatch;
-import dev.bobbin.hadoop.flow.WeighingQueue;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -115,7 +115,7 @@ public final class RpcServer implements AutoCloseable {
         defaultTo(own, CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, LARGEST_REQUEST);
         defaultTo(own, CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY, 1);
         defaultTo(own, CommonConfigurationKeysPublic.IPC_SERVER_MAX_CONNECTIONS_KEY, MOST_CONNECTIONS);
-        defaultTo(own, "ipc.callqueue.impl", WeighingQueue.class.getName());
+        defaultTo(own, "ipc.callqueue.impl", ByteBoundedCallQueue.class.getName());
         ServerPatch.apply();
         try {
             RpcServer bound = new RpcServer(new RPC.Builder(own)
@@ -173,8 +173,8 @@ public final class RpcServer implements AutoCloseable {
     public void close() {
         HadoopContext.run(server::stop);
         Acceptor.forget(server);
-        Inflow.forget(server);
-        Outflow.forget(server);
+        RequestLimiter.forget(server);
+        ReplyLimiter.forget(server);
     }
 
     /** Who made the call that this thread is serving. */

@@ -2,7 +2,7 @@ package dev.bobbin.node.cgroup;
 
 import dev.bobbin.api.device.DeviceNumber;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.process.Enclosure;
+import dev.bobbin.node.process.CgroupMembership;
 import dev.bobbin.node.process.MemoryLimit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One container's group in each hierarchy that the node uses. There may be none. Thread-safe. */
-public final class ContainerGroups implements Enclosure, AutoCloseable {
+public final class ContainerGroups implements CgroupMembership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ContainerGroups.class);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final String ENTER = """
@@ -33,16 +33,16 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
             exec "$@"
             """;
 
-    private final Map<Controller, Group> byController;
-    private final List<Group> groups;
-    private final Duration patience;
+    private final Map<Controller, Cgroup> byController;
+    private final List<Cgroup> groups;
+    private final Duration timeout;
     private final Set<DeviceNumber> denied = new HashSet<>();
     private boolean isClosed;
 
-    /** Several controllers may share a group. The patience is for removal. */
-    ContainerGroups(Map<Controller, Group> byController, Duration patience) {
+    /** Several controllers may share a group. The time-out is for removal. */
+    ContainerGroups(Map<Controller, Cgroup> byController, Duration timeout) {
         this.byController = Map.copyOf(byController);
-        this.patience = patience;
+        this.timeout = timeout;
         // The freezer's goes first, since what it has frozen cannot be killed through another.
         groups = Stream.concat(Stream.ofNullable(byController.get(Controller.FREEZER)), byController.values().stream())
                 .distinct()
@@ -50,16 +50,16 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
     }
 
     /** Makes the groups, or leaves none of them. */
-    void create(Limits limits) throws IOException {
+    void create(CgroupLimits limits) throws IOException {
         try {
-            for (Group group : groups) {
+            for (Cgroup group : groups) {
                 Files.createDirectory(group.directory());
             }
-            Group memory = byController.get(Controller.MEMORY);
+            Cgroup memory = byController.get(Controller.MEMORY);
             if (memory != null && limits.memory().isPresent()) {
                 memory.limit(limits.memory().get());
             }
-            Group cpu = byController.get(Controller.CPU);
+            Cgroup cpu = byController.get(Controller.CPU);
             if (cpu != null && limits.cpu().isPresent()) {
                 cpu.limit(limits.cpu().get());
             }
@@ -71,7 +71,7 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
 
     /** Keeps the container from devices that it has not opened yet, if the node isolates devices. */
     public synchronized void deny(Collection<DeviceNumber> devices) throws IOException {
-        Group group = byController.get(Controller.DEVICES);
+        Cgroup group = byController.get(Controller.DEVICES);
         List<DeviceNumber> more = devices.stream()
                 .filter(each -> !denied.contains(each))
                 .distinct()
@@ -83,7 +83,7 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
     }
 
     public MemoryLimit memoryLimit() {
-        Group group = byController.get(Controller.MEMORY);
+        Cgroup group = byController.get(Controller.MEMORY);
         return group == null ? MemoryLimit.NONE : group.outOfMemoryKills() > 0 ? MemoryLimit.HIT : MemoryLimit.HELD;
     }
 
@@ -109,7 +109,7 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
 
     @Override
     public void kill() {
-        for (Group group : groups) {
+        for (Cgroup group : groups) {
             try {
                 if (!GroupFiles.processes(group.directory()).isEmpty()) {
                     group.kill();
@@ -128,14 +128,14 @@ public final class ContainerGroups implements Enclosure, AutoCloseable {
         while (true) {
             kill();
             try {
-                for (Group group : groups) {
+                for (Cgroup group : groups) {
                     for (Path directory : GroupFiles.tree(group.directory())) {
                         Files.deleteIfExists(directory);
                     }
                 }
                 return;
             } catch (IOException e) {
-                if (System.nanoTime() - began > patience.toNanos()) {
+                if (System.nanoTime() - began > timeout.toNanos()) {
                     LOG.warn("Cannot remove a cgroup: {}", FileTrees.explain(e));
                     return;
                 }

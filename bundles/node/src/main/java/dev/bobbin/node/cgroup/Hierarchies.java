@@ -50,7 +50,7 @@ final class Hierarchies {
      *
      * @throws IOException with the cause and the remedy, if no hierarchy has the controller
      */
-    Group parentFor(Controller controller) throws IOException {
+    Cgroup parentFor(Controller controller) throws IOException {
         if (version.equals("none")) {
             throw new IOException(VERSION + " is none; set it to auto");
         }

@@ -48,7 +48,7 @@ public final class LimitRules {
     }
 
     private static OptionalLong quota(double processors) {
-        return OptionalLong.of(Math.max(LEAST_QUOTA, Math.round(processors * Limits.Cpu.PERIOD)));
+        return OptionalLong.of(Math.max(LEAST_QUOTA, Math.round(processors * CgroupLimits.Cpu.PERIOD)));
     }
 
     /** Whether the settings call for a controller. Those that limit nothing are used wherever they can be. */
@@ -60,20 +60,20 @@ public final class LimitRules {
         };
     }
 
-    public Limits of(Resources size) {
+    public CgroupLimits of(Resources size) {
         long bytes = size.memory() << 20;
         long offered = offeredVcores.getAsLong();
         OptionalLong quota = isStrict && size.vcores() < offered
                 ? quota(processors * Math.max(1, size.vcores()) / offered)
                 : nodeQuota;
-        return new Limits(
-                Optional.of(new Limits.Memory(bytes, (long) (bytes * softShare), swappiness))
+        return new CgroupLimits(
+                Optional.of(new CgroupLimits.Memory(bytes, (long) (bytes * softShare), swappiness))
                         .filter(unused -> limitsMemory),
-                Optional.of(new Limits.Cpu(size.vcores(), quota)).filter(unused -> limitsCpu));
+                Optional.of(new CgroupLimits.Cpu(size.vcores(), quota)).filter(unused -> limitsCpu));
     }
 
     /** For all the node's containers together. */
-    Limits.Cpu ofNode() {
-        return new Limits.Cpu(1, nodeQuota);
+    CgroupLimits.Cpu ofNode() {
+        return new CgroupLimits.Cpu(1, nodeQuota);
     }
 }

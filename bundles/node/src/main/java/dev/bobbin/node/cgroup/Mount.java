@@ -77,7 +77,7 @@ record Mount(boolean isVersion2, Set<String> controllers, Path root, Path own) {
         return controllers.contains(controller.label()) || (isVersion2 && controller.isBuiltIntoVersion2());
     }
 
-    Group group(Path directory) {
+    Cgroup group(Path directory) {
         return isVersion2 ? new V2Group(directory) : new V1Group(directory);
     }
 }

@@ -31,9 +31,9 @@ public final class NodeGroups implements AutoCloseable {
     private static final Path PROBE_DEVICE = Path.of("/dev/zero");
 
     private final LimitRules rules;
-    private final Duration patience;
+    private final Duration timeout;
     private final Supplier<Set<String>> survivors;
-    private final Map<Controller, Group> usable = new EnumMap<>(Controller.class);
+    private final Map<Controller, Cgroup> usable = new EnumMap<>(Controller.class);
     private final Map<Controller, String> faults = new EnumMap<>(Controller.class);
 
     /**
@@ -50,9 +50,9 @@ public final class NodeGroups implements AutoCloseable {
             Supplier<Set<String>> survivors) {
         this.survivors = survivors;
         this.rules = rules;
-        patience = settings.millis(Hierarchies.HADOOP + "delete-timeout-ms", Duration.ofSeconds(1));
+        timeout = settings.millis(Hierarchies.HADOOP + "delete-timeout-ms", Duration.ofSeconds(1));
         Hierarchies hierarchies = new Hierarchies(settings, hasLinuxExecutor);
-        Map<Controller, Group> parents = new EnumMap<>(Controller.class);
+        Map<Controller, Cgroup> parents = new EnumMap<>(Controller.class);
         for (Controller controller : Controller.values()) {
             try {
                 parents.put(controller, hierarchies.parentFor(controller));
@@ -68,7 +68,7 @@ public final class NodeGroups implements AutoCloseable {
         });
     }
 
-    private void adopt(Controller controller, Group parent, Group own) {
+    private void adopt(Controller controller, Cgroup parent, Cgroup own) {
         try {
             Files.createDirectories(parent.directory());
             parent.delegate(controller);
@@ -87,7 +87,7 @@ public final class NodeGroups implements AutoCloseable {
         }
     }
 
-    private void probe(Controller controller, Group own) throws IOException {
+    private void probe(Controller controller, Cgroup own) throws IOException {
         try (ContainerGroups probe = beneath(Map.of(controller, own), "probe")) {
             probe.create(rules.of(PROBE_SIZE));
             probe.deny(DeviceNumber.of(PROBE_DEVICE).stream().toList());
@@ -111,18 +111,18 @@ public final class NodeGroups implements AutoCloseable {
                 + "hierarchy)" + (controller == Controller.DEVICES ? " and CAP_SYS_ADMIN" : "");
     }
 
-    private ContainerGroups beneath(Map<Controller, Group> parents, String name) {
-        return new ContainerGroups(children(parents, name), patience);
+    private ContainerGroups beneath(Map<Controller, Cgroup> parents, String name) {
+        return new ContainerGroups(children(parents, name), timeout);
     }
 
-    private static Map<Controller, Group> children(Map<Controller, Group> parents, String name) {
-        Map<Controller, Group> children = new HashMap<>(parents);
+    private static Map<Controller, Cgroup> children(Map<Controller, Cgroup> parents, String name) {
+        Map<Controller, Cgroup> children = new HashMap<>(parents);
         children.replaceAll((controller, parent) -> parent.child(name));
         return children;
     }
 
     /** Removes the node's own groups or, if survivors are among those beneath them, all the others there. */
-    private void sweep(Map<Controller, Group> own) {
+    private void sweep(Map<Controller, Cgroup> own) {
         Set<String> names = own.values().stream()
                 .flatMap(group -> GroupFiles.children(group.directory()).stream())
                 .map(child -> child.getFileName().toString())
@@ -130,13 +130,13 @@ public final class NodeGroups implements AutoCloseable {
         if (names.removeAll(survivors.get())) {
             names.forEach(name -> beneath(own, name).close());
         } else {
-            new ContainerGroups(own, patience).close();
+            new ContainerGroups(own, timeout).close();
         }
     }
 
     /** The version of cgroups by which a controller is in force, if it is. */
     public Optional<Integer> version(Controller controller) {
-        return Optional.ofNullable(usable.get(controller)).map(Group::version);
+        return Optional.ofNullable(usable.get(controller)).map(Cgroup::version);
     }
 
     /** Why a controller that the settings call for is not in force, with the remedy. */

@@ -8,14 +8,14 @@ import java.util.Collection;
 import java.util.List;
 
 /** A group in a hierarchy of version 1, which has the files of the controllers that are mounted there. */
-record V1Group(Path directory) implements Group {
+record V1Group(Path directory) implements Cgroup {
     @Override
     public int version() {
         return 1;
     }
 
     @Override
-    public Group child(String name) {
+    public Cgroup child(String name) {
         return new V1Group(directory.resolve(name));
     }
 
@@ -25,17 +25,17 @@ record V1Group(Path directory) implements Group {
     }
 
     @Override
-    public void limit(Limits.Memory memory) throws IOException {
+    public void limit(CgroupLimits.Memory memory) throws IOException {
         GroupFiles.write(directory, "memory.limit_in_bytes", memory.hard());
         GroupFiles.write(directory, "memory.soft_limit_in_bytes", memory.soft());
         GroupFiles.write(directory, "memory.swappiness", memory.swappiness());
     }
 
     @Override
-    public void limit(Limits.Cpu cpu) throws IOException {
+    public void limit(CgroupLimits.Cpu cpu) throws IOException {
         GroupFiles.write(directory, "cpu.shares", cpu.shares());
         if (cpu.quota().isPresent()) {
-            GroupFiles.write(directory, "cpu.cfs_period_us", Limits.Cpu.PERIOD);
+            GroupFiles.write(directory, "cpu.cfs_period_us", CgroupLimits.Cpu.PERIOD);
             GroupFiles.write(directory, "cpu.cfs_quota_us", cpu.quota().getAsLong());
         }
     }

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A group in the one hierarchy of version 2. */
-record V2Group(Path directory) implements Group {
+record V2Group(Path directory) implements Cgroup {
     /** Where the NodeManager's own process moves, so that the group in which it began can hand out controllers. */
     static final String DAEMON = "bobbin-daemon";
 
@@ -21,7 +21,7 @@ record V2Group(Path directory) implements Group {
     }
 
     @Override
-    public Group child(String name) {
+    public Cgroup child(String name) {
         return new V2Group(directory.resolve(name));
     }
 
@@ -41,8 +41,8 @@ record V2Group(Path directory) implements Group {
 
     /** Only the root, which has no type, may both hold processes and hand out controllers. */
     private void vacate() throws IOException {
-        List<String> residents = GroupFiles.lines(directory, GroupFiles.PROCESSES);
-        if (residents.isEmpty() || !Files.exists(directory.resolve("cgroup.type"))) {
+        List<String> summaries = GroupFiles.lines(directory, GroupFiles.PROCESSES);
+        if (summaries.isEmpty() || !Files.exists(directory.resolve("cgroup.type"))) {
             return;
         }
         Set<String> ours = Stream.concat(
@@ -50,17 +50,17 @@ record V2Group(Path directory) implements Group {
                         ProcessHandle.current().descendants())
                 .map(process -> Long.toString(process.pid()))
                 .collect(Collectors.toSet());
-        if (!ours.containsAll(residents)) {
+        if (!ours.containsAll(summaries)) {
             throw new IOException(directory + " holds other processes than the NodeManager's");
         }
         Path leaf = Files.createDirectories(directory.resolve(DAEMON));
-        for (String pid : residents) {
+        for (String pid : summaries) {
             GroupFiles.write(leaf, GroupFiles.PROCESSES, pid);
         }
     }
 
     @Override
-    public void limit(Limits.Memory memory) throws IOException {
+    public void limit(CgroupLimits.Memory memory) throws IOException {
         GroupFiles.write(directory, "memory.max", memory.hard());
         GroupFiles.write(directory, "memory.low", memory.soft());
         // There is no swappiness here, but what zero means can be had. A kernel that does not count swap lacks the
@@ -71,10 +71,10 @@ record V2Group(Path directory) implements Group {
     }
 
     @Override
-    public void limit(Limits.Cpu cpu) throws IOException {
+    public void limit(CgroupLimits.Cpu cpu) throws IOException {
         GroupFiles.write(directory, "cpu.weight", cpu.weight());
         if (cpu.quota().isPresent()) {
-            GroupFiles.write(directory, "cpu.max", cpu.quota().getAsLong() + " " + Limits.Cpu.PERIOD);
+            GroupFiles.write(directory, "cpu.max", cpu.quota().getAsLong() + " " + CgroupLimits.Cpu.PERIOD);
         }
     }
 

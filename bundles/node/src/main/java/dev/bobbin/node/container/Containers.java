@@ -6,7 +6,7 @@ import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.daemon.Threads;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.NodeManager;
-import dev.bobbin.node.logs.LogKeeper;
+import dev.bobbin.node.logs.LogHandler;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.ContainerManager;
@@ -16,8 +16,8 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.RefusedException;
 import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.Execution;
-import dev.bobbin.node.recovery.Legacy;
-import dev.bobbin.node.recovery.Logbook;
+import dev.bobbin.node.recovery.NodeStateStore;
+import dev.bobbin.node.recovery.RecoveredState;
 import dev.bobbin.node.recovery.StoreFailedException;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,17 +48,17 @@ public final class Containers implements ContainerManager, AutoCloseable {
     private static final Exit NODE_STOPPING =
             new Exit(ExitStatus.ABORTED, "Container killed because its NodeManager is shutting down.");
 
-    private record Application(ApplicationId id, String user, Set<Container> live) {}
+    private record Application(ApplicationId id, String user, Set<NodeContainer> live) {}
 
-    private final Runner runner;
+    private final ContainerRunner runner;
     private final AuxiliaryServices services;
-    private final LogKeeper logs;
-    private final Logbook logbook;
-    private final Supplier<Optional<String>> obstacle;
+    private final LogHandler logs;
+    private final NodeStateStore stateStore;
+    private final Supplier<Optional<String>> launchFault;
     private final Consumer<Exit> onExit;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-container"));
     // The live, and the finished until the ResourceManager has no more need of them.
-    private final Map<ContainerId, Container> containers = new LinkedHashMap<>();
+    private final Map<ContainerId, NodeContainer> containers = new LinkedHashMap<>();
     // Those that have not finished.
     private final Map<ApplicationId, Application> applications = new HashMap<>();
     private final Set<ContainerId> forgotten = new LinkedHashSet<>();
@@ -67,18 +67,18 @@ public final class Containers implements ContainerManager, AutoCloseable {
     /**
      * Starts without any container.
      *
-     * @param obstacle why the node can start no container at the moment
+     * @param launchFault why the node can start no container at the moment
      * @param onExit runs as soon as a container's end shows in {@link #reports}
      */
     public Containers(
-            Runner runner,
+            ContainerRunner runner,
             AuxiliaryServices services,
-            LogKeeper logs,
-            Logbook logbook,
-            Supplier<Optional<String>> obstacle,
+            LogHandler logs,
+            NodeStateStore stateStore,
+            Supplier<Optional<String>> launchFault,
             Consumer<Exit> onExit) {
-        this.obstacle = obstacle;
-        this.logbook = logbook;
+        this.launchFault = launchFault;
+        this.stateStore = stateStore;
         this.runner = runner;
         this.services = services;
         this.logs = logs;
@@ -86,31 +86,31 @@ public final class Containers implements ContainerManager, AutoCloseable {
     }
 
     /** Goes on with what an earlier NodeManager left. Running containers have their devices back before any other may ask. */
-    public synchronized void resume(Legacy legacy) {
-        for (Launch standIn : legacy.applications()) {
-            applicationOf(standIn);
-            logs.containerStarting(standIn);
-            services.containerStarting(standIn);
-            logs.containerFinished(standIn, ExitStatus.NONE);
-            services.containerFinished(standIn);
+    public synchronized void resume(RecoveredState recovered) {
+        for (Launch representative : recovered.applications()) {
+            applicationOf(representative);
+            logs.containerStarting(representative);
+            services.containerStarting(representative);
+            logs.containerFinished(representative, ExitStatus.NONE);
+            services.containerFinished(representative);
         }
-        Map<Container, Supplier<Exit>> lives = new LinkedHashMap<>();
-        for (Legacy.Entry entry : legacy.containers()) {
-            Container container = new Container(entry.launch());
+        Map<NodeContainer, Supplier<Exit>> runs = new LinkedHashMap<>();
+        for (RecoveredState.Entry entry : recovered.containers()) {
+            NodeContainer container = new NodeContainer(entry.launch());
             containers.put(entry.launch().id(), container);
             entry.stop().ifPresent(container::stop);
             entry.exit()
                     .ifPresentOrElse(
                             container::finish,
-                            () -> lives.put(
+                            () -> runs.put(
                                     container,
-                                    entry.footing()
-                                            .map(footing -> runner.resume(container, footing))
+                                    entry.started()
+                                            .map(started -> runner.resume(container, started))
                                             .orElse(() -> runner.run(container))));
         }
-        lives.forEach(this::begin);
-        if (!lives.isEmpty()) {
-            LOG.info("Took over {} containers from the last NodeManager", lives.size());
+        runs.forEach(this::begin);
+        if (!runs.isEmpty()) {
+            LOG.info("Took over {} containers from the last NodeManager", runs.size());
         }
     }
 
@@ -129,12 +129,12 @@ public final class Containers implements ContainerManager, AutoCloseable {
                                 + " does not exist on this node; add it to yarn.nodemanager.aux-services");
             }
         }
-        Optional<String> fault = obstacle.get();
+        Optional<String> fault = launchFault.get();
         if (fault.isPresent()) {
             throw new RefusedException(fault.get());
         }
         try {
-            Logbook.await(admit(launch));
+            NodeStateStore.await(admit(launch));
         } catch (StoreFailedException e) {
             throw new RefusedException(String.valueOf(e.getMessage()));
         }
@@ -152,18 +152,18 @@ public final class Containers implements ContainerManager, AutoCloseable {
         if (finished.contains(id.application())) {
             throw new RefusedException("Container " + id + " belongs to an application that has finished");
         }
-        Container container = new Container(launch);
+        NodeContainer container = new NodeContainer(launch);
         containers.put(id, container);
-        Journal.Receipt receipt = logbook.accepted(launch);
+        Journal.Receipt receipt = stateStore.accepted(launch);
         begin(container, () -> runOnceRecorded(container, receipt));
         return receipt;
     }
 
-    private Exit runOnceRecorded(Container container, Journal.Receipt receipt) {
+    private Exit runOnceRecorded(NodeContainer container, Journal.Receipt receipt) {
         try {
-            Logbook.await(receipt);
+            NodeStateStore.await(receipt);
         } catch (StoreFailedException e) {
-            return Runner.unrecorded(e);
+            return ContainerRunner.unrecorded(e);
         }
         return runner.run(container);
     }
@@ -174,22 +174,22 @@ public final class Containers implements ContainerManager, AutoCloseable {
                 key -> new Application(key, launch.submitter().user(), new HashSet<>()));
     }
 
-    private void begin(Container container, Supplier<Exit> life) {
+    private void begin(NodeContainer container, Supplier<Exit> run) {
         Application application = applicationOf(container.launch());
         application.live().add(container);
-        threads.execute(() -> live(container, application, life));
+        threads.execute(() -> live(container, application, run));
     }
 
-    private void live(Container container, Application application, Supplier<Exit> life) {
+    private void live(NodeContainer container, Application application, Supplier<Exit> run) {
         Launch launch = container.launch();
         LOG.info("Starting {} for {}", launch.id(), launch.submitter().user());
         Exit exit = new Exit(ExitStatus.NONE, "The NodeManager failed to run the container; its log has the cause.");
         try {
             logs.containerStarting(launch);
             services.containerStarting(launch);
-            exit = life.get();
+            exit = run.get();
         } finally {
-            if (logbook.ended(launch.id(), exit)) {
+            if (stateStore.ended(launch.id(), exit)) {
                 runner.discard(launch);
             }
             container.finish(exit);
@@ -207,7 +207,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
         }
     }
 
-    private synchronized boolean wasLast(Container container, Application application) {
+    private synchronized boolean wasLast(NodeContainer container, Application application) {
         application.live().remove(container);
         return application.live().isEmpty() && !applications.containsKey(application.id());
     }
@@ -220,7 +220,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     /** Like {@link #stop}, without waiting for the disk. */
     public synchronized Optional<Journal.Receipt> requestStop(ContainerId id, Exit reason) throws RefusedException {
         return !forgotten.contains(id) && find(id).stop(reason)
-                ? Optional.of(logbook.stopping(id, reason))
+                ? Optional.of(stateStore.stopping(id, reason))
                 : Optional.empty();
     }
 
@@ -241,8 +241,8 @@ public final class Containers implements ContainerManager, AutoCloseable {
         }
     }
 
-    private synchronized Container find(ContainerId id) throws RefusedException {
-        Container container = containers.get(id);
+    private synchronized NodeContainer find(ContainerId id) throws RefusedException {
+        NodeContainer container = containers.get(id);
         if (container == null) {
             // Hadoop's client library looks for "is not handled by this NodeManager".
             throw new RefusedException("Container " + id
@@ -253,16 +253,16 @@ public final class Containers implements ContainerManager, AutoCloseable {
         return container;
     }
 
-    synchronized List<Container> all() {
+    synchronized List<NodeContainer> all() {
         return List.copyOf(containers.values());
     }
 
     public List<ContainerStatus> reports() {
-        return all().stream().map(Container::report).toList();
+        return all().stream().map(NodeContainer::report).toList();
     }
 
-    public List<NodeManager.Resident> residents() {
-        return all().stream().map(Container::resident).toList();
+    public List<NodeManager.ContainerSummary> summaries() {
+        return all().stream().map(NodeContainer::summary).toList();
     }
 
     public synchronized Map<ApplicationId, String> owners() {
@@ -281,7 +281,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     public synchronized void forget(List<ContainerStatus> delivered, Set<ContainerId> acknowledged) {
         for (ContainerStatus report : delivered) {
             ContainerId id = report.id();
-            Container container = Objects.requireNonNull(containers.get(id));
+            NodeContainer container = Objects.requireNonNull(containers.get(id));
             if (acknowledged.contains(id)) {
                 container.acknowledge();
             }
@@ -292,7 +292,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
                     && (container.acknowledged() || !applications.containsKey(id.application()))) {
                 containers.remove(id);
                 remember(forgotten, id);
-                logbook.forget(id);
+                stateStore.forget(id);
                 runner.forget(id);
             }
         }
@@ -330,7 +330,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
 
     /** Whether the ResourceManager knows that every container here has ended. */
     public synchronized boolean isIdle() {
-        return containers.values().stream().allMatch(Container::isEndReported);
+        return containers.values().stream().allMatch(NodeContainer::isEndReported);
     }
 
     /** In the place of {@link #close}: starts nothing more, and leaves the containers and the applications' files as they are. */
@@ -338,7 +338,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
         synchronized (this) {
             threads.shutdown();
         }
-        logbook.handOver();
+        stateStore.handOver();
         if (isIdle()) {
             Threads.drain(threads, CLEAN_UP);
         }

@@ -45,8 +45,8 @@ public final class MemoryMonitor {
     private final boolean checkVirtual;
     private final double virtualRatio;
     private final Duration interval;
-    private final Map<Container, MemoryGauge> gauges = new HashMap<>();
-    private final Set<Container> overBefore = new HashSet<>();
+    private final Map<NodeContainer, MemoryGauge> gauges = new HashMap<>();
+    private final Set<NodeContainer> overBefore = new HashSet<>();
     private Set<Identity> seenBefore = Set.of();
 
     public MemoryMonitor(Settings settings, Containers containers, UtilisationMeter meter) {
@@ -79,7 +79,7 @@ public final class MemoryMonitor {
     }
 
     private void sample() {
-        Map<Container, Execution> running = new HashMap<>();
+        Map<NodeContainer, Execution> running = new HashMap<>();
         if (enabled) {
             containers.all().forEach(each -> each.execution().ifPresent(execution -> running.put(each, execution)));
         }
@@ -88,7 +88,7 @@ public final class MemoryMonitor {
         Map<Proc, Memory> seen = new HashMap<>();
         if (!running.isEmpty()) {
             ProcessTable table = ProcessTable.read();
-            Map<Container, Set<Proc>> members = new HashMap<>();
+            Map<NodeContainer, Set<Proc>> members = new HashMap<>();
             running.forEach((container, execution) -> members.put(container, new HashSet<>(execution.members(table))));
             Set<Proc> claimed = members.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
             running.forEach((container, execution) -> {
@@ -107,11 +107,11 @@ public final class MemoryMonitor {
         meter.sample(seen);
     }
 
-    private static long granted(Container container) {
+    private static long granted(NodeContainer container) {
         return container.launch().size().memory() << 20;
     }
 
-    private Optional<Exit> judge(Container container, MemoryLimit kernels, Reading reading) {
+    private Optional<Exit> judge(NodeContainer container, MemoryLimit kernels, Reading reading) {
         Launch launch = container.launch();
         Map<Proc, Memory> members = reading.processes();
         if (kernels == MemoryLimit.HIT) {
@@ -163,7 +163,7 @@ public final class MemoryMonitor {
     }
 
     /** Short-lived forks dilute the share of the settled processes, however long the whole stays too large. */
-    private boolean staysOver(Container container, boolean isOver) {
+    private boolean staysOver(NodeContainer container, boolean isOver) {
         if (!isOver) {
             overBefore.remove(container);
         }

@@ -3,7 +3,7 @@ package dev.bobbin.node.container;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.node.port.StatusReport.Load;
 import dev.bobbin.node.port.StatusReport.Utilisation;
-import dev.bobbin.node.process.Machine;
+import dev.bobbin.node.process.HostStats;
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.Proc.Memory;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
 /** Works out what the machine and its containers use, from one sample to the next. One thread samples, and any may read. */
 public final class UtilisationMeter {
     private final LongSupplier offeredVcores;
-    private Machine machineBefore = Machine.read();
+    private HostStats machineBefore = HostStats.read();
     private Map<Proc.Identity, Long> ticksBefore = Map.of();
     private volatile Utilisation latest;
 
@@ -28,7 +28,7 @@ public final class UtilisationMeter {
 
     /** Takes the processes of all the containers. */
     void sample(Map<Proc, Memory> processes) {
-        Machine machine = Machine.read();
+        HostStats machine = HostStats.read();
         Map<Proc.Identity, Long> ticks = new HashMap<>();
         long spent = 0;
         for (Proc process : processes.keySet()) {
@@ -51,7 +51,7 @@ public final class UtilisationMeter {
         return elapsed > 0 ? Math.min(1, (float) ticks / elapsed) : 0;
     }
 
-    private static Utilisation utilisation(Machine machine, float processors, Memory held, float vcores) {
+    private static Utilisation utilisation(HostStats machine, float processors, Memory held, float vcores) {
         return new Utilisation(
                 new Load(machine.usedMemory(), machine.usedMemory() + machine.usedSwap(), processors),
                 new Load(held.physical() >> 20, held.virtual() >> 20, vcores),

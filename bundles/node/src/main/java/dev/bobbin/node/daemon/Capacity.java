@@ -5,7 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.process.Machine;
+import dev.bobbin.node.process.HostStats;
 import java.io.IOException;
 
 /** What a node offers, from Hadoop's settings. */
@@ -41,7 +41,7 @@ final class Capacity {
 
     private static long detectMemory(Settings settings) {
 
-        long physical = Machine.read().memory();
+        long physical = HostStats.read().memory();
         long reserved = settings.integer(PREFIX + "system-reserved-memory-mb", UNSET);
         long heap = Runtime.getRuntime().maxMemory() >> 20;
         long memory = reserved == UNSET ? (long) (0.8 * (physical - 2 * heap)) : physical - reserved;
@@ -53,7 +53,7 @@ final class Capacity {
     }
 
     private static long detectVcores(Settings settings) throws IOException {
-        long cores = Machine.cores(settings);
+        long cores = HostStats.cores(settings);
         double share = settings.integer(PREFIX + "percentage-physical-cpu-limit", 100, 1, 100) / 100.0;
         return Math.max(1, Math.round(cores * share * settings.decimal(PREFIX + "pcores-vcores-multiplier", 1)));
     }

@@ -21,16 +21,16 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Registers a node, reports to the ResourceManager from then on, and carries out its orders. */
+/** Registers a node, reports to the ResourceManager from then on, and acts on its responses. */
 final class Heartbeat {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
     private static final Duration PAUSE_AFTER_ERROR = Duration.ofSeconds(1);
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final Exit KILLED =
             new Exit(ExitStatus.STOPPED_BY_RESOURCE_MANAGER, "Container killed by the ResourceManager.");
 
     private final ClusterLink link;
-    private final Supplier<NodeResources> supply;
+    private final Supplier<NodeResources> resources;
     private final Containers containers;
     private final Supplier<StatusReport> reports;
     private final Semaphore news;
@@ -40,21 +40,21 @@ final class Heartbeat {
     private NodeResources offered;
     private volatile boolean known;
     private volatile boolean stopping;
-    private volatile boolean dismissed;
+    private volatile boolean rejected;
 
     /** A permit of {@code news} brings the next heartbeat forward to now. */
     Heartbeat(
             ClusterLink link,
-            Supplier<NodeResources> supply,
+            Supplier<NodeResources> resources,
             Containers containers,
             Supplier<StatusReport> reports,
             Semaphore news) {
         this.link = link;
-        this.supply = supply;
+        this.resources = resources;
         this.containers = containers;
         this.reports = reports;
         this.news = news;
-        offered = supply.get();
+        offered = resources.get();
     }
 
     CompletableFuture<Void> registered() {
@@ -65,8 +65,8 @@ final class Heartbeat {
         return failed.copy();
     }
 
-    boolean isDismissed() {
-        return dismissed;
+    boolean isRejected() {
+        return rejected;
     }
 
     void start() {
@@ -76,7 +76,7 @@ final class Heartbeat {
     private void run() {
         String cause = "The NodeManager's heartbeat failed; its log has the cause";
         try {
-            cause = beatUntilDismissed();
+            cause = beatUntilRejected();
         } catch (InterruptedException e) {
             LOG.debug("The heartbeat of {} has stopped", link.id());
         } finally {
@@ -87,18 +87,18 @@ final class Heartbeat {
         }
     }
 
-    private String beatUntilDismissed() throws InterruptedException {
+    private String beatUntilRejected() throws InterruptedException {
         while (!stopping) {
             news.drainPermits();
             StatusReport report = reports.get();
-            HeartbeatResponse orders = known && offered.isSameAs(supply.get()) ? beat(report) : register(report);
-            if (orders instanceof HeartbeatResponse.Shutdown shutdown) {
-                dismissed = true;
+            HeartbeatResponse response = known && offered.isSameAs(resources.get()) ? beat(report) : register(report);
+            if (response instanceof HeartbeatResponse.Shutdown shutdown) {
+                rejected = true;
                 return shutdown.cause();
-            } else if (orders instanceof HeartbeatResponse.Unreachable unreachable) {
+            } else if (response instanceof HeartbeatResponse.Unreachable unreachable) {
                 return unreachable.cause();
-            } else if (orders instanceof HeartbeatResponse.Proceed proceed) {
-                obey(proceed);
+            } else if (response instanceof HeartbeatResponse.Proceed proceed) {
+                apply(proceed);
                 if (news.tryAcquire(proceed.pause().toMillis(), TimeUnit.MILLISECONDS)) {
                     LOG.debug("Reporting early");
                 }
@@ -112,14 +112,14 @@ final class Heartbeat {
 
     private HeartbeatResponse register(StatusReport report) {
         try {
-            offered = supply.get();
-            HeartbeatResponse orders = link.register(offered, report);
-            if (orders instanceof HeartbeatResponse.Proceed) {
+            offered = resources.get();
+            HeartbeatResponse response = link.register(offered, report);
+            if (response instanceof HeartbeatResponse.Proceed) {
                 LOG.info("Registered {} with {}", link.id(), offered);
                 known = true;
                 registered.complete(null);
             }
-            return orders;
+            return response;
         } catch (IOException e) {
             return new HeartbeatResponse.Unreachable("Cannot register with the ResourceManager: " + e.getMessage());
         }
@@ -128,11 +128,11 @@ final class Heartbeat {
     private HeartbeatResponse beat(StatusReport report) throws InterruptedException {
         while (!stopping) {
             try {
-                HeartbeatResponse orders = link.heartbeat(report);
-                if (orders instanceof HeartbeatResponse.Proceed proceed) {
+                HeartbeatResponse response = link.heartbeat(report);
+                if (response instanceof HeartbeatResponse.Proceed proceed) {
                     containers.forget(report.containers(), Set.copyOf(proceed.forget()));
                 }
-                return orders;
+                return response;
             } catch (IOException e) {
                 // The same report goes again: if only the answer was lost, the ResourceManager will not read a new one.
                 if (!stopping) {
@@ -144,22 +144,22 @@ final class Heartbeat {
         throw new InterruptedException();
     }
 
-    private void obey(HeartbeatResponse.Proceed orders) {
-        for (ContainerId container : orders.kill()) {
+    private void apply(HeartbeatResponse.Proceed response) {
+        for (ContainerId container : response.kill()) {
             try {
                 containers.requestStop(container, KILLED);
             } catch (RefusedException e) {
                 LOG.debug("Nothing to kill: {}", e.getMessage());
             }
         }
-        for (HeartbeatResponse.Signalling order : orders.signals()) {
+        for (HeartbeatResponse.Signalling order : response.signals()) {
             try {
                 containers.signal(order.container(), order.signal());
             } catch (RefusedException e) {
                 LOG.warn("Cannot send {}: {}", order.signal(), e.getMessage());
             }
         }
-        orders.finished().forEach(containers::finish);
+        response.finished().forEach(containers::finish);
     }
 
     void stop() throws InterruptedException {
@@ -167,7 +167,7 @@ final class Heartbeat {
         // The host may close the node from a callback on this very thread.
         if (!Thread.currentThread().equals(thread)) {
             thread.interrupt();
-            thread.join(PATIENCE.toMillis());
+            thread.join(TIMEOUT.toMillis());
         }
     }
 
@@ -182,7 +182,7 @@ final class Heartbeat {
                     LOG.warn("Could not tell the ResourceManager that {} has stopped", link.id());
                 }
             });
-            Threads.drain(caller, PATIENCE);
+            Threads.drain(caller, TIMEOUT);
         }
     }
 }

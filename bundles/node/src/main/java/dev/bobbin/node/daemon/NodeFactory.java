@@ -26,6 +26,7 @@ public final class NodeFactory implements NodeManagers {
 
     @Override
     public NodeManager start(Configuration configuration, int httpPort, PluginCatalog plugins) throws IOException {
-        return Components.assemble(parts -> new Node(configuration, httpPort, ports, stores, plugins, parts));
+        return Components.assemble(
+                parts -> new RunningNodeManager(configuration, httpPort, ports, stores, plugins, parts));
     }
 }

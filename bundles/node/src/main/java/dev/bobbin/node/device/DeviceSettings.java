@@ -31,7 +31,7 @@ record DeviceSettings(
     private static final Logger LOG = LoggerFactory.getLogger(DeviceSettings.class);
     private static final String PREFIX = "bobbin.nodemanager.";
     private static final String HADOOP_PLUGINS = "yarn.nodemanager.resource-plugins";
-    private static final List<String> HADOOP_TYPES = List.of(Need.GPU, "yarn.io/fpga");
+    private static final List<String> HADOOP_TYPES = List.of(DeviceRequest.GPU, "yarn.io/fpga");
 
     static DeviceSettings from(Settings settings) {
         return new DeviceSettings(

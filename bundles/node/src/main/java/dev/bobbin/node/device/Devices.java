@@ -26,16 +26,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A node's devices: it checks them on a timer, lends them to containers, and says what it has. Thread-safe. */
-public final class Devices implements DeviceDesk, AutoCloseable {
+public final class Devices implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     private final PluginCatalog plugins;
     private final DeviceSettings settings;
-    private final Vetting vetting;
-    private final Holdings holdings = new Holdings(InstantSource.system());
-    private final Survey survey;
-    private final Set<Assignment> leases = ConcurrentHashMap.newKeySet();
+    private final DeviceEligibility eligibility;
+    private final DeviceAllocations allocations = new DeviceAllocations(InstantSource.system());
+    private final DeviceDiscovery discovery;
+    private final Set<DeviceAssignment> leases = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-devices"));
 
     /**
@@ -45,56 +45,62 @@ public final class Devices implements DeviceDesk, AutoCloseable {
      * @param onCheck runs whenever the {@link #inventory} may have changed
      */
     public Devices(
-            PluginCatalog plugins, Supplier<Configuration> configuration, Confinement confinement, Runnable onCheck) {
+            PluginCatalog plugins, Supplier<Configuration> configuration, DeviceIsolation isolation, Runnable onCheck) {
         this.plugins = plugins;
         settings = DeviceSettings.from(configuration.get().settings());
-        vetting = new Vetting(confinement, settings.isWaived());
-        survey = new Survey(plugins, configuration, settings, vetting, holdings, () -> {
-            leases.forEach(Assignment::denyNewFiles);
+        eligibility = new DeviceEligibility(isolation, settings.isWaived());
+        discovery = new DeviceDiscovery(plugins, configuration, settings, eligibility, allocations, () -> {
+            leases.forEach(DeviceAssignment::denyNewFiles);
             onCheck.run();
         });
     }
 
     /** Gives the plugins a moment, so that the node usually registers with its devices, and checks from then on. */
     public void schedule(ScheduledExecutorService timer) {
-        check().completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        check().completeOnTimeout(null, TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         Threads.repeat(timer, settings.checkInterval(), () -> check().join());
     }
 
     /** Has every plugin find its devices now, side by side. Never completes exceptionally. */
     public CompletableFuture<Void> check() {
-        return CompletableFuture.allOf(survey.names().stream()
-                .map(name -> inBackground(() -> survey.check(name)))
+        return CompletableFuture.allOf(discovery.names().stream()
+                .map(name -> inBackground(() -> discovery.check(name)))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
     public Inventory inventory() {
-        return survey.inventory();
+        return discovery.inventory();
     }
 
     public DeviceStatus status() {
-        Map<String, Succession.State> states = survey.states();
+        Map<String, DriverVersions.State> states = discovery.states();
         List<DeviceStatus.Driver> drivers = plugins.offers().stream()
                 .filter(offer -> offer.kind() == PluginKind.DEVICE)
                 .map(AvailablePlugin::name)
                 .distinct()
                 .map(name -> {
-                    Succession.State state = states.getOrDefault(name, Succession.State.OFF);
+                    DriverVersions.State state = states.getOrDefault(name, DriverVersions.State.OFF);
                     return new DeviceStatus.Driver(
                             name, state.driver().map(driver -> driver.offer().version()), state.faults());
                 })
                 .toList();
-        return new DeviceStatus(vetting.isolation(), vetting.confinement().inForce(), drivers, holdings.describe());
+        return new DeviceStatus(
+                eligibility.status(), eligibility.isolation().inForce(), drivers, allocations.describe());
     }
 
-    @Override
+    /**
+     * Starts to assign and ready what a launch was granted, and returns at once. Every container takes a lease, since
+     * one without devices must be kept from those of others.
+     *
+     * @param files its localised resources, by the names that the application gave them
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The lease has the outcome, and inBackground logs a failure.
     public DeviceLease acquire(Launch launch, Map<String, Path> files, boolean isDocker) {
-        boolean isIsolated = isDocker || vetting.isolation() == DeviceStatus.Isolation.ENFORCED;
+        boolean isIsolated = isDocker || eligibility.status() == DeviceStatus.Isolation.ENFORCED;
         DeviceUser user = new DeviceUser(
                 launch.id(), Map.copyOf(launch.program().environment()), Map.copyOf(files), isDocker, isIsolated);
-        Assignment lease = lease(launch);
+        DeviceAssignment lease = lease(launch);
         if (launch.extras().amounts().isEmpty()) {
             lease.acquire(user);
         } else {
@@ -103,16 +109,16 @@ public final class Devices implements DeviceDesk, AutoCloseable {
         return lease;
     }
 
-    @Override
+    /** A lease that has settled, for a container that got its devices from an earlier NodeManager. */
     public DeviceLease resume(Launch launch, DeviceGrant grant, List<HeldDevice> held) {
-        Assignment lease = lease(launch);
+        DeviceAssignment lease = lease(launch);
         lease.resume(grant, held);
         return lease;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // inBackground logs a failure.
-    private Assignment lease(Launch launch) {
-        Assignment lease = new Assignment(launch, survey, holdings, settings);
+    private DeviceAssignment lease(Launch launch) {
+        DeviceAssignment lease = new DeviceAssignment(launch, discovery, allocations, settings);
         leases.add(lease);
         lease.ended().thenRun(() -> leases.remove(lease));
         if (!launch.extras().amounts().isEmpty()) {
@@ -136,6 +142,6 @@ public final class Devices implements DeviceDesk, AutoCloseable {
     /** Lets plugins finish releasing devices, for a moment. */
     @Override
     public void close() {
-        Threads.drain(threads, PATIENCE);
+        Threads.drain(threads, TIMEOUT);
     }
 }

@@ -26,12 +26,12 @@ final class Driver {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
     private static final int MOST_DEVICES = 4096;
 
-    private final Guard guard;
+    private final DriverGuard guard;
     private final DeviceSettings limits;
     private final DeviceDriver driver;
     private final Map<String, String> environmentOfOthers;
 
-    private Driver(Guard guard, DeviceSettings limits, DeviceDriver driver) {
+    private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver) {
         this.guard = guard;
         this.limits = limits;
         this.driver = driver;
@@ -39,7 +39,8 @@ final class Driver {
     }
 
     /** Empty if the configuration does not enable the plugin. */
-    static Optional<Driver> start(Guard guard, DeviceSettings limits, Configuration configuration) throws DriverFault {
+    static Optional<Driver> start(DriverGuard guard, DeviceSettings limits, Configuration configuration)
+            throws DriverFault {
         String name = guard.offer().name();
         PluginContext context = configuration.pluginContext(warning -> LOG.warn("{}: {}", name, warning));
         return guard.call("start", limits.callLimit(), () -> {
@@ -64,13 +65,13 @@ final class Driver {
             if (devices.size() > MOST_DEVICES) {
                 throw new IOException("it found " + devices.size() + ", and the limit is " + MOST_DEVICES);
             }
-            Set<Stock.Key> seen = new HashSet<>();
+            Set<NodeDevice.Key> seen = new HashSet<>();
             for (Device device : devices) {
                 Objects.requireNonNull(device.withheld());
                 if (device.id().isBlank() || device.resourceType().isBlank()) {
                     throw new IOException("a device has no id or no resource type");
                 }
-                if (!seen.add(Stock.Key.of(device))) {
+                if (!seen.add(NodeDevice.Key.of(device))) {
                     throw new IOException("two of " + device.resourceType() + " have the id " + device.id());
                 }
             }
@@ -88,15 +89,16 @@ final class Driver {
                         .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
-    List<Stock> choose(List<Stock> free, int count, DeviceUser container) throws DriverFault {
+    List<NodeDevice> choose(List<NodeDevice> free, int count, DeviceUser container) throws DriverFault {
         return guard.call("choose devices", limits.callLimit(), () -> {
-            List<Device> devices = free.stream().map(Stock::device).collect(Collectors.toCollection(ArrayList::new));
-            List<Stock.Key> picks = driver.choose(devices, count, container).stream()
-                    .map(Stock.Key::of)
+            List<Device> devices =
+                    free.stream().map(NodeDevice::device).collect(Collectors.toCollection(ArrayList::new));
+            List<NodeDevice.Key> picks = driver.choose(devices, count, container).stream()
+                    .map(NodeDevice.Key::of)
                     .toList();
-            List<Stock> chosen = picks.stream()
+            List<NodeDevice> chosen = picks.stream()
                     .distinct()
-                    .flatMap(pick -> free.stream().filter(stock -> stock.key().equals(pick)))
+                    .flatMap(pick -> free.stream().filter(each -> each.key().equals(pick)))
                     .toList();
             if (picks.size() != count || chosen.size() != count) {
                 throw new IllegalStateException(picks + " are not " + count + " of the free devices");

@@ -21,12 +21,12 @@ public record Inventory(
     private static final int LONGEST_ATTRIBUTE = 255;
     private static final int MOST_CAUSES = 8;
 
-    static Inventory of(Set<String> types, List<Stock> stock, List<String> pluginFaults, boolean mayShare) {
+    static Inventory of(Set<String> types, List<NodeDevice> listed, List<String> pluginFaults, boolean mayShare) {
         Map<String, Long> counts = new HashMap<>();
         types.forEach(type -> counts.put(type, 0L));
         Map<String, String> attributes = new HashMap<>();
         Map<String, Integer> withheld = new LinkedHashMap<>();
-        for (Stock each : stock) {
+        for (NodeDevice each : listed) {
             if (each.isUsable()) {
                 counts.merge(each.type(), 1L, Long::sum);
                 describe(each.device(), attributes);
@@ -40,14 +40,14 @@ public record Inventory(
                 .map(cause -> cause.getValue() + " of " + cause.getKey());
         return new Inventory(
                 Map.copyOf(counts),
-                mayShare && types.contains(Need.GPU),
+                mayShare && types.contains(DeviceRequest.GPU),
                 Map.copyOf(attributes),
                 Stream.concat(pluginFaults.stream(), causes).toList());
     }
 
     Inventory withFewerGpus(long fewer) {
         Map<String, Long> left = new HashMap<>(counts);
-        left.computeIfPresent(Need.GPU, (type, count) -> count - fewer);
+        left.computeIfPresent(DeviceRequest.GPU, (type, count) -> count - fewer);
         return new Inventory(Map.copyOf(left), sharesGpus, attributes, faults);
     }
 

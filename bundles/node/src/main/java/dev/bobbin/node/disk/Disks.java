@@ -87,7 +87,7 @@ public final class Disks implements AutoCloseable {
         return Path.of(path).toAbsolutePath().normalize();
     }
 
-    /** Creates the directories and locks them. One that cannot be used only counts as bad, unless it is a stranger's. */
+    /** Creates the directories and locks them. One that cannot be used only counts as bad, unless it is another user's. */
     public void claim() throws IOException {
         check();
         for (DiskGroup group : List.of(local, logs)) {

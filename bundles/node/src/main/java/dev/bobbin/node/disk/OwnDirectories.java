@@ -10,7 +10,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.Objects;
 
 /**
- * Makes a node's directories, and refuses those that a stranger has made first. In a folder such as {@code /tmp} anyone can
+ * Makes a node's directories, and refuses those that another user has made first. In a folder such as {@code /tmp} anyone can
  * take a name, and could then swap what the node builds there, and runs, for files of their own.
  */
 public final class OwnDirectories {

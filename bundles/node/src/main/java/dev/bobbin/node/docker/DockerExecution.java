@@ -1,6 +1,6 @@
 package dev.bobbin.node.docker;
 
-import dev.bobbin.node.cgroup.Limits;
+import dev.bobbin.node.cgroup.CgroupLimits;
 import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 final class DockerExecution implements Execution {
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);
 
-    private final Engine engine;
+    private final DockerEngine engine;
     private final Reaper reaper;
     private final String name;
     private final long mark;
@@ -32,7 +32,8 @@ final class DockerExecution implements Execution {
     private volatile MemoryLimit memoryLimit;
     private CompletableFuture<Optional<Long>> firstProcess = CompletableFuture.completedFuture(Optional.empty());
 
-    DockerExecution(Engine engine, Reaper reaper, String name, long mark, ContainerProcess client, Limits limits) {
+    DockerExecution(
+            DockerEngine engine, Reaper reaper, String name, long mark, ContainerProcess client, CgroupLimits limits) {
         this.engine = engine;
         this.reaper = reaper;
         this.name = name;

@@ -1,19 +1,19 @@
 package dev.bobbin.node.docker;
 
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.cgroup.Limits;
+import dev.bobbin.node.cgroup.CgroupLimits;
 import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.executor.ExecutorFile;
-import dev.bobbin.node.launch.Furnishings;
+import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.launch.Workspace;
 import dev.bobbin.node.port.Launch;
+import dev.bobbin.node.process.CgroupMembership;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
-import dev.bobbin.node.process.Enclosure;
 import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.process.Sandbox;
-import dev.bobbin.node.user.Tenant;
+import dev.bobbin.node.user.RunAsUser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ public final class DockerRuntime implements AutoCloseable {
     private final RunCommands commands;
     private final Duration grace;
     private final long debugDelaySeconds;
-    private final Engine engine;
+    private final DockerEngine engine;
 
     /**
      * Removes the containers that an earlier run of the node left, but for the survivors.
@@ -45,7 +45,7 @@ public final class DockerRuntime implements AutoCloseable {
         debugDelaySeconds = settings.flag(SiteRules.PREFIX + "delayed-removal.allowed", false)
                 ? settings.integer("yarn.nodemanager.delete.debug-delay-sec", 0)
                 : 0;
-        engine = new Engine(
+        engine = new DockerEngine(
                 rules.flatMap(FileRules::binary).orElse("docker"),
                 settings.text("bobbin.nodemanager.docker-host"),
                 names.get(0),
@@ -63,15 +63,15 @@ public final class DockerRuntime implements AutoCloseable {
      *
      * @throws IOException with a message for the application's owner, if what it asks is malformed or not allowed
      */
-    public Sandbox sandbox(Launch launch, Tenant tenant, Furnishings furnishings, DeviceGrant grant, Limits limits)
+    public Sandbox sandbox(Launch launch, RunAsUser runAs, ContainerSetup setup, DeviceGrant grant, CgroupLimits limits)
             throws IOException {
-        Request request = Request.of(launch.program().environment());
+        DockerRequest request = DockerRequest.of(launch.program().environment());
         return new DockerSandbox(
                 launch.id().toString(),
                 request,
-                commands.of(request, launch, tenant.account(), furnishings, grant, limits),
-                furnishings.space(),
-                tenant,
+                commands.of(request, launch, runAs.account(), setup, grant, limits),
+                setup.space(),
+                runAs,
                 limits);
     }
 
@@ -83,21 +83,21 @@ public final class DockerRuntime implements AutoCloseable {
     /** Each run has a fresh Docker container, under the same name. */
     private final class DockerSandbox implements Sandbox {
         private final String name;
-        private final Request request;
+        private final DockerRequest request;
         private final RunCommands.RunCommand command;
         private final Workspace space;
-        private final Tenant tenant;
-        private final Limits limits;
+        private final RunAsUser runAs;
+        private final CgroupLimits limits;
         private boolean hasRun;
 
         DockerSandbox(
                 String name,
-                Request request,
+                DockerRequest request,
                 RunCommands.RunCommand command,
                 Workspace space,
-                Tenant tenant,
-                Limits limits) {
-            this.tenant = tenant;
+                RunAsUser runAs,
+                CgroupLimits limits) {
+            this.runAs = runAs;
             this.name = name;
             this.request = request;
             this.command = command;
@@ -127,7 +127,8 @@ public final class DockerRuntime implements AutoCloseable {
                     reaper,
                     name,
                     mark,
-                    ContainerProcess.start(tenant.withLogs(space.logs(), client), Enclosure.NONE, space.records()),
+                    ContainerProcess.start(
+                            runAs.withLogs(space.logs(), client), CgroupMembership.NONE, space.records()),
                     limits);
         }
 
@@ -138,7 +139,7 @@ public final class DockerRuntime implements AutoCloseable {
         @Override
         public Optional<Execution> resume() throws IOException {
             hasRun = true;
-            Optional<ContainerProcess> client = ContainerProcess.adopt(Enclosure.NONE, space.records());
+            Optional<ContainerProcess> client = ContainerProcess.adopt(CgroupMembership.NONE, space.records());
             return client.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new DockerExecution(
@@ -147,7 +148,7 @@ public final class DockerRuntime implements AutoCloseable {
 
         @Override
         public void close() {
-            if (debugDelaySeconds == 0 || !request.asks(Request.Switch.DELAYED_REMOVAL)) {
+            if (debugDelaySeconds == 0 || !request.asks(DockerRequest.Switch.DELAYED_REMOVAL)) {
                 engine.remove(name);
                 return;
             }

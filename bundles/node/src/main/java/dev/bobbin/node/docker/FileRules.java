@@ -22,10 +22,10 @@ final class FileRules {
     private static final String DEVICES = "docker.allowed.devices";
     private static final String READABLE = "docker.allowed.ro-mounts";
     private static final String WRITABLE = "docker.allowed.rw-mounts";
-    private static final Map<Request.Switch, String> SWITCHES = Map.of(
-            Request.Switch.RUN_PRIVILEGED_CONTAINER, "docker.privileged-containers.enabled",
-            Request.Switch.CONTAINER_PID_NAMESPACE, "docker.host-pid-namespace.enabled",
-            Request.Switch.SERVICE_MODE, "docker.service-mode.enabled");
+    private static final Map<DockerRequest.Switch, String> SWITCHES = Map.of(
+            DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER, "docker.privileged-containers.enabled",
+            DockerRequest.Switch.CONTAINER_PID_NAMESPACE, "docker.host-pid-namespace.enabled",
+            DockerRequest.Switch.SERVICE_MODE, "docker.service-mode.enabled");
 
     private final Section section;
     private final Settings settings;
@@ -44,7 +44,7 @@ final class FileRules {
         binary = settings.text("docker.binary").or(() -> top.settings().text("docker.binary"));
         forbidsNewPrivileges = section.isOn("docker.no-new-privileges.enabled");
         switchedOn = SWITCHES.values().stream().filter(section::isOn).collect(Collectors.toSet());
-        devices = Request.each(
+        devices = DockerRequest.each(
                 settings,
                 DEVICES,
                 entry -> Pattern.compile(
@@ -60,14 +60,14 @@ final class FileRules {
     }
 
     /** Gives the plan as it may run. As in Hadoop, an image that is not trusted gets no mounts and no capabilities. */
-    Plan admit(Plan asked) throws IOException {
+    DockerSpec admit(DockerSpec asked) throws IOException {
         require(isEnabled, "Docker", "module.enabled");
-        for (Map.Entry<Request.Switch, String> gate : SWITCHES.entrySet()) {
+        for (Map.Entry<DockerRequest.Switch, String> gate : SWITCHES.entrySet()) {
             if (asked.request().asks(gate.getKey())) {
-                require(switchedOn.contains(gate.getValue()), Request.PREFIX + gate.getKey(), gate.getValue());
+                require(switchedOn.contains(gate.getValue()), DockerRequest.PREFIX + gate.getKey(), gate.getValue());
             }
         }
-        Plan plan = trusting(asked);
+        DockerSpec plan = trusting(asked);
         requireListed("The network", plan.network(), "docker.allowed.networks");
         if (plan.runtime().isPresent()) {
             requireListed("Docker's runtime", plan.runtime().get(), "docker.allowed.runtimes");
@@ -89,9 +89,9 @@ final class FileRules {
         return plan;
     }
 
-    private Plan trusting(Plan plan) throws IOException {
-        Request request = plan.request();
-        boolean isPrivileged = request.asks(Request.Switch.RUN_PRIVILEGED_CONTAINER);
+    private DockerSpec trusting(DockerSpec plan) throws IOException {
+        DockerRequest request = plan.request();
+        boolean isPrivileged = request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER);
         String key =
                 isPrivileged && settings.find(TRUSTED_WITH_PRIVILEGE).isPresent() ? TRUSTED_WITH_PRIVILEGE : TRUSTED;
         if (settings.list(key).stream().anyMatch(registry -> isFrom(registry, plan.image()))) {

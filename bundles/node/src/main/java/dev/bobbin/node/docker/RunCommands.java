@@ -1,11 +1,11 @@
 package dev.bobbin.node.docker;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.node.cgroup.Limits;
+import dev.bobbin.node.cgroup.CgroupLimits;
 import dev.bobbin.node.device.DeviceGrant;
-import dev.bobbin.node.launch.Furnishings;
+import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,9 +42,14 @@ final class RunCommands {
     }
 
     RunCommand of(
-            Request request, Launch launch, Account account, Furnishings furnishings, DeviceGrant grant, Limits limits)
+            DockerRequest request,
+            Launch launch,
+            UnixAccount account,
+            ContainerSetup setup,
+            DeviceGrant grant,
+            CgroupLimits limits)
             throws IOException {
-        Plan plan = admit(request, launch, furnishings, grant);
+        DockerSpec plan = admit(request, launch, setup, grant);
         List<String> options = new ArrayList<>(rights(plan, account));
         options.addAll(network(plan, launch.id()));
         options.addAll(files(plan));
@@ -59,27 +64,28 @@ final class RunCommands {
         Map<String, String> variables = new TreeMap<>();
         if (request.usesEntryPoint()) {
             variables.putAll(launch.program().environment());
-            variables.putAll(furnishings.facts());
+            variables.putAll(setup.facts());
             variables.remove("PWD");
             rest.addAll(arguments(launch.program().command()));
         } else {
             // As process 1, the command would be deaf to every signal that it has no handler for.
-            options.addAll(List.of("--init", "--workdir=" + furnishings.space().work()));
+            options.addAll(List.of("--init", "--workdir=" + setup.space().work()));
             variables.put("TINI_KILL_PROCESS_GROUP", "1");
             // A runtime such as NVIDIA's reads these before the script has run.
             variables.putAll(grant.environment());
-            rest.addAll(List.of("bash", furnishings.space().script().toString()));
+            rest.addAll(List.of("bash", setup.space().script().toString()));
         }
         return new RunCommand(options, lines(variables), rest);
     }
 
-    private Plan admit(Request request, Launch launch, Furnishings furnishings, DeviceGrant grant) throws IOException {
+    private DockerSpec admit(DockerRequest request, Launch launch, ContainerSetup setup, DeviceGrant grant)
+            throws IOException {
         site.check(request, launch.submitter().user());
-        if (request.asks(Request.Switch.RUN_PRIVILEGED_CONTAINER) && !request.usesEntryPoint()) {
-            throw new IOException("A privileged container must run its image's entry point; set " + Request.PREFIX
+        if (request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER) && !request.usesEntryPoint()) {
+            throw new IOException("A privileged container must run its image's entry point; set " + DockerRequest.PREFIX
                     + "RUN_OVERRIDE_DISABLE to true");
         }
-        Plan plan = Plan.of(request, site.defaults(), furnishings, grant);
+        DockerSpec plan = DockerSpec.of(request, site.defaults(), setup, grant);
         if (file.isPresent()) {
             return file.get().admit(plan);
         }
@@ -87,12 +93,12 @@ final class RunCommands {
     }
 
     /** What only the file can allow is refused. The one image that is trusted is the one that the operator has named. */
-    private Plan admitWithoutFile(Plan plan) throws IOException {
-        Request request = plan.request();
+    private DockerSpec admitWithoutFile(DockerSpec plan) throws IOException {
+        DockerRequest request = plan.request();
         if (request.mounts().stream().anyMatch(mount -> mount.source().isAbsolute())) {
             throw new IOException(needsFile("Mounting a path of the node", "docker.allowed.ro-mounts or .rw-mounts"));
         }
-        if (request.asks(Request.Switch.SERVICE_MODE)) {
+        if (request.asks(DockerRequest.Switch.SERVICE_MODE)) {
             throw new IOException(needsFile("Service mode", "docker.service-mode.enabled"));
         }
         if (site.defaults().image().equals(Optional.of(plan.image()))) {
@@ -108,13 +114,13 @@ final class RunCommands {
         return what + " must be allowed by " + key + " in container-executor.cfg, and the node has no such file";
     }
 
-    private List<String> rights(Plan plan, Account account) throws IOException {
-        Request request = plan.request();
+    private List<String> rights(DockerSpec plan, UnixAccount account) throws IOException {
+        DockerRequest request = plan.request();
         List<String> options = new ArrayList<>();
-        if (request.asks(Request.Switch.RUN_PRIVILEGED_CONTAINER)) {
+        if (request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER)) {
             options.add("--privileged");
         } else {
-            if (!request.asks(Request.Switch.SERVICE_MODE)) {
+            if (!request.asks(DockerRequest.Switch.SERVICE_MODE)) {
                 options.addAll(site.runAs(account));
             }
             if (file.map(FileRules::forbidsNewPrivileges).orElse(true)) {
@@ -123,13 +129,13 @@ final class RunCommands {
             options.add("--cap-drop=ALL");
             plan.capabilities().forEach(capability -> options.add("--cap-add=" + capability));
         }
-        if (request.asks(Request.Switch.CONTAINER_PID_NAMESPACE)) {
+        if (request.asks(DockerRequest.Switch.CONTAINER_PID_NAMESPACE)) {
             options.add("--pid=host");
         }
         return options;
     }
 
-    private static List<String> network(Plan plan, ContainerId id) {
+    private static List<String> network(DockerSpec plan, ContainerId id) {
         List<String> options = new ArrayList<>(List.of("--network=" + plan.network()));
         boolean isHosts = plan.network().equals("host");
         String afterId = id.toString().replace("container", "ctr").replace('_', '-');
@@ -147,7 +153,7 @@ final class RunCommands {
         return options;
     }
 
-    private List<String> files(Plan plan) throws IOException {
+    private List<String> files(DockerSpec plan) throws IOException {
         List<String> options = new ArrayList<>();
         plan.nodeMounts().forEach(mount -> options.add(mount.option()));
         plan.mounts().forEach(mount -> options.add(mount.option()));
@@ -161,7 +167,7 @@ final class RunCommands {
         return options;
     }
 
-    private static List<String> memory(Limits.Memory memory) {
+    private static List<String> memory(CgroupLimits.Memory memory) {
         List<String> options =
                 new ArrayList<>(List.of("--memory=" + memory.hard(), "--memory-reservation=" + memory.soft()));
         options.addAll(
@@ -171,11 +177,11 @@ final class RunCommands {
         return options;
     }
 
-    private static List<String> cpu(Limits.Cpu cpu) {
+    private static List<String> cpu(CgroupLimits.Cpu cpu) {
         List<String> options = new ArrayList<>(List.of("--cpu-shares=" + cpu.shares()));
         cpu.quota()
-                .ifPresent(
-                        quota -> options.addAll(List.of("--cpu-period=" + Limits.Cpu.PERIOD, "--cpu-quota=" + quota)));
+                .ifPresent(quota ->
+                        options.addAll(List.of("--cpu-period=" + CgroupLimits.Cpu.PERIOD, "--cpu-quota=" + quota)));
         return options;
     }
 

@@ -5,7 +5,7 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,18 +50,18 @@ final class SiteRules {
         leastUid = settings.integer(PREFIX + "userremapping-uid-threshold", 1);
         leastGid = settings.integer(PREFIX + "userremapping-gid-threshold", 1);
 
-        List<Bind> mounts = new ArrayList<>(Request.each(
+        List<Bind> mounts = new ArrayList<>(DockerRequest.each(
                 settings, PREFIX + "default-ro-mounts", text -> Bind.parse(text).readOnly()));
-        mounts.addAll(Request.each(settings, PREFIX + "default-rw-mounts", Bind::parse));
+        mounts.addAll(DockerRequest.each(settings, PREFIX + "default-rw-mounts", Bind::parse));
         defaults = new Defaults(
-                settings.parse(PREFIX + "image-name", Request::imageName),
+                settings.parse(PREFIX + "image-name", DockerRequest::imageName),
                 settings.flag(PREFIX + "image-update", false),
                 settings.text(PREFIX + "default-container-network").orElse("host"),
                 list(settings, "capabilities", CAPABILITIES).stream()
                         .filter(name -> !name.equalsIgnoreCase("none"))
                         .toList(),
                 mounts,
-                Request.each(settings, PREFIX + "default-tmpfs-mounts", Request::tmpfsPath));
+                DockerRequest.each(settings, PREFIX + "default-tmpfs-mounts", DockerRequest::tmpfsPath));
         if (!networks.contains(defaults.network())) {
             throw new ConfigurationException(PREFIX + "default-container-network is '" + defaults.network()
                     + "', which " + PREFIX + "allowed-container-networks does not list");
@@ -77,17 +77,17 @@ final class SiteRules {
         return defaults;
     }
 
-    void check(Request request, String submitter) throws IOException {
+    void check(DockerRequest request, String submitter) throws IOException {
         String network = request.network().orElse(defaults.network());
         require(networks.contains(network), "The network '" + network + "'", "allowed-container-networks");
         if (request.runtime().isPresent()) {
             String runtime = request.runtime().get();
             require(runtimes.contains(runtime), "Docker's runtime '" + runtime + "'", "allowed-container-runtimes");
         }
-        if (request.asks(Request.Switch.CONTAINER_PID_NAMESPACE)) {
+        if (request.asks(DockerRequest.Switch.CONTAINER_PID_NAMESPACE)) {
             require(allowsHostPids, "The host's PID namespace", "host-pid-namespace.allowed");
         }
-        if (request.asks(Request.Switch.RUN_PRIVILEGED_CONTAINER)) {
+        if (request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER)) {
             require(allowsPrivilege, "A privileged container", "privileged-containers.allowed");
             List<String> groups = groupsOf(submitter);
             require(
@@ -112,7 +112,7 @@ final class SiteRules {
     }
 
     /** The options that make a container's processes the account's. */
-    List<String> runAs(Account account) throws IOException {
+    List<String> runAs(UnixAccount account) throws IOException {
         if (!goesByUid) {
             return List.of("--user=" + account.name());
         }

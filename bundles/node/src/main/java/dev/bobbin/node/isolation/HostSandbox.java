@@ -15,7 +15,7 @@ import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.ProcessTable;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.process.Sandbox;
-import dev.bobbin.node.user.Tenant;
+import dev.bobbin.node.user.RunAsUser;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,24 +33,24 @@ final class HostSandbox implements Sandbox {
     private final Workspace space;
     private final ContainerGroups groups;
     private final Reaper reaper;
-    private final Tenant tenant;
+    private final RunAsUser runAs;
 
     /** Takes over the groups. */
-    HostSandbox(Workspace space, ContainerGroups groups, Reaper reaper, Tenant tenant) {
+    HostSandbox(Workspace space, ContainerGroups groups, Reaper reaper, RunAsUser runAs) {
         this.space = space;
         this.groups = groups;
         this.reaper = reaper;
-        this.tenant = tenant;
+        this.runAs = runAs;
     }
 
     /** Keeps the container from others' devices, those found later too. */
-    void fence(DeviceLease lease) throws IOException {
+    void denyOtherDevices(DeviceLease lease) throws IOException {
         deny(lease.grant().denied(), lease.grant());
-        extendFence(lease);
+        denyLaterDevices(lease);
     }
 
     /** Keeps it from those that the node finds after the grant. */
-    void extendFence(DeviceLease lease) throws IOException {
+    void denyLaterDevices(DeviceLease lease) throws IOException {
         DeviceGrant grant = lease.grant();
         lease.onDenied(files -> {
             try {
@@ -73,15 +73,15 @@ final class HostSandbox implements Sandbox {
 
     @Override
     public Execution start() throws IOException {
-        // The tenant can put a link in the place of its directory, and so must be the one to enter it.
-        List<String> words = tenant.become(List.of(
+        // The container's user can put a link in the place of its directory, and so must be the one to enter it.
+        List<String> words = runAs.become(List.of(
                 "/bin/sh",
                 "-c",
                 "cd -- \"$0\" && unset OLDPWD && exec /bin/bash \"$1\"",
                 space.work().toString(),
                 space.script().toString()));
         return new Run(ContainerProcess.start(
-                tenant.withLogs(space.logs(), new Command(words, Path.of("/"), Map.of(), space.out(), space.err())),
+                runAs.withLogs(space.logs(), new Command(words, Path.of("/"), Map.of(), space.out(), space.err())),
                 groups,
                 space.records()));
     }
@@ -115,7 +115,7 @@ final class HostSandbox implements Sandbox {
 
         @Override
         public Set<Proc> marked(ProcessTable table) {
-            return process.marked(table, tenant.account().uid());
+            return process.marked(table, runAs.account().uid());
         }
 
         @Override

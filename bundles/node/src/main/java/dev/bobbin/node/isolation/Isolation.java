@@ -8,20 +8,20 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.node.cgroup.Controller;
 import dev.bobbin.node.cgroup.LimitRules;
 import dev.bobbin.node.cgroup.NodeGroups;
-import dev.bobbin.node.device.Confinement;
+import dev.bobbin.node.device.DeviceIsolation;
 import dev.bobbin.node.device.DeviceLease;
 import dev.bobbin.node.docker.DockerRuntime;
 import dev.bobbin.node.executor.DeviceRules;
 import dev.bobbin.node.executor.ExecutorFile;
 import dev.bobbin.node.executor.LinuxExecutor;
-import dev.bobbin.node.launch.Furnishings;
+import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.port.Directories;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.process.Machine;
+import dev.bobbin.node.process.HostStats;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.process.Sandbox;
-import dev.bobbin.node.user.Tenant;
-import dev.bobbin.node.user.Tenants;
+import dev.bobbin.node.user.RunAsUser;
+import dev.bobbin.node.user.RunAsUsers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,14 +38,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives each of a node's containers a sandbox. Thread-safe. */
-public final class Isolation implements Confinement, AutoCloseable {
+public final class Isolation implements DeviceIsolation, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Isolation.class);
     private static final String RUNTIME = "yarn.nodemanager.runtime.linux.";
     private static final String TYPE = "YARN_CONTAINER_RUNTIME_TYPE";
     private static final String HOST = "default";
     private static final String DOCKER = "docker";
 
-    private final Tenants tenants;
+    private final RunAsUsers users;
     private final Reaper reaper;
     private final List<String> runtimes;
     private final String usualRuntime;
@@ -65,12 +65,12 @@ public final class Isolation implements Confinement, AutoCloseable {
             Configuration configuration,
             Directories local,
             Reaper reaper,
-            Tenants tenants,
+            RunAsUsers users,
             LongSupplier offeredVcores,
             Supplier<Set<String>> survivors)
             throws IOException {
         this.reaper = reaper;
-        this.tenants = tenants;
+        this.users = users;
         Settings settings = configuration.settings();
         List<String> allowed = settings.list(RUNTIME + "allowed-runtimes");
         runtimes = allowed.isEmpty()
@@ -80,7 +80,7 @@ public final class Isolation implements Confinement, AutoCloseable {
 
         Optional<ExecutorFile> file = ExecutorFile.find(settings, configuration.directory());
         deviceRules = file.map(DeviceRules::of).orElse(Map.of());
-        limits = new LimitRules(settings, Machine.cores(settings), offeredVcores);
+        limits = new LimitRules(settings, HostStats.cores(settings), offeredVcores);
 
         List<String> names = local.all().stream().map(Isolation::nameAfter).toList();
         docker = runtimes.contains(DOCKER)
@@ -134,7 +134,7 @@ public final class Isolation implements Confinement, AutoCloseable {
                         phrase("memory", Controller.MEMORY),
                         phrase("CPU", Controller.CPU),
                         docker.map(unused -> "Docker on request"),
-                        tenants.phrase())
+                        users.phrase())
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -163,15 +163,14 @@ public final class Isolation implements Confinement, AutoCloseable {
     }
 
     /** Takes a lease that has settled. */
-    public Sandbox sandbox(Launch launch, Tenant tenant, Furnishings furnishings, DeviceLease devices)
+    public Sandbox sandbox(Launch launch, RunAsUser runAs, ContainerSetup setup, DeviceLease devices)
             throws IOException {
         if (isDocker(launch)) {
-            return docker.orElseThrow().sandbox(launch, tenant, furnishings, devices.grant(), limits.of(launch.size()));
+            return docker.orElseThrow().sandbox(launch, runAs, setup, devices.grant(), limits.of(launch.size()));
         }
-        HostSandbox sandbox =
-                new HostSandbox(furnishings.space(), groups.create(launch.id(), launch.size()), reaper, tenant);
+        HostSandbox sandbox = new HostSandbox(setup.space(), groups.create(launch.id(), launch.size()), reaper, runAs);
         try {
-            sandbox.fence(devices);
+            sandbox.denyOtherDevices(devices);
             return sandbox;
         } catch (IOException | RuntimeException e) {
             sandbox.close();
@@ -180,19 +179,19 @@ public final class Isolation implements Confinement, AutoCloseable {
     }
 
     /** The sandbox that an earlier NodeManager made. */
-    public Sandbox resume(Launch launch, Furnishings furnishings, DeviceLease devices, boolean isDocker)
+    public Sandbox resume(Launch launch, ContainerSetup setup, DeviceLease devices, boolean isDocker)
             throws IOException {
         try {
-            Tenant tenant = tenants.of(launch);
+            RunAsUser runAs = users.of(launch);
             if (isDocker) {
                 return docker.orElseThrow(() -> new IOException("The node no longer allows Docker."))
-                        .sandbox(launch, tenant, furnishings, devices.grant(), limits.of(launch.size()));
+                        .sandbox(launch, runAs, setup, devices.grant(), limits.of(launch.size()));
             }
-            HostSandbox sandbox = new HostSandbox(furnishings.space(), groups.of(launch.id()), reaper, tenant);
-            sandbox.extendFence(devices);
+            HostSandbox sandbox = new HostSandbox(setup.space(), groups.of(launch.id()), reaper, runAs);
+            sandbox.denyLaterDevices(devices);
             return sandbox;
         } catch (IOException e) {
-            reaper.endRecorded(List.of(furnishings.space().records()));
+            reaper.endRecorded(List.of(setup.space().records()));
             throw e;
         }
     }

@@ -21,8 +21,8 @@ public final class NodeLabels {
     private static final Pattern VALUE = Pattern.compile("(\\p{Alnum}[\\w.-]{0,254})?");
     private static final int MOST_ATTRIBUTES = 1000;
 
-    private final Optional<Provider<String>> partition;
-    private final Optional<Provider<Map<String, String>>> attributes;
+    private final Optional<LabelProvider<String>> partition;
+    private final Optional<LabelProvider<Map<String, String>>> attributes;
 
     /**
      * Runs no script yet.
@@ -30,12 +30,12 @@ public final class NodeLabels {
      * @param configuration as it is on disk by now
      */
     public NodeLabels(Supplier<Configuration> configuration) {
-        partition = Provider.of(
-                new Provider.Subject<>(
+        partition = LabelProvider.of(
+                new LabelProvider.Subject<>(
                         LABELS, LABELS + ".configured-node-partition", "NODE_PARTITION:", NodeLabels::partition),
                 configuration);
-        attributes = Provider.of(
-                new Provider.Subject<>(
+        attributes = LabelProvider.of(
+                new LabelProvider.Subject<>(
                         ATTRIBUTES,
                         ATTRIBUTES + ".configured-node-attributes",
                         "NODE_ATTRIBUTE:",
@@ -51,8 +51,8 @@ public final class NodeLabels {
     /** The operator's attributes win over those that the node has found itself. */
     public ReportedLabels with(Map<String, String> found) {
         Map<String, String> all = new HashMap<>(found);
-        attributes.flatMap(Provider::value).ifPresent(all::putAll);
-        return new ReportedLabels(partition.flatMap(Provider::value), all);
+        attributes.flatMap(LabelProvider::value).ifPresent(all::putAll);
+        return new ReportedLabels(partition.flatMap(LabelProvider::value), all);
     }
 
     /** Why the labels may be out of date. */
@@ -60,7 +60,7 @@ public final class NodeLabels {
         return providers().flatMap(provider -> provider.fault().stream()).toList();
     }
 
-    private Stream<Provider<?>> providers() {
+    private Stream<LabelProvider<?>> providers() {
         return Stream.concat(partition.stream(), attributes.stream());
     }
 

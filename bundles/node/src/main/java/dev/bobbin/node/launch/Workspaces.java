@@ -4,18 +4,18 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.node.disk.DeletionService;
 import dev.bobbin.node.disk.DiskGroup;
+import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.Disks;
 import dev.bobbin.node.disk.DisksFailedException;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.disk.Janitor;
-import dev.bobbin.node.disk.Layout;
-import dev.bobbin.node.localise.Localised;
+import dev.bobbin.node.localise.LocalisedFiles;
 import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.ContainerProcess;
-import dev.bobbin.node.user.Tenant;
+import dev.bobbin.node.user.RunAsUser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public final class Workspaces {
 
     private final Disks disks;
     private final Path records;
-    private final Janitor janitor;
+    private final DeletionService deletions;
     private final NodeEnvironment environment;
     private final Map<String, String> nodeFacts = new TreeMap<>();
     private final boolean logScript;
@@ -48,14 +48,14 @@ public final class Workspaces {
             Settings settings,
             Disks disks,
             Path records,
-            Janitor janitor,
+            DeletionService deletions,
             NodeEnvironment environment,
             NodeId node,
             int httpPort,
             Map<String, Bytes> services) {
         this.disks = disks;
         this.records = records;
-        this.janitor = janitor;
+        this.deletions = deletions;
         this.environment = environment;
         logScript = settings.flag("yarn.nodemanager.log-container-debug-info.enabled", true);
         nodeFacts.put("NM_HOST", node.host());
@@ -71,27 +71,27 @@ public final class Workspaces {
      *
      * @throws DisksFailedException if the node has too few good disks
      */
-    public Workspace create(Launch launch, Tenant tenant) throws IOException {
+    public Workspace create(Launch launch, RunAsUser runAs) throws IOException {
         // A disk may have failed or filled up since the last check, and the others can do without it.
         disks.check();
         String user = launch.submitter().user();
         ContainerId id = launch.id();
         for (Path root : disks.local().usable()) {
-            createFor(tenant, root, Layout.application(user, id.application()));
+            createFor(runAs, root, DiskLayout.application(user, id.application()));
         }
         for (Path root : disks.logs().usable()) {
-            createFor(tenant, root, Layout.logs(id));
+            createFor(runAs, root, DiskLayout.logs(id));
             LocalLogs.noteViewers(root, launch);
         }
         return new Workspace(
-                disks.local().next().resolve(Layout.workingDirectory(user, id)),
-                createFor(tenant, disks.logs().next(), Layout.logs(id)),
+                disks.local().next().resolve(DiskLayout.workingDirectory(user, id)),
+                createFor(runAs, disks.logs().next(), DiskLayout.logs(id)),
                 FileTrees.create(records.resolve(id.toString()), PRIVATE));
     }
 
-    private static Path createFor(Tenant tenant, Path root, Path relative) throws IOException {
-        FileTrees.createEach(root, relative.subpath(0, relative.getNameCount() - 1), tenant.passage());
-        return tenant.give(FileTrees.create(root.resolve(relative), PRIVATE));
+    private static Path createFor(RunAsUser runAs, Path root, Path relative) throws IOException {
+        FileTrees.createEach(root, relative.subpath(0, relative.getNameCount() - 1), runAs.parentPermissions());
+        return runAs.give(FileTrees.create(root.resolve(relative), PRIVATE));
     }
 
     /**
@@ -99,11 +99,11 @@ public final class Workspaces {
      *
      * @param devices the variables that tell it of its devices
      */
-    public Furnishings furnish(
+    public ContainerSetup setUp(
             Workspace space,
             Launch launch,
-            Tenant tenant,
-            Localised files,
+            RunAsUser runAs,
+            LocalisedFiles files,
             Map<String, String> devices,
             boolean isDocker)
             throws IOException {
@@ -116,38 +116,38 @@ public final class Workspaces {
                 Files.write(draft.tokens(), launch.submitter().credentials().toArray()), "rw-------");
         FileTrees.permit(Files.writeString(draft.script(), script), PRIVATE);
         link(draft, files);
-        tenant.giveTree(draft.work());
+        runAs.giveTree(draft.work());
         Files.move(draft.work(), space.work(), StandardCopyOption.ATOMIC_MOVE);
         if (logScript) {
             Path copy = space.logs().resolve(space.script().getFileName());
-            tenant.reclaim(space.logs(), List.of(copy));
-            tenant.give(FileTrees.permit(Files.writeString(copy, script), "rw-------"));
+            runAs.reclaim(space.logs(), List.of(copy));
+            runAs.give(FileTrees.permit(Files.writeString(copy, script), "rw-------"));
         }
         String user = launch.submitter().user();
-        return new Furnishings(
+        return new ContainerSetup(
                 space,
                 facts,
                 files.paths(),
                 Stream.concat(
                                 existing(
                                         disks.local(),
-                                        Layout.application(user, launch.id().application())),
-                                existing(disks.logs(), Layout.logs(launch.id())))
+                                        DiskLayout.application(user, launch.id().application())),
+                                existing(disks.logs(), DiskLayout.logs(launch.id())))
                         .toList(),
                 Stream.concat(
-                                existing(disks.local(), Layout.PUBLIC_CACHE),
-                                existing(disks.local(), Layout.privateCache(user)))
+                                existing(disks.local(), DiskLayout.PUBLIC_CACHE),
+                                existing(disks.local(), DiskLayout.privateCache(user)))
                         .toList());
     }
 
     /** Makes an empty directory on the disk of the working directory, which it is to become. */
     private Path stage(Workspace space, Launch launch) throws IOException {
-        Path work = Layout.workingDirectory(launch.submitter().user(), launch.id());
+        Path work = DiskLayout.workingDirectory(launch.submitter().user(), launch.id());
         Path root = disks.local().all().stream()
                 .filter(each -> each.resolve(work).equals(space.work()))
                 .findFirst()
                 .orElseThrow();
-        Path staging = FileTrees.createEach(root, Layout.staging(launch.id()), PRIVATE);
+        Path staging = FileTrees.createEach(root, DiskLayout.staging(launch.id()), PRIVATE);
         // A NodeManager with another recovery folder cannot adopt the container, and must still be able to end it.
         ContainerProcess.linkRecord(staging, space.records());
         return FileTrees.create(staging.resolve("work"), PRIVATE);
@@ -157,7 +157,7 @@ public final class Workspaces {
         return group.everywhere(relative).stream().filter(Files::isDirectory);
     }
 
-    private static void link(Workspace space, Localised files) throws IOException {
+    private static void link(Workspace space, LocalisedFiles files) throws IOException {
         Map<String, Path> links = new TreeMap<>();
         for (Map.Entry<String, Path> file : files.paths().entrySet()) {
             // MapReduce's -libjars arrive so: a directory, each of whose entries gets a link.
@@ -173,7 +173,7 @@ public final class Workspaces {
         }
     }
 
-    private Map<String, String> facts(Workspace space, Launch launch, Localised files) throws IOException {
+    private Map<String, String> facts(Workspace space, Launch launch, LocalisedFiles files) throws IOException {
         String user = launch.submitter().user();
         Map<String, String> facts = new TreeMap<>(nodeFacts);
         facts.put("CONTAINER_ID", launch.id().toString());
@@ -182,9 +182,9 @@ public final class Workspaces {
         facts.put("PWD", space.work().toString());
         facts.put(
                 "LOCAL_DIRS",
-                list(disks.local(), Layout.application(user, launch.id().application())));
-        facts.put("LOCAL_USER_DIRS", list(disks.local(), Layout.user(user)));
-        facts.put("LOG_DIRS", list(disks.logs(), Layout.logs(launch.id())));
+                list(disks.local(), DiskLayout.application(user, launch.id().application())));
+        facts.put("LOCAL_USER_DIRS", list(disks.local(), DiskLayout.user(user)));
+        facts.put("LOG_DIRS", list(disks.logs(), DiskLayout.logs(launch.id())));
         facts.put("HADOOP_TOKEN_FILE_LOCATION", space.tokens().toString());
         facts.put("PRELAUNCH_OUT", space.out().toString());
         facts.put("PRELAUNCH_ERR", space.err().toString());
@@ -202,18 +202,18 @@ public final class Workspaces {
 
     /** Removes what is a container's alone. Its logs, its records and the application's directories stay. */
     public void discard(Launch launch) {
-        janitor.discard(disks.local()
-                .everywhere(Layout.workingDirectory(launch.submitter().user(), launch.id())));
-        janitor.discard(disks.local().everywhere(Layout.staging(launch.id())));
+        deletions.discard(disks.local()
+                .everywhere(DiskLayout.workingDirectory(launch.submitter().user(), launch.id())));
+        deletions.discard(disks.local().everywhere(DiskLayout.staging(launch.id())));
     }
 
     /** Removes the record of a container's pid and exit code. */
     public void discardRecords(ContainerId container) {
-        janitor.discard(List.of(records.resolve(container.toString())));
+        deletions.discard(List.of(records.resolve(container.toString())));
     }
 
     public void discard(String user, ApplicationId application) {
-        janitor.discard(disks.local().everywhere(Layout.application(user, application)));
-        janitor.discard(disks.local().everywhere(Layout.applicationCache(user, application)));
+        deletions.discard(disks.local().everywhere(DiskLayout.application(user, application)));
+        deletions.discard(disks.local().everywhere(DiskLayout.applicationCache(user, application)));
     }
 }

@@ -3,16 +3,16 @@ package dev.bobbin.node.localise;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.daemon.Threads;
+import dev.bobbin.node.disk.DeletionService;
+import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.disk.Janitor;
-import dev.bobbin.node.disk.Layout;
 import dev.bobbin.node.port.Directories;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
 import dev.bobbin.node.port.RemoteFiles;
-import dev.bobbin.node.user.Tenant;
-import dev.bobbin.node.user.Tenants;
+import dev.bobbin.node.user.RunAsUser;
+import dev.bobbin.node.user.RunAsUsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,14 +41,14 @@ public final class ResourceCache {
     private record Key(Path folder, String account, LocalResource resource) {}
 
     private static final class Entry {
-        final CompletableFuture<Copy> copy = new CompletableFuture<>();
+        final CompletableFuture<LocalCopy> copy = new CompletableFuture<>();
 
         @Nullable
         Future<?> download;
 
         int holders;
 
-        Optional<Copy> ready() {
+        Optional<LocalCopy> ready() {
             return copy.isDone() && !copy.isCompletedExceptionally() ? Optional.of(copy.join()) : Optional.empty();
         }
     }
@@ -56,8 +56,8 @@ public final class ResourceCache {
     private final RemoteFiles files;
     private final String usualScheme;
     private final Directories local;
-    private final Janitor janitor;
-    private final Tenants tenants;
+    private final DeletionService deletions;
+    private final RunAsUsers users;
     private final long targetBytes;
     private final int threads;
     private final Duration trimInterval;
@@ -67,53 +67,54 @@ public final class ResourceCache {
     private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<ApplicationId, ExecutorService> downloaders = new HashMap<>();
 
-    public ResourceCache(Settings settings, RemoteFiles files, Directories local, Tenants tenants, Janitor janitor) {
+    public ResourceCache(
+            Settings settings, RemoteFiles files, Directories local, RunAsUsers users, DeletionService deletions) {
         this.files = files;
         usualScheme = settings.text("fs.defaultFS").orElse("file").replaceFirst(":.*", "");
-        this.tenants = tenants;
+        this.users = users;
         this.local = local;
-        this.janitor = janitor;
+        this.deletions = deletions;
         targetBytes = settings.integer(PREFIX + "cache.target-size-mb", 10_240, 0, Long.MAX_VALUE >> 20) << 20;
         threads = (int) settings.integer(PREFIX + "fetch.thread-count", 4, 1, 1024);
         trimInterval = settings.millis(PREFIX + "cache.cleanup.interval-ms", Duration.ofMinutes(10));
     }
 
     /** Starts to fetch whichever of a container's files are not here or on their way. */
-    public Lease acquire(Launch launch) {
+    public ResourceLease acquire(Launch launch) {
         Map<String, Key> keys = new HashMap<>();
         launch.program().files().forEach((name, resource) -> keys.put(name, key(resource, launch)));
         keys.values().forEach(this::dropIfVanished);
-        Map<String, Lease.Hold> holds = new HashMap<>();
+        Map<String, ResourceLease.Hold> holds = new HashMap<>();
         synchronized (this) {
             keys.forEach((name, key) -> holds.put(name, hold(key, launch)));
         }
-        return new Lease(holds);
+        return new ResourceLease(holds);
     }
 
     /** Holds the copies that an earlier NodeManager made for a container that still runs. */
-    public synchronized Lease adopt(Launch launch, Map<String, Path> copies) {
-        Map<String, Lease.Hold> holds = new HashMap<>();
+    public synchronized ResourceLease adopt(Launch launch, Map<String, Path> copies) {
+        Map<String, ResourceLease.Hold> holds = new HashMap<>();
         launch.program().files().forEach((name, resource) -> {
             Key key = key(resource, launch);
             Path path = Objects.requireNonNull(copies.get(name));
             entries.computeIfAbsent(key, unused -> {
                 Entry entry = new Entry();
-                entry.copy.complete(Copy.found(path));
+                entry.copy.complete(LocalCopy.found(path));
                 return entry;
             });
             holds.put(name, hold(key, launch));
         });
-        return new Lease(holds);
+        return new ResourceLease(holds);
     }
 
     private Key key(LocalResource resource, Launch launch) {
         String user = launch.submitter().user();
-        String account = tenants.accountName(launch);
+        String account = users.accountName(launch);
         return switch (resource.visibility()) {
-            case PUBLIC -> new Key(Layout.PUBLIC_CACHE, "", resource);
-            case PRIVATE -> new Key(Layout.privateCache(user), account, resource);
+            case PUBLIC -> new Key(DiskLayout.PUBLIC_CACHE, "", resource);
+            case PRIVATE -> new Key(DiskLayout.privateCache(user), account, resource);
             case APPLICATION ->
-                new Key(Layout.applicationCache(user, launch.id().application()), account, resource);
+                new Key(DiskLayout.applicationCache(user, launch.id().application()), account, resource);
         };
     }
 
@@ -129,7 +130,7 @@ public final class ResourceCache {
         }
     }
 
-    private Lease.Hold hold(Key key, Launch launch) {
+    private ResourceLease.Hold hold(Key key, Launch launch) {
         Entry known = entries.get(key);
         Entry entry = known == null ? new Entry() : known;
         if (known == null) {
@@ -139,19 +140,20 @@ public final class ResourceCache {
                     .submit(() -> download(key, entry, launch));
         }
         entry.holders++;
-        return new Lease.Hold(entry.copy, known != null, () -> release(key, entry));
+        return new ResourceLease.Hold(entry.copy, known != null, () -> release(key, entry));
     }
 
     private void download(Key key, Entry entry, Launch launch) {
         try {
-            Tenant tenant = tenants.of(launch);
+            RunAsUser runAs = users.of(launch);
             boolean isShared = key.resource().visibility() == Visibility.PUBLIC;
-            Path directory = FileTrees.createEach(local.next(), key.folder(), isShared ? "rwxr-xr-x" : tenant.passage())
+            Path directory = FileTrees.createEach(
+                            local.next(), key.folder(), isShared ? "rwxr-xr-x" : runAs.parentPermissions())
                     .resolve(Long.toString(names.incrementAndGet()));
-            RemoteFiles source = tenant.isSwitched() ? new TenantFiles(files, tenant, usualScheme) : files;
-            Copy copy = Copy.make(source, key.resource(), launch.submitter(), tenant, directory);
+            RemoteFiles source = runAs.isSwitched() ? new RunAsUserFiles(files, runAs, usualScheme) : files;
+            LocalCopy copy = LocalCopy.make(source, key.resource(), launch.submitter(), runAs, directory);
             if (!entry.copy.complete(copy)) {
-                janitor.discard(List.of(directory));
+                deletions.discard(List.of(directory));
             }
         } catch (Throwable e) {
             // Whatever went wrong, the containers that wait must hear of it.
@@ -175,7 +177,7 @@ public final class ResourceCache {
 
     /** Forgets an application's own files, which are deleted with its directories. */
     public synchronized void applicationFinished(String user, ApplicationId application) {
-        Path folder = Layout.applicationCache(user, application);
+        Path folder = DiskLayout.applicationCache(user, application);
         entries.keySet().removeIf(key -> key.folder().equals(folder));
         ExecutorService downloader = downloaders.remove(application);
         if (downloader != null) {
@@ -189,10 +191,10 @@ public final class ResourceCache {
 
     /** Deletes public and private files that nobody holds, the least recently used first, until the rest fit the target. */
     public synchronized void trim() {
-        Map<Key, Copy> idle = new LinkedHashMap<>();
+        Map<Key, LocalCopy> idle = new LinkedHashMap<>();
         long bytes = 0;
         for (Map.Entry<Key, Entry> each : entries.entrySet()) {
-            Optional<Copy> copy = each.getValue().ready();
+            Optional<LocalCopy> copy = each.getValue().ready();
             if (copy.isPresent() && each.getKey().resource().visibility() != Visibility.APPLICATION) {
                 bytes += copy.get().bytes();
                 if (each.getValue().holders == 0) {
@@ -200,13 +202,13 @@ public final class ResourceCache {
                 }
             }
         }
-        for (Map.Entry<Key, Copy> victim : idle.entrySet()) {
+        for (Map.Entry<Key, LocalCopy> victim : idle.entrySet()) {
             if (bytes <= targetBytes) {
                 return;
             }
             bytes -= victim.getValue().bytes();
             entries.remove(victim.getKey());
-            janitor.discard(List.of(victim.getValue().directory()));
+            deletions.discard(List.of(victim.getValue().directory()));
         }
     }
 }

@@ -8,8 +8,8 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.node.disk.DiskGroup;
+import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.disk.Layout;
 import dev.bobbin.node.port.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ public final class LocalLogs {
 
     /** Writes beside an application's logs who may read them, which outlasts all else that the node knows of it. */
     public static void noteViewers(Path root, Launch launch) throws IOException {
-        Path file = root.resolve(Layout.viewers(launch.id().application()));
+        Path file = root.resolve(DiskLayout.viewers(launch.id().application()));
         if (!Files.exists(file)) {
             AtomicFiles.writeUnsynced(
                     file,
@@ -47,7 +47,7 @@ public final class LocalLogs {
 
     /** Whether a user is an application's owner, or on its list of viewers. */
     public boolean mayView(User user, ApplicationId application) {
-        for (Path file : disks.everywhere(Layout.viewers(application))) {
+        for (Path file : disks.everywhere(DiskLayout.viewers(application))) {
             try {
                 String[] parts = Files.readString(file).split("\0", 2);
                 return user.name().equals(parts[0])
@@ -64,7 +64,7 @@ public final class LocalLogs {
     }
 
     List<Path> directories(ApplicationId application) {
-        return disks.everywhere(Layout.logs(application));
+        return disks.everywhere(DiskLayout.logs(application));
     }
 
     public List<ContainerId> containers(ApplicationId application) {
@@ -77,7 +77,7 @@ public final class LocalLogs {
     /** A container's regular files by name. Links are left out: they could expose any file that the node can read. */
     public SortedMap<String, Path> files(ContainerId container) {
         SortedMap<String, Path> files = new TreeMap<>();
-        entries(disks.everywhere(Layout.logs(container)).stream()
+        entries(disks.everywhere(DiskLayout.logs(container)).stream()
                         .filter(directory -> Files.isDirectory(directory, NOFOLLOW_LINKS))
                         .toList())
                 .filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS))

@@ -10,11 +10,11 @@ import java.io.IOException;
 public interface ClusterLink extends AutoCloseable {
     NodeId id();
 
-    /** Starts passing authorised calls to the desk. */
-    void serve(ContainerManager desk);
+    /** Starts passing authorised calls to the manager. */
+    void serve(ContainerManager manager);
 
     /** Also tells of a change in what the node offers. Its containers go on running. */
-    HeartbeatResponse register(NodeResources supply, StatusReport report) throws IOException;
+    HeartbeatResponse register(NodeResources resources, StatusReport report) throws IOException;
 
     HeartbeatResponse heartbeat(StatusReport report) throws IOException;
 

@@ -48,30 +48,30 @@ public final class ContainerProcess {
     private final CompletableFuture<Integer> exit;
     private final Path records;
     private final long mark;
-    private final Enclosure enclosure;
+    private final CgroupMembership cgroups;
 
     private ContainerProcess(
-            long wrapper, CompletableFuture<Integer> exit, Path records, long mark, Enclosure enclosure) {
+            long wrapper, CompletableFuture<Integer> exit, Path records, long mark, CgroupMembership cgroups) {
         this.wrapper = wrapper;
         this.exit = exit;
         this.records = records;
         this.mark = mark;
-        this.enclosure = enclosure;
+        this.cgroups = cgroups;
     }
 
     /**
-     * Runs a command in an enclosure. The wrapper stays outside, so that it lives to record a kill.
+     * Runs a command in its cgroups. The wrapper stays outside, so that it lives to record a kill.
      *
      * @param records an existing directory for the wrapper and its files
      */
-    public static ContainerProcess start(Command command, Enclosure enclosure, Path records) throws IOException {
+    public static ContainerProcess start(Command command, CgroupMembership cgroups, Path records) throws IOException {
         long mark = newMark();
         Files.deleteIfExists(records.resolve("pid"));
         Files.deleteIfExists(records.resolve("exit"));
         Path wrapper = Files.writeString(records.resolve("wrapper.sh"), WRAPPER);
         ProcessBuilder builder = new ProcessBuilder(Stream.concat(
                                 Stream.of("setsid", "/bin/bash", wrapper, records, mark, command.out(), command.err()),
-                                enclosure.enter(command.words()).stream())
+                                cgroups.enter(command.words()).stream())
                         .map(Object::toString)
                         .toList())
                 .directory(command.directory().toFile())
@@ -82,18 +82,18 @@ public final class ContainerProcess {
         builder.environment().putAll(command.environment());
         Process process = builder.start();
         return new ContainerProcess(
-                process.pid(), process.onExit().thenApply(Process::exitValue), records, mark, enclosure);
+                process.pid(), process.onExit().thenApply(Process::exitValue), records, mark, cgroups);
     }
 
     /** What an earlier NodeManager started. Its wrapper is no child of ours, so its end is looked for and its code read from its file. */
-    public static Optional<ContainerProcess> adopt(Enclosure enclosure, Path records) {
+    public static Optional<ContainerProcess> adopt(CgroupMembership cgroups, Path records) {
         return pidRecord(records).map(line -> {
             ContainerProcess found = new ContainerProcess(
                     Long.parseLong(line.group(3)),
                     new CompletableFuture<>(),
                     records,
                     Long.parseLong(line.group(2)),
-                    enclosure);
+                    cgroups);
             found.lookForExit();
             return found;
         });
@@ -112,14 +112,14 @@ public final class ContainerProcess {
         }
     }
 
-    /** A limit on file locks that no other process has; see {@link Lineage}. */
+    /** A limit on file locks that no other process has; see {@link ProcessSelector}. */
     public static long newMark() {
         return MARKS.nextLong(LEAST_MARK, 10 * LEAST_MARK);
     }
 
     /** What an earlier NodeManager's container left. It is known by its mark alone, since pids are reused. */
-    static Optional<Lineage> recorded(Path records) {
-        return pidRecord(records).map(line -> Lineage.of(Long.parseLong(line.group(2))));
+    static Optional<ProcessSelector> recorded(Path records) {
+        return pidRecord(records).map(line -> ProcessSelector.of(Long.parseLong(line.group(2))));
     }
 
     /** Lets {@link Reaper#endRecorded} find, in a second directory too, the container that has these records. */
@@ -152,12 +152,12 @@ public final class ContainerProcess {
 
     /** As {@link Execution#members}. */
     public Set<Proc> members(ProcessTable table) {
-        return members(table, Lineage.UNKNOWN);
+        return members(table, ProcessSelector.UNKNOWN);
     }
 
     /** As {@link Execution#marked}. */
     public Set<Proc> marked(ProcessTable table, long uid) {
-        return enclosure.processes().isEmpty() ? table.marked(mark, process -> process.runsAs(uid)) : Set.of();
+        return cgroups.processes().isEmpty() ? table.marked(mark, process -> process.runsAs(uid)) : Set.of();
     }
 
     /** All that is to end with it. */
@@ -166,14 +166,14 @@ public final class ContainerProcess {
     }
 
     private Set<Proc> members(ProcessTable table, long byMark) {
-        Set<Proc> members = table.members(
-                new Lineage(byMark, running() ? wrapper : Lineage.UNKNOWN, pid().orElse(Lineage.UNKNOWN)));
-        enclosure.processes().forEach(pid -> table.find(pid).ifPresent(members::add));
+        Set<Proc> members = table.members(new ProcessSelector(
+                byMark, running() ? wrapper : ProcessSelector.UNKNOWN, pid().orElse(ProcessSelector.UNKNOWN)));
+        cgroups.processes().forEach(pid -> table.find(pid).ifPresent(members::add));
         return members;
     }
 
-    Enclosure enclosure() {
-        return enclosure;
+    CgroupMembership cgroups() {
+        return cgroups;
     }
 
     /** Whether the command is yet to exit. It may also be yet to start. */

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * A live process, as {@code /proc} showed it.
  *
  * @param started in clock ticks since boot; with the pid, it names the process for good
- * @param mark see {@link Lineage}; zero if it has none
+ * @param mark see {@link ProcessSelector}; zero if it has none
  * @param stack where its stack starts, which a fork keeps and a new program draws anew; zero if the node may not see it
  */
 public record Proc(long pid, long parent, long session, long started, long mark, long stack) {

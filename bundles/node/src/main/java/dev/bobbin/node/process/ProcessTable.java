@@ -51,12 +51,12 @@ public final class ProcessTable {
                 byMark.getOrDefault(mark, List.of()).stream().filter(test).toList());
     }
 
-    Set<Proc> members(Lineage lineage) {
-        Deque<Proc> pending = new ArrayDeque<>(byMark.getOrDefault(lineage.mark(), List.of()));
-        pending.addAll(byParent.getOrDefault(lineage.wrapper(), List.of()));
-        List<Proc> session = bySession.getOrDefault(lineage.session(), List.of());
-        // A leader that is not the wrapper's child, and has no mark, is a stranger who was given a free pid.
-        if (session.stream().noneMatch(process -> process.pid() == lineage.session() && !pending.contains(process))) {
+    Set<Proc> members(ProcessSelector selector) {
+        Deque<Proc> pending = new ArrayDeque<>(byMark.getOrDefault(selector.mark(), List.of()));
+        pending.addAll(byParent.getOrDefault(selector.wrapper(), List.of()));
+        List<Proc> session = bySession.getOrDefault(selector.session(), List.of());
+        // A leader that is not the wrapper's child, and has no mark, is an unrelated process that was given a free pid.
+        if (session.stream().noneMatch(process -> process.pid() == selector.session() && !pending.contains(process))) {
             pending.addAll(session);
         }
         return withDescendants(pending);

@@ -25,42 +25,42 @@ public final class Reaper {
     }
 
     private final Duration grace;
-    private final Duration patience;
+    private final Duration timeout;
 
     public Reaper(Settings settings) {
         grace = Duration.ofMillis(
                 settings.integer("yarn.nodemanager.sleep-delay-before-sigkill.ms", 250, 0, Integer.MAX_VALUE));
-        patience = settings.millis("yarn.nodemanager.process-kill-wait.ms", Duration.ofSeconds(5));
+        timeout = settings.millis("yarn.nodemanager.process-kill-wait.ms", Duration.ofSeconds(5));
     }
 
     /** The longest that a call can take, roughly. */
     public Duration longestWait() {
-        return grace.plus(patience);
+        return grace.plus(timeout);
     }
 
     /** Returns when the processes are gone, or have withstood KILL for too long, as one stuck on a disk does. */
     public void end(ContainerProcess container) {
-        end(container::membersAndMarked, container::running, container.enclosure());
+        end(container::membersAndMarked, container::running, container.cgroups());
     }
 
     public void endMarked(long mark) {
-        end(table -> table.members(Lineage.of(mark)), () -> false, Enclosure.NONE);
+        end(table -> table.members(ProcessSelector.of(mark)), () -> false, CgroupMembership.NONE);
     }
 
     /** Ends the containers whose wrappers wrote to these directories under an earlier NodeManager. */
     public void endRecorded(List<Path> records) {
-        List<Lineage> lineages = records.stream()
+        List<ProcessSelector> selectors = records.stream()
                 .flatMap(each -> ContainerProcess.recorded(each).stream())
                 .toList();
         end(
-                table -> lineages.stream()
+                table -> selectors.stream()
                         .flatMap(each -> table.members(each).stream())
                         .collect(Collectors.toSet()),
                 () -> false,
-                Enclosure.NONE);
+                CgroupMembership.NONE);
     }
 
-    private void end(Function<ProcessTable, Set<Proc>> members, BooleanSupplier running, Enclosure enclosure) {
+    private void end(Function<ProcessTable, Set<Proc>> members, BooleanSupplier running, CgroupMembership cgroups) {
         // Each phase is timed from its first signal, since on a busy machine one scan can outlast them all.
         Phase phase = Phase.AWAITING_START;
         long phaseBegan = System.nanoTime();
@@ -71,7 +71,7 @@ public final class Reaper {
             Set<Proc> alive = members.apply(ProcessTable.read());
             if (alive.isEmpty() && !mayFork) {
                 // One that forks and exits over and over can slip through every scan.
-                enclosure.kill();
+                cgroups.kill();
                 return;
             }
             Duration waited = Duration.ofNanos(System.nanoTime() - phaseBegan);
@@ -81,14 +81,14 @@ public final class Reaper {
                 phaseBegan = System.nanoTime();
             } else if (phase == Phase.TERMINATING) {
                 if (waited.compareTo(grace) >= 0) {
-                    enclosure.kill();
+                    cgroups.kill();
                     handles(alive).forEach(ProcessHandle::destroyForcibly);
                     phase = Phase.KILLING;
                     phaseBegan = System.nanoTime();
                 }
             } else {
                 handles(alive).forEach(ProcessHandle::destroyForcibly);
-                if (waited.compareTo(patience) > 0) {
+                if (waited.compareTo(timeout) > 0) {
                     LOG.warn(
                             "Processes {} have not died in {} ms",
                             alive.stream().map(Proc::pid).toList(),

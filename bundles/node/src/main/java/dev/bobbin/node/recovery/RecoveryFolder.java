@@ -24,7 +24,7 @@ import java.util.TreeSet;
 
 /**
  * Holds all that the next NodeManager needs of this one. It is in none of the local directories, which fail and which
- * tenants fill, and it is locked against other NodeManagers.
+ * containers fill, and it is locked against other NodeManagers.
  */
 public final class RecoveryFolder implements AutoCloseable {
     public static final String SETTINGS = "yarn.nodemanager.recovery.";

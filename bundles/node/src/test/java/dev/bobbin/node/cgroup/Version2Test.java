@@ -24,10 +24,10 @@ class Version2Test {
     void limitsGoIntoTheFilesOfVersion2() throws IOException {
         write("memory.swap.max", "max");
         write("memory.events", "oom 3\noom_kill 2\noom_group_kill 1");
-        Group group = new V2Group(folder);
+        Cgroup group = new V2Group(folder);
 
-        group.limit(new Limits.Memory(1000, 900, 0));
-        group.limit(new Limits.Cpu(3, OptionalLong.of(25_000)));
+        group.limit(new CgroupLimits.Memory(1000, 900, 0));
+        group.limit(new CgroupLimits.Cpu(3, OptionalLong.of(25_000)));
 
         assertThat(folder.resolve("memory.max")).hasContent("1000");
         assertThat(folder.resolve("memory.low")).hasContent("900");
@@ -45,7 +45,7 @@ class Version2Test {
         write(
                 "cgroup.procs",
                 own + "\n" + ProcessHandle.current().parent().orElseThrow().pid());
-        Group group = new V2Group(folder);
+        Cgroup group = new V2Group(folder);
 
         assertThatThrownBy(() -> group.delegate(Controller.CPU)).hasMessageContaining("has not been given the cpu");
         assertThatThrownBy(() -> group.delegate(Controller.MEMORY)).hasMessageContaining("holds other processes");

@@ -138,7 +138,7 @@ class CgroupsTest extends NodeFixture {
             Files.writeString(Files.createDirectory(group.resolve("inner")).resolve("cgroup.procs"), pids.get(0));
         }
 
-        ports.desk.stop(id, STOPPED);
+        ports.manager.stop(id, STOPPED);
 
         assertThat(exitOf(id)).isEqualTo(STOPPED);
         assertThat(pids).hasSize(1).noneMatch(NodeFixture::alive);

@@ -8,9 +8,9 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import dev.bobbin.node.user.LaunchProbe;
-import dev.bobbin.node.user.Tenants;
+import dev.bobbin.node.user.RunAsUsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,9 +77,9 @@ class ContainerAccountTest extends NodeFixture {
         UNSET + ", hadoop.security.authentication=kerberos, ada"
     })
     void otherSettingsChooseTheAccount(String mode, String other, String account) throws IOException {
-        Tenants tenants = new Tenants(configuration(mode, other == null ? mode : other), Account.current());
+        RunAsUsers users = new RunAsUsers(configuration(mode, other == null ? mode : other), UnixAccount.current());
 
-        assertThat(tenants.accountName(Job.raw("true").launch(1))).isEqualTo(account);
+        assertThat(users.accountName(Job.raw("true").launch(1))).isEqualTo(account);
     }
 
     @Test
@@ -148,9 +148,9 @@ class ContainerAccountTest extends NodeFixture {
     void theProbeNamesWhatKeepsContainersFromStarting() throws Exception {
         Path hidden = Files.createDirectory(
                 FileTrees.create(home.resolve("private"), "rwx------").resolve("logs"));
-        LaunchProbe probe = new LaunchProbe(new Tenants(configuration(UNSET), Account.current()));
+        LaunchProbe probe = new LaunchProbe(new RunAsUsers(configuration(UNSET), UnixAccount.current()));
         LaunchProbe accountless = new LaunchProbe(
-                new Tenants(configuration(UNSET, NONSECURE + "local-user=no-such-user"), Account.current()));
+                new RunAsUsers(configuration(UNSET, NONSECURE + "local-user=no-such-user"), UnixAccount.current()));
 
         assertThat(probe.fault(List.of(home))).isEmpty();
         assertThat(probe.fault(List.of(home, hidden)).orElseThrow()).contains("nobody cannot enter " + hidden + ".");

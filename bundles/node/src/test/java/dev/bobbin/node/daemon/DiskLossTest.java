@@ -185,7 +185,7 @@ class DiskLossTest extends NodeFixture {
         ContainerId container = held();
         awaitReady(container);
 
-        ports.desk.stop(container, new Exit(ExitStatus.STOPPED_BY_MASTER, "Enough"));
+        ports.manager.stop(container, new Exit(ExitStatus.STOPPED_BY_MASTER, "Enough"));
 
         assertThat(committed).contains("stop/" + container);
     }

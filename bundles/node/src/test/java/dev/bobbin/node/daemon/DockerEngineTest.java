@@ -117,9 +117,9 @@ class DockerEngineTest extends NodeFixture {
                         + " while :; do sleep 0.05; done")));
         awaitReady(id);
 
-        ports.desk.signal(id, Signal.QUIT);
+        ports.manager.signal(id, Signal.QUIT);
         await().until(() -> stdout(id).contains("quit"));
-        ports.desk.stop(id, STOPPED);
+        ports.manager.stop(id, STOPPED);
 
         assertThat(exitOf(id)).isEqualTo(STOPPED);
         assertThat(stdout(id)).endsWith("tidied");
@@ -133,7 +133,7 @@ class DockerEngineTest extends NodeFixture {
         await().pollInterval(Duration.ofMillis(1))
                 .until(() -> Files.exists(records(id).resolve("wrapper.sh")));
 
-        ports.desk.stop(id, STOPPED);
+        ports.manager.stop(id, STOPPED);
 
         assertThat(exitOf(id)).isEqualTo(STOPPED);
         assertThat(engine.docker("ps", "--quiet")).isEmpty();
@@ -159,7 +159,7 @@ class DockerEngineTest extends NodeFixture {
 
         assertThat(run(inDocker(Job.script(HOG + "; :")).memory(32)).status())
                 .isEqualTo(ExitStatus.PHYSICAL_MEMORY_EXCEEDED);
-        assertThat(ports.desk.status(owner).exit()).isNull();
+        assertThat(ports.manager.status(owner).exit()).isNull();
     }
 
     @Test

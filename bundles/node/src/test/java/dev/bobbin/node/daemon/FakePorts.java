@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 
 /** Stands in for Hadoop: a ResourceManager that the test scripts, the local file system, and stores that record. */
 final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, AuxiliaryServices {
-    final Queue<HeartbeatResponse> orders = new ConcurrentLinkedQueue<>();
+    final Queue<HeartbeatResponse> response = new ConcurrentLinkedQueue<>();
     final List<StatusReport> registrations = new CopyOnWriteArrayList<>();
     final List<StatusReport> heartbeats = new CopyOnWriteArrayList<>();
     final List<URI> fetches = new CopyOnWriteArrayList<>();
@@ -49,9 +49,9 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
     volatile CountDownLatch fetchGate = new CountDownLatch(0);
     volatile boolean storeDown;
     volatile int lostAnswers;
-    volatile ContainerManager desk;
+    volatile ContainerManager manager;
     volatile Resources capacity;
-    volatile NodeResources supply;
+    volatile NodeResources resources;
 
     @Override
     public ClusterLink link(Configuration configuration, int httpPort, Journal journal) {
@@ -81,12 +81,12 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
 
     @Override
     public void serve(ContainerManager containers) {
-        desk = containers;
+        manager = containers;
     }
 
     @Override
     public HeartbeatResponse register(NodeResources offered, StatusReport report) {
-        supply = offered;
+        resources = offered;
         capacity = offered.capacity();
         registrations.add(report);
         return HeartbeatResponse.Proceed.AT_ONCE;
@@ -100,7 +100,7 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
             throw new IOException("the answer was lost");
         }
         return Objects.requireNonNullElse(
-                orders.poll(), new HeartbeatResponse.Proceed(pause, List.of(), List.of(), List.of(), List.of()));
+                response.poll(), new HeartbeatResponse.Proceed(pause, List.of(), List.of(), List.of(), List.of()));
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.bobbin.node.daemon;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.api.device.Tool;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ final class Host {
     /** Root in a user namespace does not count. */
     static void assumeRoot() throws IOException {
         assumeTrue(
-                Account.current().isRoot()
+                UnixAccount.current().isRoot()
                         && Files.readString(Path.of("/proc/self/uid_map")).contains("4294967295"),
                 "needs root");
     }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.node.disk.Disks;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,7 +33,7 @@ class LaunchCheckTest extends NodeFixture {
 
     @Test
     void aNodeThatCannotStartAContainerIsUnhealthyAndRefusesIt() throws Exception {
-        assumeTrue(Account.current().isRoot(), "Only root can change users");
+        assumeTrue(UnixAccount.current().isRoot(), "Only root can change users");
         startNode(SWITCHING, NM + "linux-container-executor.nonsecure-mode.local-user=no-such-account");
 
         assertThat(node.status().isHealthy()).isFalse();
@@ -43,7 +43,7 @@ class LaunchCheckTest extends NodeFixture {
 
     @Test
     void aNodeIsUnhealthyUntilContainersCanReachOneOfItsDirectories() throws Exception {
-        assumeTrue(Account.current().isRoot(), "Only root can change users");
+        assumeTrue(UnixAccount.current().isRoot(), "Only root can change users");
         FileTrees.permit(home, "rwx------");
         Path closed = FileTrees.create(home.resolve("closed"), "rwx------").resolve("local");
         startNode(SWITCHING, NM + "local-dirs=" + closed + "," + local());

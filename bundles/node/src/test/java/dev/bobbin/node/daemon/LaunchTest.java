@@ -151,7 +151,7 @@ class LaunchTest extends NodeFixture {
                         RefusedException.class, e -> assertThat(e.kind()).isEqualTo(Kind.UNKNOWN_SERVICE));
 
         Launch launch = Job.script("true").service("shuffle").launch(7);
-        assertThat(ports.desk.start(launch)).containsOnlyKeys("shuffle");
-        assertThatThrownBy(() -> ports.desk.start(launch)).hasMessageContaining("already");
+        assertThat(ports.manager.start(launch)).containsOnlyKeys("shuffle");
+        assertThatThrownBy(() -> ports.manager.start(launch)).hasMessageContaining("already");
     }
 }

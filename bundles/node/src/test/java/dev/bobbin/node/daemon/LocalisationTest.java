@@ -106,7 +106,7 @@ class LocalisationTest extends NodeFixture {
                 Job.script("cat data").file("data", home.resolve("data"), FILE).file("later", text("later", ""), FILE));
         await().until(() -> ports.fetches.size() == 2);
 
-        ports.desk.stop(first, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
+        ports.manager.stop(first, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
         assertThat(exitOf(first).status()).isEqualTo(ExitStatus.STOPPED_BY_MASTER);
         ports.fetchGate.countDown();
 
@@ -121,7 +121,7 @@ class LocalisationTest extends NodeFixture {
         ports.fetchGate = new CountDownLatch(1);
         ContainerId id = start(Job.script("true").file("data", text("data", ""), FILE));
         await().until(() -> ports.fetches.size() == 1);
-        ports.desk.stop(id, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
+        ports.manager.stop(id, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
 
         await().until(() -> ports.events.contains("fetch interrupted"));
         await().untilAsserted(() -> assertThat(local().resolve("usercache/ada/filecache/" + Job.APPLICATION))

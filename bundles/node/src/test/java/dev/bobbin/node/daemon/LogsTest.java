@@ -122,7 +122,7 @@ class LogsTest extends NodeFixture {
         Job job = Job.script("echo precious")
                 .logs(new LogRules(STDOUT, Job.ALL, "org.apache.hadoop.AMOnlyLogAggregationPolicy", "", Map.of()));
         Launch task = job.launch(2);
-        ports.desk.start(task);
+        ports.manager.start(task);
         exitOf(task.id());
         output(job);
         finishApplication();

@@ -63,7 +63,7 @@ class MemoryCheckTest extends NodeFixture {
             assertThat(run(Job.script(HOLD + STAY).memory(12)).status())
                     .isIn(ExitStatus.PHYSICAL_MEMORY_EXCEEDED, ExitStatus.VIRTUAL_MEMORY_EXCEEDED);
         }
-        assertThat(ports.desk.status(container).exit()).isNull();
+        assertThat(ports.manager.status(container).exit()).isNull();
     }
 
     @Test

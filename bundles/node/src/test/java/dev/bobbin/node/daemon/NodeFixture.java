@@ -104,12 +104,12 @@ abstract class NodeFixture {
 
     ContainerId start(Job job) throws RefusedException {
         Launch launch = job.launch(++containers);
-        ports.desk.start(launch);
+        ports.manager.start(launch);
         return launch.id();
     }
 
     Exit exitOf(ContainerId container) {
-        return await().until(() -> ports.desk.status(container).exit(), Objects::nonNull);
+        return await().until(() -> ports.manager.status(container).exit(), Objects::nonNull);
     }
 
     Exit run(Job job) throws RefusedException {
@@ -137,7 +137,7 @@ abstract class NodeFixture {
     }
 
     void order(List<ContainerId> kill, List<ContainerId> forget, List<ApplicationId> finished) {
-        ports.orders.add(new HeartbeatResponse.Proceed(ports.pause, kill, forget, finished, List.of()));
+        ports.response.add(new HeartbeatResponse.Proceed(ports.pause, kill, forget, finished, List.of()));
     }
 
     void finishApplication() {

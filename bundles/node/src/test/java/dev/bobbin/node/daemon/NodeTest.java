@@ -108,9 +108,9 @@ class NodeTest extends NodeFixture {
         order(List.of(), List.of(id), List.of());
 
         await().until(() -> ids(lastHeartbeat()).isEmpty());
-        ports.desk.stop(id, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
+        ports.manager.stop(id, new Exit(ExitStatus.STOPPED_BY_MASTER, ""));
         ContainerId unknown = new ContainerId(id.attempt(), 99);
-        assertThatThrownBy(() -> ports.desk.stop(unknown, new Exit(0, "")))
+        assertThatThrownBy(() -> ports.manager.stop(unknown, new Exit(0, "")))
                 .hasMessageContaining("is not handled by this NodeManager");
     }
 
@@ -144,7 +144,7 @@ class NodeTest extends NodeFixture {
         startNode();
         ContainerId id = start(Job.script(SLEEPER));
         List<String> pid = awaitReady(id);
-        ports.orders.add(new HeartbeatResponse.Resync());
+        ports.response.add(new HeartbeatResponse.Resync());
 
         await().until(() -> ports.registrations.size() == 2);
         assertThat(ids(ports.registrations.get(1))).containsExactly(id);
@@ -155,7 +155,7 @@ class NodeTest extends NodeFixture {
     @Test
     void failsWhenDismissed() throws Exception {
         startNode();
-        ports.orders.add(new HeartbeatResponse.Shutdown("excluded"));
+        ports.response.add(new HeartbeatResponse.Shutdown("excluded"));
         assertThat(node.failed()).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("excluded");
         node.close();
         assertThat(ports.events).doesNotContain("unregistered");
@@ -197,16 +197,16 @@ class NodeTest extends NodeFixture {
 
     @Test
     void worksAroundABadDiskAndNoticesItsReturn() throws Exception {
-        Path obstacle = Files.createFile(home.resolve("bad"));
-        startNode(NM + "local-dirs=" + obstacle + ", file://" + local(), NM + "disk-health-checker.interval-ms=20");
+        Path launchFault = Files.createFile(home.resolve("bad"));
+        startNode(NM + "local-dirs=" + launchFault + ", file://" + local(), NM + "disk-health-checker.interval-ms=20");
 
         assertThat(lastHeartbeat().health().healthy()).isTrue();
         assertThat(lastHeartbeat().health().report())
-                .startsWith("1/2 local-dirs are bad: " + obstacle + " cannot be written");
+                .startsWith("1/2 local-dirs are bad: " + launchFault + " cannot be written");
         assertThat(output(Job.script("echo $LOCAL_DIRS")))
                 .isEqualTo(applicationDirectory().toString());
 
-        Files.delete(obstacle);
+        Files.delete(launchFault);
         await().until(() -> lastHeartbeat().health().report().isEmpty());
         assertThat(output(Job.script("echo $LOCAL_DIRS")).split(",")).hasSize(2);
     }

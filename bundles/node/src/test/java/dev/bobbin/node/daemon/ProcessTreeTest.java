@@ -8,9 +8,9 @@ import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Signal;
+import dev.bobbin.node.process.CgroupMembership;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
-import dev.bobbin.node.process.Enclosure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,7 +46,7 @@ class ProcessTreeTest extends NodeFixture {
         List<String> pids = awaitReady(id);
         assertThat(pids).hasSize(4).allMatch(NodeFixture::alive);
 
-        ports.desk.stop(id, STOPPED);
+        ports.manager.stop(id, STOPPED);
 
         assertThat(exitOf(id)).isEqualTo(STOPPED);
         assertThat(pids).noneMatch(NodeFixture::alive);
@@ -67,7 +67,7 @@ class ProcessTreeTest extends NodeFixture {
         startNode(NM + "sleep-delay-before-sigkill.ms=20000");
         ContainerId id = start(Job.script("trap 'sleep 0.3; echo tidied; exit' TERM; sleep 100 & echo ready; wait"));
         awaitReady(id);
-        ports.desk.stop(id, STOPPED);
+        ports.manager.stop(id, STOPPED);
         assertThat(exitOf(id)).isEqualTo(STOPPED);
         assertThat(stdout(id)).endsWith("tidied");
     }
@@ -81,7 +81,7 @@ class ProcessTreeTest extends NodeFixture {
             ContainerId id = start(Job.script("sleep 100"));
             Path wrapper = records(id).resolve("wrapper.sh");
             await().pollInterval(Duration.ofMillis(1)).until(() -> Files.exists(wrapper));
-            ports.desk.stop(id, STOPPED);
+            ports.manager.stop(id, STOPPED);
             assertThat(exitOf(id)).isEqualTo(STOPPED);
         }
         assertThat(ProcessHandle.current().descendants()).isEmpty();
@@ -92,7 +92,7 @@ class ProcessTreeTest extends NodeFixture {
         startNode();
         ContainerId id = start(Job.script("trap 'exit 42' TERM; sleep 100 & echo ready; wait"));
         awaitReady(id);
-        ports.orders.add(new HeartbeatResponse.Proceed(
+        ports.response.add(new HeartbeatResponse.Proceed(
                 ports.pause,
                 List.of(),
                 List.of(),
@@ -121,7 +121,7 @@ class ProcessTreeTest extends NodeFixture {
         assertThat(exit.diagnostics())
                 .contains("beyond the 'PHYSICAL' memory limit")
                 .containsPattern("[0-9.]+ MB of 30 MB physical memory used");
-        assertThat(ports.desk.status(within).exit()).isNull();
+        assertThat(ports.manager.status(within).exit()).isNull();
     }
 
     @Test
@@ -144,7 +144,7 @@ class ProcessTreeTest extends NodeFixture {
         Path unrelated = Files.writeString(local().resolve("notes"), "not ours");
         List<String> words = List.of("/bin/bash", "-c", "echo up; exec sleep 100");
         ContainerProcess orphan =
-                ContainerProcess.start(new Command(words, work, Map.of(), out, out), Enclosure.NONE, records);
+                ContainerProcess.start(new Command(words, work, Map.of(), out, out), CgroupMembership.NONE, records);
         await().until(() -> out.toFile().length() > 0);
 
         startNode();

@@ -32,7 +32,7 @@ class RestartTest extends NodeFixture {
         assertThat(ports.events).doesNotContain("unregistered");
 
         startNode();
-        assertThat(ports.desk.status(container).exit()).isNull();
+        assertThat(ports.manager.status(container).exit()).isNull();
         Files.createFile(home.resolve("go"));
 
         assertThat(exitOf(container).status()).isEqualTo(5);
@@ -81,16 +81,16 @@ class RestartTest extends NodeFixture {
     void containersOutliveANodeThatGivesUpOnItsResourceManagerButNotOneThatIsDismissed() throws Exception {
         startNode(SUPERVISED);
         String pid = awaitReady(held("")).get(0);
-        ports.orders.add(new HeartbeatResponse.Unreachable("no answer"));
+        ports.response.add(new HeartbeatResponse.Unreachable("no answer"));
         await().until(node.failed()::isDone);
-        assertThat(node.isDismissed()).isFalse();
+        assertThat(node.isRejected()).isFalse();
         node.close();
         assertThat(alive(pid)).isTrue();
 
         startNode(SUPERVISED);
-        ports.orders.add(new HeartbeatResponse.Shutdown("excluded"));
+        ports.response.add(new HeartbeatResponse.Shutdown("excluded"));
         await().until(node.failed()::isDone);
-        assertThat(node.isDismissed()).isTrue();
+        assertThat(node.isRejected()).isTrue();
         node.close();
         assertThat(alive(pid)).isFalse();
     }
@@ -105,7 +105,7 @@ class RestartTest extends NodeFixture {
         startNode();
 
         assertThat(lastHeartbeat().containers()).map(ContainerStatus::exit).contains(exit);
-        assertThat(ports.desk.status(container).exit()).isEqualTo(exit);
+        assertThat(ports.manager.status(container).exit()).isEqualTo(exit);
     }
 
     @Test

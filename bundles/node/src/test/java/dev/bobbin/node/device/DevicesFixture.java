@@ -34,7 +34,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A node's devices on plugins and a host that the test controls. Device files that every Linux has stand in for GPUs. */
-abstract class DevicesFixture implements Confinement {
+abstract class DevicesFixture implements DeviceIsolation {
     static final String GPU = "yarn.io/gpu";
     static final List<Path> FILES = Stream.of("null", "zero", "full", "random")
             .map(name -> Path.of("/dev", name))

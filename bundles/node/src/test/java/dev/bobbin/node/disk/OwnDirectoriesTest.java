@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class OwnDirectoriesTest {
 
     private static Path strangers(Path entry) throws IOException {
         assumeTrue(
-                Account.current().isRoot()
+                UnixAccount.current().isRoot()
                         && Files.readString(Path.of("/proc/self/uid_map")).contains("4294967295"),
                 "needs root");
         return Files.setAttribute(entry, "unix:uid", 12_345, NOFOLLOW_LINKS);

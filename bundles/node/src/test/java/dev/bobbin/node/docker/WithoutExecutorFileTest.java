@@ -8,9 +8,9 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.Settings;
-import dev.bobbin.node.cgroup.Limits;
+import dev.bobbin.node.cgroup.CgroupLimits;
 import dev.bobbin.node.device.DeviceGrant;
-import dev.bobbin.node.launch.Furnishings;
+import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.launch.Workspace;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.ExtendedResources;
@@ -19,7 +19,7 @@ import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.Program;
 import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.port.Submitter;
-import dev.bobbin.node.process.Account;
+import dev.bobbin.node.process.UnixAccount;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What Docker is told on a node that has no {@code container-executor.cfg}. */
 class WithoutExecutorFileTest {
-    private static final String IMAGE = Request.PREFIX + "IMAGE";
+    private static final String IMAGE = DockerRequest.PREFIX + "IMAGE";
     private static final String NO_NEW_PRIVILEGES = "--security-opt=no-new-privileges";
 
     @TempDir
@@ -56,13 +56,13 @@ class WithoutExecutorFileTest {
                 new LogRules(all, all, "", "", Map.of()));
         return new RunCommands(site, Optional.empty())
                 .of(
-                        Request.of(environment),
+                        DockerRequest.of(environment),
                         launch,
-                        new Account("ada", 1000, List.of(1000L), false),
-                        new Furnishings(
+                        new UnixAccount("ada", 1000, List.of(1000L), false),
+                        new ContainerSetup(
                                 new Workspace(folder, folder, folder), Map.of(), Map.of(), List.of(folder), List.of()),
                         new DeviceGrant(Map.of(), List.of(), List.of(), List.of(), Optional.empty()),
-                        new Limits(Optional.empty(), Optional.empty()))
+                        new CgroupLimits(Optional.empty(), Optional.empty()))
                 .options();
     }
 
@@ -80,7 +80,7 @@ class WithoutExecutorFileTest {
 
     @Test
     void itRunsItsEntryPointWithNothing() throws IOException {
-        assertThat(options(Map.of(IMAGE, "stranger/server", Request.PREFIX + "RUN_OVERRIDE_DISABLE", "true")))
+        assertThat(options(Map.of(IMAGE, "stranger/server", DockerRequest.PREFIX + "RUN_OVERRIDE_DISABLE", "true")))
                 .containsExactly(
                         "--user=1000:1000", "--group-add=1000", NO_NEW_PRIVILEGES, "--cap-drop=ALL", "--network=host");
     }

@@ -30,16 +30,16 @@ final class SqliteStore implements Store {
 
     private final Path file;
     private final Connection connection;
-    private final Tidemark tidemark;
+    private final CommitCounter counter;
 
     private SqliteStore(Path file, Connection connection) {
         this.file = file;
         this.connection = connection;
-        tidemark = tidemarkOf(file);
+        counter = counterOf(file);
     }
 
-    private static Tidemark tidemarkOf(Path file) {
-        return new Tidemark(file.resolveSibling("commits"));
+    private static CommitCounter counterOf(Path file) {
+        return new CommitCounter(file.resolveSibling("commits"));
     }
 
     /** The file appears whole, so that an empty one is known to be damaged. */
@@ -50,7 +50,7 @@ final class SqliteStore implements Store {
                 Path.of(draft + "-journal"),
                 Path.of(file + "-wal"),
                 Path.of(file + "-shm"),
-                tidemarkOf(file).file())) {
+                counterOf(file).file())) {
             Files.deleteIfExists(stale);
         }
         try (Connection connection = connect(draft, new SQLiteConfig());
@@ -92,13 +92,13 @@ final class SqliteStore implements Store {
             throw Store.damaged(place(), verdict.replace('\n', ' '));
         }
         read("");
-        long lost = tidemark.read() - commits();
+        long lost = counter.read() - commits();
         if (lost > 0) {
             throw Store.damaged(
                     place(),
                     "it lacks its last " + lost
                             + " commits, so its -wal file is damaged or missing (to go on without them, delete "
-                            + tidemark.file() + ")");
+                            + counter.file() + ")");
         }
     }
 
@@ -147,7 +147,7 @@ final class SqliteStore implements Store {
                 // Later formats have only added keys, so this is all that their migration takes.
                 sql.execute("PRAGMA user_version = " + FORMAT);
                 sql.execute("COMMIT");
-                tidemark.raiseTo(Integer.toUnsignedLong(commits));
+                counter.raiseTo(Integer.toUnsignedLong(commits));
             } catch (SQLException e) {
                 rollBack(e);
                 throw e;

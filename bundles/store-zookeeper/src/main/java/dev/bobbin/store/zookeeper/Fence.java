@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The right to write a store. Every transaction checks that the fence has the version that the claim gave it and, for an elected
- * claimant, that its place in the line still exists.
+ * claimant, that its election znode still exists.
  *
  * <p>That keeps a deposed leader from writing. To keep it from answering, the claim counts as held only for two thirds of a
  * session time-out after such a check was sent, which is before ZooKeeper can end the session and elect another.
@@ -39,14 +39,14 @@ final class Fence implements AutoCloseable {
     /**
      * Takes the fence from whoever has it.
      *
-     * @param ballot the claimant's place in the line, if it is elected
+     * @param latchPath the claimant's election znode, if it is elected
      */
-    Fence(Znodes znodes, String id, Optional<String> ballot, Runnable onLoss) throws IOException {
+    Fence(Znodes znodes, String id, Optional<String> latchPath, Runnable onLoss) throws IOException {
         this.znodes = znodes;
         this.onLoss = onLoss;
         String path = znodes.settings().fencePath();
         conditions = new ArrayList<>(
-                ballot.map(place -> Op.check(place, -1)).stream().toList());
+                latchPath.map(place -> Op.check(place, -1)).stream().toList());
         List<Op> takeover = new ArrayList<>(conditions);
         takeover.add(Op.setData(path, id.getBytes(UTF_8), -1));
         checkedAt = System.nanoTime();

@@ -82,14 +82,14 @@ final class SharedStore {
     }
 
     /** As {@link LeaderElection#claim}. */
-    LeaderElection.Claim claim(String id, Optional<String> ballot, Runnable onLoss) throws IOException {
+    LeaderElection.Claim claim(String id, Optional<String> latchPath, Runnable onLoss) throws IOException {
         // One who would be refused must not depose another.
         view();
         SealedLayout layout = layout(format() > UNSEALED ? trust.keyOfSealed() : trust.keyOrNew());
         if (format() == ABSENT) {
             create(layout);
         }
-        Fence fence = new Fence(znodes, id, ballot, onLoss);
+        Fence fence = new Fence(znodes, id, latchPath, onLoss);
         try {
             if (format() == UNSEALED) {
                 migrate(layout.key(), fence);

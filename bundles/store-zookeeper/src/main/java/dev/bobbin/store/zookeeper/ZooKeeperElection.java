@@ -153,9 +153,9 @@ final class ZooKeeperElection implements LeaderElection {
 
     @Override
     public Claim claim() throws IOException {
-        Optional<String> ballot =
+        Optional<String> latchPath =
                 Optional.ofNullable(latch).filter(LeaderLatch::hasLeadership).map(LeaderLatch::getOurPath);
-        return store.claim(id, ballot, onChange);
+        return store.claim(id, latchPath, onChange);
     }
 
     @Override
@@ -229,7 +229,7 @@ final class ZooKeeperElection implements LeaderElection {
         return curator.getZookeeperClient().isConnected();
     }
 
-    /** Ending the session ends its place in the line too. */
+    /** Ending the session ends its candidacy too. */
     @Override
     public void close() {
         curator.close();

@@ -7,7 +7,7 @@ import dev.bobbin.daemon.store.SharedStoreFile;
 import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 
-/** Offers ensembles on ZooKeeper. */
+/** Offers elections on ZooKeeper. */
 @Component
 public final class ZooKeeperElections implements LeaderElections {
     @Override

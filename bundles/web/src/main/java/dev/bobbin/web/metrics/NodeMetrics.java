@@ -16,10 +16,11 @@ public final class NodeMetrics {
     public static Reply of(NodeManager node) {
         Exposition out = new Exposition();
         NodeManager.Status status = node.status();
-        List<NodeManager.Resident> running = node.containers().stream()
+        List<NodeManager.ContainerSummary> running = node.containers().stream()
                 .filter(each -> each.exitStatus().isEmpty())
                 .toList();
-        Resources used = running.stream().map(NodeManager.Resident::size).reduce(Resources.NONE, Resources::plus);
+        Resources used =
+                running.stream().map(NodeManager.ContainerSummary::size).reduce(Resources.NONE, Resources::plus);
         out.gauge("node_healthy", "1 if the node's disks and health scripts pass.", status.isHealthy() ? 1 : 0);
         out.gauge("node_containers", "Containers that have not ended.", running.size());
         Map.of("offered", status.capacity(), "used", used)

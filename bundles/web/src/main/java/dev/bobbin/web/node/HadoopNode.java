@@ -122,7 +122,7 @@ final class HadoopNode {
                         .orElseThrow(() -> HttpError.notFound("container with id, " + id + ", not found")));
     }
 
-    private ObjectNode describe(NodeManager.Resident container) {
+    private ObjectNode describe(NodeManager.ContainerSummary container) {
         ObjectNode info = Json.object()
                 .put("id", container.id().toString())
                 .put("state", container.exitStatus().isPresent() ? "DONE" : "RUNNING")

@@ -23,7 +23,7 @@ final class LeastStranded implements Ranker {
     private static final double WEIGHT_OF_FULLNESS = 1e-4;
 
     /** The shapes of a demand that a size of node could hold. */
-    private final Map<Resources, List<Need>> needsByCapacity = new HashMap<>();
+    private final Map<Resources, List<DeviceShape>> needsByCapacity = new HashMap<>();
 
     private final GpuUnits gpus;
     private final int gpuType;
@@ -40,20 +40,20 @@ final class LeastStranded implements Ranker {
     public double cost(NodeView node, Resources shape, Demand demand) {
         Resources capacity = node.capacity();
         double fullness = WEIGHT_OF_FULLNESS * node.used().dominantShareOf(capacity);
-        if (!Need.hasDevices(capacity)) {
+        if (!DeviceShape.hasDevices(capacity)) {
             return fullness;
         }
-        Vacancy vacancy = new Vacancy(node, gpuType, milliType);
-        if (vacancy.devices() == 0) {
+        FreeResources free = new FreeResources(node, gpuType, milliType);
+        if (free.devices() == 0) {
             return fullness;
         }
-        List<Need> needs = needs(demand, capacity);
-        double before = stranded(vacancy, needs, capacity);
-        vacancy.take(shape, gpus.fraction(shape));
-        return fullness + (stranded(vacancy, needs, capacity) - before);
+        List<DeviceShape> shapes = shapes(demand, capacity);
+        double before = stranded(free, shapes, capacity);
+        free.take(shape, gpus.fraction(shape));
+        return fullness + (stranded(free, shapes, capacity) - before);
     }
 
-    private List<Need> needs(Demand demand, Resources capacity) {
+    private List<DeviceShape> shapes(Demand demand, Resources capacity) {
         if (!demand.equals(known)) {
             needsByCapacity.clear();
         }
@@ -61,27 +61,27 @@ final class LeastStranded implements Ranker {
         return needsByCapacity.computeIfAbsent(
                 capacity,
                 unused -> demand.entries().stream()
-                        .filter(entry ->
-                                Need.hasDevices(entry.shape()) && entry.shape().fitsIn(capacity))
+                        .filter(entry -> DeviceShape.hasDevices(entry.shape())
+                                && entry.shape().fitsIn(capacity))
                         .limit(MOST_SHAPES)
-                        .map(entry -> Need.of(entry, gpus))
+                        .map(entry -> DeviceShape.of(entry, gpus))
                         .toList());
     }
 
     /** For want of any known shape, each device is taken to need its equal part of the node's memory and vcores. */
-    private double stranded(Vacancy vacancy, List<Need> needs, Resources capacity) {
+    private double stranded(FreeResources free, List<DeviceShape> shapes, Resources capacity) {
         double usable = 0;
         double weights = 0;
-        for (Need need : needs) {
-            usable += need.frequency() * vacancy.usableBy(need);
-            weights += need.frequency();
+        for (DeviceShape wanted : shapes) {
+            usable += wanted.frequency() * free.usableBy(wanted);
+            weights += wanted.frequency();
         }
         return Math.max(
                 0,
-                vacancy.devices()
+                free.devices()
                         - (weights > 0
                                 ? usable / weights
-                                : vacancy.shareOf(capacity) * Need.devicesIn(gpus.wholeOnly(capacity))));
+                                : free.shareOf(capacity) * DeviceShape.devicesIn(gpus.wholeOnly(capacity))));
     }
 
     @Override

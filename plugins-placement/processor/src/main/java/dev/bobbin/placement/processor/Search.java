@@ -51,13 +51,13 @@ final class Search {
 
     Search(PlacementProblem problem) {
         this.problem = problem;
-        containers = Precedence.order(problem.requests()).stream()
+        containers = PlacementOrder.order(problem.requests()).stream()
                 .flatMap(request ->
                         Stream.generate(request::ask).limit(request.ask().count()))
                 .limit(problem.isGang() ? Long.MAX_VALUE : MOST_CONTAINERS)
                 .toList();
         targets = problem.requests().stream()
-                .flatMap(Precedence::targets)
+                .flatMap(PlacementOrder::targets)
                 .distinct()
                 .toList();
         int nodes = containers.get(0).application().queue().partition().nodes().size();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A queue's {@code capacity} and {@code maximum-capacity}, each with a claim for every resource type. */
-record Capacities(List<Claim> guaranteed, List<Claim> maximum) {
+record Capacities(List<CapacityValue> guaranteed, List<CapacityValue> maximum) {
     // Without it, 29 percent of 100 could round down to 28.
     private static final double ROUNDING_SLACK = 1e-6;
 
@@ -17,7 +17,7 @@ record Capacities(List<Claim> guaranteed, List<Claim> maximum) {
         long[][] guarantees = new long[children.size()][types];
         long[][] maximums = new long[children.size()][types];
         for (int type = 0; type < types; type++) {
-            double[] shares = Claim.divide((double) parent.guarantee().get(type), claims(children, type));
+            double[] shares = CapacityValue.divide((double) parent.guarantee().get(type), claims(children, type));
             for (int child = 0; child < shares.length; child++) {
                 double ceiling = children.get(child).maximum.get(type).ceiling((double)
                         parent.maximum().get(type));
@@ -28,7 +28,7 @@ record Capacities(List<Claim> guaranteed, List<Claim> maximum) {
         }
         // Dividing at least one mebibyte gives weights even before the first node registers.
         double memory = (double) Math.max(1, parent.guarantee().memory());
-        double[] weights = Claim.divide(memory, claims(children, Resources.MEMORY));
+        double[] weights = CapacityValue.divide(memory, claims(children, Resources.MEMORY));
         return IntStream.range(0, children.size())
                 .mapToObj(child -> new Entitlement(
                         Resources.of(guarantees[child]), Resources.of(maximums[child]), weights[child] / memory))
@@ -37,11 +37,12 @@ record Capacities(List<Claim> guaranteed, List<Claim> maximum) {
 
     /** The same maximum, without a guarantee. */
     Capacities unguaranteed() {
-        return new Capacities(Collections.nCopies(guaranteed.size(), new Claim(Claim.Form.PERCENT, 0)), maximum);
+        return new Capacities(
+                Collections.nCopies(guaranteed.size(), new CapacityValue(CapacityValue.Form.PERCENT, 0)), maximum);
     }
 
     /** The guarantees of one type. */
-    static List<Claim> claims(List<Capacities> queues, int type) {
+    static List<CapacityValue> claims(List<Capacities> queues, int type) {
         return queues.stream().map(queue -> queue.guaranteed.get(type)).toList();
     }
 }

@@ -13,7 +13,7 @@ final class CapacityFile {
     static final String NAME = "capacity-scheduler.xml";
 
     private static final String DEFAULT_CALCULATOR = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
-    private static final String CALCULATOR = Keys.PREFIX + "resource-calculator";
+    private static final String CALCULATOR = CapacityKeys.PREFIX + "resource-calculator";
 
     /** The keys of ordering and preemption, which the queue plan does not hold. */
     private static final Pattern OF_SCHEDULING = Pattern.compile(
@@ -30,21 +30,21 @@ final class CapacityFile {
     CapacityScheduler read() {
         ResourceTypes types = context.resourceTypes();
         TreeReader tree = new TreeReader(settings, types);
-        Blueprints blueprints = tree.read();
-        Mappings mappings = new MappingReader(settings, context, blueprints).read();
+        QueueConfigs configs = tree.read();
+        Mappings mappings = new MappingReader(settings, context, configs).read();
         Optional<PreemptionSettings> preempting = PreemptionSettings.read(settings);
-        Optional<Preemption> preemption = preempting.map(pace -> new Preemption(pace, blueprints));
+        Optional<ProportionalPreemption> preemption = preempting.map(pace -> new ProportionalPreemption(pace, configs));
         LocalityDelay delay = localityDelay();
         String calculator = settings.text(CALCULATOR).orElse(DEFAULT_CALCULATOR);
         settings.finish(tree.paths());
         CapacityRules rules = new CapacityRules(
-                blueprints,
+                configs,
                 mappings,
                 types,
                 preempting.filter(pace -> !pace.observesOnly()).map(PreemptionSettings::grace));
         return new CapacityScheduler(
-                new QueuePlan(blueprints.root(), rules, types.minimum(), delay, Optional.of(calculator)),
-                blueprints,
+                new QueuePlan(configs.root(), rules, types.minimum(), delay, Optional.of(calculator)),
+                configs,
                 preemption,
                 applied());
     }
@@ -53,7 +53,7 @@ final class CapacityFile {
     private AppliedSettings applied() {
         return AppliedSettings.split(
                 settings.read().stream()
-                        .filter(setting -> setting.key().startsWith(Keys.PREFIX)
+                        .filter(setting -> setting.key().startsWith(CapacityKeys.PREFIX)
                                 ? !setting.key().equals(CALCULATOR)
                                 : OF_SCHEDULING.matcher(setting.key()).find())
                         .toList(),
@@ -61,8 +61,8 @@ final class CapacityFile {
     }
 
     private LocalityDelay localityDelay() {
-        long forRack = settings.integer(Keys.PREFIX + "node-locality-delay", 40);
-        long additional = settings.integer(Keys.PREFIX + "rack-locality-additional-delay", -1);
+        long forRack = settings.integer(CapacityKeys.PREFIX + "node-locality-delay", 40);
+        long additional = settings.integer(CapacityKeys.PREFIX + "rack-locality-additional-delay", -1);
         if (forRack < 0) {
             return LocalityDelay.NONE;
         }

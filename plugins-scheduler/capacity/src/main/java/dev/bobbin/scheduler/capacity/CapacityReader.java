@@ -24,68 +24,69 @@ final class CapacityReader {
     private final CapacitySettings settings;
     private final ResourceTypes types;
     private final boolean isLegacy;
-    private final List<Claim> nothing;
-    private final List<Claim> everything;
+    private final List<CapacityValue> nothing;
+    private final List<CapacityValue> everything;
 
     CapacityReader(CapacitySettings settings, ResourceTypes types) {
         this.settings = settings;
         this.types = types;
-        isLegacy = settings.flag(Keys.PREFIX + "legacy-queue-mode.enabled", true);
-        nothing = Claim.percent(0, types);
-        everything = Claim.percent(100, types);
+        isLegacy = settings.flag(CapacityKeys.PREFIX + "legacy-queue-mode.enabled", true);
+        nothing = CapacityValue.percent(0, types);
+        everything = CapacityValue.percent(100, types);
     }
 
-    Portions root() {
-        for (String name : List.of(Keys.CAPACITY, Keys.MAXIMUM_CAPACITY)) {
-            String key = Keys.of(QueueSpec.ROOT, name);
+    PartitionCapacities root() {
+        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
+            String key = CapacityKeys.of(QueueSpec.ROOT, name);
             settings.text(key)
                     .filter(text -> !text.matches("100(\\.0*)?|-1|1(\\.0*)?w"))
                     .ifPresent(text -> settings.warn(key, "ignored: root always has the whole cluster"));
         }
-        for (String name : List.of(Keys.CAPACITY, Keys.MAXIMUM_CAPACITY)) {
+        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
             // Root has all of every partition, but files commonly say so.
-            String prefix = Keys.of(QueueSpec.ROOT, Keys.LABELS + ".");
+            String prefix = CapacityKeys.of(QueueSpec.ROOT, CapacityKeys.LABELS + ".");
             settings.between(prefix, "." + name).forEach(label -> settings.text(prefix + label + "." + name));
         }
-        return new Portions(Map.of(), new Capacities(everything, everything));
+        return new PartitionCapacities(Map.of(), new Capacities(everything, everything));
     }
 
     /** What a queue claims of each partition. */
-    Portions portions(QueueKeys queue, boolean isOnlyChild) {
+    PartitionCapacities partitions(QueueKeys queue, boolean isOnlyChild) {
         // A lone default queue needs no capacity, whether it is listed or stands in for a missing list.
-        List<Claim> unset = queue.origin() == QueueKeys.Origin.FLEXIBLE
-                ? Collections.nCopies(types.size(), new Claim(Claim.Form.WEIGHT, 1))
+        List<CapacityValue> unset = queue.origin() == QueueKeys.Origin.FLEXIBLE
+                ? Collections.nCopies(types.size(), new CapacityValue(CapacityValue.Form.WEIGHT, 1))
                 : isOnlyChild && queue.path().equals(ONLY_QUEUE) ? everything : nothing;
         Map<String, Capacities> byPartition = new HashMap<>();
         byPartition.put(PartitionView.DEFAULT, capacities(queue, PartitionView.DEFAULT, unset));
-        for (String name : List.of(Keys.CAPACITY, Keys.MAXIMUM_CAPACITY)) {
-            queue.between(Keys.LABELS + ".", "." + name)
+        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
+            queue.between(CapacityKeys.LABELS + ".", "." + name)
                     .forEach(label -> byPartition.put(label, capacities(queue, label, nothing)));
         }
-        return new Portions(byPartition, new Capacities(nothing, everything));
+        return new PartitionCapacities(byPartition, new Capacities(nothing, everything));
     }
 
-    private Capacities capacities(QueueKeys queue, String partition, List<Claim> unset) {
+    private Capacities capacities(QueueKeys queue, String partition, List<CapacityValue> unset) {
         return new Capacities(
-                guarantee(key(queue, partition, Keys.CAPACITY)).orElse(unset),
-                maximum(key(queue, partition, Keys.MAXIMUM_CAPACITY)));
+                guarantee(key(queue, partition, CapacityKeys.CAPACITY)).orElse(unset),
+                maximum(key(queue, partition, CapacityKeys.MAXIMUM_CAPACITY)));
     }
 
     private static String key(QueueKeys queue, String partition, String name) {
-        return queue.key(partition.equals(PartitionView.DEFAULT) ? name : Keys.LABELS + "." + partition + "." + name);
+        return queue.key(
+                partition.equals(PartitionView.DEFAULT) ? name : CapacityKeys.LABELS + "." + partition + "." + name);
     }
 
     /** Checks, partition by partition, that the declared children of a parent add up. */
-    void check(QueueKeys parentKeys, Portions parent, Map<QueueKeys, Portions> children) {
+    void check(QueueKeys parentKeys, PartitionCapacities parent, Map<QueueKeys, PartitionCapacities> children) {
         boolean mayBeZero = settings.flag(parentKeys.key("allow-zero-capacity-sum"), false);
         Set<String> partitions = new TreeSet<>();
         children.values().forEach(child -> partitions.addAll(child.byPartition().keySet()));
         for (String partition : partitions) {
             Capacities whole = parent.in(partition);
             children.forEach((queue, child) ->
-                    checkMaximum(key(queue, partition, Keys.MAXIMUM_CAPACITY), child.in(partition), whole));
+                    checkMaximum(key(queue, partition, CapacityKeys.MAXIMUM_CAPACITY), child.in(partition), whole));
             boolean isSound = children.keySet().stream()
-                    .map(queue -> key(queue, partition, Keys.CAPACITY))
+                    .map(queue -> key(queue, partition, CapacityKeys.CAPACITY))
                     .allMatch(key -> !settings.isSet(key) || guarantee(key).isPresent());
             boolean isLabelled = !partition.equals(PartitionView.DEFAULT);
             List<Capacities> siblings =
@@ -93,20 +94,21 @@ final class CapacityReader {
             imbalance(whole, siblings, mayBeZero || isLabelled)
                     .filter(cause -> isSound)
                     .ifPresent(cause -> settings.refuse(
-                            parentKeys.key(Keys.QUEUES),
+                            parentKeys.key(CapacityKeys.QUEUES),
                             (isLabelled ? "for the label " + partition + ", " : "") + "the capacities of "
                                     + list(children.keySet(), partition) + " " + cause));
         }
     }
 
-    private Optional<List<Claim>> guarantee(String key) {
-        return settings.parse(key, text -> Claim.parse(text, nothing, types));
+    private Optional<List<CapacityValue>> guarantee(String key) {
+        return settings.parse(key, text -> CapacityValue.parse(text, nothing, types));
     }
 
-    private List<Claim> maximum(String key) {
+    private List<CapacityValue> maximum(String key) {
         return settings.parse(key, text -> {
-                    List<Claim> claims = text.matches("-1(\\.0*)?") ? everything : Claim.parse(text, everything, types);
-                    if (claims.stream().anyMatch(claim -> claim.form() == Claim.Form.WEIGHT)) {
+                    List<CapacityValue> claims =
+                            text.matches("-1(\\.0*)?") ? everything : CapacityValue.parse(text, everything, types);
+                    if (claims.stream().anyMatch(claim -> claim.form() == CapacityValue.Form.WEIGHT)) {
                         throw new IllegalArgumentException("a maximum cannot be a weight");
                     }
                     return claims;
@@ -116,11 +118,11 @@ final class CapacityReader {
 
     private void checkMaximum(String key, Capacities child, Capacities parent) {
         for (int type = 0; type < types.size(); type++) {
-            Claim guaranteed = child.guaranteed().get(type);
-            Claim maximum = child.maximum().get(type);
+            CapacityValue guaranteed = child.guaranteed().get(type);
+            CapacityValue maximum = child.maximum().get(type);
             // The two percentages are of the parent's guarantee and of its maximum, which may differ.
             boolean isComparable = guaranteed.form() == maximum.form()
-                    && (maximum.form() == Claim.Form.ABSOLUTE
+                    && (maximum.form() == CapacityValue.Form.ABSOLUTE
                             || parent.guaranteed().equals(parent.maximum()));
             if (isComparable && guaranteed.amount() > maximum.amount()) {
                 settings.warn(key, "is below the queue's capacity, and so lowers it");
@@ -130,30 +132,30 @@ final class CapacityReader {
     }
 
     private Optional<String> imbalance(Capacities parent, List<Capacities> siblings, boolean mayBeZero) {
-        Set<Claim.Form> forms = siblings.stream()
+        Set<CapacityValue.Form> forms = siblings.stream()
                 .flatMap(sibling -> sibling.guaranteed().stream())
                 .filter(claim -> !claim.equals(nothing.get(0)))
-                .map(Claim::form)
+                .map(CapacityValue::form)
                 .collect(Collectors.toSet());
         if (isLegacy && forms.size() > 1) {
-            return Optional.of("mix percentages, weights and amounts; use one form, or set " + Keys.PREFIX
+            return Optional.of("mix percentages, weights and amounts; use one form, or set " + CapacityKeys.PREFIX
                     + "legacy-queue-mode.enabled to false");
         }
         for (int type = 0; type < types.size(); type++) {
-            List<Claim> claims = Capacities.claims(siblings, type);
-            Claim whole = parent.guaranteed().get(type);
-            double percent = Claim.sum(claims, Claim.Form.PERCENT);
+            List<CapacityValue> claims = Capacities.claims(siblings, type);
+            CapacityValue whole = parent.guaranteed().get(type);
+            double percent = CapacityValue.sum(claims, CapacityValue.Form.PERCENT);
             boolean mustBeFull = isLegacy
                     && (percent > 0
                             || (forms.isEmpty()
                                     && !mayBeZero
-                                    && whole.form() == Claim.Form.PERCENT
+                                    && whole.form() == CapacityValue.Form.PERCENT
                                     && whole.amount() > 0));
             if (percent > 100 + PERCENT_TOLERANCE || (mustBeFull && percent < 100 - PERCENT_TOLERANCE)) {
                 return Optional.of("add up to " + plain(percent) + ", not 100");
             }
-            double amount = Claim.sum(claims, Claim.Form.ABSOLUTE);
-            if (isLegacy && whole.form() == Claim.Form.ABSOLUTE && amount > whole.amount()) {
+            double amount = CapacityValue.sum(claims, CapacityValue.Form.ABSOLUTE);
+            if (isLegacy && whole.form() == CapacityValue.Form.ABSOLUTE && amount > whole.amount()) {
                 return Optional.of("add up to " + plain(amount) + " of "
                         + types.get(type).name() + ", but their parent has " + plain(whole.amount()));
             }
@@ -164,7 +166,8 @@ final class CapacityReader {
     private String list(Set<QueueKeys> queues, String partition) {
         return queues.stream()
                 .map(queue -> queue.path() + " ("
-                        + settings.text(key(queue, partition, Keys.CAPACITY)).orElse("unset") + ")")
+                        + settings.text(key(queue, partition, CapacityKeys.CAPACITY))
+                                .orElse("unset") + ")")
                 .collect(Collectors.joining(", "));
     }
 

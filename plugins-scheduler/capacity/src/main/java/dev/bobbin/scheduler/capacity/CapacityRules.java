@@ -23,40 +23,38 @@ import java.util.Optional;
 final class CapacityRules implements QueueRules {
     private static final double ROUNDING_SLACK = 1e-6;
 
-    private final Blueprints blueprints;
+    private final QueueConfigs configs;
     private final Mappings mappings;
     private final Description description;
     private final Optional<Duration> recallGrace;
 
-    CapacityRules(Blueprints blueprints, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace) {
+    CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace) {
         this.recallGrace = recallGrace;
-        this.blueprints = blueprints;
+        this.configs = configs;
         this.mappings = mappings;
-        description = new Description(blueprints, types, recallGrace.isPresent());
+        description = new Description(configs, types, recallGrace.isPresent());
     }
 
     @Override
     public QueueChoice choose(Applicant applicant, QueueCatalogue queues) {
-        return mappings.choose(applicant, new Destinations(blueprints, queues));
+        return mappings.choose(applicant, new LeafResolver(configs, queues));
     }
 
     @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return tooManyQueues(leaf)
-                .or(() -> blueprints
-                        .leaf(leaf)
-                        .submissions()
-                        .check(applicant.user().name(), leaf, () -> fraction(leaf)));
+                .or(() ->
+                        configs.leaf(leaf).submissions().check(applicant.user().name(), leaf, () -> fraction(leaf)));
     }
 
     /** A created queue that holds nothing is new, and goes again if its application is rejected. */
     private Optional<String> tooManyQueues(QueueView queue) {
-        if (blueprints.isDeclared(queue.path()) || queue.headcount().submitted() > 0) {
+        if (configs.isDeclared(queue.path()) || queue.headcount().submitted() > 0) {
             return Optional.empty();
         }
         QueueView parent = queue.parent().orElseThrow();
-        Quota quota = blueprints.of(parent).creation().orElseThrow().children();
-        int others = Blueprints.plannedChildren(parent).size() - 1;
+        Quota quota = configs.of(parent).creation().orElseThrow().children();
+        int others = QueueConfigs.plannedChildren(parent).size() - 1;
         return others >= quota.most()
                 ? Optional.of(parent.path() + " already has " + others + " queues" + quota.advice())
                 : tooManyQueues(parent);
@@ -67,7 +65,7 @@ final class CapacityRules implements QueueRules {
         double total = (double) leaf.partition().total().memory();
         return total == 0
                 ? 1
-                : blueprints.of(leaf).portions().byPartition().keySet().stream()
+                : configs.of(leaf).partitions().byPartition().keySet().stream()
                         .mapToDouble(partition -> memory(leaf, partition, total) / total)
                         .max()
                         .orElseThrow();
@@ -78,26 +76,25 @@ final class CapacityRules implements QueueRules {
             return total;
         }
         QueueView parent = queue.parent().get();
-        List<? extends QueueView> siblings = Blueprints.plannedChildren(parent);
-        List<Claim> claims = Capacities.claims(capacities(siblings, partition), Resources.MEMORY);
-        return Claim.divide(memory(parent, partition, total), claims)[siblings.indexOf(queue)];
+        List<? extends QueueView> siblings = QueueConfigs.plannedChildren(parent);
+        List<CapacityValue> claims = Capacities.claims(capacities(siblings, partition), Resources.MEMORY);
+        return CapacityValue.divide(memory(parent, partition, total), claims)[siblings.indexOf(queue)];
     }
 
     @Override
     public List<Entitlement> divide(QueueView parent, List<String> children) {
         List<Capacities> claims = capacities(
-                Blueprints.plannedChildren(parent), parent.partition().name());
-        boolean isManaged = blueprints
-                .of(parent)
+                QueueConfigs.plannedChildren(parent), parent.partition().name());
+        boolean isManaged = configs.of(parent)
                 .creation()
-                .filter(Blueprint.Creation::isManaged)
+                .filter(QueueConfig.Creation::isManaged)
                 .isPresent();
         return Capacities.divide(parent.entitlement(), isManaged ? firstComeFirstServed(parent, claims) : claims);
     }
 
     private List<Capacities> capacities(List<? extends QueueView> queues, String partition) {
         return queues.stream()
-                .map(queue -> blueprints.of(queue).portions().in(partition))
+                .map(queue -> configs.of(queue).partitions().in(partition))
                 .toList();
     }
 
@@ -107,7 +104,7 @@ final class CapacityRules implements QueueRules {
         double taken = 0;
         List<Capacities> served = new ArrayList<>();
         for (Capacities child : children) {
-            Claim claim = child.guaranteed().get(Resources.MEMORY);
+            CapacityValue claim = child.guaranteed().get(Resources.MEMORY);
             taken += switch (claim.form()) {
                 case ABSOLUTE -> claim.amount();
                 case PERCENT -> whole * claim.amount() / 100;
@@ -121,26 +118,27 @@ final class CapacityRules implements QueueRules {
     @Override
     public Optional<Refusal> limit(AskView ask) {
         ApplicationView application = ask.application();
-        Leaf leaf = blueprints.leaf(application.queue());
-        Optional<Refusal> refusal = leaf.parallel().check(application, Pledges.NONE);
+        LeafSettings leaf = configs.leaf(application.queue());
+        Optional<Refusal> refusal = leaf.parallel().check(application, PlannedStarts.NONE);
         if (refusal.isEmpty() && ask.isMaster()) {
-            refusal = leaf.masters().in(application.queue()).check(ask, Pledges.NONE);
+            refusal = leaf.masters().in(application.queue()).check(ask, PlannedStarts.NONE);
         }
         return refusal.isPresent() ? refusal : leaf.users().check(application);
     }
 
     @Override
     public Optional<Resources> headroom(ApplicationView application) {
-        return Optional.of(blueprints.leaf(application.queue()).users().headroom(application));
+        return Optional.of(configs.leaf(application.queue()).users().headroom(application));
     }
 
     @Override
     public Optional<QueueLimits> limits(QueueView queue) {
-        Blueprint blueprint = blueprints.of(queue);
-        Optional<Leaf> leaf = blueprint.leaf();
+        QueueConfig config = configs.of(queue);
+        Optional<LeafSettings> leaf = config.leaf();
         return Optional.of(new QueueLimits(
-                Claim.absolute(blueprint.portions().in(queue.partition().name()).maximum()),
-                blueprint.isPreemptable(),
+                CapacityValue.absolute(
+                        config.partitions().in(queue.partition().name()).maximum()),
+                config.isPreemptable(),
                 leaf.map(own -> own.parallel().stated()).orElse(QueueLimits.Running.UNLIMITED),
                 leaf.map(own -> own.masters().assured(queue)),
                 leaf.map(own -> own.users().stated(queue))));
@@ -158,9 +156,10 @@ final class CapacityRules implements QueueRules {
 
     @Override
     public Optional<PartitionSettings> partitionSettings(QueueView queue) {
-        String prefix =
-                Keys.of(queue.path(), Keys.LABELS + "." + queue.partition().name() + ".");
-        return Optional.of(new PartitionSettings(prefix + Keys.CAPACITY, prefix + Keys.MAXIMUM_CAPACITY));
+        String prefix = CapacityKeys.of(
+                queue.path(), CapacityKeys.LABELS + "." + queue.partition().name() + ".");
+        return Optional.of(
+                new PartitionSettings(prefix + CapacityKeys.CAPACITY, prefix + CapacityKeys.MAXIMUM_CAPACITY));
     }
 
     @Override

@@ -15,14 +15,18 @@ import java.util.Optional;
 /** Serves the queue that uses the least of its guarantee, and within it follows the queue's ordering policy. */
 final class CapacityScheduler implements Scheduler {
     private final QueuePlan plan;
-    private final Blueprints blueprints;
-    private final Optional<Preemption> preemption;
+    private final QueueConfigs configs;
+    private final Optional<ProportionalPreemption> preemption;
     private final AppliedSettings applied;
 
-    CapacityScheduler(QueuePlan plan, Blueprints blueprints, Optional<Preemption> preemption, AppliedSettings applied) {
+    CapacityScheduler(
+            QueuePlan plan,
+            QueueConfigs configs,
+            Optional<ProportionalPreemption> preemption,
+            AppliedSettings applied) {
         this.plan = plan;
         this.applied = applied;
-        this.blueprints = blueprints;
+        this.configs = configs;
         this.preemption = preemption;
     }
 
@@ -41,7 +45,7 @@ final class CapacityScheduler implements Scheduler {
     @Override
     public Rank rank(ApplicationView application) {
         QueueView queue = application.queue();
-        return (queue.isDraining() ? Ordering.FIFO : blueprints.leaf(queue).ordering()).rank(application);
+        return (queue.isDraining() ? Ordering.FIFO : configs.leaf(queue).ordering()).rank(application);
     }
 
     @Override

@@ -12,33 +12,32 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A queue's settings and limits, by the names that Hadoop's REST interface has for them. */
-record Description(Blueprints blueprints, ResourceTypes types, boolean preempts) {
+record Description(QueueConfigs configs, ResourceTypes types, boolean preempts) {
     Map<String, Object> of(QueueView queue, DoubleSupplier fraction) {
-        Blueprint blueprint = blueprints.of(queue);
-        Capacities capacities = blueprint.portions().in(queue.partition().name());
-        Claim memory = capacities.guaranteed().get(Resources.MEMORY);
-        Map<String, Object> traits = new HashMap<>(Map.of(
+        QueueConfig config = configs.of(queue);
+        Capacities capacities = config.partitions().in(queue.partition().name());
+        CapacityValue memory = capacities.guaranteed().get(Resources.MEMORY);
+        Map<String, Object> inherited = new HashMap<>(Map.of(
                 "mode",
                         switch (memory.form()) {
                             case ABSOLUTE -> "absolute";
                             case PERCENT -> "percentage";
                             case WEIGHT -> "weight";
                         },
-                "weight", memory.form() == Claim.Form.WEIGHT ? memory.amount() : -1.0,
+                "weight", memory.form() == CapacityValue.Form.WEIGHT ? memory.amount() : -1.0,
                 "configuredCapacityVector", vector(capacities.guaranteed()),
-                "configuredMinResource", Claim.absolute(capacities.guaranteed()),
-                "configuredMaxResource", Claim.absolute(capacities.maximum()),
+                "configuredMinResource", CapacityValue.absolute(capacities.guaranteed()),
+                "configuredMaxResource", CapacityValue.absolute(capacities.maximum()),
                 "maxParallelApps", parallel(queue, 0),
                 "autoCreationEligibility",
-                        blueprint
-                                .creation()
+                        config.creation()
                                 .map(creation -> creation.isManaged() ? "legacy" : "flexible")
                                 .orElse("off"),
-                "preemptionDisabled", !(preempts && blueprint.isPreemptable())));
-        blueprint.leaf().ifPresent(leaf -> {
-            MasterLimit.Bound masters = leaf.masters().in(queue);
+                "preemptionDisabled", !(preempts && config.isPreemptable())));
+        config.leaf().ifPresent(leaf -> {
+            MasterResourceLimit.Bound masters = leaf.masters().in(queue);
             int applications = leaf.submissions().ofLeaf(fraction).most();
-            traits.putAll(Map.of(
+            inherited.putAll(Map.of(
                     "orderingPolicyInfo", leaf.ordering() == Ordering.FIFO ? "fifo" : "fair",
                     "userLimit", leaf.users().shares().leastFraction() * 100,
                     "userLimitFactor", leaf.users().shares().factor(),
@@ -48,11 +47,11 @@ record Description(Blueprints blueprints, ResourceTypes types, boolean preempts)
                     "maxApplications", applications,
                     "maxApplicationsPerUser", leaf.submissions().ofUser(applications)));
         });
-        return traits;
+        return inherited;
     }
 
     Map<String, Object> of(QueueView queue, UserView user) {
-        UserLimit limit = blueprints.leaf(queue).users();
+        UserLimit limit = configs.leaf(queue).users();
         return Map.of(
                 "userResourceLimit",
                 limit.ceilings(queue).apply(user),
@@ -62,20 +61,19 @@ record Description(Blueprints blueprints, ResourceTypes types, boolean preempts)
 
     /** Each leaf has the quotas of all the queues above it. */
     private int parallel(QueueView queue, int levelsUp) {
-        return blueprints
-                .of(queue)
+        return configs.of(queue)
                 .leaf()
                 .map(leaf -> leaf.parallel().ofQueues().stream()
                         .skip(levelsUp)
                         .findFirst()
                         .map(Quota::most))
-                .orElseGet(() -> Blueprints.plannedChildren(queue).stream()
+                .orElseGet(() -> QueueConfigs.plannedChildren(queue).stream()
                         .findFirst()
                         .map(child -> parallel(child, levelsUp + 1)))
                 .orElse(Integer.MAX_VALUE);
     }
 
-    private String vector(List<Claim> claims) {
+    private String vector(List<CapacityValue> claims) {
         return IntStream.range(0, Math.min(claims.size(), types.size()))
                 .mapToObj(
                         type -> types.get(type).name() + "=" + claims.get(type).amount()

@@ -32,14 +32,14 @@ final class IdealShares {
     }
 
     private final PartitionView partition;
-    private final Wants wants;
+    private final RunnableDemand demand;
     private final Predicate<QueueView> isPreemptable;
     private final Map<QueueView, Range> ranges = new HashMap<>();
     private final Map<QueueView, Double> ideals = new HashMap<>();
 
-    IdealShares(PartitionView partition, Wants wants, Predicate<QueueView> isPreemptable) {
+    IdealShares(PartitionView partition, RunnableDemand demand, Predicate<QueueView> isPreemptable) {
         this.partition = partition;
-        this.wants = wants;
+        this.demand = demand;
         this.isPreemptable = isPreemptable;
         measure(partition.root());
         assign(partition.root(), 1);
@@ -66,7 +66,7 @@ final class IdealShares {
             least = queue.used().isNone()
                     ? 0
                     : share(partition, isPreemptable.test(queue) ? queue.floor() : queue.used());
-            most = share(partition, queue.used().plus(wants.total(queue)));
+            most = share(partition, queue.used().plus(demand.total(queue)));
         }
         for (QueueView child : queue.children()) {
             Range range = measure(child);

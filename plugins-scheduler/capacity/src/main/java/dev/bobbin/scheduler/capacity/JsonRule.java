@@ -75,7 +75,7 @@ final class JsonRule {
     private Predicate<Applicant> matcher() {
         String matches = required("matches");
         String type = required("type");
-        if (type.equals("group") && matches.equals(Keys.WILDCARD)) {
+        if (type.equals("group") && matches.equals(CapacityKeys.WILDCARD)) {
             throw new IllegalArgumentException("a rule for groups cannot match *");
         }
         return switch (type) {

@@ -16,43 +16,46 @@ final class LeafReader {
         this.step = step;
     }
 
-    Leaf read(QueueKeys queue, Traits traits) {
-        UserShares shares = shares(queue, traits.weights());
-        MasterLimit masters =
-                new MasterLimit(queue.key(Keys.MASTER_PERCENT), masterFraction(queue), shares, traits.parallel(), step);
-        return new Leaf(
+    LeafSettings read(QueueKeys queue, InheritedSettings inherited) {
+        UserShares shares = shares(queue, inherited.weights());
+        MasterResourceLimit masters = new MasterResourceLimit(
+                queue.key(CapacityKeys.MASTER_PERCENT), masterFraction(queue), shares, inherited.parallel(), step);
+        return new LeafSettings(
                 ordering(queue),
                 new UserLimit(queue, shares, masters, step),
                 masters,
-                traits.parallel(),
+                inherited.parallel(),
                 new SubmissionLimit(queue, shares, settings));
     }
 
     private UserShares shares(QueueKeys queue, Map<String, UserShares.Weight> weights) {
         DoublePredicate isFactor = number -> number >= 0 || number == UserShares.UNLIMITED;
         String factors = "at least 0, or -1 for no limit";
-        double usual = settings.decimal(Keys.PREFIX + Keys.USER_LIMIT_FACTOR, 1, isFactor, factors);
+        double usual = settings.decimal(CapacityKeys.PREFIX + CapacityKeys.USER_LIMIT_FACTOR, 1, isFactor, factors);
         double factor = settings.decimal(
-                queue.key(Keys.USER_LIMIT_FACTOR), isFlexible(queue) ? UserShares.UNLIMITED : usual, isFactor, factors);
+                queue.key(CapacityKeys.USER_LIMIT_FACTOR),
+                isFlexible(queue) ? UserShares.UNLIMITED : usual,
+                isFactor,
+                factors);
         DoublePredicate isPercent = number -> number >= 0 && number <= 100;
         String percents = "from 0 to 100";
         double percent = settings.decimal(
-                queue.key(Keys.MINIMUM_USER_PERCENT),
-                settings.decimal(Keys.PREFIX + Keys.MINIMUM_USER_PERCENT, 100, isPercent, percents),
+                queue.key(CapacityKeys.MINIMUM_USER_PERCENT),
+                settings.decimal(CapacityKeys.PREFIX + CapacityKeys.MINIMUM_USER_PERCENT, 100, isPercent, percents),
                 isPercent,
                 percents);
         weights.values().stream()
                 .filter(weight -> weight.value() > 100 / percent)
                 .forEach(weight -> settings.refuse(
                         weight.key(),
-                        "times the " + Keys.MINIMUM_USER_PERCENT + " of " + queue.path()
+                        "times the " + CapacityKeys.MINIMUM_USER_PERCENT + " of " + queue.path()
                                 + ", this is more than 100; lower either"));
         return new UserShares(factor, percent / 100, weights);
     }
 
     private double masterFraction(QueueKeys queue) {
-        String own = queue.key(Keys.MASTER_PERCENT);
-        String common = Keys.PREFIX + Keys.MASTER_PERCENT;
+        String own = queue.key(CapacityKeys.MASTER_PERCENT);
+        String common = CapacityKeys.PREFIX + CapacityKeys.MASTER_PERCENT;
         double usual = settings.decimal(common, 0.1, number -> number >= 0, "at least 0");
         double fraction = settings.decimal(own, isFlexible(queue) ? 1 : usual, number -> number >= 0, "at least 0");
         if (fraction > 1) {

@@ -13,22 +13,22 @@ import java.util.stream.Collectors;
 
 /** Reads the mapping rules, in either format, and checks that each can lead somewhere. */
 final class MappingReader {
-    private static final String FORMAT = Keys.PREFIX + "mapping-rule-format";
-    private static final String BY_USER = Keys.PREFIX + "queue-mappings";
+    private static final String FORMAT = CapacityKeys.PREFIX + "mapping-rule-format";
+    private static final String BY_USER = CapacityKeys.PREFIX + "queue-mappings";
     private static final String BY_NAME = "yarn.scheduler.queue-placement-rules.app-name";
-    private static final String JSON = Keys.PREFIX + "mapping-rule-json";
+    private static final String JSON = CapacityKeys.PREFIX + "mapping-rule-json";
     private static final String JSON_FILE = JSON + "-file";
     private static final int LARGEST_FILE_MEBIBYTES = 16;
 
     private final CapacitySettings settings;
     private final PluginContext context;
-    private final Destinations destinations;
+    private final LeafResolver resolver;
     private final List<MappingRule> rules = new ArrayList<>();
 
-    MappingReader(CapacitySettings settings, PluginContext context, Blueprints blueprints) {
+    MappingReader(CapacitySettings settings, PluginContext context, QueueConfigs configs) {
         this.settings = settings;
         this.context = context;
-        destinations = Destinations.declaredIn(blueprints);
+        resolver = LeafResolver.declaredIn(configs);
     }
 
     Mappings read() {
@@ -45,7 +45,8 @@ final class MappingReader {
             }
             default -> settings.refuse(FORMAT, "'" + format + "' is neither legacy nor json");
         }
-        return new Mappings(List.copyOf(rules), settings.flag(Keys.PREFIX + "queue-mappings-override.enable", false));
+        return new Mappings(
+                List.copyOf(rules), settings.flag(CapacityKeys.PREFIX + "queue-mappings-override.enable", false));
     }
 
     private void ignore(String format, String... keys) {
@@ -136,10 +137,10 @@ final class MappingReader {
             }
         }
         String fixed = parts.stream().takeWhile(part -> !part.startsWith("%")).collect(Collectors.joining("."));
-        if (fixed.equals(target) && destinations.leaf(target, true).isEmpty()) {
+        if (fixed.equals(target) && resolver.leaf(target, true).isEmpty()) {
             throw new IllegalArgumentException("'" + target + "' is not one leaf queue that exists or may be created");
         }
-        if (!fixed.equals(target) && !fixed.isEmpty() && !destinations.mayBeParent(fixed)) {
+        if (!fixed.equals(target) && !fixed.isEmpty() && !resolver.mayBeParent(fixed)) {
             throw new IllegalArgumentException("'" + fixed + "' is not one parent queue that exists or may be created");
         }
     }

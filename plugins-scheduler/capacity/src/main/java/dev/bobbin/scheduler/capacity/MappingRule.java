@@ -35,7 +35,7 @@ record MappingRule(String source, Predicate<Applicant> matcher, Action action, S
     }
 
     static Predicate<Applicant> ofUser(String name) {
-        return name.equals(USER) || name.equals(Keys.WILDCARD)
+        return name.equals(USER) || name.equals(CapacityKeys.WILDCARD)
                 ? applicant -> true
                 : applicant -> applicant.user().name().equals(name);
     }
@@ -45,7 +45,7 @@ record MappingRule(String source, Predicate<Applicant> matcher, Action action, S
     }
 
     static Predicate<Applicant> ofApplication(String name) {
-        return name.equals(APPLICATION) || name.equals(Keys.WILDCARD)
+        return name.equals(APPLICATION) || name.equals(CapacityKeys.WILDCARD)
                 ? applicant -> true
                 : applicant -> applicant.name().equals(name);
     }

@@ -12,26 +12,25 @@ import java.util.Optional;
  * @param overrides whether the rules apply to applications that name a queue too
  */
 record Mappings(List<MappingRule> rules, boolean overrides) {
-    QueueChoice choose(Applicant applicant, Destinations destinations) {
+    QueueChoice choose(Applicant applicant, LeafResolver resolver) {
         String named = applicant.queue();
-        Optional<QueueChoice> mapped = overrides || named.equals(Applicant.DEFAULT_QUEUE)
-                ? byRules(applicant, destinations)
-                : Optional.empty();
-        return mapped.or(() -> destinations.leaf(named, true)).orElseGet(() -> new QueueChoice.Existing(named));
+        Optional<QueueChoice> mapped =
+                overrides || named.equals(Applicant.DEFAULT_QUEUE) ? byRules(applicant, resolver) : Optional.empty();
+        return mapped.or(() -> resolver.leaf(named, true)).orElseGet(() -> new QueueChoice.Existing(named));
     }
 
-    private Optional<QueueChoice> byRules(Applicant applicant, Destinations destinations) {
+    private Optional<QueueChoice> byRules(Applicant applicant, LeafResolver resolver) {
         String usual = QueueSpec.ROOT + "." + Applicant.DEFAULT_QUEUE;
         for (MappingRule rule : rules) {
             if (!rule.matcher().test(applicant)) {
                 continue;
             }
-            String target = expand(rule.target(), applicant, usual, destinations);
+            String target = expand(rule.target(), applicant, usual, resolver);
             if (rule.action() == MappingRule.Action.SET_DEFAULT) {
                 usual = target;
                 continue;
             }
-            Optional<QueueChoice> choice = apply(rule, target, usual, destinations);
+            Optional<QueueChoice> choice = apply(rule, target, usual, resolver);
             if (choice.isPresent()) {
                 return choice;
             }
@@ -39,28 +38,25 @@ record Mappings(List<MappingRule> rules, boolean overrides) {
         return Optional.empty();
     }
 
-    private static Optional<QueueChoice> apply(
-            MappingRule rule, String target, String usual, Destinations destinations) {
+    private static Optional<QueueChoice> apply(MappingRule rule, String target, String usual, LeafResolver resolver) {
         if (rule.action() == MappingRule.Action.REJECT) {
             return Optional.of(new QueueChoice.Rejected(rule.source() + " rejects it."));
         }
         String failure =
                 rule.source() + " leads to '" + target + "', which is not a leaf queue that exists or may be created";
-        return destinations
-                .leaf(target, rule.action() == MappingRule.Action.PLACE_OR_CREATE)
+        return resolver.leaf(target, rule.action() == MappingRule.Action.PLACE_OR_CREATE)
                 .or(() -> switch (rule.fallback()) {
                     case SKIP -> Optional.empty();
                     case REJECT -> Optional.of(new QueueChoice.Rejected(failure + "."));
                     case PLACE_DEFAULT ->
-                        destinations
-                                .leaf(usual, true)
+                        resolver.leaf(usual, true)
                                 .or(() -> Optional.of(new QueueChoice.Rejected(
                                         failure + (usual.equals(target) ? "." : ", and neither is " + usual + "."))));
                 });
     }
 
     /** A variable without a value leaves its part empty, so that the name leads nowhere. */
-    private static String expand(String target, Applicant applicant, String usual, Destinations destinations) {
+    private static String expand(String target, Applicant applicant, String usual, LeafResolver resolver) {
         List<String> groups = applicant.user().groups();
         StringBuilder name = new StringBuilder();
         for (String part : target.split("\\.", -1)) {
@@ -73,7 +69,7 @@ record Mappings(List<MappingRule> rules, boolean overrides) {
                                     groups.stream()
                                             .skip(1)
                                             .map(Mappings::clean)
-                                            .filter(group -> destinations.exists(above + group))
+                                            .filter(group -> resolver.exists(above + group))
                                             .findFirst()
                                             .orElse("");
                                 case MappingRule.APPLICATION -> applicant.name();

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
  * @param ofUsers across all queues, for the users who have their own
  */
 record ParallelLimit(List<Quota> ofQueues, Map<String, Integer> ofUsers, Quota ofOtherUsers) {
-    private static final String USER = Keys.PREFIX + "user.";
-    private static final String SUFFIX = "." + Keys.PARALLEL_APPLICATIONS;
+    private static final String USER = CapacityKeys.PREFIX + "user.";
+    private static final String SUFFIX = "." + CapacityKeys.PARALLEL_APPLICATIONS;
 
     static ParallelLimit ofUsers(CapacitySettings settings) {
-        Quota usual = unlimited().overriddenBy(settings, USER + Keys.PARALLEL_APPLICATIONS);
+        Quota usual = unlimited().overriddenBy(settings, USER + CapacityKeys.PARALLEL_APPLICATIONS);
         Map<String, Integer> own = new HashMap<>();
         for (String user : settings.between(USER, SUFFIX)) {
             Quota quota = usual.overriddenBy(settings, USER + user + SUFFIX);
@@ -39,19 +39,19 @@ record ParallelLimit(List<Quota> ofQueues, Map<String, Integer> ofUsers, Quota o
     /** The limit of a child. */
     ParallelLimit below(QueueKeys child, CapacitySettings settings) {
         Quota own = unlimited()
-                .overriddenBy(settings, Keys.PREFIX + Keys.PARALLEL_APPLICATIONS)
-                .overriddenBy(settings, child.key(Keys.PARALLEL_APPLICATIONS));
+                .overriddenBy(settings, CapacityKeys.PREFIX + CapacityKeys.PARALLEL_APPLICATIONS)
+                .overriddenBy(settings, child.key(CapacityKeys.PARALLEL_APPLICATIONS));
         return new ParallelLimit(
                 Stream.concat(Stream.of(own), ofQueues.stream()).toList(), ofUsers, ofOtherUsers);
     }
 
-    Optional<Refusal> check(ApplicationView application, Pledges pledges) {
+    Optional<Refusal> check(ApplicationView application, PlannedStarts planned) {
         if (application.hasStarted()) {
             return Optional.empty();
         }
         QueueView leaf = application.queue();
-        return checkQueues(leaf, pledges)
-                .or(() -> checkUser(leaf, application.user().name(), pledges));
+        return checkQueues(leaf, planned)
+                .or(() -> checkUser(leaf, application.user().name(), planned));
     }
 
     QueueLimits.Running stated() {
@@ -59,10 +59,10 @@ record ParallelLimit(List<Quota> ofQueues, Map<String, Integer> ofUsers, Quota o
     }
 
     /** Why no further application may start in a leaf. */
-    Optional<Refusal> checkQueues(QueueView leaf, Pledges pledges) {
+    Optional<Refusal> checkQueues(QueueView leaf, PlannedStarts planned) {
         QueueView queue = leaf;
         for (Quota quota : ofQueues) {
-            int running = pledges.started(queue);
+            int running = planned.started(queue);
             if (running >= quota.most()) {
                 return refuse(Refusal.Reason.QUEUE_APPLICATION_LIMIT, queue.path(), running, quota);
             }
@@ -72,10 +72,10 @@ record ParallelLimit(List<Quota> ofQueues, Map<String, Integer> ofUsers, Quota o
     }
 
     /** Why no further application of a user may start. */
-    Optional<Refusal> checkUser(QueueView leaf, String user, Pledges pledges) {
+    Optional<Refusal> checkUser(QueueView leaf, String user, PlannedStarts planned) {
         Integer own = ofUsers.get(user);
         Quota quota = own == null ? ofOtherUsers : new Quota(own, USER + user + SUFFIX);
-        int running = pledges.started(leaf.partition().root(), user);
+        int running = planned.started(leaf.partition().root(), user);
         return running >= quota.most()
                 ? refuse(Refusal.Reason.USER_APPLICATION_LIMIT, user, running, quota)
                 : Optional.empty();

@@ -23,8 +23,8 @@ final class QueueKeys {
         this.settings = settings;
         this.path = path;
         this.origin = origin;
-        if (origin == Origin.DECLARED || !path.endsWith("." + Keys.WILDCARD)) {
-            prefixes.add(Keys.of(path, ""));
+        if (origin == Origin.DECLARED || !path.endsWith("." + CapacityKeys.WILDCARD)) {
+            prefixes.add(CapacityKeys.of(path, ""));
         }
         prefixes.addAll(templates);
     }
@@ -35,7 +35,10 @@ final class QueueKeys {
 
     QueueKeys managedChild() {
         return new QueueKeys(
-                settings, path + "." + Keys.WILDCARD, Origin.MANAGED, List.of(Keys.of(path, Keys.MANAGED_TEMPLATE)));
+                settings,
+                path + "." + CapacityKeys.WILDCARD,
+                Origin.MANAGED,
+                List.of(CapacityKeys.of(path, CapacityKeys.MANAGED_TEMPLATE)));
     }
 
     /** A template for leaves or parents beats a common one, and then the one with fewer wildcards wins. */
@@ -44,8 +47,8 @@ final class QueueKeys {
         for (String kind : List.of(isLeaf ? "leaf-template." : "parent-template.", "template.")) {
             String[] parts = path.split("\\.");
             for (int last = parts.length - 1; last >= 0; last--) {
-                templates.add(Keys.of(String.join(".", parts), Keys.FLEXIBLE_CREATION + kind));
-                parts[last] = Keys.WILDCARD;
+                templates.add(CapacityKeys.of(String.join(".", parts), CapacityKeys.FLEXIBLE_CREATION + kind));
+                parts[last] = CapacityKeys.WILDCARD;
             }
         }
         return new QueueKeys(settings, path + "." + name, Origin.FLEXIBLE, templates);

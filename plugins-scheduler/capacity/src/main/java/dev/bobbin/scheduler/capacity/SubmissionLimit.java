@@ -17,10 +17,10 @@ final class SubmissionLimit {
     private final double userPart;
 
     SubmissionLimit(QueueKeys queue, UserShares shares, CapacitySettings settings) {
-        system = Quota.read(settings, Keys.PREFIX + Keys.MAXIMUM_APPLICATIONS, SYSTEM_DEFAULT);
-        key = queue.key(Keys.MAXIMUM_APPLICATIONS);
-        factorKey = queue.key(Keys.USER_LIMIT_FACTOR);
-        long common = settings.integer(Keys.PREFIX + "global-queue-max-application", -1);
+        system = Quota.read(settings, CapacityKeys.PREFIX + CapacityKeys.MAXIMUM_APPLICATIONS, SYSTEM_DEFAULT);
+        key = queue.key(CapacityKeys.MAXIMUM_APPLICATIONS);
+        factorKey = queue.key(CapacityKeys.USER_LIMIT_FACTOR);
+        long common = settings.integer(CapacityKeys.PREFIX + "global-queue-max-application", -1);
         // A managed leaf may be without a guarantee for a while, and must take applications all the same.
         boolean isManaged = queue.origin() == QueueKeys.Origin.MANAGED;
         long most = settings.integer(key, -1);

@@ -20,12 +20,12 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the declared queues, and a blueprint for each kind of queue that they may create. Used once. */
+/** Reads the declared queues, and a config for each kind of queue that they may create. Used once. */
 final class TreeReader {
     private static final Pattern QUEUE_NAME = Pattern.compile("[^.\\s]+");
     private static final int DEEPEST = 32;
     private static final int MOST_CHILDREN = 1000;
-    private static final String MAXIMUM_DEPTH = Keys.FLEXIBLE_CREATION + "maximum-queue-depth";
+    private static final String MAXIMUM_DEPTH = CapacityKeys.FLEXIBLE_CREATION + "maximum-queue-depth";
 
     /** Below a parent's path, a name followed by a dot is a queue's unless it begins one of these settings. */
     private static final Pattern NAMED_CHILD = Pattern.compile("(?!(?:auto-queue-creation-v2|auto-create-child-queue"
@@ -34,21 +34,21 @@ final class TreeReader {
 
     private final CapacitySettings settings;
     private final CapacityReader capacities;
-    private final TraitsReader traitsReader;
+    private final InheritedSettingsReader inheritedReader;
     private final LeafReader leaves;
-    private final Map<String, Blueprint> declared = new HashMap<>();
+    private final Map<String, QueueConfig> declared = new HashMap<>();
     private final Set<String> paths = new HashSet<>();
 
     TreeReader(CapacitySettings settings, ResourceTypes types) {
         this.settings = settings;
         capacities = new CapacityReader(settings, types);
-        traitsReader = new TraitsReader(settings, types);
+        inheritedReader = new InheritedSettingsReader(settings, types);
         leaves = new LeafReader(settings, types.minimum());
     }
 
-    Blueprints read() {
-        declare(QueueKeys.declared(settings, QueueSpec.ROOT), capacities.root(), traitsReader.ofCluster());
-        return new Blueprints(declared);
+    QueueConfigs read() {
+        declare(QueueKeys.declared(settings, QueueSpec.ROOT), capacities.root(), inheritedReader.ofCluster());
+        return new QueueConfigs(declared);
     }
 
     /** The paths whose settings have been read. */
@@ -56,46 +56,47 @@ final class TreeReader {
         return paths;
     }
 
-    private QueueSpec declare(QueueKeys queue, Portions portions, Traits above) {
-        Traits traits = traitsReader.read(queue, above);
+    private QueueSpec declare(QueueKeys queue, PartitionCapacities partitions, InheritedSettings above) {
+        InheritedSettings inherited = inheritedReader.read(queue, above);
         List<String> names = childNames(queue);
-        Optional<Blueprint.Creation> creation = creation(queue, traits, names);
+        Optional<QueueConfig.Creation> creation = creation(queue, inherited, names);
         if (queue.path().equals(QueueSpec.ROOT) && names.isEmpty() && creation.isEmpty()) {
             names = List.of(Applicant.DEFAULT_QUEUE);
         }
-        Map<QueueKeys, Portions> children = new LinkedHashMap<>();
+        Map<QueueKeys, PartitionCapacities> children = new LinkedHashMap<>();
         for (String name : names) {
             QueueKeys child = QueueKeys.declared(settings, queue.path() + "." + name);
-            children.put(child, capacities.portions(child, names.size() == 1));
+            children.put(child, capacities.partitions(child, names.size() == 1));
         }
         if (!children.isEmpty()) {
-            capacities.check(queue, portions, children);
+            capacities.check(queue, partitions, children);
         }
         if (creation.filter(kinds -> !kinds.isManaged()).isPresent() && leaveNothing(children.values())) {
             settings.warn(
-                    queue.key(Keys.FLEXIBLE_CREATION + "enabled"),
+                    queue.key(CapacityKeys.FLEXIBLE_CREATION + "enabled"),
                     "the percentages of the declared children leave created queues no guarantee; use weights, such as 2w");
         }
         List<QueueSpec> specs = new ArrayList<>();
-        children.forEach((child, claims) -> specs.add(declare(child, claims, traits)));
-        Blueprint blueprint = blueprint(queue, portions, traits, above, specs, creation);
-        declared.put(queue.path(), blueprint);
-        return blueprint.spec();
+        children.forEach((child, claims) -> specs.add(declare(child, claims, inherited)));
+        QueueConfig config = config(queue, partitions, inherited, above, specs, creation);
+        declared.put(queue.path(), config);
+        return config.spec();
     }
 
-    private static boolean leaveNothing(Collection<Portions> children) {
+    private static boolean leaveNothing(Collection<PartitionCapacities> children) {
         List<Capacities> siblings =
                 children.stream().map(child -> child.in(PartitionView.DEFAULT)).toList();
-        return Math.round(Claim.sum(Capacities.claims(siblings, Resources.MEMORY), Claim.Form.PERCENT)) >= 100;
+        return Math.round(CapacityValue.sum(Capacities.claims(siblings, Resources.MEMORY), CapacityValue.Form.PERCENT))
+                >= 100;
     }
 
-    private Blueprint blueprint(
+    private QueueConfig config(
             QueueKeys queue,
-            Portions portions,
-            Traits traits,
-            Traits above,
+            PartitionCapacities partitions,
+            InheritedSettings inherited,
+            InheritedSettings above,
             List<QueueSpec> children,
-            Optional<Blueprint.Creation> creation) {
+            Optional<QueueConfig.Creation> creation) {
         paths.add(queue.path());
         boolean isLeaf = children.isEmpty() && creation.isEmpty();
         String orderKey = queue.key("ordering-policy");
@@ -105,11 +106,11 @@ final class TreeReader {
                     .ifPresent(name -> settings.warn(orderKey, "ignored: a parent orders its queues by utilization"));
         }
         if (isLeaf && queue.origin() == QueueKeys.Origin.DECLARED) {
-            traits.labels().stream()
+            inherited.labels().stream()
                     .filter(label -> !label.equals(QueueSpec.ANY_PARTITION)
-                            && portions.in(label).guaranteed().stream().allMatch(claim -> claim.amount() == 0))
+                            && partitions.in(label).guaranteed().stream().allMatch(claim -> claim.amount() == 0))
                     .forEach(label -> settings.warn(
-                            queue.key(Keys.LABELS + "." + label + "." + Keys.CAPACITY),
+                            queue.key(CapacityKeys.LABELS + "." + label + "." + CapacityKeys.CAPACITY),
                             "the queue may use the label " + label
                                     + ", but has no capacity on it, and so gets only what other queues leave"));
         }
@@ -118,69 +119,72 @@ final class TreeReader {
                 isLeaf,
                 children,
                 settings.parse(queue.key("state"), TreeReader::isRunning).orElse(true),
-                Optional.of(traits.largest()).filter(size -> !size.equals(above.largest())),
-                traits.labels(),
-                traits.defaultLabel(),
-                traits.terms());
-        return new Blueprint(
+                Optional.of(inherited.largest()).filter(size -> !size.equals(above.largest())),
+                inherited.labels(),
+                inherited.defaultLabel(),
+                inherited.terms());
+        return new QueueConfig(
                 spec,
-                portions,
-                traits.isPreemptable(),
-                isLeaf ? Optional.of(leaves.read(queue, traits)) : Optional.empty(),
+                partitions,
+                inherited.isPreemptable(),
+                isLeaf ? Optional.of(leaves.read(queue, inherited)) : Optional.empty(),
                 creation);
     }
 
-    private Optional<Blueprint.Creation> creation(QueueKeys queue, Traits traits, List<String> declaredNames) {
-        String managedKey = queue.key(Keys.MANAGED_CREATION + "enabled");
+    private Optional<QueueConfig.Creation> creation(
+            QueueKeys queue, InheritedSettings inherited, List<String> declaredNames) {
+        String managedKey = queue.key(CapacityKeys.MANAGED_CREATION + "enabled");
         boolean isManaged = settings.flag(managedKey, false);
-        if (settings.flag(queue.key(Keys.FLEXIBLE_CREATION + "enabled"), false)) {
+        if (settings.flag(queue.key(CapacityKeys.FLEXIBLE_CREATION + "enabled"), false)) {
             if (isManaged) {
-                settings.refuse(managedKey, "cannot be combined with " + Keys.FLEXIBLE_CREATION + "enabled");
+                settings.refuse(managedKey, "cannot be combined with " + CapacityKeys.FLEXIBLE_CREATION + "enabled");
             }
-            int levels = settings.count(queue.key(MAXIMUM_DEPTH), settings.count(Keys.PREFIX + MAXIMUM_DEPTH, 2));
-            return Optional.of(flexible(queue, traits, declaredNames, Math.min(levels, DEEPEST - depth(queue))));
+            int levels =
+                    settings.count(queue.key(MAXIMUM_DEPTH), settings.count(CapacityKeys.PREFIX + MAXIMUM_DEPTH, 2));
+            return Optional.of(flexible(queue, inherited, declaredNames, Math.min(levels, DEEPEST - depth(queue))));
         }
         if (!isManaged) {
             return Optional.empty();
         }
-        return Optional.of(new Blueprint.Creation(
-                Map.of(Keys.WILDCARD, created(queue.managedChild(), traits, 0)),
+        return Optional.of(new QueueConfig.Creation(
+                Map.of(CapacityKeys.WILDCARD, created(queue.managedChild(), inherited, 0)),
                 Map.of(),
-                Quota.read(settings, queue.key(Keys.MANAGED_CREATION + "max-queues"), MOST_CHILDREN),
+                Quota.read(settings, queue.key(CapacityKeys.MANAGED_CREATION + "max-queues"), MOST_CHILDREN),
                 true));
     }
 
-    /** A created queue may have settings under its own path, so each name that has any gets its own blueprints. */
-    private Blueprint.Creation flexible(QueueKeys queue, Traits traits, List<String> declaredNames, int levels) {
-        Set<String> names = new TreeSet<>(Set.of(Keys.WILDCARD));
-        settings.between(Keys.of(queue.path(), ""), "").stream()
+    /** A created queue may have settings under its own path, so each name that has any gets its own configs. */
+    private QueueConfig.Creation flexible(
+            QueueKeys queue, InheritedSettings inherited, List<String> declaredNames, int levels) {
+        Set<String> names = new TreeSet<>(Set.of(CapacityKeys.WILDCARD));
+        settings.between(CapacityKeys.of(queue.path(), ""), "").stream()
                 .map(NAMED_CHILD::matcher)
                 .filter(Matcher::matches)
                 .forEach(matcher -> names.add(matcher.group(1)));
         declaredNames.forEach(names::remove);
-        Map<String, Blueprint> createdLeaves = new HashMap<>();
-        Map<String, Blueprint> createdParents = new HashMap<>();
+        Map<String, QueueConfig> createdLeaves = new HashMap<>();
+        Map<String, QueueConfig> createdParents = new HashMap<>();
         for (String name : names) {
             if (levels > 0) {
-                createdLeaves.put(name, created(queue.flexibleChild(name, true), traits, 0));
+                createdLeaves.put(name, created(queue.flexibleChild(name, true), inherited, 0));
             }
             if (levels > 1) {
-                createdParents.put(name, created(queue.flexibleChild(name, false), traits, levels - 1));
+                createdParents.put(name, created(queue.flexibleChild(name, false), inherited, levels - 1));
             }
         }
-        Quota children = Quota.read(settings, queue.key(Keys.FLEXIBLE_CREATION + "max-queues"), MOST_CHILDREN);
-        return new Blueprint.Creation(createdLeaves, createdParents, children, false);
+        Quota children = Quota.read(settings, queue.key(CapacityKeys.FLEXIBLE_CREATION + "max-queues"), MOST_CHILDREN);
+        return new QueueConfig.Creation(createdLeaves, createdParents, children, false);
     }
 
-    private Blueprint created(QueueKeys queue, Traits above, int levelsBelow) {
-        Traits traits = traitsReader.read(queue, above);
-        Optional<Blueprint.Creation> creation =
-                levelsBelow == 0 ? Optional.empty() : Optional.of(flexible(queue, traits, List.of(), levelsBelow));
-        return blueprint(queue, capacities.portions(queue, false), traits, above, List.of(), creation);
+    private QueueConfig created(QueueKeys queue, InheritedSettings above, int levelsBelow) {
+        InheritedSettings inherited = inheritedReader.read(queue, above);
+        Optional<QueueConfig.Creation> creation =
+                levelsBelow == 0 ? Optional.empty() : Optional.of(flexible(queue, inherited, List.of(), levelsBelow));
+        return config(queue, capacities.partitions(queue, false), inherited, above, List.of(), creation);
     }
 
     private List<String> childNames(QueueKeys queue) {
-        String key = queue.key(Keys.QUEUES);
+        String key = queue.key(CapacityKeys.QUEUES);
         Set<String> names = new LinkedHashSet<>();
         for (String name : settings.list(key)) {
             if (!QUEUE_NAME.matcher(name).matches()) {

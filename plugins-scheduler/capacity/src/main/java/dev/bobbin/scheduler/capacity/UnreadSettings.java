@@ -56,7 +56,7 @@ final class UnreadSettings {
             Pattern.compile("^(\\*\\.)*(auto-queue-creation-v2\\.(leaf-|parent-)?template|leaf-queue-template)\\.");
 
     private static final List<String> OF_LEAVES =
-            List.of(Keys.USER_LIMIT_FACTOR, Keys.MINIMUM_USER_PERCENT, Keys.MASTER_PERCENT);
+            List.of(CapacityKeys.USER_LIMIT_FACTOR, CapacityKeys.MINIMUM_USER_PERCENT, CapacityKeys.MASTER_PERCENT);
 
     /** Values that ask for nothing: switched off, unlimited, or open to all. */
     private static final Set<String> IDLE_VALUES = Set.of("false", "-1", "*");
@@ -71,8 +71,8 @@ final class UnreadSettings {
     UnreadSettings(Set<String> queues, Set<String> keysRead) {
         this.queues = queues;
         keysRead.stream()
-                .filter(key -> key.startsWith(Keys.PREFIX))
-                .map(key -> nameIn(key.substring(Keys.PREFIX.length())))
+                .filter(key -> key.startsWith(CapacityKeys.PREFIX))
+                .map(key -> nameIn(key.substring(CapacityKeys.PREFIX.length())))
                 .filter(name -> !TEMPLATE.matcher(name).find())
                 .forEach(names::add);
     }
@@ -82,13 +82,13 @@ final class UnreadSettings {
         if (key.startsWith(PreemptionSettings.PREFIX)) {
             return unsupported(setting);
         }
-        if (!key.startsWith(Keys.PREFIX)) {
+        if (!key.startsWith(CapacityKeys.PREFIX)) {
             return setting.source().startsWith(CapacityFile.NAME + ":")
-                    ? Optional.of(
-                            "ignored: only properties that start with " + Keys.PREFIX + " are read from this file")
+                    ? Optional.of("ignored: only properties that start with " + CapacityKeys.PREFIX
+                            + " are read from this file")
                     : Optional.empty();
         }
-        String rest = key.substring(Keys.PREFIX.length());
+        String rest = key.substring(CapacityKeys.PREFIX.length());
         String name = TEMPLATE.matcher(nameIn(rest)).replaceFirst("");
         if (isAmong(HARMLESS, name)) {
             return Optional.empty();

@@ -19,18 +19,18 @@ import java.util.stream.Collectors;
  */
 final class UserLimit {
     private final UserShares shares;
-    private final MasterLimit masters;
+    private final MasterResourceLimit masters;
     private final Resources step;
     private final String factorKey;
     private final String percentKey;
     private final Map<String, Double> weights;
 
-    UserLimit(QueueKeys queue, UserShares shares, MasterLimit masters, Resources step) {
+    UserLimit(QueueKeys queue, UserShares shares, MasterResourceLimit masters, Resources step) {
         this.shares = shares;
         this.masters = masters;
         this.step = step;
-        factorKey = queue.key(Keys.USER_LIMIT_FACTOR);
-        percentKey = queue.key(Keys.MINIMUM_USER_PERCENT);
+        factorKey = queue.key(CapacityKeys.USER_LIMIT_FACTOR);
+        percentKey = queue.key(CapacityKeys.MINIMUM_USER_PERCENT);
         weights = shares.weights().entrySet().stream()
                 .collect(Collectors.toUnmodifiableMap(
                         Map.Entry::getKey, weight -> weight.getValue().value()));

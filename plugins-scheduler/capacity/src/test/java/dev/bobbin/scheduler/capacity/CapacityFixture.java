@@ -43,7 +43,7 @@ abstract class CapacityFixture {
                     directory.resolve(CapacityFile.NAME),
                     Stream.of(properties)
                             .map(property -> property.split("=", 2))
-                            .collect(Collectors.toMap(sides -> Keys.PREFIX + sides[0], sides -> sides[1])));
+                            .collect(Collectors.toMap(sides -> CapacityKeys.PREFIX + sides[0], sides -> sides[1])));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

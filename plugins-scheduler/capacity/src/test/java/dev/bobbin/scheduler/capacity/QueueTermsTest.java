@@ -68,7 +68,7 @@ class QueueTermsTest extends CapacityFixture {
         TestCluster cluster = cluster(with(TWO, "root.a.maximum-capacity=50"));
         TestApplication application = cluster.submit("ann", "a").ask(TASK, 60);
         cluster.settle();
-        assertThat(application.report().diagnostics()).contains(Keys.PREFIX + "root.a.maximum-capacity");
+        assertThat(application.report().diagnostics()).contains(CapacityKeys.PREFIX + "root.a.maximum-capacity");
     }
 
     @ParameterizedTest
@@ -86,7 +86,8 @@ class QueueTermsTest extends CapacityFixture {
         for (int count = 0; count < accepted; count++) {
             assertThat(cluster.submit("ann", "a").report().state()).isEqualTo(ApplicationReport.State.RUNNING);
         }
-        assertThat(cluster.submit("ann", "a").report().diagnostics()).contains("rejected", cause, Keys.PREFIX + key);
+        assertThat(cluster.submit("ann", "a").report().diagnostics())
+                .contains("rejected", cause, CapacityKeys.PREFIX + key);
     }
 
     @ParameterizedTest
@@ -103,7 +104,7 @@ class QueueTermsTest extends CapacityFixture {
         TestApplication second = cluster.submit("a.n", "b").ask(TASK, 2);
         cluster.settle();
         assertThat(first.containers()).hasSize(2);
-        assertThat(second.report().diagnostics()).contains(subject + " may run 1", Keys.PREFIX + key);
+        assertThat(second.report().diagnostics()).contains(subject + " may run 1", CapacityKeys.PREFIX + key);
         first.finish();
         cluster.settle();
         assertThat(second.containers()).hasSize(2);

@@ -22,14 +22,14 @@ final class FairRules implements QueueRules {
     private final Allocations allocations;
     private final Placement placement;
     private final RunningLimits running;
-    private final MasterLimit masters;
+    private final MasterShareLimit masters;
     private final Optional<Duration> recallGrace;
 
     FairRules(Allocations allocations, SiteSettings site) {
         this.allocations = allocations;
         placement = new Placement(allocations, site);
         running = new RunningLimits(allocations);
-        masters = new MasterLimit(allocations);
+        masters = new MasterShareLimit(allocations);
         recallGrace = site.preempting().map(SiteSettings.Preempting::grace);
     }
 

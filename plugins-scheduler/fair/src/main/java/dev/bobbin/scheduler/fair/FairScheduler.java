@@ -18,7 +18,7 @@ final class FairScheduler implements Scheduler {
     private final QueuePlan plan;
     private final Allocations allocations;
     private final boolean isWeightedBySize;
-    private final Optional<Preemption> preemption;
+    private final Optional<FairSharePreemption> preemption;
     private final AppliedSettings applied;
 
     FairScheduler(QueuePlan plan, Allocations allocations, SiteSettings site, AppliedSettings applied) {
@@ -27,8 +27,8 @@ final class FairScheduler implements Scheduler {
         this.allocations = allocations;
         isWeightedBySize = site.isWeightedBySize();
         preemption = site.preempting()
-                .map(settings ->
-                        new Preemption(allocations, settings, new InstantaneousShares(allocations, this::weight)));
+                .map(settings -> new FairSharePreemption(
+                        allocations, settings, new InstantaneousShares(allocations, this::weight)));
     }
 
     @Override

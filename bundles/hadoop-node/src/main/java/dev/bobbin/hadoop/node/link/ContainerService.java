@@ -66,16 +66,16 @@ final class ContainerService implements ContainerManagementProtocolPB {
     private static final Exit STOPPED =
             new Exit(ExitStatus.STOPPED_BY_MASTER, "Container killed by the ApplicationMaster.");
 
-    private final NodeTokens tokens;
-    private final Supplier<ContainerManager> desk;
+    private final NodeTokenVerifier tokens;
+    private final Supplier<ContainerManager> manager;
 
     private interface Action {
         void run() throws YarnException, RefusedException;
     }
 
-    ContainerService(NodeTokens tokens, Supplier<ContainerManager> desk) {
+    ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> manager) {
         this.tokens = tokens;
-        this.desk = desk;
+        this.manager = manager;
     }
 
     @Override
@@ -127,7 +127,7 @@ final class ContainerService implements ContainerManagementProtocolPB {
     private Map<String, Bytes> startAsNode(Launch launch) throws RefusedException {
         try {
             return UserGroupInformation.getLoginUser().doAs((PrivilegedExceptionAction<Map<String, Bytes>>)
-                    () -> desk.get().start(launch));
+                    () -> manager.get().start(launch));
         } catch (UndeclaredThrowableException e) {
             if (e.getCause() instanceof RefusedException refused) {
                 throw refused;
@@ -143,7 +143,7 @@ final class ContainerService implements ContainerManagementProtocolPB {
         StopContainersResponseProto.Builder response = StopContainersResponseProto.newBuilder();
         for (ContainerIdProto id : request.getContainerIdList()) {
             attempt(id, response::addFailedRequests, () -> {
-                desk.get().stop(owned(id), STOPPED);
+                manager.get().stop(owned(id), STOPPED);
                 response.addSucceededRequests(id);
             });
         }
@@ -158,7 +158,7 @@ final class ContainerService implements ContainerManagementProtocolPB {
             attempt(
                     id,
                     response::addFailedRequests,
-                    () -> response.addStatus(Statuses.status(desk.get().status(owned(id)))));
+                    () -> response.addStatus(Statuses.status(manager.get().status(owned(id)))));
         }
         return response.build();
     }
@@ -167,7 +167,7 @@ final class ContainerService implements ContainerManagementProtocolPB {
     public SignalContainerResponseProto signalToContainer(RpcController controller, SignalContainerRequestProto request)
             throws ServiceException {
         try {
-            desk.get()
+            manager.get()
                     .signal(
                             owned(request.getContainerId()),
                             Statuses.signal(request).signal());
@@ -183,7 +183,7 @@ final class ContainerService implements ContainerManagementProtocolPB {
 
     private static ContainerId owned(ContainerIdProto id) throws YarnException {
         ContainerId container = Ids.of(id);
-        NodeTokens.requireOwner(container, caller());
+        NodeTokenVerifier.requireOwner(container, caller());
         return container;
     }
 

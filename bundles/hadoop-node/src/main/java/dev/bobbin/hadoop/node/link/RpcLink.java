@@ -68,7 +68,7 @@ public final class RpcLink implements ClusterLink {
     private static final String PORT = "link/port";
     private static final long DEFAULT_PAUSE_MILLIS = 1000;
 
-    private final NodeTokens tokens;
+    private final NodeTokenVerifier tokens;
     private final KeyScheme scheme;
 
     private final int httpPort;
@@ -76,7 +76,7 @@ public final class RpcLink implements ClusterLink {
     private final ResourceTracker tracker;
     private final RpcServer server;
     private final NodeId id;
-    private final CompletableFuture<ContainerManager> desk = new CompletableFuture<>();
+    private final CompletableFuture<ContainerManager> manager = new CompletableFuture<>();
     private final LabelSender labels;
     private int responseId;
 
@@ -85,7 +85,7 @@ public final class RpcLink implements ClusterLink {
         this.httpPort = httpPort;
         YarnConfiguration hadoop = HadoopSettings.of(configuration);
         scheme = KeyScheme.from(configuration.settings());
-        tokens = HadoopContext.call(() -> new NodeTokens(scheme, journal));
+        tokens = HadoopContext.call(() -> new NodeTokenVerifier(scheme, journal));
 
         labels = new LabelSender(configuration.settings());
         trackerAddress = configuration.addresses(Endpoint.TRACKER).stream()
@@ -122,7 +122,7 @@ public final class RpcLink implements ClusterLink {
         RpcServer.Service service = new RpcServer.Service(
                 ContainerManagementProtocolPB.class,
                 ContainerManagementProtocolService.newReflectiveBlockingService(
-                        new ContainerService(tokens, desk::join)),
+                        new ContainerService(tokens, manager::join)),
                 RpcServer.handlers(configuration, YarnConfiguration.NM_CONTAINER_MGR_THREAD_COUNT, 20));
         if (address.getPort() == 0 && lastPort.isPresent()) {
             try {
@@ -150,23 +150,23 @@ public final class RpcLink implements ClusterLink {
     @Override
     public void serve(ContainerManager containers) {
         tokens.serve(id);
-        desk.complete(containers);
+        manager.complete(containers);
         server.start();
     }
 
     @Override
-    public HeartbeatResponse register(NodeResources supply, StatusReport report) throws IOException {
+    public HeartbeatResponse register(NodeResources offered, StatusReport report) throws IOException {
         LOG.info("Registering {} with the ResourceManager at {}", id, trackerAddress);
         tokens.registering();
         responseId = 0;
         return exchange(() -> {
-            ResourceCodec resources = new ResourceCodec(supply.types());
+            ResourceCodec resources = new ResourceCodec(offered.types());
             ResourceProto hardware = resources.proto(report.utilisation().hardware());
             RegisterNodeManagerRequestProto.Builder request = RegisterNodeManagerRequestProto.newBuilder()
                     .setNodeId(Ids.proto(id))
                     .setHttpPort(httpPort)
-                    .setResource(resources.proto(supply.capacity()))
-                    .setPhysicalResource(supply.sharesGpus() ? GpuSharing.announce(hardware) : hardware)
+                    .setResource(resources.proto(offered.capacity()))
+                    .setPhysicalResource(offered.sharesGpus() ? GpuSharing.announce(hardware) : hardware)
                     .setNodeAttributes(LabelSender.attributes(report.labels()))
                     .setNmVersion(YarnVersionInfo.getVersion())
                     .addAllContainerStatuses(report.containers().stream()

@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop.rm.calls;
 
-import dev.bobbin.hadoop.flow.Outflow;
+import dev.bobbin.hadoop.flow.ReplyLimiter;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class CallTable extends ProtocolService {
 
     /** Like {@link #on}, for a reply that grows with the cluster. Only a few of those are built at once. */
     public <R extends Message> CallTable onList(Class<R> type, Function<R, Message> handler) {
-        return on(type, request -> Outflow.list(() -> handler.apply(request)));
+        return on(type, request -> ReplyLimiter.list(() -> handler.apply(request)));
     }
 
     @Override

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 /** A master's connection to the ResourceManager. It repeats a call that fails, and finds out why one keeps failing. */
 final class MasterLink implements AutoCloseable {
     /** Long enough for a ResourceManager to restart, or for a standby to take over. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration RETRY_PERIOD = Duration.ofSeconds(30);
 
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(200);
     private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
@@ -77,7 +77,7 @@ final class MasterLink implements AutoCloseable {
      */
     <T> Optional<T> persistently(RpcProxy.Call<ApplicationMasterProtocolPB, T> call)
             throws IOException, InterruptedException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + RETRY_PERIOD.toNanos();
         boolean hasWarned = false;
         while (true) {
             try {
@@ -94,7 +94,7 @@ final class MasterLink implements AutoCloseable {
                     throw explained(e);
                 }
                 if (!hasWarned && !(e instanceof RemoteException)) {
-                    LOG.warn("{} Trying for {} s.", explained(e).getMessage(), PATIENCE.toSeconds());
+                    LOG.warn("{} Trying for {} s.", explained(e).getMessage(), RETRY_PERIOD.toSeconds());
                     hasWarned = true;
                 }
                 Thread.sleep(RETRY_INTERVAL.toMillis());

@@ -52,7 +52,7 @@ final class RpcApplication implements UnmanagedApplication {
     private final ApplicationId id;
     private final ResourceCodec codec;
     private final SharedFiles files;
-    private @Nullable Asking submitted;
+    private @Nullable AskTracker submitted;
     private @Nullable RpcMaster master;
 
     private RpcApplication(
@@ -123,7 +123,7 @@ final class RpcApplication implements UnmanagedApplication {
 
     @Override
     public List<ContainerGroup> submit(ApplicationSpec spec) throws IOException {
-        Asking asking = Asking.of(spec.layout(), codec.proto(spec.size()), spec.label());
+        AskTracker asks = AskTracker.of(spec.layout(), codec.proto(spec.size()), spec.label());
         files.share(spec.files());
         SubmitApplicationRequestProto request = SubmitApplicationRequestProto.newBuilder()
                 .setApplicationSubmissionContext(ApplicationSubmissionContextProto.newBuilder()
@@ -137,14 +137,14 @@ final class RpcApplication implements UnmanagedApplication {
                         .setAmContainerSpec(ContainerLaunchContextProto.getDefaultInstance()))
                 .build();
         // Set first: a call that fails may still have arrived.
-        submitted = asking;
+        submitted = asks;
         call(rm -> rm.submitApplication(null, request));
-        return asking.groups();
+        return asks.groups();
     }
 
     @Override
     public Optional<ApplicationMaster> tryToRegister() throws IOException {
-        Asking asking = Objects.requireNonNull(submitted, "Submit first");
+        AskTracker asks = Objects.requireNonNull(submitted, "Submit first");
         ApplicationReportProto report = liveReport();
         if (!report.hasAmRmToken()) {
             return Optional.empty();
@@ -158,7 +158,7 @@ final class RpcApplication implements UnmanagedApplication {
                         hadoop,
                         this::liveReport),
                 new NodeLinks(attempt, files.resources(), hadoop),
-                asking,
+                asks,
                 this);
         master.register();
         return Optional.of(master);

@@ -28,14 +28,14 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
 
     private final MasterLink manager;
     private final NodeLinks nodes;
-    private final Asking asking;
+    private final AskTracker asks;
     private final UnmanagedApplication application;
     private int responseId;
 
-    RpcMaster(MasterLink manager, NodeLinks nodes, Asking asking, UnmanagedApplication application) {
+    RpcMaster(MasterLink manager, NodeLinks nodes, AskTracker asks, UnmanagedApplication application) {
         this.manager = manager;
         this.nodes = nodes;
-        this.asking = asking;
+        this.asks = asks;
         this.application = application;
     }
 
@@ -46,7 +46,7 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
                 .build();
         manager.once(rm -> rm.registerApplicationMaster(null, request));
         responseId = 0;
-        asking.forget();
+        asks.forget();
     }
 
     @Override
@@ -55,12 +55,12 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
         AllocateResponseProto response = registered(() -> {
             AllocateRequestProto.Builder request =
                     AllocateRequestProto.newBuilder().setResponseId(responseId).setProgress(progress);
-            asking.ask(wanted, request);
+            asks.ask(wanted, request);
             released.forEach(container -> request.addRelease(Ids.proto(container)));
             return rm -> rm.allocate(null, request.build());
         });
         responseId = response.getResponseId();
-        asking.answered(wanted, response.getAllocatedContainersList());
+        asks.answered(wanted, response.getAllocatedContainersList());
         if (response.getRejectedSchedulingRequestsCount() > 0) {
             String cause = application.diagnostics();
             throw new IOException(cause.isEmpty() ? "The cluster could not place the containers." : cause);
@@ -82,7 +82,7 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
                 Ids.of(container.getId()),
                 Ids.of(container.getNodeId()),
                 container.getNodeHttpAddress(),
-                asking.groupOf(container));
+                asks.groupOf(container));
     }
 
     private static Ending ending(ContainerStatusProto status) {

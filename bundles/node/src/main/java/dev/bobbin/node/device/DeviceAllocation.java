@@ -1,0 +1,44 @@
+package dev.bobbin.node.device;
+
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.node.DeviceStatus;
+import dev.bobbin.node.port.Launch;
+import java.time.Instant;
+import java.util.DoubleSummaryStatistics;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** One container's hold on one device, and how busy the device has been since. {@link DeviceAllocations} guards it. */
+final class DeviceAllocation {
+    /** Tools count in whole per cent, and show one or two for a device on which nothing runs. */
+    private static final double IDLE = 0.02;
+
+    final ContainerId container;
+    final NodeDevice device;
+    final DeviceRequest request;
+
+    private final String user;
+    private final Instant since;
+    private final DoubleSummaryStatistics samples = new DoubleSummaryStatistics();
+    private Optional<Instant> idleSince = Optional.empty();
+
+    /** The device is as it was when the container took it. */
+    DeviceAllocation(Launch launch, NodeDevice device, DeviceRequest request, Instant since) {
+        this.container = launch.id();
+        this.user = launch.submitter().user();
+        this.device = device;
+        this.request = request;
+        this.since = since;
+    }
+
+    void sample(double utilisation, Instant now) {
+        samples.accept(utilisation);
+        idleSince = utilisation > IDLE ? Optional.empty() : Optional.of(idleSince.orElse(now));
+    }
+
+    DeviceStatus.Holder describe() {
+        OptionalDouble mean =
+                samples.getCount() == 0 ? OptionalDouble.empty() : OptionalDouble.of(samples.getAverage());
+        return new DeviceStatus.Holder(container, user, request.thousandths(), since, mean, idleSince);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.bobbin.node.device;
+
+import dev.bobbin.api.device.Device;
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginCatalog;
+import dev.bobbin.host.PluginExecutor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks every device plugin what it finds, and keeps the list of devices and the inventory true to the answers. Thread-safe. */
+final class DeviceDiscovery {
+    private static final Logger LOG = LoggerFactory.getLogger(DeviceDiscovery.class);
+
+    private final PluginCatalog catalogue;
+    private final Supplier<Configuration> configuration;
+    private final DeviceSettings settings;
+    private final DeviceEligibility eligibility;
+    private final DeviceAllocations allocations;
+    private final Runnable onChange;
+    private final PluginExecutor executor = new PluginExecutor();
+    private final Map<String, DriverVersions> plugins = new ConcurrentSkipListMap<>();
+    // The plugin that counts each type: the first to find one, for as long as it lists any.
+    private final Map<String, String> owners = new HashMap<>();
+    private final Set<String> deviceTypes;
+    private volatile Inventory inventory;
+
+    /** {@code onChange} runs after each plugin's answer. */
+    DeviceDiscovery(
+            PluginCatalog catalogue,
+            Supplier<Configuration> configuration,
+            DeviceSettings settings,
+            DeviceEligibility eligibility,
+            DeviceAllocations allocations,
+            Runnable onChange) {
+        this.catalogue = catalogue;
+        this.configuration = configuration;
+        this.settings = settings;
+        this.eligibility = eligibility;
+        this.allocations = allocations;
+        this.onChange = onChange;
+        deviceTypes = new HashSet<>(settings.expectedTypes());
+        inventory = Inventory.of(deviceTypes, List.of(), List.of(), settings.sharesGpus());
+    }
+
+    Inventory inventory() {
+        return inventory;
+    }
+
+    /** The plugins that are installed, and those that were. */
+    Set<String> names() {
+        Set<String> names = new TreeSet<>(plugins.keySet());
+        offers().forEach(offer -> names.add(offer.name()));
+        return names;
+    }
+
+    private Stream<AvailablePlugin> offers() {
+        return catalogue.offers().stream().filter(offer -> offer.kind() == PluginKind.DEVICE);
+    }
+
+    /** Returns when the plugin has answered, or has been given up. */
+    void check(String name) {
+        DriverVersions plugin = plugins.computeIfAbsent(name, key -> new DriverVersions(key, executor, settings));
+        plugin.check(() -> offers().filter(offer -> offer.name().equals(name)).toList(), configuration);
+        updateInventory();
+        allocations.sample(name);
+        onChange.run();
+    }
+
+    private synchronized void updateInventory() {
+        Map<String, DriverVersions.State> states = states();
+        owners.entrySet()
+                .removeIf(owner -> Objects.requireNonNull(states.get(owner.getValue())).devices().stream()
+                        .noneMatch(device -> device.resourceType().equals(owner.getKey())));
+        ResourceTypes types = configuration.get().resourceTypes();
+        List<NodeDevice> listed = new ArrayList<>();
+        states.forEach((name, state) -> {
+            for (Device device : state.devices()) {
+                String owner = owners.computeIfAbsent(device.resourceType(), type -> name);
+                Double busy = state.utilisation().get(device.id());
+                listed.add(new NodeDevice(
+                        name,
+                        owner.equals(name)
+                                ? eligibility.check(device, types)
+                                : device.withheldBecause(name + " offers this type, which " + owner + " does already"),
+                        busy == null ? OptionalDouble.empty() : OptionalDouble.of(busy)));
+            }
+        });
+        // Where two plugins list one id, the owner's device counts.
+        listed.sort(Comparator.comparing(each -> !each.plugin().equals(owners.get(each.type()))));
+        owners.keySet().stream().filter(DeviceEligibility::canBeDevice).forEach(deviceTypes::add);
+        List<String> faults = states.values().stream()
+                .flatMap(state -> state.faults().stream())
+                .toList();
+        Inventory next = Inventory.of(deviceTypes, listed, faults, settings.sharesGpus());
+        next.faults().stream()
+                .filter(fault -> !faults.contains(fault) && !inventory.faults().contains(fault))
+                .forEach(LOG::warn);
+        allocations.update(listed);
+        inventory = next.withFewerGpus(allocations.takenByMovedSlots());
+    }
+
+    Map<String, DriverVersions.State> states() {
+        Map<String, DriverVersions.State> states = new LinkedHashMap<>();
+        plugins.forEach((name, plugin) -> states.put(name, plugin.state()));
+        return states;
+    }
+
+    Optional<Driver> driver(String name) {
+        return Optional.ofNullable(plugins.get(name))
+                .flatMap(plugin -> plugin.state().driver());
+    }
+
+    /** A call into a driver. */
+    interface Call<T> {
+        T on(Driver driver) throws DriverFault;
+    }
+
+    /** Calls the version that runs. If that shows a defect and another takes over, the other is called too. */
+    <T> T call(String name, Call<T> call) throws IOException {
+        Driver driver = driver(name).orElseThrow(() -> new IOException("The plugin " + name + " has been removed."));
+        try {
+            return call.on(driver);
+        } catch (DriverFault fault) {
+            if (!fault.isDefect()) {
+                throw fault;
+            }
+            LOG.warn("{}", fault.getMessage());
+            Objects.requireNonNull(plugins.get(name)).demote(driver.offer(), String.valueOf(fault.getMessage()));
+            check(name);
+            return call.on(driver(name)
+                    .filter(next -> !next.offer().equals(driver.offer()))
+                    .orElseThrow(() -> fault));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.bobbin.node.localise;
+
+import dev.bobbin.node.port.LocalResource;
+import dev.bobbin.node.port.RemoteFiles;
+import dev.bobbin.node.port.Submitter;
+import dev.bobbin.node.user.RunAsUser;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Fetches for a container's user, on a node that is root's. What is on this machine is read with that user's rights, and a public file with anyone's. */
+final class RunAsUserFiles implements RemoteFiles {
+    /** Others, such as {@code har}, can be made to read this machine's files. */
+    private static final Set<String> REMOTE = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
+
+    private final RemoteFiles remote;
+    private final RunAsUser runAs;
+    private final String usualScheme;
+
+    /** {@code usualScheme} is that of a source that names none. */
+    RunAsUserFiles(RemoteFiles remote, RunAsUser runAs, String usualScheme) {
+        this.remote = remote;
+        this.runAs = runAs;
+        this.usualScheme = usualScheme;
+    }
+
+    @Override
+    public void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException {
+        String scheme = Objects.requireNonNullElse(resource.source().getScheme(), usualScheme);
+        if (REMOTE.contains(scheme)) {
+            remote.fetch(resource, submitter, destination);
+            return;
+        }
+        Path source = Path.of(resource.source().getPath()).normalize();
+        if (!scheme.equals("file") || !source.isAbsolute()) {
+            throw new IOException("a node that changes users takes only absolute file: paths, and "
+                    + String.join(", ", new TreeSet<>(REMOTE)));
+        }
+        copy(resource.visibility() == LocalResource.Visibility.PUBLIC ? RunAsUser.ANYONE : runAs, source, destination);
+        long modified = Files.getLastModifiedTime(source).toMillis();
+        if (modified != resource.timestamp()) {
+            throw new IOException("it changed on its file system after the application named it: its timestamp is "
+                    + modified + ", and the request's is " + resource.timestamp());
+        }
+    }
+
+    private static void copy(RunAsUser reader, Path source, Path destination) throws IOException {
+        if (Files.isRegularFile(source)) {
+            read(reader, List.of("cat", "--", source.toString()), destination);
+        } else {
+            Path archive = destination.resolveSibling(destination.getFileName() + ".tar");
+            read(reader, List.of("tar", "--create", "--dereference", "--directory=" + source, "."), archive);
+            Archives.untar(archive, destination, false);
+            Files.delete(archive);
+        }
+    }
+
+    private static void read(RunAsUser reader, List<String> command, Path output) throws IOException {
+        Path errors = output.resolveSibling(output.getFileName() + ".err");
+        ProcessBuilder builder = new ProcessBuilder(reader.become(command))
+                .directory(new File("/"))
+                .redirectOutput(output.toFile())
+                .redirectError(errors.toFile());
+        builder.environment().clear();
+        Process process = builder.start();
+        try {
+            if (process.waitFor() != 0) {
+                try (BufferedReader lines = Files.newBufferedReader(errors, StandardCharsets.ISO_8859_1)) {
+                    throw new IOException("the node reads it as the user "
+                            + reader.account().name() + ", who cannot read it: " + lines.readLine());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+}

@@ -1,0 +1,245 @@
+package dev.bobbin.node.logs;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.Threads;
+import dev.bobbin.node.disk.DeletionService;
+import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.port.Launch;
+import dev.bobbin.node.port.LogStore;
+import dev.bobbin.node.port.StatusReport;
+import dev.bobbin.node.recovery.NodeStateStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sees logs through to their end. With aggregation they are uploaded and then deleted. An upload that fails is tried again, and
+ * its application stays in the state store until then, for the next NodeManager. Without aggregation, or once the tries are given up,
+ * logs stay for the retention time. Thread-safe.
+ */
+public final class LogHandler implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LogHandler.class);
+    private static final String PREFIX = "yarn.nodemanager.log-aggregation.";
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    // Each report of a failure keeps the application's tokens valid for ten more minutes.
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+
+    /** The last upload of a finished application, to be tried at a time. The pause is the one before that time. */
+    private record Retry(ApplicationLogs logs, Duration pause, Instant due) {}
+
+    private final LocalLogs local;
+    private final @Nullable LogStore store;
+    private final DeletionService deletions;
+    private final NodeStateStore stateStore;
+    private final LogPolicy policy;
+    private final Duration retryPeriod;
+    private final Duration retention;
+    private final boolean deleteUploaded;
+    private final Duration rollInterval;
+    private final ExecutorService uploaders;
+    private final Map<ApplicationId, ApplicationLogs> active = new ConcurrentHashMap<>();
+    private final Set<ApplicationId> rolling = ConcurrentHashMap.newKeySet();
+    private final Map<ApplicationId, Instant> retainedSince = new ConcurrentHashMap<>();
+    private final Map<ApplicationId, Retry> retries = new ConcurrentHashMap<>();
+    private final Queue<StatusReport.Upload> uploads = new ConcurrentLinkedQueue<>();
+
+    /** The store is null if aggregation is off. Logs that are on the disks already are retained from now. */
+    public LogHandler(
+            Settings settings,
+            LocalLogs local,
+            @Nullable LogStore store,
+            DeletionService deletions,
+            NodeStateStore stateStore) {
+        this.stateStore = stateStore;
+        this.local = local;
+        this.store = store;
+        this.deletions = deletions;
+        String parameters = settings.text(PREFIX + "policy.parameters").orElse("");
+        policy = settings.parse(PREFIX + "policy.class", name -> LogPolicy.named(name, parameters))
+                .orElse((container, master, exit) -> true);
+        retention = Duration.ofSeconds(Math.max(0, settings.integer("yarn.nodemanager.log.retain-seconds", 10_800)));
+        retryPeriod = Duration.ofSeconds(settings.integer(
+                "bobbin.nodemanager.log-aggregation.retry-seconds",
+                Duration.ofDays(7).toSeconds(),
+                0,
+                Integer.MAX_VALUE));
+        deleteUploaded = settings.flag("yarn.log-aggregation.enable-local-cleanup", true);
+        long roll =
+                settings.integer(PREFIX + "roll-monitoring-interval-seconds", -1, Long.MIN_VALUE, Integer.MAX_VALUE);
+        long leastRoll = settings.integer(
+                PREFIX + "roll-monitoring-interval-seconds.min", 3600, Long.MIN_VALUE, Integer.MAX_VALUE);
+        rollInterval = Duration.ofSeconds(roll <= 0 ? 0 : Math.max(roll, leastRoll));
+        uploaders = Threads.pool("node-logs", (int)
+                settings.integer("yarn.nodemanager.logaggregation.threadpool-size-max", 100, 1, 10_000));
+        local.applications().forEach(application -> retainedSince.put(application, Instant.now()));
+    }
+
+    /** Schedules the deletion of expired logs, the retries, and the uploads from running applications if there are to be any. */
+    public void schedule(ScheduledExecutorService timer) {
+        Threads.repeat(timer, Duration.ofSeconds(1), this::expire);
+        LogStore target = store;
+        if (target != null) {
+            Threads.repeat(timer, FIRST_PAUSE, () -> retry(target));
+            if (!rollInterval.isZero()) {
+                Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
+            }
+        }
+    }
+
+    /** Uploads what the running applications have here so far, for a node that may not come back. */
+    public void uploadRunning() {
+        uploadRunning(logs -> true);
+    }
+
+    private void uploadRunning(Predicate<ApplicationLogs> chosen) {
+        LogStore target = store;
+        active.forEach((application, logs) -> {
+            if (target != null && chosen.test(logs) && rolling.add(application)) {
+                submit(() -> roll(application, logs, target));
+            }
+        });
+    }
+
+    private void submit(Runnable upload) {
+        try {
+            uploaders.execute(upload);
+        } catch (RejectedExecutionException closed) {
+            LOG.debug("An upload is left to the next NodeManager");
+        }
+    }
+
+    public void containerStarting(Launch launch) {
+        ApplicationId application = launch.id().application();
+        retainedSince.remove(application);
+        if (store != null) {
+            active.computeIfAbsent(application, unused -> new ApplicationLogs(launch, policy, local))
+                    .started(launch);
+        }
+    }
+
+    public void containerFinished(Launch launch, int exitStatus) {
+        ApplicationLogs logs = active.get(launch.id().application());
+        if (logs != null) {
+            logs.ended(launch, exitStatus);
+        }
+    }
+
+    /** Call once the application's containers have all finished. It leaves the state store when no upload is left to do. */
+    public void applicationFinished(ApplicationId application) {
+        ApplicationLogs logs = active.remove(application);
+        LogStore target = store;
+        if (logs == null || target == null) {
+            retainedSince.put(application, Instant.now());
+            stateStore.forget(application);
+        } else {
+            submit(() -> finish(application, logs, target, FIRST_PAUSE));
+        }
+    }
+
+    /** The ResourceManager awaits a report from every node that it granted a container on, even if none was started. */
+    public void applicationFinishedElsewhere(ApplicationId application) {
+        if (store != null && local.containers(application).isEmpty()) {
+            uploads.add(new StatusReport.Upload(application, true, null));
+        }
+    }
+
+    private void roll(ApplicationId application, ApplicationLogs logs, LogStore target) {
+        try {
+            List<Path> files = logs.upload(target);
+            if (deleteUploaded) {
+                deletions.discard(files);
+            }
+            uploads.add(new StatusReport.Upload(application, false, null));
+        } catch (IOException | RuntimeException e) {
+            reportFailure(application, FileTrees.explain(e));
+        } finally {
+            rolling.remove(application);
+        }
+    }
+
+    private void reportFailure(ApplicationId application, String failure) {
+        LOG.warn("Cannot upload the logs of {}, and will try again: {}", application, failure);
+        uploads.add(new StatusReport.Upload(application, false, failure));
+    }
+
+    /** {@code pause} is the one to make if this try fails. */
+    private void finish(ApplicationId application, ApplicationLogs logs, LogStore target, Duration pause) {
+        try {
+            logs.upload(target);
+        } catch (IOException | RuntimeException e) {
+            String failure = FileTrees.explain(e);
+            if (stateStore.uploadFailed(application).plus(retryPeriod).isAfter(Instant.now())) {
+                reportFailure(application, failure);
+                retries.put(application, new Retry(logs, pause, Instant.now().plus(pause)));
+            } else {
+                LOG.error(
+                        "Giving up on uploading the logs of {}; they stay in {} for {} s: {}",
+                        application,
+                        local.directories(application),
+                        retention.toSeconds(),
+                        failure);
+                conclude(application, failure);
+            }
+            return;
+        }
+        conclude(application, null);
+    }
+
+    private void retry(LogStore target) {
+        retries.forEach((application, retry) -> {
+            if (!retry.due().isAfter(Instant.now()) && retries.remove(application, retry)) {
+                Duration next = Collections.min(List.of(retry.pause().multipliedBy(2), LONGEST_PAUSE));
+                submit(() -> finish(application, retry.logs(), target, next));
+            }
+        });
+    }
+
+    private void conclude(ApplicationId application, @Nullable String failure) {
+        if (failure == null && deleteUploaded) {
+            deletions.discard(local.directories(application));
+        } else {
+            retainedSince.put(application, Instant.now());
+        }
+        stateStore.forget(application);
+        uploads.add(new StatusReport.Upload(application, true, failure));
+    }
+
+    /** The uploads that have ended since the last call. For one thread. */
+    public List<StatusReport.Upload> takeUploads() {
+        return Stream.generate(uploads::poll).takeWhile(Objects::nonNull).toList();
+    }
+
+    private void expire() {
+        Instant now = Instant.now();
+        retainedSince.forEach((application, since) -> {
+            if (Duration.between(since, now).compareTo(retention) >= 0 && retainedSince.remove(application, since)) {
+                deletions.discard(local.directories(application));
+            }
+        });
+    }
+
+    /** Waits a while for the uploads that are under way. */
+    @Override
+    public void close() {
+        Threads.drain(uploaders, TIMEOUT);
+    }
+}
