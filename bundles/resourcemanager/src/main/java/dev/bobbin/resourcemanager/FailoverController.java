@@ -1,7 +1,6 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.daemon.store.LeaderElection;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Failover;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -11,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Decides when one of several ResourceManagers is the active one: while it holds the claim on their store. Thread-safe. */
-final class FailoverController implements Failover, AutoCloseable {
+final class FailoverController implements AutoCloseable {
     /** After a failure to take over, so that one who cannot lead leaves room for one who can. */
     static final Duration BACKOFF = Duration.ofSeconds(5);
 
@@ -96,8 +95,8 @@ final class FailoverController implements Failover, AutoCloseable {
         }
     }
 
-    @Override
-    public synchronized void become(boolean active) throws IOException {
+    /** Returns once it is active, or standing by. */
+    synchronized void become(boolean active) throws IOException {
         if (isClosed || active == (leadership != null)) {
             return;
         }
@@ -166,14 +165,13 @@ final class FailoverController implements Failover, AutoCloseable {
         }
     }
 
-    @Override
-    public boolean isActive() {
+    boolean isActive() {
         Leadership current = leadership;
         return current != null && current.claim().isHeld();
     }
 
-    @Override
-    public Optional<String> hindrance() {
+    /** Why it could not be made active now. */
+    Optional<String> hindrance() {
         Leadership current = leadership;
         if (current == null) {
             return obstacle.or(() -> lastFailure);

@@ -61,7 +61,8 @@ final class HaManager implements Daemon.Running, Standing, FailoverController.Ma
         controller = new FailoverController(id, isAutomatic, election, this, changes::release, System::nanoTime);
         web = parts.add(ports.web().bind(configuration, identities));
         web.standBy(this);
-        station = parts.add(ports.rpc().open(configuration, Optional.of(controller)));
+        station = parts.add(ports.rpc()
+                .open(configuration, Optional.of(new ManualFailover(controller, configuration, identities))));
         parts.add(controller);
     }
 

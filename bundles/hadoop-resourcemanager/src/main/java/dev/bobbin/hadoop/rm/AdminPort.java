@@ -4,7 +4,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.hadoop.rm.calls.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Failover;
+import dev.bobbin.resourcemanager.service.FailoverService;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.ha.protocolPB.HAServiceProtocolPB;
@@ -27,7 +27,8 @@ final class AdminPort implements AutoCloseable {
     private volatile Optional<BlockingService> active = Optional.empty();
     private boolean isStarted;
 
-    AdminPort(Configuration configuration, YarnConfiguration hadoop, Optional<Failover> failover) throws IOException {
+    AdminPort(Configuration configuration, YarnConfiguration hadoop, Optional<FailoverService> failover)
+            throws IOException {
         // A transition takes a handler for as long as it lasts, and others must still be able to ask for the state.
         int handlers =
                 Math.max(2, RpcServer.handlers(configuration, YarnConfiguration.RM_ADMIN_CLIENT_THREAD_COUNT, 1));
@@ -37,7 +38,7 @@ final class AdminPort implements AutoCloseable {
                 Endpoint.ADMIN,
                 new RpcServer.Service(ResourceManagerAdministrationProtocolPB.class, new WhileActive(), handlers));
         if (failover.isPresent()) {
-            server.add(HAServiceProtocolPB.class, new FailoverRpc(failover.get(), configuration, hadoop).calls());
+            server.add(HAServiceProtocolPB.class, new FailoverRpc(failover.get()).calls());
             start();
         }
     }

@@ -6,11 +6,11 @@ import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Failover;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Refresher;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.FailoverService;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -33,7 +33,7 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
     }
 
     @Override
-    public Station open(Configuration configuration, Optional<Failover> failover) throws IOException {
+    public Station open(Configuration configuration, Optional<FailoverService> failover) throws IOException {
         return new RpcStation(
                 HadoopContext.call(() -> new AdminPort(configuration, HadoopSettings.of(configuration), failover)),
                 clock);

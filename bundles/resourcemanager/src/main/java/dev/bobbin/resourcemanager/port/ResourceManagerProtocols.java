@@ -1,10 +1,12 @@
 package dev.bobbin.resourcemanager.port;
 
+import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.Frontage;
 import java.io.IOException;
 import java.util.Optional;
@@ -15,7 +17,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface ResourceManagerProtocols {
     /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
-    Station open(Configuration configuration, Optional<Failover> failover) throws IOException;
+    Station open(Configuration configuration, Optional<FailoverService> failover) throws IOException;
 
     /** A ResourceManager's place on the network, through all of its terms as the active one. */
     interface Station extends AutoCloseable {
@@ -30,17 +32,6 @@ public interface ResourceManagerProtocols {
 
         @Override
         void close();
-    }
-
-    /** What an administrator can ask of a ResourceManager that is one of several. */
-    interface Failover {
-        boolean isActive();
-
-        /** Returns once it is active, or standing by. */
-        void become(boolean active) throws IOException;
-
-        /** Why it could not be made active now. */
-        Optional<String> hindrance();
     }
 
     /** Reads the configuration again for an administrator. A refusal is a {@link ConfigurationException}, and changes nothing. */
