@@ -27,7 +27,11 @@ final class FailoverController implements AutoCloseable {
 
     /** A time as the active ResourceManager. Closing it gives up the claim. */
     interface Leadership extends AutoCloseable {
-        LeaderElection.Claim claim();
+        /** Whether the store is known to be its own. One that is in doubt may come to be held again. */
+        boolean isHeld();
+
+        /** Whether its claim is gone for good. */
+        boolean isLost();
 
         /** Whether its kernel has stopped. */
         boolean hasFailed();
@@ -85,7 +89,7 @@ final class FailoverController implements AutoCloseable {
                 if (election.isElected() && nanoTime.getAsLong() - retryAt >= 0) {
                     become(true);
                 }
-            } else if (current.claim().isLost() || current.hasFailed()) {
+            } else if (current.isLost() || current.hasFailed()) {
                 become(false);
             } else {
                 current.share();
@@ -167,7 +171,7 @@ final class FailoverController implements AutoCloseable {
 
     boolean isActive() {
         Leadership current = leadership;
-        return current != null && current.claim().isHeld();
+        return current != null && current.isHeld();
     }
 
     /** Why it could not be made active now. */
@@ -176,7 +180,7 @@ final class FailoverController implements AutoCloseable {
         if (current == null) {
             return obstacle.or(() -> lastFailure);
         }
-        return election.isConnected() && current.claim().isHeld()
+        return election.isConnected() && current.isHeld()
                 ? current.storeFault()
                 : Optional.of("The ResourceManager " + id + " has no connection to ZooKeeper.");
     }

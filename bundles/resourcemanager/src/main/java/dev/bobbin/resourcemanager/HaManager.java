@@ -112,6 +112,16 @@ final class HaManager implements Daemon.Running, Standing, FailoverController.Ma
             Components parts, LeaderElection.Claim claim, Term term, StateFolderMirror mirror, SharedStoreFile file)
             implements FailoverController.Leadership {
         @Override
+        public boolean isHeld() {
+            return claim.isHeld();
+        }
+
+        @Override
+        public boolean isLost() {
+            return claim.isLost();
+        }
+
+        @Override
         public boolean hasFailed() {
             return term.failure().isDone();
         }
