@@ -1,4 +1,4 @@
-/** Puts a kernel on the network as a YARN ResourceManager. */
+/** Serves a ResourceManager's services by Hadoop's RPC. */
 @NullMarked
 package dev.bobbin.hadoop.rm;
 

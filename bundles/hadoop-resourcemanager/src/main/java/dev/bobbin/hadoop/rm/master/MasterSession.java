@@ -66,7 +66,7 @@ final class MasterSession {
         this.secrets = secrets;
     }
 
-    /** Starts the conversation afresh, unless the registration throws. */
+    /** Starts the session afresh, unless the registration throws. */
     synchronized RegisterApplicationMasterResponseProto register(Supplier<Registration> call) {
         Registration registration = call.get();
         SubmissionContext submitted = SubmissionContext.of(submission);

@@ -1,4 +1,4 @@
-/** Launches ApplicationMasters, and serves ApplicationMasterProtocol to them. */
+/** ApplicationMasterProtocol, and the calls to nodes that start and stop masters. */
 @NullMarked
 package dev.bobbin.hadoop.rm.master;
 

@@ -21,7 +21,7 @@ public final class RollingKey {
     private final InstantSource clock;
     private final long intervalMillis;
     private final long noticeMillis;
-    private final Keeper keeper;
+    private final Saver saver;
     private volatile Phase phase;
 
     /** The keys in force until a time. They are one and the same unless a successor has been announced. */
@@ -32,8 +32,8 @@ public final class RollingKey {
 
     /** Returns when it has stored a phase, which nobody sees before. */
     @FunctionalInterface
-    interface Keeper {
-        void keep(Stored phase) throws IOException;
+    interface Saver {
+        void save(Stored phase) throws IOException;
     }
 
     RollingKey(
@@ -42,9 +42,9 @@ public final class RollingKey {
             Duration interval,
             Duration notice,
             Optional<Stored> stored,
-            Keeper keeper)
+            Saver saver)
             throws IOException {
-        this.keeper = keeper;
+        this.saver = saver;
         this.scheme = scheme;
         this.clock = clock;
         this.intervalMillis = interval.toMillis();
@@ -59,11 +59,11 @@ public final class RollingKey {
     private Phase first() throws IOException {
         // A node that has known another store must not take the new keys for those that it has.
         SigningKey key = scheme.generate(new SecureRandom().nextInt());
-        return kept(new Phase(key, key, clock.millis() + intervalMillis));
+        return saved(new Phase(key, key, clock.millis() + intervalMillis));
     }
 
-    private Phase kept(Phase next) throws IOException {
-        keeper.keep(new Stored(next.active().stored(), next.newest().stored(), next.until()));
+    private Phase saved(Phase next) throws IOException {
+        saver.save(new Stored(next.active().stored(), next.newest().stored(), next.until()));
         return next;
     }
 
@@ -101,7 +101,7 @@ public final class RollingKey {
         }
         if (!next.equals(phase)) {
             try {
-                phase = kept(next);
+                phase = saved(next);
             } catch (IOException e) {
                 // A crash would void the tokens of a key that is not stored, so the old one serves a little longer.
                 phase = new Phase(phase.active(), phase.newest(), now + RETRY_MILLIS);
