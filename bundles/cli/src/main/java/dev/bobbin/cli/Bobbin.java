@@ -26,7 +26,7 @@ import dev.bobbin.cli.simulate.SimulateCommand;
 import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.service.PolicyService;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -94,7 +94,7 @@ final class Bobbin {
                 .setExpandAtFiles(false)
                 .registerConverter(ApplicationId.class, Arguments.parsedBy(text -> ApplicationId.parse(text.strip())))
                 .registerConverter(ContainerId.class, Arguments.parsedBy(text -> ContainerId.parse(text.strip())))
-                .registerConverter(PluginKind.class, Arguments.parsedBy(text -> PolicyManager.kind(text)))
+                .registerConverter(PluginKind.class, Arguments.parsedBy(text -> PolicyService.kind(text)))
                 .setParameterExceptionHandler(Failures::usage)
                 .setExecutionExceptionHandler(Failures::failure);
         line.getCommandSpec().version("Bobbin " + System.getProperty("bobbin.version"));

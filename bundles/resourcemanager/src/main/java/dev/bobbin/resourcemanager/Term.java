@@ -14,12 +14,10 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.label.StoredLabels;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Refresher;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
@@ -27,7 +25,6 @@ import dev.bobbin.resourcemanager.recovery.FencedLoop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
-import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 
 /** A ResourceManager's time as the active one: a kernel with its policies and its store, behind the servers. */
@@ -44,15 +41,14 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             LabelStore labels = new StoredLabels(kernel, state);
             PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration));
             // First, since the configuration may name a policy that is in a plugin folder.
-            parts.add(PluginFolders.watch(plugins, policies.installs(), configuration, state, warnings));
+            parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
             policies.start(warnings);
             parts.add(new Poller("queue-watch", policies::reloadChangedQueues));
             ClusterLoop fenced = new FencedLoop(kernel, store);
             ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
             archive.include(policies::save);
             parts.add(new Poller("policy-saver", policies::trySave));
-            Servers servers =
-                    parts.add(station.activate(configuration, fenced, archive, labels, new Refreshes(policies)));
+            Servers servers = parts.add(station.activate(configuration, fenced, archive, labels, policies));
             return new Term(
                     parts,
                     fenced,
@@ -71,18 +67,6 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                         KernelSettings.from(Settings.EMPTY, types));
         KernelClock clock = KernelClock.system();
         return ClusterLoop.start(new Cluster(settings, clock));
-    }
-
-    private record Refreshes(PolicyManager policies) implements Refresher {
-        @Override
-        public void all(String user) {
-            policies.refresh(ChangeRequest.by(user));
-        }
-
-        @Override
-        public void part(BinaryOperator<KernelSettings> merge) {
-            policies.refreshSettings(merge);
-        }
     }
 
     /** Completes with the cause, if the kernel stops. */

@@ -15,7 +15,7 @@ import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.policy.PolicyReport;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.policy.PolicyCheck;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -97,7 +97,7 @@ public final class CheckCommand implements Callable<Integer> {
         warnings.addAll(configuration.warnings());
         faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
         Optional<Cluster> kernel = faults.read(
-                () -> Optional.of(PolicyManager.check(
+                () -> Optional.of(PolicyCheck.emptyCluster(
                         pluginHosts.get().builtIn(), configuration, KernelClock.system(), warnings::add)),
                 Optional.empty());
         faults.throwIfAny();

@@ -14,7 +14,7 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.policy.PolicyCheck;
 import dev.bobbin.simulator.report.Comparison;
 import dev.bobbin.simulator.report.Placements;
 import dev.bobbin.simulator.run.Fill;
@@ -257,7 +257,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 withoutQueues.isEmpty() ? configuration : Site.of(workload, Optional.ofNullable(conf), first, scratch);
         return new VirtualCluster(
                 clock -> {
-                    Cluster kernel = PolicyManager.check(plugins, start, clock, listener);
+                    Cluster kernel = PolicyCheck.emptyCluster(plugins, start, clock, listener);
                     withoutQueues.ifPresent(kernel.policies()::adopt);
                     return kernel;
                 },

@@ -43,6 +43,7 @@ import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.NodeService;
+import dev.bobbin.resourcemanager.service.RefreshService;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
@@ -161,8 +162,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         return new RpcServer.Service(protocol, calls, RpcServer.handlers(configuration, handlersKey, 16));
     }
 
-    BlockingService administration(AdminPort port, LabelStore labels, ResourceManagerProtocols.Refresher refresher)
-            throws IOException {
+    BlockingService administration(AdminPort port, LabelStore labels, RefreshService refresher) throws IOException {
         return new AdminRpc(
                         kernel,
                         archive,

@@ -6,10 +6,10 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.hadoop.rm.calls.Auditor;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.security.Callers;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Refresher;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.RefreshService;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.thirdparty.protobuf.Message;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -46,7 +46,7 @@ record AdminRpc(
         ClusterLoop kernel,
         ApplicationStore archive,
         Callers callers,
-        Refresher refresher,
+        RefreshService refresher,
         LabelAdminRpc labels,
         NodeAdminRpc nodes,
         Security security,
@@ -88,19 +88,20 @@ record AdminRpc(
                         RefreshQueuesRequestProto.class,
                         refresh(
                                 "the queues",
-                                () -> refresher.all(callers.current().name()),
+                                () -> refresher.refresh(
+                                        ChangeRequest.by(callers.current().name())),
                                 RefreshQueuesResponseProto.getDefaultInstance()))
                 .on(
                         RefreshAdminAclsRequestProto.class,
                         refresh(
                                 "the administrators",
-                                () -> refresher.part(KernelSettings::withAdministratorsOf),
+                                refresher::refreshAdministrators,
                                 RefreshAdminAclsResponseProto.getDefaultInstance()))
                 .on(
                         RefreshClusterMaxPriorityRequestProto.class,
                         refresh(
                                 "the maximum priority",
-                                () -> refresher.part(KernelSettings::withMaxPriorityOf),
+                                refresher::refreshMaxPriority,
                                 RefreshClusterMaxPriorityResponseProto.getDefaultInstance()))
                 .on(
                         RefreshUserToGroupsMappingsRequestProto.class,

@@ -6,11 +6,11 @@ import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Refresher;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.FailoverService;
+import dev.bobbin.resourcemanager.service.RefreshService;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -46,7 +46,7 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
                 ClusterLoop kernel,
                 ApplicationStore archive,
                 LabelStore labels,
-                Refresher refresher)
+                RefreshService refresher)
                 throws IOException {
             Deque<Runnable> closers = new ArrayDeque<>();
             try {

@@ -10,10 +10,12 @@ import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.FencedLoop;
+import dev.bobbin.resourcemanager.service.RefreshResult;
+import dev.bobbin.resourcemanager.service.RefreshService;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -84,14 +86,24 @@ final class ServedCluster implements AutoCloseable {
     }
 
     /** There are no plugins here, so a refresh is of the kernel's settings alone. */
-    private final class SettingsRefresher implements ResourceManagerProtocols.Refresher {
+    private final class SettingsRefresher implements RefreshService {
         @Override
-        public void all(String user) {
-            part((inForce, onDisk) -> onDisk);
+        public RefreshResult refresh(ChangeRequest request) {
+            apply((inForce, onDisk) -> onDisk);
+            return new RefreshResult(List.of(), List.of());
         }
 
         @Override
-        public void part(BinaryOperator<KernelSettings> merge) {
+        public void refreshAdministrators() {
+            apply(KernelSettings::withAdministratorsOf);
+        }
+
+        @Override
+        public void refreshMaxPriority() {
+            apply(KernelSettings::withMaxPriorityOf);
+        }
+
+        private void apply(BinaryOperator<KernelSettings> merge) {
             Configuration next = configuration.reloaded();
             KernelSettings onDisk = KernelSettings.from(next.settings(), next.resourceTypes());
             kernel.run(k -> k.policies().refresh(merge.apply(k.policies().settings(), onDisk)));

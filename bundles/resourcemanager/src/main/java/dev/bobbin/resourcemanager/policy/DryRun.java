@@ -6,7 +6,6 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.view.Entitlement;
-import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
@@ -14,8 +13,12 @@ import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.QueueReport;
-import dev.bobbin.resourcemanager.policy.Preview.Move;
-import dev.bobbin.resourcemanager.policy.Preview.QueueChange;
+import dev.bobbin.resourcemanager.service.Impact;
+import dev.bobbin.resourcemanager.service.Impact.Move;
+import dev.bobbin.resourcemanager.service.Impact.QueueChange;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.service.RefreshPreview;
+import dev.bobbin.resourcemanager.service.SwapPreview;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,8 +31,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out a {@link Preview} or a {@link RefreshPreview}. It changes nothing, and takes no turn with swaps. */
-record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
+/** Works out a {@link SwapPreview} or a {@link RefreshPreview}. It changes nothing. */
+record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     /** Long enough for the timeouts after which Fair is commonly told to preempt. */
     private static final Duration HORIZON = Duration.ofMinutes(10);
 
@@ -40,90 +43,74 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
 
     private record Place(String partition, String path) {}
 
-    private record Effects(List<QueueChange> queues, List<Move> moves, List<Grant> preempted, Duration horizon) {}
-
-    Preview of(AvailablePlugin offer) {
-        Lineup lineup = new Lineup(workshop, cast.configuration(), cast.choices());
-        lineup.add(offer, "");
-        Effects effects = rehearse(lineup);
-        return new Preview(
-                offer,
-                cast.choices().pick(offer.kind()).name(),
-                cast.configuration().resourceTypes(),
-                effects.queues(),
-                effects.moves(),
-                offer.kind() == PluginKind.SCHEDULER
-                        ? lostTo(lineup.candidates().get(0))
+    SwapPreview ofSwap(AvailablePlugin candidate) {
+        PendingChange change = new PendingChange(loader, state);
+        change.add(candidate, "");
+        Impact impact = rehearse(change);
+        return new SwapPreview(
+                candidate,
+                state.choices().plugin(candidate.kind()).name(),
+                impact,
+                candidate.kind() == PluginKind.SCHEDULER
+                        ? settingsLostTo(change.policies().get(0))
                         : List.of(),
-                effects.preempted(),
-                effects.horizon(),
-                lineup.warnings());
+                change.warnings());
     }
 
     RefreshPreview ofRefresh() {
-        Configuration next = cast.configuration().reloaded();
-        Lineup lineup = new Lineup(workshop, next, cast.choices());
-        lineup.addAll(cast.choices());
-        Effects effects = rehearse(lineup);
+        PendingChange change = PendingChange.forRefresh(loader, state);
+        Impact impact = rehearse(change);
         return new RefreshPreview(
-                Lineup.KINDS.stream()
+                PolicyService.KINDS.stream()
                         .map(kind -> new RefreshPreview.Replacement(
                                 kind,
-                                lineup.choices().pick(kind).name(),
-                                cast.choices().pick(kind).name()))
+                                change.choices().plugin(kind).name(),
+                                state.choices().plugin(kind).name()))
                         .filter(swap -> !swap.name().equals(swap.previous()))
                         .toList(),
-                next.resourceTypes(),
-                effects.queues(),
-                effects.moves(),
-                settingChanges(lineup),
-                effects.preempted(),
-                effects.horizon(),
-                Stream.concat(next.warnings().stream(), lineup.warnings().stream())
+                impact,
+                settingChanges(change),
+                Stream.concat(change.configuration().warnings().stream(), change.warnings().stream())
                         .toList());
     }
 
-    private Effects rehearse(Lineup lineup) {
-        Audition.of(lineup, cast, snapshot).test();
-
+    private Impact rehearse(PendingChange change) {
+        new PolicyRehearsal(change, state, snapshot).check();
         Rehearsal before = snapshot.rehearse();
-        Audition after = Audition.of(lineup, cast, snapshot);
+        PolicyRehearsal after = new PolicyRehearsal(change, state, snapshot);
         List<QueueChange> queues = changes(entitlements(before.queues()), entitlements(after.step(Rehearsal::queues)));
         List<Move> moves = moves(before.assignments(), after.step(Rehearsal::assignments));
-
         Map<ContainerId, Grant> preempted = new LinkedHashMap<>();
-        Duration played = Duration.ZERO;
+        Duration elapsed = Duration.ZERO;
         long end = System.nanoTime() + BUDGET.toNanos();
-        while (played.compareTo(HORIZON) < 0 && System.nanoTime() - end < 0) {
-            after.play(SLICE).preempted().forEach(victim -> preempted.put(victim.id(), victim));
-            played = played.plus(SLICE);
+        while (elapsed.compareTo(HORIZON) < 0 && System.nanoTime() - end < 0) {
+            after.run(SLICE).preempted().forEach(victim -> preempted.put(victim.id(), victim));
+            elapsed = elapsed.plus(SLICE);
         }
-        return new Effects(queues, moves, List.copyOf(preempted.values()), played);
+        return new Impact(
+                change.configuration().resourceTypes(), queues, moves, List.copyOf(preempted.values()), elapsed);
     }
 
-    private List<RefreshPreview.SettingChange> settingChanges(Lineup lineup) {
-        Map<String, String> before = valuesOf(cast.planner(), cast.of(PluginKind.SCHEDULER));
-        Pick scheduler = lineup.choices().pick(PluginKind.SCHEDULER);
-        Map<String, String> after = valuesOf(
-                lineup.planner(),
-                lineup.candidates().stream()
-                        .filter(candidate -> candidate.recipe().pick().equals(scheduler))
-                        .findFirst());
+    private List<RefreshPreview.SettingChange> settingChanges(PendingChange change) {
+        Map<String, String> before = values(settingsOf(state.queueOwner(), state.inForce(PluginKind.SCHEDULER)));
+        PluginId scheduler = change.choices().plugin(PluginKind.SCHEDULER);
+        Map<String, String> after = values(settingsOf(
+                change.queueOwner(),
+                change.policies().stream()
+                        .filter(policy -> policy.id().equals(scheduler))
+                        .findFirst()));
         return Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
                 .sorted()
                 .map(key -> new RefreshPreview.SettingChange(
                         key, Optional.ofNullable(before.get(key)), Optional.ofNullable(after.get(key))))
-                .filter(change -> !change.before().equals(change.after()))
+                .filter(setting -> !setting.before().equals(setting.after()))
                 .toList();
     }
 
     /** Not stripped, since a leading space matters in an access list. */
-    private Map<String, String> valuesOf(Optional<Candidate> planner, Optional<Candidate> scheduler) {
-        return Stream.concat(
-                        planner.stream().flatMap(owner -> settingsOf(owner).ofPlan().stream()),
-                        scheduler.stream().flatMap(owner -> settingsOf(owner).own().stream()))
-                .collect(Collectors.toMap(Setting::key, Setting::value, (first, last) -> last));
+    private static Map<String, String> values(Stream<Setting> settings) {
+        return settings.collect(Collectors.toMap(Setting::key, Setting::value, (first, last) -> last));
     }
 
     private static Map<Place, Entitlement> entitlements(Map<String, QueueReport> roots) {
@@ -152,24 +139,28 @@ record DryRun(Workshop workshop, Cast cast, Snapshot snapshot) {
         return moves;
     }
 
-    /** A scheduler's own settings go with it; those of a plan only if the newcomer brings another. */
-    private List<Setting> lostTo(Candidate newcomer) {
-        AppliedSettings next = settingsOf(newcomer);
-        Set<String> kept = Stream.concat(next.own().stream(), next.ofPlan().stream())
-                .map(Setting::key)
-                .collect(Collectors.toSet());
-        return Stream.concat(
-                        cast.planner().filter(planner -> newcomer.plan().isPresent()).stream()
-                                .flatMap(planner -> settingsOf(planner).ofPlan().stream()),
-                        cast.of(PluginKind.SCHEDULER).stream().flatMap(current -> settingsOf(current).own().stream()))
+    /** A scheduler's own settings go with it; those of a plan only if the candidate brings another. */
+    private List<Setting> settingsLostTo(LoadedPolicy candidate) {
+        Set<String> kept = values(settingsOf(Optional.of(candidate), Optional.of(candidate)))
+                .keySet();
+        return settingsOf(
+                        state.queueOwner().filter(owner -> candidate.bringsQueues()),
+                        state.inForce(PluginKind.SCHEDULER))
                 .filter(setting -> !kept.contains(setting.key()))
                 .toList();
     }
 
-    private AppliedSettings settingsOf(Candidate candidate) {
-        return candidate.policy() instanceof PreparedPolicy.OfScheduler policy
-                ? workshop.call(
-                        candidate.recipe().pick(),
+    /** Those of one scheduler's queue plan, and another's own. */
+    private Stream<Setting> settingsOf(Optional<LoadedPolicy> queueOwner, Optional<LoadedPolicy> scheduler) {
+        return Stream.concat(
+                queueOwner.stream().flatMap(policy -> appliedBy(policy).ofPlan().stream()),
+                scheduler.stream().flatMap(policy -> appliedBy(policy).own().stream()));
+    }
+
+    private AppliedSettings appliedBy(LoadedPolicy loaded) {
+        return loaded.policy() instanceof PreparedPolicy.OfScheduler policy
+                ? loader.call(
+                        loaded.id(),
                         "could not name its settings",
                         () -> Objects.requireNonNull(policy.scheduler().appliedSettings()))
                 : AppliedSettings.NONE;

@@ -2,30 +2,33 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.settings.Settings;
-import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
-import dev.bobbin.host.PluginException.Fault;
-import dev.bobbin.host.PluginExecutor;
+import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.policy.Snapshot;
+import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
-import dev.bobbin.resourcemanager.history.Event;
-import dev.bobbin.resourcemanager.history.Event.Action;
-import dev.bobbin.resourcemanager.history.Event.Subject;
-import dev.bobbin.resourcemanager.history.History;
-import dev.bobbin.resourcemanager.policy.WayBack.Step;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
+import dev.bobbin.resourcemanager.history.PolicyHistory;
+import dev.bobbin.resourcemanager.policy.RollbackChain.Target;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.service.PolicyStatus;
+import dev.bobbin.resourcemanager.service.PolicySwap;
+import dev.bobbin.resourcemanager.service.RefreshPreview;
+import dev.bobbin.resourcemanager.service.RefreshResult;
+import dev.bobbin.resourcemanager.service.ShadowReport;
+import dev.bobbin.resourcemanager.service.SwapPreview;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -33,35 +36,90 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Puts plugins and settings in force in a kernel, and goes back to the last good policy when one fails. Changes take
- * turns. Each is rehearsed first, and is entered in the history whether it is made or refused. Thread-safe.
- */
-public final class PolicyManager implements AutoCloseable {
+/** The {@link PolicyService} of one term as the active ResourceManager, with the calls that only the daemon makes. */
+public final class PolicyManager implements PolicyService, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PolicyManager.class);
+    private static final String DAEMON = "resourcemanager";
 
     private final PluginHost host;
-    private final ClusterLoop kernel;
-    private final History history;
-    private final Stage stage;
-    private final Turns turns;
-    private final Trials trials;
-    private final Installs installs;
+    private final ClusterLoop cluster;
+    private final PolicyHistory history;
+    private final PolicyStore store;
+    private final PolicySwapper swapper;
+    private final ChangeLock lock;
+    private final PolicyTrials trials;
+    private final PluginInstaller installer;
 
     /** Reads the state directory, and leaves the kernel alone until {@link #start}. */
-    public PolicyManager(PluginHost host, ClusterLoop kernel, Configuration configuration) throws IOException {
+    public PolicyManager(PluginHost host, ClusterLoop cluster, Configuration configuration) throws IOException {
         this.host = host;
-        this.kernel = kernel;
-        history = new History(configuration.stateDirectory());
-        stage = new Stage(host, kernel, history, configuration);
-        turns = new Turns(stage, history);
-        trials = new Trials(stage, kernel, this::find);
-        installs = new Installs(host, stage, turns, trials, history);
+        this.cluster = cluster;
+        history = new PolicyHistory(configuration.stateDirectory());
+        store = new PolicyStore(host, configuration);
+        swapper = new PolicySwapper(host, cluster, store, history);
+        lock = new ChangeLock(swapper, store, history);
+        trials = new PolicyTrials(cluster, store, swapper);
+        installer = new PluginInstaller(host, store, swapper, lock, trials, history);
+    }
+
+    /** For the plugin folders, which may be watched before the start. */
+    public PluginFolders.Installer installer() {
+        return installer;
+    }
+
+    /**
+     * Adopts the configuration's settings and, for each kind, the later of two choices: the last one in force, and the
+     * configuration's.
+     *
+     * @throws ConfigurationException with every fault
+     */
+    public void start(Consumer<String> warnings) throws IOException {
+        cluster.run(kernel -> kernel.listen(lock));
+        ChangeRequest request = ChangeRequest.by(DAEMON);
+        lock.call(Action.START, Subject.NONE, request, () -> {
+            while (true) {
+                PendingChange change = PendingChange.forStart(
+                        new PolicyLoader(host, host.executor(), PolicyLoader.STARTUP_TIMEOUT), store.state());
+                change.warnings().forEach(warnings);
+                try {
+                    swapper.apply(change, Action.START, request);
+                    break;
+                } catch (ConfigurationException e) {
+                    dropChoice(change.failedEarlierChoice().orElseThrow(() -> e), e, warnings);
+                }
+            }
+            installer.start(warnings);
+            return true;
+        });
+    }
+
+    /** An installed plugin that no longer starts gives way to the last choice that does without it, or else to the configured one. */
+    private void dropChoice(AvailablePlugin plugin, ConfigurationException cause, Consumer<String> warnings) {
+        PluginId failed = PluginId.of(plugin);
+        if (plugin.isBuiltIn()) {
+            String remedy = "The " + failed.title()
+                    + " is needed because of an earlier 'bobbin policy use'. To start with the configured policies instead, delete "
+                    + store.path();
+            throw new ConfigurationException(
+                    Stream.concat(cause.faults().stream(), Stream.of(remedy)).toList());
+        }
+        history.add(PolicyEvent.refusal(Action.START, failed.subject(), ChangeRequest.by(DAEMON), cause));
+        warnings.accept(
+                "The " + failed.title() + " does not start, so the one before it takes over. " + cause.getMessage());
+        PolicyChoices before = store.state().choices();
+        RollbackChain others = store.state().rollbacks().without(target -> target.needs(failed));
+        Optional<Target> next = others.next(failed.kind());
+        PolicyChoices choices = next.map(target -> before.with(target.policy())).orElse(before.without(failed.kind()));
+        store.set(
+                failed.kind() == PluginKind.SCHEDULER
+                        ? choices.withQueuesOf(next.flatMap(Target::queueOwner))
+                        : choices,
+                others.without(target -> next.equals(Optional.of(target))));
     }
 
     /** Returns once the policies in force would outlast a crash. A change does not wait for a full disk, so they may not yet. */
     public void save() throws IOException {
-        stage.save();
+        store.save();
     }
 
     /** Catches up after a full disk. */
@@ -73,115 +131,48 @@ public final class PolicyManager implements AutoCloseable {
         }
     }
 
-    /** Tells of each event from now on, as {@link History#follow} does. */
-    public void follow(Consumer<Event> follower) {
-        history.follow(follower);
-    }
-
     /**
-     * Reads the label of a kind that the kernel runs.
-     *
-     * @throws IllegalArgumentException with a message for the user
+     * Reads the queues again if a file that their scheduler asked for has changed, and then stayed as it is from one call
+     * to the next. The site files are not read. A refusal is logged, and not tried again before the next change.
      */
-    public static PluginKind kind(String label) {
-        return Lineup.KINDS.stream()
-                .filter(kind -> kind.label().equalsIgnoreCase(label))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "'" + label + "' is not a kind of policy that the ResourceManager runs; those are "
-                                + Lineup.KINDS.stream().map(PluginKind::label).collect(Collectors.joining(", "))));
-    }
-
-    /**
-     * Makes a kernel as a first start would, without a thread or a state directory.
-     *
-     * @param warnings hears the policies' warnings, even if there are faults; not {@link Configuration#warnings}
-     * @return a kernel without nodes, with the configured policies in force
-     * @throws ConfigurationException with every fault for which a start or a refresh would be refused
-     */
-    public static Cluster check(
-            PluginCatalog plugins, Configuration configuration, KernelClock clock, Consumer<String> warnings) {
-        Lineup lineup = new Lineup(
-                new Workshop(plugins, new PluginExecutor(), Workshop.UNHURRIED), configuration, Choices.NONE);
-        lineup.addAll(Choices.NONE);
-        lineup.warnings().forEach(warnings);
-        List<Candidate> candidates = lineup.candidates();
-        Cluster scratch = new Cluster(lineup.settings().orElseThrow(), clock);
-        Cast nobody = new Cast(configuration, Choices.NONE, new WayBack(List.of(), List.of()), Map.of());
-        Audition.of(lineup, nobody, Snapshot.from(scratch.beginSnapshot())).test();
-        candidates.forEach(candidate -> scratch.policies().adopt(candidate.policy()));
-        return scratch;
-    }
-
-    /**
-     * Adopts the configuration's settings and, for each kind, the later of two choices: the last one in force, and the
-     * configuration's.
-     *
-     * @throws ConfigurationException with every fault
-     */
-    public void start(Consumer<String> warnings) {
-        kernel.run(k -> k.listen(turns));
-        ChangeRequest request = ChangeRequest.by("resourcemanager");
-        turns.take(Action.START, Subject.NONE, request, () -> {
-            boolean isStarted;
-            do {
-                isStarted = tryToStart(request, warnings);
-            } while (!isStarted);
-            installs.start(warnings);
-            return true;
-        });
-    }
-
-    /** Returns false if an installed plugin that was chosen earlier has failed, and the choice before it is next. */
-    private boolean tryToStart(ChangeRequest request, Consumer<String> warnings) {
-        Workshop workshop = new Workshop(host, host.executor(), Workshop.UNHURRIED);
-        Lineup lineup = new Lineup(workshop, stage.cast().configuration(), Choices.NONE);
-        lineup.addAll(stage.cast().choices());
-        lineup.warnings().forEach(warnings);
+    public void reloadChangedQueues() {
+        List<Path> changed = lock.call(() -> store.queueFiles().takeChanges());
+        if (changed.isEmpty()) {
+            return;
+        }
+        ChangeRequest request = new ChangeRequest(DAEMON, changed.get(0) + " changed");
         try {
-            turns.put(lineup, Action.START, request);
-            return true;
+            List<String> warnings = lock.call(Action.RELOAD, Subject.NONE, request, () -> {
+                PolicyChoices choices = store.state().choices();
+                PendingChange change = swapper.newChange();
+                choices.of(PluginKind.SCHEDULER).ifPresent(change::add);
+                change.inheritQueues(choices.queueOwner());
+                swapper.apply(change, Action.RELOAD, request);
+                return change.warnings();
+            });
+            LOG.info("Reloaded the queues from {}", changed);
+            warnings.forEach(LOG::warn);
         } catch (ConfigurationException e) {
-            AvailablePlugin leftover = lineup.refusedLeftover().orElseThrow(() -> e);
-            String policy = "The " + leftover.kind().label() + " " + leftover.name();
-            if (leftover.isBuiltIn()) {
-                String remedy = policy
-                        + " is needed because of an earlier 'bobbin policy use'. To start with the configured policies instead, delete "
-                        + stage.file();
-                throw new ConfigurationException(
-                        Stream.concat(e.faults().stream(), Stream.of(remedy)).toList());
-            }
-            history.add(Event.refusal(Action.START, Subject.of(leftover), request, String.valueOf(e.getMessage())));
-            warnings.accept(policy + " does not start, so the one before it takes over. " + e.getMessage());
-            stage.forsake(Pick.of(leftover));
-            return false;
+            LOG.warn("Refused the change to {}, and kept the running queues:\n{}", changed, e.getMessage());
         }
     }
 
-    /**
-     * Reads the whole configuration again, and puts it in force. Where its choice of a policy has been edited since the
-     * last swap or refresh, that is a swap.
-     *
-     * @throws ConfigurationException with every fault; nothing has then changed
-     */
-    public Refresh refresh(ChangeRequest request) {
+    @Override
+    public RefreshResult refresh(ChangeRequest request) {
         try {
-            return turns.take(Action.REFRESH, Subject.NONE, request, () -> {
-                Cast cast = stage.cast();
-                Configuration next = cast.configuration().reloaded();
-                Lineup lineup = new Lineup(stage.workshop(), next, cast.choices());
-                lineup.addAll(cast.choices());
-                List<Swap> all = turns.put(lineup, Action.REFRESH, request);
-                List<String> warnings = Stream.concat(next.warnings().stream(), all.get(0).warnings().stream())
+            return lock.call(Action.REFRESH, Subject.NONE, request, () -> {
+                PendingChange change = PendingChange.forRefresh(swapper.loader(), store.state());
+                List<PolicySwap> swaps = swapper.apply(change, Action.REFRESH, request).stream()
+                        .filter(swap -> !swap.previous().equals(swap.adopted().name()))
                         .toList();
-                LOG.info("Refreshed the configuration from {}", next.directory());
+                List<String> warnings = Stream.concat(
+                                change.configuration().warnings().stream(), change.warnings().stream())
+                        .toList();
+                LOG.info(
+                        "Refreshed the configuration from {}",
+                        change.configuration().directory());
                 warnings.forEach(LOG::warn);
-                return new Refresh(
-                        all.stream()
-                                .filter(swap ->
-                                        !swap.previous().equals(swap.adopted().name()))
-                                .toList(),
-                        warnings);
+                return new RefreshResult(swaps, warnings);
             });
         } catch (ConfigurationException e) {
             LOG.warn("Refused a refresh, and kept the running configuration:\n{}", e.getMessage());
@@ -189,159 +180,163 @@ public final class PolicyManager implements AutoCloseable {
         }
     }
 
-    /**
-     * Reads the site files again for a part of the kernel's settings, and leaves the queues and the policies alone.
-     *
-     * @param merge given the settings in force and those on disk, returns those to put in force
-     * @throws ConfigurationException if the site files have a fault
-     */
-    public void refreshSettings(BinaryOperator<KernelSettings> merge) {
-        turns.take(() -> {
-            Configuration configuration = stage.cast().configuration();
+    @Override
+    public void refreshAdministrators() {
+        refreshSettings(KernelSettings::withAdministratorsOf);
+    }
+
+    @Override
+    public void refreshMaxPriority() {
+        refreshSettings(KernelSettings::withMaxPriorityOf);
+    }
+
+    /** Given the settings in force and those on disk, {@code merge} returns those to put in force. */
+    private void refreshSettings(BinaryOperator<KernelSettings> merge) {
+        lock.call(() -> {
+            Configuration configuration = store.state().configuration();
             KernelSettings onDisk =
                     KernelSettings.from(configuration.reloaded().settings(), configuration.resourceTypes());
-            kernel.run(k -> k.policies().refresh(merge.apply(k.policies().settings(), onDisk)));
+            cluster.run(kernel ->
+                    kernel.policies().refresh(merge.apply(kernel.policies().settings(), onDisk)));
             return true;
         });
     }
 
-    /**
-     * Reads the queues again if a file that their scheduler asked for has changed, and then stayed as it is from one call
-     * to the next. The site files are not read. A refusal is logged, and not tried again before the next change.
-     */
-    public void reloadChangedQueues() {
-        List<Path> changed = turns.take(stage::takeChangedQueueFiles);
-        if (changed.isEmpty()) {
-            return;
-        }
-        ChangeRequest request = new ChangeRequest("resourcemanager", changed.get(0) + " changed");
-        try {
-            turns.take(Action.RELOAD, Subject.NONE, request, () -> {
-                Choices choices = stage.cast().choices();
-                Lineup lineup = stage.lineup();
-                choices.of(PluginKind.SCHEDULER).ifPresent(lineup::add);
-                lineup.inheritQueues(choices.queues());
-                turns.put(lineup, Action.RELOAD, request);
-                LOG.info("Reloaded the queues from {}", changed);
-                lineup.warnings().forEach(LOG::warn);
-                return true;
-            });
-        } catch (ConfigurationException e) {
-            LOG.warn("Refused the change to {}, and kept the running queues:\n{}", changed, e.getMessage());
-        }
-    }
-
-    /**
-     * Swaps to a plugin. Naming the one in force makes it read its file again.
-     *
-     * @param kind one that {@link #kind} returns
-     * @param name as for {@link PluginCatalog#find}
-     * @throws PluginException if there is no such plugin
-     * @throws ConfigurationException if it refuses its configuration, or fails its rehearsal
-     */
-    public Swap use(PluginKind kind, String name, ChangeRequest request) {
+    @Override
+    public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
         Subject subject = host.find(kind, name).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
-        return turns.take(Action.USE, subject, request, () -> {
-            Lineup lineup = stage.lineup();
-            lineup.add(unlessRolledBack(find(kind, name), name, lineup), configured(kind));
-            return turns.put(lineup, Action.USE, request).get(0);
+        return lock.call(Action.USE, subject, request, () -> {
+            PendingChange change = swapper.newChange();
+            change.add(unlessRolledBack(swapper.find(kind, name), name, change), configuredNow(kind));
+            return swapper.apply(change, Action.USE, request).get(0);
         });
     }
 
     /** A plain name stands for the highest version that has not been rolled back, if there is one. */
-    private AvailablePlugin unlessRolledBack(AvailablePlugin found, String name, Lineup lineup) {
+    private AvailablePlugin unlessRolledBack(AvailablePlugin found, String name, PendingChange change) {
         if (name.contains("@") || !history.isRolledBack(Subject.of(found))) {
             return found;
         }
         Optional<AvailablePlugin> earlier = host.offers().stream()
-                .filter(offer -> offer.kind() == found.kind()
-                        && offer.name().equals(found.name())
-                        && !history.isRolledBack(Subject.of(offer)))
+                .filter(plugin -> plugin.kind() == found.kind()
+                        && plugin.name().equals(found.name())
+                        && !history.isRolledBack(Subject.of(plugin)))
                 .findFirst();
-        earlier.ifPresent(offer -> lineup.warn("Version " + found.version() + " was rolled back, so this is "
-                + offer.version() + ". To use it all the same, name " + found.name() + "@" + found.version() + "."));
+        earlier.ifPresent(plugin -> change.warn("Version " + found.version() + " was rolled back, so this is "
+                + plugin.version() + ". To use it all the same, name " + found.name() + "@" + found.version() + "."));
         return earlier.orElse(found);
     }
 
-    private AvailablePlugin find(PluginKind kind, String name) {
-        AvailablePlugin offer =
-                host.find(kind, name).orElseThrow(() -> new PluginException(Fault.UNKNOWN, host.unknown(kind, name)));
-        if (!offer.isBuiltIn()) {
-            stage.requireThreadsToLose();
-        }
-        return offer;
-    }
-
-    /**
-     * Swaps to the policy before the one in force, with the queues that it had. Doing it again undoes it.
-     *
-     * @param kind empty for the kinds that were changed last
-     * @throws PluginException if there is none to go back to
-     * @throws ConfigurationException as {@link #use} does
-     */
-    public List<Swap> rollback(Optional<PluginKind> kind, ChangeRequest request) {
-        return turns.take(
-                Action.ROLLBACK, new Subject(kind.map(PluginKind::label).orElse(""), "", ""), request, () -> {
-                    Cast cast = stage.cast();
-                    List<Step> steps = kind.map(List::of).orElse(cast.wayBack().latest()).stream()
-                            .flatMap(each -> cast.wayBack().of(each).stream().limit(1))
-                            .toList();
-                    if (steps.isEmpty()) {
-                        throw new PluginException(
-                                Fault.CONFLICT,
-                                "There is no earlier "
-                                        + kind.map(PluginKind::label).orElse("policy")
-                                        + " to go back to: it has failed or been removed, or the guard has gone back already."
-                                        + " See: bobbin policy history");
-                    }
-                    Lineup lineup = stage.lineup();
-                    for (Step step : steps) {
-                        lineup.add(new Choices.Choice(
-                                step.policy(), configured(step.policy().kind())));
-                        lineup.inheritQueues(step.queues()
-                                .filter(owner ->
-                                        !step.queues().equals(cast.choices().queues())));
-                    }
-                    return turns.put(lineup, Action.ROLLBACK, request);
-                });
+    @Override
+    public List<PolicySwap> rollback(Optional<PluginKind> kind, ChangeRequest request) {
+        Subject subject = new Subject(kind.map(PluginKind::label).orElse(""), "", "");
+        return lock.call(Action.ROLLBACK, subject, request, () -> {
+            PolicyState state = store.state();
+            List<Target> targets = kind.map(List::of).orElse(state.rollbacks().lastChanged()).stream()
+                    .flatMap(each -> state.rollbacks().next(each).stream())
+                    .toList();
+            if (targets.isEmpty()) {
+                throw new PluginException(
+                        PluginException.Fault.CONFLICT,
+                        "There is no earlier " + kind.map(PluginKind::label).orElse("policy")
+                                + " to go back to: it has failed or been removed, or the guard has gone back already."
+                                + " See: bobbin policy history");
+            }
+            PendingChange change = swapper.newChange();
+            for (Target target : targets) {
+                change.add(new PolicyChoices.Choice(
+                        target.policy(), configuredNow(target.policy().kind())));
+                if (!target.queueOwner().equals(state.choices().queueOwner())) {
+                    change.inheritQueues(target.queueOwner());
+                }
+            }
+            return swapper.apply(change, Action.ROLLBACK, request);
+        });
     }
 
     /** What the files ask for now, which tells an edit made before a swap from one made after it. */
-    private String configured(PluginKind kind) {
-        Cast cast = stage.cast();
-        Settings settings;
+    private String configuredNow(PluginKind kind) {
+        PolicyState state = store.state();
         try {
-            settings = cast.configuration().reloaded().settings();
+            return state.configured(kind, state.configuration().reloaded().settings());
         } catch (ConfigurationException e) {
             // A site file in the middle of an edit must not stand in the way of a swap.
-            settings = cast.configuration().settings();
+            return state.configured(kind, state.configuration().settings());
         }
-        return Wish.of(kind, settings, cast.calculatorHint()).asWritten();
     }
 
-    public InForce inForce() {
-        return new InForce(
-                kernel.call(ledger -> ledger.policies().current()),
-                stage.cast().choices(),
-                kernel.load().abandonedThreads() + host.executor().abandoned());
+    @Override
+    public PolicyStatus status() {
+        PolicyReport report = cluster.call(kernel -> kernel.policies().current());
+        PolicyChoices choices = store.state().choices();
+        Set<Subject> inUse = Stream.concat(
+                        KINDS.stream()
+                                .map(choices::plugin)
+                                .filter(id -> id.name().equals(report.policies().get(id.kind()))),
+                        choices.queueOwner().filter(id -> id.name().equals(report.queuePlan())).stream())
+                .map(PluginId::subject)
+                .collect(Collectors.toUnmodifiableSet());
+        return new PolicyStatus(
+                report,
+                inUse,
+                cluster.load().abandonedThreads() + host.executor().abandoned());
     }
 
-    /** The latest events, oldest first. */
-    public List<Event> history(int limit) {
+    @Override
+    public List<PolicyEvent> history(long limit) {
         return history.latest(limit);
     }
 
-    public Trials trials() {
-        return trials;
+    @Override
+    public void addListener(Consumer<PolicyEvent> listener) {
+        history.addListener(listener);
     }
 
-    public Installs installs() {
-        return installs;
+    @Override
+    public List<AvailablePlugin> plugins() {
+        return host.offers();
+    }
+
+    @Override
+    public List<AvailablePlugin> install(InputStream jar, ChangeRequest request) throws IOException {
+        return installer.install(jar, request);
+    }
+
+    @Override
+    public List<AvailablePlugin> remove(String name, ChangeRequest request) throws IOException {
+        return installer.remove(name, request);
+    }
+
+    @Override
+    public SwapPreview previewUse(PluginKind kind, String name) {
+        return trials.previewUse(kind, name);
+    }
+
+    @Override
+    public RefreshPreview previewRefresh() {
+        return trials.previewRefresh();
+    }
+
+    @Override
+    public ShadowReport startShadow(PluginKind kind, String name) {
+        return trials.startShadow(kind, name).report();
+    }
+
+    @Override
+    public ShadowReport shadowReport() {
+        return trials.latestShadow().report();
+    }
+
+    @Override
+    public ShadowReport stopShadow() {
+        ShadowRun shadow = trials.latestShadow();
+        shadow.stop();
+        return shadow.report();
     }
 
     @Override
     public void close() {
         trials.close();
-        turns.close();
+        lock.close();
     }
 }

@@ -1,16 +1,14 @@
 package dev.bobbin.resourcemanager.port;
 
-import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.RefreshService;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that puts a kernel on the network as a YARN ResourceManager. Every {@link IOException} is worded for the operator. */
@@ -27,20 +25,11 @@ public interface ResourceManagerProtocols {
                 ClusterLoop kernel,
                 ApplicationStore archive,
                 LabelStore labels,
-                Refresher refresher)
+                RefreshService refresher)
                 throws IOException;
 
         @Override
         void close();
-    }
-
-    /** Reads the configuration again for an administrator. A refusal is a {@link ConfigurationException}, and changes nothing. */
-    interface Refresher {
-        /** Puts all of it in force, at the request of a user. */
-        void all(String user);
-
-        /** Puts in force what a function makes of the settings in force and those on disk. */
-        void part(BinaryOperator<KernelSettings> merge);
     }
 
     /** Running servers. */

@@ -27,7 +27,7 @@ import java.util.function.Function;
 /** A host whose plugins are plain objects. */
 final class ListedPlugins implements PluginHost {
     private final List<AvailablePlugin> offers = new CopyOnWriteArrayList<>();
-    private final PluginExecutor errands = new PluginExecutor();
+    private final PluginExecutor executor = new PluginExecutor();
 
     /** Whether the plugins that are added next come with the distribution. */
     boolean addsBuiltIns;
@@ -144,7 +144,7 @@ final class ListedPlugins implements PluginHost {
 
     @Override
     public PluginExecutor executor() {
-        return errands;
+        return executor;
     }
 
     @Override

@@ -123,7 +123,7 @@ abstract class PoliciesFixture {
     }
 
     String inForce() {
-        PolicyReport report = policies.inForce().report();
+        PolicyReport report = policies.status().report();
         Map<PluginKind, String> names = report.policies();
         return names.get(SCHEDULER) + " on " + report.queuePlan() + ", " + names.get(CALCULATOR) + ", "
                 + names.get(RANKER);

@@ -17,7 +17,8 @@ import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.resourcemanager.history.Event;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.service.PolicySwap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -80,7 +81,7 @@ class PoliciesTest extends PoliciesFixture {
         configure(Map.of("fair.warning", "unknown element"));
         restart();
 
-        Swap swap = policies.use(SCHEDULER, "fair", ANN);
+        PolicySwap swap = policies.use(SCHEDULER, "fair", ANN);
 
         assertThat(swap.previous()).isEqualTo("capacity");
         assertThat(swap.warnings()).containsExactly("unknown element");
@@ -173,8 +174,8 @@ class PoliciesTest extends PoliciesFixture {
         policies.use(SCHEDULER, "trial", ANN);
         policies.rollback(Optional.empty(), ANN);
 
-        policies.installs().install(InputStream.nullInputStream(), ANN);
-        Swap again = policies.use(SCHEDULER, "trial", ANN);
+        policies.install(InputStream.nullInputStream(), ANN);
+        PolicySwap again = policies.use(SCHEDULER, "trial", ANN);
         assertThat(again.adopted().version()).isEqualTo("1");
         assertThat(again.warnings()).singleElement().asString().contains("trial@2");
         assertThatThrownBy(() -> policies.use(SCHEDULER, "trial@3", ANN))
@@ -205,28 +206,26 @@ class PoliciesTest extends PoliciesFixture {
         restart();
         host.addScheduler("capacity", "2", Planned.named("capacity"));
         restart();
-        assertThatThrownBy(() -> policies.installs().remove("capacity@1", ANN)).hasMessageContaining("in force");
+        assertThatThrownBy(() -> policies.remove("capacity@1", ANN)).hasMessageContaining("in force");
 
         assertThat(policies.use(SCHEDULER, "capacity", ANN).adopted().version()).isEqualTo("2");
-        assertThat(policies.installs().remove("capacity@1", ANN)).hasSize(1);
+        assertThat(policies.remove("capacity@1", ANN)).hasSize(1);
     }
 
     @Test
     void aSchedulerStaysWhileItsQueuesAreInForce() throws IOException {
         restart();
         policies.use(SCHEDULER, "fifo", ANN);
-        assertThatThrownBy(() -> policies.installs().remove("capacity", ANN))
-                .hasMessageContaining("the queues in force");
+        assertThatThrownBy(() -> policies.remove("capacity", ANN)).hasMessageContaining("the queues in force");
 
         policies.use(SCHEDULER, "fair", ANN);
-        assertThat(policies.installs().remove("capacity", ANN)).hasSize(1);
+        assertThat(policies.remove("capacity", ANN)).hasSize(1);
     }
 
     @Test
     void aRemovalThatArrivesWhileThePluginIsPreparedIsRefused() throws IOException {
         restart();
-        FutureTask<List<AvailablePlugin>> removal =
-                new FutureTask<>(() -> policies.installs().remove("slow", ANN));
+        FutureTask<List<AvailablePlugin>> removal = new FutureTask<>(() -> policies.remove("slow", ANN));
         AtomicBoolean isFirst = new AtomicBoolean(true);
         host.addScheduler("slow", "1", context -> {
             Thread remover = new Thread(removal);
@@ -246,7 +245,9 @@ class PoliciesTest extends PoliciesFixture {
     void aRefreshAfterAnEditIsASwapAndTheLatestChoiceWins() throws IOException {
         restart();
         configure(Map.of(CLASS, "hadoop.FairScheduler", "fair.calculator", "memory"));
-        assertThat(policies.refresh(ANN).swaps()).extracting(Swap::previous).containsExactly("capacity", "dominant");
+        assertThat(policies.refresh(ANN).swaps())
+                .extracting(PolicySwap::previous)
+                .containsExactly("capacity", "dominant");
         assertThat(inForce()).isEqualTo("fair on fair, memory, least-stranded");
 
         policies.use(SCHEDULER, "capacity", ANN);
@@ -289,8 +290,8 @@ class PoliciesTest extends PoliciesFixture {
         assertThat(refusal).hasMessageContainingAll("sum to 120", "No ranker is called none", "hadoop.zk.ssl.enabled");
         assertThat(inForce()).isEqualTo(before);
         assertThat(types()).containsExactly("memory-mb", "vcores");
-        assertThatThrownBy(
-                        () -> PolicyManager.check(host, Configuration.load(conf), KernelClock.system(), warnings::add))
+        assertThatThrownBy(() ->
+                        PolicyCheck.emptyCluster(host, Configuration.load(conf), KernelClock.system(), warnings::add))
                 .hasMessage(refusal.getMessage());
         assertThatThrownBy(this::restart).hasMessage(refusal.getMessage());
     }
@@ -300,7 +301,7 @@ class PoliciesTest extends PoliciesFixture {
         Path file = Files.writeString(conf.resolve("policies.properties"), "format=2");
         configure(Map.of(CLASS, "fair"));
 
-        Cluster scratch = PolicyManager.check(host, Configuration.load(conf), KernelClock.system(), warnings::add);
+        Cluster scratch = PolicyCheck.emptyCluster(host, Configuration.load(conf), KernelClock.system(), warnings::add);
 
         assertThat(scratch.policies().current().queuePlan()).isEqualTo("fair");
         assertThat(file).hasContent("format=2");
@@ -342,8 +343,8 @@ class PoliciesTest extends PoliciesFixture {
         }
 
         assertThat(policies.history(100))
-                .filteredOn(event -> event.action() == Event.Action.RELOAD)
-                .extracting(Event::cause)
+                .filteredOn(event -> event.action() == PolicyEvent.Action.RELOAD)
+                .extracting(PolicyEvent::cause)
                 .containsExactly("", "It says bad", "");
         assertThat(inForce()).isEqualTo("fifo on filed, dominant, least-stranded");
     }

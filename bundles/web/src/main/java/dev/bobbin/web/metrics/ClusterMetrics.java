@@ -36,7 +36,7 @@ public final class ClusterMetrics {
         this.manager = manager;
         loop = manager.kernel();
         partitions = new Recent<>(() -> loop.call(kernel -> kernel.reports().partitions()));
-        manager.policies().follow(tally);
+        manager.policies().addListener(tally);
     }
 
     public static Reply ofStandby() {

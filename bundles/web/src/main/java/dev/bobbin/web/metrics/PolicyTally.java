@@ -1,6 +1,6 @@
 package dev.bobbin.web.metrics;
 
-import dev.bobbin.resourcemanager.history.Event;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -10,10 +10,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Counts what happens to policies. Thread-safe. */
-final class PolicyTally implements Consumer<Event> {
+final class PolicyTally implements Consumer<PolicyEvent> {
     private static final List<Double> PAUSE_BOUNDS = List.of(0.001, 0.005, 0.01, 0.05, 0.1, 1.0);
-    private static final Set<Event.Action> SWAPS =
-            EnumSet.of(Event.Action.USE, Event.Action.REFRESH, Event.Action.UPGRADE, Event.Action.ROLLBACK);
+    private static final Set<PolicyEvent.Action> SWAPS = EnumSet.of(
+            PolicyEvent.Action.USE,
+            PolicyEvent.Action.REFRESH,
+            PolicyEvent.Action.UPGRADE,
+            PolicyEvent.Action.ROLLBACK);
 
     private final List<Long> pauses = new ArrayList<>(Collections.nCopies(PAUSE_BOUNDS.size() + 1, 0L));
     private double pausedSeconds;
@@ -23,7 +26,7 @@ final class PolicyTally implements Consumer<Event> {
     private long rollbacksByHand;
 
     @Override
-    public synchronized void accept(Event event) {
+    public synchronized void accept(PolicyEvent event) {
         if (event.isRefused()) {
             refusals++;
         } else if (SWAPS.contains(event.action()) && !event.subject().name().isEmpty()) {
@@ -33,9 +36,9 @@ final class PolicyTally implements Consumer<Event> {
                     (int) PAUSE_BOUNDS.stream().filter(bound -> seconds > bound).count();
             pauses.set(bucket, pauses.get(bucket) + 1);
             pausedSeconds += seconds;
-            if (event.action() == Event.Action.ROLLBACK && event.cause().isEmpty()) {
+            if (event.action() == PolicyEvent.Action.ROLLBACK && event.cause().isEmpty()) {
                 rollbacksByHand++;
-            } else if (event.action() == Event.Action.ROLLBACK) {
+            } else if (event.action() == PolicyEvent.Action.ROLLBACK) {
                 rollbacksByGuard++;
             }
         }

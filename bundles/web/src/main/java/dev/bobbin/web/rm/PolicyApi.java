@@ -11,12 +11,11 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
-import dev.bobbin.resourcemanager.history.Event;
-import dev.bobbin.resourcemanager.history.History;
-import dev.bobbin.resourcemanager.policy.InForce;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
-import dev.bobbin.resourcemanager.policy.Refresh;
-import dev.bobbin.resourcemanager.policy.Swap;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.service.PolicyStatus;
+import dev.bobbin.resourcemanager.service.PolicySwap;
+import dev.bobbin.resourcemanager.service.RefreshResult;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.PluginInfos;
@@ -28,17 +27,15 @@ import java.util.function.Function;
 
 /** Shows and changes policies and plugins. */
 final class PolicyApi {
-    private final PluginHost host;
-    private final PolicyManager policies;
+    private final PolicyService policies;
 
-    PolicyApi(PluginHost host, PolicyManager policies) {
-        this.host = host;
+    PolicyApi(PolicyService policies) {
         this.policies = policies;
     }
 
     Reply policies() {
-        InForce inForce = policies.inForce();
-        PolicyReport report = inForce.report();
+        PolicyStatus status = policies.status();
+        PolicyReport report = status.report();
         Function<PluginKind, String> name = kind -> report.policies().getOrDefault(kind, PolicyReport.FALLBACK);
         return new Reply.Value(new PolicyInfo(
                 name.apply(PluginKind.SCHEDULER),
@@ -50,12 +47,12 @@ final class PolicyApi {
                         .map(failure -> new PolicyInfo.Failure(
                                 failure.kind().label(), failure.name(), failure.cause(), failure.at()))
                         .toList(),
-                inForce.abandonedThreads()));
+                status.abandonedThreads()));
     }
 
     Reply use(Call call) throws IOException {
         return new Reply.Value(describe(policies.use(
-                call.path("kind", PolicyManager::kind), call.field("name").strip(), request(call))));
+                call.path("kind", PolicyService::kind), call.field("name").strip(), request(call))));
     }
 
     Reply rollback(Call call) {
@@ -63,7 +60,7 @@ final class PolicyApi {
     }
 
     Reply rollbackKind(Call call) {
-        return rollback(Optional.of(call.path("kind", PolicyManager::kind)), call);
+        return rollback(Optional.of(call.path("kind", PolicyService::kind)), call);
     }
 
     private Reply rollback(Optional<PluginKind> kind, Call call) {
@@ -73,9 +70,9 @@ final class PolicyApi {
     }
 
     Reply history(Call call) {
-        long limit = Math.min(call.number("limit", History.CAPACITY, 1), History.CAPACITY);
+        long limit = call.number("limit", Long.MAX_VALUE, 1);
         return new Reply.Value(
-                policies.history((int) limit).stream().map(PolicyApi::describe).toList());
+                policies.history(limit).stream().map(PolicyApi::describe).toList());
     }
 
     /** With the administrator's token, the name is the caller's own word. */
@@ -86,7 +83,7 @@ final class PolicyApi {
     }
 
     Reply refresh(Call call) {
-        Refresh refresh;
+        RefreshResult refresh;
         try {
             refresh = policies.refresh(request(call));
         } catch (ConfigurationException e) {
@@ -96,7 +93,7 @@ final class PolicyApi {
                 refresh.swaps().stream().map(PolicyApi::describe).toList(), refresh.warnings()));
     }
 
-    private static SwapInfo describe(Swap swap) {
+    private static SwapInfo describe(PolicySwap swap) {
         AvailablePlugin offer = swap.adopted();
         return new SwapInfo(
                 offer.kind().label(),
@@ -107,7 +104,7 @@ final class PolicyApi {
                 swap.warnings());
     }
 
-    private static HistoryInfo describe(Event event) {
+    private static HistoryInfo describe(PolicyEvent event) {
         return new HistoryInfo(
                 event.at(),
                 event.action().label(),
@@ -124,24 +121,24 @@ final class PolicyApi {
     }
 
     Reply plugins() {
-        return describe(host.offers());
+        return describe(policies.plugins());
     }
 
     Reply install(Call call) throws IOException {
         if (call.bodyLength() > PluginHost.MAX_JAR_BYTES) {
             throw PluginException.tooLarge();
         }
-        return describe(policies.installs().install(call.body(), request(call)));
+        return describe(policies.install(call.body(), request(call)));
     }
 
     Reply remove(Call call) throws IOException {
-        return describe(policies.installs().remove(call.path("name"), request(call)));
+        return describe(policies.remove(call.path("name"), request(call)));
     }
 
     private Reply describe(List<AvailablePlugin> offers) {
-        InForce inForce = policies.inForce();
+        PolicyStatus status = policies.status();
         return new Reply.Value(offers.stream()
-                .map(offer -> PluginInfos.of(offer, inForce.runs(offer) || inForce.hasQueuesOf(offer)))
+                .map(offer -> PluginInfos.of(offer, status.uses(offer)))
                 .toList());
     }
 }

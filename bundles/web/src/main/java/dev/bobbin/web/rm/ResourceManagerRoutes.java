@@ -130,8 +130,8 @@ public final class ResourceManagerRoutes implements AutoCloseable {
     }
 
     private List<Route> ofPolicies() {
-        PolicyApi policy = new PolicyApi(manager.plugins(), manager.policies());
-        TrialApi trials = new TrialApi(manager.policies().trials());
+        PolicyApi policy = new PolicyApi(manager.policies());
+        TrialApi trials = new TrialApi(manager.policies());
         return List.of(
                 Route.get("/api/v1/policies", call -> policy.policies()),
                 Route.get("/api/v1/policies/history", policy::history),

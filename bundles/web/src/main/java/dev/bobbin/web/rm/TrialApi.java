@@ -1,7 +1,6 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.client.model.PreviewInfo;
@@ -9,34 +8,31 @@ import dev.bobbin.client.model.RefreshPreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
-import dev.bobbin.resourcemanager.policy.Preview;
-import dev.bobbin.resourcemanager.policy.RefreshPreview;
-import dev.bobbin.resourcemanager.policy.ShadowReport;
-import dev.bobbin.resourcemanager.policy.Trials;
+import dev.bobbin.resourcemanager.service.Impact;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.service.RefreshPreview;
+import dev.bobbin.resourcemanager.service.ShadowReport;
+import dev.bobbin.resourcemanager.service.SwapPreview;
 import dev.bobbin.web.http.Call;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Dry runs and shadows. */
-record TrialApi(Trials trials) {
+record TrialApi(PolicyService policies) {
     Reply dryRun(Call call) {
-        Preview preview = trials.dryRun(call.path("kind", PolicyManager::kind), call.path("name"));
+        SwapPreview preview = policies.previewUse(call.path("kind", PolicyService::kind), call.path("name"));
         AvailablePlugin offer = preview.candidate();
+        Impact impact = preview.impact();
         return new Reply.Value(new PreviewInfo(
                 offer.kind().label(),
                 offer.name(),
                 offer.version(),
                 preview.previous(),
-                preview.queues().stream()
-                        .map(queue -> describe(queue, preview.types()))
+                impact.queues().stream()
+                        .map(queue -> describe(queue, impact.types()))
                         .toList(),
-                preview.applications().stream()
+                impact.applications().stream()
                         .map(move -> new PreviewInfo.Application(
                                 move.application().toString(),
                                 move.from(),
@@ -47,33 +43,31 @@ record TrialApi(Trials trials) {
                         .map(setting -> new PreviewInfo.LostSetting(
                                 setting.key(), setting.value().strip(), setting.source()))
                         .toList(),
-                preview.preempted().stream()
-                        .map(victim -> describe(victim, preview.types()))
+                impact.preempted().stream()
+                        .map(victim -> describe(victim, impact.types()))
                         .toList(),
-                preview.horizon().toMillis(),
+                impact.horizon().toMillis(),
                 preview.warnings()));
     }
 
     Reply dryRunOfRefresh() {
         RefreshPreview preview;
         try {
-            preview = trials.dryRunOfRefresh();
+            preview = policies.previewRefresh();
         } catch (ConfigurationException e) {
             throw HttpError.badRequest(e.getMessage() + "\nA refresh would be refused.");
         }
-        Map<String, Long> draining = preview.applications().stream()
-                .filter(move -> move.to().isDraining())
-                .collect(Collectors.groupingBy(move -> move.to().queue(), TreeMap::new, Collectors.counting()));
+        Impact impact = preview.impact();
         return new Reply.Value(new RefreshPreviewInfo(
                 preview.swaps().stream()
                         .map(swap ->
                                 new RefreshPreviewInfo.Replacement(swap.kind().label(), swap.name(), swap.previous()))
                         .toList(),
-                preview.queues().stream()
-                        .filter(TrialApi::differs)
-                        .map(queue -> describe(queue, preview.types()))
+                impact.queues().stream()
+                        .filter(Impact.QueueChange::changesBounds)
+                        .map(queue -> describe(queue, impact.types()))
                         .toList(),
-                draining.entrySet().stream()
+                impact.draining().entrySet().stream()
                         .map(queue -> new RefreshPreviewInfo.Draining(queue.getKey(), queue.getValue()))
                         .toList(),
                 preview.settings().stream()
@@ -82,19 +76,14 @@ record TrialApi(Trials trials) {
                                 change.before().orElse(null),
                                 change.after().orElse(null)))
                         .toList(),
-                preview.preempted().stream()
-                        .map(victim -> describe(victim, preview.types()))
+                impact.preempted().stream()
+                        .map(victim -> describe(victim, impact.types()))
                         .toList(),
-                preview.horizon().toMillis(),
+                impact.horizon().toMillis(),
                 preview.warnings()));
     }
 
-    private static boolean differs(Preview.QueueChange queue) {
-        Function<Entitlement, List<Resources>> bounds = share -> List.of(share.guarantee(), share.maximum());
-        return !queue.before().map(bounds).equals(queue.after().map(bounds));
-    }
-
-    private static PreviewInfo.Queue describe(Preview.QueueChange queue, ResourceTypes types) {
+    private static PreviewInfo.Queue describe(Impact.QueueChange queue, ResourceTypes types) {
         Function<Entitlement, PreviewInfo.Share> share = entitlement ->
                 new PreviewInfo.Share(types.named(entitlement.guarantee()), types.named(entitlement.maximum()));
         return new PreviewInfo.Queue(
@@ -113,15 +102,15 @@ record TrialApi(Trials trials) {
     }
 
     Reply startShadow(Call call) {
-        return describe(trials.startShadow(call.path("kind", PolicyManager::kind), call.path("name")));
+        return describe(policies.startShadow(call.path("kind", PolicyService::kind), call.path("name")));
     }
 
     Reply shadow() {
-        return describe(trials.shadowReport());
+        return describe(policies.shadowReport());
     }
 
     Reply stopShadow() {
-        return describe(trials.stopShadow());
+        return describe(policies.stopShadow());
     }
 
     private static Reply describe(ShadowReport report) {

@@ -1,4 +1,4 @@
-package dev.bobbin.resourcemanager.policy;
+package dev.bobbin.resourcemanager.service;
 
 import java.util.List;
 
@@ -8,4 +8,4 @@ import java.util.List;
  * @param swaps the policies that another has replaced, because the configuration now names it
  * @param warnings all that the configuration and the policies have to say, old or new
  */
-public record Refresh(List<Swap> swaps, List<String> warnings) {}
+public record RefreshResult(List<PolicySwap> swaps, List<String> warnings) {}

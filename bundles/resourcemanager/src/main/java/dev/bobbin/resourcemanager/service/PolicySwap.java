@@ -1,4 +1,4 @@
-package dev.bobbin.resourcemanager.policy;
+package dev.bobbin.resourcemanager.service;
 
 import dev.bobbin.host.AvailablePlugin;
 import java.time.Duration;
@@ -10,4 +10,4 @@ import java.util.List;
  * @param previous the name of the policy that it replaced
  * @param pause the longest that the kernel's thread was kept from other calls, during the snapshot or the flip
  */
-public record Swap(AvailablePlugin adopted, String previous, Duration pause, List<String> warnings) {}
+public record PolicySwap(AvailablePlugin adopted, String previous, Duration pause, List<String> warnings) {}

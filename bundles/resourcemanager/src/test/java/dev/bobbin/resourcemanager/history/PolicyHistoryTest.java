@@ -3,8 +3,8 @@ package dev.bobbin.resourcemanager.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.resourcemanager.history.Event.Action;
-import dev.bobbin.resourcemanager.history.Event.Subject;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class HistoryTest {
-    private static final Event SWAP = Event.replacement(
+class PolicyHistoryTest {
+    private static final PolicyEvent SWAP = PolicyEvent.replacement(
             Action.USE,
             new Subject("scheduler", "fair", "fair@1"),
             new Subject("scheduler", "fifo", "fifo@2"),
@@ -30,37 +30,39 @@ class HistoryTest {
 
     @Test
     void eventsSurviveARestartAndACrashInTheMiddleOfOne() throws IOException {
-        History history = new History(state);
+        PolicyHistory history = new PolicyHistory(state);
         history.add(SWAP);
         history.add(SWAP);
         Files.writeString(file(), "2030-01-01T00:00:00Z\tuse\tdo", StandardOpenOption.APPEND);
 
-        new History(state).add(SWAP);
+        new PolicyHistory(state).add(SWAP);
 
-        assertThat(new History(state).latest(10)).containsExactly(SWAP, SWAP, SWAP);
+        assertThat(new PolicyHistory(state).latest(10)).containsExactly(SWAP, SWAP, SWAP);
     }
 
     @Test
     void noTextForgesALineOrGrowsWithoutBound() throws IOException {
         ChangeRequest request = new ChangeRequest("a\tb\r\nc\uD800", "");
-        new History(state).add(Event.refusal(Action.INSTALL, Subject.NONE, request, "x".repeat(100_000)));
+        new PolicyHistory(state)
+                .add(PolicyEvent.refusal(
+                        Action.INSTALL, Subject.NONE, request, new IllegalStateException("x".repeat(100_000))));
 
-        Event stored = new History(state).latest(10).get(0);
+        PolicyEvent stored = new PolicyHistory(state).latest(10).get(0);
         assertThat(stored.request().who()).isEqualTo("a b c ");
         assertThat(stored.cause()).hasSize(4000);
     }
 
     @Test
     void theOldestEventsGiveWay() throws IOException {
-        new History(state).add(SWAP);
+        new PolicyHistory(state).add(SWAP);
         List<String> lines = Files.readAllLines(file());
-        Files.write(file(), Collections.nCopies(History.CAPACITY, lines.get(1)), StandardOpenOption.APPEND);
-        Event last = Event.done(Action.REFRESH, Subject.NONE, ChangeRequest.by("ann"));
+        Files.write(file(), Collections.nCopies(PolicyHistory.CAPACITY, lines.get(1)), StandardOpenOption.APPEND);
+        PolicyEvent last = PolicyEvent.done(Action.REFRESH, Subject.NONE, ChangeRequest.by("ann"));
 
-        new History(state).add(last);
+        new PolicyHistory(state).add(last);
 
-        assertThat(Files.readAllLines(file())).hasSize(1 + History.CAPACITY);
-        assertThat(new History(state).latest(2)).containsExactly(SWAP, last);
+        assertThat(Files.readAllLines(file())).hasSize(1 + PolicyHistory.CAPACITY);
+        assertThat(new PolicyHistory(state).latest(2)).containsExactly(SWAP, last);
     }
 
     @ParameterizedTest
@@ -68,7 +70,7 @@ class HistoryTest {
     void aNewerOrDamagedFileIsRefusedAndLeftAlone(String content) throws IOException {
         Files.writeString(file(), content);
 
-        assertThatThrownBy(() -> new History(state)).hasMessageContainingAll("policy-history.tsv", "Delete it");
+        assertThatThrownBy(() -> new PolicyHistory(state)).hasMessageContainingAll("policy-history.tsv", "Delete it");
         assertThat(Files.readString(file())).isEqualTo(content);
     }
 

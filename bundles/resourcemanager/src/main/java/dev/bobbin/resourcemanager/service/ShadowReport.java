@@ -1,6 +1,6 @@
-package dev.bobbin.resourcemanager.policy;
+package dev.bobbin.resourcemanager.service;
 
-import dev.bobbin.resourcemanager.history.Event.Subject;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
@@ -23,16 +23,16 @@ public record ShadowReport(
         Optional<String> failure) {
 
     /**
-     * The outcome of playing snapshots under both.
+     * The outcome of running snapshots under both.
      *
      * @param otherWork the containers that one granted and the other did not, counted on the side that has more
      * @param otherNode the containers that both granted, but on different nodes
      * @param queues by the path that an application has under the policies in force
      */
     public record Difference(int snapshots, long otherWork, long otherNode, SortedMap<String, Counts> queues) {
-        static final Difference NONE = new Difference(0, 0, 0, Collections.emptySortedMap());
+        public static final Difference NONE = new Difference(0, 0, 0, Collections.emptySortedMap());
 
-        Difference plus(Difference other) {
+        public Difference plus(Difference other) {
             SortedMap<String, Counts> sums = new TreeMap<>(queues);
             other.queues.forEach((queue, counts) -> sums.merge(queue, counts, Counts::plus));
             return new Difference(
@@ -46,7 +46,7 @@ public record ShadowReport(
     /** Numbers of containers. */
     public record Counts(
             long grantedInForce, long grantedByCandidate, long preemptedInForce, long preemptedByCandidate) {
-        Counts plus(Counts other) {
+        public Counts plus(Counts other) {
             return new Counts(
                     grantedInForce + other.grantedInForce,
                     grantedByCandidate + other.grantedByCandidate,

@@ -1,8 +1,9 @@
 package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.resourcemanager.policy.ShadowReport.Difference;
+import dev.bobbin.daemon.Threads;
+import dev.bobbin.resourcemanager.service.ShadowReport;
+import dev.bobbin.resourcemanager.service.ShadowReport.Difference;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -10,18 +11,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats a comparison until it is stopped or fails, and rests so that it works for a tenth of the time at most. */
-final class Shadow {
+final class ShadowRun {
     private static final int REST_FOR_EACH_UNIT_OF_WORK = 9;
     private static final Duration SHORTEST_REST = Duration.ofSeconds(1);
 
-    private final Pick candidate;
+    private final PluginId candidate;
     private final long startedAt = System.currentTimeMillis();
     private final CountDownLatch stopped = new CountDownLatch(1);
     private Duration work = Duration.ZERO;
     private Difference difference = Difference.NONE;
     private Optional<String> failure = Optional.empty();
 
-    private Shadow(Pick candidate) {
+    private ShadowRun(PluginId candidate) {
         this.candidate = candidate;
     }
 
@@ -30,12 +31,12 @@ final class Shadow {
      *
      * @throws ConfigurationException if the candidate fails in that one
      */
-    static Shadow start(Pick candidate, Supplier<Difference> comparison) {
-        Shadow shadow = new Shadow(candidate);
+    static ShadowRun start(PluginId candidate, Supplier<Difference> comparison) {
+        ShadowRun shadow = new ShadowRun(candidate);
         Duration firstRest = shadow.compare(comparison);
-        Thread thread = new Thread(() -> shadow.repeat(comparison, firstRest), "policy-shadow");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.named("policy-shadow")
+                .newThread(() -> shadow.repeat(comparison, firstRest))
+                .start();
         return shadow;
     }
 
@@ -81,8 +82,8 @@ final class Shadow {
         return stopped.getCount() > 0;
     }
 
-    boolean runs(AvailablePlugin offer) {
-        return isRunning() && candidate.is(offer);
+    boolean runs(PluginId plugin) {
+        return isRunning() && candidate.equals(plugin);
     }
 
     synchronized ShadowReport report() {

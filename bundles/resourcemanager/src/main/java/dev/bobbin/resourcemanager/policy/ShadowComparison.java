@@ -7,8 +7,8 @@ import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.policy.Rehearsal.Outcome;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.policy.ShadowReport.Counts;
-import dev.bobbin.resourcemanager.policy.ShadowReport.Difference;
+import dev.bobbin.resourcemanager.service.ShadowReport.Counts;
+import dev.bobbin.resourcemanager.service.ShadowReport.Difference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,18 +19,18 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Plays one snapshot twice: under the policies in force, and with a candidate in the place of one. */
-record Comparison(Workshop workshop, Cast cast, Snapshot snapshot) {
+/** Runs one snapshot twice: under the policies in force, and with a candidate in the place of one. */
+record ShadowComparison(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     /** Long enough for a round of Capacity's preemption. */
-    private static final Duration PLAYED = Duration.ofSeconds(10);
+    private static final Duration TIME = Duration.ofSeconds(10);
 
     Difference with(AvailablePlugin candidate) {
-        Lineup lineup = new Lineup(workshop, cast.configuration(), cast.choices());
-        Audition incumbents = Audition.of(lineup, cast, snapshot);
-        Map<ApplicationId, Assignment> assignments = incumbents.step(Rehearsal::assignments);
-        Outcome inForce = play(incumbents);
-        lineup.add(candidate, "");
-        Outcome shadow = play(Audition.of(lineup, cast, snapshot));
+        PendingChange change = new PendingChange(loader, state);
+        PolicyRehearsal unchanged = new PolicyRehearsal(change, state, snapshot);
+        Map<ApplicationId, Assignment> assignments = unchanged.step(Rehearsal::assignments);
+        Outcome inForce = unchanged.releaseAndRun(TIME);
+        change.add(candidate, "");
+        Outcome shadow = new PolicyRehearsal(change, state, snapshot).releaseAndRun(TIME);
 
         SortedMap<String, Counts> queues = new TreeMap<>();
         BiConsumer<List<Grant>, Counts> count = (containers, one) -> containers.forEach(container -> queues.merge(
@@ -48,11 +48,6 @@ record Comparison(Workshop workshop, Cast cast, Snapshot snapshot) {
                 common(inForce, shadow, grant -> List.of(grant.id().application(), grant.priority(), grant.node()));
         long most = Math.max(inForce.granted().size(), shadow.granted().size());
         return new Difference(1, most - sameWork, sameWork - sameNode, queues);
-    }
-
-    private static Outcome play(Audition audition) {
-        audition.vacate();
-        return audition.play(PLAYED);
     }
 
     /** How many grants of one can be paired with a like grant of the other. */

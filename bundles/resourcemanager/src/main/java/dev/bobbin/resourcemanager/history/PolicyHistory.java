@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.state.StateFile;
-import dev.bobbin.resourcemanager.history.Event.Action;
-import dev.bobbin.resourcemanager.history.Event.Subject;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,10 +26,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The latest events, in memory and in a file with a line of tab-separated fields for each. Thread-safe. */
-public final class History {
+public final class PolicyHistory {
     public static final int CAPACITY = 2000;
 
-    private static final Logger LOG = LoggerFactory.getLogger(History.class);
+    private static final Logger LOG = LoggerFactory.getLogger(PolicyHistory.class);
     private static final String HEADING = "bobbin policy history, format 1";
     private static final String REMEDY = "start with an empty history";
     private static final int FIELDS = 13;
@@ -37,14 +37,14 @@ public final class History {
 
     private final Path file;
     private final AuditLog audit;
-    private final List<Consumer<Event>> followers = new ArrayList<>();
-    private final Deque<Event> events = new ArrayDeque<>();
+    private final List<Consumer<PolicyEvent>> listeners = new ArrayList<>();
+    private final Deque<PolicyEvent> events = new ArrayDeque<>();
 
     /** How many more lines may be appended before the file is written anew. None after a write that may have torn one. */
     private int room;
 
     /** Reads the file, if there is one. A last line that a crash cut short is dropped. */
-    public History(Path stateDirectory) throws IOException {
+    public PolicyHistory(Path stateDirectory) throws IOException {
         file = stateDirectory.resolve("policy-history.tsv");
         audit = new AuditLog(stateDirectory);
         if (Files.exists(file)) {
@@ -55,7 +55,7 @@ public final class History {
                 throw StateFile.unreadable(file, REMEDY);
             }
             try {
-                lines.stream().skip(1).map(History::parse).forEach(this::remember);
+                lines.stream().skip(1).map(PolicyHistory::parse).forEach(this::remember);
             } catch (IllegalArgumentException | DateTimeException e) {
                 throw StateFile.unreadable(file, REMEDY);
             }
@@ -63,7 +63,7 @@ public final class History {
     }
 
     /** A full disk stops no swap: the event is then written with the next. */
-    public synchronized void add(Event event) {
+    public synchronized void add(PolicyEvent event) {
         String line = format(event);
         remember(parse(line));
         audit.note(
@@ -79,7 +79,7 @@ public final class History {
                                 .strip()),
                 !event.isRefused(),
                 event.cause().isEmpty() ? event.request().reason() : event.cause());
-        followers.forEach(follower -> follower.accept(event));
+        listeners.forEach(listener -> listener.accept(event));
         try {
             if (room > 0) {
                 Files.writeString(file, line + "\n", StandardOpenOption.APPEND, StandardOpenOption.DSYNC);
@@ -87,7 +87,9 @@ public final class History {
             } else {
                 AtomicFiles.write(
                         file,
-                        events.stream().map(History::format).collect(Collectors.joining("\n", HEADING + "\n", "\n")));
+                        events.stream()
+                                .map(PolicyHistory::format)
+                                .collect(Collectors.joining("\n", HEADING + "\n", "\n")));
                 room = CAPACITY;
             }
         } catch (IOException e) {
@@ -96,9 +98,9 @@ public final class History {
         }
     }
 
-    /** Tells of each event from now on. The follower must be quick. */
-    public synchronized void follow(Consumer<Event> follower) {
-        followers.add(follower);
+    /** Tells of each event from now on. The listener must be quick. */
+    public synchronized void addListener(Consumer<PolicyEvent> listener) {
+        listeners.add(listener);
     }
 
     /** Whether a rollback was the last thing to happen to one version of a policy. */
@@ -113,18 +115,18 @@ public final class History {
     }
 
     /** Oldest first. */
-    public synchronized List<Event> latest(int limit) {
+    public synchronized List<PolicyEvent> latest(long limit) {
         return events.stream().skip(Math.max(0, events.size() - limit)).toList();
     }
 
-    private void remember(Event event) {
+    private void remember(PolicyEvent event) {
         events.add(event);
         if (events.size() > CAPACITY) {
             events.remove();
         }
     }
 
-    private static String format(Event event) {
+    private static String format(PolicyEvent event) {
         return Stream.of(
                         Instant.ofEpochMilli(event.at()).toString(),
                         event.action().label(),
@@ -139,7 +141,7 @@ public final class History {
                         event.request().reason(),
                         event.cause(),
                         String.valueOf(event.pause().toNanos()))
-                .map(History::field)
+                .map(PolicyHistory::field)
                 .collect(Collectors.joining("\t"));
     }
 
@@ -149,12 +151,12 @@ public final class History {
         return bounded.replaceAll("[\\p{Cc}\\p{Cs}]+", " ");
     }
 
-    private static Event parse(String line) {
+    private static PolicyEvent parse(String line) {
         String[] fields = line.split("\t", -1);
         if (fields.length != FIELDS) {
             throw new IllegalArgumentException(line);
         }
-        return new Event(
+        return new PolicyEvent(
                 Instant.parse(fields[0]).toEpochMilli(),
                 Action.valueOf(fields[1].toUpperCase(Locale.ROOT)),
                 fields[2].equals("refused"),

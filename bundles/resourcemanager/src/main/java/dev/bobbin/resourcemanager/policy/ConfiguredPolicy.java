@@ -9,46 +9,45 @@ import java.util.Optional;
 /**
  * What a configuration asks for in one kind of policy.
  *
- * @param explicit the setting that names it; empty if the default applies
+ * @param setting the one that names it; empty if the default applies
  */
-record Wish(Optional<Setting> explicit, String fallback) {
+record ConfiguredPolicy(Optional<Setting> setting, String defaultName) {
     /**
      * Reads the settings for a kind.
      *
      * @param hint the calculator that the queue plan names
      */
-    static Wish of(PluginKind kind, Settings settings, Optional<String> hint) {
-        Optional<Setting> own = setting(settings, "bobbin.policy." + kind.label());
+    static ConfiguredPolicy of(PluginKind kind, Settings settings, Optional<String> hint) {
+        Optional<Setting> own = find(settings, "bobbin.policy." + kind.label());
         return switch (kind) {
             case SCHEDULER ->
-                new Wish(own.or(() -> setting(settings, "yarn.resourcemanager.scheduler.class")), "capacity");
+                new ConfiguredPolicy(own.or(() -> find(settings, "yarn.resourcemanager.scheduler.class")), "capacity");
             case CALCULATOR ->
-                new Wish(
+                new ConfiguredPolicy(
                         own.or(() -> hint.map(name -> new Setting("resource-calculator", name, "The queue file"))),
                         "dominant");
             case PLACEMENT ->
-                new Wish(
-                        own.or(() -> setting(settings, "yarn.resourcemanager.placement-constraints.handler")),
-                        "disabled");
-            case RANKER -> new Wish(own, "least-stranded");
+                new ConfiguredPolicy(
+                        own.or(() -> find(settings, "yarn.resourcemanager.placement-constraints.handler")), "disabled");
+            case RANKER -> new ConfiguredPolicy(own, "least-stranded");
             case DEVICE -> throw new IllegalArgumentException(kind + " is not run by the kernel");
         };
     }
 
-    private static Optional<Setting> setting(Settings settings, String key) {
+    private static Optional<Setting> find(Settings settings, String key) {
         return settings.find(key).filter(setting -> !setting.value().isBlank());
     }
 
     String name() {
-        return explicit.map(setting -> setting.value().strip()).orElse(fallback);
+        return setting.map(named -> named.value().strip()).orElse(defaultName);
     }
 
-    boolean names(AvailablePlugin offer) {
-        return offer.name().equals(name()) || offer.aliases().contains(name());
+    boolean names(AvailablePlugin plugin) {
+        return plugin.name().equals(name()) || plugin.aliases().contains(name());
     }
 
     /** Changes when the operator edits the choice, and not when a default does. */
     String asWritten() {
-        return explicit.isPresent() ? name() : "";
+        return setting.isPresent() ? name() : "";
     }
 }

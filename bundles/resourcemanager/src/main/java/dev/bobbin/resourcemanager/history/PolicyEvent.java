@@ -12,7 +12,7 @@ import java.util.Locale;
  * @param cause why it was refused, or what the guard saw; otherwise empty
  * @param pause the longest that it kept the kernel's thread at a time
  */
-public record Event(
+public record PolicyEvent(
         long at,
         Action action,
         boolean isRefused,
@@ -52,17 +52,24 @@ public record Event(
     }
 
     /** Something that was done just now, and replaced no policy. */
-    public static Event done(Action action, Subject subject, ChangeRequest request) {
+    public static PolicyEvent done(Action action, Subject subject, ChangeRequest request) {
         return replacement(action, subject, Subject.NONE, request, Duration.ZERO);
     }
 
-    public static Event replacement(
+    public static PolicyEvent replacement(
             Action action, Subject subject, Subject previous, ChangeRequest request, Duration pause) {
-        return new Event(System.currentTimeMillis(), action, false, subject, previous, request, "", pause);
+        return new PolicyEvent(System.currentTimeMillis(), action, false, subject, previous, request, "", pause);
     }
 
-    public static Event refusal(Action action, Subject subject, ChangeRequest request, String cause) {
-        return new Event(
-                System.currentTimeMillis(), action, true, subject, Subject.NONE, request, cause, Duration.ZERO);
+    public static PolicyEvent refusal(Action action, Subject subject, ChangeRequest request, RuntimeException cause) {
+        return new PolicyEvent(
+                System.currentTimeMillis(),
+                action,
+                true,
+                subject,
+                Subject.NONE,
+                request,
+                String.valueOf(cause.getMessage()),
+                Duration.ZERO);
     }
 }

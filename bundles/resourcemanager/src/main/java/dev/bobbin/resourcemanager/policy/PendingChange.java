@@ -1,0 +1,242 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.queue.AccessList;
+import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.policy.PolicyChange;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.resourcemanager.policy.PolicyChoices.Choice;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Loads the policies and settings of one change. This is the one validator: a start, a refresh, a swap and a check differ
+ * only in what they add. Faults are gathered until {@link #policies}.
+ */
+final class PendingChange {
+    private final PolicyLoader loader;
+    private final Configuration configuration;
+    private final Faults faults = new Faults();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final List<LoadedPolicy> policies = new ArrayList<>();
+    private final List<AvailablePlugin> failed = new ArrayList<>();
+    private Optional<KernelSettings> settings = Optional.empty();
+    private PolicyChoices choices;
+
+    /** Schedules as the kernel's own does, for when queues must go in and their scheduler must not. */
+    private record FallbackScheduler() implements SchedulerPlugin, Scheduler {
+        static final AvailablePlugin PLUGIN = new AvailablePlugin(
+                PluginKind.SCHEDULER, PolicyReport.FALLBACK, Set.of(), "", "", true, new FallbackScheduler());
+
+        @Override
+        public String name() {
+            return PolicyReport.FALLBACK;
+        }
+
+        @Override
+        public Scheduler create(PluginContext context) {
+            return this;
+        }
+    }
+
+    /** An empty change, on top of the policies in force. */
+    PendingChange(PolicyLoader loader, PolicyState state) {
+        this(loader, state.configuration(), state.choices());
+    }
+
+    private PendingChange(PolicyLoader loader, Configuration configuration, PolicyChoices choices) {
+        this.loader = loader;
+        this.configuration = configuration;
+        this.choices = choices;
+    }
+
+    /** The settings and, for each kind, the later of two choices: the last run's, and the configuration's. */
+    static PendingChange forStart(PolicyLoader loader, PolicyState stored) {
+        return new PendingChange(loader, stored.configuration(), PolicyChoices.NONE).addAll(stored.choices());
+    }
+
+    /** Likewise from the files as they are now, on top of the policies in force. */
+    static PendingChange forRefresh(PolicyLoader loader, PolicyState state) {
+        PendingChange change = new PendingChange(loader, state.configuration().reloaded(), state.choices());
+        return change.addAll(state.choices());
+    }
+
+    private PendingChange addAll(PolicyChoices earlier) {
+        ResourceTypes types = configuration.resourceTypes();
+        faults.check(configuration::requireSupported);
+        faults.check(() -> PolicyLoader.timeout(configuration.settings()));
+        settings = Optional.of(faults.read(
+                () -> KernelSettings.from(configuration.settings(), types),
+                KernelSettings.from(Settings.EMPTY, types)));
+        for (PluginKind kind : PolicyService.KINDS) {
+            ConfiguredPolicy configured = configured(kind);
+            boolean isKept = earlier.of(kind)
+                    .filter(choice -> choice.configured().equals(configured.asWritten()))
+                    .filter(this::add)
+                    .isPresent();
+            if (!isKept) {
+                add(kind, configured);
+            }
+            if (kind == PluginKind.SCHEDULER) {
+                inheritQueues((isKept ? earlier : choices).queueOwner());
+                queueOwner()
+                        .flatMap(owner -> owner.policy().plan())
+                        .filter(plan -> configuration.protection().appliesAcls())
+                        .ifPresent(plan -> warnOfOpenQueues(plan.root()));
+            }
+        }
+        return this;
+    }
+
+    private ConfiguredPolicy configured(PluginKind kind) {
+        return ConfiguredPolicy.of(kind, configuration.settings(), queueOwner().flatMap(LoadedPolicy::calculatorHint));
+    }
+
+    private void warnOfOpenQueues(QueueSpec queue) {
+        if (queue.terms().administer().equals(AccessList.EVERYONE)) {
+            warn("Every user administers the queue " + queue.path()
+                    + ", and so may see and kill every application in it; name its administrators in the queue file");
+        } else {
+            queue.children().forEach(this::warnOfOpenQueues);
+        }
+    }
+
+    private void add(PluginKind kind, ConfiguredPolicy configured) {
+        loader.catalog()
+                .find(kind, configured.name())
+                .ifPresentOrElse(plugin -> add(plugin, configured.asWritten()), () -> {
+                    String cause = loader.catalog().unknown(kind, configured.name());
+                    faults.add(configured
+                            .setting()
+                            .map(setting -> setting.fault(cause))
+                            .orElse(cause));
+                });
+    }
+
+    /** Adds an earlier choice again, and returns false if its plugin has gone. */
+    boolean add(Choice choice) {
+        PluginId id = choice.plugin();
+        if (!id.isFallback()) {
+            Optional<AvailablePlugin> plugin = findAgain(id);
+            plugin.ifPresent(found -> add(found, choice.configured()));
+            return plugin.isPresent();
+        }
+        String kind = id.kind().label();
+        warn("The kernel's own " + kind + " stands in for one that failed, which is not tried again by itself."
+                + " See: bobbin policy history. To replace it: bobbin policy use " + kind + " NAME");
+        if (id.kind() == PluginKind.SCHEDULER) {
+            load(FallbackScheduler.PLUGIN).ifPresent(policies::add);
+        }
+        choices = choices.with(id, choice.configured());
+        return true;
+    }
+
+    /** Adds one policy; {@code configured} is as in {@link Choice}. */
+    void add(AvailablePlugin plugin, String configured) {
+        load(plugin).ifPresent(policies::add);
+        choices = choices.with(PluginId.of(plugin), configured);
+    }
+
+    /** A scheduler without a file runs on the queues of an earlier one, which must go in with it. */
+    void inheritQueues(Optional<PluginId> owner) {
+        if (!policies.isEmpty() && queueOwner().isEmpty()) {
+            owner.flatMap(this::findAgain)
+                    .flatMap(this::load)
+                    .filter(LoadedPolicy::bringsQueues)
+                    .ifPresent(policy -> policies.add(0, policy));
+        }
+    }
+
+    private Optional<LoadedPolicy> load(AvailablePlugin plugin) {
+        PolicyContext context = new PolicyContext(configuration);
+        try {
+            return Optional.of(loader.load(plugin, context));
+        } catch (ConfigurationException e) {
+            e.faults().forEach(faults::add);
+            failed.add(plugin);
+            return Optional.empty();
+        } finally {
+            warnings.addAll(context.warnings());
+        }
+    }
+
+    /** The very version that was in force, or else the newest of its name. */
+    private Optional<AvailablePlugin> findAgain(PluginId id) {
+        Optional<AvailablePlugin> plugin =
+                id.in(loader.catalog()).or(() -> loader.catalog().find(id.kind(), id.name()));
+        if (plugin.isEmpty()) {
+            warn("The " + id.title() + " was chosen earlier, and is no longer installed.");
+        }
+        return plugin;
+    }
+
+    /**
+     * The policies that have been added.
+     *
+     * @throws ConfigurationException with every fault
+     */
+    List<LoadedPolicy> policies() {
+        faults.throwIfAny();
+        return List.copyOf(policies);
+    }
+
+    /** The same, with the settings if they go in too, as the kernel takes them. */
+    PolicyChange forKernel() {
+        return new PolicyChange(policies().stream().map(LoadedPolicy::policy).toList(), settings);
+    }
+
+    Configuration configuration() {
+        return configuration;
+    }
+
+    PolicyLoader loader() {
+        return loader;
+    }
+
+    /** The scheduler that brings the queues, if one does. */
+    Optional<LoadedPolicy> queueOwner() {
+        return policies.stream().filter(LoadedPolicy::bringsQueues).findFirst();
+    }
+
+    /** The choices as they stand once this is in force. */
+    PolicyChoices choices() {
+        return choices.withQueuesOf(queueOwner().map(LoadedPolicy::id).or(choices::queueOwner));
+    }
+
+    /** Notes that a policy has failed since it was loaded, and returns whether it is one of this change. */
+    boolean blame(PluginKind kind, String name) {
+        return failed.addAll(policies.stream()
+                .filter(policy -> policy.is(kind, name))
+                .map(LoadedPolicy::plugin)
+                .toList());
+    }
+
+    /** A policy that has failed, and that only an earlier choice brought in: the configuration does not ask for it. */
+    Optional<AvailablePlugin> failedEarlierChoice() {
+        return failed.stream()
+                .filter(plugin -> !configured(plugin.kind()).names(plugin))
+                .findFirst();
+    }
+
+    void warn(String message) {
+        warnings.add(message);
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
+import dev.bobbin.host.PluginFailure;
+import dev.bobbin.kernel.policy.PolicyReport.Failure;
+import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.policy.Rehearsal;
+import dev.bobbin.kernel.policy.Snapshot;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Runs copies of a change's policies on a snapshot, beside copies of those in force that it keeps. Each step throws
+ * {@link ConfigurationException} if it hangs, or if a policy of the change fails.
+ */
+final class PolicyRehearsal {
+    /** So that a full cluster has decisions to make too. */
+    private static final double RELEASED_SHARE = 0.1;
+
+    /** Longer than the kernel puts up with a policy that makes no progress. */
+    private static final Duration CHECKED_TIME = Duration.ofSeconds(5);
+
+    private final PendingChange change;
+    private final PolicyLoader loader;
+    private final List<LoadedPolicy> added;
+    private final List<LoadedPolicy> kept;
+    private final Rehearsal rehearsal;
+
+    /** With an empty change, it shows what the policies in force would do. */
+    PolicyRehearsal(PendingChange change, PolicyState state, Snapshot snapshot) {
+        this.change = change;
+        loader = change.loader();
+        added = change.policies();
+        rehearsal = snapshot.rehearse();
+        List<PluginKind> replaced =
+                added.stream().map(policy -> policy.id().kind()).toList();
+        kept = Stream.concat(
+                        state
+                                .choices()
+                                .queueOwner()
+                                .filter(owner -> change.queueOwner().isEmpty())
+                                .stream(),
+                        PolicyService.KINDS.stream()
+                                .filter(kind -> !replaced.contains(kind))
+                                .map(state.choices()::plugin))
+                .distinct()
+                .flatMap(id -> state.policy(id).stream())
+                .toList();
+        for (LoadedPolicy policy : kept) {
+            try {
+                adoptCopy(policy);
+            } catch (ConfigurationException e) {
+                // Its file may be in the middle of an edit. That must not stand in the way of another policy.
+                change.warn("The rehearsal went without " + policy.id().name() + ": " + e.getMessage());
+            }
+        }
+        for (LoadedPolicy policy : added) {
+            try {
+                adoptCopy(policy);
+            } catch (ConfigurationException e) {
+                change.blame(policy.id().kind(), policy.id().name());
+                throw e;
+            }
+        }
+    }
+
+    private void adoptCopy(LoadedPolicy original) {
+        PreparedPolicy copy = loader.copy(original).policy();
+        loader.call(original.id(), "failed when first asked", () -> {
+            try {
+                rehearsal.adopt(copy);
+                return true;
+            } catch (KernelException e) {
+                throw new ConfigurationException("The " + original.id().kind().label() + " " + e.getMessage());
+            }
+        });
+    }
+
+    /** What every change must pass. */
+    void check() {
+        releaseAndRun(CHECKED_TIME);
+    }
+
+    /** Ends some of the containers first. */
+    Rehearsal.Outcome releaseAndRun(Duration time) {
+        step(copy -> {
+            copy.release(RELEASED_SHARE);
+            return true;
+        });
+        return run(time);
+    }
+
+    Rehearsal.Outcome run(Duration time) {
+        Rehearsal.Outcome outcome = step(copy -> copy.run(time));
+        Faults faults = new Faults();
+        for (Failure failure : outcome.failures()) {
+            if (change.blame(failure.kind(), failure.name())) {
+                faults.add("In its rehearsal, the " + failure.kind().label() + " " + failure.name() + " "
+                        + failure.cause());
+            }
+        }
+        faults.throwIfAny();
+        return outcome;
+    }
+
+    /** Any of the policies may be the one that hangs, so a stuck thread counts against them only together. */
+    <T> T step(Function<Rehearsal, T> step) {
+        String owners = Stream.concat(added.stream(), kept.stream())
+                .map(policy -> policy.id().origin())
+                .collect(Collectors.joining(" "));
+        try {
+            return loader.executor().call(owners, loader.timeout(), () -> step.apply(rehearsal));
+        } catch (PluginFailure failure) {
+            String names = (added.isEmpty() ? kept : added)
+                    .stream().map(policy -> "the " + policy.id().title()).collect(Collectors.joining(" with "));
+            throw new ConfigurationException(
+                    "The rehearsal of " + names + (failure.isHang() ? " hung: it " : " ") + failure.getMessage());
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.state.StateFile;
+import dev.bobbin.host.PluginCatalog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Holds the {@link PolicyState}, and keeps its choices in the state directory. Only the holder of the {@link ChangeLock} sets it. */
+final class PolicyStore {
+    private static final Logger LOG = LoggerFactory.getLogger(PolicyStore.class);
+
+    private final PluginCatalog catalog;
+    private final StateFile file;
+    private volatile PolicyState state;
+    private Properties saved;
+    private QueueFiles queueFiles = new QueueFiles(Map.of());
+
+    /** Begins with the choices of the last run. */
+    PolicyStore(PluginCatalog catalog, Configuration configuration) throws IOException {
+        this.catalog = catalog;
+        file = new StateFile(
+                configuration.stateDirectory().resolve("policies.properties"),
+                "The policies in force. Change them with: bobbin policy use",
+                "start with the configured policies");
+        saved = file.read();
+        state = PolicyState.read(configuration, saved);
+    }
+
+    PolicyState state() {
+        return state;
+    }
+
+    Path path() {
+        return file.path();
+    }
+
+    /** Those of the queues in force. */
+    QueueFiles queueFiles() {
+        return queueFiles;
+    }
+
+    /** Returns a warning if the choices could not be saved: a change does not wait for a full disk. */
+    Optional<String> set(PolicyState next) {
+        Optional<PolicyContext> queues = next.queueOwner().map(LoadedPolicy::context);
+        if (!queues.equals(state.queueOwner().map(LoadedPolicy::context))) {
+            queueFiles = new QueueFiles(queues.map(PolicyContext::files).orElse(Map.of()));
+        }
+        state = next.limitedTo(catalog);
+        try {
+            save();
+            return Optional.empty();
+        } catch (IOException e) {
+            LOG.warn("{}", e.getMessage());
+            return Optional.ofNullable(e.getMessage());
+        }
+    }
+
+    /** For what has changed without a swap: a policy that the kernel dropped, or a plugin that has gone. */
+    void set(PolicyChoices choices, RollbackChain rollbacks) {
+        set(state.with(choices, rollbacks, List.of()));
+    }
+
+    /** Writes the choices, unless the file has them. Any thread may. */
+    synchronized void save() throws IOException {
+        Properties current = state.toProperties();
+        if (!current.equals(saved)) {
+            try {
+                file.write(current);
+            } catch (IOException e) {
+                throw new IOException("Cannot save the choice of policies in " + path() + ": " + e.getMessage(), e);
+            }
+            saved = current;
+        }
+    }
+}

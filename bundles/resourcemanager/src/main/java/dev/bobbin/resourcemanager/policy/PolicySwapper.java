@@ -1,0 +1,217 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.host.PluginHost;
+import dev.bobbin.kernel.LoopReport;
+import dev.bobbin.kernel.policy.PolicyChange;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
+import dev.bobbin.kernel.policy.PolicyReport.Failure;
+import dev.bobbin.kernel.policy.Snapshot;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
+import dev.bobbin.resourcemanager.history.PolicyHistory;
+import dev.bobbin.resourcemanager.policy.RollbackChain.Target;
+import dev.bobbin.resourcemanager.service.PolicySwap;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts changes in force in the kernel, and then in the store and the history. The caller holds the {@link ChangeLock}. */
+final class PolicySwapper {
+    private static final Logger LOG = LoggerFactory.getLogger(PolicySwapper.class);
+    private static final int MAX_ABANDONED_PLUGIN_CALLS = 16;
+
+    /** A policy in force has failed while a change was prepared, which might therefore bring it back. */
+    static final class StaleChangeException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private final PluginHost host;
+    private final ClusterLoop cluster;
+    private final PolicyStore store;
+    private final PolicyHistory history;
+    private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
+
+    PolicySwapper(PluginHost host, ClusterLoop cluster, PolicyStore store, PolicyHistory history) {
+        this.host = host;
+        this.cluster = cluster;
+        this.store = store;
+        this.history = history;
+    }
+
+    /** What the kernel has reported, on its own thread, and the store does not reflect yet. */
+    Queue<Failure> failures() {
+        return failures;
+    }
+
+    PolicyLoader loader() {
+        return new PolicyLoader(
+                host,
+                host.executor(),
+                PolicyLoader.timeout(store.state().configuration().settings()));
+    }
+
+    PendingChange newChange() {
+        return new PendingChange(loader(), store.state());
+    }
+
+    /** A plugin that may be tried. */
+    AvailablePlugin find(PluginKind kind, String name) {
+        AvailablePlugin plugin = host.find(kind, name)
+                .orElseThrow(() -> new PluginException(PluginException.Fault.UNKNOWN, host.unknown(kind, name)));
+        if (!plugin.isBuiltIn()) {
+            refuseIfThreadsAreStuck();
+        }
+        return plugin;
+    }
+
+    /** Throws {@link ConfigurationException} once so many are that no unproven code should run. */
+    void refuseIfThreadsAreStuck() {
+        int writers = cluster.load().abandonedThreads();
+        int calls = host.executor().abandoned();
+        if (writers >= LoopReport.MAX_ABANDONED || calls >= MAX_ABANDONED_PLUGIN_CALLS) {
+            throw new ConfigurationException((writers + calls) + " threads are stuck in plugins, so no installed"
+                    + " plugin is tried before the ResourceManager restarts. Built-in ones and rollbacks still work.");
+        }
+    }
+
+    /**
+     * Rehearses a change, and makes it between two scheduling rounds.
+     *
+     * @return a swap for each kind in it
+     * @throws ConfigurationException with every fault; the kernel is then as it was
+     */
+    List<PolicySwap> apply(PendingChange change, Action action, ChangeRequest request) {
+        PolicyChange prepared = change.forKernel();
+        PolicyState before = store.state();
+        AtomicReference<Snapshot> snapshot = new AtomicReference<>();
+        Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
+        new PolicyRehearsal(change, before, Objects.requireNonNull(snapshot.get())).check();
+        Duration pause = Collections.max(List.of(copying, commit(change, prepared)));
+
+        PolicyChoices choices = change.choices();
+        PolicyState next = before.with(choices, before.rollbacks().after(before.choices(), choices), change.policies());
+        store.set(
+                        prepared.settings().isPresent()
+                                ? next.with(change.configuration())
+                                : next.keepingCalculatorOf(before))
+                .ifPresent(change::warn);
+        Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
+        for (LoadedPolicy policy : change.policies()) {
+            PluginKind kind = policy.id().kind();
+            swaps.put(
+                    kind,
+                    new PolicySwap(
+                            policy.plugin(), before.choices().plugin(kind).name(), pause, change.warnings()));
+        }
+        record(before.choices(), swaps.keySet(), action, request, pause);
+        return List.copyOf(swaps.values());
+    }
+
+    /** Returns the pause. A policy may pass its rehearsal and still fail here. */
+    private Duration commit(PendingChange change, PolicyChange prepared) {
+        try {
+            return cluster.longestStallDuring(() -> cluster.run(kernel -> {
+                if (failures.stream().anyMatch(failure -> !failure.isQueuePlan())) {
+                    throw new StaleChangeException();
+                }
+                kernel.policies().apply(prepared);
+            }));
+        } catch (PolicyRefusedException e) {
+            change.blame(e.kind(), e.name());
+            throw new ConfigurationException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A refresh or a reload gets one line, unless it replaces policies. */
+    private void record(
+            PolicyChoices before, Set<PluginKind> kinds, Action action, ChangeRequest request, Duration pause) {
+        PolicyChoices now = store.state().choices();
+        List<PluginKind> shown = kinds.stream()
+                .filter(kind -> action != Action.REFRESH || !before.plugin(kind).equals(now.plugin(kind)))
+                .toList();
+        if (shown.isEmpty()) {
+            history.add(PolicyEvent.replacement(action, Subject.NONE, Subject.NONE, request, pause));
+        }
+        for (PluginKind kind : shown) {
+            PluginId policy = now.plugin(kind);
+            // With the same scheduler on another's queues, it is their owner that has changed.
+            boolean isOfQueues = kind == PluginKind.SCHEDULER
+                    && before.plugin(kind).equals(policy)
+                    && (action == Action.RELOAD || action == Action.UPGRADE);
+            PluginId subject = now.queueOwner().filter(owner -> isOfQueues).orElse(policy);
+            PluginId previous = before.queueOwner().filter(owner -> isOfQueues).orElse(before.plugin(kind));
+            history.add(PolicyEvent.replacement(
+                    action,
+                    subject.subject(),
+                    action == Action.START ? Subject.NONE : previous.subject(),
+                    request,
+                    pause));
+            LOG.info("The {} is now {} ({})", kind.label(), policy.name(), policy.origin());
+        }
+    }
+
+    /**
+     * Returns to earlier policies without a rehearsal, since the kernel has nothing better meanwhile.
+     *
+     * @return the pause
+     * @throws ConfigurationException if they cannot be had
+     */
+    Duration restore(Target target) {
+        PolicyState before = store.state();
+        Optional<PluginId> queues = before.choices().queueOwner();
+        List<LoadedPolicy> policies = target.plugins()
+                .filter(id -> id.equals(target.policy()) || !queues.equals(target.queueOwner()))
+                .map(id -> reload(id, before))
+                .toList();
+        PolicyChange change =
+                new PolicyChange(policies.stream().map(LoadedPolicy::policy).toList(), Optional.empty());
+        Duration pause;
+        try {
+            pause = cluster.longestStallDuring(
+                    () -> cluster.run(kernel -> kernel.policies().apply(change)));
+        } catch (PolicyRefusedException e) {
+            throw new ConfigurationException(String.valueOf(e.getMessage()));
+        }
+        PolicyChoices choices = before.choices()
+                .with(target.policy())
+                .withQueuesOf(target.queueOwner().or(() -> queues));
+        store.set(before.with(choices, before.rollbacks().without(target::equals), policies)
+                .keepingCalculatorOf(before));
+        return pause;
+    }
+
+    /** A new instance, from the files as they were last read if that was since the last refresh; failing that, the old instance. */
+    private LoadedPolicy reload(PluginId id, PolicyState state) {
+        Optional<LoadedPolicy> earlier = state.policy(id);
+        Optional<LoadedPolicy> recent =
+                earlier.filter(policy -> policy.context().configuration().equals(state.configuration()));
+        AvailablePlugin plugin = recent.map(LoadedPolicy::plugin)
+                .or(() -> id.in(host))
+                .orElseThrow(() -> new ConfigurationException(id.name() + " is no longer installed"));
+        try {
+            return loader().load(
+                            plugin,
+                            recent.map(LoadedPolicy::context)
+                                    .orElseGet(() -> new PolicyContext(state.configuration())));
+        } catch (ConfigurationException e) {
+            return earlier.orElseThrow(() -> e);
+        }
+    }
+}

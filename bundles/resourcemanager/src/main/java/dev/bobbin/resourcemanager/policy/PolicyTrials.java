@@ -1,0 +1,56 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.resourcemanager.service.RefreshPreview;
+import dev.bobbin.resourcemanager.service.SwapPreview;
+import java.util.Optional;
+
+/** Dry runs and shadows. They run one at a time, on snapshots, and need no {@link ChangeLock}. */
+final class PolicyTrials {
+    private final ClusterLoop cluster;
+    private final PolicyStore store;
+    private final PolicySwapper swapper;
+    private volatile Optional<ShadowRun> shadow = Optional.empty();
+
+    PolicyTrials(ClusterLoop cluster, PolicyStore store, PolicySwapper swapper) {
+        this.cluster = cluster;
+        this.store = store;
+        this.swapper = swapper;
+    }
+
+    synchronized SwapPreview previewUse(PluginKind kind, String name) {
+        AvailablePlugin candidate = swapper.find(kind, name);
+        return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofSwap(candidate);
+    }
+
+    synchronized RefreshPreview previewRefresh() {
+        return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofRefresh();
+    }
+
+    synchronized ShadowRun startShadow(PluginKind kind, String name) {
+        AvailablePlugin candidate = swapper.find(kind, name);
+        ShadowRun next = ShadowRun.start(
+                PluginId.of(candidate),
+                () -> new ShadowComparison(swapper.loader(), store.state(), cluster.snapshot()).with(candidate));
+        close();
+        shadow = Optional.of(next);
+        return next;
+    }
+
+    ShadowRun latestShadow() {
+        return shadow.orElseThrow(() -> new PluginException(
+                PluginException.Fault.UNKNOWN,
+                "No policy has been shadowed since the start. Run: bobbin policy shadow KIND NAME"));
+    }
+
+    boolean isShadow(PluginId plugin) {
+        return shadow.filter(latest -> latest.runs(plugin)).isPresent();
+    }
+
+    void close() {
+        shadow.ifPresent(ShadowRun::stop);
+    }
+}
