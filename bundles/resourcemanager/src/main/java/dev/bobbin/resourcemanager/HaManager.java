@@ -62,7 +62,10 @@ final class HaManager implements Daemon.Running, Standing, FailoverController.Ma
         web = parts.add(ports.web().bind(configuration, identities));
         web.standBy(this);
         station = parts.add(ports.rpc()
-                .open(configuration, Optional.of(new ManualFailover(controller, configuration, identities))));
+                .open(
+                        configuration,
+                        identities,
+                        Optional.of(new ManualFailover(controller, configuration, identities))));
         parts.add(controller);
     }
 

@@ -35,7 +35,7 @@ public final class StandaloneManager implements Daemon.Running {
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
-        Station station = parts.add(ports.rpc().open(configuration, Optional.empty()));
+        Station station = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
         term = parts.add(Term.begin(ports.plugins(), configuration, station, store, warnings));
         parts.add(ports.web().bind(configuration, identities))
                 .serve(term.manager(), new Standing.Alone(recovers ? "SQLite" : "none"));

@@ -9,8 +9,11 @@ public interface Identities {
     /** A browser or a client that has proved who it is, and the proof of the server's identity to send back. */
     record Negotiated(String user, String reply) {}
 
-    /** A user with the groups from Hadoop's group mapping. */
+    /** A user with the groups from Hadoop's group mapping, the primary one first. One whom it does not know has none. */
     User user(String name);
+
+    /** Has groups looked up afresh from now on. */
+    default void forgetGroups() {}
 
     /** The user who runs the daemon, and is always an administrator. */
     String daemonUser();

@@ -4,18 +4,23 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.hadoop.client.files.LogArchive;
 import dev.bobbin.hadoop.rm.calls.Auditor;
+import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.calls.SettingsInForce;
 import dev.bobbin.hadoop.rm.client.ApplicationMessages;
-import dev.bobbin.hadoop.rm.client.ClientService;
-import dev.bobbin.hadoop.rm.client.Intake;
+import dev.bobbin.hadoop.rm.client.ClientRpc;
+import dev.bobbin.hadoop.rm.client.DelegationCalls;
+import dev.bobbin.hadoop.rm.client.FormReader;
 import dev.bobbin.hadoop.rm.master.MasterRpc;
 import dev.bobbin.hadoop.rm.master.MasterSessions;
 import dev.bobbin.hadoop.rm.master.RpcMasterContainers;
@@ -27,13 +32,13 @@ import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
 import dev.bobbin.hadoop.rm.tracker.HadoopNodeLookups;
 import dev.bobbin.hadoop.rm.tracker.TrackerRpc;
-import dev.bobbin.hadoop.security.Callers;
 import dev.bobbin.hadoop.security.ProxyUserRules;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelEditor;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.master.MasterLauncher;
@@ -42,8 +47,10 @@ import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.NodeService;
 import dev.bobbin.resourcemanager.service.RefreshService;
+import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
@@ -65,18 +72,19 @@ import org.apache.hadoop.yarn.server.api.ResourceTrackerPB;
 final class ActiveServers implements ResourceManagerProtocols.Servers {
     private final Configuration configuration;
     private final YarnConfiguration hadoop;
-    private final Intake intake;
+    private final ClientServices clients;
     private final List<RpcServer> servers = new ArrayList<>();
     private final ClusterLoop kernel;
     private final ApplicationStore archive;
     private final Deque<Runnable> closers;
-    private final Callers callers;
+    private final Identities identities;
     private final Membership membership;
     private final ResourceCodec resources;
 
     /** Whatever it opens goes into {@code closers}, for the caller to run if it throws. */
     ActiveServers(
             Configuration configuration,
+            Identities identities,
             ClusterLoop kernel,
             ApplicationStore archive,
             InstantSource clock,
@@ -94,7 +102,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         long cluster = kernel.call(k -> k.reports().cluster().startedAt());
         resources = new ResourceCodec(() -> inForce.get().resourceTypes());
         Messages messages = new Messages(resources);
-        callers = new Callers(hadoop, () -> inForce.get().aclsEnabled());
+        this.identities = identities;
         membership = new Membership(kernel, archive, configuration, new HadoopNodeLookups(settings, hadoop));
 
         Runnable resume = archive.load();
@@ -106,10 +114,11 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         secure.ifPresent(mode -> closers.push(mode::close));
         Optional<DelegationTokenRenewer> renewer = secure.map(mode -> startRenewer(timing));
         Optional<ClientTokens> clientTokens = secure.map(SecureMode::clients);
-        intake = new Intake(kernel, archive, messages, configuration, renewer);
+        clients = clientServices(submission -> renewer.ifPresent(started -> started.verify(submission)));
         ApplicationMessages reports =
                 new ApplicationMessages(resources, secrets, clientTokens, Links.of(configuration), clock);
-        ClientService clients = new ClientService(kernel, archive, callers, intake, reports, configuration, secure);
+        CallTable clientCalls = new ClientRpc(clients, reports).calls();
+        secure.ifPresent(mode -> new DelegationCalls(mode.delegation(), archive).addTo(clientCalls));
         MasterRpc masters = new MasterRpc(new MasterRegistry(kernel, archive), attempts, messages, clientTokens);
         Consumer<ApplicationId> keepAlive = id -> renewer.ifPresent(started -> started.keepAlive(id));
         NodeService nodes = new NodeRegistry(kernel, archive, membership, settings, inForce::get, keepAlive);
@@ -124,7 +133,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
                 configuration,
                 hadoop,
                 Endpoint.CLIENT,
-                service(ApplicationClientProtocolPB.class, clients.calls(), YarnConfiguration.RM_CLIENT_THREAD_COUNT),
+                service(ApplicationClientProtocolPB.class, clientCalls, YarnConfiguration.RM_CLIENT_THREAD_COUNT),
                 secure.map(SecureMode::delegation).orElse(null)));
         servers.add(RpcServer.tokenOnly(
                 configuration.bindAddress(Endpoint.MASTER),
@@ -158,6 +167,12 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         return renewer;
     }
 
+    private ClientServices clientServices(Consumer<Submission> tokenCheck) {
+        Components parts = new Components();
+        closers.push(parts::close);
+        return ClientServiceFactory.create(configuration, kernel, archive, identities, tokenCheck, parts);
+    }
+
     private RpcServer.Service service(Class<?> protocol, BlockingService calls, String handlersKey) {
         return new RpcServer.Service(protocol, calls, RpcServer.handlers(configuration, handlersKey, 16));
     }
@@ -166,7 +181,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
         return new AdminRpc(
                         kernel,
                         archive,
-                        callers,
+                        identities,
                         refresher,
                         new LabelAdminRpc(new LabelEditor(kernel, labels, archive)),
                         new NodeAdminRpc(membership, new Messages(resources)),
@@ -202,7 +217,17 @@ final class ActiveServers implements ResourceManagerProtocols.Servers {
 
     @Override
     public void submit(SubmissionForm form, User user) {
-        HadoopContext.run(() -> intake.submit(form, user));
+        Requester requester = new Requester(user.name(), Requester.Channel.HTTP, "", user.name());
+        clients.control()
+                .submit(
+                        requester,
+                        form.id(),
+                        owner -> HadoopContext.call(() -> new FormReader(resources).read(form, owner)));
+    }
+
+    @Override
+    public ClientServices clients() {
+        return clients;
     }
 
     @Override

@@ -3,9 +3,10 @@ package dev.bobbin.hadoop.rm;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.hadoop.rm.calls.Auditor;
 import dev.bobbin.hadoop.rm.calls.CallTable;
-import dev.bobbin.hadoop.security.Callers;
+import dev.bobbin.hadoop.rm.calls.RpcCaller;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
@@ -45,7 +46,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Updat
 record AdminRpc(
         ClusterLoop kernel,
         ApplicationStore archive,
-        Callers callers,
+        Identities identities,
         RefreshService refresher,
         LabelAdminRpc labels,
         NodeAdminRpc nodes,
@@ -89,7 +90,7 @@ record AdminRpc(
                         refresh(
                                 "the queues",
                                 () -> refresher.refresh(
-                                        ChangeRequest.by(callers.current().name())),
+                                        ChangeRequest.by(RpcCaller.requester().name())),
                                 RefreshQueuesResponseProto.getDefaultInstance()))
                 .on(
                         RefreshAdminAclsRequestProto.class,
@@ -107,7 +108,7 @@ record AdminRpc(
                         RefreshUserToGroupsMappingsRequestProto.class,
                         refresh(
                                 "the users' groups",
-                                callers::forgetGroups,
+                                identities::forgetGroups,
                                 RefreshUserToGroupsMappingsResponseProto.getDefaultInstance()));
     }
 
@@ -120,7 +121,7 @@ record AdminRpc(
 
     private <R> CallTable.Handler<R> guarded(String event, CallTable.Handler<R> handler) {
         return audit.of(event, request -> "", request -> {
-            User caller = callers.current();
+            User caller = identities.user(RpcCaller.requester().name());
             if (!caller.name().equals(daemonUser)
                     && !kernel.call(k -> k.access().isAdministrator(caller))) {
                 throw new KernelException(
@@ -143,7 +144,7 @@ record AdminRpc(
             throw new YarnException("The request names no user");
         }
         return GetGroupsForUserResponseProto.newBuilder()
-                .addAllGroups(callers.groupsOf(request.getUser()))
+                .addAllGroups(identities.user(request.getUser()).groups())
                 .build();
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
@@ -33,13 +34,15 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
     }
 
     @Override
-    public Station open(Configuration configuration, Optional<FailoverService> failover) throws IOException {
+    public Station open(Configuration configuration, Identities identities, Optional<FailoverService> failover)
+            throws IOException {
         return new RpcStation(
                 HadoopContext.call(() -> new AdminPort(configuration, HadoopSettings.of(configuration), failover)),
+                identities,
                 clock);
     }
 
-    private record RpcStation(AdminPort admin, InstantSource clock) implements Station {
+    private record RpcStation(AdminPort admin, Identities identities, InstantSource clock) implements Station {
         @Override
         public Servers activate(
                 Configuration configuration,
@@ -51,7 +54,8 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
             Deque<Runnable> closers = new ArrayDeque<>();
             try {
                 return HadoopContext.call(() -> {
-                    ActiveServers servers = new ActiveServers(configuration, kernel, archive, clock, closers);
+                    ActiveServers servers =
+                            new ActiveServers(configuration, identities, kernel, archive, clock, closers);
                     closers.push(admin::standBy);
                     admin.activate(servers.administration(admin, labels, refresher));
                     return servers;

@@ -7,6 +7,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.hadoop.security.HadoopLoginService;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
@@ -69,7 +70,10 @@ final class ServedCluster implements AutoCloseable {
                 new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock)));
         try {
             var station = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
-                    .open(configuration, Optional.empty()));
+                    .open(
+                            configuration,
+                            new HadoopLoginService().logIn(configuration, Endpoint.WEB),
+                            Optional.empty()));
             ClusterLoop fenced = new FencedLoop(kernel, store);
             closing(station.activate(
                     configuration,

@@ -14,15 +14,21 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.osgi.service.component.annotations.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Logs daemons in, and maps users, as Hadoop's settings say. */
 @Component
 public final class HadoopLoginService implements LoginService {
+    private static final Logger LOG = LoggerFactory.getLogger(HadoopLoginService.class);
+
     @Override
     public Identities logIn(Configuration configuration, Endpoint web) throws IOException {
         Settings settings = configuration.settings();
@@ -40,7 +46,7 @@ public final class HadoopLoginService implements LoginService {
                             .filter(type -> !type.equalsIgnoreCase("simple"))
                             .isPresent();
             return new HadoopIdentities(
-                    new Callers(hadoop, () -> true),
+                    new Groups(hadoop),
                     UserGroupInformation.getLoginUser().getShortUserName(),
                     web == Endpoint.WEB ? ProxyUserRules.ofManager() : ProxyUserRules.ofNode(hadoop),
                     negotiates ? Optional.of(Spnego.of(configuration, web)) : Optional.empty());
@@ -78,11 +84,25 @@ public final class HadoopLoginService implements LoginService {
     }
 
     private record HadoopIdentities(
-            Callers callers, String daemonUser, ProxyUserRules proxyUsers, Optional<Spnego> spnego)
+            Groups groups, String daemonUser, ProxyUserRules proxyUsers, Optional<Spnego> spnego)
             implements Identities {
         @Override
         public User user(String name) {
-            return new User(name, HadoopContext.call(() -> callers.groupsOf(name)));
+            try {
+                return new User(name, List.copyOf(HadoopContext.call(() -> groups.getGroupsSet(name))));
+            } catch (IOException e) {
+                LOG.debug("The user {} has no groups", name, e);
+                return User.named(name);
+            }
+        }
+
+        /** Also in the mapping by which Hadoop checks proxy users. */
+        @Override
+        public void forgetGroups() {
+            HadoopContext.run(() -> {
+                groups.refresh();
+                Groups.getUserToGroupsMappingService().refresh();
+            });
         }
 
         @Override

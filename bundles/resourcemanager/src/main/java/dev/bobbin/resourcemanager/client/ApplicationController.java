@@ -47,12 +47,12 @@ record ApplicationController(
     }
 
     @Override
-    public void failAttempt(Requester requester, AttemptId id, String diagnostics) {
+    public void failAttempt(Requester requester, AttemptId id) {
         change(
                 requester,
                 requester.event("fail", id),
                 id.application(),
-                (clients, before) -> clients.failAttempt(id, diagnostics));
+                (clients, before) -> clients.failAttempt(id, "Failed by " + requester.describe()));
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.RefreshService;
@@ -15,7 +17,8 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface ResourceManagerProtocols {
     /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
-    Station open(Configuration configuration, Optional<FailoverService> failover) throws IOException;
+    Station open(Configuration configuration, Identities identities, Optional<FailoverService> failover)
+            throws IOException;
 
     /** A ResourceManager's place on the network, through all of its terms as the active one. */
     interface Station extends AutoCloseable {
@@ -34,6 +37,8 @@ public interface ResourceManagerProtocols {
 
     /** Running servers. */
     interface Servers extends Frontage, AutoCloseable {
+        ClientServices clients();
+
         @Override
         void close();
     }

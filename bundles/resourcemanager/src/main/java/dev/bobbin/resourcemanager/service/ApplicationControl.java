@@ -34,7 +34,7 @@ public interface ApplicationControl {
     ApplicationReport kill(Requester requester, ApplicationId id, String diagnostics);
 
     /** The application is retried if its limit allows. */
-    void failAttempt(Requester requester, AttemptId id, String diagnostics);
+    void failAttempt(Requester requester, AttemptId id);
 
     ApplicationReport move(Requester requester, ApplicationId id, String queue);
 

@@ -19,6 +19,11 @@ public record Requester(String name, Channel channel, String address, String aud
         ADMIN_TOKEN
     }
 
+    /** For diagnostics. */
+    public String describe() {
+        return "user " + name + " at " + address;
+    }
+
     /** The request as the audit log has it. */
     public AuditLog.Event event(String operation, Object target) {
         return new AuditLog.Event(auditName, address, operation, target.toString());

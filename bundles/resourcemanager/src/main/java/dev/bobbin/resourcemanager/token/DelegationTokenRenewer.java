@@ -69,10 +69,16 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
     /**
      * Renews a submission's tokens once, so that one which cannot be kept alive is refused now and not a day later.
      *
-     * @throws IOException if they cannot be read
+     * @throws KernelException if one cannot be read or renewed
      */
-    public void verify(Submission submission) throws IOException {
-        for (Renewable token : tokens.of(submission)) {
+    public void verify(Submission submission) {
+        List<Renewable> renewable;
+        try {
+            renewable = tokens.of(submission);
+        } catch (IOException e) {
+            throw new KernelException(KernelException.Fault.INVALID_REQUEST, String.valueOf(e.getMessage()));
+        }
+        for (Renewable token : renewable) {
             try {
                 token.renew();
             } catch (IOException e) {

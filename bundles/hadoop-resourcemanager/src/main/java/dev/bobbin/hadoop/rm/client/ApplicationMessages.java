@@ -1,6 +1,5 @@
 package dev.bobbin.hadoop.rm.client;
 
-import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ContainerReport;
@@ -15,6 +14,7 @@ import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.resourcemanager.service.Requester;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -36,9 +36,7 @@ import org.apache.hadoop.yarn.proto.YarnProtos.YarnApplicationAttemptStateProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.YarnApplicationStateProto;
 import org.apache.hadoop.yarn.util.Times;
 
-/**
- * Writes the reports on applications, attempts and containers.
- */
+/** Writes the reports on applications, attempts and containers. */
 public record ApplicationMessages(
         ResourceCodec resources,
         MasterSecrets secrets,
@@ -47,14 +45,10 @@ public record ApplicationMessages(
         InstantSource clock) {
     private static final String UNAVAILABLE = "N/A";
 
-    static YarnApplicationStateProto state(ApplicationReport application) {
-        return YarnApplicationStateProto.valueOf(application.state().name());
-    }
-
-    ApplicationReportProto application(VisibleApplication sighting, User caller) {
-        ApplicationReport application = sighting.application();
+    ApplicationReportProto application(VisibleApplication visible, Requester caller) {
+        ApplicationReport application = visible.application();
         ApplicationReportProto whole = application(application, caller.name());
-        if (!sighting.isViewable()) {
+        if (!visible.isViewable()) {
             return masked(whole);
         }
         return clientTokens
@@ -104,7 +98,8 @@ public record ApplicationMessages(
                 .addAllApplicationTags(application.tags())
                 .setPriority(Messages.priority(application.priority()))
                 .setUnmanagedApplication(application.isUnmanaged())
-                .setYarnApplicationState(state(application))
+                .setYarnApplicationState(
+                        YarnApplicationStateProto.valueOf(application.state().name()))
                 .setFinalApplicationStatus(FinalApplicationStatusProto.valueOf("APP_" + application.finalStatus()))
                 .setProgress(application.progress())
                 .setDiagnostics(application.diagnostics())

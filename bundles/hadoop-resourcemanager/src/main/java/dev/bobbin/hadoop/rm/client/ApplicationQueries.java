@@ -1,20 +1,17 @@
 package dev.bobbin.hadoop.rm.client;
 
-import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.api.cluster.AttemptId;
-import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.api.queue.User;
-import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.VisibleApplication;
+import dev.bobbin.hadoop.rm.calls.CallTable;
+import dev.bobbin.hadoop.rm.calls.RpcCaller;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ApplicationFilter;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.Requester;
 import java.util.List;
-import java.util.stream.Stream;
-import org.apache.hadoop.yarn.exceptions.ContainerNotFoundException;
-import org.apache.hadoop.yarn.exceptions.YarnException;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ApplicationsRequestScopeProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.YarnApplicationStateProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetApplicationAttemptReportRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetApplicationAttemptReportResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetApplicationAttemptsRequestProto;
@@ -28,79 +25,88 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainerReportResponse
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainersRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainersResponseProto;
 
-/**
- * The calls that report on applications, attempts and containers.
- *
- * @param listsOnlyViewable whether lists leave out what the caller may not view, whatever scope it asks for
- */
-record ApplicationQueries(ClusterLoop kernel, Guard guard, ApplicationMessages messages, boolean listsOnlyViewable) {
-    GetApplicationReportResponseProto application(GetApplicationReportRequestProto request) {
-        ApplicationId id = Ids.of(request.getApplicationId());
-        User caller = guard.callers().current();
-        VisibleApplication sighting =
-                new Listings(kernel).application(id, guard.callers().subject()).orElseThrow(() -> Lookups.unknown(id));
+/** The calls that report on applications, attempts and containers. */
+record ApplicationQueries(ApplicationReports reports, ApplicationMessages messages) {
+    void addTo(CallTable table) {
+        table.on(GetApplicationReportRequestProto.class, this::application)
+                .onList(GetApplicationsRequestProto.class, this::applications)
+                .on(GetApplicationAttemptReportRequestProto.class, this::attempt)
+                .on(GetApplicationAttemptsRequestProto.class, this::attempts)
+                .on(GetContainerReportRequestProto.class, this::container)
+                .onList(GetContainersRequestProto.class, this::containers);
+    }
+
+    private GetApplicationReportResponseProto application(GetApplicationReportRequestProto request) {
+        Requester requester = RpcCaller.requester();
+        VisibleApplication application = reports.application(requester, Ids.of(request.getApplicationId()));
         return GetApplicationReportResponseProto.newBuilder()
-                .setApplicationReport(messages.application(sighting, caller))
+                .setApplicationReport(messages.application(application, requester))
                 .build();
     }
 
-    GetApplicationsResponseProto applications(GetApplicationsRequestProto request) {
-        User caller = guard.callers().current();
-        ApplicationFilter filter = new ApplicationFilter(request, caller.name());
-        boolean listsAll = !listsOnlyViewable && request.getScope() != ApplicationsRequestScopeProto.VIEWABLE;
-        Listings listings = new Listings(kernel);
-        Stream<VisibleApplication> wanted = listings.applications(
-                        guard.callers().subject())
-                .filter(sighting -> (listsAll || sighting.isViewable()) && filter.test(sighting.application()))
-                .limit(filter.limit());
+    private GetApplicationsResponseProto applications(GetApplicationsRequestProto request) {
+        Requester requester = RpcCaller.requester();
         return GetApplicationsResponseProto.newBuilder()
-                .addAllApplications(listings.explained(wanted)
-                        .map(sighting -> messages.application(sighting, caller))
+                .addAllApplications(reports.list(requester, filter(request, requester))
+                        .map(application -> messages.application(application, requester))
                         .toList())
                 .build();
     }
 
-    GetApplicationAttemptReportResponseProto attempt(GetApplicationAttemptReportRequestProto request) {
-        AttemptId id = Ids.of(request.getApplicationAttemptId());
+    private static ApplicationFilter filter(GetApplicationsRequestProto request, Requester requester) {
+        ApplicationFilter scope = switch (request.getScope()) {
+            case ALL -> ApplicationFilter.ALL;
+            case VIEWABLE -> ApplicationFilter.ALL.onlyViewable();
+            case OWN -> ApplicationFilter.ALL.users(List.of(requester.name()));
+        };
+        return scope.types(request.getApplicationTypesList())
+                .states(request.getApplicationStatesList().stream()
+                        .map(YarnApplicationStateProto::name)
+                        .toList())
+                .users(request.getUsersList())
+                .names(request.hasName() ? List.of(request.getName()) : List.of())
+                .anyOf(
+                        request.getQueuesList(),
+                        (application, queue) -> QueueQueries.isNamed(application.queue(), queue))
+                .anyOf(
+                        request.getApplicationTagsList(),
+                        (application, tag) -> application.tags().contains(tag))
+                .between(
+                        ApplicationReport::submittedAt,
+                        request.getStartBegin(),
+                        request.hasStartEnd() ? request.getStartEnd() : Long.MAX_VALUE)
+                .between(
+                        ApplicationReport::finishedAt,
+                        request.getFinishBegin(),
+                        request.hasFinishEnd() ? request.getFinishEnd() : Long.MAX_VALUE)
+                .first(request.hasLimit() ? Math.max(0, request.getLimit()) : Long.MAX_VALUE);
+    }
+
+    private GetApplicationAttemptReportResponseProto attempt(GetApplicationAttemptReportRequestProto request) {
+        AttemptReport attempt = reports.attempt(RpcCaller.requester(), Ids.of(request.getApplicationAttemptId()));
         return GetApplicationAttemptReportResponseProto.newBuilder()
-                .setApplicationAttemptReport(
-                        messages.attempt(guard.view(id.application(), k -> Lookups.attempt(k, id))))
+                .setApplicationAttemptReport(messages.attempt(attempt))
                 .build();
     }
 
-    GetApplicationAttemptsResponseProto attempts(GetApplicationAttemptsRequestProto request) {
-        ApplicationId id = Ids.of(request.getApplicationId());
-        List<AttemptReport> attempts = guard.view(
-                id, k -> k.reports().attempts(Lookups.application(k, id).id()));
+    private GetApplicationAttemptsResponseProto attempts(GetApplicationAttemptsRequestProto request) {
+        List<AttemptReport> attempts = reports.attempts(RpcCaller.requester(), Ids.of(request.getApplicationId()));
         return GetApplicationAttemptsResponseProto.newBuilder()
                 .addAllApplicationAttempts(
                         attempts.stream().map(messages::attempt).toList())
                 .build();
     }
 
-    GetContainerReportResponseProto container(GetContainerReportRequestProto request) throws YarnException {
-        ContainerId id = Ids.of(request.getContainerId());
-        List<ContainerReport> containers = guard.view(id.application(), k -> {
-            Lookups.attempt(k, id.attempt());
-            return k.reports().containers(id.application());
-        });
-        ContainerReport container = containers.stream()
-                .filter(candidate -> candidate.grant().id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> new ContainerNotFoundException("The container " + id + " is unknown, or has ended"));
+    private GetContainerReportResponseProto container(GetContainerReportRequestProto request) {
+        ContainerReport container = reports.container(RpcCaller.requester(), Ids.of(request.getContainerId()));
         return GetContainerReportResponseProto.newBuilder()
                 .setContainerReport(messages.container(container))
                 .build();
     }
 
-    /** The live attempt holds all of the application's containers, those that it inherited too. */
-    GetContainersResponseProto containers(GetContainersRequestProto request) {
-        AttemptId id = Ids.of(request.getApplicationAttemptId());
-        List<ContainerReport> containers = guard.view(
-                id.application(),
-                k -> Lookups.attempt(k, id).state().isFinal()
-                        ? List.of()
-                        : k.reports().containers(id.application()));
+    private GetContainersResponseProto containers(GetContainersRequestProto request) {
+        List<ContainerReport> containers =
+                reports.containers(RpcCaller.requester(), Ids.of(request.getApplicationAttemptId()));
         return GetContainersResponseProto.newBuilder()
                 .addAllContainers(containers.stream().map(messages::container).toList())
                 .build();

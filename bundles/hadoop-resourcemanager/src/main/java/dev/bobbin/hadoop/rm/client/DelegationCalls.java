@@ -22,13 +22,13 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.security.client.RMDelegationTokenIdentifier;
 
 /** The calls that issue, renew and cancel delegation tokens. Each change is durable before it is answered. */
-record DelegationCalls(DelegationSecrets secrets, ApplicationStore archive) {
+public record DelegationCalls(DelegationSecrets secrets, ApplicationStore archive) {
     private static final int MOST_TOKENS =
             (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 16_384);
     private static final int LONGEST_RENEWER = 1024;
 
-    CallTable addTo(CallTable table) {
-        return table.on(GetDelegationTokenRequestProto.class, this::issue)
+    public void addTo(CallTable table) {
+        table.on(GetDelegationTokenRequestProto.class, this::issue)
                 .on(RenewDelegationTokenRequestProto.class, this::renew)
                 .on(CancelDelegationTokenRequestProto.class, this::cancel);
     }

@@ -1,11 +1,15 @@
 package dev.bobbin.hadoop.rm.client;
 
+import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.Messages;
+import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.Tokens;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -23,6 +27,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.apache.hadoop.yarn.api.records.impl.pb.ProtoUtils;
 import org.apache.hadoop.yarn.api.records.impl.pb.URLPBImpl;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LocalResourceProto;
@@ -32,9 +37,18 @@ import org.apache.hadoop.yarn.proto.YarnProtos.LogAggregationContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceRequestProto;
 
-/** Puts a submission over REST in the form of one over RPC. A mistake in it is an {@link IllegalArgumentException}. */
-record FormReader(ResourceCodec resources) {
-    ApplicationSubmissionContextProto read(SubmissionForm form) throws IOException {
+/** Reads a submission over REST by way of the context that one over RPC has, which is also what is stored. */
+public record FormReader(ResourceCodec resources) {
+    /** Every refusal is a {@link KernelException}. */
+    public Submission read(SubmissionForm form, User owner) {
+        try {
+            return new SubmissionReader(new Messages(resources)).read(context(form), owner);
+        } catch (YarnException | IOException | IllegalArgumentException e) {
+            throw new KernelException(KernelException.Fault.INVALID_REQUEST, Causes.summary(e));
+        }
+    }
+
+    private ApplicationSubmissionContextProto context(SubmissionForm form) throws IOException {
         ApplicationSubmissionContextProto.Builder context = ApplicationSubmissionContextProto.newBuilder()
                 .setApplicationId(Ids.proto(form.id()))
                 .setApplicationName(form.name())

@@ -1,12 +1,9 @@
 package dev.bobbin.hadoop.rm.client;
 
-import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.Listings;
-import java.util.HashMap;
+import dev.bobbin.resourcemanager.service.NodeReports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,9 +32,9 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsRequestPro
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsResponseProto;
 
 /** The calls that report on labels and attributes: what administrators have set, and what live nodes add to it. */
-record LabelQueries(ClusterLoop kernel) {
-    CallTable addTo(CallTable table) {
-        return table.on(GetClusterNodeLabelsRequestProto.class, request -> labels())
+record LabelQueries(NodeReports nodes) {
+    void addTo(CallTable table) {
+        table.on(GetClusterNodeLabelsRequestProto.class, request -> labels())
                 .onList(GetNodesToLabelsRequestProto.class, request -> labelsOfNodes())
                 .onList(GetLabelsToNodesRequestProto.class, this::nodesOfLabels)
                 .on(GetClusterNodeAttributesRequestProto.class, request -> attributes())
@@ -45,24 +42,9 @@ record LabelQueries(ClusterLoop kernel) {
                 .onList(GetAttributesToNodesRequestProto.class, this::hostsOfAttributes);
     }
 
-    private Labelling labelling() {
-        return kernel.call(k -> k.labels().current());
-    }
-
-    private SortedMap<String, Map<String, String>> attributesByHost() {
-        SortedMap<String, Map<String, String>> hosts = new TreeMap<>();
-        labelling().attributes().forEach((host, own) -> hosts.put(host, new HashMap<>(own)));
-        new Listings(kernel)
-                .liveNodes()
-                .forEach(node -> hosts.computeIfAbsent(node.id().host(), host -> new HashMap<>())
-                        .putAll(node.attributes()));
-        hosts.values().removeIf(Map::isEmpty);
-        return hosts;
-    }
-
     private GetClusterNodeLabelsResponseProto labels() {
         GetClusterNodeLabelsResponseProto.Builder response = GetClusterNodeLabelsResponseProto.newBuilder();
-        new TreeMap<>(labelling().exclusivity())
+        new TreeMap<>(nodes.labelling().exclusivity())
                 .forEach((name, isExclusive) -> response.addDeprecatedNodeLabels(name)
                         .addNodeLabels(NodeLabelProto.newBuilder().setName(name).setIsExclusive(isExclusive)));
         return response.build();
@@ -70,8 +52,7 @@ record LabelQueries(ClusterLoop kernel) {
 
     private GetNodesToLabelsResponseProto labelsOfNodes() {
         GetNodesToLabelsResponseProto.Builder response = GetNodesToLabelsResponseProto.newBuilder();
-        new Listings(kernel)
-                .labelsOfNodes()
+        nodes.labelsOfNodes()
                 .forEach((node, label) -> response.addNodeToLabels(NodeIdToLabelsProto.newBuilder()
                         .setNodeId(Ids.proto(node))
                         .addNodeLabels(label)));
@@ -81,7 +62,7 @@ record LabelQueries(ClusterLoop kernel) {
     private GetLabelsToNodesResponseProto nodesOfLabels(GetLabelsToNodesRequestProto request) {
         Map<String, LabelsToNodeIdsProto.Builder> labels = new TreeMap<>();
         Predicate<String> isWanted = among(request.getNodeLabelsList());
-        new Listings(kernel).labelsOfNodes().forEach((node, label) -> {
+        nodes.labelsOfNodes().forEach((node, label) -> {
             if (isWanted.test(label)) {
                 labels.computeIfAbsent(
                                 label, name -> LabelsToNodeIdsProto.newBuilder().setNodeLabels(name))
@@ -97,7 +78,7 @@ record LabelQueries(ClusterLoop kernel) {
 
     private GetClusterNodeAttributesResponseProto attributes() {
         return GetClusterNodeAttributesResponseProto.newBuilder()
-                .addAllNodeAttributes(attributesByHost().values().stream()
+                .addAllNodeAttributes(nodes.attributesOfHosts().values().stream()
                         .flatMap(own -> own.keySet().stream())
                         .distinct()
                         .sorted()
@@ -110,7 +91,7 @@ record LabelQueries(ClusterLoop kernel) {
     }
 
     private GetNodesToAttributesResponseProto attributesOfHosts(GetNodesToAttributesRequestProto request) {
-        SortedMap<String, Map<String, String>> hosts = attributesByHost();
+        SortedMap<String, Map<String, String>> hosts = nodes.attributesOfHosts();
         hosts.keySet().removeIf(among(request.getHostnamesList()).negate());
         GetNodesToAttributesResponseProto.Builder response = GetNodesToAttributesResponseProto.newBuilder();
         hosts.forEach((host, own) -> response.addNodesToAttributes(
@@ -120,7 +101,7 @@ record LabelQueries(ClusterLoop kernel) {
 
     private GetAttributesToNodesResponseProto hostsOfAttributes(GetAttributesToNodesRequestProto request) {
         Map<String, AttributeToNodesProto.Builder> attributes = new TreeMap<>();
-        attributesByHost()
+        nodes.attributesOfHosts()
                 .forEach((host, own) -> own.forEach((name, value) -> attributes
                         .computeIfAbsent(
                                 name,

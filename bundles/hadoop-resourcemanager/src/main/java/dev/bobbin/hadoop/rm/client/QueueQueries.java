@@ -1,20 +1,22 @@
 package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.queue.QueueSpec;
-import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
-import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.cluster.report.VisibleApplication;
-import dev.bobbin.hadoop.security.Callers;
+import dev.bobbin.hadoop.rm.calls.CallTable;
+import dev.bobbin.hadoop.rm.calls.RpcCaller;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.AccessChecks;
+import dev.bobbin.resourcemanager.service.ApplicationFilter;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.Requester;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueACLProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueInfoProto;
@@ -23,11 +25,17 @@ import org.apache.hadoop.yarn.proto.YarnProtos.QueueStatisticsProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueUserACLInfoProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueInfoRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueInfoResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueUserAclsInfoRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetQueueUserAclsInfoResponseProto;
 
 /** The calls that report on queues. */
-record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages messages) {
+record QueueQueries(ClientServices services, ApplicationMessages messages) {
     private static final String ROOT_PREFIX = QueueSpec.ROOT + ".";
+
+    void addTo(CallTable table) {
+        table.onList(GetQueueInfoRequestProto.class, this::info)
+                .on(GetQueueUserAclsInfoRequestProto.class, request -> acls());
+    }
 
     /** Users name a queue by its path, with or without the root, or by its last part. */
     static boolean isNamed(String path, String name) {
@@ -41,10 +49,8 @@ record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages mes
     }
 
     /** An unknown or ambiguous name gets an empty answer. */
-    GetQueueInfoResponseProto info(GetQueueInfoRequestProto request) {
-
-        User caller = callers.current();
-        QueueReport root = kernel.call(k -> k.reports().queues());
+    private GetQueueInfoResponseProto info(GetQueueInfoRequestProto request) {
+        QueueReport root = services.cluster().queues(PartitionView.DEFAULT).orElseThrow();
         Optional<QueueReport> found = find(root, request.getQueueName());
         if (found.isEmpty()) {
             return GetQueueInfoResponseProto.getDefaultInstance();
@@ -55,45 +61,36 @@ record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages mes
                 .findFirst()
                 .orElse(queue);
         int depth = !request.getIncludeChildQueues() ? 0 : request.getRecursive() ? Integer.MAX_VALUE : 1;
-        List<VisibleApplication> sightings = new Listings(kernel)
-                .applications(callers.subject())
-                .filter(sighting -> isWithin(queue, sighting.application()))
-                .toList();
+        Predicate<ApplicationReport> isWithin =
+                application -> (application.queue() + ".").startsWith(queue.path() + ".");
         QueueInfoProto.Builder info = describe(
-                queue,
-                parent,
-                sightings.stream().map(VisibleApplication::application).toList(),
-                depth);
+                queue, parent, services.applications().all().filter(isWithin).toList(), depth);
         if (request.getIncludeApplications()) {
-            sightings.stream()
-                    .filter(sighting -> sighting.isViewable()
-                            && !sighting.application().state().isFinal())
-                    .forEach(sighting -> info.addApplications(messages.application(sighting, caller)));
+            Requester requester = RpcCaller.requester();
+            ApplicationFilter live = ApplicationFilter.ALL
+                    .onlyViewable()
+                    .where(isWithin)
+                    .where(application -> !application.state().isFinal());
+            services.applications()
+                    .outlines(requester, live)
+                    .forEach(application -> info.addApplications(messages.application(application, requester)));
         }
         return GetQueueInfoResponseProto.newBuilder().setQueueInfo(info).build();
     }
 
-    GetQueueUserAclsInfoResponseProto acls() {
-        User caller = callers.current();
-        return GetQueueUserAclsInfoResponseProto.newBuilder()
-                .addAllQueueUserAcls(kernel.call(k -> k.reports()
-                        .queues()
-                        .flatten()
-                        .map(queue -> rights(k.access(), caller, queue.path()))
-                        .toList()))
-                .build();
-    }
-
-    private static QueueUserACLInfoProto rights(AccessControl access, User caller, String queue) {
-        QueueUserACLInfoProto.Builder rights =
-                QueueUserACLInfoProto.newBuilder().setQueueName(queue);
-        if (access.maySubmit(caller, queue)) {
-            rights.addUserAcls(QueueACLProto.QACL_SUBMIT_APPLICATIONS);
+    private GetQueueUserAclsInfoResponseProto acls() {
+        GetQueueUserAclsInfoResponseProto.Builder response = GetQueueUserAclsInfoResponseProto.newBuilder();
+        for (AccessChecks.QueueRights rights : services.access().queueRights(RpcCaller.requester())) {
+            QueueUserACLInfoProto.Builder queue =
+                    response.addQueueUserAclsBuilder().setQueueName(rights.path());
+            if (rights.maySubmit()) {
+                queue.addUserAcls(QueueACLProto.QACL_SUBMIT_APPLICATIONS);
+            }
+            if (rights.mayAdminister()) {
+                queue.addUserAcls(QueueACLProto.QACL_ADMINISTER_QUEUE);
+            }
         }
-        if (access.mayAdminister(caller, queue)) {
-            rights.addUserAcls(QueueACLProto.QACL_ADMINISTER_QUEUE);
-        }
-        return rights.build();
+        return response.build();
     }
 
     private static Optional<QueueReport> find(QueueReport root, String name) {
@@ -102,10 +99,6 @@ record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages mes
         return named.size() == 1
                 ? Optional.of(named.get(0))
                 : named.stream().filter(queue -> queue.path().equals(name)).findFirst();
-    }
-
-    private static boolean isWithin(QueueReport queue, ApplicationReport application) {
-        return application.queue().equals(queue.path()) || application.queue().startsWith(queue.path() + ".");
     }
 
     /** Capacities are fractions of the parent's, and the current capacity is a fraction of the queue's own. */
@@ -151,7 +144,7 @@ record QueueQueries(ClusterLoop kernel, Callers callers, ApplicationMessages mes
         return whole.memory() == 0 ? 0 : (float) part.memory() / (float) whole.memory();
     }
 
-    /** Of the applications that have ended, only those that the kernel remembers are counted. */
+    /** Of the applications that have ended, only those that the cluster remembers are counted. */
     private static QueueStatisticsProto statistics(QueueReport queue, List<ApplicationReport> applications) {
         Map<ApplicationReport.State, Long> counts =
                 applications.stream().collect(Collectors.groupingBy(ApplicationReport::state, Collectors.counting()));

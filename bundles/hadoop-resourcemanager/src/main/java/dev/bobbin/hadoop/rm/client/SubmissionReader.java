@@ -2,7 +2,6 @@ package dev.bobbin.hadoop.rm.client;
 
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
-import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.Messages;
@@ -26,25 +25,12 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationAccessTypeProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceRequestProto;
 
-/** Checks what can be checked of a submission without the cluster's state, and puts it in the kernel's terms. */
-final class SubmissionReader {
+/** Puts Hadoop's submission context in the cluster's terms. */
+record SubmissionReader(Messages messages) {
     // Far above any real lifetime, and far below what would overflow in milliseconds.
     private static final long LONGEST_LIFETIME_SECONDS = Integer.MAX_VALUE;
 
-    private static final int LARGEST_BYTES = 1 << 20;
-    private static final int LONGEST_NAME = 10_000;
-    private static final int LONGEST_QUEUE = 1024;
     private static final int LONGEST_ACL = 16_384;
-
-    private final Messages messages;
-    private final long maxTags;
-    private final long maxTagLength;
-
-    SubmissionReader(Messages messages, Settings settings) {
-        this.messages = messages;
-        maxTags = settings.integer(YarnConfiguration.RM_APPLICATION_MAX_TAGS, 10, 0, Integer.MAX_VALUE);
-        maxTagLength = settings.integer(YarnConfiguration.RM_APPLICATION_MAX_TAG_LENGTH, 100, 0, Integer.MAX_VALUE);
-    }
 
     Submission read(ApplicationSubmissionContextProto context, User user) throws YarnException {
         if (!context.hasApplicationId()) {
@@ -54,23 +40,13 @@ final class SubmissionReader {
         if (context.hasReservationId()) {
             throw new YARNFeatureNotEnabledException("Bobbin does not support reservations; submit without one");
         }
-        requireAtMost(LARGEST_BYTES, context.getSerializedSize(), "A submission can have up to %d bytes, not %d.");
-        requireAtMost(
-                LONGEST_NAME,
-                context.getApplicationName().length(),
-                "An application's name can have up to %d characters, not %d.");
-        requireAtMost(
-                LONGEST_QUEUE,
-                Math.max(
-                        context.getQueue().length(),
-                        context.getNodeLabelExpression().length()),
-                "A queue or a label can have up to %d characters, not %d.");
-        requireAtMost(
-                LONGEST_ACL,
-                context.getAmContainerSpec().getApplicationACLsList().stream()
-                        .mapToInt(acl -> acl.getAcl().length())
-                        .sum(),
-                "An application's access lists can have up to %d characters, not %d.");
+        int aclLength = context.getAmContainerSpec().getApplicationACLsList().stream()
+                .mapToInt(acl -> acl.getAcl().length())
+                .sum();
+        if (aclLength > LONGEST_ACL) {
+            throw new YarnException("An application's access lists can have up to " + LONGEST_ACL + " characters, not "
+                    + aclLength + ".");
+        }
         SubmissionContext plan = new SubmissionContext(context);
         try {
             plan.credentials();
@@ -88,7 +64,7 @@ final class SubmissionReader {
                 StringUtils.left(context.getApplicationType(), YarnConfiguration.APPLICATION_TYPE_LENGTH),
                 context.getQueue().strip(),
                 context.hasPriority() ? OptionalInt.of(context.getPriority().getPriority()) : OptionalInt.empty(),
-                tags(context.getApplicationTagsList()),
+                Set.copyOf(context.getApplicationTagsList()),
                 context.getUnmanagedAm() ? List.of() : master(context),
                 Messages.partition(context.hasNodeLabelExpression(), context.getNodeLabelExpression()),
                 new Submission.Retries(
@@ -99,35 +75,12 @@ final class SubmissionReader {
                 plan.payload());
     }
 
-    private static void requireAtMost(int limit, int size, String refusal) throws YarnException {
-        if (size > limit) {
-            throw new YarnException(refusal.formatted(limit, size));
-        }
-    }
-
     private static AccessList holders(SubmissionContext plan, ApplicationAccessTypeProto right) {
         return plan.master().getApplicationACLsList().stream()
                 .filter(acl -> acl.getAccessType() == right)
                 .findFirst()
                 .map(acl -> AccessList.parse(acl.getAcl()))
                 .orElse(AccessList.NOBODY);
-    }
-
-    private Set<String> tags(List<String> tags) throws YarnException {
-        if (tags.size() > maxTags) {
-            throw new YarnException("An application may have " + maxTags + " tags ("
-                    + YarnConfiguration.RM_APPLICATION_MAX_TAGS + "), not " + tags.size());
-        }
-        for (String tag : tags) {
-            if (tag.length() > maxTagLength) {
-                throw new YarnException("A tag may have " + maxTagLength + " characters ("
-                        + YarnConfiguration.RM_APPLICATION_MAX_TAG_LENGTH + "), not " + tag.length());
-            }
-            if (!StringUtils.isAsciiPrintable(tag)) {
-                throw new YarnException("The tag '" + tag + "' has characters other than printable ASCII");
-            }
-        }
-        return Set.copyOf(tags);
     }
 
     /** The row for anywhere gives the size, and the others only places. */
