@@ -33,6 +33,8 @@
     <module>bundles/store-zookeeper</module>
     <module>bundles/client</module>
     <module>bundles/web</module>
+    <module>bundles/web-resourcemanager</module>
+    <module>bundles/web-node</module>
     <module>bundles/simulator</module>
     <module>bundles/cli</module>
     <module>plugins-scheduler/fifo</module>
@@ -140,6 +142,16 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-web-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-web-resourcemanager</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -55,7 +55,8 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-web</artifactId>
+      <artifactId>bobbin-web-resourcemanager</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>

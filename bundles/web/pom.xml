@@ -10,7 +10,7 @@
 
   <artifactId>bobbin-web</artifactId>
   <name>Bobbin: Web</name>
-  <description>REST, metrics, the proxy and the console.</description>
+  <description>The web server of both daemons, which collects its routes as services.</description>
 
   <dependencies>
     <dependency>
@@ -27,27 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-kernel</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-cluster</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-node</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-daemon</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-plugin-host</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-resourcemanager</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -62,18 +46,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-testkit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <scope>provided</scope>
     </dependency>
     <!-- Prometheus's bundles import its annotations. -->
     <dependency>
@@ -88,11 +62,6 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
-        <includes><include>**/*.properties</include></includes>
-      </resource>
-      <resource>
-        <directory>src/main/resources</directory>
-        <excludes><exclude>**/*.properties</exclude></excludes>
       </resource>
     </resources>
   </build>

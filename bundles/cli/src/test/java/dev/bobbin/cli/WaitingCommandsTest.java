@@ -22,13 +22,16 @@ import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
-import dev.bobbin.resourcemanager.port.Standing;
+import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
-import dev.bobbin.web.WebServer;
+import dev.bobbin.web.RouteRegistry;
+import dev.bobbin.web.rm.api.ApplicationRoutes;
+import dev.bobbin.web.rm.server.ManagerWebServers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -202,9 +205,11 @@ class WaitingCommandsTest {
         NoPlugins plugins = new NoPlugins();
         Configuration configuration = configure(0);
         StringWriter out = new StringWriter();
+        RouteRegistry routes = new RouteRegistry();
+        routes.addProvider(new ApplicationRoutes());
         try (ClusterLoop loop = ClusterLoop.start(cluster.kernel());
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
-                WebServer server = WebServer.bind(configuration, Endpoint.WEB, new FakeHadoop())) {
+                ManagerWeb.Server server = new ManagerWebServers(routes).bind(configuration, new FakeHadoop())) {
             server.serve(
                     new ActiveManager(
                             loop,
@@ -213,7 +218,7 @@ class WaitingCommandsTest {
                             plugins,
                             new PolicyManager(plugins, loop, configuration),
                             new FakeHadoop()),
-                    new Standing.Alone("none"));
+                    new HaStatus.Alone("none"));
             configure(server.port());
             int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                     .setOut(new PrintWriter(out, true))

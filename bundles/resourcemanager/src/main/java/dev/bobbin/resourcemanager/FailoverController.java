@@ -175,7 +175,7 @@ final class FailoverController implements AutoCloseable {
     }
 
     /** Why it could not be made active now. */
-    Optional<String> hindrance() {
+    Optional<String> problem() {
         Leadership current = leadership;
         if (current == null) {
             return obstacle.or(() -> lastFailure);

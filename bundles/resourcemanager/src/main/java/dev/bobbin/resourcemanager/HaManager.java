@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
@@ -12,9 +13,9 @@ import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
-import dev.bobbin.resourcemanager.port.Standing;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A running ResourceManager that is one of several. It starts as a standby, and its {@link FailoverController} decides the rest. */
-final class HaManager implements Daemon.Running, Standing, FailoverController.Manager {
+final class HaManager implements Daemon.Running, HaStatus, FailoverController.Manager {
     private static final Logger LOG = LoggerFactory.getLogger(HaManager.class);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
@@ -101,7 +102,7 @@ final class HaManager implements Daemon.Running, Standing, FailoverController.Ma
             StateFolderMirror mirror = new StateFolderMirror(onDisk.stateDirectory());
             mirror.pull(claim);
             // Before the first push, so that all ResourceManagers take the same token.
-            web.createAdminToken();
+            AdminToken.readOrCreate(onDisk.stateDirectory());
             Term term = held.add(Term.begin(plugins, onDisk, station, claim, LOG::warn));
             mirror.push(claim);
             term.store().include(() -> mirror.push(claim));
@@ -152,8 +153,8 @@ final class HaManager implements Daemon.Running, Standing, FailoverController.Ma
     }
 
     @Override
-    public Optional<String> hindrance() {
-        return controller.hindrance();
+    public Optional<String> problem() {
+        return controller.problem();
     }
 
     @Override

@@ -25,7 +25,7 @@ record ManualFailover(FailoverController controller, Configuration configuration
 
     @Override
     public Optional<String> obstacle() {
-        return controller.hindrance();
+        return controller.problem();
     }
 
     @Override

@@ -9,8 +9,8 @@ import dev.bobbin.daemon.DaemonException;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
-import dev.bobbin.resourcemanager.port.Standing;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -38,7 +38,7 @@ public final class StandaloneManager implements Daemon.Running {
         Station station = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
         term = parts.add(Term.begin(ports.plugins(), configuration, station, store, warnings));
         parts.add(ports.web().bind(configuration, identities))
-                .serve(term.manager(), new Standing.Alone(recovers ? "SQLite" : "none"));
+                .serve(term.manager(), new HaStatus.Alone(recovers ? "SQLite" : "none"));
     }
 
     /** The process's plugin host, for nodes that run in it too. */

@@ -38,12 +38,12 @@ class FailoverControllerTest {
 
     @Test
     void aReadyStandbyStandsOnceAndTakesOverWhenElected() {
-        assertThat(controller.hindrance()).hasValue("The ResourceManager rm1 has not reached ZooKeeper yet.");
+        assertThat(controller.problem()).hasValue("The ResourceManager rm1 has not reached ZooKeeper yet.");
 
         controller.check();
         controller.check();
 
-        assertThat(controller.hindrance()).isEmpty();
+        assertThat(controller.problem()).isEmpty();
         assertThat(controller.isActive()).isFalse();
 
         elect();
@@ -60,7 +60,7 @@ class FailoverControllerTest {
         controller.check();
 
         String cause = "The ResourceManager rm1 could not take over: Its key is wrong.";
-        assertThat(controller.hindrance()).hasValue(cause);
+        assertThat(controller.problem()).hasValue(cause);
         assertThatThrownBy(() -> controller.become(true)).hasMessage(cause);
 
         manager.obstacle = Optional.empty();
@@ -74,7 +74,7 @@ class FailoverControllerTest {
         manager.failure = Optional.of("Port in use.");
         elect();
 
-        assertThat(controller.hindrance()).hasValue("The ResourceManager rm1 has failed to take over: Port in use.");
+        assertThat(controller.problem()).hasValue("The ResourceManager rm1 has failed to take over: Port in use.");
 
         manager.failure = Optional.empty();
         now += FailoverController.BACKOFF.toNanos() - 1;
@@ -86,7 +86,7 @@ class FailoverControllerTest {
         controller.check();
 
         assertThat(controller.isActive()).isTrue();
-        assertThat(controller.hindrance()).isEmpty();
+        assertThat(controller.problem()).isEmpty();
     }
 
     @Test
@@ -96,7 +96,7 @@ class FailoverControllerTest {
         elect();
 
         assertThat(steps).contains("take over");
-        assertThat(controller.hindrance()).isEmpty();
+        assertThat(controller.problem()).isEmpty();
     }
 
     @Test
@@ -126,7 +126,7 @@ class FailoverControllerTest {
         controller.check();
 
         assertThat(controller.isActive()).isFalse();
-        assertThat(controller.hindrance()).hasValue("The ResourceManager rm1 has no connection to ZooKeeper.");
+        assertThat(controller.problem()).hasValue("The ResourceManager rm1 has no connection to ZooKeeper.");
 
         manager.isHeld = true;
 
@@ -139,7 +139,7 @@ class FailoverControllerTest {
         lead();
         manager.storeFault = Optional.of("Quota exceeded.");
 
-        assertThat(controller.hindrance()).hasValue("Quota exceeded.");
+        assertThat(controller.problem()).hasValue("Quota exceeded.");
     }
 
     @Test

@@ -1,4 +1,4 @@
-/** The web servers of the two daemons. */
+/** A daemon's web server, and the registry of the services that provide its routes. */
 @Export
 @NullMarked
 @Version("1.0.0")

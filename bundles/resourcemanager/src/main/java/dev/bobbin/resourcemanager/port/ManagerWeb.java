@@ -13,14 +13,13 @@ public interface ManagerWeb {
 
     /** Lasts through all of a ResourceManager's terms. */
     interface Server extends AutoCloseable {
-        /** Puts the administrator's token in the state directory, unless one is there. */
-        void createAdminToken() throws IOException;
+        int port();
 
         /** Serves an active ResourceManager's routes, in the place of any others. */
-        void serve(ActiveManager manager, Standing standing) throws IOException;
+        void serve(ActiveManager manager, HaStatus status) throws IOException;
 
         /** Serves a standby's routes, in the place of any others. */
-        void standBy(Standing standing) throws IOException;
+        void standBy(HaStatus status) throws IOException;
 
         @Override
         void close();

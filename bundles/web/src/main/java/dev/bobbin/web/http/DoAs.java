@@ -20,9 +20,10 @@ final class DoAs {
                 .flatMap(field -> field.getValues().stream())
                 .distinct()
                 .toList();
-        if (names.size() > 1 || names.stream().anyMatch(name -> name.isBlank() || name.length() > Gate.LONGEST_NAME)) {
+        if (names.size() > 1
+                || names.stream().anyMatch(name -> name.isBlank() || name.length() > Authenticator.LONGEST_NAME)) {
             throw HttpError.badRequest(
-                    PARAMETER + " must name one user, in up to " + Gate.LONGEST_NAME + " characters");
+                    PARAMETER + " must name one user, in up to " + Authenticator.LONGEST_NAME + " characters");
         }
         return names.stream().findFirst();
     }

@@ -30,7 +30,7 @@ public record Route(String method, String path, Access access, Action action) {
     /** Answers a call. */
     @FunctionalInterface
     public interface Action {
-        Reply answer(Call call) throws IOException;
+        Reply answer(HttpCall call) throws IOException;
     }
 
     public Route {

@@ -3,11 +3,11 @@ package dev.bobbin.web.http;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.host.PluginException;
-import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpException;
@@ -28,15 +28,26 @@ public final class Router extends Handler.Abstract {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
     private final List<Route> routes;
-    private final Gate gate;
+    private final Authenticator authenticator;
     private final Optional<AuditLog> audit;
+    private final StatusMapper statuses;
+
+    /** Knows the refusals of one daemon. */
+    @FunctionalInterface
+    public interface StatusMapper {
+        StatusMapper NONE = fault -> OptionalInt.empty();
+
+        /** Empty for a fault that is none of them. */
+        OptionalInt statusOf(Exception fault);
+    }
 
     /** The audit log gets each change that a known caller makes, or is refused. */
-    public Router(List<Route> routes, Gate gate, Optional<AuditLog> audit) {
+    public Router(List<Route> routes, Authenticator authenticator, Optional<AuditLog> audit, StatusMapper statuses) {
         this.routes = Stream.concat(Stream.of(Route.open("/routes", call -> table(routes))), routes.stream())
                 .toList();
-        this.gate = gate;
+        this.authenticator = authenticator;
         this.audit = audit;
+        this.statuses = statuses;
     }
 
     /** Lets whoever audits a server see all that it serves, and to whom. */
@@ -86,7 +97,8 @@ public final class Router extends Handler.Abstract {
                     && (route.method().equals(method) || route.method().equals(Route.ANY))) {
                 return answer(
                         route,
-                        new Call(request, response, gate.identify(route, request, response), variables.get()),
+                        new HttpCall(
+                                request, response, authenticator.identify(route, request, response), variables.get()),
                         path);
             }
             variables.ifPresent(unused -> allowed.putIfAbsent(route.method(), route));
@@ -98,7 +110,10 @@ public final class Router extends Handler.Abstract {
         if (method.equals("OPTIONS")) {
             // Hadoop's clients authenticate with this, and then rely on the cookie.
             Route probe = Route.get(path, call -> new Reply.Text(out -> {}));
-            return answer(probe, new Call(request, response, gate.identify(probe, request, response), Map.of()), path);
+            return answer(
+                    probe,
+                    new HttpCall(request, response, authenticator.identify(probe, request, response), Map.of()),
+                    path);
         }
         throw new HttpError(
                 HttpStatus.METHOD_NOT_ALLOWED_405, path + " takes " + String.join(" or ", allowed.keySet()));
@@ -109,14 +124,14 @@ public final class Router extends Handler.Abstract {
         return request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
     }
 
-    private Reply answer(Route route, Call call, String path) throws IOException {
-        AuditLog.Work<Reply, IOException> work = () -> route.action().answer(gate.admit(route, call));
+    private Reply answer(Route route, HttpCall call, String path) throws IOException {
+        AuditLog.Work<Reply, IOException> work = () -> route.action().answer(authenticator.admit(route, call));
         return route.changes() && audit.isPresent()
                 ? audit.get().record(call.event(route.method(), path), work)
                 : work.run();
     }
 
-    private static HttpError asError(Request request, Exception fault) {
+    private HttpError asError(Request request, Exception fault) {
         String message = String.valueOf(fault.getMessage());
         if (fault instanceof HttpError error) {
             return error;
@@ -127,8 +142,9 @@ public final class Router extends Handler.Abstract {
         if (fault instanceof ConfigurationException) {
             return HttpError.badRequest(message);
         }
-        if (fault instanceof KernelException refusal) {
-            return new HttpError(status(refusal), message);
+        OptionalInt status = statuses.statusOf(fault);
+        if (status.isPresent()) {
+            return new HttpError(status.getAsInt(), message);
         }
         if (fault instanceof PluginException refusal) {
             return new HttpError(status(refusal), message);
@@ -136,15 +152,6 @@ public final class Router extends Handler.Abstract {
         LOG.error("{} {} failed", request.getMethod(), request.getHttpURI().getPath(), fault);
         return new HttpError(
                 HttpStatus.INTERNAL_SERVER_ERROR_500, "The server failed, and its log has the details: " + fault);
-    }
-
-    private static int status(KernelException refusal) {
-        return switch (refusal.fault()) {
-            case UNKNOWN_APPLICATION, UNKNOWN_ATTEMPT, UNKNOWN_CONTAINER -> HttpStatus.NOT_FOUND_404;
-            case ACCESS_DENIED -> HttpStatus.FORBIDDEN_403;
-            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE_503;
-            default -> HttpStatus.BAD_REQUEST_400;
-        };
     }
 
     private static int status(PluginException refusal) {

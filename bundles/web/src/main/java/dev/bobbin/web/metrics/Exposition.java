@@ -19,7 +19,7 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Collects the figures of one scrape. Labels are given as names and values in turn. */
-final class Exposition {
+public final class Exposition {
     private static final String PREFIX = "bobbin_";
 
     private record Gauge(String help, Map<Labels, Double> values) {}
@@ -29,21 +29,21 @@ final class Exposition {
     private final List<MetricSnapshot> histograms = new ArrayList<>();
 
     /** With the figures of the JVM. */
-    Exposition() {
+    public Exposition() {
         Runtime jvm = Runtime.getRuntime();
         gauge("heap_used_bytes", "Heap in use, garbage included.", (double) (jvm.totalMemory() - jvm.freeMemory()));
         gauge("heap_limit_bytes", "The most that the heap can grow to.", (double) jvm.maxMemory());
     }
 
     /** Values with the same labels add up, as those of a draining queue and of another with its path. */
-    void gauge(String name, String help, double value, String... labels) {
+    public void gauge(String name, String help, double value, String... labels) {
         gauges.computeIfAbsent(name, unused -> new Gauge(help, new HashMap<>()))
                 .values()
                 .merge(Labels.of(labels), value, Double::sum);
     }
 
     /** The name gets {@code _total}. */
-    void counter(String name, String help, double value, String... labels) {
+    public void counter(String name, String help, double value, String... labels) {
         counters.computeIfAbsent(
                         name,
                         unused -> CounterSnapshot.builder().name(PREFIX + name).help(help))
@@ -54,7 +54,7 @@ final class Exposition {
     }
 
     /** There is one count for each bound, of what is above the bound before, and one for what is above all. */
-    void histogram(String name, String help, List<Double> bounds, List<Long> counts, double sum) {
+    public void histogram(String name, String help, List<Double> bounds, List<Long> counts, double sum) {
         List<Double> closed = Stream.concat(bounds.stream(), Stream.of(Double.POSITIVE_INFINITY))
                 .toList();
         histograms.add(HistogramSnapshot.builder()
@@ -67,7 +67,7 @@ final class Exposition {
                 .build());
     }
 
-    Reply reply() {
+    public Reply reply() {
         List<MetricSnapshot> all = new ArrayList<>(histograms);
         gauges.forEach((name, gauge) -> {
             GaugeSnapshot.Builder snapshot =

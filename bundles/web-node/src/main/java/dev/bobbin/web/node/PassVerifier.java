@@ -1,0 +1,69 @@
+package dev.bobbin.web.node;
+
+import dev.bobbin.client.ClusterClient;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.Managers;
+import dev.bobbin.web.http.Authenticator;
+import dev.bobbin.web.http.Caller;
+import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.token.NodePasses;
+import java.io.IOException;
+import java.util.Optional;
+import org.eclipse.jetty.http.HttpStatus;
+
+/**
+ * Lets in whoever has a pass for this node, which the ResourceManager gives to its administrator. A node never sees the
+ * administrator's token: anyone can start a node, and would then be sent it. No name is enough, since a plugin runs with the node's
+ * rights, which may be root's.
+ */
+final class PassVerifier implements Authenticator.Authority {
+
+    private final Configuration configuration;
+    private final String address;
+
+    /** The node's web routes are at {@code address}, as the ResourceManager has it. */
+    public PassVerifier(Configuration configuration, String address) {
+        this.configuration = configuration;
+        this.address = address;
+    }
+
+    @Override
+    public Optional<Caller> bearerOf(String pass, String claimed) {
+        return isGood(pass) ? Optional.of(new Caller(claimed, Caller.Proof.AUTHORITY)) : Optional.empty();
+    }
+
+    @Override
+    public String advice() {
+        return "A node takes a pass, in the header 'Authorization: Bearer PASS'. The administrator gets one from the ResourceManager, as 'bobbin plugin install --nodes' does.";
+    }
+
+    private boolean isGood(String pass) {
+        if (!NodePasses.isWellFormed(pass)) {
+            return false;
+        }
+        // Otherwise the address is the default one on loopback, where any program of this host may listen.
+        if (Managers.ids(configuration.settings()).isEmpty()
+                && configuration
+                        .settings()
+                        .text(Endpoint.WEB.key(configuration.protection()))
+                        .isEmpty()
+                && !configuration
+                        .address(Endpoint.WEB)
+                        .getHostString()
+                        .equals(configuration.address(Endpoint.TRACKER).getHostString())) {
+            throw unchecked("Set " + Endpoint.WEB.key(configuration.protection()) + " on the node.");
+        }
+        try {
+            return new ClusterClient(configuration).isPass(address, pass);
+        } catch (IOException e) {
+            throw unchecked(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static HttpError unchecked(String cause) {
+        return new HttpError(
+                HttpStatus.SERVICE_UNAVAILABLE_503,
+                "The node cannot have its ResourceManager check the pass. " + cause);
+    }
+}

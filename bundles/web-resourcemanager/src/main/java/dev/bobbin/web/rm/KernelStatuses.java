@@ -1,0 +1,25 @@
+package dev.bobbin.web.rm;
+
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.web.http.Router;
+import java.util.OptionalInt;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** The statuses for the kernel's refusals. */
+public final class KernelStatuses {
+    private KernelStatuses() {}
+
+    /** As {@link Router.StatusMapper}. */
+    public static OptionalInt of(Exception fault) {
+        return fault instanceof KernelException refusal ? OptionalInt.of(status(refusal)) : OptionalInt.empty();
+    }
+
+    private static int status(KernelException refusal) {
+        return switch (refusal.fault()) {
+            case UNKNOWN_APPLICATION, UNKNOWN_ATTEMPT, UNKNOWN_CONTAINER -> HttpStatus.NOT_FOUND_404;
+            case ACCESS_DENIED -> HttpStatus.FORBIDDEN_403;
+            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE_503;
+            default -> HttpStatus.BAD_REQUEST_400;
+        };
+    }
+}

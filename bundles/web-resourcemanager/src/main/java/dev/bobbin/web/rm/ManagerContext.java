@@ -1,0 +1,43 @@
+package dev.bobbin.web.rm;
+
+import dev.bobbin.config.Configuration;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.web.WebServer;
+import dev.bobbin.web.http.Authenticator;
+import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
+import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.token.NodePasses;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the routes of one term as the active ResourceManager work on. */
+public record ManagerContext(
+        Configuration configuration,
+        ActiveManager manager,
+        HaStatus status,
+        WebServer server,
+        Authenticator authenticator,
+        Permissions permissions,
+        NodePasses passes,
+        NodeQueries nodes) {
+    /** The same routes, of which those that change something answer only when the change is stored. */
+    public List<Route> durable(Route... routes) {
+        return Stream.of(routes)
+                .map(route -> route.changes() ? awaitingStore(route) : route)
+                .toList();
+    }
+
+    private Route awaitingStore(Route route) {
+        return route.around(action -> call -> {
+            Reply reply = action.answer(call);
+            if (route.access() == Route.Access.ADMINISTRATOR) {
+                manager.archive().settle();
+            } else {
+                manager.archive().sync();
+            }
+            return reply;
+        });
+    }
+}

@@ -1,0 +1,46 @@
+package dev.bobbin.web.rm;
+
+import dev.bobbin.client.NodeClient;
+import dev.bobbin.client.RestException;
+import dev.bobbin.client.Transport;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.token.NodePasses;
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** Calls nodes for the console, with a pass for each. Nodes that do not answer can hold only a few of the server's threads. Thread-safe. */
+public final class NodeQueries {
+    private static final int AT_ONCE = 16;
+
+    private final Transport transport;
+    private final NodePasses passes;
+    private final Semaphore places = new Semaphore(AT_ONCE);
+
+    public interface Question<T> {
+        T ask(NodeClient node) throws IOException;
+    }
+
+    public NodeQueries(Transport transport, NodePasses passes) {
+        this.transport = transport;
+        this.passes = passes;
+    }
+
+    /** Throws {@link HttpError} if there is no answer. */
+    public <T> T ask(NodeSpec node, Question<T> question) {
+        if (!places.tryAcquire()) {
+            throw new HttpError(
+                    HttpStatus.TOO_MANY_REQUESTS_429, "Too many calls to nodes are waiting. Try again in a moment.");
+        }
+        try {
+            return question.ask(new NodeClient(transport, node.httpAddress()).with(passes.issue(node.httpAddress())));
+        } catch (IOException e) {
+            boolean isMissing = e instanceof RestException refusal && refusal.status() == HttpStatus.NOT_FOUND_404;
+            throw new HttpError(
+                    isMissing ? HttpStatus.NOT_FOUND_404 : HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));
+        } finally {
+            places.release();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.bobbin.web.rm.api;
+
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.client.NodeClient;
+import dev.bobbin.client.model.NodeInfo;
+import dev.bobbin.client.model.NodeTile;
+import dev.bobbin.client.model.QueueInfo;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.daemon.CachedAnswer;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.web.http.HttpCall;
+import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.rm.NodeNames;
+import dev.bobbin.web.rm.NodeQueries;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Our own views of nodes and queues. */
+final class ClusterApi {
+    private final ClusterLoop loop;
+    private final NodeQueries calls;
+    private final CachedAnswer<List<NodeTile>> tiles = new CachedAnswer<>(this::makeTiles);
+
+    ClusterApi(ClusterLoop loop, NodeQueries calls) {
+        this.loop = loop;
+        this.calls = calls;
+    }
+
+    /** A refresh may add types, and never changes their indexes. */
+    static ResourceTypes types(ClusterLoop loop) {
+        return loop.call(kernel -> kernel.policies().settings().resourceTypes());
+    }
+
+    Reply nodes() {
+        ResourceTypes types = types(loop);
+        return new Reply.Value(
+                new Listings(loop).nodes().map(node -> describe(node, types)).iterator());
+    }
+
+    Reply node(HttpCall call) {
+        return new Reply.Value(describe(known(call), types(loop)));
+    }
+
+    Reply devices(HttpCall call) {
+        NodeSpec node = known(call).spec();
+        return new Reply.Value(calls.ask(node, NodeClient::devices));
+    }
+
+    private NodeReport known(HttpCall call) {
+        NodeId id = call.path("node", NodeNames::withPort);
+        return loop.call(kernel -> kernel.reports().node(id))
+                .orElseThrow(() -> HttpError.notFound("The cluster has no node " + id + ". See: bobbin nodes"));
+    }
+
+    Reply map() {
+        return new Reply.Value(tiles.get());
+    }
+
+    private List<NodeTile> makeTiles() {
+        ResourceTypes types = types(loop);
+        return new Listings(loop)
+                .nodes()
+                .map(node -> {
+                    NodeSpec spec = node.spec();
+                    Map<String, List<Long>> devices = new TreeMap<>();
+                    Map<String, Long> used = types.named(node.used());
+                    types.named(spec.capacity())
+                            .forEach((type, offered) ->
+                                    devices.put(type, List.of(used.getOrDefault(type, 0L), offered)));
+                    devices.keySet()
+                            .removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU_MILLI));
+                    devices.values().removeIf(amounts -> amounts.get(1) == 0);
+                    return new NodeTile(
+                            spec.id().toString(),
+                            node.state().name(),
+                            spec.rack(),
+                            spec.partition(),
+                            (int) Math.ceil(100 * node.used().dominantShareOf(spec.capacity())),
+                            devices);
+                })
+                .toList();
+    }
+
+    Reply queues(HttpCall call) {
+        String label = call.text("partition").orElse(PartitionView.DEFAULT);
+        QueueReport root = loop.call(kernel -> kernel.reports().queues(label))
+                .orElseThrow(() ->
+                        HttpError.notFound("The cluster has no node label '" + label + "'. See: bobbin partitions"));
+        ResourceTypes types = types(loop);
+        return new Reply.Value(
+                root.flatten().map(queue -> describe(queue, types)).iterator());
+    }
+
+    private static NodeInfo describe(NodeReport node, ResourceTypes types) {
+        NodeSpec spec = node.spec();
+        return new NodeInfo(
+                spec.id().toString(),
+                node.state().name(),
+                spec.httpAddress(),
+                spec.rack(),
+                spec.partition(),
+                new TreeMap<>(spec.attributes()),
+                node.containers(),
+                types.named(node.used()),
+                types.named(spec.capacity()),
+                node.healthReport(),
+                node.lastHeardAt(),
+                spec.version());
+    }
+
+    private static QueueInfo describe(QueueReport queue, ResourceTypes types) {
+        Usage usage = queue.usage();
+        return new QueueInfo(
+                queue.path(),
+                queue.isLeaf(),
+                queue.state().name(),
+                queue.applications(),
+                usage.containers(),
+                usage.pendingContainers(),
+                usage.reservedContainers(),
+                types.named(usage.used()),
+                types.named(usage.pending()),
+                types.named(usage.reserved()),
+                types.named(queue.entitlement().guarantee()),
+                types.named(queue.entitlement().maximum()));
+    }
+}

@@ -1,0 +1,101 @@
+package dev.bobbin.web.rm.api;
+
+import dev.bobbin.api.queue.User;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.client.FitRequest;
+import dev.bobbin.client.model.FitInfo;
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.FitQuery;
+import dev.bobbin.cluster.report.FitReport;
+import dev.bobbin.web.http.HttpCall;
+import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.rm.access.Permissions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Answers whether a job would fit. Any reader may ask, and one answer can place thousands of containers on trial. */
+final class FitApi {
+    private static final int MAX_CALLERS = 16;
+    private static final Pattern GROUP = Pattern.compile("(\\d{1,9})(?::(.*))?", Pattern.DOTALL);
+
+    private final ClusterLoop loop;
+    private final Permissions permissions;
+    private final Throttle throttle = new Throttle(MAX_CALLERS);
+
+    FitApi(ClusterLoop loop, Permissions permissions) {
+        this.loop = loop;
+        this.permissions = permissions;
+    }
+
+    Reply fit(HttpCall call) throws IOException {
+        ResourceTypes types = ClusterApi.types(loop);
+        String name = call.text("user")
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .orElseThrow(() -> HttpError.badRequest("Name the user who would submit the job: user=NAME"));
+        Optional<User> subject = permissions.subject(call);
+        if (subject.isPresent()
+                && !subject.get().name().equals(name)
+                && !loop.call(kernel -> kernel.access().isAdministrator(subject.get()))) {
+            throw HttpError.forbidden("User " + subject.get().name() + " may try jobs only under that name.");
+        }
+        Optional<Resources> master = call.text("master").map(size -> size(size, types));
+        List<FitQuery.Group> groups = call.all("containers").stream()
+                .map(group -> group(group, types))
+                .toList();
+        if (master.isEmpty() && groups.isEmpty()) {
+            throw HttpError.badRequest("Describe the job, as in containers=10:memory-mb=2048,vcores=2");
+        }
+        FitReport report = throttle.pass(() -> {
+            FitQuery query = new FitQuery(
+                    permissions.identities().user(name),
+                    call.text("queue").orElse("").strip(),
+                    call.text("label"),
+                    master,
+                    groups);
+            return loop.call(kernel -> kernel.reports().fit(query));
+        });
+        return new Reply.Value(describe(report, name, types));
+    }
+
+    private static FitQuery.Group group(String text, ResourceTypes types) {
+        Matcher group = GROUP.matcher(text.strip());
+        if (!group.matches()) {
+            throw HttpError.badRequest(
+                    "containers must be COUNT:SIZE, such as 10:memory-mb=2048,vcores=2, not '" + text + "'");
+        }
+        return new FitQuery.Group(
+                size(Objects.requireNonNullElse(group.group(2), ""), types), Integer.parseInt(group.group(1)));
+    }
+
+    private static Resources size(String text, ResourceTypes types) {
+        try {
+            return types.parse(text, FitRequest.DEFAULT_SIZE.min(types.maximum()));
+        } catch (IllegalArgumentException e) {
+            throw HttpError.badRequest("In the size '" + text + "', " + e.getMessage() + ".");
+        }
+    }
+
+    private static FitInfo describe(FitReport report, String user, ResourceTypes types) {
+        return new FitInfo(
+                report.outcome().name(),
+                report.cause(),
+                user,
+                report.queue(),
+                report.master().map(types::named).orElse(null),
+                IntStream.range(0, report.groups().size())
+                        .mapToObj(index -> new FitInfo.Group(
+                                types.named(report.groups().get(index).size()),
+                                report.groups().get(index).count(),
+                                report.largestNow().get(index)))
+                        .toList(),
+                types.named(report.total()));
+    }
+}

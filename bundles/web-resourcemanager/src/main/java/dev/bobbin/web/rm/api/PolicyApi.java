@@ -1,0 +1,144 @@
+package dev.bobbin.web.rm.api;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.RefreshInfo;
+import dev.bobbin.client.model.SwapInfo;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.host.PluginHost;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.service.PolicyStatus;
+import dev.bobbin.resourcemanager.service.PolicySwap;
+import dev.bobbin.resourcemanager.service.RefreshResult;
+import dev.bobbin.web.http.HttpCall;
+import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.PluginInfos;
+import dev.bobbin.web.http.Reply;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Shows and changes policies and plugins. */
+final class PolicyApi {
+    private final PolicyService policies;
+
+    PolicyApi(PolicyService policies) {
+        this.policies = policies;
+    }
+
+    Reply policies() {
+        PolicyStatus status = policies.status();
+        PolicyReport report = status.report();
+        Function<PluginKind, String> name = kind -> report.policies().getOrDefault(kind, PolicyReport.FALLBACK);
+        return new Reply.Value(new PolicyInfo(
+                name.apply(PluginKind.SCHEDULER),
+                name.apply(PluginKind.CALCULATOR),
+                name.apply(PluginKind.PLACEMENT),
+                name.apply(PluginKind.RANKER),
+                report.queuePlan(),
+                report.failures().stream()
+                        .map(failure -> new PolicyInfo.Failure(
+                                failure.kind().label(), failure.name(), failure.cause(), failure.at()))
+                        .toList(),
+                status.abandonedThreads()));
+    }
+
+    Reply use(HttpCall call) throws IOException {
+        return new Reply.Value(describe(policies.use(
+                call.path("kind", PolicyService::kind), call.field("name").strip(), request(call))));
+    }
+
+    Reply rollback(HttpCall call) {
+        return rollback(Optional.empty(), call);
+    }
+
+    Reply rollbackKind(HttpCall call) {
+        return rollback(Optional.of(call.path("kind", PolicyService::kind)), call);
+    }
+
+    private Reply rollback(Optional<PluginKind> kind, HttpCall call) {
+        return new Reply.Value(policies.rollback(kind, request(call)).stream()
+                .map(PolicyApi::describe)
+                .toList());
+    }
+
+    Reply history(HttpCall call) {
+        long limit = call.number("limit", Long.MAX_VALUE, 1);
+        return new Reply.Value(
+                policies.history(limit).stream().map(PolicyApi::describe).toList());
+    }
+
+    /** With the administrator's token, the name is the caller's own word. */
+    private static ChangeRequest request(HttpCall call) {
+        return new ChangeRequest(
+                call.caller().name() + "@" + call.remoteAddress(),
+                call.text("reason").orElse(""));
+    }
+
+    Reply refresh(HttpCall call) {
+        RefreshResult refresh;
+        try {
+            refresh = policies.refresh(request(call));
+        } catch (ConfigurationException e) {
+            throw HttpError.badRequest(e.getMessage() + "\nThe refresh was refused, and nothing has changed.");
+        }
+        return new Reply.Value(new RefreshInfo(
+                refresh.swaps().stream().map(PolicyApi::describe).toList(), refresh.warnings()));
+    }
+
+    private static SwapInfo describe(PolicySwap swap) {
+        AvailablePlugin offer = swap.adopted();
+        return new SwapInfo(
+                offer.kind().label(),
+                offer.name(),
+                offer.version(),
+                swap.previous(),
+                swap.pause().toNanos() / 1e6,
+                swap.warnings());
+    }
+
+    private static HistoryInfo describe(PolicyEvent event) {
+        return new HistoryInfo(
+                event.at(),
+                event.action().label(),
+                event.isRefused() ? "refused" : "done",
+                event.subject().kind(),
+                event.subject().name(),
+                event.subject().origin(),
+                event.previous().name(),
+                event.previous().origin(),
+                event.request().who(),
+                event.request().reason(),
+                event.cause(),
+                event.pause().toNanos() / 1e6);
+    }
+
+    Reply plugins() {
+        return describe(policies.plugins());
+    }
+
+    Reply install(HttpCall call) throws IOException {
+        if (call.bodyLength() > PluginHost.MAX_JAR_BYTES) {
+            throw PluginException.tooLarge();
+        }
+        return describe(policies.install(call.body(), request(call)));
+    }
+
+    Reply remove(HttpCall call) throws IOException {
+        return describe(policies.remove(call.path("name"), request(call)));
+    }
+
+    private Reply describe(List<AvailablePlugin> offers) {
+        PolicyStatus status = policies.status();
+        return new Reply.Value(offers.stream()
+                .map(offer -> PluginInfos.of(offer, status.uses(offer)))
+                .toList());
+    }
+}

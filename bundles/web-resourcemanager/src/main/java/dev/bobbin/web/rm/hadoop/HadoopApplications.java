@@ -1,0 +1,219 @@
+package dev.bobbin.web.rm.hadoop;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.config.Links;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.web.http.Json;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.eclipse.jetty.util.URIUtil;
+
+/** Applications and attempts with Hadoop's field names. */
+final class HadoopApplications {
+    static final DateTimeFormatter ISO_TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSZ", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    /** What Hadoop shows of an application to a caller who may not view it. */
+    private static final List<String> OUTLINE = List.of(
+            "id",
+            "user",
+            "name",
+            "queue",
+            "state",
+            "finalStatus",
+            "progress",
+            "trackingUI",
+            "trackingUrl",
+            "clusterId",
+            "applicationType",
+            "applicationTags",
+            "priority",
+            "startedTime",
+            "launchTime",
+            "finishedTime",
+            "elapsedTime");
+
+    private final Links links;
+    private final ClusterReport cluster;
+    private final long now = System.currentTimeMillis();
+
+    HadoopApplications(Links links, ClusterReport cluster) {
+        this.links = links;
+        this.cluster = cluster;
+    }
+
+    ObjectNode describe(HadoopSelection.Detailed detailed) {
+        ObjectNode whole = whole(detailed);
+        return detailed.isViewable() ? whole : whole.retain(OUTLINE);
+    }
+
+    private ObjectNode whole(HadoopSelection.Detailed detailed) {
+        ApplicationReport application = detailed.application();
+        boolean isOver = application.state().isFinal();
+        Optional<AttemptReport> attempt = application.attempt();
+        ObjectNode app = Json.object()
+                .put("id", application.id().toString())
+                .put("user", application.user())
+                .put("name", application.name())
+                .put("queue", application.queue())
+                .put("state", application.state().name())
+                .put("finalStatus", application.finalStatus().name())
+                .put("progress", application.progress() * 100)
+                .put(
+                        "trackingUI",
+                        isOver
+                                ? "History"
+                                : application.state() == ApplicationReport.State.RUNNING
+                                        ? "ApplicationMaster"
+                                        : "UNASSIGNED")
+                .put(
+                        "trackingUrl",
+                        application.isUnmanaged()
+                                ? application
+                                        .attempt()
+                                        .map(last -> last.address().trackingUrl())
+                                        .orElse("")
+                                : links.tracking(application.id()))
+                .put("diagnostics", application.diagnostics())
+                .put("clusterId", cluster.startedAt())
+                .put("applicationType", application.type())
+                .put("applicationTags", String.join(",", new TreeSet<>(application.tags())))
+                .put("priority", application.priority())
+                .put("startedTime", application.submittedAt())
+                .put("launchTime", application.launchedAt())
+                .put("finishedTime", application.finishedAt())
+                .put("elapsedTime", Math.max(0, (isOver ? application.finishedAt() : now) - application.submittedAt()));
+        Optional<Grant> master = attempt.flatMap(AttemptReport::master);
+        master.ifPresent(grant -> app.put("amContainerLogs", logsLink(grant, application.user()))
+                .put("amHostHttpAddress", grant.nodeHttpAddress()));
+        app.put("masterNodeId", master.map(grant -> grant.node().toString()).orElse(""));
+        attempt.map(AttemptReport::address)
+                .filter(address -> address.rpcPort() >= 0)
+                .ifPresent(address -> app.put("amRPCAddress", Links.authority(address.host(), address.rpcPort())));
+        addUsage(app, application);
+        app.put("logAggregationStatus", application.logStatus().name())
+                .put("unmanagedApplication", application.isUnmanaged());
+        application.partition().ifPresent(label -> app.put("appNodeLabelExpression", label));
+        if (!application.isUnmanaged()) {
+            app.put("amNodeLabelExpression", application.masterPartition().orElse(""));
+        }
+        HadoopResources resources = new HadoopResources(cluster.resourceTypes());
+        detailed.asks().forEach(row -> app.withArrayProperty("resourceRequests").add(resources.describe(row)));
+        detailed.holdings()
+                .forEach(holding -> app.withObjectProperty("resourceInfo")
+                        .withArrayProperty("resourceUsagesByPartition")
+                        .add(resources.describe(holding)));
+        app.putObject("timeouts").putArray("timeout").add(lifetime(application));
+        return app;
+    }
+
+    ObjectNode lifetime(ApplicationReport application) {
+        long expiry = application.expiresAt();
+        return Json.object()
+                .put("type", "LIFETIME")
+                .put("expiryTime", expiry == 0 ? "UNLIMITED" : ISO_TIME.format(Instant.ofEpochMilli(expiry)))
+                .put(
+                        "remainingTimeInSeconds",
+                        expiry == 0 ? -1 : application.state().isFinal() ? 0 : Math.max(0, (expiry - now) / 1000));
+    }
+
+    private void addUsage(ObjectNode app, ApplicationReport application) {
+        // Hadoop has no figures for an application that has ended, and says so with -1.
+        boolean isOver = application.state().isFinal();
+        Usage usage = application.usage();
+        app.put("allocatedMB", isOver ? -1 : usage.used().memory())
+                .put("allocatedVCores", isOver ? -1 : usage.used().vcores())
+                .put("reservedMB", isOver ? -1 : usage.reserved().memory())
+                .put("reservedVCores", isOver ? -1 : usage.reserved().vcores())
+                .put("runningContainers", isOver ? -1 : usage.containers())
+                .put("memorySeconds", application.resourceSeconds().memory())
+                .put("vcoreSeconds", application.resourceSeconds().vcores())
+                .put("queueUsagePercentage", (float) (application.queueShare() * 100))
+                .put("clusterUsagePercentage", (float) (application.clusterShare() * 100));
+        ArrayNode seconds = app.putObject("resourceSecondsMap").putArray("entry");
+        cluster.resourceTypes()
+                .named(application.resourceSeconds())
+                .forEach((type, amount) -> seconds.addObject().put("key", type).put("value", amount));
+        ApplicationReport.Preempted preempted = application.preempted();
+        app.put("preemptedResourceMB", preempted.resources().memory())
+                .put("preemptedResourceVCores", preempted.resources().vcores())
+                .put("numNonAMContainerPreempted", preempted.others())
+                .put("numAMContainerPreempted", preempted.masters())
+                .put("preemptedMemorySeconds", application.preemptedSeconds().memory())
+                .put("preemptedVcoreSeconds", application.preemptedSeconds().vcores());
+    }
+
+    ObjectNode describe(AttemptReport attempt, String user) {
+        Optional<Grant> master = attempt.master();
+        return Json.object()
+                .put("id", attempt.id().number())
+                .put("startTime", attempt.startedAt())
+                .put("finishedTime", attempt.finishedAt())
+                .put("containerId", master.map(grant -> grant.id().toString()).orElse(""))
+                .put("nodeHttpAddress", master.map(Grant::nodeHttpAddress).orElse(""))
+                .put("nodeId", master.map(grant -> grant.node().toString()).orElse(""))
+                .put("logsLink", master.map(grant -> logsLink(grant, user)).orElse(""))
+                .put("appAttemptId", attempt.id().toString())
+                .put("appAttemptState", attempt.state().name());
+    }
+
+    /** As the route of one attempt has it. */
+    ObjectNode describeAlone(AttemptReport attempt) {
+        ObjectNode info = Json.object()
+                .put("appAttemptId", attempt.id().toString())
+                .put(
+                        "host",
+                        attempt.address().host().isEmpty()
+                                ? "N/A"
+                                : attempt.address().host())
+                .put("rpcPort", attempt.address().rpcPort())
+                .put("trackingUrl", links.tracking(attempt.id().application()))
+                .put(
+                        "originalTrackingUrl",
+                        attempt.address().trackingUrl().isEmpty()
+                                ? "N/A"
+                                : attempt.address().trackingUrl())
+                .put("diagnosticsInfo", attempt.diagnostics())
+                .put("appAttemptState", attempt.state().name());
+        attempt.master()
+                .ifPresent(master -> info.put("amContainerId", master.id().toString()));
+        return info.put("startedTime", attempt.startedAt()).put("finishedTime", attempt.finishedAt());
+    }
+
+    ObjectNode describe(Grant container, String user) {
+        ObjectNode info = Json.object()
+                .put("containerId", container.id().toString())
+                .put("allocatedMB", container.size().memory())
+                .put("allocatedVCores", container.size().vcores())
+                .put("assignedNodeId", container.node().toString())
+                .put("priority", container.priority())
+                .put("startedTime", container.grantedAt())
+                .put("finishedTime", 0)
+                .put("elapsedTime", Math.max(0, now - container.grantedAt()))
+                .put("logUrl", logsLink(container, user))
+                .put("containerExitStatus", 0)
+                .put("containerState", "RUNNING")
+                .put("nodeHttpAddress", links.node(container.nodeHttpAddress()))
+                .put("nodeId", container.node().toString());
+        ArrayNode amounts = info.putObject("allocatedResources").putArray("entry");
+        cluster.resourceTypes()
+                .named(container.size())
+                .forEach((type, amount) -> amounts.addObject().put("key", type).put("value", amount));
+        return info;
+    }
+
+    private String logsLink(Grant container, String user) {
+        return links.node(container.nodeHttpAddress()) + "/node/containerlogs/" + container.id() + "/"
+                + URIUtil.encodePath(user);
+    }
+}

@@ -1,0 +1,5 @@
+/** The ResourceManager's figures. */
+@NullMarked
+package dev.bobbin.web.rm.metrics;
+
+import org.jspecify.annotations.NullMarked;

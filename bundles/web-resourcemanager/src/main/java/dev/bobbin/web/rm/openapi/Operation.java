@@ -1,0 +1,148 @@
+package dev.bobbin.web.rm.openapi;
+
+import dev.bobbin.client.model.ApplicationInfo;
+import dev.bobbin.client.model.ApplicationPage;
+import dev.bobbin.client.model.AttemptInfo;
+import dev.bobbin.client.model.ContainerInfo;
+import dev.bobbin.client.model.DevicesInfo;
+import dev.bobbin.client.model.ExplanationInfo;
+import dev.bobbin.client.model.FitInfo;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.LogsInfo;
+import dev.bobbin.client.model.NodeInfo;
+import dev.bobbin.client.model.NodeTile;
+import dev.bobbin.client.model.OverviewInfo;
+import dev.bobbin.client.model.PartitionInfo;
+import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.QueueInfo;
+import dev.bobbin.client.model.RefreshInfo;
+import dev.bobbin.client.model.RefreshPreviewInfo;
+import dev.bobbin.client.model.SessionInfo;
+import dev.bobbin.client.model.ShadowInfo;
+import dev.bobbin.client.model.SwapInfo;
+import dev.bobbin.client.model.TokenInfo;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What OpenAPI says of a route under {@code /api/v1}.
+ *
+ * @param signature the method, the path with the names of its parameters, and what the body has if there is one: a jar, or one field of JSON.
+ *     After a name, ! means required, # a number and * repeated
+ */
+record Operation(String signature, String summary, Class<?> reply) {
+    /** The fields of replies that may be null. */
+    static final Set<String> NULLABLE = Set.of(
+            "FitInfo.master",
+            "PreviewInfo.Queue.before",
+            "PreviewInfo.Queue.after",
+            "RefreshPreviewInfo.ChangedSetting.before",
+            "RefreshPreviewInfo.ChangedSetting.after",
+            "DevicesInfo.Plugin.version",
+            "DevicesInfo.Device.withheld",
+            "DevicesInfo.Device.utilisation",
+            "DevicesInfo.Holder.meanUtilisation",
+            "DevicesInfo.Holder.idleMillis");
+
+    static final List<Operation> ALL = List.of(
+            new Operation("GET /role", "Whether this ResourceManager is ACTIVE or STANDBY", String.class),
+            new Operation("GET /openapi.json", "This document", Object.class),
+            new Operation("GET /session", "Who the caller is taken for", SessionInfo.class),
+            new Operation("POST /session", "The same, for a caller who must prove its name", SessionInfo.class),
+            new Operation("DELETE /session", "Ends the caller's passes for applications' pages", Boolean.class),
+            new Operation("POST /token/check", "Succeeds for an administrator", Boolean.class),
+            new Operation("POST /tokens/{user}?seconds#", "Makes a token for a user", TokenInfo.class),
+            new Operation("POST /passes/{address}", "Makes a pass for the node with a web address", String.class),
+            new Operation("GET /passes/{address}/{pass}", "Whether a pass is good", Boolean.class),
+            new Operation(
+                    "GET /overview?seconds#", "The cluster in figures, and its use over time", OverviewInfo.class),
+            new Operation("GET /apps", "All applications, in order of submission", ApplicationInfo[].class),
+            new Operation(
+                    "GET /search?text&states&offset#&limit#",
+                    "The applications whose id, name, user, queue, type or tags have every word",
+                    ApplicationPage.class),
+            new Operation("GET /apps/{id}", "One application", ApplicationInfo.class),
+            new Operation("GET /apps/{id}/attempts", "Its attempts, oldest first", AttemptInfo[].class),
+            new Operation("GET /apps/{id}/containers?limit#", "Its live containers", ContainerInfo[].class),
+            new Operation("GET /apps/{id}/logs?node", "Its logs, on its nodes and aggregated", LogsInfo.class),
+            new Operation(
+                    "GET /apps/{id}/logs/{container}/{file}?node&bytes#",
+                    "The end of a log, from a node or else from the aggregated ones",
+                    byte[].class),
+            new Operation("GET /apps/{id}/nodes", "The web address of each node that it has used", String[].class),
+            new Operation("GET /apps/{id}/waits", "Why each of its asks waits", ExplanationInfo.class),
+            new Operation(
+                    "POST /apps/{id}/page",
+                    "An address at which a browser sees its pages as the caller, for up to an hour",
+                    String.class),
+            new Operation("POST /apps/{id}/kill", "Kills it", ApplicationInfo.class),
+            new Operation("GET /fit?user!&queue&label&master&containers*", "Whether a job would fit", FitInfo.class),
+            new Operation("GET /queues?partition", "The queues of a partition, in tree order", QueueInfo[].class),
+            new Operation("GET /map", "All nodes, in brief", NodeTile[].class),
+            new Operation("GET /nodes", "All nodes", NodeInfo[].class),
+            new Operation("GET /nodes/{node}", "One node", NodeInfo.class),
+            new Operation("GET /nodes/{node}/devices", "Its devices and their holders", DevicesInfo.class),
+            new Operation("POST /nodes/refresh?graceful&timeout#", "Reads the files of hosts again", NodeInfo[].class),
+            new Operation("GET /partitions", "All partitions", PartitionInfo[].class),
+            new Operation("PUT /partitions/{name}?exclusive", "Adds a label", PartitionInfo[].class),
+            new Operation("DELETE /partitions/{name}", "Removes a label", PartitionInfo[].class),
+            new Operation(
+                    "PUT /nodes/{node}/partition name",
+                    "Moves a node, or all of a host's, to a partition",
+                    PartitionInfo[].class),
+            new Operation(
+                    "DELETE /nodes/{node}/partition", "Moves them to the default partition", PartitionInfo[].class),
+            new Operation(
+                    "PUT /hosts/{host}/attributes/{name} value",
+                    "Sets an attribute, and gives all of the host's",
+                    Object.class),
+            new Operation(
+                    "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Object.class),
+            new Operation("GET /policies", "The policies in force", PolicyInfo.class),
+            new Operation("PUT /policies/{kind}?reason name", "Swaps a policy", SwapInfo.class),
+            new Operation("POST /policies/rollback?reason", "Undoes the last change of policies", SwapInfo[].class),
+            new Operation("POST /policies/{kind}/rollback?reason", "Goes back one step in one kind", SwapInfo[].class),
+            new Operation("POST /policies/{kind}/{name}/dry-run", "What a swap would do", PreviewInfo.class),
+            new Operation(
+                    "POST /policies/{kind}/{name}/shadow",
+                    "Starts to compare a policy with the one in force",
+                    ShadowInfo.class),
+            new Operation("GET /policies/shadow", "That comparison so far", ShadowInfo.class),
+            new Operation("DELETE /policies/shadow", "Stops it", ShadowInfo.class),
+            new Operation(
+                    "GET /policies/history?limit#",
+                    "What has happened to policies and plugins, oldest first",
+                    HistoryInfo[].class),
+            new Operation("POST /refresh?reason", "Reads the configuration again", RefreshInfo.class),
+            new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
+            new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
+            new Operation("POST /plugins?reason jar", "Installs a bundle, and gives its plugins", PluginInfo[].class),
+            new Operation(
+                    "DELETE /plugins/{name}?reason",
+                    "Removes NAME or NAME@VERSION, and gives the plugins that went",
+                    PluginInfo[].class));
+
+    private String[] words() {
+        return signature.split(" ", -1);
+    }
+
+    String method() {
+        return words()[0];
+    }
+
+    String path() {
+        return words()[1].replaceFirst("\\?.*", "");
+    }
+
+    Stream<String> parameters() {
+        return Stream.of(words()[1].split("[?&]")).skip(1);
+    }
+
+    Optional<String> body() {
+        return Stream.of(words()).skip(2).findFirst();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.bobbin.web.rm.proxy;
+
+import dev.bobbin.web.RouteProvider;
+import dev.bobbin.web.RouteTable;
+import dev.bobbin.web.rm.ManagerContext;
+import dev.bobbin.web.rm.ManagerRoutes;
+import java.io.IOException;
+import org.osgi.service.component.annotations.Component;
+
+/** Opens the proxy's ports, and adds the routes that lead to them. */
+@Component(service = RouteProvider.class)
+public final class ProxyRoutes implements ManagerRoutes {
+    @Override
+    public void addRoutes(ManagerContext context, RouteTable table) throws IOException {
+        ApplicationProxy proxy = new ApplicationProxy(
+                context.configuration(),
+                context.manager().kernel(),
+                context.permissions(),
+                context.authenticator(),
+                context.server().port(),
+                context.server()::bindBeside);
+        table.onClose(proxy::close);
+        proxy.start();
+        table.add(proxy.mainRoutes());
+    }
+}

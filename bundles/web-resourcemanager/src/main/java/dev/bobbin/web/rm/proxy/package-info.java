@@ -1,0 +1,5 @@
+/** The proxy for applications' own pages. */
+@NullMarked
+package dev.bobbin.web.rm.proxy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.bobbin.web.rm.server;
+
+import dev.bobbin.client.Transport;
+import dev.bobbin.config.AdminToken;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.web.RouteRegistry;
+import dev.bobbin.web.WebServer;
+import dev.bobbin.web.http.Authenticator;
+import dev.bobbin.web.http.Router;
+import dev.bobbin.web.rm.KernelStatuses;
+import dev.bobbin.web.rm.ManagerContext;
+import dev.bobbin.web.rm.NodeQueries;
+import dev.bobbin.web.rm.StandbyContext;
+import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.token.NodePasses;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Binds the web server of a ResourceManager. */
+@Component
+public final class ManagerWebServers implements ManagerWeb {
+    private final RouteRegistry registry;
+
+    @Activate
+    public ManagerWebServers(@Reference RouteRegistry registry) {
+        this.registry = registry;
+    }
+
+    @Override
+    public Server bind(Configuration configuration, Identities identities) throws IOException {
+        return new Bound(new WebServer(registry, configuration, Endpoint.WEB), configuration, identities);
+    }
+
+    private record Bound(WebServer server, Configuration configuration, Identities identities) implements Server {
+        @Override
+        public int port() {
+            return server.port();
+        }
+
+        @Override
+        public void serve(ActiveManager manager, HaStatus status) throws IOException {
+            Permissions permissions = new Permissions(
+                    manager.kernel(), identities, AdminToken.readOrCreate(configuration.stateDirectory()));
+            Authenticator authenticator = new Authenticator(identities, permissions, configuration.settings());
+            NodePasses passes = new NodePasses(InstantSource.system());
+            NodeQueries nodes = new NodeQueries(Transport.of(configuration), passes);
+            AuditLog audit = new AuditLog(configuration.stateDirectory());
+            server.serve(
+                    new ManagerContext(
+                            configuration, manager, status, server, authenticator, permissions, passes, nodes),
+                    routes -> new Router(routes, authenticator, Optional.of(audit), KernelStatuses::of));
+        }
+
+        /** A standby only refers callers to the active one, which judges their tokens. */
+        @Override
+        public void standBy(HaStatus status) throws IOException {
+            Authenticator authenticator =
+                    new Authenticator(identities, () -> "This ResourceManager is a standby.", configuration.settings());
+            server.serve(
+                    new StandbyContext(configuration, status),
+                    routes -> new Router(routes, authenticator, Optional.empty(), Router.StatusMapper.NONE));
+        }
+
+        @Override
+        public void close() {
+            server.close();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.bobbin.web.rm.server;
+
+import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.host.PluginExecutor;
+import dev.bobbin.host.PluginHost;
+import dev.bobbin.host.PluginListener;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Offers the scheduler "lottery", and refuses every change. */
+final class OneScheduler implements PluginHost, SchedulerPlugin {
+    @Override
+    public List<AvailablePlugin> offers() {
+        return List.of(new AvailablePlugin(kind(), name(), Set.of(), "example", "1.0.0", false, this));
+    }
+
+    @Override
+    public List<AvailablePlugin> install(InputStream jar) throws IOException {
+        throw new PluginException(PluginException.Fault.INVALID, "got " + jar.readAllBytes().length + " bytes");
+    }
+
+    @Override
+    public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
+        throw new PluginException(PluginException.Fault.UNKNOWN, "no " + name);
+    }
+
+    @Override
+    public void addListener(PluginListener listener) {}
+
+    @Override
+    public PluginExecutor executor() {
+        return new PluginExecutor();
+    }
+
+    @Override
+    public void close() {}
+
+    @Override
+    public String name() {
+        return "lottery";
+    }
+
+    @Override
+    public Scheduler create(PluginContext context) {
+        return new Scheduler() {};
+    }
+}

@@ -1,0 +1,120 @@
+package dev.bobbin.web.rm.server;
+
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.config.AdminToken;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.SiteFiles;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.testkit.TestCluster;
+import dev.bobbin.web.RouteRegistry;
+import dev.bobbin.web.rm.access.UserTokens;
+import dev.bobbin.web.rm.api.AccessRoutes;
+import dev.bobbin.web.rm.api.ApplicationRoutes;
+import dev.bobbin.web.rm.api.ClusterRoutes;
+import dev.bobbin.web.rm.api.LabelRoutes;
+import dev.bobbin.web.rm.api.PolicyRoutes;
+import dev.bobbin.web.rm.api.RoleRoutes;
+import dev.bobbin.web.rm.api.StandbyRoutes;
+import dev.bobbin.web.rm.console.ConsoleRoutes;
+import dev.bobbin.web.rm.hadoop.HadoopRoutes;
+import dev.bobbin.web.rm.metrics.MetricsRoutes;
+import dev.bobbin.web.rm.openapi.OpenApiRoutes;
+import dev.bobbin.web.rm.proxy.ProxyRoutes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A ResourceManager's web server on loopback, over the kernel of a test cluster. */
+final class ServedManager implements AutoCloseable {
+    final ClusterLoop kernel;
+    final ManagerWeb.Server server;
+    final Http http;
+    private final Path conf;
+    private final ApplicationStore archive;
+
+    ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings) throws IOException {
+        this.conf = conf;
+        Configuration configuration = configure(conf, 0, settings);
+        OneScheduler plugins = new OneScheduler();
+        kernel = ClusterLoop.start(cluster.kernel());
+        archive = new ApplicationStore(Store.NONE, kernel);
+        server = web().bind(configuration, hadoop);
+        server.serve(
+                new ActiveManager(
+                        kernel,
+                        archive,
+                        LabelStore.of(kernel),
+                        plugins,
+                        new PolicyManager(plugins, kernel, configuration),
+                        hadoop),
+                new HaStatus.Alone("none"));
+        http = new Http(server.port());
+    }
+
+    /** With all groups of routes, as the framework would wire it. */
+    static ManagerWeb web() {
+        RouteRegistry registry = new RouteRegistry();
+        Stream.of(
+                        new AccessRoutes(),
+                        new ApplicationRoutes(),
+                        new ClusterRoutes(),
+                        new ConsoleRoutes(),
+                        new HadoopRoutes(),
+                        new LabelRoutes(),
+                        new MetricsRoutes(),
+                        new OpenApiRoutes(),
+                        new PolicyRoutes(),
+                        new ProxyRoutes(),
+                        new RoleRoutes(),
+                        new StandbyRoutes())
+                .forEach(registry::addProvider);
+        return new ManagerWebServers(registry);
+    }
+
+    static Configuration configure(Path conf, int port, Map<String, String> more) throws IOException {
+        Map<String, String> settings = new HashMap<>(more);
+        settings.putAll(Map.of("bobbin.state-dir", conf.toString(), Endpoint.WEB.key(), "127.0.0.1:" + port));
+        SiteFiles.write(conf.resolve("yarn-site.xml"), settings);
+        return Configuration.load(conf);
+    }
+
+    /** The value of an Authorization header. */
+    String bearer(String user) throws IOException {
+        return bearer(user, Duration.ofDays(1));
+    }
+
+    String bearer(String user, Duration validity) throws IOException {
+        return "Bearer "
+                + new UserTokens(AdminToken.readOrCreate(conf), InstantSource.system())
+                        .issue(user, validity)
+                        .token();
+    }
+
+    String administrator() throws IOException {
+        return "Bearer " + Files.readString(conf.resolve("admin-token")).strip();
+    }
+
+    List<String> audit() throws IOException {
+        return Files.readAllLines(conf.resolve("audit.log"));
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        archive.close();
+        kernel.close();
+    }
+}

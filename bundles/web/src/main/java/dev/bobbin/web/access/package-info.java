@@ -1,5 +1,0 @@
-/** Who may see and do what on a ResourceManager's routes. */
-@NullMarked
-package dev.bobbin.web.access;
-
-import org.jspecify.annotations.NullMarked;

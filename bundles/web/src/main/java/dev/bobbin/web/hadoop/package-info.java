@@ -1,5 +1,0 @@
-/** The ResourceManager's routes under {@code /ws/v1/cluster}, with Hadoop's field names and nesting. */
-@NullMarked
-package dev.bobbin.web.hadoop;
-
-import org.jspecify.annotations.NullMarked;
