@@ -1,27 +1,19 @@
 package dev.bobbin.cluster;
 
-import dev.bobbin.cluster.lifecycle.Access;
-import dev.bobbin.cluster.lifecycle.Adoption;
-import dev.bobbin.cluster.lifecycle.Allowance;
-import dev.bobbin.cluster.lifecycle.Applications;
-import dev.bobbin.cluster.lifecycle.AskRules;
-import dev.bobbin.cluster.lifecycle.Attempts;
-import dev.bobbin.cluster.lifecycle.Chronicle;
-import dev.bobbin.cluster.lifecycle.Clients;
-import dev.bobbin.cluster.lifecycle.Explainer;
-import dev.bobbin.cluster.lifecycle.Fitter;
-import dev.bobbin.cluster.lifecycle.Labels;
-import dev.bobbin.cluster.lifecycle.Listeners;
-import dev.bobbin.cluster.lifecycle.Masters;
-import dev.bobbin.cluster.lifecycle.NodeControl;
-import dev.bobbin.cluster.lifecycle.NodeTracker;
-import dev.bobbin.cluster.lifecycle.Nodes;
-import dev.bobbin.cluster.lifecycle.Outages;
-import dev.bobbin.cluster.lifecycle.QueueRecords;
-import dev.bobbin.cluster.lifecycle.Reporter;
-import dev.bobbin.cluster.lifecycle.RequestRules;
-import dev.bobbin.cluster.lifecycle.Resumption;
-import dev.bobbin.cluster.lifecycle.Waits;
+import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.application.AccessChecker;
+import dev.bobbin.cluster.application.ApplicationLifecycle;
+import dev.bobbin.cluster.application.ApplicationRecords;
+import dev.bobbin.cluster.application.ApplicationRecovery;
+import dev.bobbin.cluster.application.ClientHandler;
+import dev.bobbin.cluster.application.MasterHandler;
+import dev.bobbin.cluster.application.QueueRecords;
+import dev.bobbin.cluster.node.FailingNodes;
+import dev.bobbin.cluster.node.LabelHandler;
+import dev.bobbin.cluster.node.NodeControlHandler;
+import dev.bobbin.cluster.node.NodeRecords;
+import dev.bobbin.cluster.node.NodeTracker;
+import dev.bobbin.cluster.node.Outages;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.protocol.ClusterListener;
@@ -29,6 +21,7 @@ import dev.bobbin.cluster.protocol.LabelAdministration;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.cluster.protocol.NodeProtocol;
+import dev.bobbin.cluster.query.Reporter;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
 import dev.bobbin.cluster.report.Reports;
@@ -38,14 +31,12 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Audit;
 import dev.bobbin.kernel.ledger.Conditions;
 import dev.bobbin.kernel.ledger.Container;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.SnapshotBuilder;
 import dev.bobbin.kernel.rehearsal.LedgerCopier;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
-import dev.bobbin.kernel.time.Timers;
 import java.util.List;
 
 /**
@@ -54,60 +45,40 @@ import java.util.List;
  */
 public final class Cluster {
     final Kernel kernel;
-    private final Listeners listeners = new Listeners();
+    private final ClusterListeners listeners = new ClusterListeners();
     private final QueueRecords queueRecords;
     private final Outages outages;
-    private final Attempts attempts;
-    private final Access access;
+    private final ApplicationLifecycle lifecycle;
+    private final AccessChecker access;
     private final Reporter reporter;
-    private final Clients clients;
-    private final Masters masters;
+    private final ClientHandler clients;
+    private final MasterHandler masters;
     private final NodeTracker tracker;
-    private final Labels labels;
-    private final NodeControl nodeControl;
-    private final Resumption resumption;
+    private final LabelHandler labels;
+    private final NodeControlHandler nodeControl;
+    private final ApplicationRecovery recovery;
 
     /** An empty cluster under the kernel's own policies. */
     public Cluster(KernelSettings settings, KernelClock clock) {
         long startedAt = clock.millis();
         kernel = new Kernel(settings, clock, new Owner());
-        Ledger ledger = kernel.ledger();
-        Timers timers = kernel.timers();
-        Chronicle chronicle = new Chronicle(timers);
-        Applications applications = new Applications(settings.finishedApplications(), chronicle, listeners);
-        Nodes nodes = new Nodes(chronicle, timers);
-        AskRules askRules = new AskRules(ledger, nodes.sizes, kernel, timers);
-        queueRecords = new QueueRecords(ledger, kernel.limits(), timers);
-        outages = new Outages(ledger, nodes);
-        access = new Access(ledger, kernel, applications);
-        Fitter fitter = new Fitter(ledger, kernel, askRules, access, outages);
-        reporter = new Reporter(
-                ledger,
-                kernel.limits(),
-                applications,
-                nodes,
-                askRules,
-                new Waits(new Explainer(kernel.probe(), kernel), nodes, outages),
-                fitter,
-                kernel,
-                timers,
-                startedAt);
-        attempts = new Attempts(ledger, applications, nodes, askRules, reporter, listeners, kernel, timers);
-        clients = new Clients(ledger, kernel, applications, nodes, attempts, askRules, access, timers, startedAt);
-        masters = new Masters(
-                ledger,
-                kernel.limits(),
-                applications,
-                attempts,
-                askRules,
-                new RequestRules(ledger, kernel),
-                new Allowance(applications, kernel::settings),
-                nodes);
-        Adoption adoption = new Adoption(kernel, applications, nodes, attempts);
-        tracker = new NodeTracker(ledger, applications, nodes, attempts, adoption, listeners, settings, timers);
-        labels = new Labels(ledger, applications, nodes, tracker);
-        nodeControl = new NodeControl(ledger, nodes, tracker, attempts, timers);
-        resumption = new Resumption(kernel, queueRecords, chronicle, applications, attempts, clients, tracker);
+        NodeRecords nodes = new NodeRecords(kernel.timers());
+        FailingNodes failingNodes = new FailingNodes(kernel, nodes);
+        ApplicationRecords applications = new ApplicationRecords(kernel, listeners);
+        AskValidator asks = new AskValidator(kernel, nodes::largestSize);
+
+        queueRecords = new QueueRecords(kernel);
+        access = new AccessChecker(kernel, applications);
+        lifecycle = new ApplicationLifecycle(kernel, applications, nodes, failingNodes, asks, listeners);
+        clients = new ClientHandler(kernel, applications, lifecycle, nodes, asks, access, startedAt);
+        masters = new MasterHandler(kernel, applications, lifecycle, nodes, asks);
+        recovery = new ApplicationRecovery(kernel, applications, lifecycle, clients, queueRecords);
+
+        tracker = new NodeTracker(kernel, nodes, failingNodes, applications, lifecycle, listeners);
+        labels = new LabelHandler(kernel.ledger(), applications, nodes, tracker);
+        nodeControl = new NodeControlHandler(kernel, nodes, tracker, lifecycle);
+        outages = new Outages(kernel.ledger(), nodes);
+        reporter = new Reporter(kernel, applications, nodes, outages, asks, access, startedAt);
     }
 
     public ClientProtocol clients() {
@@ -153,7 +124,8 @@ public final class Cluster {
      * registered, or {@link KernelSettings#nodeWait} has passed.
      */
     public void resume(RecoveredState state, Recorder recorder) {
-        resumption.resume(state, recorder);
+        recovery.resume(state, recorder);
+        tracker.resume(state.nodes(), recorder);
     }
 
     public SnapshotBuilder beginSnapshot() {
@@ -178,22 +150,22 @@ public final class Cluster {
     private final class Owner implements KernelOwner {
         @Override
         public void granted(Container container) {
-            attempts.granted(container);
+            lifecycle.granted(container);
         }
 
         @Override
         public void preempted(Container container, String diagnostics) {
-            attempts.preempted(container, diagnostics);
+            lifecycle.preempted(container, diagnostics);
         }
 
         @Override
         public void rejected(Ask request, String cause) {
-            attempts.rejected(request, cause);
+            lifecycle.rejected(request, cause);
         }
 
         @Override
         public boolean awaitsAbsentNode(Ask ask, Conditions conditions) {
-            return outages.holdUp(ask, conditions);
+            return outages.delay(ask, conditions);
         }
 
         @Override

@@ -187,7 +187,7 @@ class ClusterLoopTest {
                 .singleElement()
                 .extracting(PolicyReport.Failure::cause)
                 .asString()
-                .contains("held up the scheduling thread for 500 ms", "WriterLoopTest");
+                .contains("held up the scheduling thread for 500 ms", "ClusterLoopTest");
 
         gate.release();
         stuck.join().join();

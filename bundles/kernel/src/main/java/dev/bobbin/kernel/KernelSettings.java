@@ -95,6 +95,11 @@ public record KernelSettings(
                 Duration.ofMillis(count(settings, STALL_LIMIT, 2000, 1000)));
     }
 
+    /** Whether failed launches have any bearing on where work goes. */
+    public boolean avoidsFailingNodes() {
+        return masterBlacklistShare > 0;
+    }
+
     public KernelSettings withAdministratorsOf(KernelSettings other) {
         return with(maxPriority, other.administrators);
     }

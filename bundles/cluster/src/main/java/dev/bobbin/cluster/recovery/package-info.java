@@ -1,4 +1,4 @@
-/** What the kernel must not lose in a crash, and how it takes that up again. */
+/** What a cluster must not lose in a crash. The names of the components of these records are the stored format. */
 @Export
 @NullMarked
 @Version("1.0.0")

@@ -1,4 +1,4 @@
-/** Immutable copies of the kernel's state, for other threads to read and format. Times are epoch milliseconds, and zero for what has not happened. */
+/** Immutable copies of the cluster's state, for other threads to read and format. Times are epoch milliseconds, and zero for what has not happened. */
 @Export
 @NullMarked
 @Version("1.0.0")

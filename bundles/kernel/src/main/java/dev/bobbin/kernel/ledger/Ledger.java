@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.ArrayList;
@@ -235,6 +236,11 @@ public final class Ledger {
         claims.unreserve(node);
         node.partition().remove(node);
         nodeCount--;
+    }
+
+    /** What all partitions offer. */
+    public Resources total() {
+        return partitions.values().stream().map(Partition::total).reduce(Resources.NONE, Resources::plus);
     }
 
     public int nodeCount() {

@@ -1,0 +1,192 @@
+package dev.bobbin.cluster.admission;
+
+import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.time.Timers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Validates and normalises the rows of asks. */
+public final class AskValidator {
+    private final Ledger ledger;
+    private final Kernel kernel;
+
+    private final Timers timers;
+    private final Supplier<Optional<Resources>> largestNode;
+    private final long nodesCapFrom;
+
+    public AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestNode) {
+        this.kernel = kernel;
+        this.largestNode = largestNode;
+        this.ledger = kernel.ledger();
+        this.timers = kernel.timers();
+        this.nodesCapFrom = timers.now() + kernel.settings().nodeWait().toMillis();
+    }
+
+    /**
+     * The largest container that may be asked for in a queue. Nodes cap it once they have had time to register. Those that are out
+     * of service count too, since a master that is refused, or is told of a smaller maximum, gives up.
+     */
+    public Resources maximum(Queue queue) {
+        Resources configured = configuredMaximum(queue);
+        Optional<Resources> largest = timers.now() < nodesCapFrom ? Optional.empty() : largestNode.get();
+        return ledger.types().gpus().wholeOnly(largest.map(configured::min).orElse(configured));
+    }
+
+    private Resources configuredMaximum(Queue queue) {
+        return queue.maximumAllocation()
+                .map(ledger.types().maximum()::min)
+                .orElse(ledger.types().maximum());
+    }
+
+    /**
+     * Returns the rows with their sizes rounded and their partitions named.
+     *
+     * @param homePartition for rows that name none
+     */
+    public List<AskRow> normalise(List<AskRow> rows, Queue queue, String homePartition) {
+        if (rows.isEmpty()) {
+            return rows;
+        }
+        Resources maximum = maximum(queue);
+        List<AskRow> normalised = new ArrayList<>(rows.size());
+        for (AskRow row : rows) {
+            // A withdrawal always passes: the maximum may have shrunk, or the partition gone, since the ask was made.
+            boolean withdraws = row.count() <= 0;
+            String partition = withdraws ? PartitionView.DEFAULT : partitionOf(row, queue, homePartition);
+            if (!withdraws) {
+                check(row.size(), maximum, queue);
+            }
+            Resources size = round(row.size(), maximum);
+            normalised.add(new AskRow(
+                    row.priority(),
+                    row.requestId(),
+                    row.location(),
+                    size,
+                    Math.max(0, row.count()),
+                    row.relaxLocality(),
+                    Optional.of(partition),
+                    row.tags(),
+                    row.constraint()));
+        }
+        return normalised;
+    }
+
+    private Resources round(Resources asked, Resources maximum) {
+        GpuUnits gpus = ledger.types().gpus();
+        Resources raised = asked.max(ledger.types().minimum()).roundUp(kernel.sizeStep());
+        long thousandths = gpus.thousandths(raised);
+        Resources size = raised.min(maximum);
+        if (thousandths == 0 && gpus.devices(size) == 0) {
+            return size;
+        }
+        long devices = Math.max(gpus.devices(size), thousandths / GpuUnits.WHOLE);
+        return devices > 0 ? gpus.withDevices(size, devices) : gpus.with(size, 0, thousandths);
+    }
+
+    /** A fraction of a GPU is allowed where a whole one is. */
+    private void check(Resources size, Resources maximum, Queue queue) {
+        GpuUnits gpus = ledger.types().gpus();
+        Resources plain = gpus.plain(size);
+        long thousandths = gpus.thousandths(plain);
+        if (thousandths != 0 && gpus.devices(plain) != 0) {
+            throw invalidSize("it has both " + ResourceType.GPU + " and " + ResourceType.GPU_MILLI
+                    + "; a container gets whole GPUs or a fraction of one");
+        }
+        if (thousandths < 0 || (thousandths > GpuUnits.WHOLE && thousandths % GpuUnits.WHOLE != 0)) {
+            throw invalidSize(ResourceType.GPU_MILLI + "=" + thousandths
+                    + " is neither 1 to 999 thousandths of one GPU nor a number of whole ones");
+        }
+        checkSize(
+                thousandths == 0 ? plain : gpus.with(plain, Math.max(1, thousandths / GpuUnits.WHOLE), 0),
+                maximum,
+                queue);
+    }
+
+    /** Enters normalised rows in the ledger. */
+    public void write(Application application, List<AskRow> rows, boolean isMaster) {
+        for (AskRow row : rows) {
+            Partition partition = row.partition().flatMap(ledger::partition).orElseThrow();
+            ledger.asks().write(application, row, partition, isMaster);
+        }
+    }
+
+    private void checkSize(Resources size, Resources maximum, Queue queue) {
+        for (int type = 0; type < size.length(); type++) {
+            long asked = size.get(type);
+            if (type >= ledger.types().size()) {
+                throw invalidSize("it has more resource types than the cluster");
+            }
+            String name = ledger.types().get(type).name();
+            if (asked < 0) {
+                throw invalidSize(name + "=" + asked + " is negative");
+            }
+            if (asked > maximum.get(type)) {
+                throw invalidSize(name + "=" + asked + " is more than the maximum allocation of " + maximum.get(type)
+                        + ", which is " + originOfMaximum(type, asked, queue));
+            }
+        }
+    }
+
+    private String originOfMaximum(int type, long asked, Queue queue) {
+        if (asked > ledger.types().maximum().get(type)) {
+            return "set by "
+                    + switch (type) {
+                        case Resources.MEMORY -> "yarn.scheduler.maximum-allocation-mb";
+                        case Resources.VCORES -> "yarn.scheduler.maximum-allocation-vcores";
+                        default ->
+                            "yarn.resource-types." + ledger.types().get(type).name() + ".maximum-allocation";
+                    };
+        }
+        return asked > configuredMaximum(queue).get(type)
+                ? "set for the queue " + queue.path()
+                : "the most that any node has (" + nodeSetting(ledger.types(), type) + ")";
+    }
+
+    private static KernelException invalidSize(String cause) {
+        return new KernelException(Fault.INVALID_RESOURCE, "Invalid resource request: " + cause + ".");
+    }
+
+    private String partitionOf(AskRow row, Queue queue, String homePartition) {
+        if (!row.location().equals(AskRow.ANYWHERE)) {
+            if (!row.partition().orElse("").isBlank()) {
+                throw invalidLabel("only the request for '*' may carry a label, not the one for " + row.location());
+            }
+            return PartitionView.DEFAULT;
+        }
+        String partition = row.partition().orElse(homePartition).strip();
+        if (ledger.partition(partition).isEmpty()) {
+            throw invalidLabel("the cluster has no node label '" + partition + "'");
+        }
+        if (!queue.mayUse(partition)) {
+            throw invalidLabel("the queue " + queue.path() + " may not use the node label '" + partition + "'");
+        }
+        return partition;
+    }
+
+    private static KernelException invalidLabel(String cause) {
+        return new KernelException(Fault.INVALID_LABEL, "Invalid resource request: " + cause + ".");
+    }
+
+    /** The property by which a node offers a resource type. */
+    public static String nodeSetting(ResourceTypes types, int type) {
+        return switch (type) {
+            case Resources.MEMORY -> "yarn.nodemanager.resource.memory-mb";
+            case Resources.VCORES -> "yarn.nodemanager.resource.cpu-vcores";
+            default -> "yarn.nodemanager.resource-type." + types.get(type).name();
+        };
+    }
+}

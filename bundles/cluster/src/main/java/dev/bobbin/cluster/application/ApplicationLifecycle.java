@@ -1,0 +1,349 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport.State;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.FinalStatus;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.Rejection;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.time.Expiry;
+import dev.bobbin.kernel.time.Timers;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves applications from attempt to attempt and to their end, and their containers from grant to completion. */
+public final class ApplicationLifecycle {
+    private static final Logger LOG = LoggerFactory.getLogger(ApplicationLifecycle.class);
+
+    private final Ledger ledger;
+    private final ApplicationRecords applications;
+    private final ContainerHosts hosts;
+    private final AskValidator askValidator;
+    private final AttemptRetries retryLimits;
+    private final LaunchListener launches;
+    private final ApplicationReportBuilder reporter;
+    private final ClusterListener listener;
+    private final Timers timers;
+    private final Expiry<ApplicationRecord> masterLiveness;
+    private final Expiry<Container> unstartedContainers;
+
+    public ApplicationLifecycle(
+            Kernel kernel,
+            ApplicationRecords applications,
+            ContainerHosts hosts,
+            LaunchListener launches,
+            AskValidator askValidator,
+            ClusterListener listener) {
+        KernelSettings settings = kernel.settings();
+        this.ledger = kernel.ledger();
+        this.timers = kernel.timers();
+        this.applications = applications;
+        this.hosts = hosts;
+        this.launches = launches;
+        this.askValidator = askValidator;
+        this.listener = listener;
+        this.retryLimits = new AttemptRetries(kernel::settings);
+        this.reporter = new ApplicationReportBuilder(kernel, applications);
+        String silence = "The ApplicationMaster was not heard from for "
+                + settings.masterExpiry().toSeconds() + " s (yarn.am.liveness-monitor.expiry-interval-ms).";
+        this.masterLiveness = timers.expiry(
+                settings.masterExpiry(), application -> masterGone(application, ExitStatus.NONE, silence));
+        this.unstartedContainers = timers.expiry(
+                settings.containerExpiry(),
+                container -> revoke(container, ExitStatus.ABORTED, "Container expired since it was unused."));
+    }
+
+    /** Records an application whose attempts are about to start or resume. */
+    ApplicationRecord create(Submission submission, Application entry, List<AskRow> masterRows, long submittedAt) {
+        ApplicationRecord application =
+                new ApplicationRecord(submission, entry, masterRows, submittedAt, masterLiveness);
+        applications.add(application);
+        return application;
+    }
+
+    void start(ApplicationRecord application) {
+        boolean isUnmanaged = application.submission.isUnmanaged();
+        AttemptId id = application.entry.nextAttempt();
+        application.begin(new Attempt(id, AttemptReport.State.SCHEDULED, timers.now()));
+        application.state = State.ACCEPTED;
+        askForMaster(application);
+        if (isUnmanaged) {
+            launched(application);
+        }
+        listener.attemptStarted(id, application.submission);
+    }
+
+    /** Goes on with the attempt that an earlier kernel began. */
+    void resume(ApplicationRecord application) {
+        if (application.attempt().state == AttemptReport.State.SCHEDULED) {
+            askForMaster(application);
+        } else {
+            application.liveness.renew();
+        }
+        listener.attemptStarted(application.attempt().id, application.submission);
+    }
+
+    /** Has the current attempt wait for a container for its master. */
+    void askForMaster(ApplicationRecord application) {
+        application.attempt().state = AttemptReport.State.SCHEDULED;
+        application.attempt().master = null;
+        application.liveness.cancel();
+        // The blacklist was the last master's own.
+        application.entry.avoid(List.of(), List.copyOf(application.entry.blacklist()));
+        application.entry.failedMasters(retryLimits.failedMasters(application, () -> hostsForMaster(application)));
+        askValidator.write(application.entry, application.masterRows, true);
+        applications.changed(application);
+    }
+
+    private int hostsForMaster(ApplicationRecord application) {
+        return application.masterRows.stream()
+                .filter(row -> row.location().equals(AskRow.ANYWHERE))
+                .flatMap(row -> row.partition().flatMap(ledger::partition).stream())
+                .mapToInt(partition -> partition.roster().hosts())
+                .sum();
+    }
+
+    void launched(ApplicationRecord application) {
+        application.attempt().state = AttemptReport.State.LAUNCHED;
+        heardFrom(application);
+        applications.changed(application);
+    }
+
+    void registered(ApplicationRecord application) {
+        heardFrom(application);
+        Optional.ofNullable(application.attempt().master).ifPresent(launches::worked);
+    }
+
+    void heardFrom(ApplicationRecord application) {
+        if (application.launchedAt == 0) {
+            application.launchedAt = timers.now();
+        }
+        application.liveness.renew();
+    }
+
+    public void granted(Container container) {
+        ApplicationRecord application = applications.ownerOf(container);
+        application.nodesUsed.add(container.node());
+
+        applications.counters.granted(container);
+        if (!container.isMaster()) {
+            application.updates.add(container);
+            listener.allocationChanged(application.submission.id());
+            return;
+        }
+        application.attempt().master = container.grant();
+        application.attempt().state = AttemptReport.State.ALLOCATED;
+        ledger.asks().withdrawAll(application.entry);
+        applications.changed(application);
+        listener.masterGranted(fetch(container), application.submission);
+    }
+
+    /** Lets a container's token out, which starts the time within which it must be used. */
+    Grant fetch(Container container) {
+        container.fetch(unstartedContainers.watch(container));
+        return container.grant();
+    }
+
+    public void rejected(Ask request, String cause) {
+        LOG.info("A scheduling request of {} is rejected: {}", request.owner().id(), cause);
+        ApplicationRecord application = applications.live(request.owner().id()).orElseThrow();
+        application.updates.add(new Rejection(request.rows().findFirst().orElseThrow(), cause));
+        listener.allocationChanged(application.submission.id());
+        application.diagnostics = Attempt.shortened("A scheduling request was rejected: " + cause);
+    }
+
+    public void preempted(Container container, String diagnostics) {
+        LOG.info("{} on {}: {}", container.id(), container.node().id(), diagnostics);
+        applications.ownerOf(container).notePreemption(container, timers.now());
+        applications.counters.preempted(container);
+        revoke(container, ExitStatus.PREEMPTED, diagnostics);
+    }
+
+    /** Ends a container against its node's knowledge. It is harmless if the container has already ended. */
+    public void revoke(Container container, int exitStatus, String diagnostics) {
+        if (container.stage() == Container.Stage.ENDED) {
+            return;
+        }
+        ApplicationRecord application = applications.ownerOf(container);
+        boolean wasKnown = container.stage() != Container.Stage.GRANTED;
+        stop(container);
+        if (wasKnown) {
+            ended(
+                    application,
+                    container,
+                    new PendingCompletion(new Completion(container.id(), exitStatus, diagnostics)));
+        } else {
+            ledger.asks().restore(container);
+        }
+    }
+
+    /** Ends a container on its node's word. */
+    public void completed(Container container, PendingCompletion pending) {
+        ApplicationRecord application = applications.ownerOf(container);
+        release(container);
+        ended(application, container, pending);
+    }
+
+    private void stop(Container container) {
+        if (container.stage() != Container.Stage.GRANTED) {
+            hosts.stop(container);
+        }
+        release(container);
+    }
+
+    private void release(Container container) {
+        applications.counters.released(container);
+        ledger.containers().release(container);
+    }
+
+    private void ended(ApplicationRecord application, Container container, PendingCompletion pending) {
+        if (!container.isMaster()) {
+            application.updates.add(pending);
+            listener.allocationChanged(application.submission.id());
+            return;
+        }
+        pending.acknowledge();
+        masterExited(application, pending.completion());
+    }
+
+    void masterExited(ApplicationRecord application, Completion completion) {
+        String cause =
+                "AM Container for " + completion.id().attempt() + " exited with exitCode: " + completion.exitStatus()
+                        + (completion.exitStatus() == ExitStatus.SUCCESS ? " without unregistering" : "");
+        masterGone(application, completion.exitStatus(), (cause + ".\n" + completion.diagnostics()).strip());
+    }
+
+    /** Ends the current attempt: well if its master had unregistered, and otherwise as a failure. */
+    void masterGone(ApplicationRecord application, int exitStatus, String diagnostics) {
+        Attempt attempt = application.attempt();
+        if (attempt.state == AttemptReport.State.FINISHING) {
+            endAttempt(application, AttemptReport.State.FINISHED, false);
+            retire(application);
+            return;
+        }
+        LOG.info("{} failed: {}", attempt.id, diagnostics);
+        attempt.diagnose(diagnostics);
+        if (attempt.master != null && AttemptRetries.mayBeHostsFault(exitStatus)) {
+            application.masterBlacklist.add(attempt.master.node().host());
+            if (!attempt.isRegistered()) {
+                launchFailed(application, attempt.master.node());
+            }
+        }
+        boolean retries = retryLimits.allowsRetry(application, exitStatus, timers.now());
+        endAttempt(
+                application,
+                AttemptReport.State.FAILED,
+                retries && application.submission.retries().keepContainers());
+        if (retries) {
+            start(application);
+        } else {
+            conclude(
+                    application,
+                    State.FAILED,
+                    FinalStatus.FAILED,
+                    "Application " + application.id() + " failed " + attempt.id.number() + " times (limit "
+                            + retryLimits.limit(application.submission) + "). " + diagnostics);
+            retire(application);
+        }
+    }
+
+    /** A master has failed before it could register. If it does so on two nodes, the fault is taken to be its own. */
+    private void launchFailed(ApplicationRecord application, NodeId node) {
+        application.failedToLaunchOn.add(node);
+        if (application.failedToLaunchOn.size() == 1) {
+            launches.failed(node, application.entry);
+        } else {
+            launches.retract(application.failedToLaunchOn.iterator().next(), application.id());
+        }
+    }
+
+    void kill(ApplicationRecord application, String diagnostics) {
+        application.attempt().diagnose(diagnostics);
+        endAttempt(application, AttemptReport.State.KILLED, false);
+        conclude(application, State.KILLED, FinalStatus.KILLED, diagnostics);
+        retire(application);
+    }
+
+    /** Ends an application that cannot go on, although nobody has asked for its end. */
+    void fail(ApplicationRecord application, String diagnostics) {
+        application.attempt().diagnose(diagnostics);
+        endAttempt(application, AttemptReport.State.FAILED, false);
+        conclude(application, State.FAILED, FinalStatus.FAILED, diagnostics);
+        retire(application);
+    }
+
+    /** Records a master's final status. A managed one keeps its containers while it cleans up. */
+    void unregister(ApplicationRecord application, FinalStatus status, String diagnostics) {
+        Attempt attempt = application.attempt();
+        attempt.state = AttemptReport.State.FINISHING;
+        attempt.diagnose(diagnostics);
+        attempt.progress = 1;
+        conclude(application, State.FINISHED, status, diagnostics);
+        ledger.asks().withdrawAll(application.entry);
+        application.updates.takeGranted().forEach(this::stop);
+        if (application.submission.isUnmanaged()) {
+            masterGone(application, ExitStatus.SUCCESS, "");
+        } else {
+            applications.changed(application);
+        }
+    }
+
+    private void conclude(ApplicationRecord application, State state, FinalStatus status, String diagnostics) {
+        application.state = state;
+        application.finalStatus = status;
+        application.diagnostics = Attempt.shortened(diagnostics);
+        application.finishedAt = timers.now();
+        application.lifetime.cancel();
+    }
+
+    private void endAttempt(ApplicationRecord application, AttemptReport.State state, boolean keepContainers) {
+        Attempt attempt = application.attempt();
+        attempt.state = state;
+        attempt.finishedAt = timers.now();
+        application.liveness.cancel();
+        Optional<Grant> runningMaster =
+                Optional.ofNullable(attempt.master).filter(master -> application.entry.container(master.id()) != null);
+        ledger.asks().withdrawAll(application.entry);
+        for (Container container : List.copyOf(application.entry.containers())) {
+            if (!keepContainers || container.isMaster() || container.stage() != Container.Stage.RUNNING) {
+                stop(container);
+            }
+        }
+        if (keepContainers) {
+            application.updates.resend();
+        } else {
+            application.updates.discard();
+        }
+        listener.attemptEnded(attempt.id, runningMaster);
+    }
+
+    private void retire(ApplicationRecord application) {
+        LOG.info("{} is {} with final status {}", application.id(), application.state, application.finalStatus);
+        List<NodeSpec> nodesUsed = application.nodesUsed.all();
+        nodesUsed.forEach(used -> hosts.cleanUp(used.id(), application.id()));
+        application.logs.await(nodesUsed.stream().map(NodeSpec::id).toList(), timers.now());
+        applications.retire(new FinishedApplication(
+                reporter.describe(application, application.diagnostics),
+                application.submission.ownership(),
+                application.attemptReports(),
+                nodesUsed,
+                application.logs));
+        ledger.dismiss(application.entry);
+    }
+}

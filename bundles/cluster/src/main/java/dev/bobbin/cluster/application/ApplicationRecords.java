@@ -1,0 +1,173 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.recovery.Recorder;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.time.Timers;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The live applications, and a bounded number of finished ones. Each change goes to the recorder. */
+public final class ApplicationRecords {
+
+    final ContainerCounters counters = new ContainerCounters();
+
+    private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
+    private final Map<ApplicationId, FinishedApplication> finished = new LinkedHashMap<>();
+    private final Map<ApplicationReport.State, Integer> everFinished = new EnumMap<>(ApplicationReport.State.class);
+    private final int finishedLimit;
+    private final Timers timers;
+    private final ClusterListener listener;
+    private Recorder recorder = Recorder.NONE;
+
+    public ApplicationRecords(Kernel kernel, ClusterListener listener) {
+        this.listener = listener;
+        this.timers = kernel.timers();
+        this.finishedLimit = kernel.settings().finishedApplications();
+    }
+
+    void add(ApplicationRecord application) {
+        live.put(application.id(), application);
+    }
+
+    void recordTo(Recorder next) {
+        recorder = next;
+    }
+
+    /** Records a change to a live application. */
+    void changed(ApplicationRecord application) {
+        if (recorder != Recorder.NONE) {
+            recorder.live(application.toRecord(timers.now()));
+        }
+    }
+
+    void retire(FinishedApplication remains) {
+        recorder.ended(remains.toRecord());
+        addFinished(remains);
+        listener.applicationEnded(remains.report().id());
+    }
+
+    /** Like {@link #retire}, for one that is recorded as ended already. */
+    void addFinished(FinishedApplication remains) {
+        ApplicationId id = remains.report().id();
+        live.remove(id);
+        finished.put(id, remains);
+        everFinished.merge(remains.report().state(), 1, Integer::sum);
+        if (finished.size() > finishedLimit) {
+            ApplicationId oldest = finished.keySet().iterator().next();
+            finished.remove(oldest);
+            recorder.forget(oldest);
+        }
+    }
+
+    boolean knows(ApplicationId id) {
+        return live.containsKey(id) || finished.containsKey(id);
+    }
+
+    Collection<ApplicationRecord> live() {
+        return live.values();
+    }
+
+    Optional<ApplicationRecord> live(ApplicationId id) {
+        return Optional.ofNullable(live.get(id));
+    }
+
+    /** The application, unless it has ended. One that is unknown is refused. */
+    Optional<ApplicationRecord> unlessEnded(ApplicationId id) {
+        if (!knows(id)) {
+            throw new KernelException(
+                    Fault.UNKNOWN_APPLICATION, "Application with id '" + id + "' doesn't exist in RM.");
+        }
+        return live(id).filter(application -> !application.state.isFinal());
+    }
+
+    ApplicationRecord ownerOf(Container container) {
+        return Objects.requireNonNull(live.get(container.owner().id()));
+    }
+
+    /** The live application whose current attempt this is. */
+    Optional<ApplicationRecord> running(AttemptId attempt) {
+        return live(attempt.application())
+                .filter(application -> application.attempt().id.number() == attempt.number());
+    }
+
+    Collection<FinishedApplication> finished() {
+        return finished.values();
+    }
+
+    Optional<FinishedApplication> finished(ApplicationId id) {
+        return Optional.ofNullable(finished.get(id));
+    }
+
+    public void noteUpload(NodeId node, NodeStatus.Upload upload) {
+        live(upload.application()).ifPresent(application -> application.logs.note(node, upload.status()));
+        finished(upload.application()).ifPresent(application -> {
+            application.logs().note(node, upload.status());
+            if (application.logs().outcome().isPresent()) {
+                recorder.ended(application.toRecord());
+            }
+        });
+    }
+
+    public Map<ApplicationReport.State, Integer> countByState() {
+        Map<ApplicationReport.State, Integer> counts = new EnumMap<>(ApplicationReport.State.class);
+        for (ApplicationReport.State state : ApplicationReport.State.values()) {
+            counts.put(state, everFinished.getOrDefault(state, 0));
+        }
+        live.values().forEach(application -> counts.merge(application.state, 1, Integer::sum));
+        return Collections.unmodifiableMap(counts);
+    }
+
+    public boolean isLive(ApplicationId id) {
+        return live.containsKey(id);
+    }
+
+    /** A live application's entry in the ledger. */
+    public Optional<Application> entry(ApplicationId id) {
+        return live(id).map(application -> application.entry);
+    }
+
+    /** Notes that a node still holds files of an application. */
+    public void noteFiles(NodeSpec node, ApplicationId id) {
+        live(id).ifPresent(application -> application.nodesUsed.add(node));
+    }
+
+    /** The live applications that have had containers on a node. */
+    public Stream<ApplicationId> thatUsed(NodeId node) {
+        return live.values().stream()
+                .filter(application -> application.nodesUsed.include(node))
+                .map(ApplicationRecord::id);
+    }
+
+    /** The live applications whose submissions or asks name a partition. */
+    public Stream<ApplicationId> thatName(Partition partition) {
+        return live.values().stream()
+                .filter(application -> application.names(partition))
+                .map(ApplicationRecord::id);
+    }
+
+    /** Tells every registered master that a node has changed. */
+    public void announce(NodeReport change) {
+        live.values().stream()
+                .filter(application -> application.attempt().isRegistered())
+                .forEach(application -> application.updates.add(change));
+    }
+}

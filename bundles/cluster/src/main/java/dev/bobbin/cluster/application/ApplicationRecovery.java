@@ -1,0 +1,98 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.queue.Applicant;
+import dev.bobbin.cluster.admission.QueueAdmission;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.recovery.LiveApplication;
+import dev.bobbin.cluster.recovery.Recorder;
+import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.ledger.QueueMigration;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.scheduling.Kernel;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes up the applications that earlier clusters have recorded. */
+public final class ApplicationRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(ApplicationRecovery.class);
+
+    private final Kernel kernel;
+    private final QueueRecords queueRecords;
+    private final ApplicationRecords applications;
+    private final ApplicationLifecycle lifecycle;
+    private final ClientHandler clients;
+
+    public ApplicationRecovery(
+            Kernel kernel,
+            ApplicationRecords applications,
+            ApplicationLifecycle lifecycle,
+            ClientHandler clients,
+            QueueRecords queueRecords) {
+        this.kernel = kernel;
+        this.applications = applications;
+        this.lifecycle = lifecycle;
+        this.clients = clients;
+        this.queueRecords = queueRecords;
+    }
+
+    public void resume(RecoveredState state, Recorder recorder) {
+        kernel.ledger().enter(state.epoch());
+        applications.recordTo(recorder);
+        queueRecords.resume(state.queues(), recorder);
+        Map<ApplicationId, Submission> submissions = new TreeMap<>();
+        state.submissions().forEach(submission -> submissions.put(submission.id(), submission));
+        state.ended().stream()
+                .sorted(Comparator.comparingLong(ended -> ended.report().finishedAt()))
+                .map(FinishedApplication::of)
+                .forEach(applications::addFinished);
+        state.live().stream()
+                .sorted(Comparator.comparingLong(LiveApplication::submittedAt).thenComparing(LiveApplication::id))
+                .forEach(live -> resume(live, Objects.requireNonNull(submissions.remove(live.id()))));
+        submissions.values().forEach(submission -> submitAgain(submission, recorder));
+    }
+
+    /** Limits and access lists were checked when it was submitted, and are not checked again. */
+    private void resume(LiveApplication live, Submission submission) {
+        Ledger ledger = kernel.ledger();
+        Applicant applicant = QueueAdmission.applicant(
+                submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
+        Queue leaf = QueueMigration.leaf(queueRecords.of(live.queue()), applicant, ledger.queues(), kernel.rules());
+        ApplicationRecord application = lifecycle.create(
+                submission,
+                ledger.admit(live.id(), applicant, live.priority(), leaf),
+                live.masterRows(),
+                live.submittedAt());
+        application.restore(live);
+        if (live.expiresAt() != 0) {
+            clients.expireAt(application, live.expiresAt());
+        }
+        Optional<String> lostLabel = live.masterRows().stream()
+                .flatMap(row -> row.partition().stream())
+                .filter(label ->
+                        !live.state().isFinal() && ledger.partition(label).isEmpty())
+                .findFirst();
+        lostLabel.ifPresentOrElse(
+                label -> lifecycle.fail(
+                        application,
+                        "The ResourceManager restarted without the node label '" + label + "' of its master."),
+                () -> lifecycle.resume(application));
+    }
+
+    /** The earlier kernel stopped before it had decided, so the submitter has had no answer. */
+    private void submitAgain(Submission submission, Recorder recorder) {
+        try {
+            clients.submit(submission);
+        } catch (KernelException refusal) {
+            LOG.info("Dropped the unanswered submission of {}: {}", submission.id(), refusal.getMessage());
+            recorder.forget(submission.id());
+        }
+    }
+}

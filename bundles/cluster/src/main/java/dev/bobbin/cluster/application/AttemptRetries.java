@@ -1,0 +1,61 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.ledger.FailedMasters;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/** Decides whether, and where, an application gets another master. */
+final class AttemptRetries {
+    /** The cluster's doing, not the application's. */
+    private static final Set<Integer> NOT_COUNTED = Set.of(
+            ExitStatus.ABORTED, ExitStatus.DISKS_FAILED, ExitStatus.PREEMPTED, ExitStatus.STOPPED_BY_RESOURCE_MANAGER);
+
+    private final Supplier<KernelSettings> settings;
+
+    AttemptRetries(Supplier<KernelSettings> settings) {
+        this.settings = settings;
+    }
+
+    int limit(Submission submission) {
+        int own = submission.retries().maxAttempts();
+        return submission.isUnmanaged()
+                ? 1
+                : Math.min(
+                        own > 0 ? own : settings.get().maxAttempts(),
+                        settings.get().attemptCeiling());
+    }
+
+    /** Counts a failure of the current attempt, and returns whether another may follow. */
+    boolean allowsRetry(ApplicationRecord application, int exitStatus, long now) {
+        if (!NOT_COUNTED.contains(exitStatus)) {
+            application.failures.add(now);
+        }
+        application
+                .submission
+                .retries()
+                .failureWindow()
+                .ifPresent(window -> application.failures.removeIf(at -> now - at > window.toMillis()));
+        int limit = limit(application.submission);
+        return limit > 1 && application.failures.size() < limit;
+    }
+
+    /** What the next master should keep away from. */
+    FailedMasters failedMasters(ApplicationRecord application, IntSupplier clusterHosts) {
+        Set<String> hosts = application.masterBlacklist;
+        return hosts.isEmpty() || !settings.get().avoidsFailingNodes()
+                ? FailedMasters.NONE
+                : new FailedMasters(
+                        hosts,
+                        application.lastMasterNode(),
+                        hosts.size() < settings.get().masterBlacklistShare() * clusterHosts.getAsInt());
+    }
+
+    /** Whether a master's exit may be its host's fault. YARN's other statuses name other causes. */
+    static boolean mayBeHostsFault(int exitStatus) {
+        return exitStatus > 0 || exitStatus == ExitStatus.NONE || exitStatus == ExitStatus.DISKS_FAILED;
+    }
+}

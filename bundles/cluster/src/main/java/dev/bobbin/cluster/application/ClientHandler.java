@@ -1,0 +1,251 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.queue.Applicant;
+import dev.bobbin.api.queue.QueueChoice;
+import dev.bobbin.api.queue.QueueTerms;
+import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.admission.QueueAdmission;
+import dev.bobbin.cluster.protocol.ClientProtocol;
+import dev.bobbin.cluster.protocol.ContainerSignal;
+import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.time.Timers;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves those who submit and control applications. */
+public final class ClientHandler implements ClientProtocol {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientHandler.class);
+    private static final int MASTER_PRIORITY = 0;
+
+    private final Ledger ledger;
+    private final Kernel kernel;
+    private final ApplicationRecords applications;
+    private final ContainerHosts hosts;
+    private final ApplicationLifecycle lifecycle;
+    private final AskValidator askValidator;
+    private final Timers timers;
+    private final AccessChecker access;
+    private final long startedAt;
+    private int lastSequence;
+
+    public ClientHandler(
+            Kernel kernel,
+            ApplicationRecords applications,
+            ApplicationLifecycle lifecycle,
+            ContainerHosts hosts,
+            AskValidator askValidator,
+            AccessChecker access,
+            long startedAt) {
+        this.kernel = kernel;
+        this.applications = applications;
+        this.lifecycle = lifecycle;
+        this.hosts = hosts;
+        this.askValidator = askValidator;
+        this.access = access;
+        this.startedAt = startedAt;
+        this.ledger = kernel.ledger();
+        this.timers = kernel.timers();
+    }
+
+    @Override
+    public ApplicationId newApplication() {
+        return new ApplicationId(startedAt, ++lastSequence);
+    }
+
+    @Override
+    public void submit(Submission submission) {
+        if (applications.knows(submission.id())) {
+            return;
+        }
+        Applicant applicant = QueueAdmission.applicant(
+                submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
+        QueueAdmission admission =
+                QueueAdmission.to(kernel.rules().choose(applicant, ledger.queues()), ledger.queues());
+        if (admission instanceof QueueAdmission.Denied denied) {
+            reject(submission, applicant.queue(), denied.cause());
+            return;
+        }
+        Queue leaf = ((QueueAdmission.Into) admission).leaf();
+        ledger.drafts().tentatively(() -> {
+            ledger.drafts().note(() -> ledger.queues().prune(leaf));
+            access.requireSubmit(applicant.user(), leaf);
+            QueueAdmission.crowding(applicant, leaf, ledger, kernel.rules())
+                    .ifPresentOrElse(
+                            cause -> reject(submission, leaf.path(), cause), () -> accept(submission, applicant, leaf));
+            return leaf;
+        });
+    }
+
+    private void reject(Submission submission, String queue, String cause) {
+        String diagnostics = "Application " + submission.id() + " submitted by user " + submission.user()
+                + " was rejected: " + cause;
+        LOG.info("{}", diagnostics);
+        ApplicationReport report = ApplicationReportBuilder.rejected(submission, queue, diagnostics, timers.now());
+        applications.retire(new FinishedApplication(
+                report, submission.ownership(), List.of(), List.of(), new LogAggregationState()));
+    }
+
+    private void accept(Submission submission, Applicant applicant, Queue leaf) {
+        QueueTerms terms = leaf.spec().terms();
+        String home = submission.partition().orElse(leaf.spec().defaultPartition());
+        List<AskRow> masterRows = askValidator.normalise(masterRows(submission), leaf, home);
+        int priority = Math.min(
+                submission.priority().orElse(terms.defaultPriority()),
+                kernel.settings().maxPriority());
+        ApplicationRecord application = lifecycle.create(
+                submission, ledger.admit(submission.id(), applicant, priority, leaf), masterRows, timers.now());
+        LOG.info("Accepted {} of {} into {}", submission.id(), submission.user(), leaf.path());
+        submission
+                .lifetime()
+                .or(terms::defaultLifetime)
+                .or(terms::maximumLifetime)
+                .ifPresent(lifetime -> expireAt(application, timers.now() + lifetime.toMillis()));
+        lifecycle.start(application);
+    }
+
+    /** Whatever the submitter wrote, a master is one container of one ask. */
+    private static List<AskRow> masterRows(Submission submission) {
+        if (!submission.isUnmanaged()
+                && submission.master().stream().noneMatch(row -> row.location().equals(AskRow.ANYWHERE))) {
+            throw new KernelException(
+                    Fault.INVALID_RESOURCE, "Invalid resource request: the ApplicationMaster needs a request for '*'.");
+        }
+        return submission.master().stream()
+                .map(row -> new AskRow(
+                        MASTER_PRIORITY,
+                        -1,
+                        row.location(),
+                        row.size(),
+                        1,
+                        row.relaxLocality(),
+                        row.partition(),
+                        row.tags()))
+                .toList();
+    }
+
+    @Override
+    public void kill(ApplicationId application, String diagnostics) {
+        applications.unlessEnded(application).ifPresent(live -> lifecycle.kill(live, diagnostics));
+    }
+
+    @Override
+    public void failAttempt(AttemptId attempt, String diagnostics) {
+        applications.unlessEnded(attempt.application()).ifPresent(live -> {
+            int current = live.attempt().id.number();
+            if (attempt.number() > current || attempt.number() < 1) {
+                throw new KernelException(
+                        Fault.UNKNOWN_ATTEMPT, "ApplicationAttempt with id '" + attempt + "' doesn't exist in RM.");
+            }
+            if (attempt.number() == current) {
+                lifecycle.masterGone(live, ExitStatus.STOPPED_BY_MASTER, diagnostics);
+            }
+        });
+    }
+
+    @Override
+    public void move(ApplicationId id, String queue, User mover) {
+        Application application = live(id).entry;
+        QueueAdmission admission = QueueAdmission.to(new QueueChoice.Existing(queue), ledger.queues());
+        if (admission instanceof QueueAdmission.Denied denied) {
+            throw cannotMove(id, denied.cause());
+        }
+        Queue leaf = ((QueueAdmission.Into) admission).leaf();
+        if (leaf == application.queue()) {
+            return;
+        }
+        access.requireSubmit(mover, leaf);
+        Optional<String> objection = application
+                .partitionsInUse()
+                .filter(partition -> !leaf.mayUse(partition))
+                .map(partition -> "the queue " + leaf.path() + " may not use the node label '" + partition + "'.")
+                .findFirst()
+                .or(() -> QueueAdmission.crowding(application.applicant(), leaf, ledger, kernel.rules()));
+        if (objection.isPresent()) {
+            throw cannotMove(id, objection.get());
+        }
+        LOG.info(
+                "{} moves {} from {} to {}",
+                mover.name(),
+                id,
+                application.queue().path(),
+                leaf.path());
+        ledger.move(application, leaf);
+        applications.changed(live(id));
+    }
+
+    private static KernelException cannotMove(ApplicationId id, String cause) {
+        return new KernelException(Fault.INVALID_REQUEST, "Cannot move " + id + ": " + cause);
+    }
+
+    @Override
+    public int prioritise(ApplicationId application, int priority) {
+        int allowed = Math.min(priority, kernel.settings().maxPriority());
+        ledger.prioritise(live(application).entry, allowed);
+        applications.changed(live(application));
+        return allowed;
+    }
+
+    @Override
+    public long expireAt(ApplicationId application, long deadline) {
+        if (deadline <= timers.now()) {
+            throw new KernelException(
+                    Fault.INVALID_REQUEST,
+                    "The expiry time " + Instant.ofEpochMilli(deadline) + " has already passed.");
+        }
+        long granted = expireAt(live(application), deadline);
+        applications.changed(live(application));
+        return granted;
+    }
+
+    long expireAt(ApplicationRecord application, long wanted) {
+        long deadline = application
+                .entry
+                .queue()
+                .spec()
+                .terms()
+                .maximumLifetime()
+                .map(lifetime -> Math.min(wanted, application.submittedAt + lifetime.toMillis()))
+                .orElse(wanted);
+        application.expiresAt = deadline;
+        application.lifetime.cancel();
+        if (!application.state.isFinal()) {
+            application.lifetime = timers.at(
+                    deadline,
+                    () -> lifecycle.kill(
+                            application, "Application is killed by ResourceManager as it has exceeded its lifetime."));
+        }
+        return deadline;
+    }
+
+    @Override
+    public void signal(ContainerSignal signal) {
+        Container container = live(signal.container().application()).entry.container(signal.container());
+        if (container == null) {
+            throw new KernelException(
+                    Fault.UNKNOWN_CONTAINER, "The container " + signal.container() + " is not running.");
+        }
+        hosts.signal(container, signal);
+    }
+
+    private ApplicationRecord live(ApplicationId id) {
+        return applications
+                .unlessEnded(id)
+                .orElseThrow(() -> new KernelException(Fault.INVALID_REQUEST, "The application " + id + " has ended."));
+    }
+}

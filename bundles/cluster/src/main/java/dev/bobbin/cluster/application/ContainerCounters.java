@@ -1,0 +1,57 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.cluster.report.Totals;
+import dev.bobbin.kernel.ledger.Container;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the {@link Totals}. */
+final class ContainerCounters {
+    private final long[] grantsByWait = new long[Totals.WAIT_BOUNDS.size() + 1];
+    private final RateCounter grants = new RateCounter();
+    private long waitedMillis;
+    private long preemptions;
+    private Totals.@Nullable Latest granted;
+    private Totals.@Nullable Latest released;
+    private Totals.@Nullable Latest preempted;
+
+    void granted(Container container) {
+        granted = latest(container);
+        grants.count(container.grant().grantedAt());
+        long millis = Math.max(0, container.grant().grantedAt() - container.askedAt());
+        int bucket = 0;
+        while (bucket < Totals.WAIT_BOUNDS.size() && millis > Totals.WAIT_BOUNDS.get(bucket)) {
+            bucket++;
+        }
+        grantsByWait[bucket]++;
+        waitedMillis += millis;
+    }
+
+    void released(Container container) {
+        released = latest(container);
+    }
+
+    private static Totals.Latest latest(Container container) {
+        return new Totals.Latest(container.grant(), container.owner().queue().path());
+    }
+
+    void preempted(Container container) {
+        preempted = latest(container);
+        preemptions++;
+    }
+
+    int grantsPerSecond(long now) {
+        return grants.inLastWholeSecond(now);
+    }
+
+    Totals totals() {
+        return new Totals(
+                Arrays.stream(grantsByWait).boxed().toList(),
+                waitedMillis,
+                preemptions,
+                Optional.ofNullable(granted),
+                Optional.ofNullable(released),
+                Optional.ofNullable(preempted));
+    }
+}

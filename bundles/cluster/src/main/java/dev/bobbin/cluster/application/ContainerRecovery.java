@@ -1,0 +1,172 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.RunningContainer;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.scheduling.Kernel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Rebuilds the containers of an earlier kernel from their nodes' reports. */
+public final class ContainerRecovery {
+
+    private final Ledger ledger;
+    private final ApplicationRecords applications;
+    private final ApplicationLifecycle lifecycle;
+
+    /** The masters' containers that no node has spoken for yet, by the node that should have them. */
+    private final Map<NodeId, List<Grant>> unconfirmedMasters = new LinkedHashMap<>();
+
+    public ContainerRecovery(Kernel kernel, ApplicationRecords applications, ApplicationLifecycle lifecycle) {
+        this.applications = applications;
+        this.lifecycle = lifecycle;
+        this.ledger = kernel.ledger();
+    }
+
+    /** Call it once the applications have been resumed. Returns whether any of them may have containers. */
+    public boolean begin() {
+        boolean mayHaveContainers = false;
+        for (ApplicationRecord application : applications.live()) {
+            Grant master = application.attempt().master;
+            if (master != null) {
+                unconfirmedMasters
+                        .computeIfAbsent(master.node(), node -> new ArrayList<>())
+                        .add(master);
+            }
+            mayHaveContainers |= application.attempt().state != AttemptReport.State.SCHEDULED
+                    || application.submission.retries().keepContainers();
+        }
+        return mayHaveContainers;
+    }
+
+    /**
+     * Takes a running container from the first report of a node, and returns whether the ledger has entered it.
+     *
+     * @param node null for one that is unhealthy
+     */
+    public boolean adopt(RunningContainer survivor, NodeSpec spec, @Nullable Node node) {
+        Optional<ApplicationRecord> owner = owner(survivor.id());
+        if (owner.isPresent() && node != null) {
+            adopt(owner.get(), survivor, node);
+            return true;
+        }
+        owner.ifPresent(application -> pass(
+                application,
+                new Completion(
+                        survivor.id(),
+                        ExitStatus.ABORTED,
+                        "Container released on a node that is unhealthy: " + spec.id() + ".")));
+        return false;
+    }
+
+    /** The same for one that has ended. The result is present if a master has yet to hear of it. */
+    public Optional<PendingCompletion> adopt(Completion completion) {
+        return owner(completion.id()).flatMap(application -> pass(application, completion));
+    }
+
+    /** The application, if the container is an earlier kernel's and still of use to it. */
+    private Optional<ApplicationRecord> owner(ContainerId id) {
+        return applications
+                .live(id.application())
+                .filter(application -> ledger.predates(id) && application.entry.container(id) == null)
+                .filter(application -> id.attempt().equals(application.attempt().id)
+                        ? application.attempt().state != AttemptReport.State.SCHEDULED
+                        : application.submission.retries().keepContainers()
+                                && id.attempt().number()
+                                        < application.attempt().id.number()
+                                && !application.hadAsMaster(id));
+    }
+
+    private void adopt(ApplicationRecord application, RunningContainer survivor, Node node) {
+        Grant grant = new Grant(
+                survivor.id(),
+                node.id(),
+                node.spec().httpAddress(),
+                survivor.size(),
+                survivor.priority(),
+                survivor.requestId(),
+                node.partition().name(),
+                survivor.isUnlabelled(),
+                survivor.tags(),
+                application.hadAsMaster(survivor.id()),
+                survivor.grantedAt(),
+                survivor.gpuSlot());
+        GpuUnits gpus = ledger.types().gpus();
+        Resources shape = gpus.devices(grant.size()) > 0
+                ? gpus.withDevices(grant.size(), gpus.devices(grant.size()))
+                : grant.size();
+        Container container = ledger.containers()
+                .reinstate(
+                        application.entry,
+                        grant,
+                        shape,
+                        grant.isUnlabelled() ? ledger.defaultPartition() : node.partition(),
+                        node);
+
+        application.nodesUsed.add(node);
+        if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {
+            lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");
+        } else if (container.isMaster() && application.attempt().state == AttemptReport.State.ALLOCATED) {
+            lifecycle.launched(application);
+        } else if (!container.id().attempt().equals(application.attempt().id)
+                && application.attempt().isRegistered()) {
+            application.updates.inherit(container);
+        }
+    }
+
+    /** Passes on the end of a container that the ledger never had. A master may have heard of it before. */
+    private Optional<PendingCompletion> pass(ApplicationRecord application, Completion completion) {
+        if (application.hadAsMaster(completion.id())) {
+            lifecycle.masterExited(application, completion);
+            return Optional.empty();
+        }
+        PendingCompletion pending = new PendingCompletion(completion);
+        application.updates.add(pending);
+        return Optional.of(pending);
+    }
+
+    /** A node has registered or been given up, so a master that should be there and is not in the ledger is gone. */
+    public void settle(NodeId node) {
+        for (Grant master : Objects.requireNonNullElse(unconfirmedMasters.remove(node), List.<Grant>of())) {
+            applications
+                    .running(master.id().attempt())
+                    .filter(application -> application.entry.container(master.id()) == null)
+                    .ifPresent(application -> miss(application, master));
+        }
+    }
+
+    /** Like {@link #settle}, for every node that has not come. */
+    public void settleAll() {
+        List.copyOf(unconfirmedMasters.keySet()).forEach(this::settle);
+        applications.live().forEach(application -> application.releasedEarly.clear());
+    }
+
+    /** A launch that the crash cut short costs no attempt. */
+    private void miss(ApplicationRecord application, Grant master) {
+        if (application.attempt().state == AttemptReport.State.ALLOCATED) {
+            lifecycle.askForMaster(application);
+        } else {
+            lifecycle.masterExited(
+                    application,
+                    new Completion(
+                            master.id(),
+                            ExitStatus.ABORTED,
+                            "Its node " + master.node() + " did not report it after the ResourceManager restarted."));
+        }
+    }
+}

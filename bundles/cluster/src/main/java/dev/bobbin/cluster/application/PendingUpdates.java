@@ -1,0 +1,97 @@
+package dev.bobbin.cluster.application;
+
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.Rejection;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What an application's master has not yet heard. */
+final class PendingUpdates {
+
+    /** May hold containers that have ended since. */
+    private final List<Container> granted = new ArrayList<>();
+
+    private final List<Container> inherited = new ArrayList<>(0);
+    private final Map<NodeId, NodeReport> changedNodes = new LinkedHashMap<>();
+    private final List<Rejection> rejected = new ArrayList<>();
+    private List<PendingCompletion> unsent = new ArrayList<>();
+    /** Handed over in the last answer, which may have been lost. */
+    private List<PendingCompletion> unconfirmed = new ArrayList<>();
+
+    void add(Container container) {
+        granted.add(container);
+    }
+
+    void add(PendingCompletion pending) {
+        unsent.add(pending);
+    }
+
+    void add(NodeReport node) {
+        changedNodes.put(node.spec().id(), node);
+    }
+
+    void add(Rejection rejection) {
+        rejected.add(rejection);
+    }
+
+    List<Rejection> takeRejected() {
+        List<Rejection> taken = List.copyOf(rejected);
+        rejected.clear();
+        return taken;
+    }
+
+    /** Adds a running container of an earlier attempt. */
+    void inherit(Container container) {
+        inherited.add(container);
+    }
+
+    List<Container> takeGranted() {
+        return takeLive(granted);
+    }
+
+    List<Container> takeInherited() {
+        return takeLive(inherited);
+    }
+
+    private static List<Container> takeLive(List<Container> containers) {
+        containers.removeIf(container -> container.stage() == Container.Stage.ENDED);
+        List<Container> taken = List.copyOf(containers);
+        containers.clear();
+        return taken;
+    }
+
+    List<NodeReport> takeChangedNodes() {
+        List<NodeReport> taken = List.copyOf(changedNodes.values());
+        changedNodes.clear();
+        return taken;
+    }
+
+    /** A master that calls again has received the last answer. */
+    List<Completion> takeCompleted() {
+        unconfirmed.forEach(PendingCompletion::acknowledge);
+        unconfirmed = unsent;
+        unsent = new ArrayList<>();
+        return unconfirmed.stream().map(PendingCompletion::completion).toList();
+    }
+
+    /** The next master inherits the containers, and so must hear what the last one may have missed. */
+    void resend() {
+        unsent.addAll(0, unconfirmed);
+        unconfirmed.clear();
+        rejected.clear();
+        inherited.clear();
+    }
+
+    /** Nobody is left to tell. */
+    void discard() {
+        resend();
+        unsent.forEach(PendingCompletion::acknowledge);
+        unsent.clear();
+        changedNodes.clear();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.bobbin.cluster.node;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.cluster.application.ApplicationRecords;
+import dev.bobbin.cluster.protocol.LabelAdministration;
+import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.protocol.KernelException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Serves the administrators of labels and attributes. */
+public final class LabelHandler implements LabelAdministration {
+    private final Ledger ledger;
+    private final ApplicationRecords applications;
+    private final NodeRecords nodes;
+    private final NodeTracker tracker;
+
+    public LabelHandler(Ledger ledger, ApplicationRecords applications, NodeRecords nodes, NodeTracker tracker) {
+        this.ledger = ledger;
+        this.applications = applications;
+        this.nodes = nodes;
+        this.tracker = tracker;
+    }
+
+    @Override
+    public Labelling current() {
+        return nodes.labelling;
+    }
+
+    @Override
+    public void apply(Labelling labelling) {
+        List<Partition> removed = ledger.partitions().stream()
+                .filter(partition -> partition != ledger.defaultPartition()
+                        && !labelling.exclusivity().containsKey(partition.name()))
+                .toList();
+        removed.forEach(this::requireUnused);
+        nodes.labelling = labelling;
+        new TreeMap<>(labelling.exclusivity()).forEach(ledger::declare);
+        nodes.registered().forEach(node -> tracker.respecify(node, node.reported));
+        removed.forEach(ledger::close);
+    }
+
+    private void requireUnused(Partition partition) {
+        String label = partition.name();
+        Stream<String> queues = partition
+                .root()
+                .subtree()
+                .map(account -> account.queue().spec())
+                .filter(queue -> queue.partitions().contains(label)
+                        || queue.defaultPartition().equals(label))
+                .map(queue -> "the queue " + queue.path());
+        Stream<String> users = applications.thatName(partition).map(ApplicationId::toString);
+        Stream.concat(queues, users).findFirst().ifPresent(user -> {
+            throw new KernelException(
+                    KernelException.Fault.INVALID_REQUEST,
+                    "Cannot remove the node label '" + label + "': " + user + " uses it.");
+        });
+    }
+}

@@ -1,0 +1,345 @@
+package dev.bobbin.cluster.node;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.application.ApplicationLifecycle;
+import dev.bobbin.cluster.application.ApplicationRecords;
+import dev.bobbin.cluster.application.ContainerRecovery;
+import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.NodeOrders;
+import dev.bobbin.cluster.protocol.NodeProtocol;
+import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.RunningContainer;
+import dev.bobbin.cluster.recovery.KnownNode;
+import dev.bobbin.cluster.recovery.Recorder;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.time.Expiry;
+import dev.bobbin.kernel.time.Timers;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Serves NodeManagers. */
+public final class NodeTracker implements NodeProtocol {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeTracker.class);
+
+    private final Kernel kernel;
+    private final Ledger ledger;
+    private final ApplicationRecords applications;
+    private final NodeRecords nodes;
+    private final ApplicationLifecycle lifecycle;
+    private final ContainerReconciler reconciler;
+    private final ContainerRecovery recovery;
+    private final ClusterListener listener;
+
+    private final Timers timers;
+    private final Expiry<NodeRecord> lateNodes;
+    private final Expiry<NodeRecord> silentNodes;
+
+    public NodeTracker(
+            Kernel kernel,
+            NodeRecords nodes,
+            FailingNodes failingNodes,
+            ApplicationRecords applications,
+            ApplicationLifecycle lifecycle,
+            ClusterListener listener) {
+        this.kernel = kernel;
+        this.nodes = nodes;
+        this.applications = applications;
+        this.lifecycle = lifecycle;
+        this.listener = listener;
+        this.ledger = kernel.ledger();
+        this.timers = kernel.timers();
+        this.reconciler = new ContainerReconciler(applications, lifecycle, failingNodes);
+        this.recovery = new ContainerRecovery(kernel, applications, lifecycle);
+        this.lateNodes = timers.expiry(kernel.settings().nodeLateness(), node -> markLate(node, true));
+        this.silentNodes = timers.expiry(kernel.settings().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
+    }
+
+    /** Expects the nodes of an earlier cluster back, for as long as a node may be silent. Resume the applications first. */
+    public void resume(List<KnownNode> known, Recorder recorder) {
+        nodes.resume(known, recorder);
+        if (recovery.begin() && nodes.awaitsAny()) {
+            kernel.pause(true);
+            timers.at(timers.now() + kernel.settings().nodeWait().toMillis(), this::resumeScheduling);
+        }
+        timers.at(timers.now() + kernel.settings().nodeExpiry().toMillis(), () -> {
+            List.copyOf(nodes.awaited().keySet()).forEach(id -> remove(id, NodeReport.State.LOST));
+            recovery.settleAll();
+        });
+    }
+
+    private void resumeScheduling() {
+        if (kernel.isPaused()) {
+            LOG.info("Scheduling resumes, with {} known nodes yet to report", nodes.awaitedCount());
+            kernel.pause(false);
+        }
+    }
+
+    /** Takes the first report of a node that this cluster has not given up. */
+    private void adopt(NodeRecord node, List<RunningContainer> survivors, List<Completion> completed) {
+        for (RunningContainer survivor : survivors) {
+            if (recovery.adopt(survivor, node.spec, node.usable)) {
+                node.running.add(survivor.id());
+            }
+        }
+        completed.forEach(completion -> recovery.adopt(completion).ifPresent(node::awaitAcknowledgement));
+    }
+
+    /** A node has registered, or has been given up. */
+    private void settle(NodeId node) {
+        recovery.settle(node);
+        if (!nodes.awaitsAny()) {
+            resumeScheduling();
+        }
+    }
+
+    @Override
+    public void register(NodeSpec spec, NodeStatus status, Set<ApplicationId> held, List<RunningContainer> survivors) {
+        Resources smallest = Resources.of(
+                ledger.types().minimum().memory(), ledger.types().minimum().vcores());
+        if (!smallest.fitsIn(spec.capacity())
+                || !spec.capacity().equals(spec.capacity().max(Resources.NONE))) {
+            throw new KernelException(
+                    Fault.INVALID_RESOURCE,
+                    "The node " + spec.id() + " offers " + ledger.types().format(spec.capacity())
+                            + ", less than the minimum allocation of "
+                            + ledger.types().format(smallest) + ".");
+        }
+        LOG.info(
+                "Node {} registered in {} with {}",
+                spec.id(),
+                spec.rack(),
+                ledger.types().format(spec.capacity()));
+        NodeRecord node = nodes.find(spec.id()).orElse(null);
+        boolean returns = node != null;
+        Optional<KnownNode> known = node == null ? nodes.stopAwaiting(spec.id()) : Optional.of(nodes.known(node));
+        if (node == null) {
+            node = new NodeRecord(spec, lateNodes, silentNodes);
+            returns = nodes.add(node);
+        }
+        node.size = known.filter(earlier -> KnownNodeSizes.isSameMachine(earlier.reported(), spec))
+                .flatMap(KnownNode::size);
+        respecify(node, spec);
+        warnOfUnknownLabel(spec);
+        for (ApplicationId id : held) {
+            applications.noteFiles(spec, id);
+            if (!applications.isLive(id)) {
+                node.finishedApplications.add(id);
+            }
+        }
+        OptionalLong drainsUntil = known.map(KnownNode::drainsUntil).orElse(OptionalLong.empty());
+        noteStatus(node, status, returns, drainsUntil.isPresent());
+        if (!returns) {
+            adopt(node, survivors, status.completed());
+            drain(node, drainsUntil, true);
+        }
+        settle(spec.id());
+        if (!known.equals(Optional.of(nodes.known(node)))) {
+            nodes.changed(node);
+        }
+        apply(node, status);
+    }
+
+    /** Sets when a member is decommissioned at the latest; empty to keep it. */
+    void drain(NodeId id, OptionalLong deadline, boolean awaitsApplications) {
+        nodes.find(id).ifPresent(node -> drain(node, deadline, awaitsApplications));
+        nodes.stopAwaiting(id)
+                .ifPresent(
+                        node -> nodes.await(new KnownNode(node.reported(), node.departure(), deadline, node.size())));
+    }
+
+    private void drain(NodeRecord node, OptionalLong deadline, boolean awaitsApplications) {
+        if (deadline.equals(node.drainsUntil)) {
+            return;
+        }
+        LOG.info("Node {} is {}", node.spec.id(), deadline.isPresent() ? "being decommissioned" : "recommissioned");
+        node.drainsUntil = deadline;
+        node.awaitedApplications.clear();
+        nodes.draining.remove(node);
+        if (deadline.isPresent()) {
+            nodes.draining.add(node);
+            if (awaitsApplications) {
+                applications.thatUsed(node.spec.id()).forEach(node.awaitedApplications::add);
+            }
+        }
+        if (node.usable != null) {
+            ledger.markDraining(node.usable, deadline.isPresent());
+        }
+        nodes.changed(node);
+        if (!withdrawIfUnhealthy(node)) {
+            applications.announce(node.report());
+        }
+    }
+
+    /** It leaves only once it has had all its orders, so that it uploads the logs of the applications that it waited for. */
+    private boolean isDrained(NodeRecord node) {
+        if (node.drainsUntil.isEmpty()) {
+            return false;
+        }
+        node.awaitedApplications.removeIf(id -> !applications.isLive(id));
+        return timers.now() >= node.drainsUntil.getAsLong()
+                || (node.awaitedApplications.isEmpty()
+                        && node.finishedApplications.isEmpty()
+                        && (node.usable == null || node.usable.containers().isEmpty()));
+    }
+
+    /** Applies the labels in force to what a node reports. It keeps its containers; if it has shrunk, it gets no more until they fit. */
+    void respecify(NodeRecord node, NodeSpec reported) {
+        GpuUnits gpus = ledger.types().gpus();
+        node.reported = reported;
+        Resources capacity = node.capacity();
+        NodeSpec spec =
+                nodes.labelling.applyTo(reported).withCapacity(gpus.withDevices(capacity, gpus.devices(capacity)));
+        if (node.usable != null && !spec.equals(node.spec)) {
+            ledger.respecify(node.usable, spec);
+        }
+        node.spec = spec;
+        nodes.sizes.note(reported, capacity);
+    }
+
+    private void warnOfUnknownLabel(NodeSpec reported) {
+        if (ledger.partition(reported.partition()).isEmpty()) {
+            LOG.warn(
+                    "Node {} reports the label '{}', which has no effect until it is added to the cluster",
+                    reported.id(),
+                    reported.partition());
+        }
+    }
+
+    @Override
+    public void describe(NodeId id, Optional<String> partition, Optional<Map<String, String>> attributes) {
+        nodes.find(id).ifPresent(node -> {
+            NodeSpec reported = node.reported.labelled(
+                    partition.orElse(node.reported.partition()), attributes.orElse(node.reported.attributes()));
+            if (!reported.equals(node.reported)) {
+                respecify(node, reported);
+                warnOfUnknownLabel(reported);
+            }
+        });
+    }
+
+    @Override
+    public Optional<NodeOrders> heartbeat(NodeId id, NodeStatus status) {
+        return nodes.find(id).flatMap(node -> {
+            noteStatus(node, status, true, node.drainsUntil.isPresent());
+            apply(node, status);
+            if (isDrained(node)) {
+                remove(node, NodeReport.State.DECOMMISSIONED);
+                return Optional.empty();
+            }
+            return Optional.of(node.takeOrders());
+        });
+    }
+
+    @Override
+    public void unregister(NodeId id) {
+        remove(id, NodeReport.State.SHUTDOWN);
+    }
+
+    /** Masters are told when a node that they may know of becomes usable, but not of each new one. */
+    private void noteStatus(NodeRecord node, NodeStatus status, boolean isKnown, boolean isDraining) {
+        node.isHealthy = status.healthy();
+        node.lastHeardAt = timers.now();
+        node.healthReport = status.healthReport();
+        node.utilisation = status.utilisation();
+        node.liveness.renew();
+        node.lateness.renew();
+        if ((node.isHealthy || isDraining) && node.usable == null) {
+            Node usable = ledger.addNode(node.spec);
+            ledger.markDraining(usable, isDraining);
+            ledger.avoid(usable, node.failures.avoidance());
+            node.usable = usable;
+            if (isKnown) {
+                applications.announce(node.report());
+            }
+        }
+        markLate(node, !status.takesContainers());
+        nodes.recount(node);
+    }
+
+    private void apply(NodeRecord node, NodeStatus status) {
+        for (NodeStatus.Upload upload : status.uploads()) {
+            applications.noteUpload(node.spec.id(), upload);
+        }
+        reconciler.apply(node, status);
+        withdrawIfUnhealthy(node);
+    }
+
+    /** One that is draining gets nothing new anyway, and may finish what it has. Returns whether the node was withdrawn. */
+    private boolean withdrawIfUnhealthy(NodeRecord node) {
+        if (node.isHealthy || node.usable == null || node.drainsUntil.isPresent()) {
+            return false;
+        }
+        LOG.warn("Node {} is unhealthy: {}", node.spec.id(), node.healthReport);
+        withdraw(node, "unhealthy");
+        applications.announce(node.report());
+        return true;
+    }
+
+    /** Keeps containers from a node where they would fail: one that may have crashed, or says that it can start none. */
+    private void markLate(NodeRecord node, boolean isLate) {
+        if (node.usable != null) {
+            ledger.markLate(node.usable, isLate);
+        }
+    }
+
+    /** Removes a member, whether it has registered or is still awaited. */
+    void remove(NodeId id, NodeReport.State state) {
+        nodes.find(id).ifPresent(node -> remove(node, state));
+        nodes.stopAwaiting(id).ifPresent(node -> {
+            depart(NodeRecords.absent(node, state));
+            settle(id);
+        });
+    }
+
+    private void remove(NodeRecord node, NodeReport.State state) {
+        node.liveness.cancel();
+        node.lateness.cancel();
+        node.overcommit.cancel();
+        node.failuresExpiry.cancel();
+        nodes.avoided.remove(node);
+        nodes.draining.remove(node);
+        withdraw(
+                node,
+                state == NodeReport.State.SHUTDOWN ? "shut down" : state.name().toLowerCase(Locale.ROOT));
+        depart(node.idleReport(state));
+    }
+
+    private void depart(NodeReport last) {
+        LOG.atLevel(last.state() == NodeReport.State.LOST ? Level.WARN : Level.INFO)
+                .log("Node {} is {}", last.spec().id(), last.state());
+        nodes.depart(last);
+        applications.announce(last);
+        listener.nodeRemoved(last.spec().id());
+    }
+
+    /** Takes a node out of the ledger, with all its containers. */
+    private void withdraw(NodeRecord node, String condition) {
+        Node usable = node.usable;
+        if (usable != null) {
+            String diagnostics = "Container released on a node that is " + condition + ": " + node.spec.id() + ".";
+            List.copyOf(usable.containers())
+                    .forEach(container -> lifecycle.revoke(container, ExitStatus.ABORTED, diagnostics));
+            ledger.removeNode(usable);
+            node.usable = null;
+            nodes.recount(node);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.bobbin.cluster.node;
+
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.placement.Constraint;
+import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Conditions;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Tells work that waits for a node to come back from work that no node of the cluster could take. The ledger cannot. */
+public final class Outages {
+    /** One of the nodes that are waited for, and a sentence that says so. */
+    public record Outage(NodeId node, String cause) {}
+
+    private final Ledger ledger;
+    private final NodeRecords nodes;
+
+    public Outages(Ledger ledger, NodeRecords nodes) {
+        this.ledger = ledger;
+        this.nodes = nodes;
+    }
+
+    public boolean delay(Ask ask, Conditions conditions) {
+        return byConstraint(ask, conditions).isPresent();
+    }
+
+    /** Present if there are nodes that are large enough for a shape, and none of them is in service. */
+    public Optional<Outage> of(Partition partition, Resources shape) {
+        return partition.nodes().stream().anyMatch(node -> serves(node, shape))
+                ? Optional.empty()
+                : absent(partition, shape).findFirst().map(node -> outage(node.id(), "are large enough"));
+    }
+
+    /** The same for an ask's shape, or else for its constraint. */
+    public Optional<Outage> of(Ask ask) {
+        return of(ask.partition(), ask.shape())
+                .or(() -> ask.constraint().equals(Constraint.none())
+                        ? Optional.empty()
+                        : byConstraint(ask, Conditions.AS_BOOKED));
+    }
+
+    private Optional<Outage> byConstraint(Ask ask, Conditions conditions) {
+        Predicate<Node> satisfies = node -> conditions.hold(ask.constraint(), ask.owner(), node);
+        if (ask.partition().nodes().stream().anyMatch(node -> serves(node, ask.shape()) && satisfies.test(node))) {
+            return Optional.empty();
+        }
+        // The attributes and containers of a node that has yet to report are unknown.
+        return absent(ask.partition(), ask.shape())
+                .filter(node -> nodes.awaited().containsKey(node.id()) || satisfies.test(ledger.supposeNode(node)))
+                .findFirst()
+                .map(node -> outage(node.id(), "could satisfy " + ask.constraint()));
+    }
+
+    private boolean serves(Node node, Resources shape) {
+        return !node.isDraining() && ledger.enforcement().couldHold(node, shape);
+    }
+
+    /** The known nodes of a partition that are large enough for a shape at their best, and do not serve it now. */
+    private Stream<NodeSpec> absent(Partition partition, Resources shape) {
+        GpuUnits gpus = ledger.types().gpus();
+        return nodes.sizes
+                .all()
+                .filter(node -> node.sharesGpus() || gpus.fraction(shape) == 0)
+                .filter(node -> ledger.enforcement()
+                        .fitsNode(
+                                Resources.NONE,
+                                shape,
+                                gpus.withDevices(node.capacity(), gpus.devices(node.capacity()))))
+                .filter(node -> !isBack(node.id(), partition, shape))
+                .map(nodes.labelling::applyTo)
+                .filter(node -> node.partition().equals(partition.name()));
+    }
+
+    /** A NodeManager may return on another port, so one that has gone is not missed if its host serves the shape. */
+    private boolean isBack(NodeId id, Partition partition, Resources shape) {
+        boolean hasGone = nodes.find(id).isEmpty();
+        return partition.roster().nodesAt(id.host()).stream()
+                .anyMatch(node -> (hasGone || node.id().equals(id)) && serves(node, shape));
+    }
+
+    private Outage outage(NodeId node, String which) {
+        return new Outage(
+                node, "the nodes that " + which + " are out of service: " + node + " " + condition(node) + ".");
+    }
+
+    private String condition(NodeId node) {
+        return nodes.report(node)
+                .map(NodeReport::state)
+                .map(state -> state == NodeReport.State.RUNNING ? "offers less than it has" : "is " + state)
+                .orElse("has not reported since the ResourceManager restarted");
+    }
+}

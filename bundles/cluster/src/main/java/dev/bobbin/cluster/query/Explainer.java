@@ -1,0 +1,194 @@
+package dev.bobbin.cluster.query;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.Refusal;
+import dev.bobbin.api.view.Refusal.Outlook;
+import dev.bobbin.api.view.Refusal.Reason;
+import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.report.Wait;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Enforcement;
+import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.QueueAccount;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.scheduling.PlacementProbe;
+import dev.bobbin.kernel.scheduling.RefusalText;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Says why an ask waits, by putting it to the same checks as a placement. */
+final class Explainer {
+    private record Obstacle(Refusal refusal, String cause) {}
+
+    private final PlacementProbe probe;
+    private final Ledger ledger;
+    private final Kernel kernel;
+
+    /** The probe may be of a copy of the kernel's ledger. */
+    Explainer(PlacementProbe probe, Kernel kernel) {
+        this.probe = probe;
+        this.ledger = probe.ledger();
+        this.kernel = kernel;
+    }
+
+    Wait explain(Ask ask) {
+        probe.limits().refresh(ask.partition());
+        Gang gang = ask.gang();
+        Obstacle obstacle = gang == null ? obstacle(ask) : ledger.drafts().tentatively(() -> obstacle(gang));
+        return explain(
+                ask,
+                obstacle.refusal,
+                obstacle.cause + lackOfGuarantee(ask.application().queue()));
+    }
+
+    /** For a cause that has been found already. */
+    Wait explain(Ask ask, Refusal refusal, String cause) {
+        String text = sentence(ask, refusal, cause);
+        return new Wait(
+                ask.priority(),
+                ask.isMaster(),
+                ask.partition().name(),
+                ask.shape(),
+                ask.count(),
+                ask.reservations(),
+                refusal,
+                text);
+    }
+
+    /** What waits, whether waiting helps, why, and what would change it. */
+    private String sentence(Ask ask, Refusal refusal, String cause) {
+        boolean isOne = ask.isMaster() || ask.count() == 1;
+        String who = ask.isMaster() ? "The ApplicationMaster" : ask.count() + (isOne ? " container" : " containers");
+        String where = ask.partition().name().isEmpty()
+                ? ""
+                : " in partition " + ask.partition().name();
+        String waits = isOne ? " waits" : " wait";
+        return who + " of " + ledger.types().format(ask.shape()) + where
+                + (refusal.outlook() == Outlook.NEVER ? " can never run as configured" : waits) + ": "
+                + cause + (ask.reservations() == 0 ? "" : " Room is reserved for " + ask.reservations() + ".");
+    }
+
+    String cause(Ask ask, Refusal refusal) {
+        RefusalText text = new RefusalText(ledger.enforcement());
+        return text.clause(ask.shape(), refusal) + "."
+                + (refusal.reason() == Refusal.Reason.NO_ROOM ? keptForOthers(ask, refusal.subject()) : "")
+                + (refusal.reason() == Refusal.Reason.CONSTRAINT ? " " + text.census(ask) : "")
+                + (refusal.setting().isEmpty() ? "" : " To change that, raise " + refusal.setting() + ".");
+    }
+
+    /** Reserved room does not count as free, although reports of the node show it so. */
+    private static String keptForOthers(Ask ask, String closest) {
+        return ask.partition().roster().nodesAt(closest.substring(0, Math.max(0, closest.lastIndexOf(':')))).stream()
+                .filter(node -> node.id().toString().equals(closest))
+                .flatMap(node -> node.reservations().stream())
+                .filter(other -> other != ask)
+                .findFirst()
+                .map(other -> " Room there is kept for " + (other.gang() == null ? "" : "a gang of ")
+                        + other.owner().id() + ".")
+                .orElse("");
+    }
+
+    /** A sentence for a queue that is guaranteed nothing of a labelled partition, or else nothing. */
+    private String lackOfGuarantee(QueueAccount queue) {
+        return kernel.rules()
+                .partitionSettings(queue)
+                .filter(unused -> queue.entitlement().guarantee().isNone()
+                        && !queue.partition().total().isNone())
+                .map(settings -> " The queue " + queue.path() + " has no capacity in this partition; set "
+                        + settings.guarantee() + ".")
+                .orElse("");
+    }
+
+    private Obstacle obstacle(Ask ask) {
+        Refusal refusal = refusal(ask).or(ask::obstacle).orElseGet(() -> Refusal.notNow(Reason.NOT_PROPOSED, ""));
+        return new Obstacle(refusal, cause(ask, refusal));
+    }
+
+    /** Pencils in a gang's containers, each on its best node, up to the first that does not fit. */
+    private Obstacle obstacle(Gang gang) {
+        gang.members().forEach(member -> ledger.claims().suspend(member, ledger.drafts()));
+        String opening = "the " + gang.containers() + " containers of a gang are granted all at once";
+        Optional<Obstacle> forGood = tooLarge(gang, opening);
+        if (forGood.isPresent()) {
+            return forGood.get();
+        }
+        int placed = 0;
+        for (Ask member : gang.members()) {
+            for (int count = 0; count < member.count(); count++, placed++) {
+                if (!probe.draft(member)) {
+                    Refusal refusal = refusal(member).orElseThrow();
+                    return new Obstacle(
+                            refusal,
+                            opening + ", and only " + placed + " would fit now. Counting those, the next meets this: "
+                                    + cause(member, refusal));
+                }
+            }
+        }
+        return new Obstacle(
+                Refusal.notNow(Reason.GANG, ""), opening + ". They would fit now, and wait for their turn.");
+    }
+
+    /** A gang that its nodes or its queue could not hold if they were empty. */
+    private Optional<Obstacle> tooLarge(Gang gang, String opening) {
+        Partition partition = gang.account().partition();
+        String together = opening + ", and together need " + ledger.types().format(gang.total()) + ", but ";
+        if (partition.nodes().isEmpty()) {
+            return Optional.empty();
+        }
+        if (!ledger.enforcement().fitsNode(Resources.NONE, gang.total(), partition.total())) {
+            return Optional.of(new Obstacle(
+                    new Refusal(Reason.NO_ROOM, Outlook.NEVER, "", Resources.NONE, partition.total(), ""),
+                    together + "all nodes have " + ledger.types().format(partition.total()) + "."));
+        }
+        return probe.limits()
+                .maximumBelow(gang)
+                .map(refusal ->
+                        new Obstacle(refusal, together + cause(gang.members().get(0), refusal)));
+    }
+
+    /** A limit comes before a shortage, since room would not help; but what can never be overcome comes first of all. */
+    Optional<Refusal> refusal(Ask ask) {
+        Optional<Refusal> limit = probe.limit(ask);
+        Optional<Refusal> shortage = probe.shortage(ask);
+        if (limit.isPresent()
+                && shortage.filter(found -> found.outlook() == Outlook.NEVER).isEmpty()) {
+            return limit;
+        }
+        return shortage.map(found -> found.reason() == Reason.NO_ROOM ? withClosestNode(ask) : found);
+    }
+
+    private Refusal withClosestNode(Ask ask) {
+        Node closest = probe.closestNode(ask);
+        if (closest != null && ledger.enforcement().shortfall(closest, ask.shape()) == 0) {
+            return Refusal.notNow(Reason.NODE_LATE, closest.id().toString());
+        }
+        if (closest != null) {
+            return new Refusal(
+                    Reason.NO_ROOM,
+                    Outlook.NOT_NOW,
+                    closest.id().toString(),
+                    closest.committedAgainst(ask.shape()),
+                    closest.capacity(),
+                    "");
+        }
+        Enforcement enforcement = ledger.enforcement();
+        Function<Resources, Resources> missing = capacity -> enforcement.missing(Resources.NONE, ask.shape(), capacity);
+        Resources largest = Collections.min(
+                ask.partition().capacitiesFor(ask.shape()),
+                Comparator.comparingDouble(capacity -> missing.apply(capacity).dominantShareOf(ask.shape())));
+        int type = enforcement.types().gpus().plain(missing.apply(largest)).length() - 1;
+
+        return new Refusal(
+                Reason.NO_ROOM,
+                Outlook.NEVER,
+                "",
+                Resources.NONE,
+                largest,
+                AskValidator.nodeSetting(enforcement.types(), type));
+    }
+}
