@@ -28,9 +28,9 @@ import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Audit;
-import dev.bobbin.kernel.ledger.Conditions;
+import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.LedgerAudit;
 import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.SnapshotBuilder;
@@ -143,7 +143,7 @@ public final class Cluster {
 
     /** Recounts the whole ledger, and describes each discrepancy. Slow: this is for tests. */
     public List<String> audit() {
-        return Audit.of(kernel.ledger());
+        return LedgerAudit.of(kernel.ledger());
     }
 
     /** Passes each of the kernel's calls to the part that it concerns. */
@@ -164,8 +164,8 @@ public final class Cluster {
         }
 
         @Override
-        public boolean awaitsAbsentNode(Ask ask, Conditions conditions) {
-            return outages.delay(ask, conditions);
+        public boolean awaitsAbsentNode(Ask ask, ConstraintEvaluator evaluator) {
+            return outages.delay(ask, evaluator);
         }
 
         @Override

@@ -96,9 +96,9 @@ public final class TestNode {
         Optional<NodeOrders> answer = kernel.get().nodes().heartbeat(spec.id(), status());
         answer.ifPresent(orders -> {
             orders.forget().forEach(completed::remove);
-            for (ContainerId doomed : orders.kill()) {
-                if (running.remove(doomed) != null) {
-                    completed.put(doomed, new Completion(doomed, ExitStatus.STOPPED_BY_RESOURCE_MANAGER, ""));
+            for (ContainerId container : orders.kill()) {
+                if (running.remove(container) != null) {
+                    completed.put(container, new Completion(container, ExitStatus.STOPPED_BY_RESOURCE_MANAGER, ""));
                 }
             }
         });

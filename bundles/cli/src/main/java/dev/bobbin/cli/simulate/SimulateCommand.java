@@ -15,12 +15,12 @@ import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
-import dev.bobbin.simulator.report.Comparison;
 import dev.bobbin.simulator.report.Placements;
+import dev.bobbin.simulator.report.RunComparison;
 import dev.bobbin.simulator.run.Fill;
 import dev.bobbin.simulator.run.Replay;
 import dev.bobbin.simulator.run.Result;
-import dev.bobbin.simulator.run.Site;
+import dev.bobbin.simulator.run.SimulationSettings;
 import dev.bobbin.simulator.run.VirtualCluster;
 import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
@@ -117,7 +117,7 @@ public final class SimulateCommand implements Callable<Integer> {
             if (placements != null && (!source.isFill || combinations.size() * seeds.size() > 1)) {
                 throw new CommandException("--placements needs --fill, one policy of each kind, and one seed.");
             }
-            Comparison comparison;
+            RunComparison comparison;
             try (Progress progress = new Progress(output::note)) {
                 comparison = compare(source.read(), combinations, host.catalogue(), scratch, progress);
             }
@@ -200,14 +200,14 @@ public final class SimulateCommand implements Callable<Integer> {
         return policies;
     }
 
-    private Comparison compare(
+    private RunComparison compare(
             LongFunction<Workload> workloads,
             List<Map<PluginKind, String>> combinations,
             PluginCatalog plugins,
             Path scratch,
             Progress progress)
             throws IOException, InterruptedException {
-        List<Comparison.Run> runs = new ArrayList<>();
+        List<RunComparison.Run> runs = new ArrayList<>();
         String subject = "";
         for (long seed : seeds) {
             Workload workload = workloads.apply(seed);
@@ -227,10 +227,10 @@ public final class SimulateCommand implements Callable<Integer> {
                 if (!result.firstRefusal().isEmpty()) {
                     warnings.add(Output.oneLine("Some work was refused, first: " + result.firstRefusal()));
                 }
-                runs.add(new Comparison.Run(name, seed, result));
+                runs.add(new RunComparison.Run(name, seed, result));
             }
         }
-        return new Comparison(subject, source.isFill, runs);
+        return new RunComparison(subject, source.isFill, runs);
     }
 
     private String describe(Workload first) {
@@ -242,7 +242,7 @@ public final class SimulateCommand implements Callable<Integer> {
     private VirtualCluster cluster(
             Workload workload, Map<PluginKind, String> policies, PluginCatalog plugins, Path scratch)
             throws IOException {
-        Configuration configuration = Site.of(workload, Optional.ofNullable(conf), policies, scratch);
+        Configuration configuration = SimulationSettings.of(workload, Optional.ofNullable(conf), policies, scratch);
         Consumer<String> listener = conf == null ? unused -> {} : warnings::add;
         Optional<PreparedPolicy> withoutQueues = Optional.ofNullable(policies.get(PluginKind.SCHEDULER))
                 .flatMap(name -> plugins.find(PluginKind.SCHEDULER, name))
@@ -253,8 +253,9 @@ public final class SimulateCommand implements Callable<Integer> {
         // As in a swap, a scheduler that brings no queues takes over those of the configured one.
         Map<PluginKind, String> first = new HashMap<>(policies);
         withoutQueues.ifPresent(scheduler -> first.remove(PluginKind.SCHEDULER));
-        Configuration start =
-                withoutQueues.isEmpty() ? configuration : Site.of(workload, Optional.ofNullable(conf), first, scratch);
+        Configuration start = withoutQueues.isEmpty()
+                ? configuration
+                : SimulationSettings.of(workload, Optional.ofNullable(conf), first, scratch);
         return new VirtualCluster(
                 clock -> {
                     Cluster kernel = PolicyCheck.emptyCluster(plugins, start, clock, listener);
@@ -264,7 +265,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 workload.machines());
     }
 
-    private void publish(Comparison comparison) throws IOException {
+    private void publish(RunComparison comparison) throws IOException {
         List<List<String>> rows = comparison.table();
         Table<List<String>> table = new Table<List<String>>().text(rows.get(0).get(0), row -> row.get(0));
         IntStream.range(1, rows.get(0).size())

@@ -10,11 +10,11 @@ import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ContainerInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.NodeInfo;
-import dev.bobbin.simulator.workload.Job;
-import dev.bobbin.simulator.workload.Machine;
 import dev.bobbin.simulator.workload.SlsJson;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.Workload;
+import dev.bobbin.simulator.workload.WorkloadJob;
+import dev.bobbin.simulator.workload.WorkloadNode;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -57,10 +57,10 @@ public final class SnapshotCommand implements Callable<Integer> {
         List<ApplicationInfo> live = cluster.applications().stream()
                 .filter(application -> application.finishedAt() == 0)
                 .toList();
-        List<Job> jobs = new ArrayList<>();
+        List<WorkloadJob> jobs = new ArrayList<>();
         try (Progress progress = new Progress(live.size(), "applications", output::note)) {
             for (ApplicationInfo application : live) {
-                jobs.add(progress.count(new Job(
+                jobs.add(progress.count(new WorkloadJob(
                         application.user(),
                         application.queue(),
                         0,
@@ -68,8 +68,8 @@ public final class SnapshotCommand implements Callable<Integer> {
                         tasksOf(cluster, ApplicationId.parse(application.id()), partitions))));
             }
         }
-        List<Machine> machines = nodes.stream()
-                .map(node -> new Machine(
+        List<WorkloadNode> machines = nodes.stream()
+                .map(node -> new WorkloadNode(
                         node.id(),
                         node.rack(),
                         node.partition(),

@@ -39,10 +39,10 @@ public sealed interface QueueAdmission {
                             + created.leaf().path() + "."));
         }
         String name = ((QueueChoice.Existing) choice).name();
-        List<Queue> namesakes = tree.find(name);
+        List<Queue> sameName = tree.find(name);
         List<Queue> leaves =
-                namesakes.stream().filter(queue -> queue.spec().isLeaf()).toList();
-        List<Queue> matches = leaves.isEmpty() ? namesakes : leaves;
+                sameName.stream().filter(queue -> queue.spec().isLeaf()).toList();
+        List<Queue> matches = leaves.isEmpty() ? sameName : leaves;
         return switch (matches.size()) {
             case 0 -> new Denied("unknown queue: " + name + ". 'bobbin queues' lists the queues.");
             case 1 -> check(matches.get(0), tree);

@@ -60,10 +60,10 @@ public final class ApplicationLifecycle {
         this.listener = listener;
         this.retryLimits = new AttemptRetries(kernel::settings);
         this.reporter = new ApplicationReportBuilder(kernel, applications);
-        String silence = "The ApplicationMaster was not heard from for "
+        String expired = "The ApplicationMaster was not heard from for "
                 + settings.masterExpiry().toSeconds() + " s (yarn.am.liveness-monitor.expiry-interval-ms).";
         this.masterLiveness = timers.expiry(
-                settings.masterExpiry(), application -> masterGone(application, ExitStatus.NONE, silence));
+                settings.masterExpiry(), application -> masterGone(application, ExitStatus.NONE, expired));
         this.unstartedContainers = timers.expiry(
                 settings.containerExpiry(),
                 container -> revoke(container, ExitStatus.ABORTED, "Container expired since it was unused."));
@@ -115,7 +115,7 @@ public final class ApplicationLifecycle {
         return application.masterRows.stream()
                 .filter(row -> row.location().equals(AskRow.ANYWHERE))
                 .flatMap(row -> row.partition().flatMap(ledger::partition).stream())
-                .mapToInt(partition -> partition.roster().hosts())
+                .mapToInt(partition -> partition.nodeTable().hosts())
                 .sum();
     }
 
@@ -193,7 +193,7 @@ public final class ApplicationLifecycle {
         }
     }
 
-    /** Ends a container on its node's word. */
+    /** Ends a container that its node has reported as ended. */
     public void completed(Container container, PendingCompletion pending) {
         ApplicationRecord application = applications.ownerOf(container);
         release(container);
@@ -344,6 +344,6 @@ public final class ApplicationLifecycle {
                 application.attemptReports(),
                 nodesUsed,
                 application.logs));
-        ledger.dismiss(application.entry);
+        ledger.remove(application.entry);
     }
 }

@@ -44,7 +44,7 @@ public final class ApplicationRecovery {
     }
 
     public void resume(RecoveredState state, Recorder recorder) {
-        kernel.ledger().enter(state.epoch());
+        kernel.ledger().setEpoch(state.epoch());
         applications.recordTo(recorder);
         queueRecords.resume(state.queues(), recorder);
         Map<ApplicationId, Submission> submissions = new TreeMap<>();

@@ -19,7 +19,7 @@ final class LogAggregationState {
     void note(NodeId node, LogStatus status) {
         LogStatus before = byNode.get(node);
         if (before == LogStatus.RUNNING_WITH_FAILURE && status == LogStatus.RUNNING) {
-            // As in Hadoop, a failure shows until the node's last word.
+            // As in Hadoop, a failure shows until the node's final report.
             return;
         }
         if (before != null) {
@@ -29,13 +29,13 @@ final class LogAggregationState {
         counts.merge(status, 1, Integer::sum);
     }
 
-    /** The application has ended, and each of these nodes owes a last word. */
+    /** The application has ended, and each of these nodes owes a final report. */
     void await(Collection<NodeId> nodes, long now) {
         endedAt = OptionalLong.of(now);
         nodes.stream().filter(node -> !byNode.containsKey(node)).forEach(node -> note(node, LogStatus.NOT_START));
     }
 
-    /** The outcome, once the application has ended and every node has had its last word. */
+    /** The outcome, once the application has ended and every node has made its final report. */
     Optional<LogStatus> outcome() {
         int failed = count(LogStatus.FAILED);
         return endedAt.isPresent() && !byNode.isEmpty() && count(LogStatus.SUCCEEDED) + failed == byNode.size()

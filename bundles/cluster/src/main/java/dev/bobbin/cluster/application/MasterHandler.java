@@ -28,7 +28,7 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.scheduling.Limits;
+import dev.bobbin.kernel.scheduling.QueueLimiter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public final class MasterHandler implements MasterProtocol {
     private static final int MAX_EARLY_RELEASES = 100_000;
 
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final ApplicationRecords applications;
     private final ApplicationLifecycle lifecycle;
     private final AskValidator askValidator;

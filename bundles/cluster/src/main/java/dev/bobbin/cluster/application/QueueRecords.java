@@ -7,7 +7,7 @@ import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.scheduling.Limits;
+import dev.bobbin.kernel.scheduling.QueueLimiter;
 import dev.bobbin.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class QueueRecords {
     private static final long UPDATE_DELAY_MILLIS = 10_000;
 
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final Timers timers;
     private final Map<String, QueueRecord> recorded = new HashMap<>();
     private Recorder recorder = Recorder.NONE;

@@ -2,7 +2,7 @@ package dev.bobbin.cluster.application;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.ledger.Roster;
+import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -13,18 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** The nodes on which an application has had containers. */
 final class UsedNodes {
     private final Map<NodeId, NodeSpec> nodes = new LinkedHashMap<>();
-    /** The slots that are known to be in the map, for as long as one roster has the same members. */
+    /** The slots that are known to be in the map, for as long as one node table has the same members. */
     private final BitSet knownSlots = new BitSet();
 
-    private @Nullable Roster roster;
-    private long rosterAdditions;
+    private @Nullable NodeTable nodeTable;
+    private long tableAdditions;
 
     /** Called for every container, so a node that is already known costs no look-up. */
     void add(Node node) {
-        Roster current = node.partition().roster();
-        if (current != roster || current.additions() != rosterAdditions) {
-            roster = current;
-            rosterAdditions = current.additions();
+        NodeTable current = node.partition().nodeTable();
+        if (current != nodeTable || current.additions() != tableAdditions) {
+            nodeTable = current;
+            tableAdditions = current.additions();
             knownSlots.clear();
         }
         if (!knownSlots.get(node.slot())) {

@@ -21,7 +21,7 @@ final class KnownNodeSizes {
      * One node.
      *
      * @param own what it reports, with all its devices
-     * @param best that, or more by an administrator's word
+     * @param best that, or more as an administrator has set
      */
     private record Entry(NodeSpec own, Resources best, Expiry.Deadline absence) {}
 

@@ -129,7 +129,7 @@ final class NodeRecord {
         return taken;
     }
 
-    /** What it offers, by the administrator's word or else its own. */
+    /** What it offers, as an administrator has set or else as it reports. */
     Resources capacity() {
         Resources capacity = reported.capacity();
         for (int type = 0; size.isPresent() && type < Math.max(size.get().length(), Resources.VCORES + 1); type++) {

@@ -6,7 +6,7 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Conditions;
+import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -28,8 +28,8 @@ public final class Outages {
         this.nodes = nodes;
     }
 
-    public boolean delay(Ask ask, Conditions conditions) {
-        return byConstraint(ask, conditions).isPresent();
+    public boolean delay(Ask ask, ConstraintEvaluator evaluator) {
+        return byConstraint(ask, evaluator).isPresent();
     }
 
     /** Present if there are nodes that are large enough for a shape, and none of them is in service. */
@@ -44,11 +44,11 @@ public final class Outages {
         return of(ask.partition(), ask.shape())
                 .or(() -> ask.constraint().equals(Constraint.none())
                         ? Optional.empty()
-                        : byConstraint(ask, Conditions.AS_BOOKED));
+                        : byConstraint(ask, ConstraintEvaluator.ACTUAL));
     }
 
-    private Optional<Outage> byConstraint(Ask ask, Conditions conditions) {
-        Predicate<Node> satisfies = node -> conditions.hold(ask.constraint(), ask.owner(), node);
+    private Optional<Outage> byConstraint(Ask ask, ConstraintEvaluator evaluator) {
+        Predicate<Node> satisfies = node -> evaluator.hold(ask.constraint(), ask.owner(), node);
         if (ask.partition().nodes().stream().anyMatch(node -> serves(node, ask.shape()) && satisfies.test(node))) {
             return Optional.empty();
         }
@@ -82,7 +82,7 @@ public final class Outages {
     /** A NodeManager may return on another port, so one that has gone is not missed if its host serves the shape. */
     private boolean isBack(NodeId id, Partition partition, Resources shape) {
         boolean hasGone = nodes.find(id).isEmpty();
-        return partition.roster().nodesAt(id.host()).stream()
+        return partition.nodeTable().nodesAt(id.host()).stream()
                 .anyMatch(node -> (hasGone || node.id().equals(id)) && serves(node, shape));
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
  * @param takesContainers false while a node that is healthy for its running containers can start no more
  * @param running every container that it has accepted and not completed
  * @param completed may repeat a container until {@link NodeOrders#forget} names it
- * @param uploads the news of log aggregation since its last report, oldest first
+ * @param uploads the progress of log aggregation since its last report, oldest first
  */
 public record NodeStatus(
         boolean healthy,

@@ -77,13 +77,13 @@ final class Explainer {
         RefusalText text = new RefusalText(ledger.enforcement());
         return text.clause(ask.shape(), refusal) + "."
                 + (refusal.reason() == Refusal.Reason.NO_ROOM ? keptForOthers(ask, refusal.subject()) : "")
-                + (refusal.reason() == Refusal.Reason.CONSTRAINT ? " " + text.census(ask) : "")
+                + (refusal.reason() == Refusal.Reason.CONSTRAINT ? " " + text.exclusions(ask) : "")
                 + (refusal.setting().isEmpty() ? "" : " To change that, raise " + refusal.setting() + ".");
     }
 
     /** Reserved room does not count as free, although reports of the node show it so. */
     private static String keptForOthers(Ask ask, String closest) {
-        return ask.partition().roster().nodesAt(closest.substring(0, Math.max(0, closest.lastIndexOf(':')))).stream()
+        return ask.partition().nodeTable().nodesAt(closest.substring(0, Math.max(0, closest.lastIndexOf(':')))).stream()
                 .filter(node -> node.id().toString().equals(closest))
                 .flatMap(node -> node.reservations().stream())
                 .filter(other -> other != ask)
@@ -109,7 +109,7 @@ final class Explainer {
         return new Obstacle(refusal, cause(ask, refusal));
     }
 
-    /** Pencils in a gang's containers, each on its best node, up to the first that does not fit. */
+    /** Drafts a gang's containers, each on its best node, up to the first that does not fit. */
     private Obstacle obstacle(Gang gang) {
         gang.members().forEach(member -> ledger.claims().suspend(member, ledger.drafts()));
         String opening = "the " + gang.containers() + " containers of a gang are granted all at once";

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Pencils a job into a ledger under the checks of a real placement, and takes it out again. */
+/** Drafts a job in a ledger under the checks of a real placement, and takes it out again. */
 final class FitSimulation {
     /**
      * How far a job got.
@@ -60,16 +60,16 @@ final class FitSimulation {
             Goal goal) {
         Partition partition = ledger.partition(partitionName).orElseGet(ledger::defaultPartition);
         return ledger.drafts().tentatively(() -> {
-            Application phantom = ledger.admit(new ApplicationId(0, 0), applicant, 0, leaf);
+            Application hypothetical = ledger.admit(new ApplicationId(0, 0), applicant, 0, leaf);
             ledger.drafts().note(() -> {
-                ledger.asks().withdrawAll(phantom);
-                ledger.dismiss(phantom);
+                ledger.asks().withdrawAll(hypothetical);
+                ledger.remove(hypothetical);
             });
             probe.limits().refresh(partition);
             Optional<String> obstacle =
-                    master.flatMap(size -> pencil(ledger.asks().suppose(phantom, size, 1, partition, true), 0));
+                    master.flatMap(size -> draft(ledger.asks().suppose(hypothetical, size, 1, partition, true), 0));
             List<Ask> asks = groups.stream()
-                    .map(group -> ledger.asks().suppose(phantom, group.size(), group.count(), partition, false))
+                    .map(group -> ledger.asks().suppose(hypothetical, group.size(), group.count(), partition, false))
                     .toList();
             int[] placed = new int[groups.size()];
             for (int count = 0; obstacle.isEmpty() && count < FitQuery.MAX_CONTAINERS; count++) {
@@ -77,7 +77,7 @@ final class FitSimulation {
                 if (next.isEmpty()) {
                     break;
                 }
-                obstacle = pencil(asks.get(next.get()), placed[next.get()]);
+                obstacle = draft(asks.get(next.get()), placed[next.get()]);
                 placed[next.get()] += obstacle.isEmpty() ? 1 : 0;
             }
             return new Result(Arrays.stream(placed).boxed().toList(), obstacle);
@@ -98,7 +98,7 @@ final class FitSimulation {
         };
     }
 
-    private Optional<String> pencil(Ask ask, int alreadyPlaced) {
+    private Optional<String> draft(Ask ask, int alreadyPlaced) {
         if (probe.draft(ask)) {
             return Optional.empty();
         }

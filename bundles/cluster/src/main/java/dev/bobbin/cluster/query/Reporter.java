@@ -37,7 +37,7 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.scheduling.Limits;
+import dev.bobbin.kernel.scheduling.QueueLimiter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ import java.util.stream.Collectors;
 /** Copies the cluster's state into reports. */
 public final class Reporter implements Reports {
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final ApplicationReportBuilder reporter;
     private final ApplicationRecords applications;
     private final NodeRecords nodes;

@@ -1,6 +1,6 @@
 package dev.bobbin.cluster.report;
 
-/** An application's own verdict on its work. */
+/** An application's own account of its result. */
 public enum FinalStatus {
     UNDEFINED,
     SUCCEEDED,

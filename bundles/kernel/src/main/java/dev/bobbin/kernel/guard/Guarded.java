@@ -62,30 +62,30 @@ public abstract sealed class Guarded
         return false;
     }
 
-    final <T> T call(Supplier<T> policy, Supplier<T> standIn) {
+    final <T> T call(Supplier<T> policy, Supplier<T> fallback) {
         if (isRevoked) {
-            Lease.check();
-            return standIn.get();
+            WriterLease.check();
+            return fallback.get();
         }
-        Guarded outer = Lease.enter(this);
+        Guarded outer = WriterLease.enter(this);
         T answer;
         try {
             answer = Objects.requireNonNull(policy.get(), "the policy returned null");
         } catch (Throwable thrown) {
             failed(thrown, outer);
-            return standIn.get();
+            return fallback.get();
         }
-        Lease.leave(outer);
+        WriterLease.leave(outer);
         return answer;
     }
 
     /** Like {@link #call}, for a finite number. It is called many times for each container, so it does not box. */
-    final double measure(DoubleSupplier policy, DoubleSupplier standIn) {
+    final double measure(DoubleSupplier policy, DoubleSupplier fallback) {
         if (isRevoked) {
-            Lease.check();
-            return standIn.getAsDouble();
+            WriterLease.check();
+            return fallback.getAsDouble();
         }
-        Guarded outer = Lease.enter(this);
+        Guarded outer = WriterLease.enter(this);
         double answer;
         try {
             answer = policy.getAsDouble();
@@ -94,19 +94,19 @@ public abstract sealed class Guarded
             }
         } catch (Throwable thrown) {
             failed(thrown, outer);
-            return standIn.getAsDouble();
+            return fallback.getAsDouble();
         }
-        Lease.leave(outer);
+        WriterLease.leave(outer);
         return answer;
     }
 
     private void failed(Throwable thrown, @Nullable Guarded outer) {
-        Lease.check();
+        WriterLease.check();
         if (thrown instanceof StackOverflowError overflow && isCallersOverflow(overflow)) {
             throw overflow;
         }
         String cause = "threw " + describe(thrown);
-        Lease.leave(outer);
+        WriterLease.leave(outer);
         if (!survivesThrowing()) {
             revoke(cause);
         } else if (fault == null) {

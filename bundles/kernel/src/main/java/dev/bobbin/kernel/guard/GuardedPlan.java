@@ -62,10 +62,10 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
         return failedCalls;
     }
 
-    private <T> T consult(Supplier<T> rules, Supplier<T> standIn) {
+    private <T> T consult(Supplier<T> rules, Supplier<T> fallback) {
         return call(rules, () -> {
             failedCalls++;
-            return standIn.get();
+            return fallback.get();
         });
     }
 

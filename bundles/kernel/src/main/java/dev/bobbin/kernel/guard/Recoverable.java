@@ -10,7 +10,7 @@ public interface Recoverable {
     Duration hangLimit();
 
     /**
-     * Takes back what the lost thread had pencilled in, and puts the culprit out of force.
+     * Takes back what the lost thread had drafted, and puts the culprit out of force.
      *
      * @return the answer to the interrupted request, if that was a swap; any other is run again
      */

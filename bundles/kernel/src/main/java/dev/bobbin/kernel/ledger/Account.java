@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Running totals within one partition. An entry in an application's account is also posted to all above it. */
 public abstract sealed class Account implements AccountView permits ApplicationAccount, UserAccount, QueueAccount {
-    private final Tally used = new Tally();
-    private final Tally usedByMasters = new Tally();
-    private final Tally pending = new Tally();
-    private final Tally reserved = new Tally();
-    private final Tally warned = new Tally();
-    private final Tally claimed = new Tally();
-    private final Tally borrowed = new Tally();
+    private final RunningTotal used = new RunningTotal();
+    private final RunningTotal usedByMasters = new RunningTotal();
+    private final RunningTotal pending = new RunningTotal();
+    private final RunningTotal reserved = new RunningTotal();
+    private final RunningTotal warned = new RunningTotal();
+    private final RunningTotal claimed = new RunningTotal();
+    private final RunningTotal borrowed = new RunningTotal();
     private int containers;
     private long pendingContainers;
     private int reservations;

@@ -38,7 +38,7 @@ public final class Application {
     final Map<Ask.Key, Ask> asks = new LinkedHashMap<>();
     final Map<ContainerId, Container> containers = new LinkedHashMap<>();
     final Set<Container> warned = new LinkedHashSet<>();
-    final Meter meter = new Meter();
+    final UsageMeter meter = new UsageMeter();
 
     /** Its scheduling requests that wait, oldest first. */
     final Set<Ask> requests = new LinkedHashSet<>(0);
@@ -121,7 +121,7 @@ public final class Application {
 
     /** Whether writing a row of a task would only replace one. */
     public boolean hasRow(AskRow row) {
-        Ask ask = asks.get(AskBook.keyOf(row, false));
+        Ask ask = asks.get(AskTable.keyOf(row, false));
         return ask != null
                 && (row.location().equals(AskRow.ANYWHERE) || ask.locations().contains(row.location()));
     }

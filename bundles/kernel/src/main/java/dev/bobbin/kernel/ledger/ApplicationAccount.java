@@ -17,7 +17,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
     private final Application application;
     private UserAccount user;
     /** Its asks that are in line, by shape. */
-    final Map<Lane, Ticket> tickets = new HashMap<>();
+    final Map<Lane, LaneEntry> entries = new HashMap<>();
 
     Rank rank = Rank.EQUAL;
     boolean rankIsStale;
@@ -29,23 +29,23 @@ public final class ApplicationAccount extends Account implements ApplicationView
 
     ApplicationAccount(Application application, QueueAccount queue) {
         this.application = application;
-        this.user = queue.enrol(this, application.user());
+        this.user = queue.add(this, application.user());
     }
 
     /** Leaves its leaf. None of its asks may be set aside there. */
-    void uproot() {
-        tickets.values().forEach(queue().line::remove);
+    void detach() {
+        entries.values().forEach(queue().line::remove);
         countAs(null);
         carryUp(-1);
-        queue().dismiss(this);
+        queue().remove(this);
         partition().line().usageFell(queue(), true);
     }
 
-    /** Joins a leaf, after {@link #uproot} or when its old tree is being discarded. */
-    void replant(QueueAccount queue) {
-        user = queue.enrol(this, application.user());
+    /** Joins a leaf, after {@link #detach} or when its old tree is being discarded. */
+    void attach(QueueAccount queue) {
+        user = queue.add(this, application.user());
         carryUp(1);
-        tickets.values().forEach(queue.line::add);
+        entries.values().forEach(queue.line::add);
         touch();
         counted = null;
         recountWait();
@@ -125,6 +125,6 @@ public final class ApplicationAccount extends Account implements ApplicationView
 
     @Override
     void touch() {
-        partition().standings.touch(this);
+        partition().staleRanks.touch(this);
     }
 }

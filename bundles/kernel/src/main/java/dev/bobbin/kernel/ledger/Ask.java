@@ -84,11 +84,11 @@ public final class Ask implements AskView {
     }
 
     public Locality localityOf(Node node) {
-        return localityOf(node, Conditions.AS_BOOKED);
+        return localityOf(node, ConstraintEvaluator.ACTUAL);
     }
 
-    public Locality localityOf(Node node, Conditions conditions) {
-        return owner.avoids(node) || (key.terms != null && !conditions.hold(key.terms.constraint, owner, node))
+    public Locality localityOf(Node node, ConstraintEvaluator evaluator) {
+        return owner.avoids(node) || (key.terms != null && !evaluator.hold(key.terms.constraint, owner, node))
                 ? Locality.FORBIDDEN
                 : preferences.localityOf(node);
     }

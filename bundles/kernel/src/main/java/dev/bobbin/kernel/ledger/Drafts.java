@@ -10,16 +10,16 @@ import java.util.function.Supplier;
  * so a thread may be lost in between; it cleans up nothing, and its successor calls {@link #discardAll}.
  */
 public final class Drafts {
-    private final Deque<Runnable> undoings = new ArrayDeque<>();
+    private final Deque<Runnable> undoLog = new ArrayDeque<>();
 
     /** Notes how to take back an entry that has just been made. */
-    public void note(Runnable undoing) {
-        undoings.push(undoing);
+    public void note(Runnable undo) {
+        undoLog.push(undo);
     }
 
     /** Does some work, and takes back what it has noted. */
     public <T> T tentatively(Supplier<T> work) {
-        int mark = undoings.size();
+        int mark = undoLog.size();
         T result;
         try {
             result = work.get();
@@ -33,11 +33,11 @@ public final class Drafts {
 
     /** Does some work, and lets its entries stand if it returns true. */
     public boolean keepIf(BooleanSupplier work) {
-        int mark = undoings.size();
+        int mark = undoLog.size();
         return tentatively(() -> {
             boolean keeps = work.getAsBoolean();
-            while (keeps && undoings.size() > mark) {
-                undoings.pop();
+            while (keeps && undoLog.size() > mark) {
+                undoLog.pop();
             }
             return keeps;
         });
@@ -48,8 +48,8 @@ public final class Drafts {
     }
 
     private void discardTo(int mark) {
-        while (undoings.size() > mark) {
-            undoings.pop().run();
+        while (undoLog.size() > mark) {
+            undoLog.pop().run();
         }
     }
 }

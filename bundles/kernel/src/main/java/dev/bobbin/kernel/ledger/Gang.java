@@ -13,7 +13,7 @@ public final class Gang {
     final Set<Ask> members = new LinkedHashSet<>();
     private final ApplicationAccount account;
     private boolean hasHadTurn;
-    private long restsUntil;
+    private long backsOffUntil;
     private long firstHeldAt = Long.MAX_VALUE;
 
     Gang(ApplicationAccount account) {
@@ -56,8 +56,8 @@ public final class Gang {
     }
 
     /** Whether it has missed a turn, and has not lately been found too large for the room that can come. */
-    public boolean deservesRoom(long now) {
-        return hasHadTurn && now >= restsUntil;
+    public boolean mayHoldRoom(long now) {
+        return hasHadTurn && now >= backsOffUntil;
     }
 
     /** Notes that it could hold room now, and returns when it first could. */
@@ -66,7 +66,7 @@ public final class Gang {
         return firstHeldAt;
     }
 
-    public void restUntil(long time) {
-        restsUntil = time;
+    public void backOffUntil(long time) {
+        backsOffUntil = time;
     }
 }

@@ -18,7 +18,7 @@ public final class Gangs {
         public final Gang gang;
         public final List<Proposal.Placement> placements;
 
-        /** The version of the partition's roster at which they were last tried. */
+        /** The version of the partition's node table at which they were last tried. */
         public long triedAt = -1;
 
         public Hold(Gang gang, List<Proposal.Placement> placements) {

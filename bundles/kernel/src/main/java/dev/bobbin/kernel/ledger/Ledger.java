@@ -23,24 +23,24 @@ import java.util.Set;
 public final class Ledger {
     private final Map<String, Partition> partitions = new LinkedHashMap<>();
     private final Set<Application> applications = new LinkedHashSet<>();
-    private final ClaimBook claims = new ClaimBook(this::enforcement);
+    private final ReservationTable claims = new ReservationTable(this::enforcement);
     private final Map<String, TagCounts> rackTags = new HashMap<>();
-    private final AskBook asks;
-    private final ContainerBook containers;
+    private final AskTable asks;
+    private final ContainerTable containers;
     private final Drafts drafts = new Drafts();
-    private final Surroundings surroundings;
+    private final LedgerContext context;
     private Enforcement enforcement;
     private QueueTree queues;
     private int nodeCount;
     private long arrivals;
     private long epoch;
 
-    public Ledger(QueueSpec root, Enforcement enforcement, Surroundings surroundings) {
+    public Ledger(QueueSpec root, Enforcement enforcement, LedgerContext context) {
         this.enforcement = enforcement;
-        this.surroundings = surroundings;
+        this.context = context;
 
-        this.asks = new AskBook(claims, surroundings);
-        this.containers = new ContainerBook(asks, claims, drafts, surroundings);
+        this.asks = new AskTable(claims, context);
+        this.containers = new ContainerTable(asks, claims, drafts, context);
         this.queues = new QueueTree(root, List.of());
         partitionNamed(PartitionView.DEFAULT);
     }
@@ -51,10 +51,10 @@ public final class Ledger {
     }
 
     private Partition openPartition(String name) {
-        Partition partition = new Partition(name, surroundings, this::enforcement);
+        Partition partition = new Partition(name, context, this::enforcement);
         partitions.put(name, partition);
         queues.open(partition);
-        partition.plant(queues.root().account(partition));
+        partition.setRoot(queues.root().account(partition));
         return partition;
     }
 
@@ -83,15 +83,15 @@ public final class Ledger {
         return partition(PartitionView.DEFAULT).orElseThrow();
     }
 
-    public AskBook asks() {
+    public AskTable asks() {
         return asks;
     }
 
-    public ContainerBook containers() {
+    public ContainerTable containers() {
         return containers;
     }
 
-    public ClaimBook claims() {
+    public ReservationTable claims() {
         return claims;
     }
 
@@ -117,7 +117,7 @@ public final class Ledger {
 
     /** Another ledger with the same declared queues, the nodes that are not draining, and no applications. */
     public Ledger idleCopy() {
-        Ledger idle = new Ledger(queues.root().spec(), enforcement, surroundings);
+        Ledger idle = new Ledger(queues.root().spec(), enforcement, context);
         for (Partition partition : partitions.values()) {
             idle.partitionNamed(partition.name());
             partition.nodes().stream().filter(node -> !node.isDraining).forEach(node -> idle.addNode(node.spec()));
@@ -131,52 +131,52 @@ public final class Ledger {
     }
 
     /** Puts a drafted and entitled tree in force, with a leaf of it for each application. No container is visited. */
-    public void replant(QueueTree tree, Map<Application, Queue> leaves) {
+    public void replaceQueues(QueueTree tree, Map<Application, Queue> leaves) {
         queues = tree;
         for (Partition partition : partitions.values()) {
             partition.retryAll();
-            partition.standings.forgetQueues();
-            partition.plant(tree.root().account(partition));
+            partition.staleRanks.forgetQueues();
+            partition.setRoot(tree.root().account(partition));
             partition.entitled();
         }
         Map<Queue, List<Application>> arrivals = new LinkedHashMap<>();
         leaves.forEach((application, leaf) ->
                 arrivals.computeIfAbsent(leaf, unused -> new ArrayList<>()).add(application));
-        arrivals.forEach(Ledger::plant);
+        arrivals.forEach(Ledger::attach);
     }
 
     /** Most leaves go over as a whole, which costs little for each application. */
-    private static void plant(Queue leaf, List<Application> arrivals) {
+    private static void attach(Queue leaf, List<Application> arrivals) {
         Queue former = arrivals.get(0).queue;
         if (arrivals.size() == former.applications()
                 && arrivals.stream().allMatch(application -> application.queue == former)) {
-            leaf.succeed(former);
+            leaf.takeOver(former);
             arrivals.forEach(application -> application.queue = leaf);
         } else {
-            arrivals.forEach(application -> plant(application, leaf));
+            arrivals.forEach(application -> attach(application, leaf));
         }
     }
 
-    private static void plant(Application application, Queue leaf) {
+    private static void attach(Application application, Queue leaf) {
         application.queue = leaf;
         leaf.count(application, 1);
-        application.accounts.forEach((partition, account) -> account.replant(leaf.account(partition)));
+        application.accounts.forEach((partition, account) -> account.attach(leaf.account(partition)));
     }
 
     /** Moves an application to another leaf of the tree in force. */
     public void move(Application application, Queue leaf) {
         Queue former = application.queue;
         application.asks().forEach(ask -> ask.partition().line().retry(ask));
-        application.accounts.values().forEach(ApplicationAccount::uproot);
+        application.accounts.values().forEach(ApplicationAccount::detach);
         former.count(application, -1);
-        plant(application, leaf);
+        attach(application, leaf);
         queues.prune(former);
         partitions.values().forEach(Partition::retryAll);
     }
 
     public Node addNode(NodeSpec spec) {
         Node node = supposeNode(spec);
-        node.lastReleaseAt = surroundings.now();
+        node.lastReleaseAt = context.now();
         node.partition().add(node);
         nodeCount++;
         return node;
@@ -209,7 +209,7 @@ public final class Ledger {
     public void markLate(Node node, boolean isLate) {
         if (node.isLate != isLate) {
             node.isLate = isLate;
-            node.partition().roster().changed(node.slot);
+            node.partition().nodeTable().changed(node.slot);
             claims.roomFreed(node);
         }
     }
@@ -218,7 +218,7 @@ public final class Ledger {
         if (node.isDraining != isDraining) {
             node.isDraining = isDraining;
             node.partition().recount(node);
-            node.partition().roster().changed(node.slot);
+            node.partition().nodeTable().changed(node.slot);
             claims.roomFreed(node);
         }
     }
@@ -226,7 +226,7 @@ public final class Ledger {
     public void avoid(Node node, Avoidance avoidance) {
         if (!node.avoidance.equals(avoidance)) {
             node.avoidance = avoidance;
-            node.partition().roster().changed(node.slot);
+            node.partition().nodeTable().changed(node.slot);
             claims.roomFreed(node);
         }
     }
@@ -252,7 +252,7 @@ public final class Ledger {
     }
 
     /** Sets the epoch in the ids of the containers of applications admitted from now on. */
-    public void enter(long nextEpoch) {
+    public void setEpoch(long nextEpoch) {
         epoch = nextEpoch;
     }
 
@@ -274,9 +274,9 @@ public final class Ledger {
     }
 
     /** Removes an application that holds and wants nothing. */
-    public void dismiss(Application application) {
+    public void remove(Application application) {
         applications.remove(application);
-        application.accounts.values().forEach(account -> account.queue().dismiss(account));
+        application.accounts.values().forEach(account -> account.queue().remove(account));
         application.queue.count(application, -1);
         queues.prune(application.queue);
         if (application.hasStarted) {

@@ -32,12 +32,12 @@ public final class Line {
     private final BitSet open = new BitSet();
     private final Set<Lane> closed = new LinkedHashSet<>();
     /** Asks for which there is room, but not where they want it, with the worst locality that they would take. */
-    private final Map<Ask, Locality> choosy = new LinkedHashMap<>();
+    private final Map<Ask, Locality> awaitingNode = new LinkedHashMap<>();
 
     /** The asks that a limit on running applications has refused. */
     private final Set<Ask> unstarted = new LinkedHashSet<>();
 
-    private boolean isStirred;
+    private boolean hasChanged;
     /** Whether the scheduler has come to the end of the line since a review last put refused asks back. */
     private boolean isCaughtUp = true;
 
@@ -76,23 +76,23 @@ public final class Line {
 
     private void queueUp(Ask ask, Lane lane) {
         ApplicationAccount application = ask.application();
-        Ticket ticket = application.tickets.get(lane);
-        if (ticket == null) {
-            ticket = new Ticket(application, lane);
-            application.tickets.put(lane, ticket);
-            application.queue().line.add(ticket);
+        LaneEntry entry = application.entries.get(lane);
+        if (entry == null) {
+            entry = new LaneEntry(application, lane);
+            application.entries.put(lane, entry);
+            application.queue().line.add(entry);
         }
-        ticket.asks.add(ask);
-        isStirred = true;
+        entry.asks.add(ask);
+        hasChanged = true;
     }
 
     private static void stepOut(Ask ask, Lane lane) {
         ApplicationAccount application = ask.application();
-        Ticket ticket = Objects.requireNonNull(application.tickets.get(lane));
-        ticket.asks.remove(ask);
-        if (ticket.asks.isEmpty()) {
-            application.tickets.remove(lane);
-            application.queue().line.remove(ticket);
+        LaneEntry entry = Objects.requireNonNull(application.entries.get(lane));
+        entry.asks.remove(ask);
+        if (entry.asks.isEmpty()) {
+            application.entries.remove(lane);
+            application.queue().line.remove(entry);
         }
     }
 
@@ -153,7 +153,7 @@ public final class Line {
 
     /** Whether something is in line, and something has changed since the scheduler last gave up on it. */
     public boolean needsTurn(QueueAccount root) {
-        return isStirred && root.line.offered.intersects(open);
+        return hasChanged && root.line.offered.intersects(open);
     }
 
     /** Notes that the scheduler needs no turn. */
@@ -185,9 +185,9 @@ public final class Line {
         return lane.closure != null && lane.closure.outlook() == Refusal.Outlook.NOT_NOW;
     }
 
-    /** Leaves the scheduler in peace until something changes. */
-    public void rest() {
-        isStirred = false;
+    /** Gives the scheduler no turn until something changes. */
+    public void markIdle() {
+        hasChanged = false;
     }
 
     /** Takes an ask's shape out of line until a node has room for it. Returns whether that changed the line. */
@@ -222,7 +222,7 @@ public final class Line {
     /** Takes an ask out of line until a node that is local enough has room. Returns whether that changed the line. */
     public boolean awaitNode(Ask ask, Refusal refusal, Locality worst) {
         boolean wasInLine = setAside(ask, refusal);
-        choosy.put(ask, worst);
+        awaitingNode.put(ask, worst);
         return wasInLine;
     }
 
@@ -238,7 +238,7 @@ public final class Line {
     }
 
     private void stopWaiting(Ask ask) {
-        choosy.remove(ask);
+        awaitingNode.remove(ask);
         unstarted.remove(ask);
         limitedLike(ask).remove(ask);
     }
@@ -264,7 +264,7 @@ public final class Line {
     }
 
     void roomFreed(Node node, Enforcement enforcement) {
-        isStirred = true;
+        hasChanged = true;
         for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
             Lane lane = candidates.next();
             if (enforcement.hasRoom(node, lane.shape)) {
@@ -272,8 +272,8 @@ public final class Line {
                 reopen(lane);
             }
         }
-        if (!choosy.isEmpty()) {
-            retry(choosy.entrySet().stream()
+        if (!awaitingNode.isEmpty()) {
+            retry(awaitingNode.entrySet().stream()
                     .filter(waiting ->
                             enforcement.hasRoom(node, waiting.getKey().shape())
                                     && waiting.getKey().localityOf(node).isWithin(waiting.getValue()))
@@ -330,10 +330,10 @@ public final class Line {
     private void retryAll(QueueAccount root, Predicate<Set<Ask>> isDue) {
         Consumer<Set<Ask>> retryIfDue = held -> retry(isDue.test(held) ? held : Set.of());
         retryIfDue.accept(unstarted);
-        isStirred = true;
+        hasChanged = true;
         closed.forEach(this::reopen);
         closed.clear();
-        retry(choosy.keySet());
+        retry(awaitingNode.keySet());
         root.subtree().forEach(queue -> {
             queue.line.unblockAll();
             retryIfDue.accept(queue.line.limited);

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public record Load(Resources used, List<Integer> sharedGpus) {
     /** The load of some containers of one node. */
     public static Load of(Stream<Container> containers, GpuUnits gpus) {
-        Tally used = new Tally();
+        RunningTotal used = new RunningTotal();
         Map<Long, Integer> slots = new LinkedHashMap<>();
         containers.forEach(container -> {
             used.add(container.shape(), 1);

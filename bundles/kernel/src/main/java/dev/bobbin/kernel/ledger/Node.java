@@ -39,7 +39,7 @@ public final class Node implements NodeView {
     private Resources reserved = Resources.NONE;
 
     final Map<ContainerId, Container> containers = new LinkedHashMap<>();
-    /** Its place in the partition's roster; negative once it has left. */
+    /** Its place in the partition's node table; negative once it has left. */
     int slot = -1;
 
     final Set<Container> warned = new LinkedHashSet<>(0);
@@ -80,7 +80,7 @@ public final class Node implements NodeView {
         if (isDraining) {
             partition.drift(this);
         }
-        partition.roster().changed(slot);
+        partition.nodeTable().changed(slot);
     }
 
     /** The fullest shared GPU that has room for a fraction. */
@@ -104,7 +104,7 @@ public final class Node implements NodeView {
         } else {
             reservations.remove(ask);
         }
-        partition.roster().changed(slot);
+        partition.nodeTable().changed(slot);
     }
 
     void respecify(NodeSpec newSpec, Partition newPartition, TagCounts newRackTags) {

@@ -22,11 +22,12 @@ public final class Partition implements PartitionView {
     private static final long MAX_DRIFT_MILLIS = 1000;
 
     private final String name;
-    private final Surroundings surroundings;
+    private final LedgerContext context;
     private final Supplier<Enforcement> enforcement;
-    private final Roster roster = new Roster();
+    private final NodeTable nodeTable = new NodeTable();
     private final Line line = new Line();
-    private final ShapeHistory history = new ShapeHistory(() -> roster.nodes().size());
+    private final ShapeHistory history =
+            new ShapeHistory(() -> nodeTable.nodes().size());
     private final Gangs gangs = new Gangs();
     private Resources total = Resources.NONE;
     private @Nullable QueueAccount root;
@@ -36,7 +37,7 @@ public final class Partition implements PartitionView {
     private Resources entitledTotal = Resources.NONE;
     private long entitledAt;
 
-    final Standings standings = new Standings();
+    final StaleRanks staleRanks = new StaleRanks();
 
     /** The nodes that hold borrowed containers, and how many each does. */
     final Map<Node, Integer> loans = new LinkedHashMap<>();
@@ -46,13 +47,13 @@ public final class Partition implements PartitionView {
     /** Whether its label has been removed. */
     boolean isClosed;
 
-    Partition(String name, Surroundings surroundings, Supplier<Enforcement> enforcement) {
+    Partition(String name, LedgerContext context, Supplier<Enforcement> enforcement) {
         this.enforcement = enforcement;
         this.name = name;
-        this.surroundings = surroundings;
+        this.context = context;
     }
 
-    void plant(QueueAccount newRoot) {
+    void setRoot(QueueAccount newRoot) {
         root = newRoot;
         queuesChanged();
     }
@@ -63,12 +64,12 @@ public final class Partition implements PartitionView {
     }
 
     void add(Node node) {
-        roster.add(node);
+        nodeTable.add(node);
         recount(node);
     }
 
     void remove(Node node) {
-        roster.remove(node);
+        nodeTable.remove(node);
         count(node, Resources.NONE);
         entitlementsAreStale = true;
     }
@@ -122,11 +123,11 @@ public final class Partition implements PartitionView {
 
     /** Brings the order of the line up to date. */
     public void rerank(Scheduler scheduler) {
-        standings.refresh(scheduler);
+        staleRanks.refresh(scheduler);
     }
 
-    Surroundings surroundings() {
-        return surroundings;
+    LedgerContext context() {
+        return context;
     }
 
     Enforcement enforcement() {
@@ -145,7 +146,9 @@ public final class Partition implements PartitionView {
 
     /** The distinct sizes of the nodes that are of the right sort for a shape. */
     public Set<Resources> capacitiesFor(Resources shape) {
-        return enforcement().types().gpus().fraction(shape) > 0 ? roster.sharingCapacities() : roster.capacities();
+        return enforcement().types().gpus().fraction(shape) > 0
+                ? nodeTable.sharingCapacities()
+                : nodeTable.capacities();
     }
 
     public ResourceTypes types() {
@@ -156,8 +159,8 @@ public final class Partition implements PartitionView {
         return gangs;
     }
 
-    public Roster roster() {
-        return roster;
+    public NodeTable nodeTable() {
+        return nodeTable;
     }
 
     public Line line() {
@@ -200,22 +203,22 @@ public final class Partition implements PartitionView {
 
     @Override
     public Collection<Node> nodes() {
-        surroundings.checkThread();
-        return roster.nodes();
+        context.checkThread();
+        return nodeTable.nodes();
     }
 
     @Override
     public double share(Resources part, Resources whole) {
-        return surroundings.share(part, whole);
+        return context.share(part, whole);
     }
 
     @Override
     public String calculator() {
-        return surroundings.calculator();
+        return context.calculator();
     }
 
     @Override
     public long now() {
-        return surroundings.now();
+        return context.now();
     }
 }

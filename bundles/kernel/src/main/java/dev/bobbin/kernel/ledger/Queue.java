@@ -37,7 +37,7 @@ public final class Queue {
     private @Nullable QueueRecord former;
 
     final List<Queue> children = new ArrayList<>();
-    final Census census = new Census();
+    final ApplicationCounts counts = new ApplicationCounts();
 
     Queue(QueueSpec spec, Origin origin, @Nullable Queue parent, Consumer<Queue> onChange) {
         this.spec = spec;
@@ -72,7 +72,7 @@ public final class Queue {
 
     /** The live applications here and below. */
     public int applications() {
-        return census.all().submitted();
+        return counts.all().submitted();
     }
 
     /** This queue, and its ancestors up to the root. */
@@ -119,11 +119,11 @@ public final class Queue {
     }
 
     /** Starts from the shares of the same queue in an earlier tree, and so do its ancestors, unless they have had nodes. */
-    public void recall(QueueRecord earlier) {
+    public void inheritShares(QueueRecord earlier) {
         if (former == null && path().equals(earlier.path()) && !hasHadNodes()) {
             earlier.shares().forEach(this::noteShare);
             if (parent != null) {
-                earlier.parent().ifPresent(parent::recall);
+                earlier.parent().ifPresent(parent::inheritShares);
             }
         }
     }
@@ -173,17 +173,17 @@ public final class Queue {
         children.forEach(child -> child.closeAccounts(partition));
     }
 
-    /** Takes over the books of a leaf whose tree is being discarded. This one must be empty. */
-    void succeed(Queue former) {
-        lineage().forEach(queue -> queue.census.add(former.census));
-        accounts.forEach((partition, account) -> account.succeed(former.account(partition)));
+    /** Takes over the accounts of a leaf whose tree is being discarded. This one must be empty. */
+    void takeOver(Queue former) {
+        lineage().forEach(queue -> queue.counts.add(former.counts));
+        accounts.forEach((partition, account) -> account.takeOver(former.account(partition)));
     }
 
     void count(Application application, int submitted, int started) {
         if (applications() == 0) {
             onChange.accept(this);
         }
-        lineage().forEach(queue -> queue.census.count(application.user(), submitted, started));
+        lineage().forEach(queue -> queue.counts.count(application.user(), submitted, started));
     }
 
     /** Counts an application in or, with a sign of -1, out. */

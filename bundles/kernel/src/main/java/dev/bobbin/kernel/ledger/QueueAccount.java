@@ -50,23 +50,23 @@ public final class QueueAccount extends Account implements QueueView {
         }
     }
 
-    UserAccount enrol(ApplicationAccount application, String userName) {
+    UserAccount add(ApplicationAccount application, String userName) {
         applications.add(application);
         UserAccount user = users.computeIfAbsent(userName, name -> new UserAccount(name, this));
         user.applications++;
         return user;
     }
 
-    void succeed(QueueAccount former) {
+    void takeOver(QueueAccount former) {
         applications = former.applications;
         users = former.users;
         leafUsers = former.leafUsers;
         users.values().forEach(user -> user.queue = this);
         former.carryTo(this, 1);
-        line.succeed(former.line);
+        line.takeOver(former.line);
     }
 
-    void dismiss(ApplicationAccount application) {
+    void remove(ApplicationAccount application) {
         applications.remove(application);
         if (--application.user().applications == 0) {
             users.remove(application.user().name());
@@ -179,7 +179,7 @@ public final class QueueAccount extends Account implements QueueView {
 
     @Override
     public Optional<AskView> nextAsk() {
-        partition.surroundings().checkThread();
+        partition.context().checkThread();
         return Optional.ofNullable(partition.line().first(this));
     }
 
@@ -190,12 +190,12 @@ public final class QueueAccount extends Account implements QueueView {
 
     @Override
     public Headcount headcount() {
-        return queue.census.all();
+        return queue.counts.all();
     }
 
     @Override
     public Headcount headcount(String user) {
-        return queue.census.of(user);
+        return queue.counts.of(user);
     }
 
     @Override
@@ -205,6 +205,6 @@ public final class QueueAccount extends Account implements QueueView {
 
     @Override
     void touch() {
-        partition.standings.touch(this);
+        partition.staleRanks.touch(this);
     }
 }

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** One queue's part of the {@link Line}: the lanes in which it has something to offer to its parent. */
 final class QueueLine {
     private final @Nullable QueueLine parent;
-    /** By lane: in a leaf its tickets, in a parent the children that offer the lane. */
+    /** By lane: in a leaf its entries, in a parent the children that offer the lane. */
     private int[] offers = new int[0];
 
-    private List<NavigableSet<Ticket>> tickets = new ArrayList<>();
+    private List<NavigableSet<LaneEntry>> entries = new ArrayList<>();
     /** The lanes whose shape would take this queue past its maximum. */
     private final Map<Lane, Refusal> blocked = new HashMap<>();
 
@@ -37,45 +37,45 @@ final class QueueLine {
         this.parent = parent;
     }
 
-    void add(Ticket ticket) {
-        while (tickets.size() <= ticket.lane.id) {
-            tickets.add(new TreeSet<>(Ticket.FIRST_IN_LINE));
+    void add(LaneEntry entry) {
+        while (entries.size() <= entry.lane.id) {
+            entries.add(new TreeSet<>(LaneEntry.FIRST_IN_LINE));
         }
-        tickets.get(ticket.lane.id).add(ticket);
-        offer(ticket.lane, 1);
+        entries.get(entry.lane.id).add(entry);
+        offer(entry.lane, 1);
     }
 
-    /** Takes over the tickets of a discarded leaf, in which nothing is set aside. */
-    void succeed(QueueLine former) {
-        tickets = former.tickets;
-        tickets.stream().filter(lane -> !lane.isEmpty()).forEach(lane -> offer(lane.first().lane, lane.size()));
+    /** Takes over the entries of a discarded leaf, in which nothing is set aside. */
+    void takeOver(QueueLine former) {
+        entries = former.entries;
+        entries.stream().filter(lane -> !lane.isEmpty()).forEach(lane -> offer(lane.first().lane, lane.size()));
     }
 
-    void remove(Ticket ticket) {
-        tickets.get(ticket.lane.id).remove(ticket);
-        offer(ticket.lane, -1);
+    void remove(LaneEntry entry) {
+        entries.get(entry.lane.id).remove(entry);
+        offer(entry.lane, -1);
     }
 
     void reorder(ApplicationAccount application, Rank rank) {
         if (rank.compareTo(application.rank) == 0) {
             return;
         }
-        for (Ticket ticket : application.tickets.values()) {
-            tickets.get(ticket.lane.id).remove(ticket);
+        for (LaneEntry entry : application.entries.values()) {
+            entries.get(entry.lane.id).remove(entry);
         }
         application.rank = rank;
-        for (Ticket ticket : application.tickets.values()) {
-            tickets.get(ticket.lane.id).add(ticket);
+        for (LaneEntry entry : application.entries.values()) {
+            entries.get(entry.lane.id).add(entry);
         }
     }
 
     /** A leaf's first ask in any of the given lanes, which must be among those offered. */
     @Nullable
     Ask first(BitSet lanes) {
-        Ticket best = null;
+        LaneEntry best = null;
         for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
-            Ticket head = tickets.get(lane).first();
-            if (best == null || Ticket.FIRST_IN_LINE.compare(head, best) < 0) {
+            LaneEntry head = entries.get(lane).first();
+            if (best == null || LaneEntry.FIRST_IN_LINE.compare(head, best) < 0) {
                 best = head;
             }
         }

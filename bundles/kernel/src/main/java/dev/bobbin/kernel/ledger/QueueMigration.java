@@ -19,7 +19,7 @@ public final class QueueMigration {
                 .or(() -> mayBeCreated(former, tree) ? created(former.path(), original, tree, rules) : Optional.empty())
                 .filter(queue -> queue.spec().isLeaf())
                 .orElseGet(() -> tree.drain(former));
-        leaf.recall(former);
+        leaf.inheritShares(former);
         return leaf;
     }
 

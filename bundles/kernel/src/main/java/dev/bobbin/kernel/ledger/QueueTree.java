@@ -150,9 +150,9 @@ public final class QueueTree implements QueueCatalogue {
         changed.add(queue);
         draining.remove(new Place(queue.spec()), queue);
         byPath.remove(queue.path(), queue);
-        byName.computeIfPresent(queue.spec().name(), (name, namesakes) -> {
-            namesakes.remove(queue);
-            return namesakes.isEmpty() ? null : namesakes;
+        byName.computeIfPresent(queue.spec().name(), (name, sameName) -> {
+            sameName.remove(queue);
+            return sameName.isEmpty() ? null : sameName;
         });
         for (Partition partition : partitions) {
             parent.account(partition).children.remove(queue.account(partition));

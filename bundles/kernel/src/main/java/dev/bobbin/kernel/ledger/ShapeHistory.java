@@ -15,7 +15,7 @@ public final class ShapeHistory {
     /** One huge ask counts for no more than this, so that it cannot flush out all the others. */
     private static final int MAX_WEIGHT_OF_ONE_ASK = 1000;
     /** Publishing may cost a ranker all its indexes, so it is considered only when this fraction of the weight is new. */
-    private static final double NOTABLE_NEWS = 0.25;
+    private static final double NOTABLE_NEW_WEIGHT = 0.25;
 
     /** Even then, this fraction of the weight must have moved between shapes. */
     private static final double NOTABLE_SHIFT = 0.05;
@@ -56,7 +56,7 @@ public final class ShapeHistory {
     /** The same object for as long as the demand has not notably shifted. */
     public Demand demand() {
         if (hasNewShape
-                || unexamined > Math.max(NOTABLE_NEWS * total, CONTAINERS_PER_NODE * (double) nodes.getAsInt())) {
+                || unexamined > Math.max(NOTABLE_NEW_WEIGHT * total, CONTAINERS_PER_NODE * (double) nodes.getAsInt())) {
             if (hasNewShape || shift() > NOTABLE_SHIFT) {
                 published = new Demand(weights.entrySet().stream()
                         .sorted(Map.Entry.<Resources, Double>comparingByValue().reversed())

@@ -9,46 +9,46 @@ import java.util.stream.Collectors;
 
 /** How many containers of a node or a rack carry each allocation tag. */
 final class TagCounts {
-    private static final class Bearers {
+    private static final class Holders {
         final Map<Application, Integer> byApplication = new HashMap<>();
         int total;
     }
 
-    private final Map<String, Bearers> byTag = new HashMap<>();
+    private final Map<String, Holders> byTag = new HashMap<>();
 
     void add(Application application, Set<String> tags, int count) {
         for (String tag : tags) {
-            Bearers bearers = byTag.computeIfAbsent(tag, unused -> new Bearers());
-            Counts.add(bearers.byApplication, application, count);
-            bearers.total += count;
-            if (bearers.total == 0) {
+            Holders holders = byTag.computeIfAbsent(tag, unused -> new Holders());
+            Counts.add(holders.byApplication, application, count);
+            holders.total += count;
+            if (holders.total == 0) {
                 byTag.remove(tag);
             }
         }
     }
 
     int count(String tag, Constraint.Namespace namespace, Application asker) {
-        Bearers bearers = byTag.get(tag);
-        if (bearers == null) {
+        Holders holders = byTag.get(tag);
+        if (holders == null) {
             return 0;
         }
-        int own = bearers.byApplication.getOrDefault(asker, 0);
+        int own = holders.byApplication.getOrDefault(asker, 0);
         if (namespace instanceof Constraint.Namespace.Self) {
             return own;
         }
         if (namespace instanceof Constraint.Namespace.Others) {
-            return bearers.total - own;
+            return holders.total - own;
         }
         return namespace instanceof Constraint.Namespace.All
-                ? bearers.total
-                : count(tag, owner -> Conditions.includes(namespace, asker, owner));
+                ? holders.total
+                : count(tag, owner -> ConstraintEvaluator.includes(namespace, asker, owner));
     }
 
     int count(String tag, Predicate<Application> owners) {
-        Bearers bearers = byTag.get(tag);
-        return bearers == null
+        Holders holders = byTag.get(tag);
+        return holders == null
                 ? 0
-                : bearers.byApplication.entrySet().stream()
+                : holders.byApplication.entrySet().stream()
                         .filter(entry -> owners.test(entry.getKey()))
                         .mapToInt(Map.Entry::getValue)
                         .sum();

@@ -2,7 +2,7 @@ package dev.bobbin.kernel.loop;
 
 import dev.bobbin.config.ThreadActivity;
 import dev.bobbin.kernel.guard.Guarded;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ final class Watchdog {
     static final Duration TICK = Duration.ofMillis(50);
 
     /** A policy that answers this many nested calls between two looks is not the slow one. */
-    private static final int BRISK = 1000;
+    private static final int MANY_NESTED_CALLS = 1000;
 
     private long lastCall = -1;
     private int lastNestedCalls;
@@ -26,29 +26,30 @@ final class Watchdog {
     private Duration charged = Duration.ZERO;
 
     /** Rises with the time that slow calls spin or block, and falls between them, so that a run of them adds up. */
-    private Duration arrears = Duration.ZERO;
+    private Duration slowTime = Duration.ZERO;
 
     /** The policy to revoke, if the time has come. */
-    Optional<Guarded> look(Optional<Lease.Sighting> sighting, ThreadActivity activity, Duration limit) {
-        boolean isHeldUp = sighting.filter(seen -> seen.call() == lastCall).isPresent();
+    Optional<Guarded> look(Optional<WriterLease.Observation> observation, ThreadActivity activity, Duration limit) {
+        boolean isHeldUp = observation.filter(seen -> seen.call() == lastCall).isPresent();
         if (isHeldUp) {
             lasted = lasted.plus(TICK);
             charged = charged.plus(activity.chargedSince(lastActivity, TICK));
-            arrears = arrears.plus(activity.spentSince(lastActivity, TICK));
+            slowTime = slowTime.plus(activity.spentSince(lastActivity, TICK));
         } else {
             lasted = Duration.ZERO;
             charged = Duration.ZERO;
-            arrears = arrears.compareTo(TICK) > 0 ? arrears.minus(TICK) : Duration.ZERO;
+            slowTime = slowTime.compareTo(TICK) > 0 ? slowTime.minus(TICK) : Duration.ZERO;
         }
         lastActivity = activity;
-        if (sighting.isEmpty()) {
+        if (observation.isEmpty()) {
             return Optional.empty();
         }
-        Lease.Sighting seen = sighting.get();
-        Guarded culprit = seen.nestedCalls() - lastNestedCalls >= BRISK ? seen.outermost() : seen.innermost();
+        WriterLease.Observation seen = observation.get();
+        Guarded culprit =
+                seen.nestedCalls() - lastNestedCalls >= MANY_NESTED_CALLS ? seen.outermost() : seen.innermost();
         lastCall = seen.call();
         lastNestedCalls = seen.nestedCalls();
         boolean hangs = lasted.compareTo(limit) >= 0 && charged.compareTo(limit) >= 0;
-        return isHeldUp && (hangs || arrears.compareTo(limit) >= 0) ? Optional.of(culprit) : Optional.empty();
+        return isHeldUp && (hangs || slowTime.compareTo(limit) >= 0) ? Optional.of(culprit) : Optional.empty();
     }
 }

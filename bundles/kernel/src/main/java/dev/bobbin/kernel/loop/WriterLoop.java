@@ -4,7 +4,7 @@ import dev.bobbin.config.ThreadActivity;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.guard.Guarded;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
@@ -38,18 +38,18 @@ public final class WriterLoop implements AutoCloseable {
     private static final int MAX_BATCH = 256;
 
     private final Kernel kernel;
-    private final BlockingQueue<Call<?>> inbox = new ArrayBlockingQueue<>(INBOX_CAPACITY);
-    private final List<Call<?>> batch = new ArrayList<>();
+    private final BlockingQueue<WriterCall<?>> inbox = new ArrayBlockingQueue<>(INBOX_CAPACITY);
+    private final List<WriterCall<?>> batch = new ArrayList<>();
     private final CompletableFuture<Throwable> failed = new CompletableFuture<>();
-    private final Timesheet timesheet = new Timesheet();
+    private final BusyTime busyTime = new BusyTime();
     private final List<LongAccumulator> stallMeters = new CopyOnWriteArrayList<>();
     private final List<Thread> abandoned = new CopyOnWriteArrayList<>();
     private final Thread watcher = new Thread(this::watch, "bobbin-kernel-watchdog");
     private final long startNanos = System.nanoTime();
-    private volatile Lease.Holder writer;
+    private volatile WriterLease.Holder writer;
     private volatile boolean isStopping;
     private long wokeAt;
-    private @Nullable Call<?> beginning;
+    private @Nullable WriterCall<?> beginning;
 
     private WriterLoop(Kernel kernel) {
         this.kernel = kernel;
@@ -65,23 +65,23 @@ public final class WriterLoop implements AutoCloseable {
         return loop;
     }
 
-    private Lease.Holder writerThatFirst(Runnable preparation) {
-        Lease.Holder thread = new Lease.Holder(() -> serve(preparation), "bobbin-kernel");
+    private WriterLease.Holder writerThatFirst(Runnable preparation) {
+        WriterLease.Holder thread = new WriterLease.Holder(() -> serve(preparation), "bobbin-kernel");
         thread.setDaemon(true);
         return thread;
     }
 
     /** Runs a request on the writer, and waits for its answer. */
     public <T> T call(Supplier<T> request) {
-        return submit(new Call<>(() -> {}, false, request));
+        return submit(new WriterCall<>(() -> {}, false, request));
     }
 
     /** Makes a change and works out its answer: at once, or after the next scheduling round. */
     public <T> T call(Runnable change, boolean afterRound, Supplier<T> answer) {
-        return submit(new Call<>(change, afterRound, answer));
+        return submit(new WriterCall<>(change, afterRound, answer));
     }
 
-    private <T> T submit(Call<T> call) {
+    private <T> T submit(WriterCall<T> call) {
         if (Thread.currentThread() == writer) {
             throw new IllegalStateException("The kernel's thread cannot wait for itself");
         }
@@ -105,7 +105,7 @@ public final class WriterLoop implements AutoCloseable {
             while (!isStopping) {
                 awaitWork(takeTurn());
             }
-        } catch (Lease.Revoked lost) {
+        } catch (WriterLease.Revoked lost) {
             LOG.info("An abandoned thread has come back, and ends");
             return;
         } catch (Throwable thrown) {
@@ -121,27 +121,27 @@ public final class WriterLoop implements AutoCloseable {
 
     /** Returns when the next turn is due. */
     private long takeTurn() {
-        for (Call<?> call : batch) {
+        for (WriterCall<?> call : batch) {
             beginning = call;
             call.begin();
         }
         beginning = null;
         long due = kernel.advance();
-        batch.forEach(Call::finish);
+        batch.forEach(WriterCall::finish);
         if (batch.stream().anyMatch(call -> call.afterRound)) {
             // Handing containers over may have set timers.
             due = kernel.advance();
         }
         batch.clear();
         long now = age();
-        timesheet.record(wokeAt, now);
+        busyTime.record(wokeAt, now);
         stallMeters.forEach(meter -> meter.accumulate(now - wokeAt));
         return due;
     }
 
     private void awaitWork(long due) {
         try {
-            Call<?> first = inbox.poll(due - kernel.timers().now(), TimeUnit.MILLISECONDS);
+            WriterCall<?> first = inbox.poll(due - kernel.timers().now(), TimeUnit.MILLISECONDS);
             if (first != null) {
                 batch.add(first);
                 inbox.drainTo(batch, MAX_BATCH - 1);
@@ -165,18 +165,18 @@ public final class WriterLoop implements AutoCloseable {
     }
 
     private boolean replaceIfHung(Watchdog watchdog) {
-        Lease.Holder suspect = writer;
+        WriterLease.Holder current = writer;
         Duration limit = kernel.recovery().hangLimit();
-        Optional<Lease.Sighting> sighting = suspect.lease().sight();
-        Optional<Guarded> culprit = watchdog.look(sighting, ThreadActivity.of(suspect), limit);
-        if (culprit.isEmpty() || !suspect.lease().revoke(sighting.orElseThrow())) {
+        Optional<WriterLease.Observation> observation = current.lease().observe();
+        Optional<Guarded> culprit = watchdog.look(observation, ThreadActivity.of(current), limit);
+        if (culprit.isEmpty() || !current.lease().revoke(observation.orElseThrow())) {
             return false;
         }
         String cause = "held up the scheduling thread for " + limit.toMillis() + " ms (" + KernelSettings.HANG_LIMIT
-                + ")" + whereabouts(suspect);
-        suspect.setName("bobbin-abandoned-" + culprit.get().name());
-        suspect.interrupt();
-        abandoned.add(suspect);
+                + ")" + location(current);
+        current.setName("bobbin-abandoned-" + culprit.get().name());
+        current.interrupt();
+        abandoned.add(current);
         takeOver(culprit.get(), cause);
         return true;
     }
@@ -195,7 +195,7 @@ public final class WriterLoop implements AutoCloseable {
     }
 
     /** The innermost frame that is not the JDK's. */
-    private static String whereabouts(Thread thread) {
+    private static String location(Thread thread) {
         return Arrays.stream(thread.getStackTrace())
                 .filter(frame -> frame.getModuleName() == null)
                 .findFirst()
@@ -208,7 +208,7 @@ public final class WriterLoop implements AutoCloseable {
     }
 
     public LoopReport load() {
-        return new LoopReport(inbox.size(), timesheet.busyShare(age()), abandoned.size());
+        return new LoopReport(inbox.size(), busyTime.busyShare(age()), abandoned.size());
     }
 
     public Duration longestStallDuring(Runnable work) {
@@ -225,12 +225,12 @@ public final class WriterLoop implements AutoCloseable {
     }
 
     private void refuseWaiting() {
-        for (Call<?> call = inbox.poll(); call != null; call = inbox.poll()) {
+        for (WriterCall<?> call = inbox.poll(); call != null; call = inbox.poll()) {
             refuse(call);
         }
     }
 
-    private static void refuse(Call<?> call) {
+    private static void refuse(WriterCall<?> call) {
         call.fail(new KernelException(Fault.UNAVAILABLE, "The ResourceManager is shutting down."));
     }
 

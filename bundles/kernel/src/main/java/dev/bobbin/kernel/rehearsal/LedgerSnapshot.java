@@ -51,7 +51,7 @@ record LedgerSnapshot(
 
     @Override
     public Rehearsal rehearse() {
-        return new Replica(this);
+        return new RehearsalKernel(this);
     }
 
     /** Lists nothing, since there may be a hundred thousand containers. */

@@ -22,7 +22,7 @@ final class Committer {
     private final Policies policies;
     private final StallDetector stalls;
     private final Granter granter;
-    private final Solver solver;
+    private final RequestSolver solver;
     private final Reservations reservations;
     private final Preemptions preemptions;
 
@@ -31,7 +31,7 @@ final class Committer {
             Policies policies,
             StallDetector stalls,
             Granter granter,
-            Solver solver,
+            RequestSolver solver,
             Reservations reservations,
             Preemptions preemptions) {
         this.ledger = ledger;
@@ -93,26 +93,27 @@ final class Committer {
     /** The other placements go first, and each gang is solved in the room that is left. */
     private boolean placeWithGangs(List<Placement> others, Set<Gang> gangs) {
         List<Placement> all = new ArrayList<>(others);
-        Optional<Granter.Failure> failure = ledger.drafts().tentatively(() -> granter.pencil(others));
+        Optional<Granter.Failure> failure = ledger.drafts().tentatively(() -> granter.draft(others));
         boolean isSolved = failure.isEmpty() && ledger.drafts().tentatively(() -> addGangs(gangs, all));
         if (isSolved && granter.grantTogether(all).isEmpty()) {
             return true;
         }
-        boolean changed = failure.map(failed -> refuse(others, failed)).orElseGet(() -> setAside(others, Solver.GANG));
+        boolean changed =
+                failure.map(failed -> refuse(others, failed)).orElseGet(() -> setAside(others, RequestSolver.GANG));
         for (Gang gang : gangs) {
-            changed |= Solver.passOver(gang).setAside().getAsBoolean();
+            changed |= RequestSolver.passOver(gang).setAside().getAsBoolean();
         }
         return changed;
     }
 
-    /** Pencils in some placements, adds those of the gangs to them, and returns whether all fit. */
+    /** Drafts some placements, adds those of the gangs to them, and returns whether all fit. */
     private boolean addGangs(Set<Gang> gangs, List<Placement> placements) {
-        if (granter.pencil(placements).isPresent()) {
+        if (granter.draft(placements).isPresent()) {
             return false;
         }
         for (Gang gang : gangs) {
             List<Placement> found = solver.search(gang);
-            if (found.isEmpty() || granter.pencil(found).isPresent()) {
+            if (found.isEmpty() || granter.draft(found).isPresent()) {
                 return false;
             }
             placements.addAll(found);
@@ -121,22 +122,22 @@ final class Committer {
     }
 
     private boolean placeOne(Placement placement) {
-        Verdict verdict = granter.judge(placement);
+        PlacementResult result = granter.judge(placement);
         if (placement.ask() instanceof Ask ask
                 && ask.isRequest()
                 && placement.node().isEmpty()
-                && isForHandler(verdict)) {
+                && isForHandler(result)) {
             Optional<Refusal> obstacle = ask.obstacle();
             if (obstacle.isEmpty()) {
                 return solver.solve(ask);
             }
-            verdict = new Verdict.Refused(obstacle.get(), () -> false);
+            result = new PlacementResult.Refused(obstacle.get(), () -> false);
         }
-        if (verdict instanceof Verdict.Fits fits) {
+        if (result instanceof PlacementResult.Fits fits) {
             granter.grant((Ask) placement.ask(), fits.node());
             return true;
         }
-        Verdict.Refused refused = (Verdict.Refused) verdict;
+        PlacementResult.Refused refused = (PlacementResult.Refused) result;
         boolean wasInLine = refused.setAside().getAsBoolean();
         if (placement.ask() instanceof Ask ask && (!wasInLine || Granter.isForeseeable(refused.refusal()))) {
             stalls.impossible(policies.scheduler(), ask, refused.refusal());
@@ -145,8 +146,8 @@ final class Committer {
     }
 
     /** Limits and a lack of room hold back a scheduling request like any other ask. */
-    private static boolean isForHandler(Verdict verdict) {
-        return !(verdict instanceof Verdict.Refused refused)
+    private static boolean isForHandler(PlacementResult result) {
+        return !(result instanceof PlacementResult.Refused refused)
                 || refused.refusal().reason() == Reason.CONSTRAINT;
     }
 
@@ -190,8 +191,8 @@ final class Committer {
     }
 
     /** What would come of one container of an ask, on the best node. That one of a gang fits proves nothing. */
-    Verdict judge(Ask ask) {
+    PlacementResult judge(Ask ask) {
         Gang gang = ask.gang();
-        return gang == null ? granter.judge(new Placement(ask, Optional.empty())) : Solver.passOver(gang);
+        return gang == null ? granter.judge(new Placement(ask, Optional.empty())) : RequestSolver.passOver(gang);
     }
 }

@@ -19,7 +19,7 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
 /** The room that is free now, in the ranker's order. */
-final class FreeRoom implements Room {
+final class FreeRoom implements CandidateRoom {
     private final Partition partition;
     private final Enforcement enforcement;
     private final NodeIndexes indexes;
@@ -51,14 +51,17 @@ final class FreeRoom implements Room {
 
     @Override
     public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
-        if (node.isLate() || !enforcement.fitsBeside(Room.with(node.committedLoad(), assumed, node), shape, node)) {
+        if (node.isLate()
+                || !enforcement.fitsBeside(CandidateRoom.with(node.committedLoad(), assumed, node), shape, node)) {
             return OptionalDouble.empty();
         }
         return OptionalDouble.of(
                 node.avoidance().byAll()
                         ? NodeIndex.LAST_RESORT
                         : ranker.cost(
-                                new Assumed(node, Room.with(node.load(), assumed, node), assumed), shape, demand));
+                                new Assumed(node, CandidateRoom.with(node.load(), assumed, node), assumed),
+                                shape,
+                                demand));
     }
 
     /** A node as a ranker would see it with more containers. */

@@ -27,22 +27,22 @@ import java.util.stream.Collectors;
  * reservation for each container, and is granted when all of them have room.
  */
 final class GangHolds {
-    /** Planning may visit every node, so a review tries only so many gangs, and those that fail get a rest. */
+    /** Planning may visit every node, so a review tries only so many gangs, and those that fail back off. */
     private static final int MAX_NEW_PLANS = 4;
 
-    private static final Duration REST = Duration.ofSeconds(10);
+    private static final Duration BACKOFF = Duration.ofSeconds(10);
 
     /** How long a gang beyond its guarantee keeps guaranteed work waiting, while nothing ends on its nodes. */
-    private static final Duration STANDSTILL = Duration.ofSeconds(15);
+    private static final Duration MAX_IDLE_HOLD = Duration.ofSeconds(15);
 
-    private static final int MAX_RIVALS = 100;
+    private static final int MAX_COMPETING_ASKS = 100;
 
     private final Ledger ledger;
-    private final Limits limits;
-    private final Solver solver;
+    private final QueueLimiter limits;
+    private final RequestSolver solver;
     private final Granter granter;
 
-    GangHolds(Ledger ledger, Limits limits, Solver solver, Granter granter) {
+    GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Granter granter) {
         this.ledger = ledger;
         this.limits = limits;
         this.solver = solver;
@@ -60,10 +60,10 @@ final class GangHolds {
         Set<ApplicationAccount> stalled = waiting.stream().map(Gang::account).collect(Collectors.toSet());
         int tried = 0;
         for (Gang gang : waiting) {
-            if (gang == former || (gang.deservesRoom(partition.now()) && tried++ < MAX_NEW_PLANS)) {
+            if (gang == former || (gang.mayHoldRoom(partition.now()) && tried++ < MAX_NEW_PLANS)) {
                 List<Placement> placements = plan(gang, stalled);
                 if (placements.isEmpty()) {
-                    gang.restUntil(partition.now() + REST.toMillis());
+                    gang.backOffUntil(partition.now() + BACKOFF.toMillis());
                 } else if (!mustGiveWay(gang, placements)) {
                     partition.gangs().hold(new Hold(gang, placements));
                     reserve(placements);
@@ -79,7 +79,7 @@ final class GangHolds {
         Partition partition = own.partition();
         List<Node> nodes = placements.stream().map(GangHolds::nodeOf).distinct().toList();
         long movedAt = nodes.stream().mapToLong(Node::lastReleaseAt).reduce(gang.holdSince(partition.now()), Math::max);
-        return partition.now() - movedAt > STANDSTILL.toMillis()
+        return partition.now() - movedAt > MAX_IDLE_HOLD.toMillis()
                 && !isGuaranteed(own, gang.total())
                 && partition.leaves().stream()
                         .filter(leaf -> leaf != own && leaf.isWaiting())
@@ -87,7 +87,7 @@ final class GangHolds {
                         .flatMap(application -> application.asks().stream())
                         .filter(ask -> ask.gang() == null
                                 && isGuaranteed(ask.application().queue(), ask.shape()))
-                        .limit(MAX_RIVALS)
+                        .limit(MAX_COMPETING_ASKS)
                         .anyMatch(ask ->
                                 limits.check(ask).isEmpty() && nodes.stream().anyMatch(ask::fitsOn));
     }
@@ -135,12 +135,12 @@ final class GangHolds {
     /** Grants the gang that holds room if all of it has come, and returns whether it did. */
     boolean honour(Partition partition) {
         Hold hold = partition.gangs().hold();
-        if (hold == null || hold.triedAt == partition.roster().version()) {
+        if (hold == null || hold.triedAt == partition.nodeTable().version()) {
             return false;
         }
         boolean isGranted =
                 hasRoom(hold) && isIntact(hold) && limits.check(hold.gang).isEmpty() && grant(hold);
-        hold.triedAt = partition.roster().version();
+        hold.triedAt = partition.nodeTable().version();
         return isGranted;
     }
 

@@ -18,8 +18,8 @@ import java.util.Set;
 
 /** Puts placements to every check, and grants those that pass. */
 final class Granter {
-    private static final Verdict.Refused NOT_ASKED =
-            new Verdict.Refused(Refusal.notNow(Reason.NOT_ASKED, ""), () -> false);
+    private static final PlacementResult.Refused NOT_ASKED =
+            new PlacementResult.Refused(Refusal.notNow(Reason.NOT_ASKED, ""), () -> false);
     private static final Set<Reason> FORESEEABLE = Set.of(Reason.NODE_FULL, Reason.NODE_FORBIDDEN, Reason.NOT_ASKED);
 
     /** One of a group. The calculator is asked for all sizes first, so that its hanging cannot split the group. */
@@ -30,11 +30,11 @@ final class Granter {
 
     private final Ledger ledger;
     private final Policies policies;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeChooser chooser;
     private final KernelOwner owner;
 
-    Granter(Ledger ledger, Policies policies, Limits limits, NodeChooser chooser, KernelOwner owner) {
+    Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChooser chooser, KernelOwner owner) {
         this.ledger = ledger;
         this.policies = policies;
         this.limits = limits;
@@ -47,15 +47,15 @@ final class Granter {
         return FORESEEABLE.contains(refusal.reason());
     }
 
-    Verdict judge(Placement placement) {
+    PlacementResult judge(Placement placement) {
         return judge(placement, 0);
     }
 
-    private Verdict judge(Placement placement, int alreadyPlaced) {
+    private PlacementResult judge(Placement placement, int alreadyPlaced) {
         if (!(placement.ask() instanceof Ask ask) || ask.count() <= alreadyPlaced) {
             return NOT_ASKED;
         }
-        Optional<Verdict.Refused> overLimit = limits.check(ask);
+        Optional<PlacementResult.Refused> overLimit = limits.check(ask);
         if (overLimit.isPresent()) {
             return overLimit.get();
         }
@@ -73,7 +73,7 @@ final class Granter {
     /** Grants all of a group or, with a failure, none. */
     Optional<Failure> grantTogether(List<Placement> placements) {
         List<Entry> entries = new ArrayList<>();
-        Optional<Failure> failure = ledger.drafts().tentatively(() -> pencil(placements, entries));
+        Optional<Failure> failure = ledger.drafts().tentatively(() -> draft(placements, entries));
         if (failure.isEmpty()) {
             entries.forEach(entry -> owner.granted(ledger.containers().grant(entry.ask, entry.node, entry.size)));
         }
@@ -81,22 +81,22 @@ final class Granter {
     }
 
     /** Enters a group as a draft, up to the first that is refused. */
-    Optional<Failure> pencil(List<Placement> placements) {
-        return pencil(placements, new ArrayList<>());
+    Optional<Failure> draft(List<Placement> placements) {
+        return draft(placements, new ArrayList<>());
     }
 
-    /** Pencils in one placement after another, so that each is judged with the earlier ones in place. */
-    private Optional<Failure> pencil(List<Placement> placements, List<Entry> entries) {
+    /** Drafts one placement after another, so that each is judged with the earlier ones in place. */
+    private Optional<Failure> draft(List<Placement> placements, List<Entry> entries) {
         IdentityHashMap<AskView, Integer> counts = new IdentityHashMap<>();
         for (Placement placement : placements) {
-            Verdict verdict = judge(placement, counts.merge(placement.ask(), 1, Integer::sum) - 1);
-            if (verdict instanceof Verdict.Refused refused) {
+            PlacementResult result = judge(placement, counts.merge(placement.ask(), 1, Integer::sum) - 1);
+            if (result instanceof PlacementResult.Refused refused) {
                 return Optional.of(new Failure(entries.size(), refused.refusal()));
             }
             Ask ask = (Ask) placement.ask();
-            Node node = ((Verdict.Fits) verdict).node();
+            Node node = ((PlacementResult.Fits) result).node();
             entries.add(new Entry(ask, node, size(ask)));
-            ledger.containers().pencil(ask, node);
+            ledger.containers().draft(ask, node);
         }
         return Optional.empty();
     }

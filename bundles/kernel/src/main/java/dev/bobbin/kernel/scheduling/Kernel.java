@@ -5,12 +5,12 @@ import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.guard.Lease;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.guard.Recoverable;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
-import dev.bobbin.kernel.ledger.Surroundings;
+import dev.bobbin.kernel.ledger.LedgerContext;
 import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.time.Timers;
 
@@ -23,7 +23,7 @@ public final class Kernel {
     private final Policies policies;
     private final Timers timers;
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final PlacementProbe probe;
     private final Rounds rounds;
     private final Swaps swaps;
@@ -38,7 +38,7 @@ public final class Kernel {
                 policies.plan().root(),
                 new Enforcement(settings.resourceTypes(), policies.calculator()),
                 new InForce(policies, clock));
-        limits = new Limits(ledger, policies);
+        limits = new QueueLimiter(ledger, policies);
         NodeIndexes indexes = new NodeIndexes(ledger, policies::ranker, timers);
         StallDetector stalls = new StallDetector(ledger, policies, timers);
         probe = new PlacementProbe(ledger, policies, indexes, timers);
@@ -52,7 +52,7 @@ public final class Kernel {
      * @return when to call again if the ledger does not change before; not in the future if work remains
      */
     public long advance() {
-        if (swaps.takeNews()) {
+        if (swaps.takeSwapped()) {
             // The swap has used up this turn. Waiting calls are answered before everything is ranked anew.
             return timers.now();
         }
@@ -80,7 +80,7 @@ public final class Kernel {
         return timers;
     }
 
-    public Limits limits() {
+    public QueueLimiter limits() {
         return limits;
     }
 
@@ -115,7 +115,7 @@ public final class Kernel {
         return policies.plan().step();
     }
 
-    private record InForce(Policies policies, KernelClock clock) implements Surroundings {
+    private record InForce(Policies policies, KernelClock clock) implements LedgerContext {
         @Override
         public double share(Resources part, Resources whole) {
             return policies.calculator().share(part, whole);
@@ -133,7 +133,7 @@ public final class Kernel {
 
         @Override
         public void checkThread() {
-            Lease.check();
+            WriterLease.check();
         }
     }
 }

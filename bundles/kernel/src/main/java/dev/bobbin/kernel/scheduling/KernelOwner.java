@@ -2,7 +2,7 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Conditions;
+import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.policy.PolicyReport;
 
@@ -17,7 +17,7 @@ public interface KernelOwner {
     default void rejected(Ask request, String cause) {}
 
     /** Whether the only nodes that could take a container of an ask are out of service, and so not in the ledger. */
-    default boolean awaitsAbsentNode(Ask ask, Conditions conditions) {
+    default boolean awaitsAbsentNode(Ask ask, ConstraintEvaluator evaluator) {
         return false;
     }
 

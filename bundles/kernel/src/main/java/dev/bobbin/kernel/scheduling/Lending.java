@@ -28,18 +28,18 @@ final class Lending {
 
     private final Ledger ledger;
     private final Policies policies;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeIndexes indexes;
     private final Granter granter;
     private final Preemptions preemptions;
 
     /** The {@link #changes} at which nothing could be lent. */
-    private long hopelessAt = -1;
+    private long exhaustedAt = -1;
 
     Lending(
             Ledger ledger,
             Policies policies,
-            Limits limits,
+            QueueLimiter limits,
             NodeIndexes indexes,
             Granter granter,
             Preemptions preemptions) {
@@ -54,7 +54,7 @@ final class Lending {
     /** Grants one container, once the scheduler has placed all that it can, and returns whether it did. */
     boolean lend() {
         Partition home = ledger.defaultPartition();
-        if (ledger.partitions().size() == 1 || !home.root().isWaiting() || changes() == hopelessAt) {
+        if (ledger.partitions().size() == 1 || !home.root().isWaiting() || changes() == exhaustedAt) {
             return false;
         }
         for (Partition lender : ledger.partitions()) {
@@ -67,14 +67,14 @@ final class Lending {
                 }
             }
         }
-        hopelessAt = changes();
+        exhaustedAt = changes();
         return false;
     }
 
     private long changes() {
         return ledger.partitions().stream()
                 .mapToLong(partition ->
-                        partition.roster().version() + partition.line().entries())
+                        partition.nodeTable().version() + partition.line().entries())
                 .sum();
     }
 
@@ -110,7 +110,7 @@ final class Lending {
 
     /** Warns borrowed containers that are in the way of a partition's own work. */
     void review(Partition partition, Map<Container, Long> deadlines) {
-        hopelessAt = -1;
+        exhaustedAt = -1;
         List<Node> lent = partition.lentNodes();
         Optional<Duration> grace =
                 lent.isEmpty() ? Optional.empty() : policies.plan().recallGrace();

@@ -13,7 +13,7 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.ledger.Roster;
+import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +45,7 @@ final class NodeChooser {
         this.timers = timers;
     }
 
-    Verdict choose(Ask ask) {
+    PlacementResult choose(Ask ask) {
         NodeIndex index = indexes.withRoom(ask.partition(), ask.shape());
         if (index.isEmpty()) {
             if (ask.isMaster()) {
@@ -53,18 +53,19 @@ final class NodeChooser {
                 ask.takeShunnedNodes(!hasAlternative(ask));
             }
             Refusal shortage = shortage(ask);
-            return new Verdict.Refused(shortage, () -> ask.partition().line().closeLane(ask, shortage));
+            return new PlacementResult.Refused(
+                    shortage, () -> ask.partition().line().closeLane(ask, shortage));
         }
         if (ask.preferredLocations() == 0) {
             return anywhere(ask, ask.isRequest() ? indexes.narrow(index, ask) : index);
         }
         List<Node> onHosts = preferred(ask, false);
         Node node = best(ask, index, onHosts, Locality.HOST);
-        return node != null ? new Verdict.Fits(node) : beyondHosts(ask, index, !onHosts.isEmpty());
+        return node != null ? new PlacementResult.Fits(node) : beyondHosts(ask, index, !onHosts.isEmpty());
     }
 
     /** Holding out is pointless for hosts or racks that have no node, so each delay applies only if there is one. */
-    private Verdict beyondHosts(Ask ask, NodeIndex index, boolean hostsExist) {
+    private PlacementResult beyondHosts(Ask ask, NodeIndex index, boolean hostsExist) {
         int nodes = ask.partition().nodes().size();
         LocalityDelay.Offers offers = policies.plan().offers(ask, nodes);
         long now = timers.now();
@@ -76,7 +77,7 @@ final class NodeChooser {
         List<Node> inRacks = preferred(ask, true);
         Node node = best(ask, index, inRacks, Locality.RACK);
         if (node != null) {
-            return new Verdict.Fits(node);
+            return new PlacementResult.Fits(node);
         }
         long anywhereFrom = since + millisFor(offers.beforeAnywhere(), nodes);
         return !inRacks.isEmpty() && now < anywhereFrom
@@ -90,11 +91,11 @@ final class NodeChooser {
                 offers * policies.settings().heartbeatInterval().toMillis() / nodes);
     }
 
-    private Verdict anywhere(Ask ask, NodeIndex index) {
+    private PlacementResult anywhere(Ask ask, NodeIndex index) {
         Predicate<Node> eligible = node -> ask.localityOf(node) != Locality.FORBIDDEN;
         Node node = index.best(candidate -> eligible.test(candidate) && !ask.shuns(candidate));
         if (node != null) {
-            return new Verdict.Fits(node);
+            return new PlacementResult.Fits(node);
         }
         Node shunned = ask.isMaster() ? bestShunned(ask, index, eligible) : null;
         return shunned != null ? asLastResort(ask, shunned) : awaitAnyNode(ask, ineligibility(ask));
@@ -108,7 +109,7 @@ final class NodeChooser {
     }
 
     /** A master takes a node that it shuns if no other could ever do, or none has had room for a while. */
-    private Verdict asLastResort(Ask master, Node shunned) {
+    private PlacementResult asLastResort(Ask master, Node shunned) {
         Application owner = master.owner();
         boolean isWorthALongWait = owner.failedMasters().areFew()
                 || shunned.avoidance()
@@ -119,7 +120,7 @@ final class NodeChooser {
                 waited >= (isWorthALongWait ? LONG_PATIENCE : SHORT_PATIENCE).toMillis() || !hasAlternative(master);
         master.takeShunnedNodes(takes);
         return takes
-                ? new Verdict.Fits(shunned)
+                ? new PlacementResult.Fits(shunned)
                 : awaitAnyNode(
                         master,
                         Refusal.notNow(Reason.NO_ELIGIBLE_NODE, shunned.id().toString()));
@@ -141,7 +142,7 @@ final class NodeChooser {
     }
 
     /** Checks a node that the scheduler has named. */
-    Verdict check(Ask ask, Node node) {
+    PlacementResult check(Ask ask, Node node) {
         if (!ask.admits(node)) {
             return awaitAnyNode(
                     ask, Refusal.notNow(Reason.NODE_FORBIDDEN, node.id().toString()));
@@ -157,16 +158,17 @@ final class NodeChooser {
                             node.capacity(),
                             ""));
         }
-        return new Verdict.Fits(node);
+        return new PlacementResult.Fits(node);
     }
 
-    static Verdict.Refused awaitAnyNode(Ask ask, Refusal refusal) {
-        return new Verdict.Refused(refusal, () -> ask.partition().line().awaitNode(ask, refusal, Locality.ANYWHERE));
+    static PlacementResult.Refused awaitAnyNode(Ask ask, Refusal refusal) {
+        return new PlacementResult.Refused(
+                refusal, () -> ask.partition().line().awaitNode(ask, refusal, Locality.ANYWHERE));
     }
 
-    private Verdict holdOut(Ask ask, Locality worst, long until) {
+    private PlacementResult holdOut(Ask ask, Locality worst, long until) {
         Refusal refusal = Refusal.notNow(Reason.LOCALITY_DELAY, "");
-        return new Verdict.Refused(refusal, () -> {
+        return new PlacementResult.Refused(refusal, () -> {
             // Each review tries it again, so only the last stretch needs a timer.
             if (until - timers.now() <= Rounds.REVIEW_INTERVAL_MILLIS && ask.planRetry(until)) {
                 timers.at(until, () -> ask.partition().line().retry(ask));
@@ -177,10 +179,10 @@ final class NodeChooser {
 
     /** The nodes of the preferred racks or hosts, as far as there are {@link #FEW}, and one more if there are many. */
     private static List<Node> preferred(Ask ask, boolean racks) {
-        Roster roster = ask.partition().roster();
+        NodeTable nodeTable = ask.partition().nodeTable();
         return ask.locations().stream()
                 .filter(location -> location.startsWith("/") == racks)
-                .flatMap(location -> roster.nodesAt(location).stream())
+                .flatMap(location -> nodeTable.nodesAt(location).stream())
                 .filter(node -> !isAvoided(ask, node))
                 .limit(FEW + 1)
                 .toList();
@@ -197,7 +199,7 @@ final class NodeChooser {
     }
 
     private Refusal shortage(Ask ask) {
-        if (ask.partition().roster().nodes().isEmpty()) {
+        if (ask.partition().nodeTable().nodes().isEmpty()) {
             return Refusal.notNow(Reason.NO_NODES, "");
         }
         Set<Resources> capacities = ask.partition().capacitiesFor(ask.shape());

@@ -1,7 +1,7 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.ledger.Roster;
+import dev.bobbin.kernel.ledger.NodeTable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -17,23 +17,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's nodes by a cost: a tournament tree over the roster's slots. Reading the winner is free, and a changed
+ * A partition's nodes by a cost: a tournament tree over the node table's slots. Reading the winner is free, and a changed
  * node is costed once and walks to the root. Between equal costs the lower tie-breaker wins, and then the lower slot.
  */
 final class NodeIndex {
-    /** The cost of a node that is out of the running. */
+    /** The cost of a node that is out of the index. */
     private static final double EXCLUDED = Double.POSITIVE_INFINITY;
 
     /** The cost of a node that comes after all others. */
     static final double LAST_RESORT = Double.MAX_VALUE;
 
-    /** The cost of a node that is in the running, and has not been costed yet. */
+    /** The cost of a node that is in the index, and has not been costed yet. */
     private static final double UNKNOWN = Math.nextDown(LAST_RESORT);
 
     private static final int COSTS_PER_CLOCK_READING = 64;
     private static final long MAX_SLICE_MILLIS = 2;
 
-    private final Roster roster;
+    private final NodeTable nodeTable;
     private final Predicate<Node> qualifies;
     private final ToDoubleFunction<Node> costOf;
     private final ToLongFunction<Node> tieBreakerOf;
@@ -56,12 +56,12 @@ final class NodeIndex {
     private boolean isOutOfTime;
 
     NodeIndex(
-            Roster roster,
+            NodeTable nodeTable,
             Predicate<Node> qualifies,
             ToDoubleFunction<Node> costOf,
             ToLongFunction<Node> tieBreakerOf,
             LongSupplier clock) {
-        this.roster = roster;
+        this.nodeTable = nodeTable;
         this.qualifies = qualifies;
         this.costOf = costOf;
         this.tieBreakerOf = tieBreakerOf;
@@ -76,13 +76,13 @@ final class NodeIndex {
     /** Costs the nodes that have changed, for one slice of time. The rest keep their old costs until a later call. */
     void catchUp() {
 
-        if (costs.length == 0 || roster.slots() > costs.length) {
+        if (costs.length == 0 || nodeTable.slots() > costs.length) {
             grow();
         }
 
         costed = 0;
         isOutOfTime = false;
-        version = roster.forEachChangedSince(version, this::recost);
+        version = nodeTable.forEachChangedSince(version, this::recost);
         for (int slot = postponed.nextSetBit(0); slot >= 0 && !isOutOfTime; slot = postponed.nextSetBit(slot + 1)) {
             postponed.clear(slot);
             recost(slot);
@@ -91,7 +91,7 @@ final class NodeIndex {
 
     private void grow() {
         int filled = costs.length;
-        int size = Integer.highestOneBit(Math.max(1, roster.slots())) * 2;
+        int size = Integer.highestOneBit(Math.max(1, nodeTable.slots())) * 2;
         costs = Arrays.copyOf(costs, size);
         Arrays.fill(costs, filled, size, EXCLUDED);
         tieBreakers = Arrays.copyOf(tieBreakers, size);
@@ -102,7 +102,7 @@ final class NodeIndex {
     }
 
     private void recost(int slot) {
-        Node node = roster.nodeIn(slot);
+        Node node = nodeTable.nodeIn(slot);
         if (node == null || !qualifies.test(node)) {
             exclude(slot);
         } else if (isOutOfTime) {
@@ -147,23 +147,23 @@ final class NodeIndex {
         return compare(right, left) < 0 ? right : left;
     }
 
-    private int compare(int slot, int rival) {
-        if (costs[slot] != costs[rival]) {
-            return costs[slot] < costs[rival] ? -1 : 1;
+    private int compare(int slot, int other) {
+        if (costs[slot] != costs[other]) {
+            return costs[slot] < costs[other] ? -1 : 1;
         }
-        int order = Long.compare(tieBreakers[slot], tieBreakers[rival]);
-        return order != 0 ? order : Integer.compare(slot, rival);
+        int order = Long.compare(tieBreakers[slot], tieBreakers[other]);
+        return order != 0 ? order : Integer.compare(slot, other);
     }
 
     /** An index that stays as this one is now, until it is told otherwise by {@link #set}. */
     NodeIndex copy() {
-        return fill(new NodeIndex(roster, qualifies, costOf, tieBreakerOf, clock));
+        return fill(new NodeIndex(nodeTable, qualifies, costOf, tieBreakerOf, clock));
     }
 
     /** A copy that catches up by reading this index, which must have caught up first. */
     NodeIndex follower() {
         return fill(new NodeIndex(
-                roster, node -> costs[node.slot()] != EXCLUDED, node -> costs[node.slot()], tieBreakerOf, () -> 0));
+                nodeTable, node -> costs[node.slot()] != EXCLUDED, node -> costs[node.slot()], tieBreakerOf, () -> 0));
     }
 
     private NodeIndex fill(NodeIndex copy) {
@@ -176,28 +176,28 @@ final class NodeIndex {
 
     /** Whether the cheapest node is acceptable, or there is none. */
     boolean beginsWith(Predicate<Node> acceptable) {
-        return isEmpty() || acceptable.test(Objects.requireNonNull(roster.nodeIn(winners[1])));
+        return isEmpty() || acceptable.test(Objects.requireNonNull(nodeTable.nodeIn(winners[1])));
     }
 
-    /** Takes the nodes that are cheaper than the cheapest acceptable one out of the running, until they change. */
+    /** Takes the nodes that are cheaper than the cheapest acceptable one out of the index, until they change. */
     void dropUntil(Predicate<Node> acceptable) {
         while (!beginsWith(acceptable)) {
             exclude(winners[1]);
         }
     }
 
-    /** Gives a node a cost or, without one, takes it out of the running. */
+    /** Gives a node a cost or, without one, takes it out of the index. */
     void set(Node node, OptionalDouble cost) {
         put(node, cost.orElse(EXCLUDED));
     }
 
-    /** The nodes that are in the running, cheapest first. The stream is lazy. */
+    /** The nodes that are in the index, cheapest first. The stream is lazy. */
     Stream<Node> inOrder() {
         PriorityQueue<Integer> subtrees = new PriorityQueue<>((one, other) -> compare(winners[one], winners[other]));
         subtrees.add(1);
         return IntStream.generate(() -> takeCheapest(subtrees))
                 .takeWhile(slot -> slot >= 0)
-                .mapToObj(slot -> Objects.requireNonNull(roster.nodeIn(slot)));
+                .mapToObj(slot -> Objects.requireNonNull(nodeTable.nodeIn(slot)));
     }
 
     /** Replaces the subtree that has the cheapest slot by those that hang off the way down to it. */
@@ -220,7 +220,7 @@ final class NodeIndex {
     @Nullable
     Node best(Predicate<Node> acceptable) {
         int slot = search(1, -1, acceptable);
-        return slot < 0 ? null : roster.nodeIn(slot);
+        return slot < 0 ? null : nodeTable.nodeIn(slot);
     }
 
     private int search(int position, int best, Predicate<Node> acceptable) {
@@ -228,7 +228,7 @@ final class NodeIndex {
         if (!beats(winner, best)) {
             return best;
         }
-        if (acceptable.test(Objects.requireNonNull(roster.nodeIn(winner)))) {
+        if (acceptable.test(Objects.requireNonNull(nodeTable.nodeIn(winner)))) {
             return winner;
         }
         if (position >= costs.length) {
@@ -246,13 +246,13 @@ final class NodeIndex {
                 best = node.slot();
             }
         }
-        return best < 0 ? null : roster.nodeIn(best);
+        return best < 0 ? null : nodeTable.nodeIn(best);
     }
 
-    private boolean beats(int slot, int rival) {
+    private boolean beats(int slot, int other) {
         if (costs[slot] == EXCLUDED) {
             return false;
         }
-        return rival < 0 || compare(slot, rival) < 0;
+        return other < 0 || compare(slot, other) < 0;
     }
 }

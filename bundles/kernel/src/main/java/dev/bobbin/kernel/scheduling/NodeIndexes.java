@@ -6,8 +6,8 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.ledger.Partition;
-import dev.bobbin.kernel.ledger.Roster;
 import dev.bobbin.kernel.time.Timers;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,17 +24,17 @@ final class NodeIndexes {
         Demand demand = Demand.NONE;
 
         Entry(Key key) {
-            Roster roster = key.partition.roster();
+            NodeTable nodeTable = key.partition.nodeTable();
             Resources shape = key.shape;
             index = key.isOfShortfall
                     ? new NodeIndex(
-                            roster,
+                            nodeTable,
                             node -> ledger.enforcement().couldHold(node, shape),
                             node -> ledger.enforcement().shortfall(node, shape),
                             node -> 0,
                             timers::now)
                     : new NodeIndex(
-                            roster,
+                            nodeTable,
                             node -> ledger.enforcement().hasRoom(node, shape),
                             node -> node.avoidance().byAll()
                                     ? NodeIndex.LAST_RESORT
@@ -45,7 +45,7 @@ final class NodeIndexes {
     }
 
     private final Map<Key, Entry> indexes = new LinkedHashMap<>(16, 0.75f, true);
-    private final Shortlists shortlists = new Shortlists();
+    private final FilteredIndexes filtered = new FilteredIndexes();
     private final Ledger ledger;
     private final Supplier<Ranker> ranker;
     private final Timers timers;
@@ -66,12 +66,12 @@ final class NodeIndexes {
 
     /** What {@link #withRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
     NodeIndex narrow(NodeIndex withRoom, Ask ask) {
-        return shortlists.narrow(withRoom, ask);
+        return filtered.narrow(withRoom, ask);
     }
 
     /** Lets go of what was kept for single asks. */
     void forgetAsks() {
-        shortlists.clear();
+        filtered.clear();
     }
 
     /** What the ranker is told of a partition's demand. */

@@ -16,7 +16,7 @@ public final class PlacementProbe {
     private final Policies policies;
     private final NodeIndexes indexes;
     private final Timers timers;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeChooser chooser;
 
     PlacementProbe(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
@@ -24,7 +24,7 @@ public final class PlacementProbe {
         this.policies = policies;
         this.indexes = indexes;
         this.timers = timers;
-        this.limits = new Limits(ledger, policies);
+        this.limits = new QueueLimiter(ledger, policies);
         this.chooser = new NodeChooser(ledger, policies, indexes, timers);
     }
 
@@ -38,14 +38,14 @@ public final class PlacementProbe {
         return ledger;
     }
 
-    public Limits limits() {
+    public QueueLimiter limits() {
         return limits;
     }
 
     /** Enters one container on its best node as a draft, and returns whether it passed the checks. */
     public boolean draft(Ask ask) {
-        if (limits.check(ask).isEmpty() && chooser.choose(ask) instanceof Verdict.Fits fits) {
-            ledger.containers().pencil(ask, fits.node());
+        if (limits.check(ask).isEmpty() && chooser.choose(ask) instanceof PlacementResult.Fits fits) {
+            ledger.containers().draft(ask, fits.node());
             return true;
         }
         return false;
@@ -53,12 +53,12 @@ public final class PlacementProbe {
 
     /** The limit that one more container would break. */
     public Optional<Refusal> limit(Ask ask) {
-        return limits.check(ask).map(Verdict.Refused::refusal);
+        return limits.check(ask).map(PlacementResult.Refused::refusal);
     }
 
     /** Why no node would take one more container, whatever the limits. */
     public Optional<Refusal> shortage(Ask ask) {
-        return chooser.choose(ask) instanceof Verdict.Refused refused
+        return chooser.choose(ask) instanceof PlacementResult.Refused refused
                 ? Optional.of(refused.refusal())
                 : Optional.empty();
     }

@@ -4,11 +4,11 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.ClaimBook;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.ReservationTable;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -36,12 +36,12 @@ final class Preemptions {
                     .reversed());
 
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final Reservations reservations;
     private final Timers timers;
     private final KernelOwner owner;
 
-    Preemptions(Ledger ledger, Limits limits, Reservations reservations, Timers timers, KernelOwner owner) {
+    Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations, Timers timers, KernelOwner owner) {
         this.ledger = ledger;
         this.limits = limits;
         this.reservations = reservations;
@@ -150,7 +150,7 @@ final class Preemptions {
 
     private boolean tryClaim(
             Ask claimant, Node node, List<Container> candidates, Predicate<Container> mayTake, long killAt) {
-        ClaimBook claims = ledger.claims();
+        ReservationTable claims = ledger.claims();
         if (!node.isClaimed()) {
             displaceReservations(node);
         }
@@ -164,7 +164,7 @@ final class Preemptions {
                             || candidate.application().queue().canSpare(candidate.shape()))
                     && mayTake.test(candidate)) {
                 claims.warn(candidate, killAt);
-                ledger.drafts().note(() -> claims.spare(candidate));
+                ledger.drafts().note(() -> claims.withdrawWarning(candidate));
                 victims.push(candidate);
             }
         }
@@ -173,7 +173,7 @@ final class Preemptions {
         }
         for (Container victim : victims) {
             // A later, larger victim may have made this one unnecessary.
-            claims.spare(victim);
+            claims.withdrawWarning(victim);
             if (!willFit(claimant, node)) {
                 claims.warn(victim, killAt);
                 victim.killBy(timers.at(killAt, () -> settle(victim, killAt)));
@@ -186,7 +186,7 @@ final class Preemptions {
 
     /** An ordinary reservation gives way to a claim, as a draft, and with a gang's the warnings of the loans in its way. */
     private void displaceReservations(Node node) {
-        ClaimBook claims = ledger.claims();
+        ReservationTable claims = ledger.claims();
         for (Container loan : node.warned()) {
             long deadline = loan.killAt();
             ledger.drafts().note(() -> claims.warn(loan, deadline));

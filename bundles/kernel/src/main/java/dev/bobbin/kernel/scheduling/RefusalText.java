@@ -5,7 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Conditions;
+import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Node;
 import java.util.Collection;
@@ -23,14 +23,14 @@ public final class RefusalText {
     }
 
     /** How many nodes each condition of an ask's constraint rules out, as a sentence; nothing if it has none. */
-    public String census(Ask ask) {
+    public String exclusions(Ask ask) {
         Collection<Node> nodes = ask.partition().nodes();
         String conditions = ask.constraint()
                 .conditions()
                 .distinct()
                 .map(condition -> condition + " rules out "
                         + nodes.stream()
-                                .filter(node -> !Conditions.AS_BOOKED.hold(condition, ask.owner(), node))
+                                .filter(node -> !ConstraintEvaluator.ACTUAL.hold(condition, ask.owner(), node))
                                 .count())
                 .collect(Collectors.joining("; "));
         return conditions.isEmpty()

@@ -20,12 +20,12 @@ final class Reservations {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Ledger ledger;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeIndexes indexes;
 
     private final BiConsumer<Ask, Node> grant;
 
-    Reservations(Ledger ledger, Limits limits, NodeIndexes indexes, BiConsumer<Ask, Node> grant) {
+    Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiConsumer<Ask, Node> grant) {
         this.ledger = ledger;
         this.limits = limits;
         this.indexes = indexes;
@@ -76,9 +76,9 @@ final class Reservations {
 
     /** Grants the reserved containers that have come to fit, and ends the reservations that have lost their point. */
     void honour() {
-        for (Node node = ledger.claims().pollRipening();
+        for (Node node = ledger.claims().pollRecheck();
                 node != null;
-                node = ledger.claims().pollRipening()) {
+                node = ledger.claims().pollRecheck()) {
             for (Ask ask : List.copyOf(node.reservations())) {
                 if (ask.gang() == null && node.reservations().contains(ask)) {
                     honour(ask, node);
@@ -100,12 +100,12 @@ final class Reservations {
             ledger.claims().unreserve(ask, node);
         } else if (!isRefused && ledger.enforcement().fitsBeside(node.load(), ask.shape(), node)) {
             grant.accept(ask, node);
-        } else if (!victimsRemain && isStuck(node) && hasBetterProspects(ask)) {
+        } else if (!victimsRemain && isStuck(node) && hasBetterNode(ask)) {
             ledger.claims().unreserve(ask, node);
         }
     }
 
-    private boolean hasBetterProspects(Ask ask) {
+    private boolean hasBetterNode(Ask ask) {
         Node other = closest(ask);
         return other != null && !isStuck(other);
     }

@@ -19,7 +19,7 @@ final class Rounds {
 
     private final Ledger ledger;
     private final Policies policies;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeIndexes indexes;
     private final Timers timers;
 
@@ -33,7 +33,7 @@ final class Rounds {
     Rounds(
             Ledger ledger,
             Policies policies,
-            Limits limits,
+            QueueLimiter limits,
             NodeIndexes indexes,
             Timers timers,
             StallDetector stalls,
@@ -46,7 +46,7 @@ final class Rounds {
         this.timers = timers;
         Granter granter =
                 new Granter(ledger, policies, limits, new NodeChooser(ledger, policies, indexes, timers), owner);
-        Solver solver = new Solver(ledger, policies, limits, indexes, stalls, granter, owner);
+        RequestSolver solver = new RequestSolver(ledger, policies, limits, indexes, stalls, granter, owner);
         this.reservations = new Reservations(ledger, limits, indexes, granter::grant);
         Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, owner);
         this.committer = new Committer(ledger, policies, stalls, granter, solver, reservations, preemptions);
@@ -83,7 +83,7 @@ final class Rounds {
         partition.rerank(policies.scheduler());
         Optional<Proposal> proposal = policies.scheduler().propose(partition);
         if (proposal.isEmpty() || !committer.commit(proposal.get())) {
-            partition.line().rest();
+            partition.line().markIdle();
         }
         return true;
     }
@@ -101,7 +101,7 @@ final class Rounds {
 
     private void review() {
         reviewIsPlanned = false;
-        ledger.claims().ripenAll();
+        ledger.claims().recheckAll();
         for (Partition partition : ledger.partitions()) {
             if (partition.root().isWaiting()) {
                 limits.refresh(partition);

@@ -2,9 +2,9 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.guard.FaultTimer;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Policies;
-import dev.bobbin.kernel.guard.Streak;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
@@ -22,17 +22,17 @@ final class StallDetector {
     private static final int MAX_PROBES = 1000;
 
     private static final class Idleness {
-        final Streak streak = new Streak();
+        final FaultTimer timer = new FaultTimer();
         long grants;
     }
 
     private final Ledger ledger;
     private final Policies policies;
     private final Timers timers;
-    private final Map<Guarded, Streak> mistakes = new HashMap<>();
+    private final Map<Guarded, FaultTimer> mistakes = new HashMap<>();
     private final Map<Partition, Idleness> idleness = new HashMap<>();
 
-    private final Streak handlerIdleness = new Streak();
+    private final FaultTimer handlerIdleness = new FaultTimer();
 
     StallDetector(Ledger ledger, Policies policies, Timers timers) {
         this.ledger = ledger;
@@ -69,31 +69,31 @@ final class StallDetector {
     }
 
     private void mistaken(Guarded policy, Supplier<String> cause) {
-        if (mistakes.computeIfAbsent(policy, unused -> new Streak())
+        if (mistakes.computeIfAbsent(policy, unused -> new FaultTimer())
                 .reaches(policies.settings().stallLimit(), timers.now())) {
             policy.revoke(cause.get());
         }
     }
 
     /** Looks for work that the scheduler has declined. What is refused on the way is set aside. */
-    void checkProgress(Partition partition, Function<Ask, Verdict> judge) {
+    void checkProgress(Partition partition, Function<Ask, PlacementResult> judge) {
         Idleness idle = idleness.computeIfAbsent(partition, unused -> new Idleness());
         if (idle.grants != partition.line().grants()) {
             idle.grants = partition.line().grants();
-            idle.streak.end();
+            idle.timer.end();
         }
         Optional<Ask> declined = admissible(partition, judge);
         if (declined.isEmpty()) {
-            idle.streak.end();
-        } else if (idle.streak.reaches(policies.settings().stallLimit(), timers.now())) {
+            idle.timer.end();
+        } else if (idle.timer.reaches(policies.settings().stallLimit(), timers.now())) {
             policies.scheduler().revoke(placedNothing(declined.get()));
         }
     }
 
-    private static Optional<Ask> admissible(Partition partition, Function<Ask, Verdict> judge) {
+    private static Optional<Ask> admissible(Partition partition, Function<Ask, PlacementResult> judge) {
         for (int probe = 0; probe < MAX_PROBES; probe++) {
             Optional<Ask> next = partition.root().nextAsk().map(Ask.class::cast);
-            if (next.isEmpty() || !(judge.apply(next.get()) instanceof Verdict.Refused refused)) {
+            if (next.isEmpty() || !(judge.apply(next.get()) instanceof PlacementResult.Refused refused)) {
                 return next;
             }
             if (!refused.setAside().getAsBoolean()) {

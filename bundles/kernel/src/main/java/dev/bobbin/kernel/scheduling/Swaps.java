@@ -38,7 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Changes the policies between rounds, at an operator's wish or because one has failed. */
+/** Changes the policies between rounds, at an operator's request or because one has failed. */
 final class Swaps implements PolicyControl, Recoverable {
     private static final int REMEMBERED_FAILURES = 20;
 
@@ -49,10 +49,9 @@ final class Swaps implements PolicyControl, Recoverable {
 
     private final Ledger ledger;
     private final Policies policies;
-    private final Limits limits;
+    private final QueueLimiter limits;
     private final NodeIndexes indexes;
     private final StallDetector stalls;
-
     private final KernelOwner owner;
     private final Timers timers;
     private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
@@ -71,12 +70,11 @@ final class Swaps implements PolicyControl, Recoverable {
     Swaps(
             Ledger ledger,
             Policies policies,
-            Limits limits,
+            QueueLimiter limits,
             NodeIndexes indexes,
             StallDetector stalls,
             KernelOwner owner,
             Timers timers) {
-
         this.stalls = stalls;
         this.ledger = ledger;
         this.policies = policies;
@@ -93,10 +91,10 @@ final class Swaps implements PolicyControl, Recoverable {
     }
 
     /** Whether an operator's policy has gone in since the last call. */
-    boolean takeNews() {
-        boolean news = hasJustSwapped;
+    boolean takeSwapped() {
+        boolean swapped = hasJustSwapped;
         hasJustSwapped = false;
-        return news;
+        return swapped;
     }
 
     /** Asks the policies all that the change needs before it changes anything. The steps of the commit run no plugin code. */
@@ -207,7 +205,7 @@ final class Swaps implements PolicyControl, Recoverable {
         policies.use(draft.plan());
         lastFaultOfPlan = "";
         retriesLeft = RETRIES_OF_RULES;
-        ledger.replant(draft.tree(), draft.leaves());
+        ledger.replaceQueues(draft.tree(), draft.leaves());
     }
 
     private void refuseIfFaulty(Guarded policy) {

@@ -7,7 +7,7 @@ import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.GuardedCalculator;
 import dev.bobbin.kernel.guard.GuardedScheduler;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,17 +32,17 @@ class WatchdogTest {
 
     /** Who is blamed within a hundred looks, and at which. */
     private static Optional<Blame> blame(
-            IntFunction<Optional<Lease.Sighting>> sighting, IntFunction<ThreadActivity> activity) {
+            IntFunction<Optional<WriterLease.Observation>> observation, IntFunction<ThreadActivity> activity) {
         Watchdog watchdog = new Watchdog();
         return IntStream.range(0, 100)
-                .mapToObj(look -> watchdog.look(sighting.apply(look), activity.apply(look), LIMIT)
+                .mapToObj(look -> watchdog.look(observation.apply(look), activity.apply(look), LIMIT)
                         .map(policy -> new Blame(policy, look)))
                 .flatMap(Optional::stream)
                 .findFirst();
     }
 
-    private static Optional<Lease.Sighting> inCall(long call) {
-        return Optional.of(new Lease.Sighting(SCHEDULER, SCHEDULER, call, 0));
+    private static Optional<WriterLease.Observation> inCall(long call) {
+        return Optional.of(new WriterLease.Observation(SCHEDULER, SCHEDULER, call, 0));
     }
 
     @Test
@@ -82,10 +82,12 @@ class WatchdogTest {
 
     @Test
     void aNestedPolicyIsBlamedOnlyIfItIsTheSlowOne() {
-        assertThat(blame(look -> Optional.of(new Lease.Sighting(SCHEDULER, CALCULATOR, 1, look)), RUNNING))
+        assertThat(blame(look -> Optional.of(new WriterLease.Observation(SCHEDULER, CALCULATOR, 1, look)), RUNNING))
                 .map(Blame::policy)
                 .contains(CALCULATOR);
-        assertThat(blame(look -> Optional.of(new Lease.Sighting(SCHEDULER, CALCULATOR, 1, look * 100_000)), RUNNING))
+        assertThat(blame(
+                        look -> Optional.of(new WriterLease.Observation(SCHEDULER, CALCULATOR, 1, look * 100_000)),
+                        RUNNING))
                 .map(Blame::policy)
                 .contains(SCHEDULER);
     }

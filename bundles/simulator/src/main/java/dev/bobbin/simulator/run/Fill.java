@@ -4,9 +4,9 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.simulator.workload.Job;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.Workload;
+import dev.bobbin.simulator.workload.WorkloadJob;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +25,9 @@ public final class Fill {
     /** Where a container went, with the indexes of its GPUs on that node. */
     public record Placement(String task, String node, List<Integer> gpus) {}
 
-    private Fill(VirtualCluster cluster, Job first) {
+    private Fill(VirtualCluster cluster, WorkloadJob first) {
         this.cluster = cluster;
-        attempt = cluster.submit(new Job(first.user(), first.queue(), 0, Map.of(), List.of()));
+        attempt = cluster.submit(new WorkloadJob(first.user(), first.queue(), 0, Map.of(), List.of()));
     }
 
     /** One application, in the first job's queue, asks for them all. {@code progress} hears of each container. */

@@ -6,8 +6,8 @@ import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.simulator.workload.Job;
 import dev.bobbin.simulator.workload.Workload;
+import dev.bobbin.simulator.workload.WorkloadJob;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,16 +23,16 @@ public final class Replay {
     /** With no container running and no job to come, work that has not been granted after this never will be. */
     private static final long PATIENCE_MILLIS = Duration.ofHours(1).toMillis();
 
-    /** While nothing happens, the kernel's timers may fire late by this part of the lull, so that a wait of months takes no longer than one of hours. */
-    private static final int LULL_PER_STEP = 100;
+    /** While nothing happens, the kernel's timers may fire late by this part of the idle time, so that a wait of months takes no longer than one of hours. */
+    private static final int IDLE_PER_STEP = 100;
 
     private final VirtualCluster cluster;
     private final Runnable progress;
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
-    private final Map<ApplicationId, Master> masters = new HashMap<>();
-    private final Set<ApplicationId> withMail = new LinkedHashSet<>();
-    private final Scorecard score = new Scorecard();
+    private final Map<ApplicationId, SimulatedMaster> masters = new HashMap<>();
+    private final Set<ApplicationId> toCollect = new LinkedHashSet<>();
+    private final ReplayMetrics metrics = new ReplayMetrics();
     private long order;
     private long lastEvent;
     private String firstRefusal = "";
@@ -47,27 +47,30 @@ public final class Replay {
     /** {@code progress} hears of each container that ends. */
     public static Result run(VirtualCluster cluster, Workload workload, Runnable progress) throws InterruptedException {
         Replay replay = new Replay(cluster, progress);
-        cluster.kernel().listen(replay.new News());
-        long first = workload.jobs().stream().mapToLong(Job::submitMillis).min().orElse(0);
+        cluster.kernel().listen(replay.new Listener());
+        long first = workload.jobs().stream()
+                .mapToLong(WorkloadJob::submitMillis)
+                .min()
+                .orElse(0);
         workload.jobs().forEach(job -> replay.at(job.submitMillis() - first, () -> replay.submit(job)));
         replay.run();
-        replay.explainLeftovers();
+        replay.explainUnfinished();
         cluster.requireSoundPolicies();
-        return replay.score.result(
+        return replay.metrics.result(
                 workload.containers(),
                 replay.firstRefusal,
                 cluster.kernel().reports().totals().preemptions());
     }
 
-    private final class News implements ClusterListener {
+    private final class Listener implements ClusterListener {
         @Override
         public void allocationChanged(ApplicationId application) {
-            withMail.add(application);
+            toCollect.add(application);
         }
 
         @Override
         public void attemptEnded(AttemptId attempt, Optional<Grant> container) {
-            drive(attempt.application(), Master::loseAll);
+            drive(attempt.application(), SimulatedMaster::loseAll);
         }
 
         @Override
@@ -93,20 +96,20 @@ public final class Replay {
     private void run() throws InterruptedException {
         while (true) {
             long due = finishInstant();
-            long lull = cluster.now() - lastEvent;
+            long idle = cluster.now() - lastEvent;
             Event next = events.peek();
-            if (next == null && (masters.isEmpty() || lull > PATIENCE_MILLIS)) {
+            if (next == null && (masters.isEmpty() || idle > PATIENCE_MILLIS)) {
                 return;
             }
             long time = Math.min(
-                    Math.max(due, cluster.now() + lull / LULL_PER_STEP),
+                    Math.max(due, cluster.now() + idle / IDLE_PER_STEP),
                     next == null ? lastEvent + PATIENCE_MILLIS + 1 : next.at());
-            score.elapse(cluster, time);
+            metrics.elapse(cluster, time);
             cluster.moveTo(time);
         }
     }
 
-    private void explainLeftovers() {
+    private void explainUnfinished() {
         masters.keySet().stream()
                 .sorted()
                 .flatMap(id -> cluster.kernel().reports().waits(id).stream())
@@ -122,8 +125,8 @@ public final class Replay {
                 events.remove().action().run();
             }
             due = cluster.settle();
-            withMail.forEach(id -> at(cluster.now(), () -> drive(id, this::collect)));
-            withMail.clear();
+            toCollect.forEach(id -> at(cluster.now(), () -> drive(id, this::collect)));
+            toCollect.clear();
         } while (hasEventNow());
         return due;
     }
@@ -132,11 +135,11 @@ public final class Replay {
         return !events.isEmpty() && events.element().at() <= cluster.now();
     }
 
-    private void submit(Job job) {
+    private void submit(WorkloadJob job) {
         try {
-            Master master = new Master(cluster, job);
+            SimulatedMaster master = new SimulatedMaster(cluster, job);
             masters.put(master.id(), master);
-            score.submitted(master.id(), cluster.now());
+            metrics.submitted(master.id(), cluster.now());
             if (job.master().isEmpty()) {
                 drive(master.id(), this::proceed);
             }
@@ -146,7 +149,7 @@ public final class Replay {
     }
 
     /** A job that is refused an ask is given up. A master whose attempt has ended waits for the next. */
-    private void drive(ApplicationId id, Consumer<Master> step) {
+    private void drive(ApplicationId id, Consumer<SimulatedMaster> step) {
         try {
             Optional.ofNullable(masters.get(id)).ifPresent(step);
         } catch (KernelException refusal) {
@@ -167,25 +170,25 @@ public final class Replay {
         firstRefusal = firstRefusal.isEmpty() ? cause : firstRefusal;
     }
 
-    private void collect(Master master) {
-        for (Master.Start start : master.collect()) {
-            score.granted(start.waitedMillis());
+    private void collect(SimulatedMaster master) {
+        for (SimulatedMaster.Start start : master.collect()) {
+            metrics.granted(start.waitedMillis());
             at(cluster.now() + start.millis(), () -> drive(master.id(), same -> complete(same, start.container())));
         }
     }
 
-    private void complete(Master master, Grant container) {
+    private void complete(SimulatedMaster master, Grant container) {
         if (master.complete(container)) {
-            score.completed(cluster.now());
+            metrics.completed(cluster.now());
             progress.run();
             proceed(master);
         }
     }
 
-    private void proceed(Master master) {
+    private void proceed(SimulatedMaster master) {
         if (master.proceed()) {
             masters.remove(master.id());
-            score.finished(master.id(), master.job().idealMillis(), cluster.now());
+            metrics.finished(master.id(), master.job().idealMillis(), cluster.now());
         }
     }
 }

@@ -28,9 +28,9 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
-import dev.bobbin.simulator.workload.Job;
-import dev.bobbin.simulator.workload.Machine;
 import dev.bobbin.simulator.workload.Task;
+import dev.bobbin.simulator.workload.WorkloadJob;
+import dev.bobbin.simulator.workload.WorkloadNode;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -49,22 +49,22 @@ public final class VirtualCluster {
 
     private final Cluster kernel;
     private final ResourceTypes types;
-    private final Map<String, Machine> machines = new HashMap<>();
+    private final Map<String, WorkloadNode> machines = new HashMap<>();
     private final List<String> partitions;
     private final Resources total;
     private long now;
 
     /** The function makes a kernel with its policies in force. */
-    public VirtualCluster(Function<KernelClock, Cluster> maker, List<Machine> nodes) {
+    public VirtualCluster(Function<KernelClock, Cluster> maker, List<WorkloadNode> nodes) {
         kernel = maker.apply(this::millis);
         types = kernel.policies().settings().resourceTypes();
         nodes.stream()
-                .map(Machine::partition)
+                .map(WorkloadNode::partition)
                 .filter(label -> !label.isEmpty())
                 .distinct()
                 .forEach(
                         label -> kernel.labels().apply(kernel.labels().current().declaring(label, true)));
-        for (Machine machine : nodes) {
+        for (WorkloadNode machine : nodes) {
             NodeId id = new NodeId(machine.name(), 8041);
             machines.put(machine.name(), machine);
             kernel.nodes()
@@ -81,7 +81,7 @@ public final class VirtualCluster {
                             NodeStatus.IDLE,
                             Set.of());
         }
-        partitions = Stream.concat(Stream.of(""), nodes.stream().map(Machine::partition))
+        partitions = Stream.concat(Stream.of(""), nodes.stream().map(WorkloadNode::partition))
                 .distinct()
                 .toList();
         total = kernel.reports().cluster().total();
@@ -95,7 +95,7 @@ public final class VirtualCluster {
         return kernel;
     }
 
-    Machine machineOf(Grant container) {
+    WorkloadNode machineOf(Grant container) {
         return Objects.requireNonNull(machines.get(container.node().host()));
     }
 
@@ -131,7 +131,7 @@ public final class VirtualCluster {
      *
      * @throws KernelException if it is refused
      */
-    AttemptId submit(Job job) {
+    AttemptId submit(WorkloadJob job) {
         ApplicationId id = kernel.clients().newApplication();
         kernel.clients()
                 .submit(new Submission(
@@ -178,7 +178,7 @@ public final class VirtualCluster {
                 models);
         // A preference for a host counts only beside one for its rack.
         String rack = Optional.ofNullable(machines.get(place.host()))
-                .map(Machine::rack)
+                .map(WorkloadNode::rack)
                 .orElse(place.rack());
         List<AskRow> rows = Stream.of(place.host(), rack, AskRow.ANYWHERE)
                 .filter(location -> !location.isEmpty())

@@ -74,7 +74,7 @@ final class AlibabaCsv {
                     }
                     Map<String, Long> capacity = row.size();
                     capacity.put(ResourceType.GPU, row.number("gpu", MOST_GPUS, 0));
-                    return new Machine(row.text("sn"), Machine.DEFAULT_RACK, "", capacity, row.text("model"));
+                    return new WorkloadNode(row.text("sn"), WorkloadNode.DEFAULT_RACK, "", capacity, row.text("model"));
                 }),
                 List.of(),
                 true);
@@ -87,7 +87,7 @@ final class AlibabaCsv {
         return new Workload(List.of(), read(text, columns, row -> job(row, needsTimes)), true);
     }
 
-    private static Job job(Row row, boolean needsTimes) {
+    private static WorkloadJob job(Row row, boolean needsTimes) {
         Map<String, Long> size = row.size();
         long share = row.number("gpu_milli", GpuUnits.WHOLE, -1);
         long gpus = row.number("num_gpu", MOST_GPUS, share > 0 ? 1 : 0);
@@ -113,7 +113,8 @@ final class AlibabaCsv {
             throw new IllegalArgumentException("deletion_time is before the task's start");
         }
         Task task = new Task(row.text("name"), size, 1, millis, 0, 0, new Task.Place("", "", "", models));
-        return new Job("trace", "default", needsTimes ? row.millis("creation_time") : 0, Map.of(), List.of(task));
+        return new WorkloadJob(
+                "trace", "default", needsTimes ? row.millis("creation_time") : 0, Map.of(), List.of(task));
     }
 
     /** Spreadsheets save with commas, semicolons or tabs, and no column that we read has one in its name. */

@@ -21,7 +21,7 @@ public final class Generator {
 
     /** The jobs of one queue, with the medians of their containers and seconds. */
     private record Kind(String queue, int users, int containers, int seconds, List<Map<String, Long>> sizes) {
-        Job draw(Random random) {
+        WorkloadJob draw(Random random) {
             Task task = new Task(
                     queue,
                     sizes.get(random.nextInt(sizes.size())),
@@ -30,7 +30,7 @@ public final class Generator {
                     1,
                     0,
                     Task.Place.ANYWHERE);
-            return new Job(queue + random.nextInt(users), queue, 0, Map.of(), List.of(task));
+            return new WorkloadJob(queue + random.nextInt(users), queue, 0, Map.of(), List.of(task));
         }
     }
 
@@ -49,7 +49,7 @@ public final class Generator {
     public static Workload usualMachines() {
         return new Workload(
                 IntStream.range(0, 40)
-                        .mapToObj(node -> new Machine(
+                        .mapToObj(node -> new WorkloadNode(
                                 "node" + node, "/rack" + node / 10, "", size(131_072, 32, node % 2 * 4L), ""))
                         .toList(),
                 List.of(),
@@ -60,11 +60,11 @@ public final class Generator {
         if (jobs < 1 || jobs > MOST_JOBS) {
             throw new IllegalArgumentException("From 1 to " + MOST_JOBS + " jobs can be generated, not " + jobs);
         }
-        List<Machine> cluster =
+        List<WorkloadNode> cluster =
                 new Workload(List.of(), List.of(), false).on(machines).machines();
         Random random = new Random(seed);
         List<Kind> kinds = total(cluster, ResourceType.GPU) > 0 ? KINDS : KINDS.subList(0, 2);
-        List<Job> drawn = Stream.generate(
+        List<WorkloadJob> drawn = Stream.generate(
                         () -> kinds.get(random.nextInt(kinds.size())).draw(random))
                 .limit(jobs)
                 .toList();
@@ -83,7 +83,7 @@ public final class Generator {
         return new Workload(
                 cluster,
                 drawn.stream()
-                        .map(job -> new Job(
+                        .map(job -> new WorkloadJob(
                                 job.user(),
                                 job.queue(),
                                 (long) (span * random.nextDouble()),
@@ -93,7 +93,7 @@ public final class Generator {
                 false);
     }
 
-    private static double total(List<Machine> machines, String type) {
+    private static double total(List<WorkloadNode> machines, String type) {
         return machines.stream()
                 .mapToDouble(machine -> machine.capacity().getOrDefault(type, 0L))
                 .sum();

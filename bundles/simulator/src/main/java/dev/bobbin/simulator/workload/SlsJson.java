@@ -31,8 +31,8 @@ public final class SlsJson {
     private static final Pattern NO_RESOURCE = Pattern.compile(
             "host|type|priority|label|(start|end|duration)\\.ms|execution\\.type|allocation\\.id|request\\.delay");
 
-    private final Map<String, Machine> machines = new LinkedHashMap<>();
-    private final List<Job> jobs = new ArrayList<>();
+    private final Map<String, WorkloadNode> machines = new LinkedHashMap<>();
+    private final List<WorkloadJob> jobs = new ArrayList<>();
     private final boolean needsTimes;
 
     private SlsJson(boolean needsTimes) {
@@ -59,10 +59,10 @@ public final class SlsJson {
         if (entry.has("num.nodes")) {
             long racks = Math.max(1, number(entry, "num.racks", 1, Workload.MOST_MACHINES));
             LongStream.range(0, number(entry, "num.nodes", 0, Workload.MOST_MACHINES))
-                    .forEach(node -> addMachine(new Machine("node" + node, "/rack" + node % racks, "", NODE, "")));
+                    .forEach(node -> addMachine(new WorkloadNode("node" + node, "/rack" + node % racks, "", NODE, "")));
         } else if (entry.path("nodes").isArray()) {
             for (JsonNode node : entry.get("nodes")) {
-                addMachine(new Machine(
+                addMachine(new WorkloadNode(
                         node.required("node").asText(),
                         rack(entry.path("rack").asText()),
                         node.path("label").asText(),
@@ -80,17 +80,17 @@ public final class SlsJson {
         }
     }
 
-    private void addMachine(Machine machine) {
+    private void addMachine(WorkloadNode machine) {
         if (machines.put(machine.name(), machine) != null) {
             throw new IllegalArgumentException("the node " + machine.name() + " is there twice");
         }
     }
 
     private static String rack(String name) {
-        return name.isEmpty() ? Machine.DEFAULT_RACK : name.startsWith("/") ? name : "/" + name;
+        return name.isEmpty() ? WorkloadNode.DEFAULT_RACK : name.startsWith("/") ? name : "/" + name;
     }
 
-    private Job job(JsonNode job) {
+    private WorkloadJob job(JsonNode job) {
         List<Task> tasks = new ArrayList<>();
         for (JsonNode task : job.get("job.tasks")) {
             String path = task.path("container.host").asText();
@@ -109,7 +109,7 @@ public final class SlsJson {
                                     .asText(job.path("job.label.expression").asText()),
                             List.of())));
         }
-        return new Job(
+        return new WorkloadJob(
                 job.path("job.user").asText("default"),
                 job.path("job.queue.name").asText("default"),
                 millis(job, "job.start.ms"),
@@ -159,14 +159,14 @@ public final class SlsJson {
                     .map(Task::place)
                     .filter(place -> !place.host().isEmpty())
                     .forEach(place -> machines.putIfAbsent(
-                            place.host(), new Machine(place.host(), rack(place.rack()), "", NODE, "")));
+                            place.host(), new WorkloadNode(place.host(), rack(place.rack()), "", NODE, "")));
         }
         return new Workload(List.copyOf(machines.values()), jobs, false);
     }
 
     /** Writes a workload whose vcores are whole and whose masters are unmanaged, as {@link Traces} reads it. */
     public static void write(Workload workload, Writer out) throws IOException {
-        for (Machine machine : workload.machines()) {
+        for (WorkloadNode machine : workload.machines()) {
             ObjectNode entry = MAPPER.createObjectNode().put("rack", machine.rack());
             ObjectNode node = entry.putArray("nodes")
                     .addObject()
@@ -176,7 +176,7 @@ public final class SlsJson {
             machine.capacity().forEach((type, amount) -> node.put("resource." + type, amount));
             out.write(entry + "\n");
         }
-        for (Job job : workload.jobs()) {
+        for (WorkloadJob job : workload.jobs()) {
             ObjectNode entry = MAPPER.createObjectNode()
                     .put("am.type", "unmanaged")
                     .put("job.user", job.user())

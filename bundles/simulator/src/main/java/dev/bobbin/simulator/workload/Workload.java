@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param isInMillicores whether a vcore is a thousandth of a core
  */
-public record Workload(List<Machine> machines, List<Job> jobs, boolean isInMillicores) {
+public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, boolean isInMillicores) {
     static final int MOST_MACHINES = 200_000;
     static final int MOST_CONTAINERS = 10_000_000;
     static final long LONGEST_MILLIS = Duration.ofDays(365L * 100).toMillis();
@@ -32,7 +32,7 @@ public record Workload(List<Machine> machines, List<Job> jobs, boolean isInMilli
                 "A simulation can have up to " + MOST_MACHINES + " nodes and " + MOST_CONTAINERS + " containers");
     }
 
-    private static long containersOf(List<Job> jobs) {
+    private static long containersOf(List<WorkloadJob> jobs) {
         return jobs.stream()
                 .flatMap(job -> job.tasks().stream())
                 .mapToLong(Task::count)
@@ -75,7 +75,7 @@ public record Workload(List<Machine> machines, List<Job> jobs, boolean isInMilli
                         / 100
                 - jobs.stream().mapToLong(Workload::gpuMilliOf).sum();
         Random random = new Random(seed);
-        List<Job> more = new ArrayList<>(jobs);
+        List<WorkloadJob> more = new ArrayList<>(jobs);
         Collections.shuffle(more, random);
         if (room < 0) {
             while (room < 0) {
@@ -84,7 +84,7 @@ public record Workload(List<Machine> machines, List<Job> jobs, boolean isInMilli
             return new Workload(machines, more, isInMillicores);
         }
         while (more.size() <= MOST_CONTAINERS) {
-            Job repeat = jobs.get(random.nextInt(jobs.size()));
+            WorkloadJob repeat = jobs.get(random.nextInt(jobs.size()));
             room -= gpuMilliOf(repeat);
             if (room < 0) {
                 break;
@@ -94,7 +94,7 @@ public record Workload(List<Machine> machines, List<Job> jobs, boolean isInMilli
         return new Workload(machines, more, isInMillicores);
     }
 
-    private static long gpuMilliOf(Job job) {
+    private static long gpuMilliOf(WorkloadJob job) {
         return job.tasks().stream()
                 .mapToLong(task -> task.gpuMilli() * task.count())
                 .sum();

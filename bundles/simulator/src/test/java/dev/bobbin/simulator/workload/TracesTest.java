@@ -81,10 +81,15 @@ class TracesTest {
                  "job.tasks": [{"container.host": "/r/h", "container.start.ms": 10, "container.end.ms": 40, "count": 3},
                                {"container.type": "reduce", "container.duration.ms": 7, "container.yarn.io/gpu": 1}]}
                 """), true);
-        assertThat(trace.machines()).extracting(Machine::name, Machine::rack).containsExactly(tuple("h", "/r"));
+        assertThat(trace.machines())
+                .extracting(WorkloadNode::name, WorkloadNode::rack)
+                .containsExactly(tuple("h", "/r"));
         assertThat(trace.containers()).isEqualTo(8);
         assertThat(trace.jobs())
-                .extracting(Job::queue, Job::idealMillis, job -> job.master().get("memory-mb"))
+                .extracting(
+                        WorkloadJob::queue,
+                        WorkloadJob::idealMillis,
+                        job -> job.master().get("memory-mb"))
                 .containsOnly(tuple("q", 37L, 512L));
     }
 

@@ -5,7 +5,7 @@ import static dev.bobbin.testkit.conformance.Check.require;
 import dev.bobbin.api.calculator.Calculator;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.testkit.conformance.Watch.Manner;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,17 +24,19 @@ final class CalculatorChecks {
             new Check("never counts more as less", on(CalculatorChecks::isMonotone)),
             new Check("grants some memory, and no more than a shape", on(CalculatorChecks::grantsWithin)),
             new Check("gives the same answers to the same questions", on(CalculatorChecks::isPure)),
-            new Check(Churn.CLAIM, subject -> Churn.run(new Bench(subject).use(Ready.of(create(subject))))));
+            new Check(
+                    MixedWorkload.CLAIM,
+                    subject -> MixedWorkload.run(new CheckCluster(subject).use(FixedPlugin.of(create(subject))))));
 
     private static final int SAMPLES = 200;
     private static final double TOLERANCE = 1e-9;
 
-    private final Subject subject;
+    private final PluginUnderTest subject;
     private final Calculator calculator;
     private final ResourceTypes types;
     private final List<Resources> vectors;
 
-    private CalculatorChecks(Subject subject) {
+    private CalculatorChecks(PluginUnderTest subject) {
         this.subject = subject;
         calculator = create(subject);
         types = subject.configuration().resourceTypes();
@@ -42,12 +44,12 @@ final class CalculatorChecks {
         vectors = Stream.generate(() -> vector(random)).limit(SAMPLES).toList();
     }
 
-    private static Check.Trial on(Consumer<CalculatorChecks> check) {
+    private static Check.Procedure on(Consumer<CalculatorChecks> check) {
         return subject -> check.accept(new CalculatorChecks(subject));
     }
 
-    private static Calculator create(Subject subject) {
-        return subject.create(Calculator.class, Manner.PROMPT);
+    private static Calculator create(PluginUnderTest subject) {
+        return subject.create(Calculator.class, CallMode.NON_BLOCKING);
     }
 
     /** From one small container to ten thousand large nodes. Half lack each custom type. */

@@ -7,26 +7,26 @@ import java.util.function.Supplier;
  *
  * @param claim continues "A sound plugin ..."
  */
-record Check(String claim, Trial trial) {
+record Check(String claim, Procedure procedure) {
     /** Returns if the claim holds. */
-    interface Trial {
-        void run(Subject subject) throws Exception;
+    interface Procedure {
+        void run(PluginUnderTest subject) throws Exception;
     }
 
     /** The claim does not hold. The message is a sentence for the plugin's author. */
-    static final class Breach extends RuntimeException {
+    static final class Violation extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Breach(String cause) {
+        Violation(String cause) {
             super(cause);
         }
     }
 
     /** The claim cannot be tried here. The message says why. */
-    static final class Untried extends RuntimeException {
+    static final class Skipped extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Untried(String cause) {
+        Skipped(String cause) {
             super(cause);
         }
     }
@@ -34,7 +34,7 @@ record Check(String claim, Trial trial) {
     /** Throws a {@link Breach} unless the condition holds. */
     static void require(boolean condition, Supplier<String> cause) {
         if (!condition) {
-            throw new Breach(cause.get());
+            throw new Violation(cause.get());
         }
     }
 }

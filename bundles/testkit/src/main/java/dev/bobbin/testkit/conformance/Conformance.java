@@ -38,7 +38,7 @@ public final class Conformance {
     /** Checks a plugin under settings as in {@code yarn-site.xml}. Unless they say otherwise, the cluster has GPUs. */
     public static Verdict check(Plugin<?> plugin, Map<String, String> settings)
             throws IOException, InterruptedException {
-        return check(plugin, settings, Watch.Limits.DEFAULT);
+        return check(plugin, settings, CallMonitor.Limits.DEFAULT);
     }
 
     /**
@@ -47,10 +47,10 @@ public final class Conformance {
      * @throws dev.bobbin.api.settings.ConfigurationException if the site files have a fault
      */
     public static Verdict check(Plugin<?> plugin, Path configuration) throws InterruptedException {
-        return check(plugin, Configuration.load(configuration), Watch.Limits.DEFAULT);
+        return check(plugin, Configuration.load(configuration), CallMonitor.Limits.DEFAULT);
     }
 
-    static Verdict check(Plugin<?> plugin, Map<String, String> settings, Watch.Limits limits)
+    static Verdict check(Plugin<?> plugin, Map<String, String> settings, CallMonitor.Limits limits)
             throws IOException, InterruptedException {
         Map<String, String> site = new HashMap<>(Map.of("yarn.resource-types", "yarn.io/gpu"));
         site.putAll(settings);
@@ -65,7 +65,7 @@ public final class Conformance {
         }
     }
 
-    private static Verdict check(Plugin<?> plugin, Configuration configuration, Watch.Limits limits)
+    private static Verdict check(Plugin<?> plugin, Configuration configuration, CallMonitor.Limits limits)
             throws InterruptedException {
         List<Finding> findings = new ArrayList<>();
         String obstacle = "";
@@ -74,9 +74,9 @@ public final class Conformance {
                 findings.add(new Finding(check.claim(), Result.SKIPPED, obstacle));
                 continue;
             }
-            Watch watch = new Watch(limits);
-            Finding finding = watch.run(check, new Subject(plugin, configuration, watch));
-            if (watch.hasGivenUp()) {
+            CallMonitor monitor = new CallMonitor(limits);
+            Finding finding = monitor.run(check, new PluginUnderTest(plugin, configuration, monitor));
+            if (monitor.hasGivenUp()) {
                 obstacle = "An earlier check was given up.";
             } else if (findings.isEmpty() && finding.result() != Result.PASSED) {
                 obstacle = "The plugin did not start.";

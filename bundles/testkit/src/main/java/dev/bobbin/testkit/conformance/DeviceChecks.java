@@ -13,9 +13,8 @@ import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.testkit.DeviceBench;
-import dev.bobbin.testkit.conformance.Check.Untried;
-import dev.bobbin.testkit.conformance.Watch.Manner;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
+import dev.bobbin.testkit.conformance.Check.Skipped;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,23 +50,23 @@ final class DeviceChecks {
 
     private DeviceChecks() {}
 
-    private static DeviceDriver create(Subject subject) {
-        return subject.create(DeviceDriver.class, Manner.MAY_BLOCK);
+    private static DeviceDriver create(PluginUnderTest subject) {
+        return subject.create(DeviceDriver.class, CallMode.MAY_BLOCK);
     }
 
     /** A plugin that the settings leave off is tried all the same, but need not accept them. */
-    private static void starts(Subject subject) {
-        boolean isEnabled = subject.watch()
-                .over(DevicePlugin.class, (DevicePlugin) subject.plugin(), Manner.MAY_BLOCK)
+    private static void starts(PluginUnderTest subject) {
+        boolean isEnabled = subject.monitor()
+                .over(DevicePlugin.class, (DevicePlugin) subject.plugin(), CallMode.MAY_BLOCK)
                 .isEnabled(subject.configuration().settings());
         try {
             subject.start(DeviceDriver.class);
         } catch (ConfigurationException e) {
-            throw isEnabled ? e : new Untried("The configuration does not enable it. " + e.getMessage());
+            throw isEnabled ? e : new Skipped("The configuration does not enable it. " + e.getMessage());
         }
     }
 
-    private static void describes(Subject subject) {
+    private static void describes(PluginUnderTest subject) {
         DeviceDriver driver = create(subject);
         requireVariables("environmentOfOthers", driver.environmentOfOthers());
         List<Device> devices;
@@ -98,11 +97,11 @@ final class DeviceChecks {
         try {
             List<Device> devices = driver.discover();
             if (devices.isEmpty()) {
-                throw new Untried("It finds no device on this machine, with this configuration.");
+                throw new Skipped("It finds no device on this machine, with this configuration.");
             }
             return devices;
         } catch (IOException e) {
-            throw new Untried("It finds no device on this machine: " + e.getMessage());
+            throw new Skipped("It finds no device on this machine: " + e.getMessage());
         }
     }
 
@@ -112,12 +111,12 @@ final class DeviceChecks {
                 .filter(device -> device.withheld().isEmpty())
                 .collect(Collectors.groupingBy(Device::resourceType, TreeMap::new, Collectors.toUnmodifiableList()));
         if (byType.isEmpty()) {
-            throw new Untried("It withholds all its devices.");
+            throw new Skipped("It withholds all its devices.");
         }
         return byType.values();
     }
 
-    private static void keepsIds(Subject subject) throws IOException {
+    private static void keepsIds(PluginUnderTest subject) throws IOException {
         DeviceDriver driver = create(subject);
         Map<String, List<Path>> first = identities(found(driver));
         for (int round = 1; round <= DISCOVERIES; round++) {
@@ -136,7 +135,7 @@ final class DeviceChecks {
         return files;
     }
 
-    private static void chooses(Subject subject) {
+    private static void chooses(PluginUnderTest subject) {
         DeviceDriver driver = create(subject);
         Random random = new Random(1);
         for (List<Device> devices : usable(driver)) {
@@ -167,7 +166,7 @@ final class DeviceChecks {
         return devices.stream().map(Device::id).toList();
     }
 
-    private static void prepares(Subject subject) throws IOException {
+    private static void prepares(PluginUnderTest subject) throws IOException {
         DeviceDriver driver = create(subject);
         for (List<Device> devices : usable(driver)) {
             use(driver, driver, devices.subList(0, 1), container(1, false, false));
@@ -186,7 +185,7 @@ final class DeviceChecks {
         access.mounts().forEach(mount -> requireAbsolute("prepare", List.of(mount.source(), mount.target())));
     }
 
-    private static void measures(Subject subject) {
+    private static void measures(PluginUnderTest subject) {
         DeviceDriver driver = create(subject);
         List<String> ids = ids(found(driver));
         try {
@@ -195,12 +194,12 @@ final class DeviceChecks {
                 require(busy >= 0 && busy <= 1, () -> "utilisation gave " + busy + " for " + id + ".");
             });
         } catch (IOException e) {
-            throw new Untried("It cannot measure on this machine: " + e.getMessage());
+            throw new Skipped("It cannot measure on this machine: " + e.getMessage());
         }
     }
 
     /** As on a node: some threads discover, while each of the others starts a container on a device of its own. */
-    private static void isThreadSafe(Subject subject) throws Exception {
+    private static void isThreadSafe(PluginUnderTest subject) throws Exception {
         DeviceDriver driver = create(subject);
         List<Device> devices = usable(driver).iterator().next();
         List<Future<?>> calls = new ArrayList<>();

@@ -7,7 +7,7 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.testkit.TestApplication;
-import dev.bobbin.testkit.conformance.Watch.Manner;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -33,25 +33,26 @@ final class PlacementChecks {
 
     private PlacementChecks() {}
 
-    private static void keepsApart(Subject subject) {
+    private static void keepsApart(PluginUnderTest subject) {
         requirePlaced(subject, Set.of(TAG), APART, NODES + 1, NODES);
     }
 
-    private static void holdsGangBack(Subject subject) {
+    private static void holdsGangBack(PluginUnderTest subject) {
         requirePlaced(subject, Set.of(TAG, AskRow.GANG), APART, NODES + 1, 0);
     }
 
     private static void requirePlaced(
-            Subject subject, Set<String> tags, Constraint constraint, int asked, int expected) {
-        PlacementHandler handler = subject.create(PlacementHandler.class, Manner.PROMPT);
+            PluginUnderTest subject, Set<String> tags, Constraint constraint, int asked, int expected) {
+        PlacementHandler handler = subject.create(PlacementHandler.class, CallMode.NON_BLOCKING);
         if (handler.objection(constraint).isPresent()) {
-            throw new Check.Untried("It does not accept such a request.");
+            throw new Check.Skipped("It does not accept such a request.");
         }
-        Bench bench = new Bench(subject).addNodes(NODES).use(Ready.of(refereed(handler, subject.watch())));
-        TestApplication application = bench.cluster()
-                .submit("user", bench.queues().get(0))
-                .ask(AskRow.request(1, bench.small(), asked, tags, constraint));
-        bench.elapse(handler.patience().plus(Bench.A_WHILE).multipliedBy(2));
+        CheckCluster cluster =
+                new CheckCluster(subject).addNodes(NODES).use(FixedPlugin.of(checked(handler, subject.monitor())));
+        TestApplication application = cluster.scripted()
+                .submit("user", cluster.queues().get(0))
+                .ask(AskRow.request(1, cluster.small(), asked, tags, constraint));
+        cluster.elapse(handler.patience().plus(CheckCluster.A_WHILE).multipliedBy(2));
         int placed = application.containers().size();
         Check.require(
                 placed == expected,
@@ -59,7 +60,7 @@ final class PlacementChecks {
                         + expected + ".");
     }
 
-    private static PlacementHandler refereed(PlacementHandler handler, Watch watch) {
+    private static PlacementHandler checked(PlacementHandler handler, CallMonitor monitor) {
         return new PlacementHandler() {
             @Override
             public Duration patience() {
@@ -69,19 +70,19 @@ final class PlacementChecks {
             @Override
             public Solution solve(PlacementProblem problem) {
                 Solution solution = handler.solve(problem);
-                replay(solution.placements(), problem, watch);
+                replay(solution.placements(), problem, monitor);
                 return solution;
             }
         };
     }
 
-    private static void replay(List<Proposal.Placement> placements, PlacementProblem problem, Watch watch) {
+    private static void replay(List<Proposal.Placement> placements, PlacementProblem problem, CallMonitor monitor) {
         problem.assumed().forEach(placement -> problem.retract());
         for (Proposal.Placement placement : placements) {
             Optional<NodeView> node = problem.candidates(placement.ask())
                     .filter(candidate -> placement.node().map(candidate::equals).orElse(true))
                     .findFirst();
-            watch.require(
+            monitor.require(
                     node.isPresent(),
                     () ->
                             "solve chose a node that is no candidate beside its earlier placements. Call assume after each.");
@@ -90,7 +91,7 @@ final class PlacementChecks {
         int all = problem.requests().stream()
                 .mapToInt(request -> request.ask().count())
                 .sum();
-        watch.require(
+        monitor.require(
                 !problem.isGang() || placements.isEmpty() || placements.size() == all,
                 () -> "solve placed " + placements.size() + " of a gang's " + all + " containers.");
     }

@@ -4,16 +4,16 @@ import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
-import dev.bobbin.testkit.conformance.Watch.Manner;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** What a ranker must do. Each check looks at every cost that the kernel asks for during a {@link Churn}. */
+/** What a ranker must do. Each check looks at every cost that the kernel asks for during a {@link MixedWorkload}. */
 final class RankerChecks {
     static final List<Check> ALL = List.of(
             new Check("starts, and starts again beside itself", subject -> subject.start(Ranker.class)),
-            new Check(Churn.CLAIM, subject -> churn(subject, create(subject))),
+            new Check(MixedWorkload.CLAIM, subject -> runWorkload(subject, create(subject))),
             new Check("gives the same cost for the same node, shape and demand", RankerChecks::isPure),
             new Check("says so if it reads the demand", RankerChecks::declaresDemand));
 
@@ -22,23 +22,23 @@ final class RankerChecks {
 
     private RankerChecks() {}
 
-    private static Ranker create(Subject subject) {
-        return subject.create(Ranker.class, Manner.PROMPT);
+    private static Ranker create(PluginUnderTest subject) {
+        return subject.create(Ranker.class, CallMode.NON_BLOCKING);
     }
 
-    private static void churn(Subject subject, Ranker ranker) {
-        Churn.run(new Bench(subject).use(Ready.of(ranker)));
+    private static void runWorkload(PluginUnderTest subject, Ranker ranker) {
+        MixedWorkload.run(new CheckCluster(subject).use(FixedPlugin.of(ranker)));
     }
 
     /** Asks twice to find what one call leaves behind, and a ranker that is asked less often to find what many do. */
-    private static void isPure(Subject subject) {
+    private static void isPure(PluginUnderTest subject) {
         Ranker ranker = create(subject);
-        Ranker twin = create(subject);
+        Ranker second = create(subject);
         List<Double> costs = new ArrayList<>();
-        churn(subject, like(ranker, (node, shape, demand) -> {
+        runWorkload(subject, like(ranker, (node, shape, demand) -> {
             double cost = ranker.cost(node, shape, demand);
-            double again = (costs.size() % 7 == 6 ? twin : ranker).cost(node, shape, demand);
-            subject.watch()
+            double again = (costs.size() % 7 == 6 ? second : ranker).cost(node, shape, demand);
+            subject.monitor()
                     .require(
                             Double.compare(cost, again) == 0,
                             () -> "cost gave " + cost + " and then " + again + " for " + node.id() + "." + IMPURE);
@@ -49,10 +49,10 @@ final class RankerChecks {
     }
 
     /** A replay finds what depends on a clock, or on the identity of objects. */
-    private static void requireSameAgain(Subject subject, List<Double> costs) {
+    private static void requireSameAgain(PluginUnderTest subject, List<Double> costs) {
         Ranker ranker = create(subject);
         List<Double> replayed = new ArrayList<>();
-        churn(subject, like(ranker, (node, shape, demand) -> {
+        runWorkload(subject, like(ranker, (node, shape, demand) -> {
             double cost = ranker.cost(node, shape, demand);
             replayed.add(cost);
             return cost;
@@ -63,15 +63,15 @@ final class RankerChecks {
                 () -> "The same workload, run twice, got different costs." + IMPURE);
     }
 
-    private static void declaresDemand(Subject subject) {
+    private static void declaresDemand(PluginUnderTest subject) {
         Ranker ranker = create(subject);
         if (ranker.readsDemand()) {
             return;
         }
-        churn(subject, (node, shape, demand) -> {
+        runWorkload(subject, (node, shape, demand) -> {
             Demand other = new Demand(List.of(new Demand.Entry(node.capacity(), 0.5), new Demand.Entry(shape, 0.5)));
             double cost = ranker.cost(node, shape, Demand.NONE);
-            subject.watch()
+            subject.monitor()
                     .require(
                             Double.compare(cost, ranker.cost(node, shape, other)) == 0,
                             () -> "cost changed with the demand, but readsDemand() is false, so costs would go stale.");

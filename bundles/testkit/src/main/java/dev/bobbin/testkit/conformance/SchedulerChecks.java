@@ -5,10 +5,10 @@ import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.testkit.TestApplication;
-import dev.bobbin.testkit.conformance.Watch.Manner;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.List;
 
-/** What a scheduler must do. The {@link Referee} judges its answers throughout. */
+/** What a scheduler must do. The {@link CheckedScheduler} judges its answers throughout. */
 final class SchedulerChecks {
     static final List<Check> ALL = List.of(
             new Check("starts, and starts again beside itself", subject -> subject.start(Scheduler.class)),
@@ -16,53 +16,55 @@ final class SchedulerChecks {
             new Check("fills a cluster without overfilling a node", SchedulerChecks::fills),
             new Check("keeps to the maximums of queues", SchedulerChecks::keepsToMaximums),
             new Check("takes over a busy cluster", SchedulerChecks::takesOver),
-            new Check(Churn.CLAIM, subject -> Churn.run(new Bench(subject).use(candidate(subject)))));
+            new Check(
+                    MixedWorkload.CLAIM,
+                    subject -> MixedWorkload.run(new CheckCluster(subject).use(candidate(subject)))));
 
     private static final int NODES = 4;
-    private static final int TOO_MANY = 2 * NODES * Bench.SLOTS;
+    private static final int TOO_MANY = 2 * NODES * CheckCluster.SLOTS;
 
     private SchedulerChecks() {}
 
-    private static Plugin<?> candidate(Subject subject) {
-        return Ready.of(new Referee(subject.create(Scheduler.class, Manner.PROMPT), subject));
+    private static Plugin<?> candidate(PluginUnderTest subject) {
+        return FixedPlugin.of(new CheckedScheduler(subject.create(Scheduler.class, CallMode.NON_BLOCKING), subject));
     }
 
-    private static void servesEarlyWork(Subject subject) {
-        Bench bench = new Bench(subject).use(candidate(subject));
-        List<TestApplication> applications = bench.askInEachQueue(2);
-        bench.elapse(Bench.A_WHILE);
-        bench.addNodes(NODES).elapse(Bench.A_WHILE);
+    private static void servesEarlyWork(PluginUnderTest subject) {
+        CheckCluster cluster = new CheckCluster(subject).use(candidate(subject));
+        List<TestApplication> applications = cluster.askInEachQueue(2);
+        cluster.elapse(CheckCluster.A_WHILE);
+        cluster.addNodes(NODES).elapse(CheckCluster.A_WHILE);
         Check.require(
-                bench.containers() > 0,
+                cluster.containers() > 0,
                 () -> "It places nothing on an idle cluster. "
-                        + bench.waits(applications).get(0).text());
+                        + cluster.waits(applications).get(0).text());
     }
 
     /** Only the last queue asks, which is not the one with a low maximum. */
-    private static void fills(Subject subject) {
-        Bench bench = new Bench(subject).use(candidate(subject)).addNodes(NODES);
-        TestApplication last = bench.askInEachQueue(0).stream()
+    private static void fills(PluginUnderTest subject) {
+        CheckCluster cluster = new CheckCluster(subject).use(candidate(subject)).addNodes(NODES);
+        TestApplication last = cluster.askInEachQueue(0).stream()
                 .reduce((earlier, later) -> later)
                 .orElseThrow();
-        last.ask(bench.small(), TOO_MANY);
-        bench.drain(List.of(last));
+        last.ask(cluster.small(), TOO_MANY);
+        cluster.drain(List.of(last));
     }
 
-    private static void keepsToMaximums(Subject subject) {
-        Bench bench = new Bench(subject).use(candidate(subject)).addNodes(NODES);
-        List<TestApplication> applications = bench.askInEachQueue(TOO_MANY);
-        bench.drain(applications);
-        Resources whole = bench.cluster().queue(QueueSpec.ROOT).entitlement().maximum();
-        if (bench.leaves().allMatch(leaf -> whole.fitsIn(leaf.entitlement().maximum()))) {
-            throw new Check.Untried("It brings its own queues, and in this configuration none has a maximum.");
+    private static void keepsToMaximums(PluginUnderTest subject) {
+        CheckCluster cluster = new CheckCluster(subject).use(candidate(subject)).addNodes(NODES);
+        List<TestApplication> applications = cluster.askInEachQueue(TOO_MANY);
+        cluster.drain(applications);
+        Resources whole = cluster.scripted().queue(QueueSpec.ROOT).entitlement().maximum();
+        if (cluster.leaves().allMatch(leaf -> whole.fitsIn(leaf.entitlement().maximum()))) {
+            throw new Check.Skipped("It brings its own queues, and in this configuration none has a maximum.");
         }
     }
 
-    private static void takesOver(Subject subject) {
-        Bench bench = new Bench(subject).addNodes(NODES);
-        List<TestApplication> applications = bench.askInEachQueue(TOO_MANY);
-        bench.elapse(Bench.A_WHILE);
-        bench.use(candidate(subject)).elapse(Bench.A_WHILE);
-        bench.drain(applications);
+    private static void takesOver(PluginUnderTest subject) {
+        CheckCluster cluster = new CheckCluster(subject).addNodes(NODES);
+        List<TestApplication> applications = cluster.askInEachQueue(TOO_MANY);
+        cluster.elapse(CheckCluster.A_WHILE);
+        cluster.use(candidate(subject)).elapse(CheckCluster.A_WHILE);
+        cluster.drain(applications);
     }
 }

@@ -32,7 +32,7 @@ class CalculatorChecksTest {
     }
 
     private static Plugin<?> sharing(BiFunction<Resources, Resources, Double> shares) {
-        return Ready.of(new Scripted(shares, shape -> shape));
+        return FixedPlugin.of(new Scripted(shares, shape -> shape));
     }
 
     @Test
@@ -63,14 +63,14 @@ class CalculatorChecksTest {
 
     @Test
     void grantingMoreThanWasChargedFails() throws Exception {
-        assertThat(failures(Ready.of(new Scripted(Resources::dominantShareOf, shape -> shape.scale(2)))))
+        assertThat(failures(FixedPlugin.of(new Scripted(Resources::dominantShareOf, shape -> shape.scale(2)))))
                 .startsWith("grants some memory, and no more than a shape: granted gave");
     }
 
     @Test
     void aMemoryOfEarlierCallsFails() throws Exception {
         AtomicInteger calls = new AtomicInteger();
-        assertThat(failures(Ready.of(new Scripted(
+        assertThat(failures(FixedPlugin.of(new Scripted(
                         Resources::dominantShareOf,
                         shape -> shape.with(Resources.VCORES, calls.incrementAndGet() % 2)))))
                 .startsWith("gives the same answers to the same questions: What is granted for");

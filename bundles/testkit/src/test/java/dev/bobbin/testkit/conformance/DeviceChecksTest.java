@@ -157,7 +157,7 @@ class DeviceChecksTest {
         };
         Duration limit = Duration.ofSeconds(1);
 
-        assertThat(failures(Conformance.check(stuck, Map.of(), new Watch.Limits(limit, limit, limit))))
+        assertThat(failures(Conformance.check(stuck, Map.of(), new CallMonitor.Limits(limit, limit, limit))))
                 .contains("discover had not returned after 1 s, at DeviceChecksTest.java");
     }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class PlacementChecksTest {
     private static Verdict check(Function<PlacementProblem, Solution> logic) throws Exception {
-        return Conformance.check(Ready.of(new PlacementHandler() {
+        return Conformance.check(FixedPlugin.of(new PlacementHandler() {
             @Override
             public Solution solve(PlacementProblem problem) {
                 return logic.apply(problem);

@@ -12,7 +12,7 @@ class RankerChecksTest {
     private static final String PURITY = "gives the same cost for the same node, shape and demand: ";
 
     private static Plugin<?> ranker(Ranker ranker) {
-        return Ready.of(ranker);
+        return FixedPlugin.of(ranker);
     }
 
     @Test

@@ -31,7 +31,7 @@ class SchedulerChecksTest {
     }
 
     private static Plugin<?> proposing(Function<PartitionView, Optional<Proposal>> proposer) {
-        return Ready.of(new Scheduler() {
+        return FixedPlugin.of(new Scheduler() {
             @Override
             public Optional<Proposal> propose(PartitionView partition) {
                 return proposer.apply(partition);
@@ -40,7 +40,7 @@ class SchedulerChecksTest {
     }
 
     private static Plugin<?> ranking(Function<ApplicationView, Rank> ranker) {
-        return Ready.of(new Scheduler() {
+        return FixedPlugin.of(new Scheduler() {
             @Override
             public Rank rank(ApplicationView application) {
                 return ranker.apply(application);
@@ -169,7 +169,7 @@ class SchedulerChecksTest {
                         .nextAsk()
                         .filter(ask -> ask.shape().memory() <= 1024)
                         .map(Proposal::place))))
-                .startsWith(Churn.CLAIM);
+                .startsWith(MixedWorkload.CLAIM);
     }
 
     @Test

@@ -15,7 +15,7 @@ import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.api.view.UserView;
 import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.kernel.guard.Guarded;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.testkit.TestApplication;
 import java.time.Duration;
@@ -49,10 +49,10 @@ class FailingRulesTest extends KernelTest {
             if (throwing.contains(method)) {
                 throw new IllegalStateException(method);
             }
-            if (hangs && Thread.currentThread() instanceof Lease.Holder holder) {
-                Lease.Sighting sighting = holder.lease().sight().orElseThrow();
-                assertThat(holder.lease().revoke(sighting)).isTrue();
-                culprit = Optional.of(sighting.innermost());
+            if (hangs && Thread.currentThread() instanceof WriterLease.Holder holder) {
+                WriterLease.Observation observation = holder.lease().observe().orElseThrow();
+                assertThat(holder.lease().revoke(observation)).isTrue();
+                culprit = Optional.of(observation.innermost());
             }
         }
 
@@ -101,7 +101,7 @@ class FailingRulesTest extends KernelTest {
     /** Does what the watchdog would to rules that hang over a submission. */
     private void hang() throws InterruptedException {
         hangs = true;
-        Thread writer = new Lease.Holder(() -> cluster.submit("bob", "wanted"), "writer");
+        Thread writer = new WriterLease.Holder(() -> cluster.submit("bob", "wanted"), "writer");
         writer.setUncaughtExceptionHandler((thread, lost) -> {});
         writer.start();
         writer.join();

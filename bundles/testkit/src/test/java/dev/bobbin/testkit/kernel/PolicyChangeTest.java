@@ -20,7 +20,7 @@ import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Guarded;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
@@ -162,14 +162,14 @@ class PolicyChangeTest extends KernelTest {
     void aMemberThatHangsIsNamedAndNothingChanges(PluginKind hanging) throws InterruptedException {
         List<Object> before = state();
         PolicyChange change = change("new", 0.5, 7, kind -> {
-            if (kind == hanging && Thread.currentThread() instanceof Lease.Holder writer) {
+            if (kind == hanging && Thread.currentThread() instanceof WriterLease.Holder writer) {
                 // As the watchdog does.
-                var seen = writer.lease().sight().orElseThrow();
+                var seen = writer.lease().observe().orElseThrow();
                 culprit = Optional.of(seen.innermost());
                 writer.lease().revoke(seen);
             }
         });
-        Thread writer = new Lease.Holder(() -> control().apply(change), "writer");
+        Thread writer = new WriterLease.Holder(() -> control().apply(change), "writer");
         writer.setUncaughtExceptionHandler((thread, lost) -> {});
         writer.start();
         writer.join();

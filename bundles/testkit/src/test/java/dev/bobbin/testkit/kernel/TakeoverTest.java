@@ -22,7 +22,7 @@ import dev.bobbin.api.view.Refusal;
 import dev.bobbin.cluster.WatchdogAccess;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.kernel.guard.Guarded;
-import dev.bobbin.kernel.guard.Lease;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.TestApplication;
@@ -44,10 +44,10 @@ class TakeoverTest extends KernelTest {
 
     /** Does to the calling thread what the watchdog would, when its turn has come. */
     private void perhapsLoseTheThread() {
-        if (Thread.currentThread() instanceof Lease.Holder holder && callsLeft-- == 0) {
-            Lease.Sighting sighting = holder.lease().sight().orElseThrow();
-            assertThat(holder.lease().revoke(sighting)).isTrue();
-            culprit = Optional.of(sighting.innermost());
+        if (Thread.currentThread() instanceof WriterLease.Holder holder && callsLeft-- == 0) {
+            WriterLease.Observation observation = holder.lease().observe().orElseThrow();
+            assertThat(holder.lease().revoke(observation)).isTrue();
+            culprit = Optional.of(observation.innermost());
         }
     }
 
@@ -168,7 +168,7 @@ class TakeoverTest extends KernelTest {
             callsLeft = call;
             culprit = Optional.empty();
             List<Throwable> thrown = new ArrayList<>();
-            Thread writer = new Lease.Holder(() -> work(first, second), "writer");
+            Thread writer = new WriterLease.Holder(() -> work(first, second), "writer");
             writer.setUncaughtExceptionHandler((thread, cause) -> thrown.add(cause));
             writer.start();
             writer.join();
@@ -178,7 +178,7 @@ class TakeoverTest extends KernelTest {
                 assertThat(first.heartbeat().warned()).hasSize(2);
                 break;
             }
-            assertThat(thrown).singleElement().isInstanceOf(Lease.Revoked.class);
+            assertThat(thrown).singleElement().isInstanceOf(WriterLease.Revoked.class);
             WatchdogAccess.recover(cluster.kernel(), culprit.get(), "hung");
 
             assertThat(cluster.kernel().audit()).as("after call %d", call).isEmpty();

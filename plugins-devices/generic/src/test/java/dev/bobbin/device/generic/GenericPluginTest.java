@@ -1,7 +1,7 @@
 package dev.bobbin.device.generic;
 
-import static dev.bobbin.testkit.DeviceBench.container;
-import static dev.bobbin.testkit.DeviceBench.whole;
+import static dev.bobbin.testkit.conformance.DeviceBench.container;
+import static dev.bobbin.testkit.conformance.DeviceBench.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +10,8 @@ import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.testkit.DeviceBench;
-import dev.bobbin.testkit.Garbling;
+import dev.bobbin.testkit.TextFuzzer;
+import dev.bobbin.testkit.conformance.DeviceBench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -207,7 +207,7 @@ class GenericPluginTest {
 
     @Test
     void anyOutputOfAScriptGivesDevicesOrAClearError() {
-        Garbling.check(
+        TextFuzzer.check(
                 1,
                 new DiscoveryScript("tpu", Path.of("find-tpus"), Duration.ZERO)::parse,
                 IOException.class,

@@ -2,7 +2,7 @@ package dev.bobbin.device.fpga;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bobbin.testkit.Garbling;
+import dev.bobbin.testkit.TextFuzzer;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -71,11 +71,11 @@ class DiagnosisTest {
 
     @Test
     void anyOutputGivesBoardsOrAClearError() {
-        Garbling.check(
+        TextFuzzer.check(
                 1,
                 text -> Diagnosis.parse(text).stream().findAny().orElseThrow(),
                 NoSuchElementException.class,
                 "--- acl0 ---\naclx_a0 Passed x_a (aclx_a0)\nDIAGNOSTIC_PASSED\n");
-        Garbling.check(2, ListedBoard::parse, IllegalArgumentException.class, "acl0/243:0, acl1/243:1");
+        TextFuzzer.check(2, ListedBoard::parse, IllegalArgumentException.class, "acl0/243:0, acl1/243:1");
     }
 }

@@ -1,7 +1,7 @@
 package dev.bobbin.device.fpga;
 
-import static dev.bobbin.testkit.DeviceBench.container;
-import static dev.bobbin.testkit.DeviceBench.whole;
+import static dev.bobbin.testkit.conformance.DeviceBench.container;
+import static dev.bobbin.testkit.conformance.DeviceBench.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +12,7 @@ import dev.bobbin.api.device.DeviceDriver;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.testkit.DeviceBench;
+import dev.bobbin.testkit.conformance.DeviceBench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

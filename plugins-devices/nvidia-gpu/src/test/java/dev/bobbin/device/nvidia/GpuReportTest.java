@@ -3,7 +3,7 @@ package dev.bobbin.device.nvidia;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.bobbin.testkit.Garbling;
+import dev.bobbin.testkit.TextFuzzer;
 import java.io.IOException;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -95,9 +95,9 @@ class GpuReportTest {
 
     @Test
     void anyOutputGivesGpusOrAClearError() {
-        Garbling.check(
+        TextFuzzer.check(
                 1, GpuReport::parse, IOException.class, Reports.of(Reports.gpu(0), Reports.partitioned(1, 3, 4)));
-        Garbling.check(
+        TextFuzzer.check(
                 2,
                 text -> Interconnect.parse(text, List.of("0", "1")).orElseThrow(),
                 NoSuchElementException.class,

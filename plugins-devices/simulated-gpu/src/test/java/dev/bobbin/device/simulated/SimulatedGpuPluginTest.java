@@ -1,7 +1,7 @@
 package dev.bobbin.device.simulated;
 
-import static dev.bobbin.testkit.DeviceBench.container;
-import static dev.bobbin.testkit.DeviceBench.whole;
+import static dev.bobbin.testkit.conformance.DeviceBench.container;
+import static dev.bobbin.testkit.conformance.DeviceBench.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceDriver;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.testkit.DeviceBench;
+import dev.bobbin.testkit.conformance.DeviceBench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

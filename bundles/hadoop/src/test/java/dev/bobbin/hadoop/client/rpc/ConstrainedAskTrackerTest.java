@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.hadoop.client.ContainerLayout;
-import dev.bobbin.testkit.Garbling;
+import dev.bobbin.testkit.TextFuzzer;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Optional;
@@ -69,7 +69,7 @@ class ConstrainedAskTrackerTest {
 
     @Test
     void anyPlacementGivesRequestsOrAClearError() {
-        Garbling.check(
+        TextFuzzer.check(
                 1,
                 ConstrainedAskTrackerTest::targets,
                 IOException.class,

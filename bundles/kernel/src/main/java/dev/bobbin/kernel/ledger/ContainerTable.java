@@ -1,0 +1,125 @@
+package dev.bobbin.kernel.ledger;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.kernel.protocol.Grant;
+import java.util.OptionalLong;
+
+/** The entries of the ledger that concern what is held. */
+public final class ContainerTable {
+    private final AskTable asks;
+    private final ReservationTable claims;
+    private final Drafts drafts;
+    private final LedgerContext context;
+    private long lastGpuSlot;
+    private long releases;
+
+    ContainerTable(AskTable asks, ReservationTable claims, Drafts drafts, LedgerContext context) {
+        this.asks = asks;
+        this.claims = claims;
+        this.drafts = drafts;
+        this.context = context;
+        // Nodes outlive the kernel, and must never see one number for two slots.
+        this.lastGpuSlot = context.now() * 100_000;
+    }
+
+    /**
+     * Turns one of an ask's count into a container. On another partition's node, it is a loan.
+     *
+     * @param size what the application is told that it has
+     */
+    public Container grant(Ask ask, Node node, Resources size) {
+        Grant grant = new Grant(
+                ask.owner().nextContainerId(),
+                node.id(),
+                node.httpAddress(),
+                size,
+                ask.priority(),
+                ask.key.requestId(),
+                node.partition().name(),
+                ask.partition().name().equals(PartitionView.DEFAULT),
+                ask.tags(),
+                ask.isMaster(),
+                context.now(),
+                gpuSlot(ask, node));
+        if (node.partition() == ask.partition()) {
+            node.partition().line().usageRose(ask.application().queue());
+        }
+        // First, or the room of a reservation that ends here would look free for a moment.
+        node.charge(ask.owner(), ask.shape(), ask.tags(), grant.gpuSlot(), 1);
+        return enter(new Container(grant, ask, node, asks.take(ask, node)));
+    }
+
+    private OptionalLong gpuSlot(Ask ask, Node node) {
+        int fraction = node.gpus().fraction(ask.shape());
+        return fraction == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(node.gpuSlotFor(fraction).orElseGet(() -> ++lastGpuSlot));
+    }
+
+    /** Enters a container that was granted elsewhere, for an ask in the given partition. */
+    public Container reinstate(Application application, Grant grant, Resources shape, Partition askedIn, Node node) {
+        Ask spent = new Ask(
+                application,
+                new Ask.Key(grant.priority(), grant.requestId(), grant.isMaster(), null),
+                application.account(askedIn));
+        spent.shape = shape;
+        spent.tags = grant.tags();
+        lastGpuSlot = Math.max(lastGpuSlot, grant.gpuSlot().orElse(0));
+        node.charge(application, shape, grant.tags(), grant.gpuSlot(), 1);
+        Container container = enter(new Container(grant, spent, node, Preferences.Taken.NONE));
+        container.reach(Container.Stage.RUNNING);
+        return container;
+    }
+
+    private static Container enter(Container container) {
+        Application application = container.owner();
+
+        container.post();
+        application.start();
+        application.meter.change(container.shape(), 1, container.grant().grantedAt());
+        application.containers.put(container.id(), container);
+        container.node().containers.put(container.id(), container);
+        return container;
+    }
+
+    /** Charges an ask's shape as a draft, without making a container, to see what else would fit. */
+    public void draft(Ask ask, Node node) {
+        OptionalLong gpuSlot = gpuSlot(ask, node);
+        node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, 1);
+        drafts.note(() -> node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, -1));
+        draftUsage(ask, 1);
+    }
+
+    /** Like {@link #draft}, to the accounts alone. */
+    public void draftUsage(Ask ask, int count) {
+        ask.application().postUse(ask.shape(), count, ask.isMaster());
+        drafts.note(() -> ask.application().postUse(ask.shape(), -count, ask.isMaster()));
+    }
+
+    /** Takes an amount off an account and those above it, as a draft. */
+    public void draftRelease(Account account, Resources amount) {
+        account.postUse(amount, -1, false);
+        drafts.note(() -> account.postUse(amount, 1, false));
+    }
+
+    public void release(Container container) {
+        Application application = container.owner();
+        Node node = container.node();
+        container.reach(Container.Stage.ENDED);
+        application.containers.remove(container.id());
+        claims.withdrawWarning(container);
+        node.lastReleaseAt = context.now();
+        node.lastRelease = ++releases;
+        application.meter.change(container.shape(), -1, context.now());
+        node.containers.remove(container.id());
+        node.charge(
+                application,
+                container.shape(),
+                container.tags(),
+                container.grant().gpuSlot(),
+                -1);
+        container.unpost();
+        claims.roomFreed(node);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.bobbin.kernel.ledger;
+
+import dev.bobbin.api.resource.Resources;
+
+/** What the ledger's views offer from outside it. The ledger itself uses only the time. */
+public interface LedgerContext {
+    /** Calls the calculator in force. */
+    double share(Resources part, Resources whole);
+
+    /** Its name. */
+    String calculator();
+
+    long now();
+
+    /** Ends a thread that has been abandoned in a policy. */
+    void checkThread();
+}

@@ -1,0 +1,166 @@
+package dev.bobbin.kernel.rehearsal;
+
+import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.kernel.guard.Fallback;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.policy.Rehearsal;
+import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.scheduling.KernelOwner;
+import dev.bobbin.kernel.time.Timers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A ledger rebuilt from a {@link LedgerSnapshot}, with the real scheduling code around it. */
+final class RehearsalKernel implements Rehearsal, KernelOwner {
+    private static final String NAME = "snapshot";
+
+    /** Each is up to ten thousand steps, so only a policy that never comes to rest uses them up. */
+    private static final int MAX_ROUNDS_AT_ONE_INSTANT = 100;
+
+    private final Kernel kernel;
+    private final Ledger ledger;
+
+    private final List<Grant> granted = new ArrayList<>();
+    private final List<Grant> preempted = new ArrayList<>();
+    private long now;
+
+    RehearsalKernel(LedgerSnapshot snapshot) {
+        now = snapshot.takenAt();
+        kernel = new Kernel(snapshot.settings(), () -> now, this);
+        ledger = kernel.ledger();
+
+        snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
+        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER, Optional.of(snapshot.plan())));
+        adopt(new PreparedPolicy.OfCalculator(
+                snapshot.calculator(), snapshot.enforcement().asCalculator()));
+        Map<ApplicationId, Application> applications = new HashMap<>();
+        snapshot.applications().forEach(copy -> applications.put(copy.id(), restore(copy)));
+        snapshot.nodes().forEach(copy -> restore(copy, applications));
+        snapshot.partitions()
+                .forEach(partition ->
+                        ledger.partitionNamed(partition.name()).history().replace(partition.demand()));
+    }
+
+    private Application restore(LedgerSnapshot.ApplicationCopy copy) {
+        Optional<Queue> leaf = copy.isDraining()
+                ? Optional.empty()
+                : ledger.queues().create(copy.queue().spec());
+        leaf.ifPresent(queue -> queue.inheritShares(copy.queue()));
+        Application application = ledger.admit(
+                copy.id(),
+                copy.applicant(),
+                copy.priority(),
+                leaf.orElseGet(() -> ledger.queues().drain(copy.queue())));
+        application.resume(copy.progress());
+        application.avoid(copy.blacklist(), List.of());
+        for (AskRow row : copy.asks()) {
+            row.partition()
+                    .flatMap(ledger::partition)
+                    .ifPresent(partition -> ledger.asks().write(application, row, partition, copy.wantsMaster()));
+        }
+        return application;
+    }
+
+    private void restore(LedgerSnapshot.NodeCopy copy, Map<ApplicationId, Application> applications) {
+        Node node = ledger.addNode(copy.spec());
+        ledger.markLate(node, copy.isLate());
+        ledger.markDraining(node, copy.isDraining());
+        for (LedgerSnapshot.ContainerCopy container : copy.containers()) {
+            Application owner = applications.get(container.grant().id().application());
+            if (owner != null) {
+                Partition askedIn = container.grant().isUnlabelled() ? ledger.defaultPartition() : node.partition();
+                ledger.containers().reinstate(owner, container.grant(), container.shape(), askedIn, node);
+            }
+        }
+    }
+
+    @Override
+    public void adopt(PreparedPolicy policy) {
+        kernel.policies().adopt(policy);
+    }
+
+    @Override
+    public Map<String, QueueReport> queues() {
+        Map<String, QueueReport> roots = new LinkedHashMap<>();
+        for (Partition partition : ledger.partitions()) {
+            kernel.limits().refresh(partition);
+            roots.put(partition.name(), partition.root().report());
+        }
+        return roots;
+    }
+
+    @Override
+    public Map<ApplicationId, Assignment> assignments() {
+        Map<ApplicationId, Assignment> assignments = new LinkedHashMap<>();
+        for (Application application : ledger.applications()) {
+            Queue leaf = application.queue();
+            assignments.put(application.id(), new Assignment(leaf.path(), leaf.origin() == Queue.Origin.DRAINING));
+        }
+        return assignments;
+    }
+
+    @Override
+    public void release(double share) {
+        List<Container> tasks = ledger.applications().stream()
+                .flatMap(application -> application.containers().stream())
+                .filter(container -> !container.isMaster())
+                .toList();
+        for (int index = 0; index < tasks.size(); index++) {
+            if (Math.ceil((index + 1) * share) > Math.ceil(index * share)) {
+                ledger.containers().release(tasks.get(index));
+            }
+        }
+    }
+
+    @Override
+    public Outcome run(Duration time) {
+        granted.clear();
+        preempted.clear();
+        long end = now + time.toMillis();
+        for (long due = settle(); now < end && granted.size() < MAX_GRANTS; due = settle()) {
+            now = Math.min(due, end);
+        }
+        ledger.applications()
+                .forEach(application -> application.warned().forEach(victim -> preempted.add(victim.grant())));
+        return new Outcome(
+                List.copyOf(granted.subList(0, Math.min(granted.size(), MAX_GRANTS))),
+                List.copyOf(preempted),
+                kernel.policies().current().failures());
+    }
+
+    /** Returns when there is next something to do. */
+    private long settle() {
+        for (int round = 0; round < MAX_ROUNDS_AT_ONE_INSTANT && granted.size() < MAX_GRANTS; round++) {
+            long due = kernel.advance();
+            if (due > now) {
+                return due;
+            }
+        }
+        return Timers.NEVER;
+    }
+
+    @Override
+    public void granted(Container container) {
+        granted.add(container.grant());
+    }
+
+    @Override
+    public void preempted(Container container, String diagnostics) {
+        preempted.add(container.grant());
+        ledger.containers().release(container);
+    }
+}

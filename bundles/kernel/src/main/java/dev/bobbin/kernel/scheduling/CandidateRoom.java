@@ -1,0 +1,33 @@
+package dev.bobbin.kernel.scheduling;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Load;
+import dev.bobbin.kernel.ledger.Node;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/** The room on which a {@link HandlerProblem} is posed. */
+interface CandidateRoom {
+    /** The nodes that may take a shape while nothing is assumed, best first. This may change the kernel's indexes. */
+    NodeIndex index(Resources shape);
+
+    /** What {@link #index} has given for an ask's shape, perhaps without some nodes that break its constraint. */
+    default NodeIndex narrow(NodeIndex index, Ask ask) {
+        return index;
+    }
+
+    /** Whether a node that is in an index takes the shape beside some assumed containers. */
+    boolean takes(Node node, List<Ask> assumed, Resources shape);
+
+    /** What an index would have for a node with assumed containers on it; nothing if it would leave the node out. */
+    OptionalDouble cost(Node node, List<Ask> assumed, Resources shape);
+
+    static Load with(Load load, List<Ask> assumed, Node node) {
+        Load sum = load;
+        for (Ask ask : assumed) {
+            sum = sum.plus(ask.shape(), node.gpus());
+        }
+        return sum;
+    }
+}

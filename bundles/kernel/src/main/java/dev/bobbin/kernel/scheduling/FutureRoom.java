@@ -1,0 +1,43 @@
+package dev.bobbin.kernel.scheduling;
+
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Enforcement;
+import dev.bobbin.kernel.ledger.Load;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Predicate;
+
+/** The room that there will be once all but some containers have ended, on the nodes that come closest to it first. */
+record FutureRoom(Partition partition, Enforcement enforcement, NodeIndexes indexes, Predicate<Container> stays)
+        implements CandidateRoom {
+    @Override
+    public NodeIndex index(Resources shape) {
+        return indexes.byShortfall(partition, shape);
+    }
+
+    @Override
+    public boolean takes(Node node, List<Ask> assumed, Resources shape) {
+        return !node.isLate()
+                && !node.isClaimed()
+                && enforcement.fitsBeside(
+                        CandidateRoom.with(
+                                Load.of(node.containers().stream().filter(stays), node.gpus()), assumed, node),
+                        shape,
+                        node);
+    }
+
+    @Override
+    public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
+        if (!takes(node, assumed, shape)) {
+            return OptionalDouble.empty();
+        }
+        Resources taken =
+                CandidateRoom.with(node.committedLoad(), assumed, node).against(shape, node);
+        return OptionalDouble.of(
+                enforcement.missing(taken, shape, node.capacity()).dominantShareOf(shape));
+    }
+}

@@ -1,0 +1,235 @@
+package dev.bobbin.kernel.scheduling;
+
+import dev.bobbin.api.queue.QueueRules;
+import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.Refusal;
+import dev.bobbin.api.view.Refusal.Outlook;
+import dev.bobbin.api.view.Refusal.Reason;
+import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.ledger.Account;
+import dev.bobbin.kernel.ledger.ApplicationAccount;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Enforcement;
+import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.QueueAccount;
+import dev.bobbin.kernel.ledger.UserAccount;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Applies the queue plan in force, whichever scheduler is proposing. */
+public final class QueueLimiter {
+    private final Ledger ledger;
+    private final Policies policies;
+
+    QueueLimiter(Ledger ledger, Policies policies) {
+        this.ledger = ledger;
+        this.policies = policies;
+    }
+
+    /** Brings a partition's entitlements up to date. Many changes in a row therefore cost one division. */
+    public void refresh(Partition partition) {
+        if (partition.entitlementsAreStale()) {
+            Entitlements.divide(partition.root(), policies.plan());
+            partition.entitled();
+            partition.reconsider();
+        }
+    }
+
+    /** Like {@link #refresh}, without the lag behind draining nodes. A report's shares must agree with its total. */
+    public void refreshForReport(Partition partition) {
+        partition.endDrift();
+        refresh(partition);
+    }
+
+    /** The limit that one more container would break: the nearest maximum, unless a higher one rules it out for good. */
+    Optional<PlacementResult.Refused> check(Ask ask) {
+        QueueAccount leaf = ask.application().queue();
+        if (ask.partition().total().isNone()) {
+            // Every limit is zero, but what the user needs to hear is that there are no nodes.
+            return Optional.empty();
+        }
+        QueueAccount full = null;
+        for (QueueAccount queue = leaf; queue != null; queue = queue.above()) {
+            if (exceedsMaximum(
+                    queue, full == null ? plusHeld(queue.used(), queue, ask) : Resources.NONE, ask.shape())) {
+                full = queue;
+            }
+        }
+        return full != null
+                ? Optional.of(overMaximum(ask, full))
+                : byRules(ask).map(refusal -> awaitLimit(ask, refusal));
+    }
+
+    /** What the plan's rules, as opposed to the queues' maximums, say of one more container. */
+    Optional<Refusal> byRules(Ask ask) {
+        Gang holder = ask.partition().gangs().holder();
+        if (holder == null
+                || holder == ask.gang()
+                || holder.account().user() != ask.application().user()) {
+            return policies.plan().limit(ask);
+        }
+        return ledger.drafts().tentatively(() -> {
+            holder.members().forEach(member -> ledger.containers().draftUsage(member, member.count()));
+            return policies.plan().limit(ask);
+        });
+    }
+
+    /** Other work must leave room within a queue for the gang that waits there, or that would never have all of it at once. */
+    private static Resources plusHeld(Resources used, QueueAccount queue, Ask ask) {
+        Gang holder = queue.partition().gangs().holder();
+        return holder == null || holder == ask.gang() || !queue.includes(holder.account())
+                ? used
+                : used.plus(holder.total());
+    }
+
+    /** The first limit that a gang's containers would break together. */
+    Optional<Refusal> check(Gang gang) {
+        return firstRefusal(gang, member -> check(member).map(PlacementResult.Refused::refusal));
+    }
+
+    private Optional<Refusal> firstRefusal(Gang gang, Function<Ask, Optional<Refusal>> limit) {
+        return ledger.drafts().tentatively(() -> {
+            for (Ask member : gang.members()) {
+                ledger.containers().draftUsage(member, member.count() - 1);
+                Optional<Refusal> refusal = limit.apply(member);
+                if (refusal.isPresent()) {
+                    return refusal;
+                }
+                ledger.containers().draftUsage(member, 1);
+            }
+            return Optional.empty();
+        });
+    }
+
+    /** The nearest maximum that a gang exceeds by itself. */
+    public Optional<Refusal> maximumBelow(Gang gang) {
+        return firstExceeded(gang, account -> Resources.NONE)
+                .map(queue -> overMaximum(gang.members().get(0), queue).refusal())
+                .map(one -> new Refusal(
+                        one.reason(), Outlook.NEVER, one.subject(), one.used(), one.limit(), one.setting()));
+    }
+
+    private Optional<QueueAccount> firstExceeded(Gang gang, Function<Account, Resources> held) {
+        for (QueueAccount queue = gang.account().queue(); queue != null; queue = queue.above()) {
+            if (exceedsMaximum(queue, held.apply(queue), gang.total())) {
+                return Optional.of(queue);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Whether a gang would be within its limits if each account held only what is going to stay. */
+    boolean wouldAllow(Gang gang, Function<Account, Resources> staying) {
+        if (firstExceeded(gang, staying).isPresent()) {
+            return false;
+        }
+        UserAccount user = gang.account().user();
+        return ledger.drafts().tentatively(() -> {
+            ledger.containers().draftRelease(user, user.used().minus(staying.apply(user)));
+            return firstRefusal(gang, this::byRules).isEmpty();
+        });
+    }
+
+    /** Whether an ask could have one more container than it has reserved. */
+    boolean allowReservation(Ask ask) {
+        return maximumsWillAllow(ask) && rulesAllowAfter(ask, ask.reservations());
+    }
+
+    /** Whether the rules would allow one more container after some that are still to come. */
+    boolean rulesAllowAfter(Ask ask, int coming) {
+        return ledger.drafts().tentatively(() -> {
+            ledger.containers().draftUsage(ask, coming);
+            return byRules(ask).isEmpty();
+        });
+    }
+
+    /** Whether one more container is within every maximum once warnings and claims have taken effect. */
+    boolean maximumsWillAllow(Ask ask) {
+        return maximumsWillAllow(ask, Resources.NONE);
+    }
+
+    /** Like {@link #maximumsWillAllow(Ask)}, for a container that is already claimed. */
+    boolean maximumsWillAllowClaimed(Ask ask) {
+        return maximumsWillAllow(ask, ask.shape());
+    }
+
+    private boolean maximumsWillAllow(Ask ask, Resources counted) {
+        for (QueueAccount queue = ask.application().queue(); queue != null; queue = queue.above()) {
+            if (exceedsMaximum(queue, plusHeld(queue.expected().minus(counted), queue, ask), ask.shape())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A maximum of the whole partition is left to the nodes to enforce, which gives the truer reason. */
+    private boolean exceedsMaximum(QueueAccount queue, Resources used, Resources shape) {
+        Resources maximum = queue.entitlement().maximum();
+        return !ledger.enforcement().fitsQueue(used, shape, maximum)
+                && !queue.partition().total().fitsIn(maximum);
+    }
+
+    private PlacementResult.Refused overMaximum(Ask ask, QueueAccount queue) {
+        // A maximum that is only inherited is moved by the ancestor's setting.
+        QueueAccount source = queue;
+        while (source.above() != null
+                && source.above()
+                        .entitlement()
+                        .maximum()
+                        .equals(queue.entitlement().maximum())) {
+            source = source.above();
+        }
+        Refusal refusal = new Refusal(
+                Reason.QUEUE_MAXIMUM,
+                exceedsMaximum(queue, Resources.NONE, ask.shape()) ? Outlook.NEVER : Outlook.NOT_NOW,
+                queue.path(),
+                plusHeld(queue.used(), queue, ask),
+                queue.entitlement().maximum(),
+                source.isDraining()
+                        ? ""
+                        : policies.plan()
+                                .partitionSettings(source)
+                                .map(QueueRules.PartitionSettings::maximum)
+                                .orElse(source.queue().spec().terms().maximumSetting()));
+        return new PlacementResult.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
+    }
+
+    private static PlacementResult.Refused awaitLimit(Ask ask, Refusal refusal) {
+        return new PlacementResult.Refused(refusal, () -> ask.partition().line().awaitLimit(ask, refusal));
+    }
+
+    /** How much more an application could be granted now. */
+    public Resources headroom(ApplicationAccount application) {
+        Partition partition = application.partition();
+        refresh(partition);
+        Resources keptForOthers = partition.root().reserved().minus(application.reserved());
+        Resources free = partition
+                .total()
+                .minus(keptForOthers)
+                .minusOrZero(partition.root().used());
+        Resources allowed = free;
+        for (QueueAccount queue = application.queue(); queue != null; queue = queue.above()) {
+            allowed = allowed.min(queue.entitlement().maximum().minusOrZero(queue.used()));
+        }
+        allowed = policies.plan()
+                .headroom(application)
+                .map(allowed::min)
+                .orElse(allowed)
+                .max(Resources.NONE);
+        // A master that registered under another calculator may still be counting types that no longer bind.
+        Enforcement enforcement = ledger.enforcement();
+        ResourceTypes types = enforcement.types();
+        for (int type = 0; type < types.size(); type++) {
+            if (!enforcement.limits(type)) {
+                allowed = allowed.with(type, (enforcement.bindsNodes(type) ? free : partition.total()).get(type));
+            }
+        }
+        GpuUnits gpus = types.gpus();
+        return gpus.with(allowed, Math.min(gpus.devices(allowed), gpus.thousandths(allowed) / GpuUnits.WHOLE), 0)
+                .roundDown(types.minimum());
+    }
+}

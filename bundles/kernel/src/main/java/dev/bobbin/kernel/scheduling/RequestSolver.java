@@ -1,0 +1,230 @@
+package dev.bobbin.kernel.scheduling;
+
+import dev.bobbin.api.placement.PlacementHandler;
+import dev.bobbin.api.placement.PlacementHandler.Solution;
+import dev.bobbin.api.scheduler.Proposal.Placement;
+import dev.bobbin.api.view.Refusal;
+import dev.bobbin.api.view.Refusal.Reason;
+import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Locality;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.QueueAccount;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Takes scheduling requests to the placement handler when their turn has come, and commits what it finds. */
+final class RequestSolver {
+    /** The most requests in a problem that is no gang. */
+    private static final int MAX_REQUESTS = 128;
+
+    static final Refusal GANG = Refusal.notNow(Reason.GANG, "");
+
+    private final Ledger ledger;
+    private final Policies policies;
+    private final QueueLimiter limits;
+    private final NodeIndexes indexes;
+    private final StallDetector stalls;
+    private final Granter granter;
+    private final KernelOwner owner;
+
+    RequestSolver(
+            Ledger ledger,
+            Policies policies,
+            QueueLimiter limits,
+            NodeIndexes indexes,
+            StallDetector stalls,
+            Granter granter,
+            KernelOwner owner) {
+        this.ledger = ledger;
+        this.policies = policies;
+        this.limits = limits;
+        this.indexes = indexes;
+        this.stalls = stalls;
+        this.granter = granter;
+        this.owner = owner;
+    }
+
+    /** Gives a request that is in line its turn, and returns whether that changed anything. */
+    boolean solve(Ask first) {
+        Gang gang = first.gang();
+        return gang == null
+                ? solveBatch(first)
+                : solveGang(gang) || passOver(gang).setAside().getAsBoolean();
+    }
+
+    /** A gang waits as a whole, and closes no lane: its shapes may well fit one by one. */
+    static PlacementResult.Refused passOver(Gang gang) {
+        return new PlacementResult.Refused(GANG, () -> {
+            gang.missTurn();
+            boolean changed = false;
+            for (Ask member : gang.members()) {
+                changed |= NodeChooser.awaitAnyNode(member, GANG).setAside().getAsBoolean();
+            }
+            return changed;
+        });
+    }
+
+    private HandlerProblem onFreeRoom(List<Ask> asks) {
+        Partition partition = asks.get(0).partition();
+        return new HandlerProblem(
+                asks,
+                new FreeRoom(partition, ledger.enforcement(), indexes, policies.ranker()),
+                ledger.enforcement(),
+                owner,
+                partition.now());
+    }
+
+    private boolean solveBatch(Ask first) {
+        List<Ask> asks = new ArrayList<>(List.of(first));
+        first.owner().requests().stream()
+                .limit(MAX_REQUESTS - 1)
+                .filter(other -> other != first
+                        && other.gang() == null
+                        && other.partition() == first.partition()
+                        && limits.check(other).isEmpty())
+                .forEach(asks::add);
+        HandlerProblem problem = onFreeRoom(asks);
+        Solution solution = policies.handler().solve(problem);
+        int granted = grantInOrder(solution.placements(), problem, first);
+        boolean changed = granted > 0;
+        if (changed) {
+            // Their tags may be what the others were waiting for.
+            asks.forEach(first.partition().line()::retry);
+        }
+        if (granted == solution.placements().size()) {
+            changed |= reject(solution, problem);
+            solution.waiting().stream()
+                    .filter(problem::includes)
+                    .map(Ask.class::cast)
+                    .filter(ask -> ask.count() > 0)
+                    .forEach(RequestSolver::await);
+        }
+        if (changed) {
+            stalls.handlerWorked();
+        } else {
+            if (granter.judge(new Placement(first, Optional.empty())) instanceof PlacementResult.Fits) {
+                stalls.handlerDeclined(first);
+            }
+            await(first);
+        }
+        return true;
+    }
+
+    private static void await(Ask ask) {
+        ask.partition().line().awaitNode(ask, NodeChooser.ineligibility(ask), Locality.ANYWHERE);
+    }
+
+    /** Returns how many were granted. */
+    private int grantInOrder(List<Placement> placements, HandlerProblem problem, Ask first) {
+        for (int index = 0; index < placements.size(); index++) {
+            Placement placement = placements.get(index);
+            if (!problem.includes(placement.ask())) {
+                stalls.impossible(policies.handler(), first, Refusal.notNow(Reason.NOT_ASKED, ""));
+                return index;
+            }
+            Ask ask = (Ask) placement.ask();
+            PlacementResult result = granter.judge(placement);
+            if (result instanceof PlacementResult.Refused refused) {
+                noteIfForeseeable(ask, refused.refusal());
+                return index;
+            }
+            granter.grant(ask, ((PlacementResult.Fits) result).node());
+        }
+        return placements.size();
+    }
+
+    private void noteIfForeseeable(Ask ask, Refusal refusal) {
+        if (Granter.isForeseeable(refusal)) {
+            stalls.impossible(policies.handler(), ask, refusal);
+        }
+    }
+
+    /** Returns whether any request was given up. */
+    private boolean reject(Solution solution, HandlerProblem problem) {
+        boolean any = false;
+        for (PlacementHandler.Rejection rejection : solution.rejected()) {
+            if (problem.includes(rejection.ask()) && rejection.ask().count() > 0) {
+                Ask ask = (Ask) rejection.ask();
+                String cause =
+                        (rejection.cause() + " " + new RefusalText(ledger.enforcement()).exclusions(ask)).strip();
+                Gang gang = ask.gang();
+                for (Ask lost : gang == null ? List.of(ask) : gang.members()) {
+                    owner.rejected(lost, cause);
+                    ledger.asks().withdraw(lost);
+                }
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    /** The gang that holds room is granted on that, and not by the handler. */
+    private boolean isWorthSolving(Gang gang) {
+        Partition partition = gang.account().partition();
+        QueueAccount all = partition.root();
+        return partition.gangs().holder() != gang
+                && ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total())
+                && limits.check(gang).isEmpty();
+    }
+
+    /** A node for each container of a gang, in room that is free; none if the handler finds no way. Nothing is granted. */
+    List<Placement> search(Gang gang) {
+        if (!isWorthSolving(gang)) {
+            return List.of();
+        }
+        HandlerProblem problem = onFreeRoom(gang.members());
+        Solution solution = policies.handler().solve(problem);
+        return isWhole(solution, problem) ? solution.placements() : List.of();
+    }
+
+    /** Returns whether the gang was granted or given up. */
+    private boolean solveGang(Gang gang) {
+        if (!isWorthSolving(gang)) {
+            return false;
+        }
+        HandlerProblem problem = onFreeRoom(gang.members());
+        Solution solution = policies.handler().solve(problem);
+        if (!isWhole(solution, problem)) {
+            return reject(solution, problem);
+        }
+        Optional<Granter.Failure> failure = granter.grantTogether(solution.placements());
+        failure.ifPresent(failed -> noteIfForeseeable(
+                (Ask) solution.placements().get(failed.index()).ask(), failed.refusal()));
+        return failure.isEmpty();
+    }
+
+    private boolean isWhole(Solution solution, HandlerProblem problem) {
+        boolean isWhole = problem.isCoveredBy(solution.placements());
+        if (!isWhole && !solution.placements().isEmpty()) {
+            stalls.impossible(
+                    policies.handler(), (Ask) problem.requests().get(0).ask(), GANG);
+        }
+        return isWhole;
+    }
+
+    /** A node for each container of a gang, in room that is yet to come; none if the handler finds no way. */
+    List<Placement> plan(Gang gang, Predicate<Container> stays) {
+        Partition partition = gang.account().partition();
+        HandlerProblem problem = new HandlerProblem(
+                gang.members(),
+                new FutureRoom(partition, ledger.enforcement(), indexes, stays),
+                ledger.enforcement(),
+                owner,
+                partition.now());
+        Solution solution = policies.handler().solve(problem);
+        boolean isSound = isWhole(solution, problem)
+                && solution.placements().stream()
+                        .allMatch(placement -> placement.node().orElse(null) instanceof Node node
+                                && node.isUsable()
+                                && node.partition() == partition
+                                && !node.isClaimed());
+        return isSound ? solution.placements() : List.of();
+    }
+}

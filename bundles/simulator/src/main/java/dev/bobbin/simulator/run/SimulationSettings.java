@@ -1,0 +1,118 @@
+package dev.bobbin.simulator.run;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.SiteFiles;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.simulator.workload.Task;
+import dev.bobbin.simulator.workload.Workload;
+import dev.bobbin.simulator.workload.WorkloadJob;
+import dev.bobbin.simulator.workload.WorkloadNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Writes the settings under which a workload runs. */
+public final class SimulationSettings {
+    private static final String FOREVER = Long.toString(Long.MAX_VALUE / 1_000_000_000 * 1000);
+    private static final String MANY = Integer.toString(Integer.MAX_VALUE);
+    private static final String CAPACITY = "yarn.scheduler.capacity.";
+    private static final String TYPES = "yarn.resource-types";
+
+    private SimulationSettings() {}
+
+    /**
+     * Loads an operator's configuration or, without one, makes one in which the workload's queues are equals.
+     *
+     * @param policies those to use in the place of the configured ones
+     * @param scratch an empty folder, which must last as long as the result is used
+     */
+    public static Configuration of(
+            Workload workload, Optional<Path> conf, Map<PluginKind, String> policies, Path scratch) throws IOException {
+        Map<String, String> settings = new HashMap<>(conf.isPresent() ? Map.of() : ownQueues(workload));
+        policies.forEach((kind, name) -> settings.put("bobbin.policy." + kind.label(), name));
+
+        Set<String> types = new TreeSet<>(
+                conf.map(folder -> Configuration.load(folder).settings().list(TYPES))
+                        .orElse(List.of()));
+        Stream.of(
+                        workload.machines().stream().map(WorkloadNode::capacity),
+                        workload.tasks().map(Task::size),
+                        workload.jobs().stream().map(WorkloadJob::master))
+                .flatMap(amounts -> amounts)
+                .forEach(amounts -> types.addAll(amounts.keySet()));
+        types.removeAll(Set.of(ResourceType.MEMORY, ResourceType.VCORES));
+        types.add(ResourceType.GPU);
+        settings.put(TYPES, String.join(",", types));
+        if (workload.isInMillicores()) {
+            settings.putAll(unbounded(ResourceType.VCORES));
+        }
+
+        // Simulated nodes and masters call only when they have something to say.
+        Stream.of(
+                        "yarn.nm.liveness-monitor.expiry-interval-ms",
+                        "yarn.am.liveness-monitor.expiry-interval-ms",
+                        "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms")
+                .forEach(key -> settings.put(key, FOREVER));
+        settings.putAll(Map.of(
+                KernelSettings.MISSED_HEARTBEATS, MANY, KernelSettings.MAX_ASK_ROWS, MANY, "yarn.acl.enable", "false"));
+
+        Path file = scratch.resolve("yarn-site.xml").toAbsolutePath();
+        SiteFiles.write(file, settings);
+        return conf.map(folder -> Configuration.load(folder, file.toString()))
+                .orElseGet(() -> Configuration.load(scratch));
+    }
+
+    private static Map<String, String> unbounded(String type) {
+        return Map.of(
+                TYPES + "." + type + ".minimum-allocation",
+                "1",
+                TYPES + "." + type + ".increment-allocation",
+                "1",
+                TYPES + "." + type + ".maximum-allocation",
+                MANY);
+    }
+
+    /** Fair makes the same queues by itself. */
+    private static Map<String, String> ownQueues(Workload workload) {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "bobbin.policy.calculator",
+                "dominant",
+                "bobbin.policy.placement",
+                "scheduler",
+                CAPACITY + "maximum-applications",
+                MANY,
+                CAPACITY + "maximum-am-resource-percent",
+                "0.5",
+                CAPACITY + "user-limit-factor",
+                "-1"));
+        settings.putAll(unbounded(ResourceType.MEMORY));
+        settings.putAll(unbounded(ResourceType.VCORES));
+        List<String> labels = workload.machines().stream()
+                .map(WorkloadNode::partition)
+                .filter(label -> !label.isEmpty())
+                .distinct()
+                .toList();
+        Map<String, Set<String>> children = new HashMap<>();
+        workload.jobs().stream().map(WorkloadJob::queue).distinct().forEach(queue -> {
+            String path = "root";
+            for (String part : queue.replaceFirst("^root\\.", "").split("\\.", -1)) {
+                children.computeIfAbsent(path, parent -> new TreeSet<>()).add(part);
+                path += "." + part;
+                settings.put(CAPACITY + path + ".capacity", "1w");
+                for (String label : labels) {
+                    settings.put(CAPACITY + path + ".accessible-node-labels." + label + ".capacity", "1w");
+                }
+            }
+        });
+        children.forEach((parent, names) -> settings.put(CAPACITY + parent + ".queues", String.join(",", names)));
+        return settings;
+    }
+}

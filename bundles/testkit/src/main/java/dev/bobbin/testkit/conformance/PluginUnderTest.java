@@ -1,0 +1,24 @@
+package dev.bobbin.testkit.conformance;
+
+import dev.bobbin.api.plugin.Plugin;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
+
+/** The plugin, as one check gets it. */
+record PluginUnderTest(Plugin<?> plugin, Configuration configuration, CallMonitor monitor) {
+    /** A new policy, with its calls monitored. */
+    <T> T create(Class<T> type, CallMode mode) {
+        Plugin<?> factory = monitor.over(Plugin.class, plugin, CallMode.MAY_BLOCK);
+        return monitor.over(type, type.cast(factory.create(configuration.pluginContext(warning -> {}))), mode);
+    }
+
+    /** What a host asks of any plugin before it uses one, and a second policy beside the first. */
+    void start(Class<?> type) {
+        Plugin<?> factory = monitor.over(Plugin.class, plugin, CallMode.MAY_BLOCK);
+        Check.require(
+                factory.name().equals(factory.name()) && factory.aliases().equals(factory.aliases()),
+                () -> "Its name or its aliases change from call to call.");
+        create(type, CallMode.NON_BLOCKING);
+        create(type, CallMode.NON_BLOCKING);
+    }
+}
