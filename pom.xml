@@ -25,13 +25,13 @@
     <module>bundles/plugin-host</module>
     <module>bundles/resourcemanager</module>
     <module>bundles/node</module>
+    <module>bundles/client</module>
     <module>cnf/hadoop</module>
     <module>bundles/hadoop</module>
     <module>bundles/hadoop-resourcemanager</module>
     <module>bundles/hadoop-node</module>
     <module>bundles/store-sqlite</module>
     <module>bundles/store-zookeeper</module>
-    <module>bundles/client</module>
     <module>bundles/web</module>
     <module>bundles/web-resourcemanager</module>
     <module>bundles/web-node</module>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -2,6 +2,7 @@ package dev.bobbin.cli;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.client.job.JobException;
 import dev.bobbin.daemon.DaemonException;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -84,6 +85,7 @@ final class Failures {
             return Optional.of(file.getFile() + " is a file, where a directory is needed.");
         }
         boolean isForUser = fault instanceof CommandException
+                || fault instanceof JobException
                 || fault instanceof ConfigurationException
                 || fault instanceof IOException
                 || fault instanceof DaemonException

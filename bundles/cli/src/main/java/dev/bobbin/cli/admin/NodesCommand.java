@@ -78,8 +78,8 @@ public final class NodesCommand implements Callable<Integer> {
     }
 
     private List<Answer> ask(ClusterClient cluster, List<NodeInfo> nodes, Duration limit) throws InterruptedException {
-        return NodeCalls.ask(
-                nodes.stream().filter(NodeCalls::isLive).toList(),
+        return NodeRequests.ask(
+                nodes.stream().filter(NodeRequests::isLive).toList(),
                 node -> ask(cluster, node),
                 limit,
                 node -> new Answer(node.id(), Optional.empty(), Optional.of(node.id() + " has not answered in time.")),

@@ -60,7 +60,7 @@ public final class PolicyCommand implements Callable<Integer> {
                                 Map.entry("queues of", policies.queuePlan()))));
         for (PolicyInfo.Failure failure : policies.failures()) {
             output.warn("The " + failure.kind() + " " + failure.name() + " was dropped at "
-                    + PolicyWords.time(failure.at()) + ": it " + Output.oneLine(failure.cause()));
+                    + PolicyText.time(failure.at()) + ": it " + Output.oneLine(failure.cause()));
         }
         if (policies.stuckThreads() > 0) {
             output.warn("Threads stuck in plugins: " + policies.stuckThreads()
@@ -79,11 +79,11 @@ public final class PolicyCommand implements Callable<Integer> {
         if (isDryRun) {
             PreviewInfo preview = conf.client().dryRun(kind, name);
             preview.warnings().forEach(output::warn);
-            output.print(preview, () -> TrialWords.of(preview));
+            output.print(preview, () -> TrialText.of(preview));
         } else {
             SwapInfo swap = conf.client().use(kind, name, reason.text());
             swap.warnings().forEach(output::warn);
-            output.print(swap, () -> PolicyWords.of(swap));
+            output.print(swap, () -> PolicyText.of(swap));
         }
     }
 
@@ -95,7 +95,7 @@ public final class PolicyCommand implements Callable<Integer> {
             throws IOException {
         List<SwapInfo> swaps = conf.client().rollback(kind, reason.text());
         swaps.stream().flatMap(swap -> swap.warnings().stream()).distinct().forEach(output::warn);
-        output.print(swaps, () -> swaps.stream().map(PolicyWords::of).collect(Collectors.joining("\n")));
+        output.print(swaps, () -> swaps.stream().map(PolicyText::of).collect(Collectors.joining("\n")));
     }
 
     @Command(name = "history", description = "Show who changed policies and plugins, when and why, oldest first.")
@@ -111,7 +111,7 @@ public final class PolicyCommand implements Callable<Integer> {
             throw wrongUsage("history", "--limit must be at least 1");
         }
         List<HistoryInfo> history = conf.client().history(limit);
-        output.print(history, () -> PolicyWords.of(history));
+        output.print(history, () -> PolicyText.of(history));
     }
 
     @Command(
@@ -134,7 +134,7 @@ public final class PolicyCommand implements Callable<Integer> {
         } else {
             shadow = stops ? client.stopShadow() : client.shadow();
         }
-        output.print(shadow, () -> TrialWords.of(shadow));
+        output.print(shadow, () -> TrialText.of(shadow));
     }
 
     private ParameterException wrongUsage(String subcommand, String message) {

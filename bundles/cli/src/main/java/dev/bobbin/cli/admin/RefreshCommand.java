@@ -35,7 +35,7 @@ public final class RefreshCommand implements Callable<Integer> {
         if (isDryRun) {
             RefreshPreviewInfo preview = conf.client().dryRunOfRefresh();
             preview.warnings().forEach(output::warn);
-            output.print(preview, () -> TrialWords.of(preview));
+            output.print(preview, () -> TrialText.of(preview));
             return ExitCode.OK;
         }
         RefreshInfo refresh = conf.client().refresh(reason.text());

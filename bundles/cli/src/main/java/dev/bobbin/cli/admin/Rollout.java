@@ -159,8 +159,8 @@ final class Rollout {
     }
 
     private List<Outcome> each(Step step) throws IOException, InterruptedException {
-        return NodeCalls.ask(
-                NodeCalls.select(cluster.nodes(), names),
+        return NodeRequests.ask(
+                NodeRequests.select(cluster.nodes(), names),
                 node -> take(step, node),
                 NO_LIMIT,
                 node -> new Outcome(node.id(), Result.FAILED, "It was not reached in time.", List.of()),
@@ -173,7 +173,7 @@ final class Rollout {
             if (client.devicesIfBobbin().isPresent()) {
                 return step.on(node, client);
             }
-            Result result = names.stream().anyMatch(NodeCalls::isAll) ? Result.SKIPPED : Result.FAILED;
+            Result result = names.stream().anyMatch(NodeRequests::isAll) ? Result.SKIPPED : Result.FAILED;
             return new Outcome(node.id(), result, "It is not a Bobbin NodeManager.", List.of());
         } catch (IOException e) {
             return new Outcome(node.id(), Result.FAILED, String.valueOf(e.getMessage()), List.of());

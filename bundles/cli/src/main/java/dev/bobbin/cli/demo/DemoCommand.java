@@ -4,12 +4,12 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Folders;
 import dev.bobbin.cli.local.LocalCluster;
 import dev.bobbin.cli.local.LocalLayout;
-import dev.bobbin.cli.run.Job;
-import dev.bobbin.cli.run.JobRunner;
-import dev.bobbin.cli.run.Outcome;
 import dev.bobbin.client.ClusterClient;
+import dev.bobbin.client.job.JobResult;
+import dev.bobbin.client.job.JobRunner;
+import dev.bobbin.client.job.ShellJob;
+import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.hadoop.client.YarnClients;
 import dev.bobbin.node.NodeManagerDaemon;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class DemoCommand implements Callable<Integer> {
         try (LocalCluster cluster = LocalCluster.start(
                 resourceManager, nodeManager, prepare(directory), warning -> out.println("warning: " + warning))) {
             out.printf(Locale.ROOT, "Up in %.1f s.%n%n", secondsSince(start));
-            perform(cluster.configuration(), Files.createDirectory(directory.resolve("gates")), out);
+            runJob(cluster.configuration(), Files.createDirectory(directory.resolve("gates")), out);
         } finally {
             Folders.delete(directory);
         }
@@ -81,12 +81,12 @@ public final class DemoCommand implements Callable<Integer> {
         return layout;
     }
 
-    private void perform(Configuration configuration, Path gates, PrintWriter out) throws IOException {
+    private void runJob(Configuration configuration, Path gates, PrintWriter out) throws IOException {
         ClusterClient cluster = new ClusterClient(configuration);
         PrimeCount primes = new PrimeCount(SWAPS.size() + 1, WAVE_SIZE, gates);
         long nodeMemory = configuration.settings().integer("yarn.nodemanager.resource.memory-mb", 0);
-        Job job = primes.job(nodeMemory / CONTAINERS_PER_NODE);
-        Conductor conductor = new Conductor(cluster, primes, WAVE_SIZE, SWAPS, out);
+        ShellJob job = primes.job(nodeMemory / CONTAINERS_PER_NODE);
+        SchedulerSwapper swapper = new SchedulerSwapper(cluster, primes, WAVE_SIZE, SWAPS, out);
         out.printf(
                 Locale.ROOT,
                 "Counting the primes up to %,d in %d containers, of which %d fit at a time:%n%n",
@@ -95,17 +95,17 @@ public final class DemoCommand implements Callable<Integer> {
                 WAVE_SIZE);
 
         long start = System.nanoTime();
-        Outcome outcome = JobRunner.run(job, yarnClients.get(), configuration, conductor);
+        JobResult outcome = JobRunner.run(job, yarnClients.get(), configuration, swapper);
         out.printf(
                 Locale.ROOT,
                 "%n%d containers ran in %.1f s, and %s lost.%n",
-                conductor.containersStarted(),
+                swapper.containersStarted(),
                 secondsSince(start),
                 outcome.lost() == 0 ? "none was" : outcome.lost() + " of them got");
         if (outcome.failure().isPresent()) {
             throw new CommandException(outcome.failure().get());
         }
-        long counted = PrimeCount.total(conductor.answers());
+        long counted = PrimeCount.total(swapper.answers());
         long expected = PrimeCount.primesUpTo(primes.limit());
         if (counted != expected) {
             throw new CommandException("The result is wrong: the containers counted " + counted

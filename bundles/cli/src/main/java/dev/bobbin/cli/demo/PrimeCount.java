@@ -1,8 +1,8 @@
 package dev.bobbin.cli.demo;
 
-import dev.bobbin.cli.run.Job;
-import dev.bobbin.cli.run.ShellCommand;
-import dev.bobbin.hadoop.client.ContainerLayout;
+import dev.bobbin.client.job.ShellCommand;
+import dev.bobbin.client.job.ShellJob;
+import dev.bobbin.client.yarn.ContainerLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,10 +39,10 @@ final class PrimeCount {
         this.gates = gates;
     }
 
-    Job job(long memoryMb) {
+    ShellJob job(long memoryMb) {
         ShellCommand command = ShellCommand.of(
                 "bash", "-c", SCRIPT, "primes", Integer.toString(SLICE), Integer.toString(waveSize), gates.toString());
-        return new Job(
+        return new ShellJob(
                 "primes",
                 "default",
                 Optional.empty(),

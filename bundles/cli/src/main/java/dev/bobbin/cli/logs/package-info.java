@@ -1,4 +1,4 @@
-/** {@code bobbin logs}: finds an application's logs, on the nodes or aggregated. */
+/** {@code bobbin logs}. */
 @NullMarked
 package dev.bobbin.cli.logs;
 

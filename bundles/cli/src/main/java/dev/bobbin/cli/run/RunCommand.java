@@ -2,9 +2,13 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
+import dev.bobbin.client.job.JobResult;
+import dev.bobbin.client.job.JobRunner;
+import dev.bobbin.client.job.ShellCommand;
+import dev.bobbin.client.job.ShellJob;
+import dev.bobbin.client.yarn.ContainerLayout;
+import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.hadoop.client.ContainerLayout;
-import dev.bobbin.hadoop.client.YarnClients;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,9 +90,9 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Job job = job();
+        ShellJob job = job();
         Configuration cluster = conf.load();
-        Outcome outcome = JobRunner.run(job, yarnClients.get(), cluster, new Terminal());
+        JobResult outcome = JobRunner.run(job, yarnClients.get(), cluster, new Terminal());
         // Each failure has been reported as it happened, which for one container says it all.
         if (outcome.failure().isPresent() && (count > 1 || placement != null)) {
             throw new CommandException(outcome.failure().get());
@@ -96,19 +100,19 @@ public final class RunCommand implements Callable<Integer> {
         return outcome.failure().isPresent() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
-    private Job job() {
+    private ShellJob job() {
         try {
             if (count < 1 || count > ContainerLayout.MAX_CONTAINERS) {
                 throw new IllegalArgumentException(
                         "-n must be from 1 to " + ContainerLayout.MAX_CONTAINERS + ", not " + count);
             }
-            return new Job(
+            return new ShellJob(
                     Objects.requireNonNullElse(name, command.get(0)),
                     queue,
                     Optional.ofNullable(label),
                     String.join(",", resources),
                     files,
-                    Variables.of(variables),
+                    EnvironmentOptions.of(variables),
                     new ContainerLayout(count, Optional.ofNullable(placement), isGang),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {

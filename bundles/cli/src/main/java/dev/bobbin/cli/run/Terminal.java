@@ -1,12 +1,13 @@
 package dev.bobbin.cli.run;
 
+import dev.bobbin.client.job.JobListener;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** This process's own standard output and error, without buffer or character set. */
-final class Terminal implements Audience {
+final class Terminal implements JobListener {
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
     private final OutputStream err = new FileOutputStream(FileDescriptor.err);
 

@@ -1,4 +1,4 @@
-/** {@code bobbin run}: an ApplicationMaster that runs one command in containers, and brings their output back. */
+/** {@code bobbin run}. */
 @NullMarked
 package dev.bobbin.cli.run;
 

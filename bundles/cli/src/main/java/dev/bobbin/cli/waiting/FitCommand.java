@@ -76,9 +76,9 @@ public final class FitCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         FitRequest job = job();
         FitInfo answer = conf.client().fit(job);
-        FitWords words = spark == null
-                ? new FitWords("master", "container")
-                : new FitWords(spark.driverIsMaster() ? "driver" : "master", "executor");
+        FitText words = spark == null
+                ? new FitText("master", "container")
+                : new FitText(spark.driverIsMaster() ? "driver" : "master", "executor");
         output.print(answer, () -> words.of(answer));
         return ExitCode.OK;
     }

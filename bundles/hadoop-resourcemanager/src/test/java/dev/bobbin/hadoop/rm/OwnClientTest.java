@@ -7,13 +7,13 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.hadoop.client.ApplicationMaster;
-import dev.bobbin.hadoop.client.ApplicationMaster.Ending;
-import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
-import dev.bobbin.hadoop.client.ApplicationMaster.Lease;
-import dev.bobbin.hadoop.client.ApplicationSpec;
-import dev.bobbin.hadoop.client.ContainerLayout;
-import dev.bobbin.hadoop.client.UnmanagedApplication;
+import dev.bobbin.client.yarn.ApplicationMaster;
+import dev.bobbin.client.yarn.ApplicationMaster.Completion;
+import dev.bobbin.client.yarn.ApplicationMaster.Grant;
+import dev.bobbin.client.yarn.ApplicationMaster.Launch;
+import dev.bobbin.client.yarn.ApplicationSpec;
+import dev.bobbin.client.yarn.ContainerLayout;
+import dev.bobbin.client.yarn.UnmanagedApplication;
 import dev.bobbin.hadoop.client.rpc.RpcYarnClients;
 import dev.bobbin.hadoop.wire.Ids;
 import java.io.IOException;
@@ -83,17 +83,17 @@ class OwnClientTest {
         ApplicationMaster master = register(
                 Optional.empty(),
                 List.of(Files.writeString(directory.resolve("in put.txt"), "x").toString()));
-        Lease lease = firstGrant(master);
+        Grant grant = firstGrant(master);
 
-        assertThat(master.start(List.of(new Launch(lease, "true", Map.of("A", "b")))))
+        assertThat(master.start(List.of(new Launch(grant, "true", Map.of("A", "b")))))
                 .isEmpty();
         ContainerLaunchContextProto started = node.starts.take().getContainerLaunchContext();
         assertThat(started.getCommandList()).containsExactly("true");
         assertThat(started.getLocalResources(0).getKey()).isEqualTo("in put.txt");
 
-        node.heartbeat(PuppetNode.exited(lease.id(), 3));
+        node.heartbeat(PuppetNode.exited(grant.id(), 3));
         assertThat(master.heartbeat(List.of(0), List.of(), 1).ended())
-                .extracting(Ending::status)
+                .extracting(Completion::status)
                 .containsExactly(3);
         master.unregister(false, "");
         assertThat(cluster.client
@@ -105,7 +105,7 @@ class OwnClientTest {
     @Test
     void asksForTheCustomResourceAndForNoMoreThanIsWanted() throws Exception {
         ApplicationMaster master = register(Optional.empty(), List.of());
-        List<Lease> held = new ArrayList<>();
+        List<Grant> held = new ArrayList<>();
         await().until(() -> held.addAll(
                         master.heartbeat(List.of(4 - held.size()), List.of(), 0).granted())
                 && held.size() >= 3);
@@ -113,7 +113,7 @@ class OwnClientTest {
         // The node has room for eight, and widgets for three.
         assertThat(master.heartbeat(List.of(1), List.of(), 0).granted()).isEmpty();
 
-        List<ContainerId> all = held.stream().map(Lease::id).toList();
+        List<ContainerId> all = held.stream().map(Grant::id).toList();
         await().until(() -> held.addAll(master.heartbeat(List.of(1), all, 0).granted()));
         assertThat(master.heartbeat(List.of(0), List.of(), 0).granted()).isEmpty();
         assertThat(held).hasSize(4);
@@ -122,11 +122,11 @@ class OwnClientTest {
     @Test
     void passesOnANodesRefusalWithoutItsStackTrace() throws Exception {
         ApplicationMaster master = register(Optional.empty(), List.of());
-        Lease lease = firstGrant(master);
+        Grant grant = firstGrant(master);
         node.refusals.add(new YarnException("Not today"));
 
-        assertThat(master.start(List.of(new Launch(lease, "true", Map.of()))))
-                .isEqualTo(Map.of(lease.id(), "Not today"));
+        assertThat(master.start(List.of(new Launch(grant, "true", Map.of()))))
+                .isEqualTo(Map.of(grant.id(), "Not today"));
     }
 
     @Test
@@ -169,7 +169,7 @@ class OwnClientTest {
         return await().until(application::tryToRegister, Optional::isPresent).orElseThrow();
     }
 
-    private static Lease firstGrant(ApplicationMaster master) {
+    private static Grant firstGrant(ApplicationMaster master) {
         return await().until(() -> master.heartbeat(List.of(1), List.of(), 0).granted(), granted -> !granted.isEmpty())
                 .get(0);
     }

@@ -17,7 +17,7 @@ import dev.bobbin.node.port.RefusedException;
 import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.Execution;
 import dev.bobbin.node.recovery.NodeStateStore;
-import dev.bobbin.node.recovery.RecoveredState;
+import dev.bobbin.node.recovery.RecoveredContainers;
 import dev.bobbin.node.recovery.StoreFailedException;
 import java.io.IOException;
 import java.time.Duration;
@@ -86,7 +86,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     }
 
     /** Goes on with what an earlier NodeManager left. Running containers have their devices back before any other may ask. */
-    public synchronized void resume(RecoveredState recovered) {
+    public synchronized void resume(RecoveredContainers recovered) {
         for (Launch representative : recovered.applications()) {
             applicationOf(representative);
             logs.containerStarting(representative);
@@ -95,7 +95,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
             services.containerFinished(representative);
         }
         Map<NodeContainer, Supplier<Exit>> runs = new LinkedHashMap<>();
-        for (RecoveredState.Entry entry : recovered.containers()) {
+        for (RecoveredContainers.Entry entry : recovered.containers()) {
             NodeContainer container = new NodeContainer(entry.launch());
             containers.put(entry.launch().id(), container);
             entry.stop().ifPresent(container::stop);

@@ -36,7 +36,7 @@ import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.process.UnixAccount;
 import dev.bobbin.node.recovery.NodeStateStore;
-import dev.bobbin.node.recovery.RecoveredState;
+import dev.bobbin.node.recovery.RecoveredContainers;
 import dev.bobbin.node.recovery.RecoveryFolder;
 import dev.bobbin.node.user.LaunchProbe;
 import dev.bobbin.node.user.RunAsUsers;
@@ -103,7 +103,7 @@ final class RunningNodeManager implements NodeManager {
         boolean isSupervised = settings.flag(RecoveryFolder.SETTINGS + "supervised", true) && recovery.isEnabled();
         stateStore = parts.add(new NodeStateStore(
                 parts.add(recovery.openStore(stores, disks.local().all()))));
-        RecoveredState recovered = stateStore.read();
+        RecoveredContainers recovered = stateStore.read();
         new StartupCleanup(disks.local(), recovered).remove(recovery.records(), disks.local(), reaper, deletions);
         users.adopt(disks.local().all());
         Isolation isolation = parts.add(

@@ -7,7 +7,7 @@ import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.Reaper;
 import dev.bobbin.node.recovery.LaunchRecord;
-import dev.bobbin.node.recovery.RecoveredState;
+import dev.bobbin.node.recovery.RecoveredContainers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -34,7 +34,7 @@ final class StartupCleanup {
     /** Inside what is kept. */
     private final List<Path> unwanted = new ArrayList<>();
 
-    StartupCleanup(DiskGroup local, RecoveredState recovered) {
+    StartupCleanup(DiskGroup local, RecoveredContainers recovered) {
         for (Launch launch : recovered.applications()) {
             kept.addAll(local.everywhere(DiskLayout.application(
                     launch.submitter().user(), launch.id().application())));
@@ -43,7 +43,7 @@ final class StartupCleanup {
             kept.add(started.furnishings().space().records());
             started.furnishings().files().values().forEach(copy -> kept.add(copy.getParent()));
         }
-        for (RecoveredState.Entry container : recovered.containers()) {
+        for (RecoveredContainers.Entry container : recovered.containers()) {
             if (container.started().isPresent()) {
                 kept.addAll(
                         local.everywhere(DiskLayout.staging(container.launch().id())));

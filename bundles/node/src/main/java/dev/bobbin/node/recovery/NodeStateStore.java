@@ -60,15 +60,15 @@ public final class NodeStateStore implements AutoCloseable {
         return journal;
     }
 
-    public RecoveredState read() throws IOException {
+    public RecoveredContainers read() throws IOException {
         List<Launch> applications =
                 List.copyOf(journal.read(APPLICATION, Launch.class).values());
         Map<String, LaunchRecord> launchRecords = journal.read(STARTED, LaunchRecord.class);
         Map<String, Exit> stops = journal.read(STOP, Exit.class);
         Map<String, Exit> exits = journal.read(EXIT, Exit.class);
-        List<RecoveredState.Entry> containers = new ArrayList<>();
+        List<RecoveredContainers.Entry> containers = new ArrayList<>();
         journal.read(LAUNCH, Launch.class)
-                .forEach((id, launch) -> containers.add(new RecoveredState.Entry(
+                .forEach((id, launch) -> containers.add(new RecoveredContainers.Entry(
                         launch,
                         Optional.ofNullable(launchRecords.get(id)),
                         Optional.ofNullable(stops.get(id)),
@@ -76,7 +76,7 @@ public final class NodeStateStore implements AutoCloseable {
         applications.forEach(launch -> serviceData.put(launch.id().application(), launch.serviceData()));
         running.addAll(launchRecords.keySet());
         failingUploads.putAll(journal.read(UPLOAD, Long.class));
-        return new RecoveredState(applications, containers);
+        return new RecoveredContainers(applications, containers);
     }
 
     /** The ids of the containers that may have processes. */

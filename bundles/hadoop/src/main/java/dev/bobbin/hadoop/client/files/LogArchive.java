@@ -2,7 +2,7 @@ package dev.bobbin.hadoop.client.files;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.hadoop.client.LogReader;
+import dev.bobbin.client.yarn.LogReader;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;

@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.client.rpc;
 
-import dev.bobbin.hadoop.client.ContainerGroup;
-import dev.bobbin.hadoop.client.ContainerLayout;
+import dev.bobbin.client.yarn.ContainerGroup;
+import dev.bobbin.client.yarn.ContainerLayout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.client.rpc;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.hadoop.client.ApplicationMaster.Launch;
+import dev.bobbin.client.yarn.ApplicationMaster.Launch;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import java.io.IOException;
@@ -54,9 +54,9 @@ final class NodeLinks {
     Map<ContainerId, String> start(List<Launch> launches) throws InterruptedException {
         Map<ContainerId, String> failures = new HashMap<>();
         for (List<Launch> ofNode : launches.stream()
-                .collect(Collectors.groupingBy(launch -> launch.lease().node()))
+                .collect(Collectors.groupingBy(launch -> launch.grant().node()))
                 .values()) {
-            NodeId node = ofNode.get(0).lease().node();
+            NodeId node = ofNode.get(0).grant().node();
             InetSocketAddress address = InetSocketAddress.createUnresolved(node.host(), node.port());
             StartContainersRequestProto request = StartContainersRequestProto.newBuilder()
                     .addAllStartContainerRequest(
@@ -76,7 +76,7 @@ final class NodeLinks {
                     throw new InterruptedException();
                 }
                 ofNode.forEach(
-                        launch -> failures.put(launch.lease().id(), Refusals.describe(e, "NodeManager", address)));
+                        launch -> failures.put(launch.grant().id(), Refusals.describe(e, "NodeManager", address)));
             }
         }
         return failures;
@@ -92,7 +92,7 @@ final class NodeLinks {
         return StartContainerRequestProto.newBuilder()
                 .setContainerLaunchContext(context)
                 .setContainerToken(Objects.requireNonNull(
-                        containerTokens.remove(launch.lease().id()), "A lease starts once"))
+                        containerTokens.remove(launch.grant().id()), "A container starts once"))
                 .build();
     }
 }

@@ -1,6 +1,6 @@
 package dev.bobbin.hadoop.client.rpc;
 
-import dev.bobbin.hadoop.client.ContainerGroup;
+import dev.bobbin.client.yarn.ContainerGroup;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;

@@ -1,8 +1,8 @@
 package dev.bobbin.hadoop.client.rpc;
 
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.hadoop.client.ApplicationMaster;
-import dev.bobbin.hadoop.client.UnmanagedApplication;
+import dev.bobbin.client.yarn.ApplicationMaster;
+import dev.bobbin.client.yarn.UnmanagedApplication;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
     }
 
     @Override
-    public News heartbeat(List<Integer> wanted, List<ContainerId> released, float progress)
+    public Allocation heartbeat(List<Integer> wanted, List<ContainerId> released, float progress)
             throws IOException, InterruptedException {
         AllocateResponseProto response = registered(() -> {
             AllocateRequestProto.Builder request =
@@ -70,23 +70,23 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
         }
         released.forEach(nodes::forget);
         nodes.noteTokens(response);
-        return new News(
-                response.getAllocatedContainersList().stream().map(this::lease).toList(),
+        return new Allocation(
+                response.getAllocatedContainersList().stream().map(this::grant).toList(),
                 response.getCompletedContainerStatusesList().stream()
-                        .map(RpcMaster::ending)
+                        .map(RpcMaster::completion)
                         .toList());
     }
 
-    private Lease lease(ContainerProto container) {
-        return new Lease(
+    private Grant grant(ContainerProto container) {
+        return new Grant(
                 Ids.of(container.getId()),
                 Ids.of(container.getNodeId()),
                 container.getNodeHttpAddress(),
                 asks.groupOf(container));
     }
 
-    private static Ending ending(ContainerStatusProto status) {
-        return new Ending(
+    private static Completion completion(ContainerStatusProto status) {
+        return new Completion(
                 Ids.of(status.getContainerId()),
                 status.getExitStatus(),
                 status.hasDiagnostics() ? status.getDiagnostics() : "");

@@ -1,10 +1,10 @@
 package dev.bobbin.hadoop.client.rpc;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.client.yarn.LogReader;
+import dev.bobbin.client.yarn.UnmanagedApplication;
+import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.hadoop.client.LogReader;
-import dev.bobbin.hadoop.client.UnmanagedApplication;
-import dev.bobbin.hadoop.client.YarnClients;
 import dev.bobbin.hadoop.client.files.LogArchive;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;

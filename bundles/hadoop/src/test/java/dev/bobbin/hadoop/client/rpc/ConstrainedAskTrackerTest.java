@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.client.rpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.bobbin.hadoop.client.ContainerLayout;
+import dev.bobbin.client.yarn.ContainerLayout;
 import dev.bobbin.testkit.TextFuzzer;
 import java.io.IOException;
 import java.util.Collections;

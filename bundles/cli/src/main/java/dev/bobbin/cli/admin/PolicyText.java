@@ -1,0 +1,57 @@
+package dev.bobbin.cli.admin;
+
+import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.Table;
+import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.SwapInfo;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Swaps and their history, for people. */
+final class PolicyText {
+    private PolicyText() {}
+
+    static String of(SwapInfo swap) {
+        return String.format(
+                Locale.ROOT,
+                "The %s is now %s %s (it was %s). Scheduling paused for %.1f ms.",
+                swap.kind(),
+                swap.name(),
+                swap.version(),
+                swap.previous(),
+                swap.pauseMillis());
+    }
+
+    static String of(List<HistoryInfo> history) {
+        return new Table<HistoryInfo>()
+                .text("WHEN", event -> time(event.at()))
+                .text("WHO", HistoryInfo::who)
+                .text("WHAT", event -> (event.outcome().equals("done") ? "" : event.outcome() + " ") + event.action())
+                .text("KIND", HistoryInfo::kind)
+                .text("POLICY", event -> versioned(event.name(), event.origin()))
+                .text("REPLACED", event -> versioned(event.previous(), event.previousOrigin()))
+                .number(
+                        "PAUSE-MS",
+                        event -> event.pauseMillis() > 0 ? String.format(Locale.ROOT, "%.1f", event.pauseMillis()) : "")
+                .text(
+                        "WHY",
+                        event -> Stream.of(event.reason(), event.cause())
+                                .filter(text -> !text.isBlank())
+                                .map(Output::oneLine)
+                                .collect(Collectors.joining(" | ")))
+                .format(history);
+    }
+
+    /** As {@code policy use} reads it. */
+    static String versioned(String name, String origin) {
+        return origin.contains("@") ? name + origin.substring(origin.indexOf('@')) : name;
+    }
+
+    static String time(long epochMillis) {
+        return Instant.ofEpochMilli(epochMillis).truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

@@ -1,8 +1,0 @@
-package dev.bobbin.hadoop.client;
-
-/**
- * The containers of a {@link ContainerLayout} that have one tag and one constraint.
- *
- * @param tag empty if they have none
- */
-public record ContainerGroup(String tag, int count) {}
