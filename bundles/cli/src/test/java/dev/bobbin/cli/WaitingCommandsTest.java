@@ -12,6 +12,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
+import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.AvailablePlugin;
@@ -19,13 +20,16 @@ import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
@@ -36,11 +40,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -104,9 +108,6 @@ class WaitingCommandsTest {
 
         @Override
         public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) {}
-
-        @Override
-        public void refreshNodes(boolean isGraceful, OptionalInt timeoutSeconds) {}
     }
 
     @BeforeEach
@@ -199,6 +200,14 @@ class WaitingCommandsTest {
         return new ObjectMapper().readTree(run(arguments + " --json"));
     }
 
+    /** No node registers here. */
+    private static NodeLookups noLookups() {
+        return (NodeLookups) Proxy.newProxyInstance(
+                NodeLookups.class.getClassLoader(),
+                new Class<?>[] {NodeLookups.class},
+                (self, method, arguments) -> fail(method.getName()));
+    }
+
     /** Lends the kernel to a server for the length of one command. */
     private String run(String arguments) throws IOException {
         cluster.settle();
@@ -209,15 +218,13 @@ class WaitingCommandsTest {
         routes.addProvider(new ApplicationRoutes());
         try (ClusterLoop loop = ClusterLoop.start(cluster.kernel());
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
+                Components parts = new Components();
                 ManagerWeb.Server server = new ManagerWebServers(routes).bind(configuration, new FakeHadoop())) {
+            PolicyManager policies = new PolicyManager(plugins, loop, configuration);
+            ManagerServices services = new ServiceAssembly(configuration, loop, archive, parts)
+                    .services(new FakeHadoop(), new LabelStore(loop, conf), policies, noLookups(), Optional.empty());
             server.serve(
-                    new ActiveManager(
-                            loop,
-                            archive,
-                            LabelStore.of(loop),
-                            plugins,
-                            new PolicyManager(plugins, loop, configuration),
-                            new FakeHadoop()),
+                    new ActiveManager(loop, archive, services, plugins, policies, new FakeHadoop()),
                     new HaStatus.Alone("none"));
             configure(server.port());
             int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))

@@ -15,7 +15,7 @@ import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,7 +42,8 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
     private final LeaderElection election;
     private final FailoverController controller;
     private final ManagerWeb.Server web;
-    private final Station station;
+    private final Identities identities;
+    private final Endpoints endpoints;
 
     HaManager(Ports ports, Configuration configuration, String id, Components parts) throws IOException {
         this.plugins = ports.plugins();
@@ -53,7 +54,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
         Settings settings = configuration.settings();
         boolean isAutomatic = Managers.failOverAutomatically(settings);
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
-        Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
+        identities = ports.login().logIn(configuration, Endpoint.WEB);
         ids = Managers.ids(settings);
         file = stores.file();
         parts.add(file::save);
@@ -62,7 +63,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
         controller = new FailoverController(id, isAutomatic, election, this, changes::release, System::nanoTime);
         web = parts.add(ports.web().bind(configuration, identities));
         web.standBy(this);
-        station = parts.add(ports.rpc()
+        endpoints = parts.add(ports.rpc()
                 .open(
                         configuration,
                         identities,
@@ -103,7 +104,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
             mirror.pull(claim);
             // Before the first push, so that all ResourceManagers take the same token.
             AdminToken.readOrCreate(onDisk.stateDirectory());
-            Term term = held.add(Term.begin(plugins, onDisk, station, claim, LOG::warn));
+            Term term = held.add(Term.begin(plugins, onDisk, identities, endpoints, claim, LOG::warn));
             mirror.push(claim);
             term.store().include(() -> mirror.push(claim));
             held.add(() -> web.standBy(this));

@@ -10,7 +10,7 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.resourcemanager.port.HaStatus;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -35,8 +35,8 @@ public final class StandaloneManager implements Daemon.Running {
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
-        Station station = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
-        term = parts.add(Term.begin(ports.plugins(), configuration, station, store, warnings));
+        Endpoints endpoints = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
+        term = parts.add(Term.begin(ports.plugins(), configuration, identities, endpoints, store, warnings));
         parts.add(ports.web().bind(configuration, identities))
                 .serve(term.manager(), new HaStatus.Alone(recovers ? "SQLite" : "none"));
     }

@@ -8,6 +8,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Poller;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
@@ -15,13 +16,13 @@ import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
-import dev.bobbin.resourcemanager.label.StoredLabels;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
-import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Station;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.FencedLoop;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
@@ -32,13 +33,18 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
         implements AutoCloseable {
     /** Returns once the RPC servers answer. None does before the policies are in force. The store stays the caller's to close. */
     static Term begin(
-            PluginHosts hosts, Configuration configuration, Station station, Store store, Consumer<String> warnings)
+            PluginHosts hosts,
+            Configuration configuration,
+            Identities identities,
+            Endpoints endpoints,
+            Store store,
+            Consumer<String> warnings)
             throws IOException {
         Path state = configuration.stateDirectory();
         return Components.assemble(parts -> {
             PluginHost plugins = parts.add(hosts.open(state, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
-            LabelStore labels = new StoredLabels(kernel, state);
+            LabelStore labels = new LabelStore(kernel, state);
             PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration));
             // First, since the configuration may name a policy that is in a plugin folder.
             parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
@@ -48,13 +54,20 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
             archive.include(policies::save);
             parts.add(new Poller("policy-saver", policies::trySave));
-            Servers servers = parts.add(station.activate(configuration, fenced, archive, labels, policies));
+            ServiceAssembly assembly = new ServiceAssembly(configuration, fenced, archive, parts);
+            ManagerServices services = assembly.services(
+                    identities,
+                    labels,
+                    policies,
+                    endpoints.nodeLookups(configuration),
+                    endpoints.delegationTokens(configuration));
+            Servers servers = assembly.serve(endpoints, services);
             return new Term(
                     parts,
                     fenced,
                     archive,
                     plugins,
-                    new ActiveManager(fenced, archive, labels, plugins, policies, servers));
+                    new ActiveManager(fenced, archive, services, plugins, policies, servers));
         });
     }
 

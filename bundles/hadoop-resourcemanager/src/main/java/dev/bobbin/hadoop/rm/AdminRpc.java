@@ -1,15 +1,12 @@
 package dev.bobbin.hadoop.rm;
 
-import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.hadoop.rm.calls.Auditor;
 import dev.bobbin.hadoop.rm.calls.CallTable;
+import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.rm.calls.RpcCaller;
-import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 import dev.bobbin.resourcemanager.service.RefreshService;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.thirdparty.protobuf.Message;
@@ -38,29 +35,24 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Remov
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceRequestProto;
 
-/**
- * Serves {@code yarn rmadmin}.
- *
- * @param daemonUser may always refresh, as in Hadoop, so that a slip in {@code yarn.admin.acl} can be undone
- */
-record AdminRpc(
-        ClusterLoop kernel,
-        ApplicationStore archive,
-        Identities identities,
-        RefreshService refresher,
-        LabelAdminRpc labels,
-        NodeAdminRpc nodes,
-        Security security,
-        Auditor audit,
-        String daemonUser) {
+/** Serves {@code yarn rmadmin}. */
+record AdminRpc(ManagerServices services, Messages messages, Identities identities, SecurityRules security) {
     /** What is read again of the rules for callers. */
-    interface Security {
+    interface SecurityRules {
         void refreshProxyUsers();
 
         void refreshServicePolicy();
     }
 
+    @FunctionalInterface
+    private interface Change<R> {
+        Message make(R request) throws YarnException;
+    }
+
     BlockingService calls() {
+        NodeAdminRpc nodes = new NodeAdminRpc(services.nodeAdmin(), messages);
+        LabelAdminRpc labels = new LabelAdminRpc(services.labels());
+        RefreshService refresher = services.refresh();
         return new CallTable(ResourceManagerAdministrationProtocolService.newReflectiveBlockingService(null))
                 .on(
                         RefreshSuperUserGroupsConfigurationRequestProto.class,
@@ -119,24 +111,14 @@ record AdminRpc(
         });
     }
 
-    private <R> CallTable.Handler<R> guarded(String event, CallTable.Handler<R> handler) {
-        return audit.of(event, request -> "", request -> {
-            User caller = identities.user(RpcCaller.requester().name());
-            if (!caller.name().equals(daemonUser)
-                    && !kernel.call(k -> k.access().isAdministrator(caller))) {
-                throw new KernelException(
-                        KernelException.Fault.ACCESS_DENIED,
-                        "User " + caller.name() + " may not " + event + ": that is for those in yarn.admin.acl.");
-            }
-
+    private <R> CallTable.Handler<R> guarded(String operation, Change<R> change) {
+        return request -> {
             try {
-                Message answer = handler.answer(request);
-                archive.settle();
-                return answer;
+                return services.admin().perform(RpcCaller.requester(), operation, () -> change.make(request));
             } catch (ConfigurationException e) {
                 throw new YarnException("The refresh was refused, and nothing has changed:\n" + e.getMessage());
             }
-        });
+        };
     }
 
     private GetGroupsForUserResponseProto groups(GetGroupsForUserRequestProto request) throws YarnException {

@@ -6,11 +6,14 @@ import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.security.HadoopLoginService;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
@@ -69,18 +72,20 @@ final class ServedCluster implements AutoCloseable {
         kernel = closing(ClusterLoop.start(
                 new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock)));
         try {
-            var station = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
-                    .open(
-                            configuration,
-                            new HadoopLoginService().logIn(configuration, Endpoint.WEB),
-                            Optional.empty()));
+            Identities identities = new HadoopLoginService().logIn(configuration, Endpoint.WEB);
+            var endpoints = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
+                    .open(configuration, identities, Optional.empty()));
             ClusterLoop fenced = new FencedLoop(kernel, store);
-            closing(station.activate(
-                    configuration,
-                    fenced,
-                    closing(new ApplicationStore(store, fenced)),
-                    LabelStore.of(kernel),
-                    new SettingsRefresher()));
+            ServiceAssembly assembly = new ServiceAssembly(
+                    configuration, fenced, closing(new ApplicationStore(store, fenced)), closing(new Components()));
+            assembly.serve(
+                    endpoints,
+                    assembly.services(
+                            identities,
+                            new LabelStore(kernel, directory),
+                            new SettingsRefresher(),
+                            endpoints.nodeLookups(configuration),
+                            endpoints.delegationTokens(configuration)));
         } catch (IOException | RuntimeException e) {
             closeParts();
             throw e;

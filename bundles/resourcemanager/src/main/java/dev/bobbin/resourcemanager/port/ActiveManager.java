@@ -2,10 +2,10 @@ package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 
 /**
  * The parts of an active ResourceManager that its routes use.
@@ -15,7 +15,7 @@ import dev.bobbin.resourcemanager.service.Frontage;
 public record ActiveManager(
         ClusterLoop kernel,
         ApplicationStore archive,
-        LabelStore labels,
+        ManagerServices services,
         PluginHost plugins,
         PolicyManager policies,
         Frontage frontage) {}

@@ -1,43 +1,46 @@
 package dev.bobbin.resourcemanager.port;
 
-import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.Frontage;
-import dev.bobbin.resourcemanager.service.RefreshService;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that puts a kernel on the network as a YARN ResourceManager. Every {@link IOException} is worded for the operator. */
+/** Serves a ResourceManager by Hadoop's RPC. Every {@link IOException} is worded for the operator. */
 @ProviderType
 public interface ResourceManagerProtocols {
     /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
-    Station open(Configuration configuration, Identities identities, Optional<FailoverService> failover)
+    Endpoints open(Configuration configuration, Identities identities, Optional<FailoverService> failover)
             throws IOException;
 
-    /** A ResourceManager's place on the network, through all of its terms as the active one. */
-    interface Station extends AutoCloseable {
-        /** Gives the kernel what the archive holds, starts the other servers, and launches the masters that it grants. */
-        Servers activate(
-                Configuration configuration,
-                ClusterLoop kernel,
-                ApplicationStore archive,
-                LabelStore labels,
-                RefreshService refresher)
-                throws IOException;
+    /** A ResourceManager's addresses, through all of its terms as the active one. */
+    interface Endpoints extends AutoCloseable {
+        NodeLookups nodeLookups(Configuration configuration) throws IOException;
+
+        /** Empty under simple authentication. */
+        Optional<DelegationTokens> delegationTokens(Configuration configuration) throws IOException;
+
+        /** Takes the other ports for a term, and reads or makes the signing keys in the store. */
+        Servers bind(Configuration configuration, ManagerServices services, ApplicationStore store) throws IOException;
 
         @Override
         void close();
     }
 
-    /** Running servers. */
+    /** The servers of one term. */
     interface Servers extends Frontage, AutoCloseable {
-        ClientServices clients();
+        /** Must hear of every attempt's start and end. */
+        ClusterListener masterSessions();
+
+        MasterContainers masterContainers();
+
+        /** They answer from now on. */
+        void start();
 
         @Override
         void close();

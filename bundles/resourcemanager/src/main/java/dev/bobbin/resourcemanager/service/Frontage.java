@@ -3,9 +3,9 @@ package dev.bobbin.resourcemanager.service;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.OptionalInt;
 
 /** What the web routes of a ResourceManager need of its Hadoop side. Calls may be slow: keep them off the kernel's thread. */
 public interface Frontage {
@@ -24,13 +24,4 @@ public interface Frontage {
     interface LogVisitor {
         boolean visit(ContainerId container, String name, long size, InputStream content) throws IOException;
     }
-
-    /**
-     * Reads the lists of hosts and the sizes of nodes again, and decommissions the nodes that the lists no longer admit.
-     *
-     * @param isGraceful whether their work may finish first
-     * @param timeoutSeconds for that, if not the configured one; negative for none
-     * @throws ConfigurationException if a file has a fault; nothing has then changed
-     */
-    void refreshNodes(boolean isGraceful, OptionalInt timeoutSeconds);
 }

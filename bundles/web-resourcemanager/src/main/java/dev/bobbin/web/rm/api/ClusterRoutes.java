@@ -29,7 +29,7 @@ public final class ClusterRoutes implements ManagerRoutes {
                     OptionalInt timeout = call.text("timeout").isEmpty()
                             ? OptionalInt.empty()
                             : OptionalInt.of((int) Math.min(call.number("timeout", 0, -1), Integer.MAX_VALUE));
-                    manager.frontage().refreshNodes(call.flag("graceful", true), timeout);
+                    manager.services().nodeAdmin().refresh(call.flag("graceful", true), timeout);
                     return cluster.nodes();
                 })));
     }

@@ -1,12 +1,14 @@
 package dev.bobbin.web.rm.api;
 
-import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.client.model.PartitionInfo;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
-import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.service.LabelService;
+import dev.bobbin.resourcemanager.service.LabelService.AttributeChange;
+import dev.bobbin.resourcemanager.service.LabelService.Operation;
+import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.rm.NodeNames;
@@ -14,15 +16,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** Shows partitions, and changes labels and attributes. */
-record LabelApi(ClusterLoop loop, LabelStore store) {
+record LabelApi(LabelService labels, ClusterReports cluster, NodeReports nodes) {
 
     Reply partitions() {
-        List<PartitionReport> partitions = loop.call(kernel -> kernel.reports().partitions());
-        ResourceTypes types = ClusterApi.types(loop);
+        List<PartitionReport> partitions = cluster.partitions();
+        ResourceTypes types = cluster.resourceTypes();
         return new Reply.Value(
                 partitions.stream().map(partition -> describe(partition, types)).toList());
     }
@@ -42,12 +42,13 @@ record LabelApi(ClusterLoop loop, LabelStore store) {
     }
 
     Reply add(HttpCall call) {
-        boolean isExclusive = call.flag("exclusive", true);
-        return change(labelling -> labelling.declaring(call.path("name"), isExclusive));
+        labels.add(List.of(new LabelService.Label(call.path("name"), call.flag("exclusive", true))));
+        return partitions();
     }
 
     Reply remove(HttpCall call) {
-        return change(labelling -> labelling.removing(call.path("name")));
+        labels.remove(List.of(call.path("name")));
+        return partitions();
     }
 
     Reply assign(HttpCall call) throws IOException {
@@ -55,28 +56,22 @@ record LabelApi(ClusterLoop loop, LabelStore store) {
     }
 
     Reply assign(HttpCall call, String label) {
-        NodeId node = call.path("node", NodeNames::of);
-        return change(labelling -> labelling.assigning(Map.of(node, label)));
-    }
-
-    private Reply change(UnaryOperator<Labelling> edit) {
-        store.update(edit);
+        labels.assign(Map.of(call.path("node", NodeNames::of), label), false);
         return partitions();
     }
 
     Reply setAttribute(HttpCall call) throws IOException {
-        String value = call.field("value").strip();
-        return describe(call, own -> own.put(Labelling.CENTRAL + call.path("name"), value));
+        return changeAttribute(call, Operation.ADD, call.field("value").strip());
     }
 
     Reply removeAttribute(HttpCall call) {
-        return describe(call, own -> own.remove(Labelling.CENTRAL + call.path("name")));
+        return changeAttribute(call, Operation.REMOVE, "");
     }
 
-    private Reply describe(HttpCall call, Consumer<Map<String, String>> edit) {
+    private Reply changeAttribute(HttpCall call, Operation operation, String value) {
         String host = call.path("host");
-        store.update(labelling -> labelling.describing(Map.of(host, edit)));
-        return new Reply.Value(new TreeMap<>(
-                loop.call(kernel -> kernel.labels().current()).attributes().getOrDefault(host, Map.of())));
+        Map<String, String> attribute = Map.of(Labelling.CENTRAL + call.path("name"), value);
+        labels.changeAttributes(List.of(new AttributeChange(host, operation, attribute)), false);
+        return new Reply.Value(new TreeMap<>(nodes.labelling().attributes().getOrDefault(host, Map.of())));
     }
 }

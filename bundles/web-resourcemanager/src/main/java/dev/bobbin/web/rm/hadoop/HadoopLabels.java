@@ -3,12 +3,11 @@ package dev.bobbin.web.rm.hadoop;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
-import dev.bobbin.resourcemanager.label.LabelStore;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.service.LabelService;
+import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -17,17 +16,19 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeNames;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Shows and changes node labels. */
-record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive) {
+record HadoopLabels(LabelService service, ClusterReports cluster, NodeReports nodes) {
+    private static final Reply DONE = new Reply.Text(out -> {});
+
     List<Route> routes() {
         return List.of(
                 Route.get("/get-node-labels", call -> labels()),
@@ -35,8 +36,7 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
                 Route.get("/label-mappings", this::nodesOfLabels),
                 Route.get("/nodes/{node}/get-labels", this::labelOfNode),
                 Route.forAdministrators("POST", "/add-node-labels", this::add),
-                Route.forAdministrators(
-                        "POST", "/remove-node-labels", call -> changeEach(call.list("labels"), Labelling::removing)),
+                Route.forAdministrators("POST", "/remove-node-labels", this::remove),
                 Route.forAdministrators("POST", "/replace-node-to-labels", this::replace),
                 Route.forAdministrators(
                         "POST",
@@ -44,13 +44,9 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
                         call -> assign(Map.of(call.path("node", NodeNames::of), single(call.list("labels"))))));
     }
 
-    private Labelling labelling() {
-        return loop.call(kernel -> kernel.labels().current());
-    }
-
     private Map<NodeId, String> partitions() {
         Map<NodeId, String> sorted = new TreeMap<>(Comparator.comparing(NodeId::toString));
-        sorted.putAll(new Listings(loop).labelsOfNodes());
+        sorted.putAll(nodes.labelsOfNodes());
         return sorted;
     }
 
@@ -61,16 +57,15 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     }
 
     private Map<String, ObjectNode> sizes() {
-        HadoopResources resources = new HadoopResources(
-                loop.call(kernel -> kernel.policies().settings().resourceTypes()));
-        return loop.call(kernel -> kernel.reports().partitions()).stream()
+        HadoopResources resources = new HadoopResources(cluster.resourceTypes());
+        return cluster.partitions().stream()
                 .collect(Collectors.toMap(
                         PartitionReport::name,
                         partition -> Json.object().set("resourceAvailable", resources.describe(partition.total()))));
     }
 
     private Reply labels() {
-        Labelling labelling = labelling();
+        Labelling labelling = nodes.labelling();
         Map<String, ObjectNode> sizes = sizes();
         return Reply.Document.bare(
                 "nodeLabelsInfo",
@@ -82,7 +77,7 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     }
 
     private Reply labelsOfNodes() {
-        Labelling labelling = labelling();
+        Labelling labelling = nodes.labelling();
         return Reply.Document.bare(
                 "nodeToLabelsInfo",
                 Json.object()
@@ -106,7 +101,7 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     private Reply labelOfNode(HttpCall call) {
         NodeId id = call.path("node", NodeNames::of);
         Map<NodeId, String> partitions = partitions();
-        Labelling labelling = labelling();
+        Labelling labelling = nodes.labelling();
         return Reply.Document.bare(
                 "nodeLabelsInfo",
                 Json.listed(
@@ -114,7 +109,7 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     }
 
     private Reply nodesOfLabels(HttpCall call) {
-        Labelling labelling = labelling();
+        Labelling labelling = nodes.labelling();
         Map<String, ObjectNode> sizes = sizes();
         List<String> wanted = call.list("labels");
         Map<String, ObjectNode> entries = new TreeMap<>();
@@ -133,10 +128,22 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     }
 
     private Reply add(HttpCall call) throws IOException {
-        return changeEach(
-                inside(call.form(), "nodeLabelsInfo").at("nodeLabelInfo").each().toList(),
-                (labelling, label) -> labelling.declaring(
-                        label.at("name").text().strip(), label.at("exclusivity").flag(true)));
+        List<LabelService.Label> labels = inside(call.form(), "nodeLabelsInfo")
+                .at("nodeLabelInfo")
+                .each()
+                .map(label -> new LabelService.Label(
+                        label.at("name").text().strip(), label.at("exclusivity").flag(true)))
+                .toList();
+        requireAny(labels);
+        service.add(labels);
+        return DONE;
+    }
+
+    private Reply remove(HttpCall call) {
+        List<String> labels = call.list("labels");
+        requireAny(labels);
+        service.remove(labels);
+        return DONE;
     }
 
     private Reply replace(HttpCall call) throws IOException {
@@ -163,22 +170,14 @@ record HadoopLabels(ClusterLoop loop, LabelStore store, ApplicationStore archive
     }
 
     private Reply assign(Map<NodeId, String> changes) {
-        return changeEach(changes.isEmpty() ? List.of() : List.of(changes), Labelling::assigning);
+        requireAny(changes.keySet());
+        service.assign(changes, false);
+        return DONE;
     }
 
-    /** Makes all of the changes, or none. */
-    private <T> Reply changeEach(List<T> changes, BiFunction<Labelling, T, Labelling> edit) {
+    private static void requireAny(Collection<?> changes) {
         if (changes.isEmpty()) {
             throw HttpError.badRequest("The request names no label or node");
         }
-        store.update(before -> {
-            Labelling after = before;
-            for (T change : changes) {
-                after = edit.apply(after, change);
-            }
-            return after;
-        });
-        archive.settle();
-        return new Reply.Text(out -> {});
     }
 }

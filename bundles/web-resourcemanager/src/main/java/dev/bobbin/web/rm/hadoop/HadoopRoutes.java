@@ -45,7 +45,11 @@ public final class HadoopRoutes implements ManagerRoutes {
                                         new AuditLog(configuration.stateDirectory()))
                                 .routes(configuration.settings()),
                         new HadoopNodes(loop).routes(),
-                        new HadoopLabels(loop, manager.labels(), manager.archive()).routes())
+                        new HadoopLabels(
+                                        manager.services().labels(),
+                                        manager.services().clients().cluster(),
+                                        manager.services().clients().nodes())
+                                .routes())
                 .flatMap(List::stream)
                 .map(route -> new Route(route.method(), PREFIX + route.path(), route.access(), route.action()))
                 .forEach(table::add);

@@ -8,7 +8,6 @@ import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
@@ -62,7 +61,4 @@ final class FakeHadoop implements Frontage, Identities {
 
     @Override
     public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) {}
-
-    @Override
-    public void refreshNodes(boolean isGraceful, OptionalInt timeoutSeconds) {}
 }

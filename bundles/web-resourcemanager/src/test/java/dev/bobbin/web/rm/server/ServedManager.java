@@ -1,17 +1,23 @@
 package dev.bobbin.web.rm.server;
 
+import static org.assertj.core.api.Assertions.fail;
+
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
+import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
+import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ManagerServices;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.RouteRegistry;
 import dev.bobbin.web.rm.access.UserTokens;
@@ -28,6 +34,7 @@ import dev.bobbin.web.rm.metrics.MetricsRoutes;
 import dev.bobbin.web.rm.openapi.OpenApiRoutes;
 import dev.bobbin.web.rm.proxy.ProxyRoutes;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,6 +42,7 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A ResourceManager's web server on loopback, over the kernel of a test cluster. */
@@ -43,25 +51,29 @@ final class ServedManager implements AutoCloseable {
     final ManagerWeb.Server server;
     final Http http;
     private final Path conf;
-    private final ApplicationStore archive;
+    private final Components parts = new Components();
 
     ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings) throws IOException {
         this.conf = conf;
         Configuration configuration = configure(conf, 0, settings);
         OneScheduler plugins = new OneScheduler();
         kernel = ClusterLoop.start(cluster.kernel());
-        archive = new ApplicationStore(Store.NONE, kernel);
+        ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
+        PolicyManager policies = new PolicyManager(plugins, kernel, configuration);
+        ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
+                .services(hadoop, new LabelStore(kernel, conf), policies, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
         server.serve(
-                new ActiveManager(
-                        kernel,
-                        archive,
-                        LabelStore.of(kernel),
-                        plugins,
-                        new PolicyManager(plugins, kernel, configuration),
-                        hadoop),
-                new HaStatus.Alone("none"));
+                new ActiveManager(kernel, archive, services, plugins, policies, hadoop), new HaStatus.Alone("none"));
         http = new Http(server.port());
+    }
+
+    /** No node registers here. */
+    private static NodeLookups noLookups() {
+        return (NodeLookups) Proxy.newProxyInstance(
+                NodeLookups.class.getClassLoader(),
+                new Class<?>[] {NodeLookups.class},
+                (self, method, arguments) -> fail(method.getName()));
     }
 
     /** With all groups of routes, as the framework would wire it. */
@@ -114,7 +126,7 @@ final class ServedManager implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        archive.close();
+        parts.close();
         kernel.close();
     }
 }

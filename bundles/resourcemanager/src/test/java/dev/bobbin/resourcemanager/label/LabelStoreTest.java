@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class StoredLabelsTest {
+class LabelStoreTest {
     @TempDir
     Path state;
 
@@ -29,7 +29,7 @@ class StoredLabelsTest {
         stop();
         KernelClock clock = KernelClock.system();
         kernel = ClusterLoop.start(new Cluster(KernelSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), clock));
-        return new StoredLabels(kernel, state);
+        return new LabelStore(kernel, state);
     }
 
     @AfterEach

@@ -1,0 +1,84 @@
+package dev.bobbin.resourcemanager;
+
+import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.resourcemanager.client.ClientServiceFactory;
+import dev.bobbin.resourcemanager.label.LabelEditor;
+import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.master.MasterLauncher;
+import dev.bobbin.resourcemanager.master.MasterRegistry;
+import dev.bobbin.resourcemanager.membership.Membership;
+import dev.bobbin.resourcemanager.membership.NodeRegistry;
+import dev.bobbin.resourcemanager.port.DelegationTokens;
+import dev.bobbin.resourcemanager.port.NodeLookups;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
+import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
+import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.ManagerServices;
+import dev.bobbin.resourcemanager.service.RefreshService;
+import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * Builds the services of one term on a cluster that has not resumed yet, and serves them by RPC.
+ *
+ * @param parts gets what must be closed when the term ends
+ */
+public record ServiceAssembly(Configuration configuration, ClusterLoop loop, ApplicationStore store, Components parts) {
+    /** There are {@code tokens} to renew only under Kerberos. */
+    public ManagerServices services(
+            Identities identities,
+            LabelStore labels,
+            RefreshService refresh,
+            NodeLookups lookups,
+            Optional<DelegationTokens> tokens) {
+        Optional<DelegationTokenRenewer> renewer = tokens.map(this::startRenewer);
+        ClientServices clients = ClientServiceFactory.create(
+                configuration,
+                loop,
+                store,
+                identities,
+                submission -> renewer.ifPresent(it -> it.verify(submission)),
+                parts);
+        Membership membership = new Membership(loop, store, configuration, lookups);
+        return new ManagerServices(
+                clients,
+                new MasterRegistry(loop, store),
+                new NodeRegistry(
+                        loop,
+                        store,
+                        membership,
+                        configuration.settings(),
+                        clients.cluster()::settings,
+                        application -> renewer.ifPresent(it -> it.keepAlive(application))),
+                new Administration(loop, store, identities, new AuditLog(configuration.stateDirectory())),
+                membership,
+                new LabelEditor(loop, labels, store),
+                refresh);
+    }
+
+    private DelegationTokenRenewer startRenewer(DelegationTokens tokens) {
+        KernelSettings inForce = loop.call(cluster -> cluster.policies().settings());
+        DelegationTokenRenewer renewer =
+                parts.add(new DelegationTokenRenewer(tokens, store, inForce, configuration.settings()));
+        loop.run(cluster -> cluster.listen(renewer));
+        return renewer;
+    }
+
+    /** Gives the cluster what the store holds, and starts the servers. The cluster resumes only once all ports are held. */
+    public Servers serve(Endpoints endpoints, ManagerServices services) throws IOException {
+        Runnable resume = store.load();
+        Servers servers = parts.add(endpoints.bind(configuration, services, store));
+        loop.run(cluster -> cluster.listen(servers.masterSessions()));
+        parts.add(MasterLauncher.start(loop, store, servers.masterContainers(), configuration.settings()));
+        resume.run();
+        servers.start();
+        return servers;
+    }
+}
