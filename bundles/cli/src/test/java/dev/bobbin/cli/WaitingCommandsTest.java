@@ -9,6 +9,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
@@ -21,14 +22,15 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.ServiceAssembly;
+import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
@@ -90,7 +92,7 @@ class WaitingCommandsTest {
     }
 
     /** Only grace is in a group. */
-    private static final class FakeHadoop implements Frontage, Identities {
+    private static final class FakeHadoop implements HadoopFormats,  Identities {
         @Override
         public User user(String name) {
             return new User(name, name.equals("grace") ? List.of("fixed") : List.of());
@@ -102,7 +104,7 @@ class WaitingCommandsTest {
         }
 
         @Override
-        public void submit(SubmissionForm form, User user) {
+        public Submission read(SubmissionForm form, User owner) {
             throw new AssertionError();
         }
 

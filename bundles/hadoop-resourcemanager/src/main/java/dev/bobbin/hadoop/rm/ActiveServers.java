@@ -1,5 +1,6 @@
 package dev.bobbin.hadoop.rm;
 
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.ClusterListener;
@@ -36,7 +37,6 @@ import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.ManagerServices;
-import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -53,7 +53,7 @@ import org.apache.hadoop.yarn.server.api.ResourceTrackerPB;
 final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.SecurityRules {
     private final Configuration configuration;
     private final YarnConfiguration hadoop;
-    private final ClientServices clients;
+    
     private final ResourceCodec resources;
     private final AdminPort admin;
     private final Components parts;
@@ -77,7 +77,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
         this.parts = parts;
         hadoop = HadoopSettings.of(configuration);
         ProxyUserRules.refresh(hadoop);
-        clients = services.clients();
+        ClientServices clients = services.clients();
         ClusterReports cluster = clients.cluster();
         resources = new ResourceCodec(cluster::resourceTypes);
         Messages messages = new Messages(resources);
@@ -171,13 +171,8 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
     }
 
     @Override
-    public void submit(SubmissionForm form, User user) {
-        Requester requester = new Requester(user.name(), Requester.Channel.HTTP, "", user.name());
-        clients.control()
-                .submit(
-                        requester,
-                        form.id(),
-                        owner -> HadoopContext.call(() -> new FormReader(resources).read(form, owner)));
+    public Submission read(SubmissionForm form, User owner) {
+        return HadoopContext.call(() -> new FormReader(resources).read(form, owner));
     }
 
     @Override

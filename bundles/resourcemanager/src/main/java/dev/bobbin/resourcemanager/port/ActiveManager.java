@@ -4,7 +4,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 
 /**
@@ -18,4 +18,5 @@ public record ActiveManager(
         ManagerServices services,
         PluginHost plugins,
         PolicyManager policies,
-        Frontage frontage) {}
+        
+        HadoopFormats hadoop) {}

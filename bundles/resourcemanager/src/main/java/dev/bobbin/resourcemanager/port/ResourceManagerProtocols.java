@@ -5,7 +5,6 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.FailoverService;
-import dev.bobbin.resourcemanager.service.Frontage;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.util.Optional;
@@ -33,7 +32,7 @@ public interface ResourceManagerProtocols {
     }
 
     /** The servers of one term. */
-    interface Servers extends Frontage, AutoCloseable {
+    interface Servers extends HadoopFormats, AutoCloseable {
         /** Must hear of every attempt's start and end. */
         ClusterListener masterSessions();
 

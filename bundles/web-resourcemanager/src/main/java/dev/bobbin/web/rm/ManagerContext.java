@@ -1,13 +1,15 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.UserTokens;
 import dev.bobbin.web.token.NodePasses;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,9 +21,14 @@ public record ManagerContext(
         HaStatus status,
         WebServer server,
         Authenticator authenticator,
-        Permissions permissions,
+        Identities identities,
+        UserTokens tokens,
         NodePasses passes,
         NodeQueries nodes) {
+    public ClientServices clients() {
+        return manager.services().clients();
+    }
+
     /** The same routes, of which those that change something answer only when the change is stored. */
     public List<Route> durable(Route... routes) {
         return Stream.of(routes)

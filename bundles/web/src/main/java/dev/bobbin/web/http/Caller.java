@@ -32,6 +32,13 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
         return proof == Proof.CREDENTIAL || proof == Proof.AUTHORITY;
     }
 
+    /** The name, with how the caller has come by its rights. */
+    public String auditName() {
+        return name
+                + gateway.map(via -> " (via " + via + ")")
+                        .orElse(proof == Proof.AUTHORITY ? " (as the administrator)" : "");
+    }
+
     /** The same caller, whose proof ends by then. */
     public Caller until(Instant end) {
         return new Caller(name, proof, end.isBefore(expiry) ? end : expiry, gateway);

@@ -183,9 +183,6 @@ public final class HttpCall {
 
     /** For the audit log. */
     public AuditLog.Event event(String operation, String target) {
-        String manner = caller.gateway()
-                .map(gateway -> " (via " + gateway + ")")
-                .orElse(caller.proof() == Caller.Proof.AUTHORITY ? " (as the administrator)" : "");
-        return new AuditLog.Event(caller.name() + manner, remoteAddress(), operation, target);
+        return new AuditLog.Event(caller.auditName(), remoteAddress(), operation, target);
     }
 }

@@ -29,10 +29,7 @@ public final class AccessRoutes implements ManagerRoutes {
                 Route.get("/api/v1/session", call -> session(call, context)),
                 Route.forUsers("POST", "/api/v1/session", call -> session(call, context)),
                 Route.forAdministrators("POST", "/api/v1/token/check", call -> new Reply.Value(true)),
-                Route.forAdministrators(
-                        "POST",
-                        "/api/v1/tokens/{user}",
-                        call -> issue(call, context.permissions().tokens())),
+                Route.forAdministrators("POST", "/api/v1/tokens/{user}", call -> issue(call, context.tokens())),
                 Route.forAdministrators(
                         "POST",
                         "/api/v1/passes/{address}",
@@ -47,7 +44,7 @@ public final class AccessRoutes implements ManagerRoutes {
         return new Reply.Value(new SessionInfo(
                 caller.proof() == Caller.Proof.NONE ? "" : caller.name(),
                 context.authenticator().isAdministrator(caller),
-                context.permissions().identities().negotiates()));
+                context.identities().negotiates()));
     }
 
     private static Reply issue(HttpCall call, UserTokens tokens) {

@@ -1,6 +1,6 @@
 package dev.bobbin.web.rm.api;
 
-import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.Route;
@@ -13,11 +13,10 @@ import org.osgi.service.component.annotations.Component;
 public final class ApplicationRoutes implements ManagerRoutes {
     @Override
     public void addRoutes(ManagerContext context, RouteTable table) {
-        ActiveManager manager = context.manager();
-        ApplicationApi applications = new ApplicationApi(
-                manager.kernel(), context.permissions(), context.configuration().settings());
-        LogApi logs = new LogApi(manager, context.permissions(), context.nodes());
-        table.add(context.durable(
+        ClientServices clients = context.clients();
+        ApplicationApi applications = new ApplicationApi(clients.applications(), clients.control(), clients.cluster());
+        LogApi logs = new LogApi(clients, context.manager().hadoop(), context.nodes());
+        table.add(
                 Route.get("/api/v1/apps", applications::applications),
                 Route.get("/api/v1/search", applications::search),
                 Route.get("/api/v1/apps/{id}", applications::application),
@@ -28,6 +27,6 @@ public final class ApplicationRoutes implements ManagerRoutes {
                 Route.get("/api/v1/apps/{id}/nodes", applications::nodesUsed),
                 Route.get("/api/v1/apps/{id}/waits", applications::waits),
                 Route.forUsers("POST", "/api/v1/apps/{id}/kill", applications::kill),
-                Route.get("/api/v1/fit", new FitApi(manager.kernel(), context.permissions())::fit)));
+                Route.get("/api/v1/fit", new FitApi(clients.applications(), clients.cluster())::fit));
     }
 }

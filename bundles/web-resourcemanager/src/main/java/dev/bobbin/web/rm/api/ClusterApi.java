@@ -7,47 +7,74 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.client.NodeClient;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.NodeTile;
+import dev.bobbin.client.model.OverviewInfo;
 import dev.bobbin.client.model.QueueInfo;
-import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.daemon.CachedAnswer;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.rm.NodeNames;
 import dev.bobbin.web.rm.NodeQueries;
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Our own views of nodes and queues. */
+/** Our own views of the cluster, its nodes and its queues. */
 final class ClusterApi {
-    private final ClusterLoop loop;
+    private final ClusterReports cluster;
+    private final NodeReports nodes;
     private final NodeQueries calls;
     private final CachedAnswer<List<NodeTile>> tiles = new CachedAnswer<>(this::makeTiles);
 
-    ClusterApi(ClusterLoop loop, NodeQueries calls) {
-        this.loop = loop;
+    ClusterApi(ClusterReports cluster, NodeReports nodes, NodeQueries calls) {
+        this.cluster = cluster;
+        this.nodes = nodes;
         this.calls = calls;
     }
 
-    /** A refresh may add types, and never changes their indexes. */
-    static ResourceTypes types(ClusterLoop loop) {
-        return loop.call(kernel -> kernel.policies().settings().resourceTypes());
+    Reply overview(HttpCall call) {
+        Duration period = Duration.ofSeconds(Math.min(call.number("seconds", 900, 1), Integer.MAX_VALUE));
+        ClusterReport report = cluster.cluster();
+        ResourceTypes types = report.resourceTypes();
+        return new Reply.Value(new OverviewInfo(
+                report.startedAt(),
+                types.named(report.total()),
+                types.named(report.usage().used()),
+                types.named(report.usage().pending()),
+                byName(report.applications()),
+                byName(report.nodes()),
+                cluster.usage(period).stream()
+                        .map(sample -> new OverviewInfo.Sample(
+                                sample.at(),
+                                sample.use(),
+                                sample.containers(),
+                                sample.pendingContainers(),
+                                sample.grantsPerSecond()))
+                        .toList()));
+    }
+
+    private static Map<String, Integer> byName(Map<? extends Enum<?>, Integer> counts) {
+        Map<String, Integer> named = new LinkedHashMap<>();
+        counts.forEach((state, count) -> named.put(state.name(), count));
+        return named;
     }
 
     Reply nodes() {
-        ResourceTypes types = types(loop);
-        return new Reply.Value(
-                new Listings(loop).nodes().map(node -> describe(node, types)).iterator());
+        ResourceTypes types = cluster.resourceTypes();
+        return new Reply.Value(nodes.nodes().map(node -> describe(node, types)).iterator());
     }
 
     Reply node(HttpCall call) {
-        return new Reply.Value(describe(known(call), types(loop)));
+        return new Reply.Value(describe(known(call), cluster.resourceTypes()));
     }
 
     Reply devices(HttpCall call) {
@@ -57,7 +84,7 @@ final class ClusterApi {
 
     private NodeReport known(HttpCall call) {
         NodeId id = call.path("node", NodeNames::withPort);
-        return loop.call(kernel -> kernel.reports().node(id))
+        return nodes.node(id)
                 .orElseThrow(() -> HttpError.notFound("The cluster has no node " + id + ". See: bobbin nodes"));
     }
 
@@ -66,9 +93,8 @@ final class ClusterApi {
     }
 
     private List<NodeTile> makeTiles() {
-        ResourceTypes types = types(loop);
-        return new Listings(loop)
-                .nodes()
+        ResourceTypes types = cluster.resourceTypes();
+        return nodes.nodes()
                 .map(node -> {
                     NodeSpec spec = node.spec();
                     Map<String, List<Long>> devices = new TreeMap<>();
@@ -92,10 +118,10 @@ final class ClusterApi {
 
     Reply queues(HttpCall call) {
         String label = call.text("partition").orElse(PartitionView.DEFAULT);
-        QueueReport root = loop.call(kernel -> kernel.reports().queues(label))
+        QueueReport root = cluster.queues(label)
                 .orElseThrow(() ->
                         HttpError.notFound("The cluster has no node label '" + label + "'. See: bobbin partitions"));
-        ResourceTypes types = types(loop);
+        ResourceTypes types = cluster.resourceTypes();
         return new Reply.Value(
                 root.flatten().map(queue -> describe(queue, types)).iterator());
     }

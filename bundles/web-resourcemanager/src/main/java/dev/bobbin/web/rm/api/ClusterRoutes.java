@@ -15,11 +15,10 @@ public final class ClusterRoutes implements ManagerRoutes {
     @Override
     public void addRoutes(ManagerContext context, RouteTable table) {
         ActiveManager manager = context.manager();
-        OverviewSampler sampler = new OverviewSampler(manager.kernel());
-        table.onClose(sampler::close);
-        ClusterApi cluster = new ClusterApi(manager.kernel(), context.nodes());
+        ClusterApi cluster =
+                new ClusterApi(context.clients().cluster(), context.clients().nodes(), context.nodes());
         table.add(context.durable(
-                Route.get("/api/v1/overview", sampler::overview),
+                Route.get("/api/v1/overview", cluster::overview),
                 Route.get("/api/v1/queues", cluster::queues),
                 Route.get("/api/v1/map", call -> cluster.map()),
                 Route.get("/api/v1/nodes", call -> cluster.nodes()),

@@ -5,13 +5,14 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.client.FitRequest;
 import dev.bobbin.client.model.FitInfo;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -25,27 +26,21 @@ final class FitApi {
     private static final int MAX_CALLERS = 16;
     private static final Pattern GROUP = Pattern.compile("(\\d{1,9})(?::(.*))?", Pattern.DOTALL);
 
-    private final ClusterLoop loop;
-    private final Permissions permissions;
+    private final ApplicationReports reports;
+    private final ClusterReports cluster;
     private final Throttle throttle = new Throttle(MAX_CALLERS);
 
-    FitApi(ClusterLoop loop, Permissions permissions) {
-        this.loop = loop;
-        this.permissions = permissions;
+    FitApi(ApplicationReports reports, ClusterReports cluster) {
+        this.reports = reports;
+        this.cluster = cluster;
     }
 
     Reply fit(HttpCall call) throws IOException {
-        ResourceTypes types = ClusterApi.types(loop);
+        ResourceTypes types = cluster.resourceTypes();
         String name = call.text("user")
                 .map(String::strip)
                 .filter(text -> !text.isEmpty())
                 .orElseThrow(() -> HttpError.badRequest("Name the user who would submit the job: user=NAME"));
-        Optional<User> subject = permissions.subject(call);
-        if (subject.isPresent()
-                && !subject.get().name().equals(name)
-                && !loop.call(kernel -> kernel.access().isAdministrator(subject.get()))) {
-            throw HttpError.forbidden("User " + subject.get().name() + " may try jobs only under that name.");
-        }
         Optional<Resources> master = call.text("master").map(size -> size(size, types));
         List<FitQuery.Group> groups = call.all("containers").stream()
                 .map(group -> group(group, types))
@@ -53,15 +48,9 @@ final class FitApi {
         if (master.isEmpty() && groups.isEmpty()) {
             throw HttpError.badRequest("Describe the job, as in containers=10:memory-mb=2048,vcores=2");
         }
-        FitReport report = throttle.pass(() -> {
-            FitQuery query = new FitQuery(
-                    permissions.identities().user(name),
-                    call.text("queue").orElse("").strip(),
-                    call.text("label"),
-                    master,
-                    groups);
-            return loop.call(kernel -> kernel.reports().fit(query));
-        });
+        FitQuery query = new FitQuery(
+                User.named(name), call.text("queue").orElse("").strip(), call.text("label"), master, groups);
+        FitReport report = throttle.pass(() -> reports.fit(Requesters.of(call), query));
         return new Reply.Value(describe(report, name, types));
     }
 

@@ -6,13 +6,13 @@ import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.resourcemanager.port.ActiveManager;
-import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.port.HadoopFormats;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.rm.NodeQueries;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,20 +30,20 @@ final class LogApi {
     private static final int LARGEST_TAIL = 1 << 20;
     private static final Duration SEARCH = Duration.ofSeconds(5);
 
-    private final ActiveManager manager;
-    private final Permissions permissions;
+    private final ClientServices services;
+    private final HadoopFormats hadoop;
     private final NodeQueries calls;
     private final Throttle archive = new Throttle(4);
 
-    LogApi(ActiveManager manager, Permissions permissions, NodeQueries calls) {
-        this.manager = manager;
-        this.permissions = permissions;
+    LogApi(ClientServices services, HadoopFormats hadoop, NodeQueries calls) {
+        this.services = services;
+        this.hadoop = hadoop;
         this.calls = calls;
     }
 
     /** Looks for a few seconds, at all of an application's nodes or at one. */
     Reply list(HttpCall call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
+        ApplicationReport application = viewed(call);
         Set<LogsInfo.Entry> logs =
                 new TreeSet<>(Comparator.comparing(LogsInfo.Entry::container).thenComparing(LogsInfo.Entry::file));
         List<String> gaps = new ArrayList<>();
@@ -80,15 +80,19 @@ final class LogApi {
         return new Reply.Value(new LogsInfo(List.copyOf(logs), gaps));
     }
 
+    private ApplicationReport viewed(HttpCall call) {
+        return services.access().require(Requesters.of(call), AccessControl.Right.VIEW, ApplicationApi.id(call));
+    }
+
     private Stream<NodeSpec> nodes(HttpCall call, ApplicationReport application) {
-        return manager.kernel().call(kernel -> kernel.reports().nodesUsedBy(application.id())).stream()
+        return services.applications().nodesUsed(Requesters.of(call), application.id()).stream()
                 .filter(node ->
                         call.text("node").map(node.id().toString()::equals).orElse(true));
     }
 
     /** The end of a log: from the node that the call names, or else from the archive. */
     Reply tail(HttpCall call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
+        ApplicationReport application = viewed(call);
         ContainerId wanted = call.path("container", ContainerId::parse);
         String name = call.path("file");
         int limit = (int) Math.min(call.number("bytes", 64 << 10, 1), LARGEST_TAIL);
@@ -121,10 +125,10 @@ final class LogApi {
         return new Reply.Text(out -> out.write(text));
     }
 
-    private void search(ApplicationReport application, Frontage.LogVisitor visitor) throws IOException {
+    private void search(ApplicationReport application, HadoopFormats.LogVisitor visitor) throws IOException {
         archive.pass(() -> {
             try {
-                manager.frontage().readAggregatedLogs(application.id(), application.user(), visitor);
+                hadoop.readAggregatedLogs(application.id(), application.user(), visitor);
                 return true;
             } catch (IOException e) {
                 throw new HttpError(HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));

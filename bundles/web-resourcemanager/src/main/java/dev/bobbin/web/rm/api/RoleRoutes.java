@@ -1,7 +1,7 @@
 package dev.bobbin.web.rm.api;
 
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.HttpError;
@@ -18,13 +18,13 @@ import org.osgi.service.component.annotations.Component;
 public final class RoleRoutes implements ManagerRoutes {
     @Override
     public void addRoutes(ManagerContext context, RouteTable table) {
-        ClusterLoop loop = context.manager().kernel();
-        add(
-                table,
-                context.status(),
-                "ACTIVE",
-                loop.call(kernel -> kernel.reports().cluster().startedAt()));
-        table.add(Route.open("/ready", call -> new Reply.Value(loop.call(kernel -> "READY"))));
+        ClusterReports reports = context.clients().cluster();
+        add(table, context.status(), "ACTIVE", reports.cluster().startedAt());
+        table.add(Route.open("/ready", call -> {
+            // Any report will do: it takes a turn on the scheduling thread, and a store that is still held.
+            reports.totals();
+            return new Reply.Value("READY");
+        }));
     }
 
     /** Those that a standby has too. */

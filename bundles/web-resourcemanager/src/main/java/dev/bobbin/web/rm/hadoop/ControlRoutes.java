@@ -1,35 +1,31 @@
 package dev.bobbin.web.rm.hadoop;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.bobbin.api.queue.User;
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.AccessControl;
-import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.cluster.report.ClusterReport;
-import dev.bobbin.daemon.security.AuditLog;
-import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.HadoopFormats;
+import dev.bobbin.resourcemanager.service.ApplicationControl;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
-import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** Submits and changes applications. Each change is durable before it is answered. */
-record ControlRoutes(
-        ActiveManager manager, Permissions permissions, HadoopApplicationRoutes applications, AuditLog audit) {
+/** Submits and changes applications. */
+record ControlRoutes(ClientServices services, HadoopFormats hadoop, HadoopApplicationRoutes applications) {
     private static final String SUBMISSIONS = "yarn.webapp.enable-rest-app-submissions";
 
     List<Route> routes(Settings settings) {
@@ -47,84 +43,63 @@ record ControlRoutes(
     }
 
     private Reply offer() {
-        ClusterReport cluster = manager.kernel().call(kernel -> kernel.reports().cluster());
-        ObjectNode offer = Json.object()
-                .put(
-                        "application-id",
-                        manager.kernel()
-                                .call(kernel -> kernel.clients().newApplication())
-                                .toString());
+        ApplicationControl.NewApplication application = services.control().create();
+        HadoopResources resources = new HadoopResources(services.cluster().resourceTypes());
         return Reply.Document.bare(
                 "NewApplication",
-                offer.set(
-                        "maximum-resource-capability",
-                        new HadoopResources(cluster.resourceTypes()).describe(cluster.maximumAllocation())));
+                Json.object()
+                        .put("application-id", application.id().toString())
+                        .set("maximum-resource-capability", resources.describe(application.maximumAllocation())));
     }
 
     private Reply submit(HttpCall call) throws IOException {
         SubmissionForm form = SubmissionForms.read(call.form());
-        return audit.record(call.event("submit", form.id().toString()), () -> {
-            manager.frontage()
-                    .submit(form, permissions.identities().user(call.caller().name()));
-            return new Reply.Raw(
-                    HttpStatus.ACCEPTED_202,
-                    HttpFields.build()
-                            .put(HttpHeader.LOCATION, call.origin() + HadoopRoutes.PREFIX + "/apps/" + form.id()),
-                    out -> {});
-        });
+        services.control().submit(Requesters.of(call), form.id(), owner -> hadoop.read(form, owner));
+        return new Reply.Raw(
+                HttpStatus.ACCEPTED_202,
+                HttpFields.build().put(HttpHeader.LOCATION, call.origin() + HadoopRoutes.PREFIX + "/apps/" + form.id()),
+                out -> {});
     }
 
+    /** To name the state that an application is in changes nothing. */
     private Reply kill(HttpCall call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
+        Requester requester = Requesters.of(call);
+        ApplicationId id = HadoopApplicationRoutes.id(call);
         Form form = call.form();
         String state = form.at("state").text().strip();
-        if (state.equalsIgnoreCase(application.state().name())) {
-            // This may be the repeat of a kill that could not be stored.
-            manager.archive().sync();
-            return HadoopApplicationRoutes.state(application);
+        if (state.equalsIgnoreCase("KILLED")) {
+            String reason = form.at("diagnostics").optional().map(": "::concat).orElse("");
+            return HadoopApplicationRoutes.state(
+                    services.control().kill(requester, id, "Killed by " + requester.describe() + reason));
         }
-        if (!state.equalsIgnoreCase("KILLED")) {
+        ApplicationReport application = services.access().require(requester, AccessControl.Right.MODIFY, id);
+        if (!state.equalsIgnoreCase(application.state().name())) {
             throw HttpError.badRequest("Only 'KILLED' is allowed as a target state.");
         }
-        String diagnostics = "Killed by user " + call.caller().name() + " at " + call.remoteAddress()
-                + form.at("diagnostics").optional().map(": "::concat).orElse("");
-        return HadoopApplicationRoutes.state(
-                change(application, clients -> clients.kill(application.id(), diagnostics)));
+        return HadoopApplicationRoutes.state(application);
     }
 
     private Reply move(HttpCall call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
-        String queue = call.form().at("queue").text().strip();
-        // The administrator's token has no name that a queue could list.
-        User mover = permissions
-                .identities()
-                .user(
-                        call.caller().proof() == Caller.Proof.AUTHORITY
-                                ? application.user()
-                                : call.caller().name());
-        return HadoopApplicationRoutes.queue(
-                change(application, clients -> clients.move(application.id(), queue, mover)));
+        return HadoopApplicationRoutes.queue(services.control()
+                .move(
+                        Requesters.of(call),
+                        HadoopApplicationRoutes.id(call),
+                        call.form().at("queue").text()));
     }
 
     private Reply prioritise(HttpCall call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         int priority = call.form().at("priority").parsed(Integer::parseInt);
         return HadoopApplicationRoutes.priority(
-                application.state().isFinal()
-                        ? application
-                        : change(application, clients -> clients.prioritise(application.id(), priority)));
+                services.control().prioritise(Requesters.of(call), HadoopApplicationRoutes.id(call), priority));
     }
 
     private Reply limitLife(HttpCall call) throws IOException {
-        ApplicationReport application = applications.require(call, AccessControl.Right.MODIFY);
         Form form = call.form();
         long deadline = (form.at("timeout").isPresent() ? form.at("timeout") : form)
                 .at("expiryTime")
                 .parsed(ControlRoutes::time);
         return applications.lifetime(
-                application.state().isFinal()
-                        ? application
-                        : change(application, clients -> clients.expireAt(application.id(), deadline)));
+                services.control().expireAt(Requesters.of(call), HadoopApplicationRoutes.id(call), deadline));
     }
 
     private static long time(String text) {
@@ -136,14 +111,5 @@ record ControlRoutes(
         } catch (DateTimeException | ArithmeticException e) {
             throw new IllegalArgumentException("it is not of the form 2030-01-31T23:59:59.000+0000", e);
         }
-    }
-
-    private ApplicationReport change(ApplicationReport application, Consumer<ClientProtocol> change) {
-        ApplicationReport changed = manager.kernel().call(kernel -> {
-            change.accept(kernel.clients());
-            return kernel.reports().outline(application.id()).orElse(application);
-        });
-        manager.archive().sync();
-        return changed;
     }
 }

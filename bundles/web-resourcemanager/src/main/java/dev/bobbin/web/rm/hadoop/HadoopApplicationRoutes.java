@@ -3,39 +3,38 @@ package dev.bobbin.web.rm.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.VisibleApplication;
-import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.Requesters;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reports on applications, their attempts and their containers. */
 final class HadoopApplicationRoutes {
-    private final ClusterLoop loop;
-    private final Permissions permissions;
-    private final Links links;
-    private final boolean listsOnlyViewable;
+    private static final int MOST_ROWS_OF_ASKS = 10_000;
 
-    HadoopApplicationRoutes(ClusterLoop loop, Permissions permissions, Configuration configuration) {
-        this.loop = loop;
-        this.permissions = permissions;
-        links = Links.of(configuration);
-        listsOnlyViewable = configuration.settings().flag(Permissions.FILTERS_LISTS, false);
+    private final ClientServices services;
+    private final ApplicationReports reports;
+    private final Links links;
+
+    HadoopApplicationRoutes(ClientServices services, Links links) {
+        this.services = services;
+        this.links = links;
+        reports = services.applications();
     }
 
     List<Route> routes() {
@@ -44,18 +43,16 @@ final class HadoopApplicationRoutes {
                 Route.get("/apps", this::applications),
                 Route.get("/appstatistics", this::statistics),
                 Route.get("/apps/{id}", this::application),
-                Route.get("/apps/{id}/state", call -> state(sighted(call).application())),
-                Route.get("/apps/{id}/queue", call -> queue(sighted(call).application())),
-                Route.get("/apps/{id}/priority", call -> priority(sighted(call).application())),
+                Route.get("/apps/{id}/state", call -> state(visible(call).application())),
+                Route.get("/apps/{id}/queue", call -> queue(visible(call).application())),
+                Route.get("/apps/{id}/priority", call -> priority(visible(call).application())),
                 Route.get(
                         "/apps/{id}/timeouts",
                         call -> new Reply.Document(
                                 "timeouts", Json.listed("timeout", Stream.of(format().lifetime(viewed(call)))))),
                 Route.get("/apps/{id}/timeouts/LIFETIME", call -> lifetime(viewed(call))),
                 Route.get("/apps/{id}/appattempts", this::attempts),
-                Route.get(
-                        attempt,
-                        call -> new Reply.Document("appAttempt", format().describeAlone(attempt(call, viewed(call))))),
+                Route.get(attempt, call -> new Reply.Document("appAttempt", format().describeAlone(attempt(call)))),
                 Route.get(
                         attempt + "/containers",
                         call -> Reply.Document.bare("containers", Json.listed("container", containers(call)))),
@@ -80,27 +77,20 @@ final class HadoopApplicationRoutes {
     }
 
     private Reply applications(HttpCall call) {
-        ApplicationFilter filter = new ApplicationFilter(call);
-        HadoopSelection selection = new HadoopSelection(call);
-        Listings listings = new Listings(loop);
-        Stream<VisibleApplication> wanted = filter.select(listings.applications(permissions.subject(call))
-                .filter(each -> each.isViewable() || !listsOnlyViewable));
-        return new Reply.Document("apps", Json.listed("app", describe(listings.explained(wanted), selection)));
+        Stream<VisibleApplication> wanted = reports.list(Requesters.of(call), QueryParameters.filter(call));
+        return new Reply.Document("apps", Json.listed("app", describe(wanted, call)));
     }
 
     private Reply application(HttpCall call) {
         return new Reply.Document(
-                "app",
-                describe(Stream.of(sighted(call)), new HadoopSelection(call))
-                        .findFirst()
-                        .orElseThrow());
+                "app", describe(Stream.of(visible(call)), call).findFirst().orElseThrow());
     }
 
-    private Stream<ObjectNode> describe(Stream<VisibleApplication> applications, HadoopSelection selection) {
+    private Stream<ObjectNode> describe(Stream<VisibleApplication> applications, HttpCall call) {
+        List<String> unwanted = QueryParameters.deselected(call);
         HadoopApplications format = format();
-        return new Listings(loop)
-                .inSlices(applications, (kernel, each) -> Optional.of(selection.detail(each, kernel.reports())))
-                .map(each -> format.describe(each).remove(selection.unwanted()));
+        return reports.detailed(applications, unwanted.contains(QueryParameters.REQUESTS) ? 0 : MOST_ROWS_OF_ASKS)
+                .map(each -> format.describe(each).remove(unwanted));
     }
 
     private Reply statistics(HttpCall call) {
@@ -109,21 +99,18 @@ final class HadoopApplicationRoutes {
             throw HttpError.badRequest(
                     "# of applicationTypes = " + types.size() + ", we temporarily support at most one applicationType");
         }
-        ApplicationFilter.requireAmong(ApplicationFilter.STATES, call.list("states"), "application-state");
+        List<String> named = QueryParameters.among(QueryParameters.STATES, call.list("states"), "application-state");
         String type = types.isEmpty() ? "*" : types.get(0).toLowerCase(Locale.ROOT);
-        Map<String, Long> counts = new Listings(loop)
-                .applications(Optional.empty())
-                .map(VisibleApplication::application)
+        Map<String, Long> counts = reports.all()
                 .filter(application -> type.equals("*") || application.type().equalsIgnoreCase(type))
                 .collect(
                         Collectors.groupingBy(application -> application.state().name(), Collectors.counting()));
-        List<String> states = call.list("states").isEmpty() ? ApplicationFilter.STATES : call.list("states");
+        List<String> states = named.isEmpty() ? QueryParameters.STATES : named;
         return new Reply.Document(
                 "appStatInfo",
                 Json.listed(
                         "statItem",
                         states.stream()
-                                .map(state -> state.toUpperCase(Locale.ROOT))
                                 .distinct()
                                 .map(state -> Json.object()
                                         .put("state", state)
@@ -137,29 +124,25 @@ final class HadoopApplicationRoutes {
         return new Reply.Document(
                 "appAttempts",
                 Json.listed(
-                        "appAttempt",
-                        attemptsOf(application).map(attempt -> format.describe(attempt, application.user()))));
+                        "appAttempt", attemptsOf(call).map(attempt -> format.describe(attempt, application.user()))));
     }
 
-    private Stream<AttemptReport> attemptsOf(ApplicationReport application) {
-        return loop.call(kernel -> kernel.reports().attempts(application.id())).stream();
+    private Stream<AttemptReport> attemptsOf(HttpCall call) {
+        return reports.attempts(Requesters.of(call), id(call)).stream();
     }
 
-    private AttemptReport attempt(HttpCall call, ApplicationReport application) {
-        return attemptsOf(application)
+    private AttemptReport attempt(HttpCall call) {
+        return attemptsOf(call)
                 .filter(attempt -> attempt.id().toString().equals(call.path("attempt")))
                 .findFirst()
                 .orElseThrow(() -> HttpError.notFound("app attempt with id: " + call.path("attempt") + " not found"));
     }
 
-    /** The live attempt holds all of the application's containers, those that it inherited too. */
     private Stream<ObjectNode> containers(HttpCall call) {
-        ApplicationReport application = viewed(call);
+        String owner = viewed(call).user();
         HadoopApplications format = format();
-        return attempt(call, application).state().isFinal()
-                ? Stream.empty()
-                : loop.call(kernel -> kernel.reports().containers(application.id())).stream()
-                        .map(container -> format.describe(container.grant(), application.user()));
+        return reports.containers(Requesters.of(call), attempt(call).id()).stream()
+                .map(container -> format.describe(container.grant(), owner));
     }
 
     private Reply container(HttpCall call) {
@@ -174,29 +157,31 @@ final class HadoopApplicationRoutes {
     }
 
     private HadoopApplications format() {
-        return new HadoopApplications(
-                links, loop.call(kernel -> kernel.reports().cluster()));
+        return new HadoopApplications(links, services.cluster().cluster());
     }
 
-    private VisibleApplication sighted(HttpCall call) {
-        return new Listings(loop)
-                .application(id(call), permissions.subject(call))
-                .orElseThrow(() -> unknown(call));
+    private VisibleApplication visible(HttpCall call) {
+        return reports.application(Requesters.of(call), id(call));
     }
 
     private ApplicationReport viewed(HttpCall call) {
-        return require(call, AccessControl.Right.VIEW);
+        return services.access().require(Requesters.of(call), AccessControl.Right.VIEW, id(call));
     }
 
-    ApplicationReport require(HttpCall call, AccessControl.Right right) {
-        return permissions.require(call, right, id(call), () -> unknown(call));
+    /** Has an action say in Hadoop's words that an application is unknown. */
+    static Route.Action inHadoopsWords(Route.Action action) {
+        return call -> {
+            try {
+                return action.answer(call);
+            } catch (KernelException refusal) {
+                throw refusal.fault() == KernelException.Fault.UNKNOWN_APPLICATION
+                        ? HttpError.notFound("app with id: " + call.path("id") + " not found")
+                        : refusal;
+            }
+        };
     }
 
-    private static HttpError unknown(HttpCall call) {
-        return HttpError.notFound("app with id: " + call.path("id") + " not found");
-    }
-
-    private static ApplicationId id(HttpCall call) {
+    static ApplicationId id(HttpCall call) {
         String text = call.path("id");
         if (!text.startsWith("application_")) {
             throw HttpError.badRequest("Invalid ApplicationId prefix: " + text

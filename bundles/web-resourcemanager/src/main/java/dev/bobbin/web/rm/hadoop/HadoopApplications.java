@@ -8,6 +8,7 @@ import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
 import dev.bobbin.web.http.Json;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -52,12 +53,12 @@ final class HadoopApplications {
         this.cluster = cluster;
     }
 
-    ObjectNode describe(HadoopSelection.Detailed detailed) {
+    ObjectNode describe(ApplicationReports.Detailed detailed) {
         ObjectNode whole = whole(detailed);
         return detailed.isViewable() ? whole : whole.retain(OUTLINE);
     }
 
-    private ObjectNode whole(HadoopSelection.Detailed detailed) {
+    private ObjectNode whole(ApplicationReports.Detailed detailed) {
         ApplicationReport application = detailed.application();
         boolean isOver = application.state().isFinal();
         Optional<AttemptReport> attempt = application.attempt();

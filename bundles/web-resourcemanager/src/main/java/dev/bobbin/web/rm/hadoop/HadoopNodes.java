@@ -3,11 +3,11 @@ package dev.bobbin.web.rm.hadoop;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
@@ -15,34 +15,26 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeNames;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reports on nodes. */
-record HadoopNodes(ClusterLoop loop) {
+record HadoopNodes(NodeReports reports, ClusterReports cluster) {
     private static final List<String> STATES =
             List.of("NEW", "RUNNING", "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "DECOMMISSIONING", "SHUTDOWN");
-
-    private record Tagged(NodeReport node, Map<String, Integer> tags) {}
 
     List<Route> routes() {
         return List.of(Route.get("/nodes", this::nodes), Route.get("/nodes/{node}", this::node));
     }
 
     private Reply nodes(HttpCall call) {
-        ApplicationFilter.requireAmong(STATES, call.list("states"), "node-state");
-        List<String> states = call.list("states").stream()
-                .map(state -> state.toUpperCase(Locale.ROOT))
-                .toList();
+        List<String> states = QueryParameters.among(STATES, call.list("states"), "node-state");
         return new Reply.Document(
                 "nodes",
                 Json.listed(
                         "node",
-                        describe(new Listings(loop)
-                                .nodes()
+                        describe(reports.nodes()
                                 .filter(node -> states.isEmpty()
                                         || states.contains(node.state().name())))));
     }
@@ -51,20 +43,14 @@ record HadoopNodes(ClusterLoop loop) {
         NodeId id = call.path("node", NodeNames::withPort);
         return new Reply.Document(
                 "node",
-                describe(loop.call(kernel -> kernel.reports().node(id)).stream())
+                describe(reports.node(id).stream())
                         .findFirst()
                         .orElseThrow(() -> HttpError.notFound("nodeId, " + id + ", is not found")));
     }
 
     private Stream<ObjectNode> describe(Stream<NodeReport> nodes) {
-        HadoopResources resources = new HadoopResources(
-                loop.call(kernel -> kernel.policies().settings().resourceTypes()));
-        return new Listings(loop)
-                .inSlices(
-                        nodes,
-                        (kernel, node) -> Optional.of(new Tagged(
-                                node, kernel.reports().tagsOn(node.spec().id()))))
-                .map(each -> describe(each.node(), each.tags(), resources));
+        HadoopResources resources = new HadoopResources(cluster.resourceTypes());
+        return reports.tagged(nodes).map(each -> describe(each.node(), each.tags(), resources));
     }
 
     private static ObjectNode describe(NodeReport node, Map<String, Integer> tags, HadoopResources resources) {

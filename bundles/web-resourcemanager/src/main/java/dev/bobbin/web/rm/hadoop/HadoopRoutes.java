@@ -2,12 +2,13 @@ package dev.bobbin.web.rm.hadoop;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.config.Links;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.Json;
@@ -16,7 +17,6 @@ import dev.bobbin.web.http.Route;
 import dev.bobbin.web.http.Versions;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.ManagerRoutes;
-import dev.bobbin.web.rm.access.Permissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
@@ -30,28 +30,20 @@ public final class HadoopRoutes implements ManagerRoutes {
     public void addRoutes(ManagerContext context, RouteTable table) {
         Configuration configuration = context.configuration();
         ActiveManager manager = context.manager();
-        Permissions permissions = context.permissions();
-        ClusterLoop loop = manager.kernel();
-        HadoopApplicationRoutes applications = new HadoopApplicationRoutes(loop, permissions, configuration);
+        ClientServices clients = context.clients();
+        ClusterReports cluster = clients.cluster();
+        HadoopApplicationRoutes applications = new HadoopApplicationRoutes(clients, Links.of(configuration));
         Stream.of(
                         List.of(
-                                Route.get("/metrics", call -> metrics(loop)),
-                                Route.get("/scheduler", call -> scheduler(loop))),
+                                Route.get("/metrics", call -> metrics(cluster)),
+                                Route.get("/scheduler", call -> scheduler(cluster))),
                         applications.routes(),
-                        new ControlRoutes(
-                                        manager,
-                                        permissions,
-                                        applications,
-                                        new AuditLog(configuration.stateDirectory()))
-                                .routes(configuration.settings()),
-                        new HadoopNodes(loop).routes(),
-                        new HadoopLabels(
-                                        manager.services().labels(),
-                                        manager.services().clients().cluster(),
-                                        manager.services().clients().nodes())
-                                .routes())
+                        new ControlRoutes(clients, manager.hadoop(), applications).routes(configuration.settings()),
+                        new HadoopNodes(clients.nodes(), cluster).routes(),
+                        new HadoopLabels(manager.services().labels(), cluster, clients.nodes()).routes())
                 .flatMap(List::stream)
                 .map(route -> new Route(route.method(), PREFIX + route.path(), route.access(), route.action()))
+                .map(route -> route.around(HadoopApplicationRoutes::inHadoopsWords))
                 .forEach(table::add);
     }
 
@@ -70,22 +62,16 @@ public final class HadoopRoutes implements ManagerRoutes {
         return List.of(Route.open(PREFIX, info), Route.open(PREFIX + "/info", info));
     }
 
-    private static Reply metrics(ClusterLoop loop) {
-        LoopReport load = loop.load();
-        return loop.call(kernel -> new HadoopMetrics(
-                        kernel.reports().cluster(), kernel.reports().queues(), load))
-                .document();
+    private static Reply metrics(ClusterReports reports) {
+        LoopReport load = reports.load();
+        ClusterReports.Summary summary = reports.summary();
+        return new HadoopMetrics(summary.cluster(), summary.root(), load).document();
     }
 
-    private static Reply scheduler(ClusterLoop loop) {
-        boolean isFair = "fair"
-                .equals(loop.call(kernel -> kernel.policies().current())
-                        .policies()
-                        .get(PluginKind.SCHEDULER));
-        Queues queues = Queues.fetch(loop);
-        ObjectNode info = isFair
-                ? new FairShape(queues).info()
-                : new CapacityShape(queues, loop.call(kernel -> kernel.reports().totals())).info();
+    private static Reply scheduler(ClusterReports reports) {
+        boolean isFair = "fair".equals(reports.policies().policies().get(PluginKind.SCHEDULER));
+        Queues queues = Queues.fetch(reports);
+        ObjectNode info = isFair ? new FairShape(queues).info() : new CapacityShape(queues, reports.totals()).info();
         return new Reply.Document("scheduler", Json.object().set("schedulerInfo", info));
     }
 }

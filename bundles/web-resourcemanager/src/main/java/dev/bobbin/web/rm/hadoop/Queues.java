@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.kernel.protocol.QueueReport;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,19 +38,19 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
         }
     }
 
-    static Queues fetch(ClusterLoop loop) {
-        ClusterReport cluster = loop.call(kernel -> kernel.reports().cluster());
+    static Queues fetch(ClusterReports reports) {
+        ClusterReport cluster = reports.cluster();
         SortedMap<String, QueueReport> roots = new TreeMap<>();
         Map<Place, Queue> byPlace = new HashMap<>();
         for (String partition : cluster.partitions()) {
-            loop.call(kernel -> kernel.reports().queues(partition)).ifPresent(root -> {
+            reports.queues(partition).ifPresent(root -> {
                 roots.put(partition, root);
                 Map<String, QueueReport> parents = new HashMap<>();
                 root.flatten().forEach(parent -> planned(parent).forEach(child -> parents.put(child.path(), parent)));
                 // One to a call, since a plugin may work hard for a description.
                 root.flatten()
                         .filter(Queues::isPlanned)
-                        .forEach(report -> loop.call(kernel -> kernel.reports().queue(report.path(), partition))
+                        .forEach(report -> reports.queue(report.path(), partition)
                                 .ifPresent(detail -> byPlace.put(
                                         new Place(report.path(), partition),
                                         new Queue(

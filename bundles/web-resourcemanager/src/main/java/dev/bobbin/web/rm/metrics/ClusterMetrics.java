@@ -1,8 +1,7 @@
 package dev.bobbin.web.rm.metrics;
 
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.api.view.Refusal;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ClusterReport;
@@ -14,30 +13,28 @@ import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.port.ActiveManager;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.metrics.Exposition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A ResourceManager's figures. Thread-safe. */
 public final class ClusterMetrics {
-    private final ActiveManager manager;
-    private final ClusterLoop loop;
+    private final ClusterReports reports;
     private final PolicyTally tally = new PolicyTally();
-    private final CachedAnswer<List<Waiting>> waiting = new CachedAnswer<>(this::findWaiting);
+    private final CachedAnswer<List<ApplicationReports.Waiting>> waiting;
     private final CachedAnswer<List<PartitionReport>> partitions;
 
-    private record Waiting(ApplicationReport application, Optional<Refusal.Reason> reason) {}
-
     public ClusterMetrics(ActiveManager manager) {
-        this.manager = manager;
-        loop = manager.kernel();
-        partitions =
-                new CachedAnswer<>(() -> loop.call(kernel -> kernel.reports().partitions()));
+ClientServices clients = manager.services().clients();
+        reports = clients.cluster();
+        waiting = new CachedAnswer<>(
+                () -> clients.applications().waiting().toList());
+        partitions = new CachedAnswer<>(reports::partitions);
         manager.policies().addListener(tally);
     }
 
@@ -53,7 +50,7 @@ public final class ClusterMetrics {
 
     public Reply scrape() {
         Exposition out = begin(true);
-        ClusterReport cluster = loop.call(kernel -> kernel.reports().cluster());
+        ClusterReport cluster = reports.cluster();
         cluster.applications().forEach((state, count) -> {
             if (state.isFinal()) {
                 out.counter("applications_ended", "Applications that have ended.", count, "state", word(state));
@@ -73,7 +70,7 @@ public final class ClusterMetrics {
         out.gauge(
                 "store_writable",
                 "0 while changes wait in memory, and submissions are refused.",
-                manager.archive().journal().fault().isEmpty() ? 1 : 0);
+                reports.isStoreWritable() ? 1 : 0);
         return out.reply();
     }
 
@@ -98,7 +95,7 @@ public final class ClusterMetrics {
                             "state",
                             state));
         }
-        loop.call(kernel -> kernel.reports().queues(label)).stream()
+        reports.queues(label).stream()
                 .flatMap(QueueReport::flatten)
                 .forEach(queue -> addQueue(out, queue, label, types));
     }
@@ -147,21 +144,6 @@ public final class ClusterMetrics {
         }
     }
 
-    private List<Waiting> findWaiting() {
-        return new Listings(loop)
-                .inSlices(
-                        loop.call(kernel -> kernel.reports().applicationIds()).stream(),
-                        (kernel, id) -> kernel.reports()
-                                .outline(id)
-                                .filter(application -> !application.state().isFinal())
-                                .map(application -> new Waiting(
-                                        application,
-                                        kernel.reports()
-                                                .mostUrgentWait(id)
-                                                .map(wait -> wait.refusal().reason()))))
-                .toList();
-    }
-
     private void addWaits(Exposition out) {
         long now = System.currentTimeMillis();
         waiting.get().stream()
@@ -179,7 +161,7 @@ public final class ClusterMetrics {
                                     "reason",
                                     word(reason)));
                     all.stream()
-                            .map(Waiting::application)
+                            .map(ApplicationReports.Waiting::application)
                             .filter(application -> application.state() == ApplicationReport.State.ACCEPTED)
                             .mapToLong(application -> application
                                     .attempt()
@@ -196,7 +178,7 @@ public final class ClusterMetrics {
     }
 
     private void addScheduling(Exposition out) {
-        Totals totals = loop.call(kernel -> kernel.reports().totals());
+        Totals totals = reports.totals();
         out.counter("containers_granted", "Containers granted.", (double) totals.grants());
         out.counter("containers_preempted", "Containers killed to make room.", (double) totals.preemptions());
         out.histogram(
@@ -205,14 +187,14 @@ public final class ClusterMetrics {
                 Totals.WAIT_BOUNDS.stream().map(millis -> millis / 1e3).toList(),
                 totals.grantsByWait(),
                 totals.waitedMillis() / 1e3);
-        LoopReport load = loop.load();
+        LoopReport load = reports.load();
         out.gauge(
                 "scheduler_busy_ratio",
                 "The part of the last minute for which the scheduling thread had work.",
                 load.busyShare());
         out.gauge("scheduler_waiting_calls", "Calls that wait for the scheduling thread.", load.waitingCalls());
         out.gauge("scheduler_stuck_threads", "Threads that were given up inside a plugin.", load.abandonedThreads());
-        PolicyReport report = loop.call(kernel -> kernel.policies().current());
+        PolicyReport report = reports.policies();
         report.policies()
                 .forEach((kind, name) -> out.gauge(
                         "policy_in_force", "1 for each policy in force.", 1, "kind", kind.label(), "name", name));

@@ -1,6 +1,5 @@
 package dev.bobbin.web.rm.metrics;
 
-import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.metrics.MetricsAccess;
@@ -13,11 +12,10 @@ import org.osgi.service.component.annotations.Component;
 public final class MetricsRoutes implements ManagerRoutes {
     @Override
     public void addRoutes(ManagerContext context, RouteTable table) {
-        ActiveManager manager = context.manager();
         table.add(MetricsAccess.route(
-                new ClusterMetrics(manager)::scrape,
+                new ClusterMetrics(context.manager())::scrape,
                 context.configuration().settings(),
-                context.permissions().identities(),
-                user -> manager.kernel().call(kernel -> kernel.access().isAdministrator(user))));
+                context.identities(),
+                user -> context.clients().cluster().settings().administrators().allows(user)));
     }
 }

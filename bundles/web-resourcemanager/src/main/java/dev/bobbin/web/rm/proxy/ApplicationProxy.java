@@ -1,12 +1,14 @@
 package dev.bobbin.web.rm.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.security.AuditLog;
+import dev.bobbin.resourcemanager.service.AccessChecks;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -15,7 +17,7 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.http.Router;
 import dev.bobbin.web.rm.KernelStatuses;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -53,7 +55,7 @@ public final class ApplicationProxy implements AutoCloseable {
             HttpFields.build(PRIVATE).put("Content-Security-Policy", "sandbox").asImmutable();
 
     private final Configuration configuration;
-    private final Permissions permissions;
+    private final AccessChecks access;
     private final Authenticator authenticator;
     private final int mainPort;
     private final AuditLog audit;
@@ -72,19 +74,18 @@ public final class ApplicationProxy implements AutoCloseable {
     /** Takes the shared port, which answers after {@link #start}. */
     public ApplicationProxy(
             Configuration configuration,
-            ClusterLoop loop,
-            Permissions permissions,
+            ClientServices services,
             Authenticator authenticator,
             int mainPort,
             Binder binder)
             throws IOException {
         this.configuration = configuration;
-        this.permissions = permissions;
+        access = services.access();
         this.authenticator = authenticator;
         this.mainPort = mainPort;
         audit = new AuditLog(configuration.stateDirectory());
         masters = new MasterPages(configuration);
-        addresses = new SharedAddresses(loop);
+        addresses = new SharedAddresses(services.applications());
         ports = new PagePorts(configuration.settings(), binder, this::routerOf, InstantSource.system());
         shared = binder.bind((int) configuration.settings().integer(PORT, 0, 0, 65_535), PORT);
     }
@@ -116,7 +117,7 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply open(HttpCall call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
+        ApplicationReport application = require(call, AccessControl.Right.VIEW);
         if (call.caller().gateway().isPresent()) {
             return new Reply.Redirect(url(call, shared.port()) + under("/proxy", call));
         }
@@ -129,7 +130,7 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply invite(HttpCall call) throws IOException {
-        ApplicationReport application = permissions.require(call, AccessControl.Right.VIEW);
+        ApplicationReport application = require(call, AccessControl.Right.VIEW);
         Optional<String> substitute = substituteOf(application, "", call.origin());
         if (substitute.isPresent()) {
             return new Reply.Value(substitute.get());
@@ -153,7 +154,7 @@ public final class ApplicationProxy implements AutoCloseable {
             if (!call.header("Service-Worker").isEmpty()) {
                 throw HttpError.forbidden("An application's page may not install a service worker.");
             }
-            ApplicationReport application = permissions.require(call, rightFor(call));
+            ApplicationReport application = require(call, rightFor(call));
             ports.noteUse(id);
             return show(call, application, own, PRIVATE);
         });
@@ -173,7 +174,7 @@ public final class ApplicationProxy implements AutoCloseable {
     }
 
     private Reply showShared(HttpCall call) throws IOException {
-        ApplicationReport application = permissions.require(call, rightFor(call));
+        ApplicationReport application = require(call, rightFor(call));
         if (call.caller().gateway().isPresent()) {
             // The page gets the gateway's origin, whatever is done here.
             return show(call, application, authenticator, PRIVATE);
@@ -181,6 +182,10 @@ public final class ApplicationProxy implements AutoCloseable {
         return call.loadsPage() && !call.changes()
                 ? refer(call, mainPort)
                 : show(call, application, authenticator, INERT);
+    }
+
+    private ApplicationReport require(HttpCall call, AccessControl.Right right) {
+        return access.require(Requesters.of(call), right, call.path("id", ApplicationId::parse));
     }
 
     private static AccessControl.Right rightFor(HttpCall call) {
@@ -200,7 +205,7 @@ public final class ApplicationProxy implements AutoCloseable {
         }
         portAuthenticator.requireFitForChange(call);
         return audit.record(call.event(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
-            permissions.require(call, AccessControl.Right.MODIFY);
+            require(call, AccessControl.Right.MODIFY);
             return fetch(call, application, page, AccessControl.Right.MODIFY, headers);
         });
     }
@@ -209,9 +214,10 @@ public final class ApplicationProxy implements AutoCloseable {
     private Reply fetch(
             HttpCall call, ApplicationReport application, URI page, AccessControl.Right right, HttpFields headers)
             throws IOException {
+        Requester owner = new Requester(application.user(), Requester.Channel.HTTP, "", application.user());
         Optional<ApplicationId> other = addresses
                 .sharing(application, page)
-                .filter(id -> !permissions.has(application.user(), right, id))
+                .filter(id -> !access.may(owner, right, id))
                 .findFirst();
         if (other.isPresent()) {
             throw HttpError.forbidden("The page of " + application.id() + " is at the same address as that of "

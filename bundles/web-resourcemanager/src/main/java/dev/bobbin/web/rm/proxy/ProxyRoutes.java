@@ -14,8 +14,7 @@ public final class ProxyRoutes implements ManagerRoutes {
     public void addRoutes(ManagerContext context, RouteTable table) throws IOException {
         ApplicationProxy proxy = new ApplicationProxy(
                 context.configuration(),
-                context.manager().kernel(),
-                context.permissions(),
+                context.clients(),
                 context.authenticator(),
                 context.server().port(),
                 context.server()::bindBeside);

@@ -1,11 +1,9 @@
 package dev.bobbin.web.rm.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.daemon.CachedAnswer;
-import dev.bobbin.resourcemanager.service.Listings;
+import dev.bobbin.resourcemanager.service.ApplicationReports;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -13,7 +11,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,10 +20,8 @@ final class SharedAddresses {
 
     private record Registered(ApplicationId id, String owner, URI page) {}
 
-    SharedAddresses(ClusterLoop loop) {
-        byPort = new CachedAnswer<>(() -> new Listings(loop)
-                .applications(Optional.empty())
-                .map(VisibleApplication::application)
+    SharedAddresses(ApplicationReports reports) {
+        byPort = new CachedAnswer<>(() -> reports.all()
                 .filter(application -> !application.state().isFinal())
                 .flatMap(application -> MasterPages.homeOf(application).stream()
                         .map(page -> new Registered(application.id(), application.user(), page)))

@@ -17,11 +17,13 @@ import dev.bobbin.web.rm.KernelStatuses;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.NodeQueries;
 import dev.bobbin.web.rm.StandbyContext;
-import dev.bobbin.web.rm.access.Permissions;
+import dev.bobbin.web.rm.access.TokenAuthority;
+import dev.bobbin.web.rm.access.UserTokens;
 import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Optional;
+import org.eclipse.jetty.server.Server;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -49,15 +51,18 @@ public final class ManagerWebServers implements ManagerWeb {
 
         @Override
         public void serve(ActiveManager manager, HaStatus status) throws IOException {
-            Permissions permissions = new Permissions(
-                    manager.kernel(), identities, AdminToken.readOrCreate(configuration.stateDirectory()));
-            Authenticator authenticator = new Authenticator(identities, permissions, configuration.settings());
+            AdminToken administrator = AdminToken.readOrCreate(configuration.stateDirectory());
+            UserTokens tokens = new UserTokens(administrator, InstantSource.system());
+            Authenticator authenticator = new Authenticator(
+                    identities,
+                    new TokenAuthority(administrator, tokens, manager.services().clients().access()),
+                    configuration.settings());
             NodePasses passes = new NodePasses(InstantSource.system());
             NodeQueries nodes = new NodeQueries(Transport.of(configuration), passes);
             AuditLog audit = new AuditLog(configuration.stateDirectory());
             server.serve(
                     new ManagerContext(
-                            configuration, manager, status, server, authenticator, permissions, passes, nodes),
+                            configuration, manager, status, server, authenticator, identities, tokens, passes, nodes),
                     routes -> new Router(routes, authenticator, Optional.of(audit), KernelStatuses::of));
         }
 

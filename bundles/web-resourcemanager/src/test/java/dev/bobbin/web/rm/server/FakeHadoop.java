@@ -2,16 +2,21 @@ package dev.bobbin.web.rm.server;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.cluster.protocol.Ownership;
+import dev.bobbin.cluster.protocol.Payload;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.resourcemanager.service.Frontage;
+import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
-final class FakeHadoop implements Frontage, Identities {
+final class FakeHadoop implements HadoopFormats,  Identities {
     /** Who has submitted. */
     final List<String> submitters = new CopyOnWriteArrayList<>();
 
@@ -55,8 +60,21 @@ final class FakeHadoop implements Frontage, Identities {
     }
 
     @Override
-    public void submit(SubmissionForm form, User user) {
-        submitters.add(user.name());
+    public Submission read(SubmissionForm form, User owner) {
+        submitters.add(owner.name());
+        return new Submission(
+                new ApplicationId(2, submitters.size()),
+                Ownership.of(owner),
+                form.name(),
+                form.type(),
+                form.queue(),
+                form.priority(),
+                Set.of(),
+                List.of(),
+                form.label(),
+                Submission.Retries.DEFAULT,
+                Optional.empty(),
+                Payload.EMPTY);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.resourcemanager.ServiceAssembly;
+import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
