@@ -10,7 +10,6 @@ import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.cluster.report.Holding;
-import dev.bobbin.cluster.report.VisibleApplication;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;

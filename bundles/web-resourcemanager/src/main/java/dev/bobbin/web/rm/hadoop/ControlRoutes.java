@@ -34,15 +34,15 @@ record ControlRoutes(ClientServices services, HadoopFormats hadoop, HadoopApplic
             throw HttpError.forbidden("App submission via REST is disabled. See " + SUBMISSIONS + ".");
         };
         return List.of(
-                Route.forUsers("POST", "/apps/new-application", takesSubmissions ? call -> offer() : refusal),
+                Route.forUsers("POST", "/apps/new-application", takesSubmissions ? call -> create() : refusal),
                 Route.forUsers("POST", "/apps", takesSubmissions ? this::submit : refusal),
                 Route.forUsers("PUT", "/apps/{id}/state", this::kill),
                 Route.forUsers("PUT", "/apps/{id}/queue", this::move),
                 Route.forUsers("PUT", "/apps/{id}/priority", this::prioritise),
-                Route.forUsers("PUT", "/apps/{id}/timeout", this::limitLife));
+                Route.forUsers("PUT", "/apps/{id}/timeout", this::setLifetime));
     }
 
-    private Reply offer() {
+    private Reply create() {
         ApplicationControl.NewApplication application = services.control().create();
         HadoopResources resources = new HadoopResources(services.cluster().resourceTypes());
         return Reply.Document.bare(
@@ -93,7 +93,7 @@ record ControlRoutes(ClientServices services, HadoopFormats hadoop, HadoopApplic
                 services.control().prioritise(Requesters.of(call), HadoopApplicationRoutes.id(call), priority));
     }
 
-    private Reply limitLife(HttpCall call) throws IOException {
+    private Reply setLifetime(HttpCall call) throws IOException {
         Form form = call.form();
         long deadline = (form.at("timeout").isPresent() ? form.at("timeout") : form)
                 .at("expiryTime")

@@ -70,8 +70,10 @@ public final class HadoopRoutes implements ManagerRoutes {
 
     private static Reply scheduler(ClusterReports reports) {
         boolean isFair = "fair".equals(reports.policies().policies().get(PluginKind.SCHEDULER));
-        Queues queues = Queues.fetch(reports);
-        ObjectNode info = isFair ? new FairShape(queues).info() : new CapacityShape(queues, reports.totals()).info();
+        QueueTrees queues = QueueTrees.fetch(reports);
+        ObjectNode info = isFair
+                ? new FairSchedulerInfo(queues).info()
+                : new CapacitySchedulerInfo(queues, reports.totals()).info();
         return new Reply.Document("scheduler", Json.object().set("schedulerInfo", info));
     }
 }

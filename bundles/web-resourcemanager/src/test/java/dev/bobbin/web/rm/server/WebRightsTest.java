@@ -192,7 +192,8 @@ class WebRightsTest {
         assertThat(changeEverything("?" + doAs + "=ann", knox)).containsOnly(200);
         assertThat(manager.audit())
                 .anyMatch(line -> line.matches(".*\"ann \\(via eve\\)\".*/kill.*\"refused\".*"))
-                .anyMatch(line -> line.matches(".*\"ann \\(via knox\\)\".*/kill.*\"done\".*"));
+                .anyMatch(line -> line.matches(".*\"ann \\(via knox\\)\".*/kill.*\"done\".*"))
+                .anyMatch(line -> line.matches(".*\"ann \\(via knox\\)\".*\"kill\".*\"done\".*"));
     }
 
     @ParameterizedTest

@@ -9,12 +9,12 @@ import dev.bobbin.web.http.Json;
 import java.util.Map;
 
 /** The route {@code scheduler} as Hadoop's Fair Scheduler answers it. */
-record FairShape(Queues queues) {
+record FairSchedulerInfo(QueueTrees queues) {
     ObjectNode info() {
         return Json.object().put("type", "fairScheduler").set("rootQueue", describe(queues.root()));
     }
 
-    private ObjectNode describe(Queues.Queue queue) {
+    private ObjectNode describe(QueueTrees.Queue queue) {
         QueueReport report = queue.report();
         Usage usage = report.usage();
         ObjectNode info = Json.object();

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param roots by partition, the default one first
  */
-record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, Map<Place, Queue> byPlace) {
+record QueueTrees(HadoopResources resources, SortedMap<String, QueueReport> roots, Map<Place, Queue> byPlace) {
     record Place(String path, String partition) {}
 
     /** One queue in one partition. */
@@ -38,7 +38,7 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
         }
     }
 
-    static Queues fetch(ClusterReports reports) {
+    static QueueTrees fetch(ClusterReports reports) {
         ClusterReport cluster = reports.cluster();
         SortedMap<String, QueueReport> roots = new TreeMap<>();
         Map<Place, Queue> byPlace = new HashMap<>();
@@ -49,7 +49,7 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
                 root.flatten().forEach(parent -> planned(parent).forEach(child -> parents.put(child.path(), parent)));
                 // One to a call, since a plugin may work hard for a description.
                 root.flatten()
-                        .filter(Queues::isPlanned)
+                        .filter(QueueTrees::isPlanned)
                         .forEach(report -> reports.queue(report.path(), partition)
                                 .ifPresent(detail -> byPlace.put(
                                         new Place(report.path(), partition),
@@ -61,7 +61,7 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
                                                 detail))));
             });
         }
-        return new Queues(new HadoopResources(cluster.resourceTypes()), roots, byPlace);
+        return new QueueTrees(new HadoopResources(cluster.resourceTypes()), roots, byPlace);
     }
 
     /** A draining queue has no details, and may have the path of a queue that has. */
@@ -70,7 +70,7 @@ record Queues(HadoopResources resources, SortedMap<String, QueueReport> roots, M
     }
 
     private static Stream<QueueReport> planned(QueueReport parent) {
-        return parent.children().stream().filter(Queues::isPlanned);
+        return parent.children().stream().filter(QueueTrees::isPlanned);
     }
 
     Queue root() {

@@ -22,21 +22,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The route {@code scheduler} as Hadoop's Capacity Scheduler answers it. Where the queue rules do not describe a limit, there is none. */
-record CapacityShape(Queues queues, Totals totals) {
+record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
     private static final List<String> TEMPLATES = List.of(
             "autoQueueTemplateProperties", "autoQueueParentTemplateProperties", "autoQueueLeafTemplateProperties");
 
     ObjectNode info() {
-        Queues.Queue root = queues.root();
+        QueueTrees.Queue root = queues.root();
         return describe(root, Json.object().put("type", "capacityScheduler"))
                 .<ObjectNode>set("queueCapacityVectorInfo", vector(root))
                 .set("health", health());
     }
 
-    private ObjectNode describe(Queues.Queue queue, ObjectNode info) {
+    private ObjectNode describe(QueueTrees.Queue queue, ObjectNode info) {
         QueueReport report = queue.report();
         QueueDetail detail = queue.detail();
-        List<Queues.Queue> everywhere = queues.everywhere(queue);
+        List<QueueTrees.Queue> everywhere = queues.everywhere(queue);
         Usage usage = everywhere.stream().map(each -> each.report().usage()).reduce(Usage.NONE, Usage::plus);
         String mode = queue.trait("mode", String.class, "percentage");
         String creation = queue.trait("autoCreationEligibility", String.class, "off");
@@ -92,7 +92,7 @@ record CapacityShape(Queues queues, Totals totals) {
     }
 
     /** Shares are of memory: plain ones of the parent's, and absolute ones of the partition's. */
-    private static ObjectNode addShares(ObjectNode info, Queues.Queue queue) {
+    private static ObjectNode addShares(ObjectNode info, QueueTrees.Queue queue) {
         Entitlement own = queue.report().entitlement();
         Entitlement parent = queue.parent().entitlement();
         Resources total = queue.root().partitionTotal();
@@ -120,7 +120,7 @@ record CapacityShape(Queues queues, Totals totals) {
                 .put("normalizedWeight", weight < 0 ? 0 : (float) own.weight());
     }
 
-    private ObjectNode capacities(Queues.Queue queue) {
+    private ObjectNode capacities(QueueTrees.Queue queue) {
         ObjectNode info = addShares(Json.object().put("partitionName", queue.partition()), queue)
                 .put(
                         "maxAMLimitPercentage",
@@ -138,7 +138,7 @@ record CapacityShape(Queues queues, Totals totals) {
                         "effectiveMaxResource", queue.report().entitlement().maximum()));
     }
 
-    private static ObjectNode vector(Queues.Queue queue) {
+    private static ObjectNode vector(QueueTrees.Queue queue) {
         String text = queue.trait("configuredCapacityVector", String.class, "[]");
         return Json.listed(
                         "capacityVectorEntries",
@@ -151,13 +151,13 @@ record CapacityShape(Queues queues, Totals totals) {
                 .put("configuredCapacityVector", text);
     }
 
-    private ObjectNode holding(Queues.Queue queue, Usage usage, Resources masters) {
+    private ObjectNode holding(QueueTrees.Queue queue, Usage usage, Resources masters) {
         return queues.with(
                 queues.resources().describe(new Holding(queue.partition(), usage, masters)),
                 masterLimits(queue, "amLimit", "userAmLimit"));
     }
 
-    private static Map<String, Resources> masterLimits(Queues.Queue queue, String ofQueue, String ofUser) {
+    private static Map<String, Resources> masterLimits(QueueTrees.Queue queue, String ofQueue, String ofUser) {
         Resources limit =
                 queue.amount("AMResourceLimit", queue.report().entitlement().maximum());
         return Map.of(ofQueue, limit, ofUser, queue.amount("userAMResourceLimit", limit));
@@ -171,7 +171,7 @@ record CapacityShape(Queues queues, Totals totals) {
                 .put("accessControlList", list.equals(AccessList.EVERYONE) ? "*" : text);
     }
 
-    private ObjectNode addLeaf(ObjectNode info, Queues.Queue queue) {
+    private ObjectNode addLeaf(ObjectNode info, QueueTrees.Queue queue) {
         QueueDetail detail = queue.detail();
         addHeadcount(info, detail.headcount())
                 .put("maxApplications", queue.trait("maxApplications", Integer.class, Integer.MAX_VALUE))
@@ -200,7 +200,7 @@ record CapacityShape(Queues queues, Totals totals) {
                 queues.with(info, masterLimits(queue, "AMResourceLimit", "userAMResourceLimit")),
                 Map.of("usedAMResource", detail.usedByMasters()));
         Map<String, ObjectNode> users = new LinkedHashMap<>();
-        for (Queues.Queue each : queues.everywhere(queue)) {
+        for (QueueTrees.Queue each : queues.everywhere(queue)) {
             for (QueueDetail.Member user : each.detail().users()) {
                 users.computeIfAbsent(user.name(), name -> user(each, user))
                         .withObjectProperty("resources")
@@ -211,7 +211,7 @@ record CapacityShape(Queues queues, Totals totals) {
         return info.set("users", Json.listed("user", users.values().stream()));
     }
 
-    private ObjectNode user(Queues.Queue queue, QueueDetail.Member user) {
+    private ObjectNode user(QueueTrees.Queue queue, QueueDetail.Member user) {
         ObjectNode info = addHeadcount(Json.object().put("username", user.name()), user.headcount())
                 .put("userWeight", user.traits().get("userWeight") instanceof Double weight ? weight : 1)
                 .put("isActive", user.usage().pendingContainers() > 0);
@@ -267,7 +267,7 @@ record CapacityShape(Queues queues, Totals totals) {
         return health;
     }
 
-    private void addLists(ObjectNode info, List<Queues.Queue> everywhere, QueueDetail detail) {
+    private void addLists(ObjectNode info, List<QueueTrees.Queue> everywhere, QueueDetail detail) {
         info.set(
                 "capacities",
                 Json.listed("queueCapacitiesByPartition", everywhere.stream().map(this::capacities)));
