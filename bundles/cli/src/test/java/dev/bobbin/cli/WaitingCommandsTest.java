@@ -22,7 +22,6 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.ServiceAssembly;
-import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
@@ -92,7 +91,7 @@ class WaitingCommandsTest {
     }
 
     /** Only grace is in a group. */
-    private static final class FakeHadoop implements HadoopFormats,  Identities {
+    private static final class FakeHadoop implements HadoopFormats, Identities {
         @Override
         public User user(String name) {
             return new User(name, name.equals("grace") ? List.of("fixed") : List.of());
@@ -225,9 +224,7 @@ class WaitingCommandsTest {
             PolicyManager policies = new PolicyManager(plugins, loop, configuration);
             ManagerServices services = new ServiceAssembly(configuration, loop, archive, parts)
                     .services(new FakeHadoop(), new LabelStore(loop, conf), policies, noLookups(), Optional.empty());
-            server.serve(
-                    new ActiveManager(loop, archive, services, plugins, policies, new FakeHadoop()),
-                    new HaStatus.Alone("none"));
+            server.serve(new ActiveManager(services, policies, archive, new FakeHadoop()), new HaStatus.Alone("none"));
             configure(server.port());
             int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                     .setOut(new PrintWriter(out, true))

@@ -62,12 +62,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                     endpoints.nodeLookups(configuration),
                     endpoints.delegationTokens(configuration));
             Servers servers = assembly.serve(endpoints, services);
-            return new Term(
-                    parts,
-                    fenced,
-                    archive,
-                    plugins,
-                    new ActiveManager(fenced, archive, services, plugins, policies, servers));
+            return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, archive, servers));
         });
     }
 

@@ -1,9 +1,9 @@
 package dev.bobbin.hadoop.rm;
 
-import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
@@ -53,7 +53,7 @@ import org.apache.hadoop.yarn.server.api.ResourceTrackerPB;
 final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.SecurityRules {
     private final Configuration configuration;
     private final YarnConfiguration hadoop;
-    
+
     private final ResourceCodec resources;
     private final AdminPort admin;
     private final Components parts;

@@ -1,22 +1,13 @@
 package dev.bobbin.resourcemanager.port;
 
-import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.host.PluginHost;
-import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ManagerServices;
+import dev.bobbin.resourcemanager.service.PolicyService;
 
 /**
  * The parts of an active ResourceManager that its routes use.
  *
- * @param archive which makes each change durable before it is answered
+ * @param store for waiting until a change of policies is durable
  */
 public record ActiveManager(
-        ClusterLoop kernel,
-        ApplicationStore archive,
-        ManagerServices services,
-        PluginHost plugins,
-        PolicyManager policies,
-        
-        HadoopFormats hadoop) {}
+        ManagerServices services, PolicyService policies, ApplicationStore store, HadoopFormats hadoop) {}

@@ -39,11 +39,7 @@ public record ManagerContext(
     private Route awaitingStore(Route route) {
         return route.around(action -> call -> {
             Reply reply = action.answer(call);
-            if (route.access() == Route.Access.ADMINISTRATOR) {
-                manager.archive().settle();
-            } else {
-                manager.archive().sync();
-            }
+            manager.store().settle();
             return reply;
         });
     }

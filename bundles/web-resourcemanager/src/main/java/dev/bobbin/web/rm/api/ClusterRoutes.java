@@ -17,7 +17,7 @@ public final class ClusterRoutes implements ManagerRoutes {
         ActiveManager manager = context.manager();
         ClusterApi cluster =
                 new ClusterApi(context.clients().cluster(), context.clients().nodes(), context.nodes());
-        table.add(context.durable(
+        table.add(
                 Route.get("/api/v1/overview", cluster::overview),
                 Route.get("/api/v1/queues", cluster::queues),
                 Route.get("/api/v1/map", call -> cluster.map()),
@@ -30,6 +30,6 @@ public final class ClusterRoutes implements ManagerRoutes {
                             : OptionalInt.of((int) Math.min(call.number("timeout", 0, -1), Integer.MAX_VALUE));
                     manager.services().nodeAdmin().refresh(call.flag("graceful", true), timeout);
                     return cluster.nodes();
-                })));
+                }));
     }
 }

@@ -1,6 +1,5 @@
 package dev.bobbin.web.rm.metrics;
 
-import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
@@ -14,6 +13,7 @@ import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.metrics.Exposition;
@@ -30,10 +30,9 @@ public final class ClusterMetrics {
     private final CachedAnswer<List<PartitionReport>> partitions;
 
     public ClusterMetrics(ActiveManager manager) {
-ClientServices clients = manager.services().clients();
+        ClientServices clients = manager.services().clients();
         reports = clients.cluster();
-        waiting = new CachedAnswer<>(
-                () -> clients.applications().waiting().toList());
+        waiting = new CachedAnswer<>(() -> clients.applications().waiting().toList());
         partitions = new CachedAnswer<>(reports::partitions);
         manager.policies().addListener(tally);
     }

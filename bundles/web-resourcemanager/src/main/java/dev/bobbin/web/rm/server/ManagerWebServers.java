@@ -55,7 +55,8 @@ public final class ManagerWebServers implements ManagerWeb {
             UserTokens tokens = new UserTokens(administrator, InstantSource.system());
             Authenticator authenticator = new Authenticator(
                     identities,
-                    new TokenAuthority(administrator, tokens, manager.services().clients().access()),
+                    new TokenAuthority(
+                            administrator, tokens, manager.services().clients().access()),
                     configuration.settings());
             NodePasses passes = new NodePasses(InstantSource.system());
             NodeQueries nodes = new NodeQueries(Transport.of(configuration), passes);

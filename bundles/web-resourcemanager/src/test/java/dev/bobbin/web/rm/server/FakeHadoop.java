@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
-final class FakeHadoop implements HadoopFormats,  Identities {
+final class FakeHadoop implements HadoopFormats, Identities {
     /** Who has submitted. */
     final List<String> submitters = new CopyOnWriteArrayList<>();
 

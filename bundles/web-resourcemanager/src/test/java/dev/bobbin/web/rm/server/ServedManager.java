@@ -10,7 +10,6 @@ import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.resourcemanager.ServiceAssembly;
-import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
@@ -64,8 +63,7 @@ final class ServedManager implements AutoCloseable {
         ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
                 .services(hadoop, new LabelStore(kernel, conf), policies, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
-        server.serve(
-                new ActiveManager(kernel, archive, services, plugins, policies, hadoop), new HaStatus.Alone("none"));
+        server.serve(new ActiveManager(services, policies, archive, hadoop), new HaStatus.Alone("none"));
         http = new Http(server.port());
     }
 
