@@ -2,31 +2,92 @@ package dev.bobbin.itests.architecture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
 import dev.bobbin.itests.rig.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ArchitectureIT {
-    private static final BuiltModule API = new BuiltModule("bundles/api");
-    private static final BuiltModule KERNEL = new BuiltModule("bundles/kernel");
+    private static final BuiltModule API = BuiltModule.bundle("api");
+    private static final BuiltModule KERNEL = BuiltModule.bundle("kernel");
     private static final String HADOOP = "bundles/hadoop";
 
     static Stream<BuiltModule> policies() {
         return BuiltModule.policies();
     }
 
+    static Stream<BuiltModule> bundles() {
+        return BuiltModule.bundles();
+    }
+
     static Stream<BuiltModule> allButHadoop() {
-        return BuiltModule.all().filter(module -> !module.name().startsWith(HADOOP));
+        return allBut(HADOOP + ".*");
+    }
+
+    private static Stream<BuiltModule> allBut(String names) {
+        return BuiltModule.all().filter(module -> !module.name().matches(names));
     }
 
     static Stream<BuiltModule> hadoopAndItsFragments() {
         return BuiltModule.all().filter(module -> module.name().startsWith(HADOOP));
+    }
+
+    @ParameterizedTest
+    @MethodSource("bundles")
+    void aBundleUsesOnlyThoseBelowIt(BuiltModule bundle) throws IOException {
+        Set<String> packages = Layout.visibleFrom(bundle.shortName()).stream()
+                .map(BuiltModule::bundle)
+                .flatMap(BuiltModule::packages)
+                .collect(Collectors.toSet());
+
+        Rules.useOnlyOfTheProduct(bundle.classes(), packages);
+        Rules.importsOnlyOfTheProduct(bundle.manifest(), packages);
+    }
+
+    @Test
+    void onlyThePublishedContractHasPackageCycles() {
+        check(allBut(API.name()), Rules::haveNoPackageCycle);
+    }
+
+    @Test
+    void onlyTheResourceManagerCallsIntoTheWritersThread() {
+        assertThat(BuiltModule.bundle("cluster").classes().contain(Rules.CLUSTER_LOOP))
+                .isTrue();
+        check(allBut("bundles/(cluster|resourcemanager)"), Rules::useNoClusterLoop);
+    }
+
+    @Test
+    void onlyTheWebBundlesSeeJetty() {
+        check(allBut("bundles/web.*"), Rules::useNoJetty);
+    }
+
+    @Test
+    void onlyThePluginHostAndTheLauncherLookUpServices() {
+        check(allBut("bundles/plugin-host|runtime"), Rules::lookUpNoService);
+    }
+
+    @Test
+    void eachClassHasANameOfItsOwn() {
+        Rules.shareNoClassName(BuiltModule.all().map(BuiltModule::classes).toList());
+    }
+
+    @Test
+    void eachPackageLiesInOneModule() {
+        Rules.shareNoPackage(BuiltModule.all().map(BuiltModule::classes).toList());
+    }
+
+    /** Reports every module that breaks the rule. */
+    private static void check(Stream<BuiltModule> modules, Consumer<JavaClasses> rule) {
+        assertThat(modules).isNotEmpty().allSatisfy(module -> rule.accept(module.classes()));
     }
 
     @Test
@@ -47,9 +108,7 @@ class ArchitectureIT {
     void theKernelNamesNoPolicy() throws IOException {
         Rules.useOnlyWhatTheKernelMay(KERNEL.classes());
 
-        List<String> names = policies()
-                .map(policy -> policy.folder().getFileName().toString())
-                .toList();
+        List<String> names = policies().map(BuiltModule::shortName).toList();
         try (Stream<Path> files = Files.walk(KERNEL.folder().resolve("src/main/java"))) {
             assertThat(files.filter(Files::isRegularFile))
                     .isNotEmpty()

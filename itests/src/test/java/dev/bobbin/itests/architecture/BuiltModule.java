@@ -2,6 +2,7 @@ package dev.bobbin.itests.architecture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.bobbin.itests.rig.Disk;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -17,6 +20,16 @@ import java.util.stream.Stream;
 
 /** A module of the product, as the build left it. They are found by their folders, so a new one is checked unasked. */
 record BuiltModule(String name) {
+    private static final Map<BuiltModule, JavaClasses> CLASSES = new ConcurrentHashMap<>();
+
+    static BuiltModule bundle(String folder) {
+        return new BuiltModule("bundles/" + folder);
+    }
+
+    static Stream<BuiltModule> bundles() {
+        return under("bundles");
+    }
+
     static Stream<BuiltModule> all() {
         return Stream.concat(Stream.of(new BuiltModule("runtime")), under("bundles|plugins-.*"));
     }
@@ -38,8 +51,17 @@ record BuiltModule(String name) {
         return Workspace.CHECKOUT.resolve(name);
     }
 
+    String shortName() {
+        return folder().getFileName().toString();
+    }
+
     JavaClasses classes() {
-        return new ClassFileImporter().importPath(folder().resolve("target/classes"));
+        return CLASSES.computeIfAbsent(
+                this, unused -> new ClassFileImporter().importPath(folder().resolve("target/classes")));
+    }
+
+    Stream<String> packages() {
+        return classes().stream().map(JavaClass::getPackageName);
     }
 
     Attributes manifest() throws IOException {

@@ -7,6 +7,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -24,7 +25,10 @@ import java.util.stream.Stream;
 /** The rules, apart from the modules that they apply to. Each throws an {@link AssertionError} if it is broken. */
 final class Rules {
     static final String DEVICE_PLUGIN_API = "org.apache.hadoop.yarn.server.nodemanager.api.deviceplugin";
+    static final String CLUSTER_LOOP = "dev.bobbin.cluster.ClusterLoop";
 
+    private static final Pattern LOOKUP =
+            Pattern.compile("org\\.osgi\\..*\\.(BundleContext\\.get(All)?Service|ComponentContext\\.locateService).*");
     private static final String API = "dev.bobbin.api";
     private static final Set<String> JDK_PACKAGES = ModuleLayer.boot().modules().stream()
             .filter(module -> module.getName().startsWith("java."))
@@ -87,6 +91,89 @@ final class Rules {
                 .dependOnClassesThat(resideInAPackage(server + "..")
                         .and(resideOutsideOfPackages(server + ".api..", server + ".security")))
                 .check(module);
+    }
+
+    /** Of the product's packages, they use only these. */
+    static void useOnlyOfTheProduct(JavaClasses module, Set<String> packages) {
+        noClasses()
+                .should()
+                .dependOnClassesThat(describe(
+                        "lie in a bundle that this one may not use",
+                        type -> isOutside(type.getPackageName(), packages)))
+                .check(module);
+    }
+
+    static void importsOnlyOfTheProduct(Attributes manifest, Set<String> packages) {
+        assertThat(clauses(manifest, "Import-Package"))
+                .as("Import-Package")
+                .noneMatch(name -> isOutside(name, packages));
+        for (String backDoor : List.of("Require-Bundle", "DynamicImport-Package")) {
+            assertThat(clauses(manifest, backDoor)).as(backDoor).isEmpty();
+        }
+    }
+
+    private static boolean isOutside(String name, Set<String> packages) {
+        return name.startsWith("dev.bobbin.") && !packages.contains(name);
+    }
+
+    static void haveNoPackageCycle(JavaClasses module) {
+        slices().matching("(**)").should().beFreeOfCycles().check(module);
+    }
+
+    /** Without it, no lambda can be sent to the writer's thread. */
+    static void useNoClusterLoop(JavaClasses module) {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName(CLUSTER_LOOP)
+                .check(module);
+    }
+
+    static void useNoJetty(JavaClasses module) {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.eclipse.jetty..")
+                .check(module);
+    }
+
+    /** They get what they need by constructor. */
+    static void lookUpNoService(JavaClasses module) {
+        noClasses()
+                .should()
+                .accessTargetWhere(describe(
+                        "it looks up a service",
+                        access ->
+                                LOOKUP.matcher(access.getTarget().getFullName()).matches()))
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAPackage("org.osgi.util.tracker")
+                .check(module);
+    }
+
+    /** Nested classes are told apart by the one that they are in. */
+    static void shareNoClassName(List<JavaClasses> modules) {
+        assertThat(modules.stream()
+                        .flatMap(JavaClasses::stream)
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        // Hadoop has named these.
+                        .filter(type -> !type.getPackageName().equals(DEVICE_PLUGIN_API))
+                        .collect(Collectors.groupingBy(
+                                JavaClass::getSimpleName, Collectors.mapping(JavaClass::getName, Collectors.toList())))
+                        .values()
+                        .stream()
+                        .filter(classes -> classes.size() > 1))
+                .as("classes of one name")
+                .isEmpty();
+    }
+
+    /** So that a package tells its bundle. */
+    static void shareNoPackage(List<JavaClasses> modules) {
+        assertThat(modules.stream()
+                        .flatMap(module ->
+                                module.stream().map(JavaClass::getPackageName).distinct()))
+                .doesNotHaveDuplicates();
     }
 
     /** No string literal is one of the names, or mentions one of Hadoop's schedulers or calculators. */

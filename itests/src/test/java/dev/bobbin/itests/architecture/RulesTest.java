@@ -7,7 +7,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.bobbin.itests.rig.Disk;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.jar.Attributes;
 import javax.tools.ToolProvider;
@@ -21,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RulesTest {
     @TempDir
     Path folder;
+
+    private int compilations;
 
     @ParameterizedTest
     @ValueSource(
@@ -109,6 +113,89 @@ class RulesTest {
                 manifest("Bundle-ClassPath", ".,lib/hadoop-yarn-server-nodemanager-3.5.0.jar"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "node",
+                "plugin-host",
+                "daemon",
+                "store-sqlite",
+                "store-zookeeper",
+                "hadoop-node",
+                "web-node",
+                "client"
+            })
+    void whatANodeRunsIsNotAboveTheKernel(String bundle) {
+        assertThat(Layout.visibleFrom(bundle)).contains(bundle, "api").doesNotContain("kernel");
+    }
+
+    @Test
+    void aBundleWithoutAPlaceInTheLayout() {
+        assertTellsApart(Layout::visibleFrom, "kernel", "timeline");
+    }
+
+    @Test
+    void aClassThatUsesABundleAboveItsOwn() {
+        assertTellsApart(
+                module -> Rules.useOnlyOfTheProduct(module, Set.of("dev.bobbin.daemon")),
+                user("dev.bobbin.daemon.Threads"),
+                user("dev.bobbin.kernel.Kernel"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Import-Package, dev.bobbin.kernel", "Require-Bundle, dev.bobbin.kernel", "DynamicImport-Package, *"})
+    void aManifestThatUsesABundleAboveItsOwn(String header, String value) {
+        assertTellsApart(
+                manifest -> Rules.importsOnlyOfTheProduct(manifest, Set.of("dev.bobbin.daemon")),
+                manifest("Import-Package", "dev.bobbin.daemon;version=\"[1.0,2)\",org.slf4j"),
+                manifest(header, value));
+    }
+
+    @Test
+    void packagesThatUseEachOther() {
+        String upper = "package module; public class Upper { module.part.Lower lower; }";
+
+        assertTellsApart(
+                Rules::haveNoPackageCycle,
+                module(upper, "package module.part; public class Lower {}"),
+                module(upper, "package module.part; public class Lower { module.Upper upper; }"));
+    }
+
+    @Test
+    void anEdgeThatHoldsTheWritersLoop() {
+        assertTellsApart(Rules::useNoClusterLoop, user("dev.bobbin.cluster.Cluster"), user(Rules.CLUSTER_LOOP));
+    }
+
+    @Test
+    void jettyOutsideTheWebBundles() {
+        assertTellsApart(
+                Rules::useNoJetty, user("dev.bobbin.client.Transport"), user("org.eclipse.jetty.server.Server"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.osgi.framework.BundleContext, getServiceReference",
+        "org.osgi.framework.BundleContext, getAllServiceReferences",
+        "org.osgi.framework.BundleContext, getService",
+        "org.osgi.service.component.ComponentContext, locateService",
+        "org.osgi.util.tracker.ServiceTracker, open"
+    })
+    void aServiceThatIsLookedUp(String type, String method) {
+        JavaClasses innocent = caller("org.osgi.framework.BundleContext", "getBundles", "used.%s()");
+
+        assertTellsApart(Rules::lookUpNoService, innocent, caller(type, method, "used.%s()"));
+        assertTellsApart(Rules::lookUpNoService, innocent, caller(type, method, "Runnable later = used::%s"));
+    }
+
+    @Test
+    void twoClassesOfOneNameOrTwoModulesWithOnePackage() {
+        JavaClasses first = module("package module.a; class Store { class Entry {} }");
+        List<JavaClasses> apart = List.of(first, module("package module.b; class Queue { class Entry {} }"));
+
+        assertTellsApart(Rules::shareNoClassName, apart, List.of(first, module("package module.b; class Store {}")));
+        assertTellsApart(Rules::shareNoPackage, apart, List.of(first, module("package module.a; class Queue {}")));
+    }
+
     private static <T> void assertTellsApart(Consumer<T> rule, T innocent, T offender) {
         rule.accept(innocent);
         assertThatThrownBy(() -> rule.accept(offender)).isInstanceOf(AssertionError.class);
@@ -122,32 +209,45 @@ class RulesTest {
 
     /** Like {@link #user}, with the type in the module itself. */
     private JavaClasses owner(String type) {
-        user(type);
-        return new ClassFileImporter().importPath(folder.resolve(type));
+        return new ClassFileImporter().importPath(compile(declaration(type, ""), creation(type)));
     }
 
-    /** Compiles a module whose one class creates an instance of a type from elsewhere. */
+    /** A module whose one class creates an instance of a type from elsewhere. */
     private JavaClasses user(String type) {
-        Path sources = folder.resolve(type);
+        return module(declaration(type, ""), creation(type));
+    }
+
+    /** A module whose one class has a statement with a method of a type from elsewhere. */
+    private JavaClasses caller(String type, String method, String statement) {
+        return module(
+                declaration(type, "public void %s() {}".formatted(method)),
+                "package module; class User { void use(%s used) { %s; } }"
+                        .formatted(type, statement.formatted(method)));
+    }
+
+    private static String creation(String type) {
+        return "package module; class User { Object used = new %s(); }".formatted(type);
+    }
+
+    private static String declaration(String type, String body) {
         int dot = type.lastIndexOf('.');
-        String name = type.substring(dot + 1);
-        Path used = Disk.write(
-                sources.resolve(name + ".java"),
-                "package %s; public class %s {}".formatted(type.substring(0, dot), name));
-        Path user = Disk.write(
-                sources.resolve("User.java"), "package module; class User { Object used = new %s(); }".formatted(type));
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(
-                                null,
-                                null,
-                                null,
-                                "-cp",
-                                sources.toString(),
-                                "-d",
-                                sources.toString(),
-                                used.toString(),
-                                user.toString()))
+        return "package %s; public class %s { %s }".formatted(type.substring(0, dot), type.substring(dot + 1), body);
+    }
+
+    /** Of the sources, those in and below the package {@code module}. */
+    private JavaClasses module(String... sources) {
+        return new ClassFileImporter().importPath(compile(sources).resolve("module"));
+    }
+
+    private Path compile(String... sources) {
+        Path root = folder.resolve(String.valueOf(compilations++));
+        List<String> arguments = new ArrayList<>(List.of("-cp", root.toString(), "-d", root.toString()));
+        for (String source : sources) {
+            String name = source.replaceFirst(".*?class (\\w+).*", "$1");
+            arguments.add(Disk.write(root.resolve(name + ".java"), source).toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .isZero();
-        return new ClassFileImporter().importPath(sources.resolve("module"));
+        return root;
     }
 }
