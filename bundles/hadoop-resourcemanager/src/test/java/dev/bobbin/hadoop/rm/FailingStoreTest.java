@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocol;
 import org.apache.hadoop.yarn.api.ApplicationMasterProtocol;
+import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
@@ -24,6 +26,7 @@ import org.apache.hadoop.yarn.api.protocolrecords.UpdateApplicationTimeoutsReque
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ApplicationTimeoutType;
+import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.YarnApplicationAttemptState;
@@ -124,8 +127,17 @@ class FailingStoreTest {
 
         cluster.node();
 
-        assertThat(master.allocate(MasterProtocolTest.ask(0, 12)).getAllocatedContainers())
-                .hasSize(12);
+        // A round is cut short by the clock, so the containers may come with several heartbeats.
+        AtomicInteger responseId = new AtomicInteger();
+        List<Container> granted = new ArrayList<>();
+        await().pollInSameThread().untilAsserted(() -> {
+            int id = responseId.getAndIncrement();
+            AllocateRequest request = id == 0
+                    ? MasterProtocolTest.ask(0, 12)
+                    : AllocateRequest.newInstance(id, 0, List.of(), List.of(), null);
+            granted.addAll(master.allocate(request).getAllocatedContainers());
+            assertThat(granted).hasSize(12);
+        });
     }
 
     @Test
