@@ -1,8 +1,8 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.cli.author.TrialHost;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.host.ScratchPluginHost;
 import dev.bobbin.testkit.conformance.Conformance;
 import dev.bobbin.testkit.conformance.Verdict;
 import dev.bobbin.testkit.conformance.Verdict.Result;
@@ -61,7 +61,7 @@ public final class PluginVerifyCommand implements Callable<Integer> {
         List<Verified> plugins = new ArrayList<>();
         System.setOut(System.err);
         Runtime.getRuntime().addShutdownHook(exitWatch);
-        try (TrialHost host = new TrialHost(pluginHosts.get())) {
+        try (ScratchPluginHost host = new ScratchPluginHost(pluginHosts.get())) {
             for (Path jar : jars) {
                 for (AvailablePlugin offer : host.load(jar)) {
                     plugins.add(verify(offer, jar));
@@ -83,21 +83,10 @@ public final class PluginVerifyCommand implements Callable<Integer> {
     private Verified verify(AvailablePlugin offer, Path jar) throws IOException, InterruptedException {
         Path conf = Objects.requireNonNull(spec).findOption("--conf").getValue();
         Verdict behaviour = conf == null ? Conformance.check(offer.plugin()) : Conformance.check(offer.plugin(), conf);
-        Verdict verdict = new Verdict(Stream.concat(Stream.of(imports(jar)), behaviour.findings().stream())
-                .toList());
+        Verdict verdict =
+                new Verdict(Stream.concat(Stream.of(Conformance.checkImports(jar)), behaviour.findings().stream())
+                        .toList());
         return new Verified(offer.kind().label(), offer.name(), offer.version(), verdict.isSound(), verdict.findings());
-    }
-
-    /** A project has the kernel on its class path for its tests, so this mistake compiles. */
-    private static Verdict.Finding imports(Path jar) {
-        String check = "imports nothing of Bobbin but the contract";
-        List<String> internals = TrialHost.internalsUsedBy(jar);
-        return internals.isEmpty()
-                ? new Verdict.Finding(check, Result.PASSED, "")
-                : new Verdict.Finding(
-                        check,
-                        Result.FAILED,
-                        "It imports " + String.join(", ", internals) + ", which any release may change.");
     }
 
     private static String inWords(Verified plugin) {

@@ -3,25 +3,18 @@ package dev.bobbin.cli.check;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.settings.Faults;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
-import dev.bobbin.cluster.Cluster;
-import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
-import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.policy.PolicyReport;
-import dev.bobbin.resourcemanager.policy.PolicyCheck;
+import dev.bobbin.resourcemanager.check.ConfigurationCheck;
+import dev.bobbin.resourcemanager.check.QueueShares;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -71,37 +64,16 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Set<String> warnings = new LinkedHashSet<>();
-        Cluster kernel;
+        ConfigurationCheck check;
         try {
-            kernel = validate(warnings);
+            check = new ConfigurationCheck(conf.directory(), pluginHosts.get().builtIn(), warnings::add);
         } finally {
             warnings.forEach(output::warn);
         }
-        Resources size = size(kernel.policies().settings().resourceTypes());
-        List<QueueShares.Share> shares = QueueShares.in(kernel, size);
-        PolicyReport policies = kernel.policies().current();
-        if (!policies.failures().isEmpty()) {
-            throw new ConfigurationException(policies.failures().stream()
-                    .map(failure -> "The " + failure.kind().label() + " " + failure.name()
-                            + " fails on a cluster of that size: " + failure.cause())
-                    .toList());
-        }
-        output.print(new Verdict(shares, List.copyOf(warnings)), () -> inWords(policies, shares, size));
+        Resources size = size(check.resourceTypes());
+        List<QueueShares.Share> shares = check.shares(size);
+        output.print(new Verdict(shares, List.copyOf(warnings)), () -> inWords(check.policies(), shares, size));
         return ExitCode.OK;
-    }
-
-    /** Goes on past faults in the site files' values, so that those of the queues are heard with them. */
-    private Cluster validate(Set<String> warnings) {
-        Faults faults = new Faults();
-        Configuration configuration = Configuration.inspect(conf.directory(), faults);
-        warnings.addAll(configuration.warnings());
-        faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
-        Optional<Cluster> kernel = faults.read(
-                () -> Optional.of(PolicyCheck.emptyCluster(
-                        pluginHosts.get().builtIn(), configuration, KernelClock.system(), warnings::add)),
-                Optional.empty());
-        faults.throwIfAny();
-        return kernel.orElseThrow();
     }
 
     private Resources size(ResourceTypes types) {
@@ -126,9 +98,9 @@ public final class CheckCommand implements Callable<Integer> {
         return new ParameterException(Objects.requireNonNull(spec).commandLine(), message);
     }
 
-    private String inWords(PolicyReport policies, List<QueueShares.Share> shares, Resources size) {
-        return conf.directory() + " is valid. Scheduler: " + policies.policies().get(PluginKind.SCHEDULER)
-                + "; calculator: " + policies.policies().get(PluginKind.CALCULATOR) + ".\n\n"
+    private String inWords(Map<PluginKind, String> policies, List<QueueShares.Share> shares, Resources size) {
+        return conf.directory() + " is valid. Scheduler: " + policies.get(PluginKind.SCHEDULER)
+                + "; calculator: " + policies.get(PluginKind.CALCULATOR) + ".\n\n"
                 + new Table<QueueShares.Share>()
                         .text("QUEUE", QueueShares.Share::path)
                         .number("GUARANTEED", share -> percent(share.guaranteedPercent()))

@@ -1,7 +1,6 @@
 package dev.bobbin.cli.demo;
 
 import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.Folders;
 import dev.bobbin.cli.local.LocalCluster;
 import dev.bobbin.cli.local.LocalLayout;
 import dev.bobbin.client.ClusterClient;
@@ -10,6 +9,7 @@ import dev.bobbin.client.job.JobRunner;
 import dev.bobbin.client.job.ShellJob;
 import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Folders;
 import dev.bobbin.node.NodeManagerDaemon;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;

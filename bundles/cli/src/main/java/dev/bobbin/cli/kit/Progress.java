@@ -1,12 +1,13 @@
 package dev.bobbin.cli.kit;
 
+import dev.bobbin.client.ProgressMeter;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Says every few seconds how far some work has come, and nothing if it is quick. Thread-safe. */
-public final class Progress implements AutoCloseable {
+public final class Progress implements ProgressMeter, AutoCloseable {
     private static final long PAUSE_MILLIS = 3000;
 
     private final AtomicLong done = new AtomicLong();
@@ -34,12 +35,13 @@ public final class Progress implements AutoCloseable {
                 PAUSE_MILLIS);
     }
 
-    /** Counts from zero again. */
+    @Override
     public void begin(long total, String what) {
         done.set(0);
         whole = total + " " + what;
     }
 
+    @Override
     public void count() {
         done.incrementAndGet();
     }

@@ -1,44 +1,30 @@
 package dev.bobbin.cli.simulate;
 
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.cli.author.TrialHost;
 import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.Folders;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
 import dev.bobbin.cli.kit.Table;
-import dev.bobbin.cluster.Cluster;
-import dev.bobbin.config.Configuration;
-import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHosts;
-import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.host.ScratchPluginHost;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.policy.PolicyCheck;
+import dev.bobbin.simulator.Simulation;
 import dev.bobbin.simulator.report.Placements;
 import dev.bobbin.simulator.report.RunComparison;
 import dev.bobbin.simulator.run.Fill;
-import dev.bobbin.simulator.run.Replay;
-import dev.bobbin.simulator.run.Result;
-import dev.bobbin.simulator.run.SimulationSettings;
-import dev.bobbin.simulator.run.VirtualCluster;
-import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import java.util.function.LongFunction;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -107,26 +93,27 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Path scratch = Files.createTempDirectory("bobbin-simulate-");
-        try (TrialHost host = new TrialHost(pluginHosts.get())) {
+        try (ScratchPluginHost host = new ScratchPluginHost(pluginHosts.get())) {
             checkOutputs();
             if (seeds.isEmpty()) {
                 throw new CommandException("--seed needs a number.");
             }
-            List<Map<PluginKind, String>> combinations = combinations(host);
+            Simulation simulation =
+                    new Simulation(host.catalog(), Optional.ofNullable(conf), source.isFill, warnings::add);
+            List<Map<PluginKind, String>> combinations = simulation.combinations(policyNames(host));
             if (placements != null && (!source.isFill || combinations.size() * seeds.size() > 1)) {
                 throw new CommandException("--placements needs --fill, one policy of each kind, and one seed.");
             }
             RunComparison comparison;
             try (Progress progress = new Progress(output::note)) {
-                comparison = compare(source.read(), combinations, host.catalogue(), scratch, progress);
+                comparison = simulation.compare(
+                        source.read(), seeds, combinations, placements == null ? unused -> {} : placed::add, progress);
             }
             publish(comparison);
         } catch (IllegalArgumentException | KernelException e) {
             throw new CommandException(String.valueOf(e.getMessage()));
         } finally {
-            warnings.forEach(output::warn);
-            Folders.delete(scratch);
+            warnings.stream().map(Output::oneLine).forEach(output::warn);
         }
         return ExitCode.OK;
     }
@@ -158,111 +145,19 @@ public final class SimulateCommand implements Callable<Integer> {
                 : one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
     }
 
-    private List<Map<PluginKind, String>> combinations(TrialHost host) throws IOException {
-        List<AvailablePlugin> added = new ArrayList<>();
+    /** Those of the options, and then those of the jars. */
+    private Map<PluginKind, List<String>> policyNames(ScratchPluginHost host) throws IOException {
+        Map<PluginKind, List<String>> names = new EnumMap<>(PluginKind.class);
+        BiConsumer<PluginKind, String> add = (kind, name) ->
+                names.computeIfAbsent(kind, unused -> new ArrayList<>()).add(name.strip());
+        schedulers.forEach(name -> add.accept(PluginKind.SCHEDULER, name));
+        calculators.forEach(name -> add.accept(PluginKind.CALCULATOR, name));
+        handlers.forEach(name -> add.accept(PluginKind.PLACEMENT, name));
+        rankers.forEach(name -> add.accept(PluginKind.RANKER, name));
         for (Path jar : jars) {
-            added.addAll(host.load(jar));
+            host.load(jar).forEach(plugin -> add.accept(plugin.kind(), plugin.name()));
         }
-        List<Map<PluginKind, String>> combinations = List.of(Map.of());
-        for (Map.Entry<PluginKind, List<String>> named : new EnumMap<>(Map.of(
-                        PluginKind.SCHEDULER,
-                        schedulers,
-                        PluginKind.CALCULATOR,
-                        calculators,
-                        PluginKind.PLACEMENT,
-                        handlers,
-                        PluginKind.RANKER,
-                        rankers))
-                .entrySet()) {
-            PluginKind kind = named.getKey();
-            List<String> names = Stream.concat(
-                            named.getValue().stream().map(String::strip),
-                            added.stream().filter(offer -> offer.kind() == kind).map(AvailablePlugin::name))
-                    .distinct()
-                    .toList();
-            for (String name : names) {
-                if (host.catalogue().find(kind, name).isEmpty()) {
-                    throw new CommandException(host.catalogue().unknown(kind, name));
-                }
-            }
-            combinations = names.isEmpty()
-                    ? combinations
-                    : combinations.stream()
-                            .flatMap(others -> names.stream().map(name -> with(others, kind, name)))
-                            .toList();
-        }
-        return combinations;
-    }
-
-    private static Map<PluginKind, String> with(Map<PluginKind, String> others, PluginKind kind, String name) {
-        Map<PluginKind, String> policies = new TreeMap<>(others);
-        policies.put(kind, name);
-        return policies;
-    }
-
-    private RunComparison compare(
-            LongFunction<Workload> workloads,
-            List<Map<PluginKind, String>> combinations,
-            PluginCatalog plugins,
-            Path scratch,
-            Progress progress)
-            throws IOException, InterruptedException {
-        List<RunComparison.Run> runs = new ArrayList<>();
-        String subject = "";
-        for (long seed : seeds) {
-            Workload workload = workloads.apply(seed);
-            if (runs.isEmpty()) {
-                subject = describe(workload);
-            }
-            for (Map<PluginKind, String> policies : combinations) {
-                String name = policies.isEmpty() ? "default" : String.join("/", policies.values());
-                VirtualCluster cluster = cluster(workload, policies, plugins, scratch);
-                progress.begin(
-                        workload.containers(),
-                        "containers, in run " + (runs.size() + 1) + " of " + combinations.size() * seeds.size() + " ("
-                                + name + ")");
-                Result result = source.isFill
-                        ? Fill.run(cluster, workload, placements == null ? unused -> {} : placed::add, progress::count)
-                        : Replay.run(cluster, workload, progress::count);
-                if (!result.firstRefusal().isEmpty()) {
-                    warnings.add(Output.oneLine("Some work was refused, first: " + result.firstRefusal()));
-                }
-                runs.add(new RunComparison.Run(name, seed, result));
-            }
-        }
-        return new RunComparison(subject, source.isFill, runs);
-    }
-
-    private String describe(Workload first) {
-        return first.jobs().size() + " jobs with " + first.containers() + " containers on "
-                + first.machines().size() + " nodes"
-                + (seeds.size() > 1 ? ", under the first of " + seeds.size() + " seeds" : "") + ".";
-    }
-
-    private VirtualCluster cluster(
-            Workload workload, Map<PluginKind, String> policies, PluginCatalog plugins, Path scratch)
-            throws IOException {
-        Configuration configuration = SimulationSettings.of(workload, Optional.ofNullable(conf), policies, scratch);
-        Consumer<String> listener = conf == null ? unused -> {} : warnings::add;
-        Optional<PreparedPolicy> withoutQueues = Optional.ofNullable(policies.get(PluginKind.SCHEDULER))
-                .flatMap(name -> plugins.find(PluginKind.SCHEDULER, name))
-                .map(offer -> PreparedPolicy.of(offer.plugin(), configuration.pluginContext(listener)))
-                .filter(policy -> policy instanceof PreparedPolicy.OfScheduler scheduler
-                        && scheduler.plan().isEmpty());
-
-        // As in a swap, a scheduler that brings no queues takes over those of the configured one.
-        Map<PluginKind, String> first = new HashMap<>(policies);
-        withoutQueues.ifPresent(scheduler -> first.remove(PluginKind.SCHEDULER));
-        Configuration start = withoutQueues.isEmpty()
-                ? configuration
-                : SimulationSettings.of(workload, Optional.ofNullable(conf), first, scratch);
-        return new VirtualCluster(
-                clock -> {
-                    Cluster kernel = PolicyCheck.emptyCluster(plugins, start, clock, listener);
-                    withoutQueues.ifPresent(kernel.policies()::adopt);
-                    return kernel;
-                },
-                workload.machines());
+        return names;
     }
 
     private void publish(RunComparison comparison) throws IOException {

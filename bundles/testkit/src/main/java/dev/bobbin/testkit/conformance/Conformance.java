@@ -17,6 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.jar.JarFile;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Checks a plugin against the contract of its kind, with no cluster and no hardware. Policies run in the real kernel on a
@@ -28,7 +33,27 @@ import java.util.Map;
  * interrupted and left behind as a daemon, and the remaining checks are skipped.
  */
 public final class Conformance {
+    private static final Pattern INTERNAL_PACKAGE = Pattern.compile("(?<=^|[,;\\s])dev\\.bobbin\\.(?!api\\.)[\\w.]+");
+
     private Conformance() {}
+
+    /** Checks what a bundle imports. A project has the kernel on its class path for its tests, so a mistake here compiles. */
+    public static Finding checkImports(Path bundle) throws IOException {
+        String check = "imports nothing of Bobbin but the contract";
+        try (JarFile jar = new JarFile(bundle.toFile())) {
+            String imports = Optional.ofNullable(jar.getManifest())
+                    .map(manifest -> manifest.getMainAttributes().getValue("Import-Package"))
+                    .orElse("");
+            String internals = INTERNAL_PACKAGE
+                    .matcher(imports)
+                    .results()
+                    .map(MatchResult::group)
+                    .collect(Collectors.joining(", "));
+            return internals.isEmpty()
+                    ? new Finding(check, Result.PASSED, "")
+                    : new Finding(check, Result.FAILED, "It imports " + internals + ", which any release may change.");
+        }
+    }
 
     /** Checks a plugin under the default settings. */
     public static Verdict check(Plugin<?> plugin) throws IOException, InterruptedException {

@@ -1,4 +1,4 @@
-package dev.bobbin.cli.kit;
+package dev.bobbin.config;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** For the temporary folders of commands. */
+/** For temporary folders. */
 public final class Folders {
     private Folders() {}
 

@@ -1,4 +1,4 @@
-package dev.bobbin.cli.check;
+package dev.bobbin.resourcemanager.check;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
@@ -30,7 +30,7 @@ public final class QueueShares {
      * Entitlements are whole megabytes, so the cluster is then magnified. A share that stays the same but for that
      * rounding is a proportion, and its finer figure is taken; any other depends on absolute amounts.
      *
-     * @param kernel one without nodes, which is of no further use afterwards
+     * @param kernel one without nodes
      * @param total at least the minimum allocation
      * @return every queue, in tree order
      */

@@ -1,12 +1,6 @@
-package dev.bobbin.cli.author;
+package dev.bobbin.host;
 
-import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.Folders;
-import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.PluginCatalog;
-import dev.bobbin.host.PluginException;
-import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.PluginHosts;
+import dev.bobbin.config.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -15,22 +9,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 
 /** Installs jars in this process with the code that a daemon uses, so that they are refused for the same causes. */
-public final class TrialHost implements AutoCloseable {
-    private static final Pattern INTERNAL_PACKAGE = Pattern.compile("(?<=^|[,;\\s])dev\\.bobbin\\.(?!api\\.)[\\w.]+");
-
+public final class ScratchPluginHost implements AutoCloseable {
     private final PluginHosts hosts;
     private final Path state;
     private final PluginHost host;
 
-    public TrialHost(PluginHosts hosts) throws IOException {
+    public ScratchPluginHost(PluginHosts hosts) throws IOException {
         this.hosts = hosts;
         state = Files.createTempDirectory("bobbin-verify-");
         host = hosts.open(state, warning -> {});
@@ -39,35 +29,26 @@ public final class TrialHost implements AutoCloseable {
     /**
      * The plugins that a jar offers.
      *
-     * @throws CommandException if a daemon would refuse the jar
+     * @throws PluginException if a daemon would refuse the jar
      */
     public List<AvailablePlugin> load(Path jar) throws IOException {
         if (Files.isDirectory(jar)) {
-            throw new CommandException(jar + " is a directory. Name the plugin's jar.");
+            throw new PluginException(PluginException.Fault.INVALID, jar + " is a directory. Name the plugin's jar.");
         }
         try (InputStream content = Files.newInputStream(jar)) {
-            Optional<String> bundle = header(jar, Constants.BUNDLE_SYMBOLICNAME);
+            Optional<String> bundle = symbolicName(jar);
             if (hosts.builtIn().offers().stream().anyMatch(offer -> bundle.equals(Optional.of(offer.bundle())))) {
                 unload(bundle.orElseThrow());
             }
             return host.install(content);
         } catch (PluginException e) {
-            throw new CommandException(jar + ": " + e.getMessage());
+            throw new PluginException(e.fault(), jar + ": " + e.getMessage());
         }
     }
 
     /** The shipped plugins, and those that have been loaded. */
-    public PluginCatalog catalogue() {
+    public PluginCatalog catalog() {
         return host;
-    }
-
-    /** The packages of Bobbin that a jar imports although they are no part of the contract. */
-    public static List<String> internalsUsedBy(Path jar) {
-        return INTERNAL_PACKAGE
-                .matcher(header(jar, Constants.IMPORT_PACKAGE).orElse(""))
-                .results()
-                .map(MatchResult::group)
-                .toList();
     }
 
     @Override
@@ -77,11 +58,11 @@ public final class TrialHost implements AutoCloseable {
     }
 
     /** Empty for what is no bundle, of which the host will say more. */
-    private static Optional<String> header(Path jar, String name) {
+    private static Optional<String> symbolicName(Path jar) {
         try (JarFile file = new JarFile(jar.toFile())) {
             return Optional.ofNullable(file.getManifest())
                     .map(Manifest::getMainAttributes)
-                    .map(headers -> headers.getValue(name));
+                    .map(headers -> headers.getValue(Constants.BUNDLE_SYMBOLICNAME));
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -89,8 +70,9 @@ public final class TrialHost implements AutoCloseable {
 
     /** A shipped plugin makes way for the jar that is another copy of it. */
     private static void unload(String symbolicName) throws IOException {
-        for (Bundle bundle :
-                FrameworkUtil.getBundle(TrialHost.class).getBundleContext().getBundles()) {
+        for (Bundle bundle : FrameworkUtil.getBundle(ScratchPluginHost.class)
+                .getBundleContext()
+                .getBundles()) {
             if (symbolicName.equals(bundle.getSymbolicName())) {
                 try {
                     bundle.uninstall();

@@ -1,0 +1,69 @@
+package dev.bobbin.resourcemanager.check;
+
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.host.PluginCatalog;
+import dev.bobbin.kernel.KernelClock;
+import dev.bobbin.resourcemanager.policy.PolicyCheck;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster and no state directory. */
+public final class ConfigurationCheck {
+    private final Cluster cluster;
+
+    /**
+     * Goes on past faults in the site files' values, so that those of the queues are heard with them.
+     *
+     * @param warnings hears all of them, even if there are faults
+     * @throws ConfigurationException with every fault
+     */
+    public ConfigurationCheck(Path directory, PluginCatalog plugins, Consumer<String> warnings) {
+        Faults faults = new Faults();
+        Configuration configuration = Configuration.inspect(directory, faults);
+        configuration.warnings().forEach(warnings);
+        faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
+        Optional<Cluster> started = faults.read(
+                () -> Optional.of(PolicyCheck.emptyCluster(plugins, configuration, KernelClock.system(), warnings)),
+                Optional.empty());
+        faults.throwIfAny();
+        cluster = started.orElseThrow();
+    }
+
+    public ResourceTypes resourceTypes() {
+        return cluster.policies().settings().resourceTypes();
+    }
+
+    /** The name of the policy of each kind. */
+    public Map<PluginKind, String> policies() {
+        return cluster.policies().current().policies();
+    }
+
+    /**
+     * Every queue's share of a cluster, in tree order.
+     *
+     * @param total at least the minimum allocation
+     * @throws ConfigurationException if a policy fails on a cluster of that size
+     */
+    public List<QueueShares.Share> shares(Resources total) {
+        List<QueueShares.Share> shares = QueueShares.in(cluster, total);
+        Faults faults = new Faults();
+        cluster.policies()
+                .current()
+                .failures()
+                .forEach(failure -> faults.add("The " + failure.kind().label() + " " + failure.name()
+                        + " fails on a cluster of that size: " + failure.cause()));
+        faults.throwIfAny();
+        return shares;
+    }
+}
