@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
@@ -14,6 +15,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -50,6 +53,31 @@ class SubmissionsTest extends ClientFixture {
                     .extracting(ApplicationReport::name)
                     .containsExactly("first", "first");
         }
+    }
+
+    @Test
+    void ofUsersWhoRaceForAnIdOneGetsItAndIsTheOneStored() throws Exception {
+        start(Map.of());
+        ApplicationId id = newId();
+        List<String> users = List.of("ann", "bob", "cy", "dee");
+        Phaser together = new Phaser(users.size());
+        tokenCheck = submission -> together.arriveAndAwaitAdvance();
+        List<String> winners = new CopyOnWriteArrayList<>();
+
+        List<Thread> threads = users.stream()
+                .map(user -> new Thread(() -> {
+                    if (catchThrowable(() -> submit(rpc(user), id, "")) == null) {
+                        winners.add(user);
+                    }
+                }))
+                .toList();
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) {
+            thread.join();
+        }
+
+        start(Map.of());
+        assertThat(winners).containsExactly(report(id).user());
     }
 
     @Test

@@ -11,7 +11,7 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.LogAggregationContextProto;
 
-/** An application's submission context, which the kernel keeps for us as an opaque payload. */
+/** An application's submission context, which the cluster keeps for us as an opaque payload. */
 public record SubmissionContext(ApplicationSubmissionContextProto context) {
     public static SubmissionContext of(Submission submission) {
         try {

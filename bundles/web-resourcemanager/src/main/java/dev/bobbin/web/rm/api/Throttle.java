@@ -10,7 +10,7 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /**
  * Lets costly calls through one at a time, and rests after each for as long as it took. Together they can therefore
- * keep the kernel's thread for half of the time at most.
+ * keep the scheduling thread for half of the time at most.
  */
 final class Throttle {
     private final Semaphore places;
