@@ -3,8 +3,10 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.cli.kit.Amounts;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.Progress;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
+import dev.bobbin.client.NodeRequests;
 import dev.bobbin.client.model.DevicesInfo;
 import dev.bobbin.client.model.NodeInfo;
 import java.io.IOException;
@@ -78,12 +80,15 @@ public final class NodesCommand implements Callable<Integer> {
     }
 
     private List<Answer> ask(ClusterClient cluster, List<NodeInfo> nodes, Duration limit) throws InterruptedException {
-        return NodeRequests.ask(
-                nodes.stream().filter(NodeRequests::isLive).toList(),
-                node -> ask(cluster, node),
-                limit,
-                node -> new Answer(node.id(), Optional.empty(), Optional.of(node.id() + " has not answered in time.")),
-                output);
+        try (Progress progress = new Progress(output::note)) {
+            return NodeRequests.ask(
+                    nodes.stream().filter(NodeRequests::isLive).toList(),
+                    node -> ask(cluster, node),
+                    limit,
+                    node -> new Answer(
+                            node.id(), Optional.empty(), Optional.of(node.id() + " has not answered in time.")),
+                    progress);
+        }
     }
 
     private static Answer ask(ClusterClient cluster, NodeInfo node) {

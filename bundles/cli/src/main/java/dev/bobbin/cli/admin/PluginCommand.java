@@ -32,9 +32,9 @@ public final class PluginCommand {
     final Output output = new Output();
 
     @Command(name = "list", description = "List the plugins, each with its newest version first.")
-    int list(@Mixin Rollout.Nodes nodes) throws IOException, InterruptedException {
-        if (nodes.areNamed()) {
-            return nodes.rollout(conf, output).list();
+    int list(@Mixin NodesOption nodes) throws IOException, InterruptedException {
+        if (nodes.isGiven()) {
+            return nodes.list(conf, output);
         }
         List<PluginInfo> plugins = conf.client().plugins();
         output.print(
@@ -55,11 +55,11 @@ public final class PluginCommand {
             description = "Install a plugin bundle. A higher version of a policy in force takes over from it.")
     int install(
             @Parameters(paramLabel = "JAR", description = "An OSGi bundle on this machine.") Path jar,
-            @Mixin Rollout.Nodes nodes,
+            @Mixin NodesOption nodes,
             @Mixin ReasonOption reason)
             throws IOException, InterruptedException {
-        if (nodes.areNamed()) {
-            return nodes.rollout(conf, output).install(read(jar));
+        if (nodes.isGiven()) {
+            return nodes.change(conf, output, rollout -> rollout.install(read(jar)));
         }
         List<PluginInfo> plugins = conf.client().install(read(jar), reason.text());
         output.print(plugins, () -> sentences("Installed", plugins));
@@ -70,11 +70,11 @@ public final class PluginCommand {
     int remove(
             @Parameters(paramLabel = "NAME", description = "A plugin or a bundle. NAME@VERSION picks one version.")
                     String name,
-            @Mixin Rollout.Nodes nodes,
+            @Mixin NodesOption nodes,
             @Mixin ReasonOption reason)
             throws IOException, InterruptedException {
-        if (nodes.areNamed()) {
-            return nodes.rollout(conf, output).remove(name);
+        if (nodes.isGiven()) {
+            return nodes.change(conf, output, rollout -> rollout.remove(name));
         }
         List<PluginInfo> plugins = conf.client().remove(name, reason.text());
         output.print(plugins, () -> plugins.isEmpty() ? "Removed " + name + "." : sentences("Removed", plugins));

@@ -14,13 +14,7 @@ public final class Progress implements ProgressMeter, AutoCloseable {
     private volatile String whole = "";
     private final Timer timer = new Timer("progress", true);
 
-    /** The lines are such as "3 of 8 " and then {@code what}. */
-    public Progress(long total, String what, Consumer<String> reader) {
-        this(reader);
-        begin(total, what);
-    }
-
-    /** For work in parts, each of which must {@link #begin}. */
+    /** It is silent until the work {@link #begin}s. */
     public Progress(Consumer<String> reader) {
         timer.schedule(
                 new TimerTask() {
@@ -44,12 +38,6 @@ public final class Progress implements ProgressMeter, AutoCloseable {
     @Override
     public void count() {
         done.incrementAndGet();
-    }
-
-    /** Counts one more result, and returns it. */
-    public <T> T count(T result) {
-        count();
-        return result;
     }
 
     @Override

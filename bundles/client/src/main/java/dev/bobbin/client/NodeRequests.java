@@ -1,9 +1,7 @@
-package dev.bobbin.cli.admin;
+package dev.bobbin.client;
 
-import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.Output;
-import dev.bobbin.cli.kit.Progress;
 import dev.bobbin.client.model.NodeInfo;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,23 +15,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** Puts one question to many nodes, some at a time. */
-final class NodeRequests {
+public final class NodeRequests {
     private static final String ALL = "all";
     private static final int AT_ONCE = 32;
 
     private NodeRequests() {}
 
-    static boolean isLive(NodeInfo node) {
+    public static boolean isLive(NodeInfo node) {
         return !Set.of("LOST", "SHUTDOWN", "DECOMMISSIONED").contains(node.state());
     }
 
     /** The live nodes that some names stand for. A name is {@code all}, a node's id, or a host. */
-    static List<NodeInfo> select(List<NodeInfo> nodes, List<String> names) {
+    static List<NodeInfo> select(List<NodeInfo> nodes, List<String> names) throws IOException {
         List<NodeInfo> live = nodes.stream().filter(NodeRequests::isLive).toList();
         for (String name : names) {
             if (live.stream().noneMatch(node -> isCalled(node, name))) {
                 String cause = isAll(name) ? "The cluster has no live node" : "No live node is called '" + name + "'";
-                throw new CommandException(cause + ". See: bobbin nodes");
+                throw new IOException(cause + ". See: bobbin nodes");
             }
         }
         return live.stream()
@@ -51,22 +49,27 @@ final class NodeRequests {
     }
 
     /** The answers, in the nodes' order. {@code late} stands in for those that are not there within the limit. */
-    static <T> List<T> ask(
+    public static <T> List<T> ask(
             List<NodeInfo> nodes,
             Function<NodeInfo, T> question,
             Duration limit,
             Function<NodeInfo, T> late,
-            Output output)
+            ProgressMeter progress)
             throws InterruptedException {
         ExecutorService callers = Executors.newFixedThreadPool(AT_ONCE, task -> {
             Thread thread = new Thread(task, "node-call");
             thread.setDaemon(true);
             return thread;
         });
-        try (Progress progress = new Progress(nodes.size(), "nodes have answered", output::note)) {
+        progress.begin(nodes.size(), "nodes have answered");
+        try {
             List<Future<T>> calls = callers.invokeAll(
                     nodes.stream()
-                            .<Callable<T>>map(node -> () -> progress.count(question.apply(node)))
+                            .<Callable<T>>map(node -> () -> {
+                                T answer = question.apply(node);
+                                progress.count();
+                                return answer;
+                            })
                             .toList(),
                     limit.toMillis(),
                     TimeUnit.MILLISECONDS);
