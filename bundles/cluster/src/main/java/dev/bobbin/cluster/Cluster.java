@@ -119,7 +119,7 @@ public final class Cluster {
     }
 
     /**
-     * Takes up what earlier clusters have recorded, and records from now on. Call it once, with the policies and labels in force,
+     * Takes up what earlier kernels have recorded, and records from now on. Call it once, with the policies and labels in force,
      * and before any node or client is served. If containers may be running, nothing is granted until every known node has
      * registered, or {@link KernelSettings#nodeWait} has passed.
      */

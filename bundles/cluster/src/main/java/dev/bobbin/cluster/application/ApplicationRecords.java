@@ -27,7 +27,6 @@ import java.util.stream.Stream;
 
 /** The live applications, and a bounded number of finished ones. Each change goes to the recorder. */
 public final class ApplicationRecords {
-
     final ContainerCounters counters = new ContainerCounters();
 
     private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
@@ -59,18 +58,18 @@ public final class ApplicationRecords {
         }
     }
 
-    void retire(FinishedApplication remains) {
-        recorder.ended(remains.toRecord());
-        addFinished(remains);
-        listener.applicationEnded(remains.report().id());
+    void retire(FinishedApplication application) {
+        recorder.ended(application.toRecord());
+        addFinished(application);
+        listener.applicationEnded(application.report().id());
     }
 
     /** Like {@link #retire}, for one that is recorded as ended already. */
-    void addFinished(FinishedApplication remains) {
-        ApplicationId id = remains.report().id();
+    void addFinished(FinishedApplication application) {
+        ApplicationId id = application.report().id();
         live.remove(id);
-        finished.put(id, remains);
-        everFinished.merge(remains.report().state(), 1, Integer::sum);
+        finished.put(id, application);
+        everFinished.merge(application.report().state(), 1, Integer::sum);
         if (finished.size() > finishedLimit) {
             ApplicationId oldest = finished.keySet().iterator().next();
             finished.remove(oldest);

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes up the applications that earlier clusters have recorded. */
+/** Takes up the applications that earlier kernels have recorded. */
 public final class ApplicationRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(ApplicationRecovery.class);
 

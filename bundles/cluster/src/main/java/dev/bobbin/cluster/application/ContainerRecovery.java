@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the containers of an earlier kernel from their nodes' reports. */
 public final class ContainerRecovery {
-
     private final Ledger ledger;
     private final ApplicationRecords applications;
     private final ApplicationLifecycle lifecycle;
@@ -117,7 +116,6 @@ public final class ContainerRecovery {
                         shape,
                         grant.isUnlabelled() ? ledger.defaultPartition() : node.partition(),
                         node);
-
         application.nodesUsed.add(node);
         if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {
             lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");

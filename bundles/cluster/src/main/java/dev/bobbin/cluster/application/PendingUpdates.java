@@ -12,7 +12,6 @@ import java.util.Map;
 
 /** What an application's master has not yet heard. */
 final class PendingUpdates {
-
     /** May hold containers that have ended since. */
     private final List<Container> granted = new ArrayList<>();
 

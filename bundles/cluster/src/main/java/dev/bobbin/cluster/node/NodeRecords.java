@@ -125,7 +125,7 @@ public final class NodeRecords implements ContainerHosts {
         }
     }
 
-    /** Takes up what earlier clusters knew of nodes, and records from now on. */
+    /** Takes up what earlier kernels knew of nodes, and records from now on. */
     void resume(List<KnownNode> known, Recorder next) {
         recorder = next;
         for (KnownNode node : known) {

@@ -72,7 +72,7 @@ public final class NodeTracker implements NodeProtocol {
         this.silentNodes = timers.expiry(kernel.settings().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
     }
 
-    /** Expects the nodes of an earlier cluster back, for as long as a node may be silent. Resume the applications first. */
+    /** Expects the nodes of an earlier kernel back, for as long as a node may be silent. Resume the applications first. */
     public void resume(List<KnownNode> known, Recorder recorder) {
         nodes.resume(known, recorder);
         if (recovery.begin() && nodes.awaitsAny()) {
@@ -92,7 +92,7 @@ public final class NodeTracker implements NodeProtocol {
         }
     }
 
-    /** Takes the first report of a node that this cluster has not given up. */
+    /** Takes the first report of a node that this kernel has not given up. */
     private void adopt(NodeRecord node, List<RunningContainer> survivors, List<Completion> completed) {
         for (RunningContainer survivor : survivors) {
             if (recovery.adopt(survivor, node.spec, node.usable)) {

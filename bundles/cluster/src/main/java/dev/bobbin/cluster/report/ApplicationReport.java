@@ -52,7 +52,7 @@ public record ApplicationReport(
         /** No master is registered. */
         ACCEPTED,
         RUNNING,
-        /** The master has unregistered, whatever its verdict. */
+        /** The master has unregistered, whatever its final status. */
         FINISHED,
         FAILED,
         KILLED;

@@ -36,7 +36,7 @@ public abstract sealed class Guarded
         return Optional.ofNullable(taken);
     }
 
-    public final boolean hasFault() {
+    final boolean hasFault() {
         return fault != null;
     }
 

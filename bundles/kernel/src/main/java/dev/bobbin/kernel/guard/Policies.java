@@ -5,7 +5,6 @@ import dev.bobbin.kernel.policy.PolicyReport;
 
 /** The policies and settings in force. Callers fetch them for each use, and keep none. */
 public final class Policies {
-
     private GuardedScheduler scheduler = new GuardedScheduler(PolicyReport.FALLBACK, Fallback.SCHEDULER);
     private GuardedCalculator calculator = new GuardedCalculator(PolicyReport.FALLBACK, Fallback.CALCULATOR);
     private GuardedHandler handler = new GuardedHandler(PolicyReport.FALLBACK, Fallback.HANDLER);

@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A thread's right to the ledger. The watchdog may revoke it, but only while the thread is inside a policy, where the
- * books are straight. Both sides go through one atomic reference, so a thread that returns late changes nothing.
+ * A thread's right to the ledger. The watchdog may revoke it, but only while the thread is inside a policy, where no
+ * entry is half made. Both sides go through one atomic reference, so a thread that returns late changes nothing.
  */
 public final class WriterLease {
     private static final Object REVOKED = new Object();

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A usable node. One that turns unusable leaves the ledger, and comes back as a new object. */
 public final class Node implements NodeView {
-
     private final TagCounts tags = new TagCounts();
 
     /** The thousandths in use on each shared GPU, by its slot. */
@@ -151,7 +150,7 @@ public final class Node implements NodeView {
     }
 
     /** What is used or reserved. */
-    public Resources committed() {
+    Resources committed() {
         return reserved.isNone() ? used : used.plus(reserved);
     }
 

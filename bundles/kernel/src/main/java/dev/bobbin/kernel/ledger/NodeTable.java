@@ -148,7 +148,7 @@ public final class NodeTable {
     }
 
     /** The distinct sizes of the nodes. */
-    public Set<Resources> capacities() {
+    Set<Resources> capacities() {
         return capacities.keySet();
     }
 

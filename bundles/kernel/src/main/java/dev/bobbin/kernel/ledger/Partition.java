@@ -117,7 +117,7 @@ public final class Partition implements PartitionView {
     }
 
     /** Puts every refused ask back in line. */
-    public void retryAll() {
+    void retryAll() {
         line.retryAll(root());
     }
 

@@ -92,7 +92,7 @@ public final class QueueTree implements QueueCatalogue {
     }
 
     /** The queue that the plan declares at a path. */
-    public Optional<Queue> declared(String path) {
+    Optional<Queue> declared(String path) {
         return at(path).filter(queue -> queue.origin() == Queue.Origin.DECLARED);
     }
 

@@ -5,7 +5,7 @@ import dev.bobbin.kernel.ledger.Node;
 import java.util.function.BooleanSupplier;
 
 /** The result of checking one placement. Reaching it changes nothing in the ledger. */
-public sealed interface PlacementResult {
+sealed interface PlacementResult {
     record Fits(Node node) implements PlacementResult {}
 
     /**

@@ -42,7 +42,7 @@ class LostLabelTest extends KernelTest {
     }
 
     @Test
-    void aVerdictThatItsMasterHasGivenStands() {
+    void aFinalStatusThatItsMasterHasGivenStands() {
         cluster.settle();
         application.startMaster();
         application.finish();

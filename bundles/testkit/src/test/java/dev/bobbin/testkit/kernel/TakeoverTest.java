@@ -118,12 +118,12 @@ class TakeoverTest extends KernelTest {
     private void arrange() {
         cluster = TestCluster.in(conf).use("busy", new Busy());
         cluster.addNodes(2, room(3));
-        PolicyControl desk = cluster.kernel().policies();
-        desk.adopt(new PreparedPolicy.OfRanker("ranker", (node, shape, demand) -> {
+        PolicyControl policies = cluster.kernel().policies();
+        policies.adopt(new PreparedPolicy.OfRanker("ranker", (node, shape, demand) -> {
             perhapsLoseTheThread();
             return node.used().memory();
         }));
-        desk.adopt(new PreparedPolicy.OfCalculator("calculator", new Calculator() {
+        policies.adopt(new PreparedPolicy.OfCalculator("calculator", new Calculator() {
             @Override
             public boolean enforces(ResourceType type) {
                 return true;
