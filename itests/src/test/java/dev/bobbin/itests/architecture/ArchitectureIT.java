@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureIT {
     private static final BuiltModule API = BuiltModule.bundle("api");
-    private static final BuiltModule KERNEL = BuiltModule.bundle("kernel");
     private static final String HADOOP = "bundles/hadoop";
 
     static Stream<BuiltModule> policies() {
@@ -66,6 +66,11 @@ class ArchitectureIT {
     }
 
     @Test
+    void onlyTheClusterSeesInsideTheKernel() {
+        check(allBut("bundles/(kernel|cluster)"), Rules::useNoKernelInternals);
+    }
+
+    @Test
     void onlyTheWebBundlesSeeJetty() {
         check(allBut("bundles/web.*"), Rules::useNoJetty);
     }
@@ -104,12 +109,14 @@ class ArchitectureIT {
         Rules.isAComponentThatExportsNothing(policy.manifest());
     }
 
-    @Test
-    void theKernelNamesNoPolicy() throws IOException {
-        Rules.useOnlyWhatTheKernelMay(KERNEL.classes());
+    @ParameterizedTest
+    @ValueSource(strings = {"kernel", "cluster"})
+    void theKernelAndTheClusterNameNoPolicy(String name) throws IOException {
+        BuiltModule bundle = BuiltModule.bundle(name);
+        Rules.useOnlyWhatTheKernelMay(bundle.classes());
 
         List<String> names = policies().map(BuiltModule::shortName).toList();
-        try (Stream<Path> files = Files.walk(KERNEL.folder().resolve("src/main/java"))) {
+        try (Stream<Path> files = Files.walk(bundle.folder().resolve("src/main/java"))) {
             assertThat(files.filter(Files::isRegularFile))
                     .isNotEmpty()
                     .allSatisfy(file -> Rules.namesNoPolicy(Disk.read(file), names));

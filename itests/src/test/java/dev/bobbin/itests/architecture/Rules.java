@@ -58,7 +58,7 @@ final class Rules {
     }
 
     static void useOnlyWhatTheKernelMay(JavaClasses module) {
-        useOnly(module, API + "..", "dev.bobbin.config..", "org.slf4j..");
+        useOnly(module, API + "..", "dev.bobbin.config..", "dev.bobbin.kernel..", "org.slf4j..");
     }
 
     private static void useOnly(JavaClasses module, String... packages) {
@@ -126,6 +126,16 @@ final class Rules {
                 .should()
                 .dependOnClassesThat()
                 .haveFullyQualifiedName(CLUSTER_LOOP)
+                .check(module);
+    }
+
+    /** The kernel exports these packages for the cluster alone, which Felix does not enforce. */
+    static void useNoKernelInternals(JavaClasses module) {
+        noClasses()
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.bobbin.kernel..")
+                        .and(resideOutsideOfPackages(
+                                "dev.bobbin.kernel", "dev.bobbin.kernel.policy", "dev.bobbin.kernel.protocol")))
                 .check(module);
     }
 

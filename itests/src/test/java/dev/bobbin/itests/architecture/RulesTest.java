@@ -139,7 +139,7 @@ class RulesTest {
         assertTellsApart(
                 module -> Rules.useOnlyOfTheProduct(module, Set.of("dev.bobbin.daemon")),
                 user("dev.bobbin.daemon.Threads"),
-                user("dev.bobbin.kernel.Kernel"));
+                user("dev.bobbin.cluster.Cluster"));
     }
 
     @ParameterizedTest
@@ -164,6 +164,14 @@ class RulesTest {
     @Test
     void anEdgeThatHoldsTheWritersLoop() {
         assertTellsApart(Rules::useNoClusterLoop, user("dev.bobbin.cluster.Cluster"), user(Rules.CLUSTER_LOOP));
+    }
+
+    @Test
+    void anEdgeThatReadsTheLedger() {
+        assertTellsApart(
+                Rules::useNoKernelInternals,
+                user("dev.bobbin.kernel.protocol.Grant"),
+                user("dev.bobbin.kernel.ledger.Ledger"));
     }
 
     @Test
