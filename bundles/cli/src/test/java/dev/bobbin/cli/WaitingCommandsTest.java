@@ -221,10 +221,10 @@ class WaitingCommandsTest {
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
                 Components parts = new Components();
                 ManagerWeb.Server server = new ManagerWebServers(routes).bind(configuration, new FakeHadoop())) {
-            PolicyManager policies = new PolicyManager(plugins, loop, configuration);
+            PolicyManager policies = new PolicyManager(plugins, loop, configuration, archive::settle);
             ManagerServices services = new ServiceAssembly(configuration, loop, archive, parts)
                     .services(new FakeHadoop(), new LabelStore(loop, conf), policies, noLookups(), Optional.empty());
-            server.serve(new ActiveManager(services, policies, archive, new FakeHadoop()), new HaStatus.Alone("none"));
+            server.serve(new ActiveManager(services, policies, new FakeHadoop()), new HaStatus.Alone("none"));
             configure(server.port());
             int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                     .setOut(new PrintWriter(out, true))

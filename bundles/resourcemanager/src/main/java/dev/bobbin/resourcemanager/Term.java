@@ -45,13 +45,13 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             PluginHost plugins = parts.add(hosts.open(state, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new LabelStore(kernel, state);
-            PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration));
+            ClusterLoop fenced = new FencedLoop(kernel, store);
+            ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
+            PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration, archive::settle));
             // First, since the configuration may name a policy that is in a plugin folder.
             parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
             policies.start(warnings);
             parts.add(new Poller("queue-watch", policies::reloadChangedQueues));
-            ClusterLoop fenced = new FencedLoop(kernel, store);
-            ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
             archive.include(policies::save);
             parts.add(new Poller("policy-saver", policies::trySave));
             ServiceAssembly assembly = new ServiceAssembly(configuration, fenced, archive, parts);
@@ -62,7 +62,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                     endpoints.nodeLookups(configuration),
                     endpoints.delegationTokens(configuration));
             Servers servers = assembly.serve(endpoints, services);
-            return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, archive, servers));
+            return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, servers));
         });
     }
 

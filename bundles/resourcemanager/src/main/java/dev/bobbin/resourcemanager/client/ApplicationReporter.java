@@ -22,6 +22,7 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.service.ApplicationFilter;
 import dev.bobbin.resourcemanager.service.ApplicationReports;
 import dev.bobbin.resourcemanager.service.Requester;
+import dev.bobbin.resourcemanager.service.Throttle;
 import dev.bobbin.resourcemanager.service.VisibleApplication;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +46,10 @@ final class ApplicationReporter implements ApplicationReports {
     private final Slices slices;
     private final Authorizer authorizer;
     private final boolean listsOnlyViewable;
+
+    /** Any reader may ask whether a job fits, and one answer can place thousands of containers on trial. */
+    private final Throttle fits = new Throttle(16);
+
     private final CachedAnswer<List<ApplicationReport>> searched = new CachedAnswer<>(() -> all().toList());
 
     ApplicationReporter(ClusterLoop loop, Authorizer authorizer, Settings settings) {
@@ -208,10 +213,12 @@ final class ApplicationReporter implements ApplicationReports {
 
     @Override
     public FitReport fit(Requester requester, FitQuery query) {
-        String name = query.user().name();
-        authorizer.requireMayTryAs(requester, name);
-        FitQuery resolved = new FitQuery(
-                authorizer.withGroups(name), query.queue(), query.partition(), query.master(), query.groups());
-        return loop.call(cluster -> cluster.reports().fit(resolved));
+        return fits.call(() -> {
+            String name = query.user().name();
+            authorizer.requireMayTryAs(requester, name);
+            FitQuery resolved = new FitQuery(
+                    authorizer.withGroups(name), query.queue(), query.partition(), query.master(), query.groups());
+            return loop.call(cluster -> cluster.reports().fit(resolved));
+        });
     }
 }

@@ -43,6 +43,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
 
     private final PluginHost host;
     private final ClusterLoop cluster;
+    private final Runnable awaitStored;
     private final PolicyHistory history;
     private final PolicyStore store;
     private final PolicySwapper swapper;
@@ -50,8 +51,14 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
     private final PolicyTrials trials;
     private final PluginInstaller installer;
 
-    /** Reads the state directory, and leaves the kernel alone until {@link #start}. */
-    public PolicyManager(PluginHost host, ClusterLoop cluster, Configuration configuration) throws IOException {
+    /**
+     * Reads the state directory, and leaves the kernel alone until {@link #start}.
+     *
+     * @param awaitStored returns once all that has changed would outlast a crash or a failover, and otherwise throws
+     */
+    public PolicyManager(PluginHost host, ClusterLoop cluster, Configuration configuration, Runnable awaitStored)
+            throws IOException {
+        this.awaitStored = awaitStored;
         this.host = host;
         this.cluster = cluster;
         history = new PolicyHistory(configuration.stateDirectory());
@@ -160,7 +167,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
     @Override
     public RefreshResult refresh(ChangeRequest request) {
         try {
-            return lock.call(Action.REFRESH, Subject.NONE, request, () -> {
+            return stored(lock.call(Action.REFRESH, Subject.NONE, request, () -> {
                 PendingChange change = PendingChange.forRefresh(swapper.loader(), store.state());
                 List<PolicySwap> swaps = swapper.apply(change, Action.REFRESH, request).stream()
                         .filter(swap -> !swap.previous().equals(swap.adopted().name()))
@@ -173,7 +180,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
                         change.configuration().directory());
                 warnings.forEach(LOG::warn);
                 return new RefreshResult(swaps, warnings);
-            });
+            }));
         } catch (ConfigurationException e) {
             LOG.warn("Refused a refresh, and kept the running configuration:\n{}", e.getMessage());
             throw e;
@@ -205,11 +212,11 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
     @Override
     public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
         Subject subject = host.find(kind, name).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
-        return lock.call(Action.USE, subject, request, () -> {
+        return stored(lock.call(Action.USE, subject, request, () -> {
             PendingChange change = swapper.newChange();
             change.add(unlessRolledBack(swapper.find(kind, name), name, change), configuredNow(kind));
             return swapper.apply(change, Action.USE, request).get(0);
-        });
+        }));
     }
 
     /** A plain name stands for the highest version that has not been rolled back, if there is one. */
@@ -230,7 +237,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
     @Override
     public List<PolicySwap> rollback(Optional<PluginKind> kind, ChangeRequest request) {
         Subject subject = new Subject(kind.map(PluginKind::label).orElse(""), "", "");
-        return lock.call(Action.ROLLBACK, subject, request, () -> {
+        return stored(lock.call(Action.ROLLBACK, subject, request, () -> {
             PolicyState state = store.state();
             List<Target> targets = kind.map(List::of).orElse(state.rollbacks().lastChanged()).stream()
                     .flatMap(each -> state.rollbacks().next(each).stream())
@@ -251,7 +258,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
                 }
             }
             return swapper.apply(change, Action.ROLLBACK, request);
-        });
+        }));
     }
 
     /** What the files ask for now, which tells an edit made before a swap from one made after it. */
@@ -263,6 +270,12 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
             // A site file in the middle of an edit must not stand in the way of a swap.
             return state.configured(kind, state.configuration().settings());
         }
+    }
+
+    /** Outside the lock, so that a slow store holds up no rollback. */
+    private <T> T stored(T result) {
+        awaitStored.run();
+        return result;
     }
 
     @Override
@@ -299,12 +312,12 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
 
     @Override
     public List<AvailablePlugin> install(InputStream jar, ChangeRequest request) throws IOException {
-        return installer.install(jar, request);
+        return stored(installer.install(jar, request));
     }
 
     @Override
     public List<AvailablePlugin> remove(String name, ChangeRequest request) throws IOException {
-        return installer.remove(name, request);
+        return stored(installer.remove(name, request));
     }
 
     @Override

@@ -78,6 +78,6 @@ public interface ApplicationReports {
     /** The nodes on which an application has had containers, which is where its logs are. */
     List<NodeSpec> nodesUsed(Requester requester, ApplicationId id);
 
-    /** Tries a job, with its user's groups looked up. Under access lists, only an administrator may try another user's. */
+    /** Tries a job, with its user's groups looked up. Under access lists, only an administrator may try another user's. Calls pass a {@link Throttle}. */
     FitReport fit(Requester requester, FitQuery query);
 }

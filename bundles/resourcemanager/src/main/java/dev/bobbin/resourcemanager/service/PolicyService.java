@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /**
  * The policies and plugins of an active ResourceManager. Changes are made one at a time. Each is rehearsed first, and enters
- * the history whether it is made or refused. Dry runs and shadows commit nothing, and hold up no change.
+ * the history whether it is made or refused; the call returns once it is stored. Dry runs and shadows commit nothing, and hold up no change.
  *
  * <p>A policy that refuses its configuration or fails its rehearsal gives a {@link ConfigurationException}; any other
  * refusal is a {@link PluginException}. Names are as for {@link PluginCatalog#find}. Thread-safe.

@@ -50,6 +50,7 @@ abstract class PoliciesFixture {
     final List<String> warnings = new ArrayList<>();
     ClusterLoop kernel;
     PolicyManager policies;
+    Runnable awaitStored = () -> {};
 
     /** A scheduler whose "file" is the settings that start with its name. */
     record Planned(Optional<String> hint) implements Scheduler, QueueRules {
@@ -117,7 +118,7 @@ abstract class PoliciesFixture {
         KernelClock clock = KernelClock.system();
         kernel = ClusterLoop.start(
                 new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock));
-        policies = new PolicyManager(host, kernel, configuration);
+        policies = new PolicyManager(host, kernel, configuration, () -> awaitStored.run());
         policies.start(warnings::add);
         return inForce();
     }

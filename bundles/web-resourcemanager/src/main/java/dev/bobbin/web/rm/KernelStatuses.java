@@ -1,16 +1,20 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.service.Throttle;
 import dev.bobbin.web.http.Router;
 import java.util.OptionalInt;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** The statuses for the kernel's refusals. */
+/** The statuses for the ResourceManager's refusals. */
 public final class KernelStatuses {
     private KernelStatuses() {}
 
     /** As {@link Router.StatusMapper}. */
     public static OptionalInt of(Exception fault) {
+        if (fault instanceof Throttle.BusyException) {
+            return OptionalInt.of(HttpStatus.TOO_MANY_REQUESTS_429);
+        }
         return fault instanceof KernelException refusal ? OptionalInt.of(status(refusal)) : OptionalInt.empty();
     }
 

@@ -13,7 +13,6 @@ import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.rm.access.Requesters;
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,21 +20,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Answers whether a job would fit. Any reader may ask, and one answer can place thousands of containers on trial. */
+/** Answers whether a job would fit. */
 final class FitApi {
-    private static final int MAX_CALLERS = 16;
     private static final Pattern GROUP = Pattern.compile("(\\d{1,9})(?::(.*))?", Pattern.DOTALL);
 
     private final ApplicationReports reports;
     private final ClusterReports cluster;
-    private final Throttle throttle = new Throttle(MAX_CALLERS);
 
     FitApi(ApplicationReports reports, ClusterReports cluster) {
         this.reports = reports;
         this.cluster = cluster;
     }
 
-    Reply fit(HttpCall call) throws IOException {
+    Reply fit(HttpCall call) {
         ResourceTypes types = cluster.resourceTypes();
         String name = call.text("user")
                 .map(String::strip)
@@ -50,7 +47,7 @@ final class FitApi {
         }
         FitQuery query = new FitQuery(
                 User.named(name), call.text("queue").orElse("").strip(), call.text("label"), master, groups);
-        FitReport report = throttle.pass(() -> reports.fit(Requesters.of(call), query));
+        FitReport report = reports.fit(Requesters.of(call), query);
         return new Reply.Value(describe(report, name, types));
     }
 

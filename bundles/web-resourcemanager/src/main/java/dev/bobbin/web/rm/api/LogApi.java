@@ -8,6 +8,7 @@ import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.Throttle;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
@@ -125,8 +126,8 @@ final class LogApi {
         return new Reply.Text(out -> out.write(text));
     }
 
-    private void search(ApplicationReport application, HadoopFormats.LogVisitor visitor) throws IOException {
-        archive.pass(() -> {
+    private void search(ApplicationReport application, HadoopFormats.LogVisitor visitor) {
+        archive.call(() -> {
             try {
                 hadoop.readAggregatedLogs(application.id(), application.user(), visitor);
                 return true;

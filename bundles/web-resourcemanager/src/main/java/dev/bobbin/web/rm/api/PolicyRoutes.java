@@ -6,6 +6,7 @@ import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.ManagerRoutes;
+import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
 /** The routes for policies, their trials, and plugins. */
@@ -16,7 +17,7 @@ public final class PolicyRoutes implements ManagerRoutes {
         ActiveManager manager = context.manager();
         PolicyApi policy = new PolicyApi(manager.policies());
         TrialApi trials = new TrialApi(manager.policies());
-        table.add(context.durable(
+        table.add(
                 Route.get("/api/v1/policies", call -> policy.policies()),
                 Route.get("/api/v1/policies/history", policy::history),
                 Route.get("/api/v1/policies/shadow", call -> trials.shadow()),
@@ -30,6 +31,6 @@ public final class PolicyRoutes implements ManagerRoutes {
                 Route.forAdministrators("POST", "/api/v1/policies/{kind}/{name}/shadow", trials::startShadow),
                 Route.forAdministrators("DELETE", "/api/v1/policies/shadow", call -> trials.stopShadow()),
                 Route.forAdministrators("POST", "/api/v1/plugins", policy::install),
-                Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", policy::remove)));
+                Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", policy::remove));
     }
 }

@@ -59,11 +59,11 @@ final class ServedManager implements AutoCloseable {
         OneScheduler plugins = new OneScheduler();
         kernel = ClusterLoop.start(cluster.kernel());
         ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
-        PolicyManager policies = new PolicyManager(plugins, kernel, configuration);
+        PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::settle);
         ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
                 .services(hadoop, new LabelStore(kernel, conf), policies, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
-        server.serve(new ActiveManager(services, policies, archive, hadoop), new HaStatus.Alone("none"));
+        server.serve(new ActiveManager(services, policies, hadoop), new HaStatus.Alone("none"));
         http = new Http(server.port());
     }
 
