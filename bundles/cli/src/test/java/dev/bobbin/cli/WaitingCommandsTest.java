@@ -221,7 +221,7 @@ class WaitingCommandsTest {
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
                 Components parts = new Components();
                 ManagerWeb.Server server = new ManagerWebServers(routes).bind(configuration, new FakeHadoop())) {
-            PolicyManager policies = new PolicyManager(plugins, loop, configuration, archive::settle);
+            PolicyManager policies = new PolicyManager(plugins, loop, configuration, archive::syncAll);
             ManagerServices services = new ServiceAssembly(configuration, loop, archive, parts)
                     .services(new FakeHadoop(), new LabelStore(loop, conf), policies, noLookups(), Optional.empty());
             server.serve(new ActiveManager(services, policies, new FakeHadoop()), new HaStatus.Alone("none"));

@@ -23,7 +23,7 @@ record Administration(ClusterLoop loop, ApplicationStore store, Identities ident
                                 + ": that is for those in yarn.admin.acl.");
             }
             T result = change.run();
-            store.settle();
+            store.syncAll();
             return result;
         });
     }

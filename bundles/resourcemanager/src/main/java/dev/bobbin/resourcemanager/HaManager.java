@@ -106,7 +106,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
             AdminToken.readOrCreate(onDisk.stateDirectory());
             Term term = held.add(Term.begin(plugins, onDisk, identities, endpoints, claim, LOG::warn));
             mirror.push(claim);
-            term.store().include(() -> mirror.push(claim));
+            term.store().addSaver(() -> mirror.push(claim));
             held.add(() -> web.standBy(this));
             web.serve(term.manager(), this);
             return new ClaimedTerm(held, claim, term, mirror, file);

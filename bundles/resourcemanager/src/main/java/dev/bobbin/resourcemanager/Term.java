@@ -47,12 +47,12 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             LabelStore labels = new LabelStore(kernel, state);
             ClusterLoop fenced = new FencedLoop(kernel, store);
             ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
-            PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration, archive::settle));
+            PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration, archive::syncAll));
             // First, since the configuration may name a policy that is in a plugin folder.
             parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
             policies.start(warnings);
             parts.add(new Poller("queue-watch", policies::reloadChangedQueues));
-            archive.include(policies::save);
+            archive.addSaver(policies::save);
             parts.add(new Poller("policy-saver", policies::trySave));
             ServiceAssembly assembly = new ServiceAssembly(configuration, fenced, archive, parts);
             ManagerServices services = assembly.services(

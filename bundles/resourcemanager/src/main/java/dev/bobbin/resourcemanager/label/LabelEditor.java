@@ -66,7 +66,7 @@ public record LabelEditor(ClusterLoop loop, LabelStore labels, ApplicationStore 
             }
             return after;
         });
-        store.settle();
+        store.syncAll();
     }
 
     private void requireKnown(Stream<NodeId> nodes) {

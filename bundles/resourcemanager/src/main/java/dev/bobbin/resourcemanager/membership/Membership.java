@@ -84,13 +84,13 @@ public final class Membership implements NodeAdminService {
     @Override
     public void refreshHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
         useHosts(isGraceful, timeoutSeconds);
-        store.settle();
+        store.syncAll();
     }
 
     @Override
     public void refreshSizes() {
         useSizes(DynamicResources.read(configuration.reloaded()));
-        store.settle();
+        store.syncAll();
     }
 
     @Override
@@ -98,7 +98,7 @@ public final class Membership implements NodeAdminService {
         Map<NodeId, NodeSize> next = DynamicResources.read(configuration.reloaded());
         useHosts(isGraceful, timeoutSeconds);
         useSizes(next);
-        store.settle();
+        store.syncAll();
     }
 
     private synchronized void useHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
@@ -140,7 +140,7 @@ public final class Membership implements NodeAdminService {
     @Override
     public void decommissionDraining() {
         control(nodes -> nodes.draining().forEach(nodes::decommission));
-        store.settle();
+        store.syncAll();
     }
 
     @Override
@@ -154,7 +154,7 @@ public final class Membership implements NodeAdminService {
             }
         }
         control(nodes -> changes.forEach((node, size) -> nodes.resize(node, size.amounts(), size.overcommit())));
-        store.settle();
+        store.syncAll();
     }
 
     private List<NodeId> members() {

@@ -89,7 +89,7 @@ public final class ApplicationStore implements AutoCloseable {
         List<KnownNode> nodes = List.copyOf(journal.read(NODE, KnownNode.class).values());
         List<QueueRecord> queues =
                 List.copyOf(journal.read(QUEUE, QueueRecord.class).values());
-        List<String> halfRetired =
+        List<String> halfEnded =
                 ended.keySet().stream().filter(submissions::containsKey).toList();
         submissions.keySet().removeAll(ended.keySet());
         live.keySet().removeAll(ended.keySet());
@@ -101,7 +101,7 @@ public final class ApplicationStore implements AutoCloseable {
         submissions.values().forEach(submission -> applications.add(submission.id()));
         ended.values()
                 .forEach(application -> applications.add(application.report().id()));
-        halfRetired.forEach(this::removeLive);
+        halfEnded.forEach(this::removeLive);
         journal.put(EPOCH, epoch).await();
         if (epoch > 0) {
             LOG.info(
@@ -112,14 +112,14 @@ public final class ApplicationStore implements AutoCloseable {
                     nodes.size(),
                     store.place());
         }
-        RecoveredState memory = new RecoveredState(
+        RecoveredState recovered = new RecoveredState(
                 epoch,
                 List.copyOf(submissions.values()),
                 List.copyOf(live.values()),
                 List.copyOf(ended.values()),
                 nodes,
                 queues);
-        return () -> kernel.run(k -> k.resume(memory, new Entries()));
+        return () -> kernel.run(k -> k.resume(recovered, new JournalRecorder()));
     }
 
     /** Whether it has an application, live or ended. It has all that the cluster knows, and answers at once. */
@@ -192,13 +192,13 @@ public final class ApplicationStore implements AutoCloseable {
         }
     }
 
-    /** Has {@link #settle} run a saver, after those that were included before. */
-    public void include(Saver saver) {
+    /** Has {@link #syncAll} run a saver, after those that were added before. */
+    public void addSaver(Saver saver) {
         savers.add(saver);
     }
 
     /** Like {@link #sync}, for after an administrator's change, which may be in a file of the state directory. */
-    public void settle() {
+    public void syncAll() {
         sync();
         savers.forEach(this::require);
     }
@@ -227,7 +227,7 @@ public final class ApplicationStore implements AutoCloseable {
     }
 
     /** Each order of keys is such that a crash between two of them leaves something that {@link #load} understands. */
-    private final class Entries implements Recorder {
+    private final class JournalRecorder implements Recorder {
         @Override
         public void live(LiveApplication application) {
             journal.put(LIVE + application.id(), application);

@@ -38,7 +38,7 @@ public final class StoreTransfer {
     private final Settings settings;
     private final String self;
     private final StateFolderMirror mirror;
-    private TransferMark own;
+    private TransferMark localMark;
 
     /** @param self names this ResourceManager in the others' messages */
     public StoreTransfer(Store local, SharedStoreFile file, Settings settings, String self) throws IOException {
@@ -47,13 +47,13 @@ public final class StoreTransfer {
         this.settings = settings;
         this.self = self;
         mirror = new StateFolderMirror(file.stateDirectory());
-        own = TransferMark.of(local);
+        localMark = TransferMark.of(local);
     }
 
     /** Notes the operator's choice for the next start. */
     public void keep(StoreKind kind) throws IOException {
         if (kind == StoreKind.SQLITE) {
-            if (own.is(State.ARRIVING)) {
+            if (localMark.is(State.ARRIVING)) {
                 throw new IOException(
                         "The store " + local.place()
                                 + " is an unfinished copy of ZooKeeper's. To start without either, move its folder away first.");
@@ -68,13 +68,13 @@ public final class StoreTransfer {
     /**
      * For a start without high availability: returns once the local store has the state.
      *
-     * @param ensembles asked only if the shared store may have it
+     * @param elections asked only if the shared store may have it
      */
-    public void toLocal(Function<Settings, LeaderElection> ensembles) throws IOException {
+    public void toLocal(Function<Settings, LeaderElection> elections) throws IOException {
         if (mayBeShared()) {
-            try (LeaderElection ensemble = ensembles.apply(file.beneath(settings))) {
-                ensemble.awaitConnection();
-                fetch(ensemble);
+            try (LeaderElection election = elections.apply(file.beneath(settings))) {
+                election.awaitConnection();
+                fetch(election);
             } catch (IOException | ConfigurationException e) {
                 throw new IOException(
                         "This ResourceManager has run with high availability, and cannot take its store back from ZooKeeper. "
@@ -83,11 +83,11 @@ public final class StoreTransfer {
                                 + StoreKind.SQLITE.command() + ".",
                         e);
             }
-        } else if (own.is(State.UNMARKED) && mirror.hasPulled()) {
+        } else if (localMark.is(State.UNMARKED) && mirror.hasPulled()) {
             LOG.warn("This ResourceManager goes on with {}. What it once kept in ZooKeeper stays there", local.place());
         }
-        if (!own.is(State.HELD)) {
-            markLocal(State.HELD, own.is(State.ARRIVING) ? own.move() : newMove());
+        if (!localMark.is(State.HELD)) {
+            markLocal(State.HELD, localMark.is(State.ARRIVING) ? localMark.move() : newMove());
         }
         file.leave();
         file.save();
@@ -96,7 +96,7 @@ public final class StoreTransfer {
     private boolean mayBeShared() {
         return file.isMember()
                 || file.choice().equals(Optional.of(StoreKind.ZOOKEEPER))
-                || switch (own.state()) {
+                || switch (localMark.state()) {
                     case HELD -> false;
                     case ARRIVING, LEFT -> true;
                     case UNMARKED -> file.lastWrite() > 0;
@@ -110,20 +110,20 @@ public final class StoreTransfer {
                 };
     }
 
-    private void fetch(LeaderElection ensemble) throws IOException {
-        TransferMark seen = TransferMark.of(ensemble.view());
-        if (!holder(seen, ensemble.place()).equals(Optional.of(StoreKind.ZOOKEEPER))) {
+    private void fetch(LeaderElection election) throws IOException {
+        TransferMark seen = TransferMark.of(election.view());
+        if (!holder(seen, election.place()).equals(Optional.of(StoreKind.ZOOKEEPER))) {
             return;
         }
-        try (LeaderElection.Claim shared = ensemble.claim()) {
-            TransferMark theirs = TransferMark.of(shared);
-            if (!theirs.equals(seen)) {
+        try (LeaderElection.Claim shared = election.claim()) {
+            TransferMark sharedMark = TransferMark.of(shared);
+            if (!sharedMark.equals(seen)) {
                 throw new IOException("Another ResourceManager is moving the store. Start this one again.");
             }
-            if (theirs.is(State.EMPTY)) {
+            if (sharedMark.is(State.EMPTY)) {
                 throw new IOException("There is no store at " + shared.place() + ".");
             }
-            adopt(shared, theirs);
+            adopt(shared, sharedMark);
             String move = newMove();
             markLocal(State.ARRIVING, move);
             copy(shared, local);
@@ -139,41 +139,41 @@ public final class StoreTransfer {
      * @param ids of all the cluster's ResourceManagers
      * @throws IOException if this one could not take over now
      */
-    public void follow(LeaderElection ensemble, List<String> ids) throws IOException {
-        StoreView view = ensemble.view();
-        TransferMark theirs = TransferMark.of(view);
-        Optional<StoreKind> holder = holder(theirs, ensemble.place());
-        ensemble.declareEmpty(holder.isEmpty());
+    public void follow(LeaderElection election, List<String> ids) throws IOException {
+        StoreView view = election.view();
+        TransferMark sharedMark = TransferMark.of(view);
+        Optional<StoreKind> holder = holder(sharedMark, election.place());
+        election.declareEmpty(holder.isEmpty());
         if (holder.isEmpty()) {
-            requireAllEmpty(ensemble, ids);
-        } else if (holder.get() == StoreKind.SQLITE || file.choice().isPresent() || theirs.is(State.ARRIVING)) {
-            try (LeaderElection.Claim claim = ensemble.claim()) {
-                toShared(ensemble, claim, ids);
+            requireAllEmpty(election, ids);
+        } else if (holder.get() == StoreKind.SQLITE || file.choice().isPresent() || sharedMark.is(State.ARRIVING)) {
+            try (LeaderElection.Claim claim = election.claim()) {
+                toShared(election, claim, ids);
             }
         } else {
-            retireLocal(ensemble.place());
+            retireLocal(election.place());
             mirror.pull(view);
         }
     }
 
     /** For a takeover: returns once the claimed store has the state. */
-    public void toShared(LeaderElection ensemble, Store shared, List<String> ids) throws IOException {
-        TransferMark theirs = TransferMark.of(shared);
-        Optional<StoreKind> holder = holder(theirs, shared.place());
+    public void toShared(LeaderElection election, Store shared, List<String> ids) throws IOException {
+        TransferMark sharedMark = TransferMark.of(shared);
+        Optional<StoreKind> holder = holder(sharedMark, shared.place());
         if (holder.isEmpty()) {
-            requireAllEmpty(ensemble, ids);
+            requireAllEmpty(election, ids);
             new TransferMark(State.HELD, newMove(), self).writeTo(shared);
         } else if (holder.get() == StoreKind.SQLITE) {
             handOver(shared);
         } else {
-            adopt(shared, theirs);
+            adopt(shared, sharedMark);
         }
         retireLocal(shared.place());
-        ensemble.declareEmpty(false);
+        election.declareEmpty(false);
     }
 
     private void handOver(Store shared) throws IOException {
-        String move = own.move().isEmpty() ? newMove() : own.move();
+        String move = localMark.move().isEmpty() ? newMove() : localMark.move();
         markLocal(State.HELD, move);
         new TransferMark(State.ARRIVING, move, self).writeTo(shared);
         file.leave();
@@ -186,17 +186,17 @@ public final class StoreTransfer {
     }
 
     /** Finishes a move to the shared store, or acts on the operator's choice of it. */
-    private void adopt(Store shared, TransferMark theirs) throws IOException {
+    private void adopt(Store shared, TransferMark sharedMark) throws IOException {
         if (file.choice().isPresent()) {
             skipEpochs(shared);
         }
-        if (!theirs.is(State.HELD) && !theirs.is(State.UNMARKED)) {
+        if (!sharedMark.is(State.HELD) && !sharedMark.is(State.UNMARKED)) {
             new TransferMark(State.HELD, newMove(), self).writeTo(shared);
         }
     }
 
     private void retireLocal(String place) throws IOException {
-        if (own.is(State.HELD) || own.is(State.UNMARKED)) {
+        if (localMark.is(State.HELD) || localMark.is(State.UNMARKED)) {
             LOG.warn("The store in force is {}. What {} has stays there, unused", place, local.place());
             markLocal(State.LEFT, newMove());
         }
@@ -205,15 +205,15 @@ public final class StoreTransfer {
     }
 
     /** Which store has the state; neither, for a cluster that this ResourceManager knows nothing of. */
-    private Optional<StoreKind> holder(TransferMark theirs, String place) throws IOException {
-        boolean isHere = own.isInForceBeside(theirs);
-        boolean isThere = theirs.isInForceBeside(own);
-        boolean isUnfinished = theirs.is(State.ARRIVING) && !isThere;
+    private Optional<StoreKind> holder(TransferMark sharedMark, String place) throws IOException {
+        boolean isHere = localMark.isInForceBeside(sharedMark);
+        boolean isThere = sharedMark.isInForceBeside(localMark);
+        boolean isUnfinished = sharedMark.is(State.ARRIVING) && !isThere;
         if (file.choice().isPresent() && !(isUnfinished && file.choice().get() == StoreKind.ZOOKEEPER)) {
             return file.choice();
         }
         // A site that turned high availability on under format 1 has left its local store behind, unmarked.
-        if (isThere && (!isHere || (own.is(State.UNMARKED) && theirs.is(State.UNMARKED)))) {
+        if (isThere && (!isHere || (localMark.is(State.UNMARKED) && sharedMark.is(State.UNMARKED)))) {
             return Optional.of(StoreKind.ZOOKEEPER);
         }
         if (isThere) {
@@ -221,19 +221,19 @@ public final class StoreTransfer {
                     + " have been in use, and each may have applications that the other lacks. Stop this ResourceManager, and choose one: "
                     + StoreKind.SQLITE.command() + " or " + StoreKind.ZOOKEEPER.command() + ".");
         }
-        if (isHere && (theirs.is(State.EMPTY) || own.isOfSameMove(theirs))) {
+        if (isHere && (sharedMark.is(State.EMPTY) || localMark.isOfSameMove(sharedMark))) {
             return Optional.of(StoreKind.SQLITE);
         }
         if (isUnfinished) {
-            throw new IOException("The store is on its way to " + place + " from " + theirs.by()
+            throw new IOException("The store is on its way to " + place + " from " + sharedMark.by()
                     + ". If that ResourceManager has stopped, start it again.");
         }
-        if (theirs.is(State.LEFT)) {
-            throw new IOException("The store has moved from " + place + " to " + theirs.by()
+        if (sharedMark.is(State.LEFT)) {
+            throw new IOException("The store has moved from " + place + " to " + sharedMark.by()
                     + ", which was started without high availability. Start that one with it to bring the store back. To go on"
                     + " without what has happened there, stop this one and run " + StoreKind.ZOOKEEPER.command() + ".");
         }
-        if (file.isMember() || !own.is(State.EMPTY)) {
+        if (file.isMember() || !localMark.is(State.EMPTY)) {
             throw new IOException("This ResourceManager's store was in ZooKeeper, but there is none at " + place
                     + ". Restore it, or correct the settings. To start with an empty one, stop this ResourceManager and run "
                     + StoreKind.ZOOKEEPER.command() + ".");
@@ -242,11 +242,11 @@ public final class StoreTransfer {
     }
 
     /** An empty store would have the nodes end all containers, so it is not begun while one who is absent may have the real one. */
-    private static void requireAllEmpty(LeaderElection ensemble, List<String> ids) throws IOException {
-        Set<String> empty = ensemble.emptyMembers();
+    private static void requireAllEmpty(LeaderElection election, List<String> ids) throws IOException {
+        Set<String> empty = election.emptyMembers();
         List<String> unheard = ids.stream().filter(id -> !empty.contains(id)).toList();
         if (!unheard.isEmpty()) {
-            throw new IOException("There is no store at " + ensemble.place() + " yet, and " + String.join(", ", unheard)
+            throw new IOException("There is no store at " + election.place() + " yet, and " + String.join(", ", unheard)
                     + " may have one to bring. Start every ResourceManager. To begin a new cluster without the others, stop this one and run "
                     + StoreKind.ZOOKEEPER.command() + ".");
         }
@@ -277,7 +277,7 @@ public final class StoreTransfer {
     private void markLocal(State state, String move) throws IOException {
         TransferMark next = new TransferMark(state, move, self);
         next.writeTo(local);
-        own = next;
+        localMark = next;
     }
 
     private static String newMove() {

@@ -6,7 +6,6 @@ import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.ManagerRoutes;
-import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
 /** The routes for policies, their trials, and plugins. */

@@ -59,7 +59,7 @@ final class ServedManager implements AutoCloseable {
         OneScheduler plugins = new OneScheduler();
         kernel = ClusterLoop.start(cluster.kernel());
         ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
-        PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::settle);
+        PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::syncAll);
         ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
                 .services(hadoop, new LabelStore(kernel, conf), policies, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
