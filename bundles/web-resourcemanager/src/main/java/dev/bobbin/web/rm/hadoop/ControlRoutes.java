@@ -36,10 +36,23 @@ record ControlRoutes(ClientServices services, HadoopFormats hadoop, HadoopApplic
         return List.of(
                 Route.forUsers("POST", "/apps/new-application", takesSubmissions ? call -> create() : refusal),
                 Route.forUsers("POST", "/apps", takesSubmissions ? this::submit : refusal),
-                Route.forUsers("PUT", "/apps/{id}/state", this::kill),
-                Route.forUsers("PUT", "/apps/{id}/queue", this::move),
-                Route.forUsers("PUT", "/apps/{id}/priority", this::prioritise),
-                Route.forUsers("PUT", "/apps/{id}/timeout", this::setLifetime));
+                Route.forUsers("PUT", "/apps/{id}/state", rightBeforeBody(this::kill)),
+                Route.forUsers("PUT", "/apps/{id}/queue", rightBeforeBody(this::move)),
+                Route.forUsers("PUT", "/apps/{id}/priority", rightBeforeBody(this::prioritise)),
+                Route.forUsers("PUT", "/apps/{id}/timeout", rightBeforeBody(this::setLifetime)));
+    }
+
+    /** A caller without a right to the application is told that, whatever is wrong with the body. */
+    private Route.Action rightBeforeBody(Route.Action change) {
+        return call -> {
+            try {
+                return change.answer(call);
+            } catch (HttpError malformed) {
+                services.access()
+                        .require(Requesters.of(call), AccessControl.Right.MODIFY, HadoopApplicationRoutes.id(call));
+                throw malformed;
+            }
+        };
     }
 
     private Reply create() {

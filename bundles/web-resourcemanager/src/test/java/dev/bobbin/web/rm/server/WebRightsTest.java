@@ -197,6 +197,18 @@ class WebRightsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"state", "queue", "priority", "timeout"})
+    void theRightIsJudgedBeforeTheBody(String property) throws Exception {
+        start(Map.of(), AccessList.NOBODY);
+        String path = APPS + "/" + id + "/" + property;
+
+        assertThat(status("PUT", path, "{", manager.bearer("eve"))).isEqualTo(403);
+        assertThat(status("PUT", path, "{", manager.bearer("ann"))).isEqualTo(400);
+        assertThat(status("PUT", APPS + "/application_1_9999/" + property, "{", manager.bearer("ann")))
+                .isEqualTo(404);
+    }
+
+    @ParameterizedTest
     @CsvSource({"user.name=knox&doAs=, 400", "user.name=knox&doAs=eve&doas=ann, 400", "doAs=ann, 403"})
     void anUnclearDoAsIsRefused(String query, int status) throws Exception {
         start(Map.of(), AccessList.NOBODY);
