@@ -28,7 +28,7 @@ public final class ManagerPair {
         settings.put("yarn.resourcemanager.cluster-id", "test");
         settings.put("hadoop.zk.address", zooKeeper.address());
         settings.put("hadoop.zk.timeout-ms", "8000");
-        settings.put("ipc.client.rpc-timeout.ms", "5000");
+        settings.put("ipc.client.rpc-timeout.ms", "10000");
         settings.put("ipc.ping.interval", "1000");
         settings.putAll(more);
         site = new Site(folder, basePort, settings);
