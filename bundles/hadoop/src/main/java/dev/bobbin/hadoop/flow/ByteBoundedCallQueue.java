@@ -74,7 +74,7 @@ public final class ByteBoundedCallQueue extends LinkedBlockingQueue<Server.Call>
         if (weight > 0) {
             allowance.release(weight);
         }
-        return ReplyLimiter.lags(ServerInternals.connection(finished));
+        return ReplyLimiter.hasUnsent(ServerInternals.connection(finished));
     }
 
     private static int weight(Server.Call call) {

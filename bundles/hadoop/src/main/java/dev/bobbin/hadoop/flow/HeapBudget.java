@@ -7,44 +7,44 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
-/** Shares some heap among holders that send or receive. While it is full, one that makes no headway is evicted. */
+/** Shares some heap among holders that send or receive. While it is full, one that makes no progress is evicted. */
 final class HeapBudget<H> {
-    /** Fewer bytes are a trickle, and no headway. */
-    static final int HEADWAY = 64 << 10;
+    /** Fewer bytes do not count as progress. */
+    static final int PROGRESS = 64 << 10;
 
     /**
-     * What a holder has in the room.
+     * What a holder takes of the budget.
      *
      * @param bytes of heap
-     * @param toGo how many of them have yet to pass through its socket
+     * @param remaining how many of them have yet to pass through its socket
      */
-    record Load(long bytes, long toGo) {
+    record Load(long bytes, long remaining) {
         static final Load NONE = new Load(0, 0);
 
         Load plus(Load other) {
-            return new Load(bytes + other.bytes, toGo + other.toGo);
+            return new Load(bytes + other.bytes, remaining + other.remaining);
         }
     }
 
-    /** {@code toGo} is the most that it has been since the last headway. */
-    private record Stay(long bytes, long toGo, long lastHeadway) {}
+    /** {@code remaining} is the most that it has been since the last progress. */
+    private record Usage(long bytes, long remaining, long lastProgress) {}
 
     private final long capacity;
-    private final long patience;
+    private final long stallTimeout;
     private final LongSupplier nanoTime;
     private final Predicate<H> evict;
-    private final Map<H, Stay> stalestFirst = new LinkedHashMap<>();
+    private final Map<H, Usage> stalestFirst = new LinkedHashMap<>();
     private long taken;
 
     /**
-     * Makes an empty room.
+     * Makes an unused budget.
      *
-     * @param patience how long a holder may go without headway
+     * @param stallTimeout how long a holder may go without progress
      * @param evict ends a holder, or returns false to excuse it for as long again
      */
-    HeapBudget(long capacity, Duration patience, LongSupplier nanoTime, Predicate<H> evict) {
+    HeapBudget(long capacity, Duration stallTimeout, LongSupplier nanoTime, Predicate<H> evict) {
         this.capacity = capacity;
-        this.patience = patience.toNanos();
+        this.stallTimeout = stallTimeout.toNanos();
         this.nanoTime = nanoTime;
         this.evict = evict;
     }
@@ -60,15 +60,15 @@ final class HeapBudget<H> {
     /** Whether one more may enter. Its size does not count, or small holders would keep a large one out for ever. */
     synchronized boolean makeRoom() {
         while (isFull()) {
-            Map.Entry<H, Stay> stalest = stalestFirst.entrySet().iterator().next();
+            Map.Entry<H, Usage> stalest = stalestFirst.entrySet().iterator().next();
             H holder = stalest.getKey();
-            Stay stay = stalest.getValue();
-            if (nanoTime.getAsLong() - stay.lastHeadway() < patience) {
+            Usage usage = stalest.getValue();
+            if (nanoTime.getAsLong() - usage.lastProgress() < stallTimeout) {
                 return false;
             }
-            leave(holder);
+            release(holder);
             if (!evict.test(holder)) {
-                hold(holder, new Load(stay.bytes(), stay.toGo()));
+                hold(holder, new Load(usage.bytes(), usage.remaining()));
             }
         }
         return true;
@@ -76,26 +76,27 @@ final class HeapBudget<H> {
 
     /** Sets what a holder has now. */
     synchronized void hold(H holder, Load load) {
-        Stay before = stalestFirst.get(holder);
-        if (before != null && load.bytes() > 0 && before.toGo() - load.toGo() < HEADWAY) {
+        Usage before = stalestFirst.get(holder);
+        if (before != null && load.bytes() > 0 && before.remaining() - load.remaining() < PROGRESS) {
             stalestFirst.put(
-                    holder, new Stay(load.bytes(), Math.max(before.toGo(), load.toGo()), before.lastHeadway()));
+                    holder,
+                    new Usage(load.bytes(), Math.max(before.remaining(), load.remaining()), before.lastProgress()));
             taken += load.bytes() - before.bytes();
             return;
         }
-        leave(holder);
+        release(holder);
         if (load.bytes() > 0) {
-            stalestFirst.put(holder, new Stay(load.bytes(), load.toGo(), nanoTime.getAsLong()));
+            stalestFirst.put(holder, new Usage(load.bytes(), load.remaining(), nanoTime.getAsLong()));
             taken += load.bytes();
         }
     }
 
     synchronized void forget(Predicate<H> gone) {
-        holders().stream().filter(gone).forEach(this::leave);
+        holders().stream().filter(gone).forEach(this::release);
     }
 
-    private void leave(H holder) {
-        Stay stay = stalestFirst.remove(holder);
-        taken -= stay == null ? 0 : stay.bytes();
+    private void release(H holder) {
+        Usage usage = stalestFirst.remove(holder);
+        taken -= usage == null ? 0 : usage.bytes();
     }
 }

@@ -15,22 +15,22 @@ import org.slf4j.LoggerFactory;
 public final class ReplyLimiter {
     private static final Logger LOG = LoggerFactory.getLogger(ReplyLimiter.class);
     private static final long HEAP = Runtime.getRuntime().maxMemory();
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final HeapBudget<Connection> ROOM =
-            new HeapBudget<>(HEAP / 16, PATIENCE, System::nanoTime, ReplyLimiter::evict);
-    private static final Semaphore LISTERS = new Semaphore((int) Math.max(1, HEAP / (512 << 20)), true);
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(10);
+    private static final HeapBudget<Connection> BUDGET =
+            new HeapBudget<>(HEAP / 16, STALL_TIMEOUT, System::nanoTime, ReplyLimiter::evict);
+    private static final Semaphore LIST_BUILDERS = new Semaphore((int) Math.max(1, HEAP / (512 << 20)), true);
 
     private ReplyLimiter() {}
 
     /** Builds a reply that grows with the cluster, in its turn and once there is room for it. */
     public static <T> T list(Supplier<T> reply) throws IOException {
         try {
-            LISTERS.acquire();
+            LIST_BUILDERS.acquire();
             try {
                 awaitRoom();
                 return reply.get();
             } finally {
-                LISTERS.release();
+                LIST_BUILDERS.release();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -38,23 +38,22 @@ public final class ReplyLimiter {
         }
     }
 
-    /** Lets go of a server that has stopped. */
-    public static void forget(Server server) {
-        ROOM.forget(connection -> connection.getServer().equals(server));
+    static void forget(Server server) {
+        BUDGET.forget(connection -> connection.getServer().equals(server));
     }
 
     /** Counts what waits to be sent to a caller, and says whether anything does. */
-    static boolean lags(Connection connection) {
+    static boolean hasUnsent(Connection connection) {
         Load unsent = ServerInternals.unsent(connection);
-        ROOM.hold(connection, unsent);
+        BUDGET.hold(connection, unsent);
         return unsent.bytes() > 0;
     }
 
     /** Polls, since Hadoop does not say when it has sent a reply. */
     static void awaitRoom() throws InterruptedException {
-        while (ROOM.isFull()) {
-            ROOM.holders().forEach(ReplyLimiter::lags);
-            if (!ROOM.makeRoom()) {
+        while (BUDGET.isFull()) {
+            BUDGET.holders().forEach(ReplyLimiter::hasUnsent);
+            if (!BUDGET.makeRoom()) {
                 Thread.sleep(20);
             }
         }
@@ -64,8 +63,8 @@ public final class ReplyLimiter {
         LOG.warn(
                 "Hanging up on {}: its replies have not been read for {} s, and the room for replies is full.",
                 connection,
-                PATIENCE.toSeconds());
-        ServerInternals.hangUp(connection);
+                STALL_TIMEOUT.toSeconds());
+        ServerInternals.disconnect(connection);
         return true;
     }
 }

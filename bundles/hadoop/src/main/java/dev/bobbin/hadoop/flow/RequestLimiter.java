@@ -2,13 +2,14 @@ package dev.bobbin.hadoop.flow;
 
 import dev.bobbin.hadoop.flow.HeapBudget.Load;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -29,12 +30,13 @@ public final class RequestLimiter {
     /** No more than the connection itself takes, so the limit on connections bounds these. */
     private static final int SMALL_REQUEST = 2048;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(10);
     private static final Executor SOON = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Runnable::run);
-    private static final HeapBudget<Connection> ROOM =
-            new HeapBudget<>(Runtime.getRuntime().maxMemory() / 8, PATIENCE, System::nanoTime, RequestLimiter::evict);
-    private static final Set<Connection> REFUSED =
-            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final HeapBudget<Connection> BUDGET = new HeapBudget<>(
+            Runtime.getRuntime().maxMemory() / 8, STALL_TIMEOUT, System::nanoTime, RequestLimiter::evict);
+
+    /** Whether each connection that has been read from is served. */
+    private static final Map<Connection, Boolean> SERVED = Collections.synchronizedMap(new WeakHashMap<>());
 
     private RequestLimiter() {}
 
@@ -58,15 +60,11 @@ public final class RequestLimiter {
 
     /** Reads what has arrived, unless the caller has replies to read first. A negative result makes the server hang up. */
     public static int read(Connection connection, SelectionKey key) throws IOException, InterruptedException {
-        if (REFUSED.contains(connection)) {
-            return ((SocketChannel) key.channel()).read(ByteBuffer.allocate(64 << 10));
+        SocketChannel channel = (SocketChannel) key.channel();
+        if (!isServed(connection, channel)) {
+            return channel.read(ByteBuffer.allocate(64 << 10));
         }
-        Optional<String> stranger = Acceptor.refusal(connection);
-        if (stranger.isPresent()) {
-            refuse(connection, stranger.get());
-            return 0;
-        }
-        if (ReplyLimiter.lags(connection)) {
+        if (ReplyLimiter.hasUnsent(connection)) {
             pause(key);
             return 0;
         }
@@ -74,7 +72,7 @@ public final class RequestLimiter {
         try {
             int read = connection.readAndProcess();
             // Such a request has been decrypted in part, and so cannot wait in its socket.
-            count = ServerInternals.spansPackets(connection) && !ROOM.makeRoom() ? -1 : read;
+            count = ServerInternals.spansPackets(connection) && !BUDGET.makeRoom() ? -1 : read;
         } catch (NoRoom e) {
             pause(key);
             count = 0;
@@ -83,15 +81,27 @@ public final class RequestLimiter {
             count = 0;
         } finally {
             Load load = ServerInternals.setAside(connection);
-            ROOM.hold(connection, count >= 0 && load.bytes() > SMALL_REQUEST ? load : Load.NONE);
+            BUDGET.hold(connection, count >= 0 && load.bytes() > SMALL_REQUEST ? load : Load.NONE);
         }
         return count;
+    }
+
+    private static boolean isServed(Connection connection, SocketChannel channel) throws IOException {
+        Boolean known = SERVED.get(connection);
+        if (known != null) {
+            return known;
+        }
+        Optional<String> refusal = BoundedServers.rulesOf(connection)
+                .accounts()
+                .refusal((InetSocketAddress) channel.getLocalAddress(), (InetSocketAddress) channel.getRemoteAddress());
+        refusal.ifPresentOrElse(reason -> refuse(connection, reason), () -> SERVED.put(connection, true));
+        return refusal.isEmpty();
     }
 
     /** Comes between the length of a request and the setting aside of that much heap. */
     public static void admit(Connection connection, int length) throws IOException {
         checkLength(connection, length);
-        if (length > SMALL_REQUEST && ServerInternals.arrived(connection) < length && !ROOM.makeRoom()) {
+        if (length > SMALL_REQUEST && ServerInternals.arrived(connection) < length && !BUDGET.makeRoom()) {
             throw new NoRoom();
         }
     }
@@ -102,13 +112,12 @@ public final class RequestLimiter {
         return ByteBuffer.allocate(length);
     }
 
-    /** Lets go of a server that has stopped. */
-    public static void forget(Server server) {
-        ROOM.forget(connection -> connection.getServer().equals(server));
+    static void forget(Server server) {
+        BUDGET.forget(connection -> connection.getServer().equals(server));
     }
 
-    private static void checkLength(Connection connection, int length) throws TooLarge {
-        int largest = ServerInternals.largestRequest(connection);
+    private static void checkLength(Connection connection, int length) throws IOException {
+        int largest = BoundedServers.rulesOf(connection).largestRequest();
         if (length < 0 || length > largest) {
             throw new TooLarge(length, largest);
         }
@@ -125,7 +134,7 @@ public final class RequestLimiter {
      */
     private static void refuse(Connection connection, String reason) {
         LOG.warn("Refused {}: {}", connection, reason);
-        REFUSED.add(connection);
+        SERVED.put(connection, false);
         ServerInternals.fail(connection, new YarnException(reason));
     }
 
@@ -137,8 +146,8 @@ public final class RequestLimiter {
         LOG.warn(
                 "Hanging up on {}: its request has stalled for {} s, and others wait.",
                 connection,
-                PATIENCE.toSeconds());
-        ServerInternals.hangUp(connection);
+                STALL_TIMEOUT.toSeconds());
+        ServerInternals.disconnect(connection);
         return true;
     }
 }

@@ -8,46 +8,35 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.ipc.RpcWritable;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.ipc.Server.Connection;
 import org.jspecify.annotations.Nullable;
 
-/** What we need of the private parts of Hadoop's server. */
+/** The private members of Hadoop's server for which it has no setting or method. Loading this class fails, with the name, if one has changed. */
 final class ServerInternals {
     /** A guess at the objects around a call's request and reply. */
     private static final int CALL_BYTES = 1024;
 
-    private static final Field LARGEST_REQUEST = field("Server", "maxDataLength");
-    private static final Field BIND_HOST = field("Server", "bindAddress");
-    private static final Field HEADER_READ = field("Server$Connection", "connectionHeaderRead");
-    private static final Field SOCKET = field("Server$Connection", "socket");
-    private static final Field OPEN_CALLS = field("Server$Connection", "rpcCount");
-    private static final Field PACKET = field("Server$Connection", "data");
-    private static final Field UNWRAPPED = field("Server$Connection", "unwrappedData");
-    private static final Field SHOULD_CLOSE = field("Server$Connection", "shouldClose");
-    private static final Field UNSENT = field("Server$Connection", "responseQueue");
-    private static final Field CONNECTION = field("Server$RpcCall", "connection");
-    private static final Field REPLY = field("Server$RpcCall", "rpcResponse");
-    private static final Field REPLY_MESSAGE = field("Server$RpcCall", "rv");
-    private static final Field REQUEST = field("Server$RpcCall", "rpcRequest");
-    private static final Field REQUEST_BYTES = field("RpcWritable$Buffer", "bb");
+    private static final String CALL = "Server$RpcCall";
+    private static final String CALLER = "Server$Connection";
+
+    private static final Field SOCKET = field(CALLER, "socket", Socket.class);
+    private static final Field OPEN_CALLS = field(CALLER, "rpcCount", AtomicInteger.class);
+    private static final Field PACKET = field(CALLER, "data", ByteBuffer.class);
+    private static final Field UNWRAPPED = field(CALLER, "unwrappedData", ByteBuffer.class);
+    private static final Field SHOULD_CLOSE = field(CALLER, "shouldClose", boolean.class);
+    private static final Field UNSENT = field(CALLER, "responseQueue", List.class);
+    private static final Field CONNECTION = field(CALL, "connection", Connection.class);
+    private static final Field REPLY = field(CALL, "rpcResponse", ByteBuffer.class);
+    private static final Field REPLY_MESSAGE = field(CALL, "rv", Writable.class);
+    private static final Field REQUEST = field(CALL, "rpcRequest", Writable.class);
+    private static final Field REQUEST_BYTES = field("RpcWritable$Buffer", "bb", ByteBuffer.class);
     private static final Method CLOSE = method(Server.class, "closeConnection", Connection.class);
     private static final Method REPLY_FATALLY = method(Connection.class, "doSaslReply", Exception.class);
 
     private ServerInternals() {}
-
-    static int largestRequest(Connection connection) {
-        return reflect(() -> LARGEST_REQUEST.getInt(connection.getServer()));
-    }
-
-    static String bindHost(Server server) {
-        return reflect(() -> (String) BIND_HOST.get(server));
-    }
-
-    static boolean isHeaderRead(Connection connection) {
-        return reflect(() -> HEADER_READ.getBoolean(connection));
-    }
 
     /** How many bytes wait in the socket; none if it is closed. */
     static int arrived(Connection connection) {
@@ -83,7 +72,7 @@ final class ServerInternals {
         });
     }
 
-    static Socket socket(Connection connection) {
+    private static Socket socket(Connection connection) {
         return reflect(() -> (Socket) SOCKET.get(connection));
     }
 
@@ -103,7 +92,7 @@ final class ServerInternals {
         return buffer instanceof ByteBuffer bytes ? new Load(bytes.array().length, bytes.remaining()) : Load.NONE;
     }
 
-    static void hangUp(Connection connection) {
+    static void disconnect(Connection connection) {
         reflect(() -> CLOSE.invoke(connection.getServer(), connection));
     }
 
@@ -118,17 +107,28 @@ final class ServerInternals {
         });
     }
 
-    private static Field field(String owner, String name) {
-        Field field = reflect(
-                () -> Class.forName(Server.class.getPackageName() + "." + owner).getDeclaredField(name));
-        field.setAccessible(true);
-        return field;
+    static Field field(String owner, String name, Class<?> type) {
+        try {
+            Field field =
+                    Class.forName(Server.class.getPackageName() + "." + owner).getDeclaredField(name);
+            if (!type.isAssignableFrom(field.getType())) {
+                throw new NoSuchFieldException(field.toString());
+            }
+            field.setAccessible(true);
+            return field;
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Hadoop no longer has the " + type.getSimpleName() + " " + owner + "." + name, e);
+        }
     }
 
-    private static Method method(Class<?> owner, String name, Class<?> parameter) {
-        Method method = reflect(() -> owner.getDeclaredMethod(name, parameter));
-        method.setAccessible(true);
-        return method;
+    static Method method(Class<?> owner, String name, Class<?> parameter) {
+        try {
+            Method method = owner.getDeclaredMethod(name, parameter);
+            method.setAccessible(true);
+            return method;
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError("Hadoop no longer has " + e.getMessage(), e);
+        }
     }
 
     @FunctionalInterface

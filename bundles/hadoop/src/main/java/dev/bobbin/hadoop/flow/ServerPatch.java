@@ -11,116 +11,129 @@ import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
- * Sends four calls inside Hadoop's server to {@link RequestLimiter} and {@link Acceptor}. The server has no setting or method to override
+ * Sends four calls inside Hadoop's server to {@link RequestLimiter} and {@link BoundedServers}. The server has no setting or method to override
  * that opens its socket, or runs before a request has wholly arrived, so two of its classes are defined here, before its class loader comes to them.
  */
-public final class ServerPatch {
-    private static final String INFLOW = "dev/bobbin/hadoop/flow/RequestLimiter";
-    private static final String ACCEPTOR = "dev/bobbin/hadoop/flow/Acceptor";
+final class ServerPatch {
     private static final String CONNECTION = "Lorg/apache/hadoop/ipc/Server$Connection;";
+    private static final String BUFFER = "Ljava/nio/ByteBuffer;";
+    private static final String CHANNEL = "Ljava/nio/channels/ServerSocketChannel;";
     private static final int THIS = 0;
     private static final int FIRST_ARGUMENT = 1;
+
+    static final List<Redirect> REDIRECTS = List.of(
+            new Redirect(
+                    "Server$Connection",
+                    "readAndProcess",
+                    "checkDataLength(I)V",
+                    RequestLimiter.class,
+                    "admit(" + CONNECTION + "I)V",
+                    List.of()),
+            new Redirect(
+                    "Server$Connection",
+                    "unwrapPacketAndProcessRpcs",
+                    "allocate(I)" + BUFFER,
+                    RequestLimiter.class,
+                    "allocateUnwrapped(I" + CONNECTION + ")" + BUFFER,
+                    List.of(THIS)),
+            new Redirect(
+                    "Server$Listener",
+                    "<init>",
+                    "open()" + CHANNEL,
+                    BoundedServers.class,
+                    "openChannel()" + CHANNEL,
+                    List.of()),
+            new Redirect(
+                    "Server$Listener",
+                    "doRead(Ljava/nio/channels/SelectionKey;)",
+                    "readAndProcess()I",
+                    RequestLimiter.class,
+                    "read(" + CONNECTION + "Ljava/nio/channels/SelectionKey;)I",
+                    List.of(FIRST_ARGUMENT)));
 
     private static boolean applied;
 
     private ServerPatch() {}
 
     /**
-     * The one call of {@code callee} in {@code caller} goes to {@code hook} instead.
+     * The one call of {@code callee} in a method of Hadoop's goes to a static method of ours. Methods are a name and a descriptor.
      *
-     * @param callee the end of its name, which is {@code package/Class.method}
-     * @param owner the class that has the hook
+     * @param caller may stop short
      * @param locals the caller's variables that the hook gets after the callee's receiver and arguments
      */
-    private record Detour(
-            String caller, String callee, String owner, String hook, String descriptor, List<Integer> locals) {}
+    record Redirect(
+            String className, String caller, String callee, Class<?> hookClass, String hook, List<Integer> locals) {}
 
-    /** Call before the first server is built. It fails if Hadoop's code is not as expected. */
-    public static synchronized void apply() {
+    /** Call before the first server is built. It fails, naming the member, if Hadoop's code is not as expected. */
+    static synchronized void apply() {
         if (applied) {
             return;
         }
-        define(
-                "Server$Connection",
-                new Detour("readAndProcess", ".checkDataLength", INFLOW, "admit", "(" + CONNECTION + "I)V", List.of()),
-                new Detour(
-                        "unwrapPacketAndProcessRpcs",
-                        ".allocate",
-                        INFLOW,
-                        "allocateUnwrapped",
-                        "(I" + CONNECTION + ")Ljava/nio/ByteBuffer;",
-                        List.of(THIS)));
-        define(
-                "Server$Listener",
-                new Detour(
-                        "<init>",
-                        "ServerSocketChannel.open",
-                        ACCEPTOR,
-                        "open",
-                        "(Lorg/apache/hadoop/ipc/Server;)Ljava/nio/channels/ServerSocketChannel;",
-                        List.of(FIRST_ARGUMENT)),
-                new Detour(
-                        "doRead",
-                        ".readAndProcess",
-                        INFLOW,
-                        "read",
-                        "(" + CONNECTION + "Ljava/nio/channels/SelectionKey;)I",
-                        List.of(FIRST_ARGUMENT)));
-        applied = true;
-    }
-
-    private static void define(String name, Detour... detours) {
-        try (InputStream original = Objects.requireNonNull(Server.class.getResourceAsStream(name + ".class"), name)) {
-            byte[] code = original.readAllBytes();
-            for (Detour detour : detours) {
-                code = patch(code, detour);
+        try {
+            for (String name :
+                    REDIRECTS.stream().map(Redirect::className).distinct().toList()) {
+                byte[] code = original(name);
+                for (Redirect redirect : REDIRECTS) {
+                    code = redirect.className().equals(name) ? patch(code, redirect) : code;
+                }
+                MethodHandles.privateLookupIn(Server.class, MethodHandles.lookup())
+                        .defineClass(code);
             }
-            MethodHandles.privateLookupIn(Server.class, MethodHandles.lookup()).defineClass(code);
+            applied = true;
+            MethodHandles.lookup().ensureInitialized(ServerInternals.class);
         } catch (IOException | IllegalAccessException e) {
-            throw new LinkageError("Cannot patch Hadoop's " + name, e);
+            throw new LinkageError("Cannot patch Hadoop's server", e);
         }
     }
 
-    private static byte[] patch(byte[] code, Detour detour) {
+    static byte[] original(String name) throws IOException {
+        try (InputStream code = Objects.requireNonNull(Server.class.getResourceAsStream(name + ".class"), name)) {
+            return code.readAllBytes();
+        }
+    }
+
+    static byte[] patch(byte[] code, Redirect redirect) {
         ClassReader reader = new ClassReader(code);
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        Patcher patcher = new Patcher(writer, detour);
+        Patcher patcher = new Patcher(writer, redirect);
         reader.accept(patcher, 0);
         if (patcher.calls != 1) {
-            throw new LinkageError("Hadoop's " + detour.caller() + " calls " + detour.callee() + " " + patcher.calls
-                    + " times, not once");
+            throw new LinkageError("Hadoop's " + redirect.className() + "." + redirect.caller() + " calls "
+                    + redirect.callee() + " " + patcher.calls + " times, not once");
         }
         return writer.toByteArray();
     }
 
     private static final class Patcher extends ClassVisitor {
-        private final Detour detour;
+        private final Redirect redirect;
         int calls;
 
-        Patcher(ClassWriter writer, Detour detour) {
+        Patcher(ClassWriter writer, Redirect redirect) {
             super(Opcodes.ASM9, writer);
-            this.detour = detour;
+            this.redirect = redirect;
         }
 
         @Override
         public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
             MethodVisitor copy = super.visitMethod(access, name, type, signature, thrown);
-            if (!name.equals(detour.caller())) {
+            if (!(name + type).startsWith(redirect.caller())) {
                 return copy;
             }
             return new MethodVisitor(api, copy) {
                 @Override
                 public void visitMethodInsn(int opcode, String owner, String callee, String descriptor, boolean itf) {
-                    if (!(owner + "." + callee).endsWith(detour.callee())) {
+                    if (!(callee + descriptor).equals(redirect.callee())) {
                         copy.visitMethodInsn(opcode, owner, callee, descriptor, itf);
                         return;
                     }
                     calls++;
-                    detour.locals().forEach(local -> copy.visitVarInsn(Opcodes.ALOAD, local));
+                    redirect.locals().forEach(local -> copy.visitVarInsn(Opcodes.ALOAD, local));
+                    String[] hook = redirect.hook().split("(?=\\()", 2);
                     copy.visitMethodInsn(
-                            Opcodes.INVOKESTATIC, detour.owner(), detour.hook(), detour.descriptor(), false);
+                            Opcodes.INVOKESTATIC, Type.getInternalName(redirect.hookClass()), hook[0], hook[1], false);
                 }
             };
         }

@@ -4,17 +4,12 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.net.AccountFilter;
-import dev.bobbin.hadoop.flow.Acceptor;
-import dev.bobbin.hadoop.flow.ByteBoundedCallQueue;
-import dev.bobbin.hadoop.flow.ReplyLimiter;
-import dev.bobbin.hadoop.flow.RequestLimiter;
-import dev.bobbin.hadoop.flow.ServerPatch;
+import dev.bobbin.hadoop.flow.BoundedServers;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.util.Objects;
-import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.RPC;
@@ -28,16 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A Hadoop IPC server. It holds its port from its creation, and answers calls once started. */
 public final class RpcServer implements AutoCloseable {
-    private static final long MIB = 1 << 20;
-
-    /** Hadoop would take requests of 128 MiB and queue a hundred for each handler, whatever the heap. */
-    private static final long LARGEST_REQUEST =
-            Math.max(4 * MIB, Math.min(64 * MIB, Runtime.getRuntime().maxMemory() / 128));
-
-    /** An idle connection takes a few KiB, and a daemon has up to four servers. */
-    private static final long MOST_CONNECTIONS =
-            Math.max(8192, Runtime.getRuntime().maxMemory() / (64 << 10));
-
     private final RPC.Server server;
 
     private RpcServer(RPC.Server server) {
@@ -112,21 +97,14 @@ public final class RpcServer implements AutoCloseable {
             throw new IOException(failure + "the host is unknown. Name one of this machine's addresses.");
         }
         RPC.setProtocolEngine(own, service.protocol(), ProtobufRpcEngine2.class);
-        defaultTo(own, CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, LARGEST_REQUEST);
-        defaultTo(own, CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY, 1);
-        defaultTo(own, CommonConfigurationKeysPublic.IPC_SERVER_MAX_CONNECTIONS_KEY, MOST_CONNECTIONS);
-        defaultTo(own, "ipc.callqueue.impl", ByteBoundedCallQueue.class.getName());
-        ServerPatch.apply();
+        RPC.Builder builder = new RPC.Builder(own)
+                .setProtocol(service.protocol())
+                .setInstance(service.implementation())
+                .setPort(address.getPort())
+                .setNumHandlers(service.handlers())
+                .setSecretManager(secrets);
         try {
-            RpcServer bound = new RpcServer(new RPC.Builder(own)
-                    .setProtocol(service.protocol())
-                    .setInstance(service.implementation())
-                    .setBindAddress(address.getHostString())
-                    .setPort(address.getPort())
-                    .setNumHandlers(service.handlers())
-                    .setSecretManager(secrets)
-                    .build());
-            Acceptor.filter(bound.server, accounts);
+            RpcServer bound = new RpcServer(BoundedServers.build(builder, own, address.getHostString(), accounts));
             bound.applyPolicy(own);
             return bound;
         } catch (BindException e) {
@@ -140,13 +118,6 @@ public final class RpcServer implements AutoCloseable {
                     e);
         } catch (SocketException e) {
             throw new IOException(failure + Causes.rootCause(e), e);
-        }
-    }
-
-    private static void defaultTo(YarnConfiguration own, String key, Object value) {
-        String[] sources = own.getPropertySources(key);
-        if (sources == null || sources[0].equals("core-default.xml")) {
-            own.set(key, value.toString());
         }
     }
 
@@ -171,10 +142,7 @@ public final class RpcServer implements AutoCloseable {
 
     @Override
     public void close() {
-        HadoopContext.run(server::stop);
-        Acceptor.forget(server);
-        RequestLimiter.forget(server);
-        ReplyLimiter.forget(server);
+        HadoopContext.run(() -> BoundedServers.stop(server));
     }
 
     /** Who made the call that this thread is serving. */

@@ -13,14 +13,14 @@ class HeapBudgetTest {
 
     private final List<String> evicted = new ArrayList<>();
     private long now;
-    private final HeapBudget<String> room = new HeapBudget<>(
+    private final HeapBudget<String> budget = new HeapBudget<>(
             CAPACITY, Duration.ofNanos(10), () -> now, holder -> !holder.equals("excused") && evicted.add(holder));
 
     @Test
     void nobodyIsEvictedWhileThereIsRoom() {
         enter("slow", CAPACITY - 1);
         now = 1000;
-        assertThat(room.makeRoom()).isTrue();
+        assertThat(budget.makeRoom()).isTrue();
         assertThat(evicted).isEmpty();
     }
 
@@ -29,13 +29,13 @@ class HeapBudgetTest {
         enter("a", 600_000);
         enter("b", 600_000);
         now = 9;
-        assertThat(room.makeRoom()).isFalse();
-        room.hold("b", Load.NONE);
-        assertThat(room.makeRoom()).isTrue();
+        assertThat(budget.makeRoom()).isFalse();
+        budget.hold("b", Load.NONE);
+        assertThat(budget.makeRoom()).isTrue();
         enter("c", 600_000);
-        room.forget("a"::equals);
-        assertThat(room.makeRoom()).isTrue();
-        assertThat(room.holders()).containsExactly("c");
+        budget.forget("a"::equals);
+        assertThat(budget.makeRoom()).isTrue();
+        assertThat(budget.holders()).containsExactly("c");
         assertThat(evicted).isEmpty();
     }
 
@@ -45,7 +45,7 @@ class HeapBudgetTest {
         enter("b", 600_000);
         enter("c", 600_000);
         now = 10;
-        assertThat(room.makeRoom()).isTrue();
+        assertThat(budget.makeRoom()).isTrue();
         assertThat(evicted).containsExactly("a", "b");
     }
 
@@ -54,11 +54,11 @@ class HeapBudgetTest {
         enter("steady", CAPACITY);
         enter("trickler", CAPACITY);
         now = 9;
-        room.hold("trickler", new Load(CAPACITY, CAPACITY - HeapBudget.HEADWAY + 1));
-        room.hold("steady", new Load(CAPACITY, CAPACITY - HeapBudget.HEADWAY / 2));
-        room.hold("steady", new Load(CAPACITY, CAPACITY - HeapBudget.HEADWAY));
+        budget.hold("trickler", new Load(CAPACITY, CAPACITY - HeapBudget.PROGRESS + 1));
+        budget.hold("steady", new Load(CAPACITY, CAPACITY - HeapBudget.PROGRESS / 2));
+        budget.hold("steady", new Load(CAPACITY, CAPACITY - HeapBudget.PROGRESS));
         now = 10;
-        assertThat(room.makeRoom()).isFalse();
+        assertThat(budget.makeRoom()).isFalse();
         assertThat(evicted).containsExactly("trickler");
     }
 
@@ -67,12 +67,12 @@ class HeapBudgetTest {
         enter("excused", CAPACITY);
         enter("other", CAPACITY);
         now = 10;
-        assertThat(room.makeRoom()).isFalse();
-        assertThat(room.holders()).containsExactly("excused");
+        assertThat(budget.makeRoom()).isFalse();
+        assertThat(budget.holders()).containsExactly("excused");
         assertThat(evicted).containsExactly("other");
     }
 
     private void enter(String holder, long bytes) {
-        room.hold(holder, new Load(bytes, bytes));
+        budget.hold(holder, new Load(bytes, bytes));
     }
 }

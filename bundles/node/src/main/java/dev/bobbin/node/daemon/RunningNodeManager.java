@@ -19,6 +19,7 @@ import dev.bobbin.node.container.UtilisationMeter;
 import dev.bobbin.node.device.Devices;
 import dev.bobbin.node.disk.DeletionService;
 import dev.bobbin.node.disk.Disks;
+import dev.bobbin.node.disk.LogViewers;
 import dev.bobbin.node.isolation.Isolation;
 import dev.bobbin.node.label.NodeLabels;
 import dev.bobbin.node.launch.NodeEnvironment;
@@ -279,7 +280,7 @@ final class RunningNodeManager implements NodeManager {
 
     @Override
     public boolean mayView(User user, ApplicationId application) {
-        return localLogs.mayView(user, application);
+        return LogViewers.include(disks.logs(), user, application);
     }
 
     @Override

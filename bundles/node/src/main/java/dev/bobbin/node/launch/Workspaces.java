@@ -10,8 +10,8 @@ import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.Disks;
 import dev.bobbin.node.disk.DisksFailedException;
 import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.disk.LogViewers;
 import dev.bobbin.node.localise.LocalisedFiles;
-import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.ContainerProcess;
@@ -81,7 +81,7 @@ public final class Workspaces {
         }
         for (Path root : disks.logs().usable()) {
             createFor(runAs, root, DiskLayout.logs(id));
-            LocalLogs.noteViewers(root, launch);
+            LogViewers.write(root, launch);
         }
         return new Workspace(
                 disks.local().next().resolve(DiskLayout.workingDirectory(user, id)),

@@ -4,13 +4,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.api.queue.AccessList;
-import dev.bobbin.api.queue.User;
-import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.node.disk.DiskGroup;
 import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.port.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,30 +29,6 @@ public final class LocalLogs {
 
     public LocalLogs(DiskGroup disks) {
         this.disks = disks;
-    }
-
-    /** Writes beside an application's logs who may read them, which outlasts all else that the node knows of it. */
-    public static void noteViewers(Path root, Launch launch) throws IOException {
-        Path file = root.resolve(DiskLayout.viewers(launch.id().application()));
-        if (!Files.exists(file)) {
-            AtomicFiles.writeUnsynced(
-                    file,
-                    launch.submitter().user() + "\0" + launch.logRules().acls().getOrDefault("VIEW_APP", ""));
-        }
-    }
-
-    /** Whether a user is an application's owner, or on its list of viewers. */
-    public boolean mayView(User user, ApplicationId application) {
-        for (Path file : disks.everywhere(DiskLayout.viewers(application))) {
-            try {
-                String[] parts = Files.readString(file).split("\0", 2);
-                return user.name().equals(parts[0])
-                        || (parts.length == 2 && AccessList.parse(parts[1]).allows(user));
-            } catch (IOException e) {
-                LOG.debug("No viewers in {}", file);
-            }
-        }
-        return false;
     }
 
     Set<ApplicationId> applications() {

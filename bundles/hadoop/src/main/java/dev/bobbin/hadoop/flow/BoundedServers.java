@@ -1,0 +1,83 @@
+package dev.bobbin.hadoop.flow;
+
+import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.daemon.net.ServerSockets;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ServerSocketChannel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.ipc.Server;
+
+/** Builds Hadoop's servers with bounds on their heap: by Hadoop's settings where it has one, and otherwise by {@link ServerPatch}. */
+public final class BoundedServers {
+    private static final long MIB = 1 << 20;
+    private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+    /** Hadoop would take requests of 128 MiB and queue a hundred for each handler, whatever the heap. */
+    private static final long LARGEST_REQUEST = Math.max(4 * MIB, Math.min(64 * MIB, HEAP / 128));
+
+    /** An idle connection takes a few KiB, and a daemon has up to four servers. */
+    private static final long MOST_CONNECTIONS = Math.max(8192, HEAP / (64 << 10));
+
+    private static final ThreadLocal<InetAddress> BINDING = new ThreadLocal<>();
+    private static final Map<Server, Rules> RULES = new ConcurrentHashMap<>();
+
+    /** Whom a server serves, and how many bytes a request may have. */
+    record Rules(AccountFilter accounts, int largestRequest) {}
+
+    private BoundedServers() {}
+
+    /**
+     * Binds a server, which must be given to {@link #stop} in the end.
+     *
+     * @param settings the builder's, which get our defaults
+     */
+    public static RPC.Server build(RPC.Builder builder, Configuration settings, String host, AccountFilter accounts)
+            throws IOException {
+        defaultTo(settings, CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, LARGEST_REQUEST);
+        defaultTo(settings, CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY, 1);
+        defaultTo(settings, CommonConfigurationKeys.IPC_SERVER_MAX_CONNECTIONS_KEY, MOST_CONNECTIONS);
+        defaultTo(settings, "ipc.callqueue.impl", ByteBoundedCallQueue.class.getName());
+        ServerPatch.apply();
+        BINDING.set(InetAddress.getByName(host));
+        try {
+            RPC.Server server = builder.setBindAddress(host).build();
+            RULES.put(server, new Rules(accounts, settings.getInt(CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, 0)));
+            return server;
+        } finally {
+            BINDING.remove();
+        }
+    }
+
+    private static void defaultTo(Configuration settings, String key, Object value) {
+        String[] sources = settings.getPropertySources(key);
+        if (sources == null || sources[0].equals("core-default.xml")) {
+            settings.set(key, value.toString());
+        }
+    }
+
+    /** Hadoop's listener gets its channel here, by {@link ServerPatch}, so that it keeps to the IP version of its address. */
+    public static ServerSocketChannel openChannel() throws IOException {
+        return ServerSockets.open(BINDING.get());
+    }
+
+    static Rules rulesOf(Server.Connection connection) throws ClosedChannelException {
+        Rules rules = RULES.get(connection.getServer());
+        if (rules == null) {
+            throw new ClosedChannelException();
+        }
+        return rules;
+    }
+
+    public static void stop(Server server) {
+        server.stop();
+        RULES.remove(server);
+        RequestLimiter.forget(server);
+        ReplyLimiter.forget(server);
+    }
+}
