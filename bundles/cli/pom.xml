@@ -51,10 +51,6 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-hadoop</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-web-resourcemanager</artifactId>
       <scope>test</scope>
     </dependency>

@@ -22,7 +22,7 @@ final class Layout {
             entry("node", List.of("plugin-host")),
             entry("store-sqlite", List.of("daemon")),
             entry("store-zookeeper", List.of("daemon")),
-            entry("hadoop", List.of("daemon")),
+            entry("hadoop", List.of("daemon", "client")),
             entry("hadoop-resourcemanager", List.of("hadoop", "resourcemanager")),
             entry("hadoop-node", List.of("hadoop", "node")),
             entry("client", List.of("config")),
@@ -31,7 +31,7 @@ final class Layout {
             entry("web-node", List.of("web", "node")),
             entry("simulator", List.of("cluster")),
             entry("testkit", List.of("cluster")),
-            entry("cli", List.of("client", "hadoop", "resourcemanager", "node", "simulator", "testkit")));
+            entry("cli", List.of("client", "resourcemanager", "node", "simulator", "testkit")));
 
     private Layout() {}
 

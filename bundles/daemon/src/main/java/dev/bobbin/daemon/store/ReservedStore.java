@@ -68,7 +68,7 @@ public final class ReservedStore implements Store {
                 }
                 if (!isShort) {
                     isShort = true;
-                    LOG.error(complaint());
+                    LOG.error(shortageMessage());
                 }
             }
         }
@@ -76,10 +76,10 @@ public final class ReservedStore implements Store {
 
     @Override
     public Optional<String> shortage() {
-        return isShort && !refill() ? Optional.of(complaint()) : Optional.empty();
+        return isShort && !refill() ? Optional.of(shortageMessage()) : Optional.empty();
     }
 
-    private String complaint() {
+    private String shortageMessage() {
         return "The store " + place() + " lives on its reserve: its disk is full.";
     }
 

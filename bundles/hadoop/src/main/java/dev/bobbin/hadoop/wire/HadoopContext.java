@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.wire;
 
+import dev.bobbin.daemon.Threads;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Hadoop finds its defaults, RPC engines and services through the thread's context class loader, so every entry into it
@@ -44,10 +44,9 @@ public final class HadoopContext {
 
     /** Makes daemon threads, named {@code name-1} and so on, that may call Hadoop directly. */
     public static ThreadFactory threads(String name) {
-        AtomicInteger count = new AtomicInteger();
+        ThreadFactory named = Threads.named(name);
         return work -> {
-            Thread thread = new Thread(work, name + "-" + count.incrementAndGet());
-            thread.setDaemon(true);
+            Thread thread = named.newThread(work);
             thread.setContextClassLoader(LOADER);
             return thread;
         };

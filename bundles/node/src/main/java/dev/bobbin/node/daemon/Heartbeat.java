@@ -33,7 +33,7 @@ final class Heartbeat {
     private final Supplier<NodeResources> resources;
     private final Containers containers;
     private final Supplier<StatusReport> reports;
-    private final Semaphore news;
+    private final Semaphore reportNow;
     private final Thread thread = Threads.named("node-heartbeat").newThread(this::run);
     private final CompletableFuture<Void> registered = new CompletableFuture<>();
     private final CompletableFuture<String> failed = new CompletableFuture<>();
@@ -42,18 +42,18 @@ final class Heartbeat {
     private volatile boolean stopping;
     private volatile boolean rejected;
 
-    /** A permit of {@code news} brings the next heartbeat forward to now. */
+    /** A permit of {@code reportNow} brings the next heartbeat forward to now. */
     Heartbeat(
             ClusterLink link,
             Supplier<NodeResources> resources,
             Containers containers,
             Supplier<StatusReport> reports,
-            Semaphore news) {
+            Semaphore reportNow) {
         this.link = link;
         this.resources = resources;
         this.containers = containers;
         this.reports = reports;
-        this.news = news;
+        this.reportNow = reportNow;
         offered = resources.get();
     }
 
@@ -89,7 +89,7 @@ final class Heartbeat {
 
     private String beatUntilRejected() throws InterruptedException {
         while (!stopping) {
-            news.drainPermits();
+            reportNow.drainPermits();
             StatusReport report = reports.get();
             HeartbeatResponse response = known && offered.isSameAs(resources.get()) ? beat(report) : register(report);
             if (response instanceof HeartbeatResponse.Shutdown shutdown) {
@@ -99,7 +99,7 @@ final class Heartbeat {
                 return unreachable.cause();
             } else if (response instanceof HeartbeatResponse.Proceed proceed) {
                 apply(proceed);
-                if (news.tryAcquire(proceed.pause().toMillis(), TimeUnit.MILLISECONDS)) {
+                if (reportNow.tryAcquire(proceed.pause().toMillis(), TimeUnit.MILLISECONDS)) {
                     LOG.debug("Reporting early");
                 }
             } else {

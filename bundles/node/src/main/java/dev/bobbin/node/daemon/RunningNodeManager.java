@@ -64,7 +64,7 @@ final class RunningNodeManager implements NodeManager {
     // Every heartbeat carries it.
     private static final int LONGEST_REPORT = 8192;
 
-    private final Semaphore news = new Semaphore(0);
+    private final Semaphore reportNow = new Semaphore(0);
     private final Components parts;
     private final NodeId id;
     private final OfferedResources offered;
@@ -124,7 +124,7 @@ final class RunningNodeManager implements NodeManager {
         NodeEnvironment environment = NodeEnvironment.of(settings, configuration.directory(), System.getenv());
         Workspaces workspaces = new Workspaces(
                 settings, disks, recovery.records(), deletions, environment, id, httpPort, services.metadata());
-        devices = parts.add(new Devices(plugins, offered::configuration, isolation, news::release));
+        devices = parts.add(new Devices(plugins, offered::configuration, isolation, reportNow::release));
         launches = new LaunchCheck(new LaunchProbe(users)::fault, disks);
         containers = new Containers(
                 new ContainerRunner(settings, cache, workspaces, devices, isolation, users, localLogs, stateStore),
@@ -135,12 +135,12 @@ final class RunningNodeManager implements NodeManager {
                 this::containerEnded);
         UtilisationMeter meter =
                 new UtilisationMeter(() -> resources().capacity().vcores());
-        heartbeat = new Heartbeat(link, this::resources, containers, () -> report(logs, meter), news);
+        heartbeat = new Heartbeat(link, this::resources, containers, () -> report(logs, meter), reportNow);
         parts.add(() -> stop(isSupervised, logs));
 
         ScheduledExecutorService timer = Executors.newScheduledThreadPool(TIMER_THREADS, Threads.named("node-timer"));
         parts.add(timer::shutdown);
-        watchSurroundings(timer);
+        scheduleChecks(timer);
         containers.resume(recovered);
         new MemoryMonitor(settings, containers, meter).schedule(timer);
         logs.schedule(timer);
@@ -149,7 +149,7 @@ final class RunningNodeManager implements NodeManager {
         heartbeat.start();
     }
 
-    private void watchSurroundings(ScheduledExecutorService timer) {
+    private void scheduleChecks(ScheduledExecutorService timer) {
         Threads.repeat(timer, disks.checkInterval(), disks::check);
         Threads.repeat(timer, disks.checkInterval(), stateStore::probe);
         launches.schedule(timer);
@@ -158,7 +158,7 @@ final class RunningNodeManager implements NodeManager {
                 devices.check().join();
             }
         });
-        scripts.schedule(timer, news::release);
+        scripts.schedule(timer, reportNow::release);
         labels.schedule(timer);
         devices.schedule(timer);
     }
@@ -167,7 +167,7 @@ final class RunningNodeManager implements NodeManager {
         if (exit.status() != 0) {
             launches.request();
         }
-        news.release();
+        reportNow.release();
     }
 
     private StatusReport report(LogHandler logs, UtilisationMeter meter) {

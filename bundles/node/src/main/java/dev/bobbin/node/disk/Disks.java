@@ -1,22 +1,17 @@
 package dev.bobbin.node.disk;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.state.DirectoryLock;
 import dev.bobbin.node.port.StatusReport;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -103,15 +98,10 @@ public final class Disks implements AutoCloseable {
     /** False only if another holds the lock. */
     private boolean lock(Path root, String name) throws OwnDirectories.ForeignException {
         try {
-            // Whoever can read the file can lock it, and so keep the node from starting.
-            FileChannel channel = FileChannel.open(
-                    OwnDirectories.create(root).resolve(name),
-                    Set.of(CREATE, WRITE),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            locks.add(channel);
-            return channel.tryLock() != null;
-        } catch (OverlappingFileLockException e) {
-            return false;
+            Optional<FileChannel> lock =
+                    DirectoryLock.tryLock(OwnDirectories.create(root).resolve(name));
+            lock.ifPresent(locks::add);
+            return lock.isPresent();
         } catch (OwnDirectories.ForeignException e) {
             throw e;
         } catch (IOException e) {

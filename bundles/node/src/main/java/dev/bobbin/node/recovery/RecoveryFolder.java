@@ -1,10 +1,8 @@
 package dev.bobbin.node.recovery;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.state.DirectoryLock;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.node.disk.FileTrees;
@@ -12,10 +10,8 @@ import dev.bobbin.node.disk.OwnDirectories;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -32,21 +28,17 @@ public final class RecoveryFolder implements AutoCloseable {
     static final String STORE = "bobbin-store";
     static final String PRIVATE = "rwx------";
 
+    private static final String RECORDS = "bobbin-containers";
     private static final String LOCAL_DIRECTORIES = "local-dirs";
 
     private final Path directory;
     private final boolean isEnabled;
     private final FileChannel lock;
 
-    private RecoveryFolder(Path directory, boolean isEnabled) throws IOException {
-        this.directory = OwnDirectories.create(directory);
+    private RecoveryFolder(Path directory, boolean isEnabled, FileChannel lock) {
+        this.directory = directory;
         this.isEnabled = isEnabled;
-        FileTrees.create(records(), PRIVATE);
-        // Whoever can read the file can lock it, and so keep the node from starting.
-        lock = FileChannel.open(
-                directory.resolve(STORE + ".lock"),
-                Set.of(CREATE, WRITE),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        this.lock = lock;
     }
 
     /** Finds or makes the folder of the node that has locked these local directories. */
@@ -60,21 +52,23 @@ public final class RecoveryFolder implements AutoCloseable {
                                 ? Path.of(URI.create(text))
                                 : configuration.directory().resolve(text));
         Path place = named.orElse(configuration.stateDirectory().resolve("nodemanager-recovery"));
-        RecoveryFolder folder;
+        Path directory;
+        Optional<FileChannel> lock;
         try {
-            folder = new RecoveryFolder(named.isPresent() ? place : ownedBy(local, place), isEnabled);
+            directory = OwnDirectories.create(named.isPresent() ? place : ownedBy(local, place));
+            FileTrees.create(directory.resolve(RECORDS), PRIVATE);
+            lock = DirectoryLock.tryLock(directory.resolve(STORE + ".lock"));
         } catch (IOException e) {
             throw new IOException(
                     "Cannot keep the node's state in " + place + ": " + FileTrees.explain(e) + ". Set " + SETTINGS
                             + "dir to a folder that is on none of the data disks.",
                     e);
         }
-        if (!folder.tryLock()) {
-            folder.close();
-            throw new IOException("Another NodeManager is using " + folder.directory + ". Give this one its own "
-                    + SETTINGS + "dir.");
-        }
-        return folder;
+        return new RecoveryFolder(
+                directory,
+                isEnabled,
+                lock.orElseThrow(() -> new IOException(
+                        "Another NodeManager is using " + directory + ". Give this one its own " + SETTINGS + "dir.")));
     }
 
     /**
@@ -102,14 +96,6 @@ public final class RecoveryFolder implements AutoCloseable {
         return folder;
     }
 
-    private boolean tryLock() throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
-        }
-    }
-
     /** Without recovery, only {@link #records} is used, to end what a NodeManager has left running. */
     public boolean isEnabled() {
         return isEnabled;
@@ -129,7 +115,7 @@ public final class RecoveryFolder implements AutoCloseable {
 
     /** Has a directory for each container, with its wrapper, its pid and its exit code. */
     public Path records() {
-        return directory.resolve("bobbin-containers");
+        return directory.resolve(RECORDS);
     }
 
     /** Where auxiliary services keep their state, under Hadoop's name for it. */

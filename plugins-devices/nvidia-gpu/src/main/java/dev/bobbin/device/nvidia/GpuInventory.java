@@ -55,9 +55,9 @@ final class GpuInventory {
     synchronized List<Device> take() throws IOException {
         NvidiaSmi smi = new NvidiaSmi(settings.nvidiaSmi());
         minors.addAll(files.minors());
-        NvidiaSmi.Survey survey;
+        NvidiaSmi.Listing listing;
         try {
-            survey = survey(smi);
+            listing = listing(smi);
         } catch (IOException e) {
             // Once it has answered, the node knows the devices and withholds them.
             if (hasAnswered || minors.isEmpty() || e instanceof InterruptedIOException) {
@@ -70,33 +70,33 @@ final class GpuInventory {
                     .toList();
         }
         hasAnswered = true;
-        learnInterconnect(smi, survey);
-        return devices(smi, survey);
+        learnInterconnect(smi, listing);
+        return devices(smi, listing);
     }
 
     /** The node forgives a slow check that fails. The first of a driver lists its files instead, so it gets a second try. */
-    private NvidiaSmi.Survey survey(NvidiaSmi smi) throws IOException {
+    private NvidiaSmi.Listing listing(NvidiaSmi smi) throws IOException {
         try {
-            return smi.survey(minors.size());
+            return smi.listing(minors.size());
         } catch (Tool.Failure e) {
             if (hasAnswered || !(e.getCause() instanceof TimeoutException)) {
                 throw e;
             }
-            return smi.survey(minors.size());
+            return smi.listing(minors.size());
         }
     }
 
-    private List<Device> devices(NvidiaSmi smi, NvidiaSmi.Survey survey) throws IOException {
+    private List<Device> devices(NvidiaSmi smi, NvidiaSmi.Listing listing) throws IOException {
         boolean hasInstances =
-                survey.gpus().stream().anyMatch(gpu -> !gpu.instances().isEmpty());
+                listing.gpus().stream().anyMatch(gpu -> !gpu.instances().isEmpty());
         Map<NvidiaSmi.Place, NvidiaSmi.InstanceName> names = hasInstances ? smi.instanceNames() : Map.of();
         Map<Integer, List<Device>> byMinor = new HashMap<>();
-        for (Gpu gpu : survey.gpus()) {
+        for (Gpu gpu : listing.gpus()) {
             minors.add(gpu.minor());
             byMinor.put(gpu.minor(), gpu.instances().isEmpty() ? List.of(whole(gpu)) : instances(gpu, names));
         }
         String absence = "nvidia-smi does not list it"
-                + (survey.complaints().isEmpty() ? "" : ", and says: " + String.join("; ", survey.complaints()));
+                + (listing.errors().isEmpty() ? "" : ", and says: " + String.join("; ", listing.errors()));
         return minors.stream()
                 .flatMap(minor -> byMinor
                         .getOrDefault(minor, List.of(bare(minor).withheldBecause(absence)))
@@ -160,8 +160,8 @@ final class GpuInventory {
     }
 
     /** Asks once for each set of GPUs. Without an answer, the links that were known stay. */
-    private void learnInterconnect(NvidiaSmi smi, NvidiaSmi.Survey survey) throws IOException {
-        List<String> ids = survey.gpus().stream().map(gpu -> idOf(gpu.minor())).toList();
+    private void learnInterconnect(NvidiaSmi smi, NvidiaSmi.Listing listing) throws IOException {
+        List<String> ids = listing.gpus().stream().map(gpu -> idOf(gpu.minor())).toList();
         if (ids.size() < 2 || ids.equals(connected)) {
             return;
         }

@@ -88,7 +88,7 @@ final class NvidiaDriver implements DeviceDriver {
         Map<String, Double> busy = new HashMap<>();
         if (!inventory.isUnchecked()) {
             for (Gpu gpu : new NvidiaSmi(settings.nvidiaSmi())
-                    .survey(files.minors().size())
+                    .listing(files.minors().size())
                     .gpus()) {
                 if (!gpu.isPartitioned()) {
                     gpu.percentBusy()

@@ -18,7 +18,7 @@ final class NvidiaSmi {
             "GPU \\d+: .*\\(UUID: (?<gpu>\\S+)\\)|MIG (?<profile>\\S+) +Device +(?<index>\\d{1,3}): \\(UUID: (?<uuid>\\S+)\\)");
 
     /** The GPUs that answered, and what was said of any that did not. */
-    record Survey(List<Gpu> gpus, List<String> complaints) {}
+    record Listing(List<Gpu> gpus, List<String> errors) {}
 
     /** A MIG device, by its GPU's UUID and its index there. */
     record Place(String gpu, int index) {}
@@ -35,21 +35,21 @@ final class NvidiaSmi {
      * Describes the GPUs. If one has fallen off the bus, some drivers refuse to describe any, and then each of the
      * {@code expected} is asked for by itself.
      */
-    Survey survey(int expected) throws IOException {
+    Listing listing(int expected) throws IOException {
         try {
             String output = tool.run("-x", "-q");
-            return new Survey(GpuReport.parse(output), complaintsIn(output));
+            return new Listing(GpuReport.parse(output), errorsIn(output));
         } catch (Tool.Failure failure) {
-            List<String> complaints = complaintsIn(failure.output() + "\n" + failure.getMessage());
+            List<String> errors = errorsIn(failure.output() + "\n" + failure.getMessage());
             boolean isOnlyAWarning = failure.exitCode().equals(OptionalInt.of(CORRUPT_INFO_ROM));
-            if (failure.exitCode().isEmpty() || (complaints.isEmpty() && !isOnlyAWarning)) {
+            if (failure.exitCode().isEmpty() || (errors.isEmpty() && !isOnlyAWarning)) {
                 throw failure;
             }
             List<Gpu> gpus = GpuReport.isIn(failure.output()) ? GpuReport.parse(failure.output()) : oneByOne(expected);
             if (gpus.isEmpty()) {
                 throw failure;
             }
-            return new Survey(gpus, complaints);
+            return new Listing(gpus, errors);
         }
     }
 
@@ -96,7 +96,7 @@ final class NvidiaSmi {
         }
     }
 
-    private static List<String> complaintsIn(String output) {
+    private static List<String> errorsIn(String output) {
         return LOST.matcher(output)
                 .results()
                 .map(line -> line.group().strip())

@@ -32,7 +32,7 @@ record Processor(Duration window) implements PlacementHandler {
     @Override
     public Solution solve(PlacementProblem problem) {
         List<AskView> asks = problem.requests().stream().map(Request::ask).toList();
-        if (!problem.isGang() && awaitsCompany(problem.requests())) {
+        if (!problem.isGang() && waitsForBatch(problem.requests())) {
             return new Solution(List.of(), List.of(), asks);
         }
         Search search = new Search(problem);
@@ -56,7 +56,7 @@ record Processor(Duration window) implements PlacementHandler {
     }
 
     /** The first containers with a tag fix where those that refer to it can go. Later ones, such as replacements, do not wait. */
-    private boolean awaitsCompany(List<Request> requests) {
+    private boolean waitsForBatch(List<Request> requests) {
         if (requests.stream().anyMatch(this::isOverdue)) {
             return false;
         }

@@ -34,7 +34,7 @@ final class ProportionalPreemption {
      * @param skipped how many wants were passed over, because rounds that began with them had come to nothing
      */
     private record Round(long time, @Nullable AskView first, int unserved, int skipped) {
-        boolean wasInVain() {
+        boolean freedNothing() {
             return first != null && first.count() - first.claims() == unserved;
         }
     }
@@ -55,7 +55,7 @@ final class ProportionalPreemption {
             return reservations;
         }
         List<Proposal.Reclaim> reclaims =
-                round(partition, Optional.ofNullable(last).filter(Round::wasInVain));
+                round(partition, Optional.ofNullable(last).filter(Round::freedNothing));
         if (settings.observesOnly()) {
             reclaims.forEach(ProportionalPreemption::log);
             return reservations;
@@ -89,7 +89,7 @@ final class ProportionalPreemption {
                 * Math.min(
                         settings.perRound(), over.stream().mapToDouble(excess).sum());
         double allowance = due - IdealShares.share(partition, partition.root().warned());
-        List<RunnableDemand.Want> line = line(partition, demand, ideals);
+        List<RunnableDemand.RunnableAsk> line = line(partition, demand, ideals);
         if (allowance <= IdealShares.SLACK || line.isEmpty()) {
             return List.of();
         }
@@ -102,7 +102,7 @@ final class ProportionalPreemption {
                 .map(leaf -> new Proposal.Donor(leaf, partition.total().scale(ideals.of(leaf))))
                 .toList();
         Optional<Proposal.Reclaim> lastResort = inVain.map(Round::first)
-                .filter(ask -> line.stream().anyMatch(want -> want.ask().equals(ask)))
+                .filter(ask -> line.stream().anyMatch(runnable -> runnable.ask().equals(ask)))
                 .flatMap(ask -> lastResort(ask, over));
         return Stream.concat(lastResort.stream(), reclaims(line, ideals, donors, allowance).stream())
                 .toList();
@@ -125,37 +125,37 @@ final class ProportionalPreemption {
     }
 
     /** The wants that fit in their leaves' ideal shares, beginning with the leaf that is furthest from it. */
-    private static List<RunnableDemand.Want> line(PartitionView partition, RunnableDemand demand, IdealShares ideals) {
+    private static List<RunnableDemand.RunnableAsk> line(PartitionView partition, RunnableDemand demand, IdealShares ideals) {
         return partition.leaves().stream()
                 .filter(leaf -> share(leaf, leaf.expected()) < ideals.of(leaf) - IdealShares.SLACK)
                 .sorted(Comparator.comparingDouble(leaf -> share(leaf, leaf.expected()) / ideals.of(leaf)))
                 .flatMap(leaf -> demand.of(leaf).stream())
-                .filter(want -> deserved(want, want.ask().application().queue().expected(), ideals) > 0)
+                .filter(runnable -> deserved(runnable, runnable.ask().application().queue().expected(), ideals) > 0)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** A leaf that holds nothing deserves one container, even if its share is smaller. */
-    private static int deserved(RunnableDemand.Want want, Resources holding, IdealShares ideals) {
-        QueueView leaf = want.ask().application().queue();
-        int fitting = IdealShares.containers(ideals.of(leaf) - share(leaf, holding), want.ask());
-        return Math.min(want.unclaimed(), holding.isNone() ? Math.max(1, fitting) : fitting);
+    private static int deserved(RunnableDemand.RunnableAsk runnable, Resources holding, IdealShares ideals) {
+        QueueView leaf = runnable.ask().application().queue();
+        int fitting = IdealShares.containers(ideals.of(leaf) - share(leaf, holding), runnable.ask());
+        return Math.min(runnable.unclaimed(), holding.isNone() ? Math.max(1, fitting) : fitting);
     }
 
     private List<Proposal.Reclaim> reclaims(
-            List<RunnableDemand.Want> line, IdealShares ideals, List<Proposal.Donor> donors, double allowance) {
+            List<RunnableDemand.RunnableAsk> line, IdealShares ideals, List<Proposal.Donor> donors, double allowance) {
         List<Proposal.Reclaim> reclaims = new ArrayList<>();
         Map<QueueView, Resources> holdings = new HashMap<>();
         double left = allowance;
-        for (Iterator<RunnableDemand.Want> next = line.iterator(); next.hasNext() && left > IdealShares.SLACK; ) {
-            RunnableDemand.Want want = next.next();
-            QueueView leaf = want.ask().application().queue();
+        for (Iterator<RunnableDemand.RunnableAsk> next = line.iterator(); next.hasNext() && left > IdealShares.SLACK; ) {
+            RunnableDemand.RunnableAsk runnable = next.next();
+            QueueView leaf = runnable.ask().application().queue();
             Resources holding = holdings.getOrDefault(leaf, leaf.expected());
-            double each = share(leaf, want.ask().shape());
+            double each = share(leaf, runnable.ask().shape());
             // Rounded up, or the last containers would never be taken.
-            int count = Math.min(deserved(want, holding, ideals), (int) Math.ceil((left - IdealShares.SLACK) / each));
+            int count = Math.min(deserved(runnable, holding, ideals), (int) Math.ceil((left - IdealShares.SLACK) / each));
             if (count > 0) {
-                reclaims.add(new Proposal.Reclaim(want.ask(), count, donors, settings.grace()));
-                holdings.put(leaf, holding.plusTimes(want.ask().shape(), count));
+                reclaims.add(new Proposal.Reclaim(runnable.ask(), count, donors, settings.grace()));
+                holdings.put(leaf, holding.plusTimes(runnable.ask().shape(), count));
                 left -= count * each;
             }
         }

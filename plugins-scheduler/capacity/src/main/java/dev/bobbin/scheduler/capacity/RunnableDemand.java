@@ -21,13 +21,13 @@ final class RunnableDemand {
      *
      * @param count includes those for which room is already being made
      */
-    record Want(AskView ask, int count) {
+    record RunnableAsk(AskView ask, int count) {
         int unclaimed() {
             return count - ask.claims();
         }
     }
 
-    private final Map<QueueView, List<Want>> byLeaf = new HashMap<>();
+    private final Map<QueueView, List<RunnableAsk>> byLeaf = new HashMap<>();
     private final PlannedStarts planned = new PlannedStarts();
     private final QueueConfigs configs;
 
@@ -40,24 +40,24 @@ final class RunnableDemand {
     }
 
     /** In the order in which the leaf would serve them. */
-    List<Want> of(QueueView leaf) {
+    List<RunnableAsk> of(QueueView leaf) {
         return byLeaf.getOrDefault(leaf, List.of());
     }
 
     Resources total(QueueView leaf) {
         Resources total = Resources.NONE;
-        for (Want want : of(leaf)) {
-            total = total.plusTimes(want.ask().shape(), want.count());
+        for (RunnableAsk runnable : of(leaf)) {
+            total = total.plusTimes(runnable.ask().shape(), runnable.count());
         }
         return total;
     }
 
-    private List<Want> find(QueueView queue) {
+    private List<RunnableAsk> find(QueueView queue) {
         LeafSettings leaf = configs.leaf(queue);
         Function<UserView, Resources> ceilings = leaf.users().ceilings(queue);
         MasterResourceLimit.Bound masters = leaf.masters().in(queue);
         Map<UserView, Resources> held = new HashMap<>();
-        List<Want> demand = new ArrayList<>();
+        List<RunnableAsk> demand = new ArrayList<>();
         for (ApplicationView application : waiting(queue, leaf.ordering())) {
             if (leaf.parallel().check(application, planned).isPresent()) {
                 continue;
@@ -72,7 +72,7 @@ final class RunnableDemand {
                         || (ask.isMaster() && masters.check(ask, planned).isPresent())) {
                     continue;
                 }
-                demand.add(new Want(ask, count));
+                demand.add(new RunnableAsk(ask, count));
                 held.put(user, holding.plusTimes(ask.shape(), count));
                 if (ask.isMaster()) {
                     planned.addMaster(ask);

@@ -140,7 +140,7 @@ final class HostedService {
     }
 
     /** One service's failure must not cost a container, or another service its call. */
-    void tell(String event, Consumer<AuxiliaryService> call) {
+    void invoke(String event, Consumer<AuxiliaryService> call) {
         try {
             inContext(() -> {
                 call.accept(service);

@@ -82,13 +82,13 @@ public final class HostedServices implements AuxiliaryServices {
     public void containerStarting(Launch launch) {
         String user = launch.submitter().user();
         for (HostedService hosted : services) {
-            hosted.tell(
+            hosted.invoke(
                     "the start of " + launch.id(),
                     service -> service.initializeContainer(new ContainerInitializationContext(
                             user, Ids.record(launch.id()), size(launch), type(launch))));
             Bytes data = launch.serviceData().get(hosted.name());
             if (data != null) {
-                hosted.tell(
+                hosted.invoke(
                         "the start of " + launch.id().application(),
                         service -> service.initializeApplication(new ApplicationInitializationContext(
                                 user, Ids.record(launch.id().application()), ByteBuffer.wrap(data.toArray()))));
@@ -98,7 +98,7 @@ public final class HostedServices implements AuxiliaryServices {
 
     @Override
     public void containerFinished(Launch launch) {
-        tellAll(
+        invokeAll(
                 "the end of " + launch.id(),
                 service -> service.stopContainer(new ContainerTerminationContext(
                         launch.submitter().user(), Ids.record(launch.id()), size(launch), type(launch))));
@@ -114,7 +114,7 @@ public final class HostedServices implements AuxiliaryServices {
 
     @Override
     public void applicationFinished(ApplicationId application) {
-        tellAll(
+        invokeAll(
                 "the end of " + application,
                 service -> service.stopApplication(new ApplicationTerminationContext(Ids.record(application))));
     }
@@ -122,10 +122,10 @@ public final class HostedServices implements AuxiliaryServices {
     /** The class loaders stay open: a service's threads may take a while to wind down. */
     @Override
     public void close() {
-        tellAll("stopping", AuxiliaryService::stop);
+        invokeAll("stopping", AuxiliaryService::stop);
     }
 
-    private void tellAll(String event, Consumer<AuxiliaryService> call) {
-        services.forEach(service -> service.tell(event, call));
+    private void invokeAll(String event, Consumer<AuxiliaryService> call) {
+        services.forEach(service -> service.invoke(event, call));
     }
 }

@@ -200,7 +200,7 @@ final class NodeTokenVerifier extends SecretManager<NMTokenIdentifier> {
     }
 
     /** Drops what is kept for finished applications and expired tokens. */
-    void tidy(Set<ApplicationId> finished) {
+    void dropExpired(Set<ApplicationId> finished) {
         long now = System.currentTimeMillis();
         spent.values().removeIf(expiry -> expiry < now);
         for (AttemptId attempt : List.copyOf(attemptKeys.keySet())) {

@@ -91,15 +91,15 @@ public final class RpcLink implements ClusterLink {
         trackerAddress = configuration.addresses(Endpoint.TRACKER).stream()
                 .map(Links::authority)
                 .collect(Collectors.joining(" or "));
-        tracker = HadoopContext.call(
-                () -> ServerRMProxy.createRMProxy(eager(hadoop, configuration.settings()), ResourceTracker.class));
+        tracker = HadoopContext.call(() ->
+                ServerRMProxy.createRMProxy(withQuickRetries(hadoop, configuration.settings()), ResourceTracker.class));
         server = bind(configuration, hadoop, journal.find(PORT, Integer.class));
         journal.put(PORT, server.port());
         id = new NodeId(configuration.address(Endpoint.NODE).getHostString(), server.port());
     }
 
     /** Scheduling waits for the nodes after a restart or a failover, and with Hadoop's defaults they would be away for half a minute. */
-    private static YarnConfiguration eager(YarnConfiguration hadoop, Settings settings) {
+    private static YarnConfiguration withQuickRetries(YarnConfiguration hadoop, Settings settings) {
         YarnConfiguration own = new YarnConfiguration(hadoop);
         Map<String, String> defaults = new HashMap<>(Map.of(
                 YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS,
@@ -193,7 +193,7 @@ public final class RpcLink implements ClusterLink {
 
     private HeartbeatResponse read(RegisterNodeManagerResponseProto response) {
         if (response.getNodeAction() == NodeActionProto.SHUTDOWN) {
-            return dismissal(response.getDiagnosticsMessage());
+            return shutdown(response.getDiagnosticsMessage());
         }
         if (!response.getDiagnosticsMessage().isEmpty()) {
             LOG.warn("The ResourceManager says: {}", response.getDiagnosticsMessage());
@@ -237,7 +237,7 @@ public final class RpcLink implements ClusterLink {
 
     private HeartbeatResponse read(NodeHeartbeatResponseProto response) {
         if (response.getNodeAction() == NodeActionProto.SHUTDOWN) {
-            return dismissal(response.getDiagnosticsMessage());
+            return shutdown(response.getDiagnosticsMessage());
         }
         if (response.getNodeAction() == NodeActionProto.RESYNC) {
             // A container that starts after the next report is made would be unknown to a new ResourceManager.
@@ -253,7 +253,7 @@ public final class RpcLink implements ClusterLink {
         }
         List<ApplicationId> finished =
                 response.getApplicationsToCleanupList().stream().map(Ids::of).toList();
-        tokens.tidy(Set.copyOf(finished));
+        tokens.dropExpired(Set.copyOf(finished));
         long pause = response.getNextHeartBeatInterval();
         return new HeartbeatResponse.Proceed(
                 Duration.ofMillis(pause > 0 ? pause : DEFAULT_PAUSE_MILLIS),
@@ -267,7 +267,7 @@ public final class RpcLink implements ClusterLink {
                         .toList());
     }
 
-    private HeartbeatResponse dismissal(String reason) {
+    private HeartbeatResponse shutdown(String reason) {
         return new HeartbeatResponse.Shutdown(
                 "The ResourceManager at " + trackerAddress + " told " + id + " to stop: " + reason);
     }

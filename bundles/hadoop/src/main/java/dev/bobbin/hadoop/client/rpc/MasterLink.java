@@ -75,7 +75,7 @@ final class MasterLink implements AutoCloseable {
      *
      * @return empty if the ResourceManager has restarted, and the master must register again
      */
-    <T> Optional<T> persistently(RpcProxy.Call<ApplicationMasterProtocolPB, T> call)
+    <T> Optional<T> retrying(RpcProxy.Call<ApplicationMasterProtocolPB, T> call)
             throws IOException, InterruptedException {
         long deadline = System.nanoTime() + RETRY_PERIOD.toNanos();
         boolean hasWarned = false;

@@ -21,11 +21,9 @@ final class Refusals {
         if (failure instanceof RemoteException) {
             return withoutStackTrace(String.valueOf(failure.getMessage()));
         }
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        return "The " + daemon + " at " + Links.authority(address) + " does not answer (" + Causes.summary(root) + ").";
+
+        return "The " + daemon + " at " + Links.authority(address) + " does not answer (" + Causes.rootCause(failure)
+                + ").";
     }
 
     static String withoutStackTrace(String message) {

@@ -129,7 +129,7 @@ final class RpcMaster implements ApplicationMaster, AutoCloseable {
     private <T> T registered(Supplier<RpcProxy.Call<ApplicationMasterProtocolPB, T>> call)
             throws IOException, InterruptedException {
         while (true) {
-            Optional<T> answer = manager.persistently(call.get());
+            Optional<T> answer = manager.retrying(call.get());
             if (answer.isPresent()) {
                 return answer.get();
             }

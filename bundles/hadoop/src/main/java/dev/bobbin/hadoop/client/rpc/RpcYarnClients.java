@@ -22,18 +22,18 @@ public final class RpcYarnClients implements YarnClients {
 
     @Override
     public UnmanagedApplication newApplication(Configuration configuration) throws IOException {
-        return RpcApplication.create(configuration, impatient(configuration));
+        return RpcApplication.create(configuration, withoutRetries(configuration));
     }
 
     @Override
     public void readAggregatedLogs(
             Configuration configuration, ApplicationId application, String owner, LogReader reader) throws IOException {
-        YarnConfiguration hadoop = impatient(configuration);
+        YarnConfiguration hadoop = withoutRetries(configuration);
         HadoopContext.run(() -> new LogArchive(hadoop).read(application, owner, reader));
     }
 
     /** A person is waiting, and Hadoop would spend up to a quarter of an hour on a NameNode that is not there. */
-    private static YarnConfiguration impatient(Configuration configuration) {
+    private static YarnConfiguration withoutRetries(Configuration configuration) {
         YarnConfiguration hadoop = HadoopSettings.of(configuration);
         hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
         hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
