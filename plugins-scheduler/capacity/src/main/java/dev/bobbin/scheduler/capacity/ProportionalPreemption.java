@@ -31,10 +31,10 @@ final class ProportionalPreemption {
      *
      * @param first the ask that went first, unless there was none
      * @param unserved how many of its containers had neither room nor a claim
-     * @param skipped how many wants were passed over, because rounds that began with them had come to nothing
+     * @param skipped how many asks were passed over, because rounds that began with them had come to nothing
      */
     private record Round(long time, @Nullable AskView first, int unserved, int skipped) {
-        boolean freedNothing() {
+        boolean hadNoEffect() {
             return first != null && first.count() - first.claims() == unserved;
         }
     }
@@ -55,7 +55,7 @@ final class ProportionalPreemption {
             return reservations;
         }
         List<Proposal.Reclaim> reclaims =
-                round(partition, Optional.ofNullable(last).filter(Round::freedNothing));
+                round(partition, Optional.ofNullable(last).filter(Round::hadNoEffect));
         if (settings.observesOnly()) {
             reclaims.forEach(ProportionalPreemption::log);
             return reservations;
@@ -125,12 +125,14 @@ final class ProportionalPreemption {
     }
 
     /** The wants that fit in their leaves' ideal shares, beginning with the leaf that is furthest from it. */
-    private static List<RunnableDemand.RunnableAsk> line(PartitionView partition, RunnableDemand demand, IdealShares ideals) {
+    private static List<RunnableDemand.RunnableAsk> line(
+            PartitionView partition, RunnableDemand demand, IdealShares ideals) {
         return partition.leaves().stream()
                 .filter(leaf -> share(leaf, leaf.expected()) < ideals.of(leaf) - IdealShares.SLACK)
                 .sorted(Comparator.comparingDouble(leaf -> share(leaf, leaf.expected()) / ideals.of(leaf)))
                 .flatMap(leaf -> demand.of(leaf).stream())
-                .filter(runnable -> deserved(runnable, runnable.ask().application().queue().expected(), ideals) > 0)
+                .filter(runnable ->
+                        deserved(runnable, runnable.ask().application().queue().expected(), ideals) > 0)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
@@ -146,13 +148,15 @@ final class ProportionalPreemption {
         List<Proposal.Reclaim> reclaims = new ArrayList<>();
         Map<QueueView, Resources> holdings = new HashMap<>();
         double left = allowance;
-        for (Iterator<RunnableDemand.RunnableAsk> next = line.iterator(); next.hasNext() && left > IdealShares.SLACK; ) {
+        for (Iterator<RunnableDemand.RunnableAsk> next = line.iterator();
+                next.hasNext() && left > IdealShares.SLACK; ) {
             RunnableDemand.RunnableAsk runnable = next.next();
             QueueView leaf = runnable.ask().application().queue();
             Resources holding = holdings.getOrDefault(leaf, leaf.expected());
             double each = share(leaf, runnable.ask().shape());
             // Rounded up, or the last containers would never be taken.
-            int count = Math.min(deserved(runnable, holding, ideals), (int) Math.ceil((left - IdealShares.SLACK) / each));
+            int count =
+                    Math.min(deserved(runnable, holding, ideals), (int) Math.ceil((left - IdealShares.SLACK) / each));
             if (count > 0) {
                 reclaims.add(new Proposal.Reclaim(runnable.ask(), count, donors, settings.grace()));
                 holdings.put(leaf, holding.plusTimes(runnable.ask().shape(), count));
