@@ -66,6 +66,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <bnd.version>7.2.1</bnd.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <netty.version>4.1.130.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- The tests' JVMs end before the optimising compiler has earned its cost. -->
@@ -353,7 +354,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

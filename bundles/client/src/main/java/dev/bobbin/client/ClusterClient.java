@@ -35,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a ResourceManager's routes. Refusals and failures to connect are {@link RestException}s. */
 public final class ClusterClient {
-    private static final byte[] NO_BODY = new byte[0];
-
     private final List<RestClient> managers;
     private final Path stateDirectory;
     private final Transport transport;
@@ -124,7 +122,6 @@ public final class ClusterClient {
                 "POST",
                 "/nodes/refresh?graceful=" + isGraceful
                         + timeoutSeconds.map(seconds -> "&timeout=" + seconds).orElse(""),
-                NO_BODY,
                 NodeInfo[].class));
     }
 
@@ -133,22 +130,18 @@ public final class ClusterClient {
     }
 
     public void addLabel(String label, boolean isExclusive) throws IOException {
-        change(
-                "PUT",
-                "/partitions/" + RestClient.escape(label) + "?exclusive=" + isExclusive,
-                NO_BODY,
-                PartitionInfo[].class);
+        change("PUT", "/partitions/" + RestClient.escape(label) + "?exclusive=" + isExclusive, PartitionInfo[].class);
     }
 
     public void removeLabel(String label) throws IOException {
-        change("DELETE", "/partitions/" + RestClient.escape(label), NO_BODY, PartitionInfo[].class);
+        change("DELETE", "/partitions/" + RestClient.escape(label), PartitionInfo[].class);
     }
 
     /** Moves a node, or all the nodes of a host, to a partition. */
     public void assign(String node, String partition) throws IOException {
         String path = "/nodes/" + RestClient.escape(node) + "/partition";
         if (partition.isEmpty()) {
-            change("DELETE", path, NO_BODY, PartitionInfo[].class);
+            change("DELETE", path, PartitionInfo[].class);
         } else {
             change("PUT", path, RestClient.MAPPER.writeValueAsBytes(Map.of("name", partition)), PartitionInfo[].class);
         }
@@ -164,16 +157,16 @@ public final class ClusterClient {
 
     /** Kills an application unless it has ended, and returns what became of it. */
     public ApplicationInfo kill(ApplicationId id) throws IOException {
-        return change("POST", "/apps/" + id + "/kill", NO_BODY, ApplicationInfo.class);
+        return change("POST", "/apps/" + id + "/kill", ApplicationInfo.class);
     }
 
     /** Makes the ResourceManager read its own configuration directory again. */
     public RefreshInfo refresh(String reason) throws IOException {
-        return change("POST", "/refresh" + because(reason), NO_BODY, RefreshInfo.class);
+        return change("POST", "/refresh" + because(reason), RefreshInfo.class);
     }
 
     public RefreshPreviewInfo dryRunOfRefresh() throws IOException {
-        return change("POST", "/refresh/dry-run", NO_BODY, RefreshPreviewInfo.class);
+        return change("POST", "/refresh/dry-run", RefreshPreviewInfo.class);
     }
 
     public SwapInfo use(PluginKind kind, String name, String reason) throws IOException {
@@ -187,7 +180,7 @@ public final class ClusterClient {
     /** Goes back one step in one kind, or in those that were changed last. */
     public List<SwapInfo> rollback(Optional<PluginKind> kind, String reason) throws IOException {
         String path = "/policies" + kind.map(one -> "/" + one.label()).orElse("") + "/rollback";
-        return List.of(change("POST", path + because(reason), NO_BODY, SwapInfo[].class));
+        return List.of(change("POST", path + because(reason), SwapInfo[].class));
     }
 
     /** The latest events, oldest first. */
@@ -196,11 +189,11 @@ public final class ClusterClient {
     }
 
     public PreviewInfo dryRun(PluginKind kind, String name) throws IOException {
-        return change("POST", policy(kind, name) + "/dry-run", NO_BODY, PreviewInfo.class);
+        return change("POST", policy(kind, name) + "/dry-run", PreviewInfo.class);
     }
 
     public ShadowInfo startShadow(PluginKind kind, String name) throws IOException {
-        return change("POST", policy(kind, name) + "/shadow", NO_BODY, ShadowInfo.class);
+        return change("POST", policy(kind, name) + "/shadow", ShadowInfo.class);
     }
 
     public ShadowInfo shadow() throws IOException {
@@ -208,7 +201,7 @@ public final class ClusterClient {
     }
 
     public ShadowInfo stopShadow() throws IOException {
-        return change("DELETE", "/policies/shadow", NO_BODY, ShadowInfo.class);
+        return change("DELETE", "/policies/shadow", ShadowInfo.class);
     }
 
     private static String policy(PluginKind kind, String name) {
@@ -229,30 +222,30 @@ public final class ClusterClient {
 
     /** Removes a bundle, and returns the plugins that went with it. */
     public List<PluginInfo> remove(String name, String reason) throws IOException {
-        return List.of(
-                change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), NO_BODY, PluginInfo[].class));
+        return List.of(change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), PluginInfo[].class));
     }
 
     /** Throws unless the caller is the administrator. */
     public void checkToken() throws IOException {
-        change("POST", "/token/check", NO_BODY, Boolean.class);
+        change("POST", "/token/check", Boolean.class);
     }
 
     public TokenInfo issueToken(String user, Duration validity) throws IOException {
         return change(
-                "POST",
-                "/tokens/" + RestClient.escape(user) + "?seconds=" + validity.toSeconds(),
-                NO_BODY,
-                TokenInfo.class);
+                "POST", "/tokens/" + RestClient.escape(user) + "?seconds=" + validity.toSeconds(), TokenInfo.class);
     }
 
     /** The administrator's authority, for a few minutes, on the node whose web routes are at {@code host:port}. */
     public String passFor(String address) throws IOException {
-        return change("POST", "/passes/" + RestClient.escape(address), NO_BODY, String.class);
+        return change("POST", "/passes/" + RestClient.escape(address), String.class);
     }
 
     public boolean isPass(String address, String pass) throws IOException {
         return anonymous().get("/passes/" + RestClient.escape(address) + "/" + RestClient.escape(pass), Boolean.class);
+    }
+
+    private <T> T change(String method, String path, Class<T> type) throws IOException {
+        return change(method, path, RestClient.NO_BODY, type);
     }
 
     private <T> T change(String method, String path, byte[] body, Class<T> type) throws IOException {

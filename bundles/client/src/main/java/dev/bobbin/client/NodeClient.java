@@ -13,8 +13,6 @@ import java.util.Optional;
 
 /** Calls a NodeManager's routes. Refusals and failures to connect are {@link RestException}s. */
 public final class NodeClient {
-    private static final byte[] NO_BODY = new byte[0];
-
     private final RestClient rest;
 
     /** A client of the node whose web routes are at {@code host:port}. */
@@ -74,12 +72,12 @@ public final class NodeClient {
     /** Installs a bundle, which needs a pass, and returns its device plugins once the node has tried them. */
     public List<PluginInfo> install(byte[] jar) throws IOException {
         // A refusal in the middle of an upload would reach us only as a broken connection.
-        rest.change("POST", "/token/check", NO_BODY, Boolean.class);
+        rest.change("POST", "/token/check", Boolean.class);
         return List.of(rest.change("POST", "/plugins", jar, PluginInfo[].class));
     }
 
     /** Removes a bundle, which needs a pass, and returns the device plugins that went with it. */
     public List<PluginInfo> remove(String name) throws IOException {
-        return List.of(rest.change("DELETE", "/plugins/" + RestClient.escape(name), NO_BODY, PluginInfo[].class));
+        return List.of(rest.change("DELETE", "/plugins/" + RestClient.escape(name), PluginInfo[].class));
     }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
 
 /** Calls one daemon. */
 final class RestClient {
+    static final byte[] NO_BODY = new byte[0];
     static final ObjectMapper MAPPER = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private static final int CONNECT_MILLIS = 10_000;
@@ -52,7 +53,7 @@ final class RestClient {
             connection.setConnectTimeout(PROBE_MILLIS);
             connection.setReadTimeout(PROBE_MILLIS);
             try {
-                if (manager.read(manager.exchange(connection, new byte[0]), String.class)
+                if (manager.read(manager.exchange(connection, NO_BODY), String.class)
                         .equals("ACTIVE")) {
                     return manager;
                 }
@@ -79,7 +80,11 @@ final class RestClient {
     }
 
     InputStream open(String path) throws IOException {
-        return exchange(connection(path), new byte[0]);
+        return exchange(connection(path), NO_BODY);
+    }
+
+    <T> T change(String method, String path, Class<T> type) throws IOException {
+        return change(method, path, NO_BODY, type);
     }
 
     <T> T change(String method, String path, byte[] body, Class<T> type) throws IOException {

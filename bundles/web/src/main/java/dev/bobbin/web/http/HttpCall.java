@@ -15,6 +15,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Fields;
+import org.eclipse.jetty.util.URIUtil;
 
 /** A request that has matched a route. Readers throw {@link HttpError} for what the caller got wrong. */
 public final class HttpCall {
@@ -82,7 +83,7 @@ public final class HttpCall {
 
     /** A variable of the route's path. */
     public String path(String variable) {
-        return Objects.requireNonNull(variables.get(variable));
+        return URIUtil.decodePath(Objects.requireNonNull(variables.get(variable)));
     }
 
     /** Reads a variable with a parser that throws {@link IllegalArgumentException} to say what is wrong. */

@@ -1,17 +1,12 @@
 package dev.bobbin.web.http;
 
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
  * One line of a route table. Any method but GET changes something, and such a route has no way to do without proof of who calls.
  *
- * @param path in which a segment such as {@code {id}} matches any one segment, and a last one such as {@code {path*}} all that is left
+ * @param path in which a segment such as {@code {id}} matches any one segment, and a last one of {@code {path*}} whatever is left
  */
 public record Route(String method, String path, Access access, Action action) {
     /** Whom a route is for. An action may ask for more, such as a right to one application. */
@@ -65,34 +60,5 @@ public record Route(String method, String path, Access access, Action action) {
 
     public Route around(UnaryOperator<Action> wrapper) {
         return new Route(method, path, access, wrapper.apply(action));
-    }
-
-    /** The values of the path's variables, if it matches. */
-    Optional<Map<String, String>> match(List<String> segments) {
-        List<String> pattern = segments(path);
-        boolean isOpen = path.endsWith("*}");
-        if (isOpen ? segments.size() < pattern.size() - 1 : segments.size() != pattern.size()) {
-            return Optional.empty();
-        }
-        Map<String, String> variables = new HashMap<>();
-        for (int index = 0; index < pattern.size(); index++) {
-            String expected = pattern.get(index);
-            if (expected.endsWith("*}")) {
-                variables.put(
-                        expected.substring(1, expected.length() - 2),
-                        String.join("/", segments.subList(index, segments.size())));
-            } else if (expected.startsWith("{")) {
-                variables.put(expected.substring(1, expected.length() - 1), segments.get(index));
-            } else if (!expected.equals(segments.get(index))) {
-                return Optional.empty();
-            }
-        }
-        return Optional.of(variables);
-    }
-
-    static List<String> segments(String path) {
-        return Arrays.stream(path.split("/"))
-                .filter(segment -> !segment.isEmpty())
-                .toList();
     }
 }

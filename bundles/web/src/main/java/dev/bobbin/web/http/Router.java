@@ -8,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
@@ -19,7 +20,6 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
-import org.eclipse.jetty.util.URIUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,10 +27,12 @@ import org.slf4j.LoggerFactory;
 public final class Router extends Handler.Abstract {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
-    private final List<Route> routes;
+    private final List<Mapping> mappings;
     private final Authenticator authenticator;
     private final Optional<AuditLog> audit;
     private final StatusMapper statuses;
+
+    private record Mapping(PathTemplate template, Route route) {}
 
     /** Knows the refusals of one daemon. */
     @FunctionalInterface
@@ -43,7 +45,8 @@ public final class Router extends Handler.Abstract {
 
     /** The audit log gets each change that a known caller makes, or is refused. */
     public Router(List<Route> routes, Authenticator authenticator, Optional<AuditLog> audit, StatusMapper statuses) {
-        this.routes = Stream.concat(Stream.of(Route.open("/routes", call -> table(routes))), routes.stream())
+        mappings = Stream.concat(Stream.of(Route.open("/routes", call -> table(routes))), routes.stream())
+                .map(route -> new Mapping(PathTemplate.of(route.path()), route))
                 .toList();
         this.authenticator = authenticator;
         this.audit = audit;
@@ -87,12 +90,12 @@ public final class Router extends Handler.Abstract {
 
     private Reply answer(Request request, Response response) throws IOException {
         String path = Request.getPathInContext(request);
-        List<String> segments =
-                Route.segments(path).stream().map(URIUtil::decodePath).toList();
+        List<String> segments = PathTemplate.segments(path);
         String method = methodOf(request);
-        Map<String, Route> allowed = new TreeMap<>();
-        for (Route route : routes) {
-            Optional<Map<String, String>> variables = route.match(segments);
+        Set<String> allowed = new TreeSet<>();
+        for (Mapping mapping : mappings) {
+            Route route = mapping.route();
+            Optional<Map<String, String>> variables = mapping.template().match(segments);
             if (variables.isPresent()
                     && (route.method().equals(method) || route.method().equals(Route.ANY))) {
                 return answer(
@@ -101,12 +104,12 @@ public final class Router extends Handler.Abstract {
                                 request, response, authenticator.identify(route, request, response), variables.get()),
                         path);
             }
-            variables.ifPresent(unused -> allowed.putIfAbsent(route.method(), route));
+            variables.ifPresent(unused -> allowed.add(route.method()));
         }
         if (allowed.isEmpty()) {
             throw HttpError.notFound("Nothing is served at " + path);
         }
-        response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", allowed.keySet()));
+        response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", allowed));
         if (method.equals("OPTIONS")) {
             // Hadoop's clients authenticate with this, and then rely on the cookie.
             Route probe = Route.get(path, call -> new Reply.Text(out -> {}));
@@ -115,8 +118,7 @@ public final class Router extends Handler.Abstract {
                     new HttpCall(request, response, authenticator.identify(probe, request, response), Map.of()),
                     path);
         }
-        throw new HttpError(
-                HttpStatus.METHOD_NOT_ALLOWED_405, path + " takes " + String.join(" or ", allowed.keySet()));
+        throw new HttpError(HttpStatus.METHOD_NOT_ALLOWED_405, path + " takes " + String.join(" or ", allowed));
     }
 
     /** A HEAD is answered as a GET is. */

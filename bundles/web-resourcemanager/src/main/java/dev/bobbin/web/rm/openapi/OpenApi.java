@@ -2,27 +2,25 @@ package dev.bobbin.web.rm.openapi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.victools.jsonschema.generator.SchemaBuilder;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Route;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Describes our own routes in OpenAPI 3.1. The schemas come from the records that the routes answer with. */
-public final class OpenApi {
+final class OpenApi {
     private static final String PREFIX = "/api/v1";
 
     private final ObjectNode document = Json.object().put("openapi", "3.1.0");
+    private final SchemaBuilder schemas = RecordSchemas.builder();
 
     private OpenApi() {}
 
     /** Throws if a route under {@code /api/v1} has no description. */
-    public static JsonNode of(List<Route> routes) {
+    static JsonNode of(List<Route> routes) {
         OpenApi api = new OpenApi();
         api.document
                 .putObject("info")
@@ -34,6 +32,7 @@ public final class OpenApi {
         schemes.putObject("token").put("type", "http").put("scheme", "bearer");
         schemes.putObject("kerberos").put("type", "http").put("scheme", "negotiate");
         routes.stream().filter(route -> route.path().startsWith(PREFIX)).forEach(api::add);
+        api.document.withObject("/components").set("schemas", api.schemas.collectDefinitions("components/schemas"));
         return api.document;
     }
 
@@ -76,7 +75,7 @@ public final class OpenApi {
                 .put("description", "Done")
                 .putObject("content")
                 .putObject(isText ? "text/plain" : "application/json")
-                .set("schema", schema(isText ? String.class : operation.reply()));
+                .set("schema", schemas.createSchemaReference(isText ? String.class : operation.reply()));
         responses.putObject("default").put("description", "Refused, with the cause in RemoteException.message");
     }
 
@@ -108,56 +107,6 @@ public final class OpenApi {
             schema.putObject("properties").set(field, typed("string"));
             schema.putArray("required").add(field);
         }
-    }
-
-    private ObjectNode schema(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            Type[] arguments = generic.getActualTypeArguments();
-            return generic.getRawType() == Map.class
-                    ? typed("object").set("additionalProperties", schema(arguments[1]))
-                    : typed("array").set("items", schema(arguments[0]));
-        }
-        Class<?> plain = (Class<?>) type;
-        if (plain.isArray()) {
-            return typed("array").set("items", schema(plain.getComponentType()));
-        }
-        return plain.isRecord()
-                ? reference(plain)
-                : typed(
-                        switch (plain.getSimpleName().toLowerCase(Locale.ROOT)) {
-                            case "int", "integer", "long" -> "integer";
-                            case "double" -> "number";
-                            case "boolean" -> "boolean";
-                            case "string" -> "string";
-                            default -> "object";
-                        });
-    }
-
-    private ObjectNode reference(Class<?> record) {
-        String name =
-                record.getName().substring(record.getPackageName().length() + 1).replace('$', '.');
-        ObjectNode schemas = document.withObject("/components/schemas");
-        if (!schemas.has(name)) {
-            ObjectNode properties =
-                    schemas.putObject(name).put("type", "object").putObject("properties");
-            for (RecordComponent component : record.getRecordComponents()) {
-                ObjectNode schema = schema(component.getGenericType());
-                // The annotations that say so are not there at run time.
-                boolean mayBeNull = Operation.NULLABLE.contains(name + "." + component.getName());
-                properties.set(
-                        component.getName(),
-                        mayBeNull
-                                ? Json.object()
-                                        .set(
-                                                "oneOf",
-                                                properties
-                                                        .arrayNode()
-                                                        .add(schema)
-                                                        .add(typed("null")))
-                                : schema);
-            }
-        }
-        return Json.object().put("$ref", "#/components/schemas/" + name);
     }
 
     private static ObjectNode typed(String type) {

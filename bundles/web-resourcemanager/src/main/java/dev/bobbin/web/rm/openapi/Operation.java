@@ -24,8 +24,8 @@ import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.client.model.TokenInfo;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -35,22 +35,9 @@ import java.util.stream.Stream;
  *     After a name, ! means required, # a number and * repeated
  */
 record Operation(String signature, String summary, Class<?> reply) {
-    /** The fields of replies that may be null. */
-    static final Set<String> NULLABLE = Set.of(
-            "FitInfo.master",
-            "PreviewInfo.Queue.before",
-            "PreviewInfo.Queue.after",
-            "RefreshPreviewInfo.ChangedSetting.before",
-            "RefreshPreviewInfo.ChangedSetting.after",
-            "DevicesInfo.Plugin.version",
-            "DevicesInfo.Device.withheld",
-            "DevicesInfo.Device.utilisation",
-            "DevicesInfo.Holder.meanUtilisation",
-            "DevicesInfo.Holder.idleMillis");
-
     static final List<Operation> ALL = List.of(
             new Operation("GET /role", "Whether this ResourceManager is ACTIVE or STANDBY", String.class),
-            new Operation("GET /openapi.json", "This document", Object.class),
+            new Operation("GET /openapi.json", "This document", Map.class),
             new Operation("GET /session", "Who the caller is taken for", SessionInfo.class),
             new Operation("POST /session", "The same, for a caller who must prove its name", SessionInfo.class),
             new Operation("DELETE /session", "Ends the caller's passes for applications' pages", Boolean.class),
@@ -99,9 +86,9 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation(
                     "PUT /hosts/{host}/attributes/{name} value",
                     "Sets an attribute, and gives all of the host's",
-                    Object.class),
+                    Map.class),
             new Operation(
-                    "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Object.class),
+                    "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Map.class),
             new Operation("GET /policies", "The policies in force", PolicyInfo.class),
             new Operation("PUT /policies/{kind}?reason name", "Swaps a policy", SwapInfo.class),
             new Operation("POST /policies/rollback?reason", "Undoes the last change of policies", SwapInfo[].class),
