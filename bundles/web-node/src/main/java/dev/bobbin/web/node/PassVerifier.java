@@ -30,11 +30,11 @@ final class PassVerifier implements Authenticator.Authority {
 
     @Override
     public Optional<Caller> bearerOf(String pass, String claimed) {
-        return isGood(pass) ? Optional.of(new Caller(claimed, Caller.Proof.AUTHORITY)) : Optional.empty();
+        return isGood(pass) ? Optional.of(new Caller(claimed, Caller.Proof.ADMINISTRATOR)) : Optional.empty();
     }
 
     @Override
-    public String advice() {
+    public String tokenHelp() {
         return "A node takes a pass, in the header 'Authorization: Bearer PASS'. The administrator gets one from the ResourceManager, as 'bobbin plugin install --nodes' does.";
     }
 

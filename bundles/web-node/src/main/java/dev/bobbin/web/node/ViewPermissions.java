@@ -23,7 +23,7 @@ record ViewPermissions(NodeManager node, Identities identities, boolean appliesA
 
     boolean include(Caller caller, ApplicationId application) {
         if (!appliesAcls
-                || caller.proof() == Caller.Proof.AUTHORITY
+                || caller.proof() == Caller.Proof.ADMINISTRATOR
                 || caller.name().equals(identities.daemonUser())) {
             return true;
         }

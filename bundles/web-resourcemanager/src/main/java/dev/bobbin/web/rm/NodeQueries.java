@@ -16,9 +16,9 @@ public final class NodeQueries {
 
     private final Transport transport;
     private final NodePasses passes;
-    private final Semaphore places = new Semaphore(AT_ONCE);
+    private final Semaphore permits = new Semaphore(AT_ONCE);
 
-    public interface Question<T> {
+    public interface Query<T> {
         T ask(NodeClient node) throws IOException;
     }
 
@@ -28,19 +28,19 @@ public final class NodeQueries {
     }
 
     /** Throws {@link HttpError} if there is no answer. */
-    public <T> T ask(NodeSpec node, Question<T> question) {
-        if (!places.tryAcquire()) {
+    public <T> T ask(NodeSpec node, Query<T> query) {
+        if (!permits.tryAcquire()) {
             throw new HttpError(
                     HttpStatus.TOO_MANY_REQUESTS_429, "Too many calls to nodes are waiting. Try again in a moment.");
         }
         try {
-            return question.ask(new NodeClient(transport, node.httpAddress()).with(passes.issue(node.httpAddress())));
+            return query.ask(new NodeClient(transport, node.httpAddress()).with(passes.issue(node.httpAddress())));
         } catch (IOException e) {
             boolean isMissing = e instanceof RestException refusal && refusal.status() == HttpStatus.NOT_FOUND_404;
             throw new HttpError(
                     isMissing ? HttpStatus.NOT_FOUND_404 : HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));
         } finally {
-            places.release();
+            permits.release();
         }
     }
 }

@@ -41,7 +41,7 @@ public final class Authenticator {
         }
 
         /** How to get a token. */
-        String advice();
+        String tokenHelp();
     }
 
     public Authenticator(Identities identities, Authority authority, Settings settings) {
@@ -95,13 +95,13 @@ public final class Authenticator {
     }
 
     /** Holds a GET that changes something to the terms of any other change. */
-    public void requireFitForChange(HttpCall call) {
+    public void checkAsChange(HttpCall call) {
         requireOwnOrigin(call.request());
         requireProof(call.caller(), call.response());
     }
 
     public boolean isAdministrator(Caller caller) {
-        return caller.proof() == Caller.Proof.AUTHORITY
+        return caller.proof() == Caller.Proof.ADMINISTRATOR
                 || (caller.isProven() && authority.isAdministrator(caller.name()));
     }
 
@@ -155,10 +155,10 @@ public final class Authenticator {
             if (mayRemember) {
                 cookies.remember(claimed.get(), "simple", response);
             }
-            return new Caller(claimed.get(), Caller.Proof.WORD);
+            return new Caller(claimed.get(), Caller.Proof.CLAIM);
         }
         return cookies.userOf(request)
-                .map(user -> new Caller(user, Caller.Proof.WORD))
+                .map(user -> new Caller(user, Caller.Proof.CLAIM))
                 .orElse(Caller.ANONYMOUS);
     }
 
@@ -178,9 +178,9 @@ public final class Authenticator {
     private HttpError challenge(Response response, String cause) {
         response.getHeaders()
                 .put(HttpHeader.WWW_AUTHENTICATE, identities.negotiates() ? "Negotiate" : "Bearer realm=\"bobbin\"");
-        String advice = passes.isPresent()
+        String tokenHelp = passes.isPresent()
                 ? "Sign in at the console, and open the application's page from there."
-                : authority.advice();
-        return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " " + advice);
+                : authority.tokenHelp();
+        return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " " + tokenHelp);
     }
 }

@@ -17,11 +17,11 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
     public enum Proof {
         NONE,
         /** The caller's word, where that counts, or a cookie. Either will do for reading alone. */
-        WORD,
+        CLAIM,
         /** A Kerberos ticket or a user's token, in this very request. */
         CREDENTIAL,
         /** The administrator's token or a pass. The name is then only the caller's word. */
-        AUTHORITY
+        ADMINISTRATOR
     }
 
     public Caller(String name, Proof proof) {
@@ -29,14 +29,14 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
     }
 
     public boolean isProven() {
-        return proof == Proof.CREDENTIAL || proof == Proof.AUTHORITY;
+        return proof == Proof.CREDENTIAL || proof == Proof.ADMINISTRATOR;
     }
 
     /** The name, with how the caller has come by its rights. */
     public String auditName() {
         return name
                 + gateway.map(via -> " (via " + via + ")")
-                        .orElse(proof == Proof.AUTHORITY ? " (as the administrator)" : "");
+                        .orElse(proof == Proof.ADMINISTRATOR ? " (as the administrator)" : "");
     }
 
     /** The same caller, whose proof ends by then. */
@@ -46,6 +46,6 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
 
     /** Has that user's rights, and none of this caller's. */
     Caller actingAs(String user) {
-        return new Caller(user, proof == Proof.AUTHORITY ? Proof.CREDENTIAL : proof, expiry, Optional.of(name));
+        return new Caller(user, proof == Proof.ADMINISTRATOR ? Proof.CREDENTIAL : proof, expiry, Optional.of(name));
     }
 }

@@ -98,11 +98,7 @@ public final class Router extends Handler.Abstract {
             Optional<Map<String, String>> variables = mapping.template().match(segments);
             if (variables.isPresent()
                     && (route.method().equals(method) || route.method().equals(Route.ANY))) {
-                return answer(
-                        route,
-                        new HttpCall(
-                                request, response, authenticator.identify(route, request, response), variables.get()),
-                        path);
+                return answer(route, variables.get(), request, response);
             }
             variables.ifPresent(unused -> allowed.add(route.method()));
         }
@@ -112,11 +108,7 @@ public final class Router extends Handler.Abstract {
         response.getHeaders().put(HttpHeader.ALLOW, String.join(", ", allowed));
         if (method.equals("OPTIONS")) {
             // Hadoop's clients authenticate with this, and then rely on the cookie.
-            Route probe = Route.get(path, call -> new Reply.Text(out -> {}));
-            return answer(
-                    probe,
-                    new HttpCall(request, response, authenticator.identify(probe, request, response), Map.of()),
-                    path);
+            return answer(Route.get(path, call -> new Reply.Text(out -> {})), Map.of(), request, response);
         }
         throw new HttpError(HttpStatus.METHOD_NOT_ALLOWED_405, path + " takes " + String.join(" or ", allowed));
     }
@@ -126,10 +118,12 @@ public final class Router extends Handler.Abstract {
         return request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
     }
 
-    private Reply answer(Route route, HttpCall call, String path) throws IOException {
+    private Reply answer(Route route, Map<String, String> variables, Request request, Response response)
+            throws IOException {
+        HttpCall call = new HttpCall(request, response, authenticator.identify(route, request, response), variables);
         AuditLog.Work<Reply, IOException> work = () -> route.action().answer(authenticator.admit(route, call));
         return route.changes() && audit.isPresent()
-                ? audit.get().record(call.event(route.method(), path), work)
+                ? audit.get().record(call.event(route.method(), Request.getPathInContext(request)), work)
                 : work.run();
     }
 

@@ -30,7 +30,7 @@ public final class MetricsAccess {
     }
 
     private static void require(Caller caller, Identities identities, Predicate<User> isListed) {
-        if (caller.proof() != Caller.Proof.AUTHORITY
+        if (caller.proof() != Caller.Proof.ADMINISTRATOR
                 && !caller.name().equals(identities.daemonUser())
                 && !isListed.test(identities.user(caller.name()))) {
             throw HttpError.forbidden(

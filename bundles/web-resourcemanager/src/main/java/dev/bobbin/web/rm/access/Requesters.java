@@ -11,7 +11,7 @@ public final class Requesters {
     public static Requester of(HttpCall call) {
         Caller caller = call.caller();
         Requester.Channel channel =
-                caller.proof() == Caller.Proof.AUTHORITY ? Requester.Channel.ADMIN_TOKEN : Requester.Channel.HTTP;
+                caller.proof() == Caller.Proof.ADMINISTRATOR ? Requester.Channel.ADMIN_TOKEN : Requester.Channel.HTTP;
         return new Requester(caller.name(), channel, call.remoteAddress(), caller.auditName());
     }
 }

@@ -13,7 +13,7 @@ public record TokenAuthority(AdminToken administrator, UserTokens users, AccessC
     @Override
     public Optional<Caller> bearerOf(String token, String claimed) {
         return administrator.matches(token)
-                ? Optional.of(new Caller(claimed, Caller.Proof.AUTHORITY))
+                ? Optional.of(new Caller(claimed, Caller.Proof.ADMINISTRATOR))
                 : users.read(token)
                         .map(info -> new Caller(info.user(), Caller.Proof.CREDENTIAL)
                                 .until(Instant.ofEpochMilli(info.expiresAt())));
@@ -25,7 +25,7 @@ public record TokenAuthority(AdminToken administrator, UserTokens users, AccessC
     }
 
     @Override
-    public String advice() {
+    public String tokenHelp() {
         return "A token goes in the header 'Authorization: Bearer TOKEN'. The administrator's is in the file admin-token in the ResourceManager's bobbin.state-dir, and 'bobbin token USER' makes one for a user.";
     }
 }

@@ -203,7 +203,7 @@ public final class ApplicationProxy implements AutoCloseable {
         if (call.changes() || !ChangingPaths.include(page.getRawPath())) {
             return fetch(call, application, page, rightFor(call), headers);
         }
-        portAuthenticator.requireFitForChange(call);
+        portAuthenticator.checkAsChange(call);
         return audit.record(call.event(call.method(), "/proxy/" + application.id() + page.getRawPath()), () -> {
             require(call, AccessControl.Right.MODIFY);
             return fetch(call, application, page, AccessControl.Right.MODIFY, headers);
