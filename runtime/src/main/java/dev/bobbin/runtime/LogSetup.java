@@ -94,8 +94,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     }
 
     private FileAppender<ILoggingEvent> rolling(String file) {
-        if (file.contains("%")) {
-            // Logback's pattern for the old files has no way to quote it, so this file just grows.
+        if (file.contains("%") || file.contains("\\")) {
+            // Logback's pattern for the old files has no way to quote these, so this file just grows.
             FileAppender<ILoggingEvent> appender = new FileAppender<>();
             appender.setFile(file);
             return appender;

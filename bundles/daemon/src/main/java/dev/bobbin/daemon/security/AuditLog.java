@@ -95,6 +95,7 @@ public final class AuditLog {
         }
     }
 
+    /** Logback's rolling policy would move the files out of a directory that has {@code %} or {@code \} in its path. */
     private void rotate() throws IOException {
         for (int age = KEPT_FILES - 1; age > 0; age--) {
             Path younger = age == 1 ? file : Path.of(file + "." + (age - 1));
