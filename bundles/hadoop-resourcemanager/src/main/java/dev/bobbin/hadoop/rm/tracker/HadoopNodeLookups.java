@@ -1,6 +1,7 @@
 package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.ByteOrderMarks;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.resourcemanager.port.NodeLookups;
 import java.io.ByteArrayInputStream;
@@ -86,7 +87,7 @@ public final class HadoopNodeLookups implements NodeLookups {
             throw new IOException("it is not UTF-8 text; save it as that");
         }
         return new ByteArrayInputStream(
-                text.replaceAll("#.*|[\\uFEFF\\u00A0,]", " ").getBytes(StandardCharsets.UTF_8));
+                ByteOrderMarks.strip(text).replaceAll("#.*|[\\u00A0,]", " ").getBytes(StandardCharsets.UTF_8));
     }
 
     @Override
