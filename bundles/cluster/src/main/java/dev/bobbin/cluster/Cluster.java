@@ -6,6 +6,7 @@ import dev.bobbin.cluster.application.ApplicationLifecycle;
 import dev.bobbin.cluster.application.ApplicationRecords;
 import dev.bobbin.cluster.application.ApplicationRecovery;
 import dev.bobbin.cluster.application.ClientHandler;
+import dev.bobbin.cluster.application.ClusterListeners;
 import dev.bobbin.cluster.application.MasterHandler;
 import dev.bobbin.cluster.application.QueueRecords;
 import dev.bobbin.cluster.node.FailingNodes;
@@ -17,36 +18,42 @@ import dev.bobbin.cluster.node.Outages;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.LabelAdministration;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.cluster.protocol.NodeProtocol;
+import dev.bobbin.cluster.protocol.PolicyControl;
 import dev.bobbin.cluster.query.Reporter;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
 import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.LedgerAudit;
-import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.SnapshotBuilder;
 import dev.bobbin.kernel.rehearsal.LedgerCopier;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
 import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The applications and nodes of a cluster, on a kernel of their own. It has no threads and does no I/O: one thread at a time
  * calls its protocols and then {@link #advance}. In a daemon that thread is the {@link ClusterLoop}'s.
  */
 public final class Cluster {
+    private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+
     final Kernel kernel;
     private final ClusterListeners listeners = new ClusterListeners();
     private final QueueRecords queueRecords;
+    private final PolicyHandler policies;
     private final Outages outages;
     private final ApplicationLifecycle lifecycle;
     private final AccessChecker access;
@@ -59,26 +66,30 @@ public final class Cluster {
     private final ApplicationRecovery recovery;
 
     /** An empty cluster under the kernel's own policies. */
-    public Cluster(KernelSettings settings, KernelClock clock) {
+    public Cluster(ClusterSettings initial, KernelClock clock) {
         long startedAt = clock.millis();
-        kernel = new Kernel(settings, clock, new Owner());
-        NodeRecords nodes = new NodeRecords(kernel.timers());
-        FailingNodes failingNodes = new FailingNodes(kernel, nodes);
-        ApplicationRecords applications = new ApplicationRecords(kernel, listeners);
-        AskValidator asks = new AskValidator(kernel, nodes::largestSize);
-
+        kernel = new Kernel(initial.kernel(), clock, new Owner());
         queueRecords = new QueueRecords(kernel);
-        access = new AccessChecker(kernel, applications);
-        lifecycle = new ApplicationLifecycle(kernel, applications, nodes, failingNodes, asks, listeners);
-        clients = new ClientHandler(kernel, applications, lifecycle, nodes, asks, access, startedAt);
-        masters = new MasterHandler(kernel, applications, lifecycle, nodes, asks);
+        policies = new PolicyHandler(kernel, initial, queueRecords, listeners);
+
+        Supplier<ClusterSettings> settings = policies::settings;
+        NodeRecords nodes = new NodeRecords(kernel.timers());
+        FailingNodes failingNodes = new FailingNodes(kernel, settings, nodes);
+        ApplicationRecords applications =
+                new ApplicationRecords(kernel.timers(), initial.finishedApplications(), listeners);
+        AskValidator asks = new AskValidator(kernel, initial.nodeWait(), nodes::largestSize);
+
+        access = new AccessChecker(kernel, settings, applications);
+        lifecycle = new ApplicationLifecycle(kernel, settings, applications, nodes, failingNodes, asks, listeners);
+        clients = new ClientHandler(kernel, settings, applications, lifecycle, nodes, asks, access, startedAt);
+        masters = new MasterHandler(kernel, settings, applications, lifecycle, nodes, asks);
         recovery = new ApplicationRecovery(kernel, applications, lifecycle, clients, queueRecords);
 
-        tracker = new NodeTracker(kernel, nodes, failingNodes, applications, lifecycle, listeners);
+        tracker = new NodeTracker(kernel, settings, nodes, failingNodes, applications, lifecycle, listeners);
         labels = new LabelHandler(kernel.ledger(), applications, nodes, tracker);
         nodeControl = new NodeControlHandler(kernel, nodes, tracker, lifecycle);
         outages = new Outages(kernel.ledger(), nodes);
-        reporter = new Reporter(kernel, applications, nodes, outages, asks, access, startedAt);
+        reporter = new Reporter(kernel, settings, applications, nodes, outages, asks, access, startedAt);
     }
 
     public ClientProtocol clients() {
@@ -106,7 +117,7 @@ public final class Cluster {
     }
 
     public PolicyControl policies() {
-        return kernel.policies();
+        return policies;
     }
 
     public Reports reports() {
@@ -121,7 +132,7 @@ public final class Cluster {
     /**
      * Takes up what earlier kernels have recorded, and records from now on. Call it once, with the policies and labels in force,
      * and before any node or client is served. If containers may be running, nothing is granted until every known node has
-     * registered, or {@link KernelSettings#nodeWait} has passed.
+     * registered, or {@link ClusterSettings#nodeWait} has passed.
      */
     public void resume(RecoveredState state, Recorder recorder) {
         recovery.resume(state, recorder);
@@ -174,18 +185,13 @@ public final class Cluster {
         }
 
         @Override
-        public void queuesReplaced() {
-            queueRecords.update();
-        }
-
-        @Override
-        public void refreshed(KernelSettings settings) {
-            listeners.refreshed(settings);
-        }
-
-        @Override
         public void policyFailed(PolicyReport.Failure failure) {
-            listeners.policyFailed(failure);
+            LOG.error(
+                    "The {} {} {}",
+                    failure.isQueuePlan() ? "queue plan of" : failure.kind().label(),
+                    failure.name(),
+                    failure.cause());
+            listeners.tell(listener -> listener.policyFailed(failure));
         }
     }
 }

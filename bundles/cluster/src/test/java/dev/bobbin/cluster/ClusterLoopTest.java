@@ -19,6 +19,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.Ownership;
@@ -62,7 +63,7 @@ class ClusterLoopTest {
 
     private final KernelClock clock = () -> 1_000_000;
     private final ClusterLoop loop = ClusterLoop.start(new Cluster(
-            KernelSettings.from(Settings.of(Map.of(KernelSettings.HANG_LIMIT, "500")), ResourceTypes.DEFAULT), clock));
+            ClusterSettings.from(Settings.of(Map.of(KernelSettings.HANG_LIMIT, "500")), ResourceTypes.DEFAULT), clock));
 
     @AfterEach
     void stop() {

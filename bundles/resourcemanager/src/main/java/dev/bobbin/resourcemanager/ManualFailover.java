@@ -2,10 +2,10 @@ package dev.bobbin.resourcemanager;
 
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import java.io.IOException;
@@ -48,7 +48,7 @@ record ManualFailover(FailoverController controller, Configuration configuration
     /** A standby has no cluster to ask, so the list is the one on disk. */
     private AccessList administrators() throws IOException {
         try {
-            return KernelSettings.from(configuration.reloaded().settings(), configuration.resourceTypes())
+            return ClusterSettings.from(configuration.reloaded().settings(), configuration.resourceTypes())
                     .administrators();
         } catch (ConfigurationException e) {
             throw new IOException(e.getMessage(), e);

@@ -1,11 +1,11 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelEditor;
 import dev.bobbin.resourcemanager.label.LabelStore;
@@ -64,7 +64,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
     }
 
     private DelegationTokenRenewer startRenewer(DelegationTokens tokens) {
-        KernelSettings inForce = loop.call(cluster -> cluster.policies().settings());
+        ClusterSettings inForce = loop.call(cluster -> cluster.policies().settings());
         DelegationTokenRenewer renewer =
                 parts.add(new DelegationTokenRenewer(tokens, store, inForce, configuration.settings()));
         loop.run(cluster -> cluster.listen(renewer));

@@ -5,6 +5,7 @@ import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Poller;
@@ -14,7 +15,6 @@ import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
@@ -69,10 +69,10 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
     /** A fault in the settings is left for the policies' start, which reports it with all others. */
     private static ClusterLoop startKernel(Configuration configuration) {
         ResourceTypes types = configuration.resourceTypes();
-        KernelSettings settings = new Faults()
+        ClusterSettings settings = new Faults()
                 .read(
-                        () -> KernelSettings.from(configuration.settings(), types),
-                        KernelSettings.from(Settings.EMPTY, types));
+                        () -> ClusterSettings.from(configuration.settings(), types),
+                        ClusterSettings.from(Settings.EMPTY, types));
         KernelClock clock = KernelClock.system();
         return ClusterLoop.start(new Cluster(settings, clock));
     }

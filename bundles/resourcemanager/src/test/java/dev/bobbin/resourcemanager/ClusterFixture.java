@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
@@ -11,7 +12,6 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
@@ -25,14 +25,14 @@ import java.util.Set;
 /** A cluster on its own thread, with a store that keeps nothing and a configuration that a test can rewrite. */
 public final class ClusterFixture implements AutoCloseable {
     public final Configuration configuration;
-    public final KernelSettings settings;
+    public final ClusterSettings settings;
     public final ClusterLoop loop;
     public final ApplicationStore store;
 
     public ClusterFixture(Path conf, Map<String, String> site) throws IOException {
         SiteFiles.write(conf.resolve("yarn-site.xml"), site);
         configuration = Configuration.load(conf);
-        settings = KernelSettings.from(configuration.settings(), configuration.resourceTypes());
+        settings = ClusterSettings.from(configuration.settings(), configuration.resourceTypes());
         loop = ClusterLoop.start(new Cluster(settings, KernelClock.system()));
         store = new ApplicationStore(Store.NONE, loop);
     }

@@ -10,13 +10,13 @@ import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
@@ -50,7 +50,7 @@ public final class TestCluster {
     private static final int MAX_ROUNDS = 10_000;
 
     private final Configuration configuration;
-    private final KernelSettings settings;
+    private final ClusterSettings settings;
     private final TestStore store = new TestStore();
     private final List<Supplier<PreparedPolicy>> policies = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
@@ -62,9 +62,9 @@ public final class TestCluster {
         this.configuration = configuration;
         // Scripted nodes report only when a test says so, and must not be passed over for that unless it is the point.
         List<Setting> site =
-                new ArrayList<>(List.of(new Setting(KernelSettings.MISSED_HEARTBEATS, "1000000", "test cluster")));
+                new ArrayList<>(List.of(new Setting(ClusterSettings.MISSED_HEARTBEATS, "1000000", "test cluster")));
         site.addAll(configuration.settings().all());
-        settings = KernelSettings.from(new Settings(site), configuration.resourceTypes());
+        settings = ClusterSettings.from(new Settings(site), configuration.resourceTypes());
         kernel = new Cluster(settings, () -> now);
         store.resume(kernel);
     }

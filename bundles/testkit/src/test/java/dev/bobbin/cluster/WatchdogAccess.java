@@ -9,6 +9,6 @@ public final class WatchdogAccess {
     private WatchdogAccess() {}
 
     public static Optional<PolicyRefusedException> recover(Cluster cluster, Guarded culprit, String cause) {
-        return cluster.kernel.recovery().recover(culprit, cause);
+        return cluster.kernel.recover(culprit, cause);
     }
 }

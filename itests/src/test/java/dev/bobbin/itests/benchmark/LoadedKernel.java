@@ -3,10 +3,10 @@ package dev.bobbin.itests.benchmark;
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
@@ -39,7 +39,7 @@ final class LoadedKernel {
         Files.delete(directory.resolve("yarn-site.xml"));
         Files.delete(directory);
         KernelClock clock = KernelClock.system();
-        kernel = new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock);
+        kernel = new Cluster(ClusterSettings.from(configuration.settings(), configuration.resourceTypes()), clock);
         // Capacity comes first, so that a scheduler without a file has queues to inherit.
         Stream.of("capacity", scheduler, "dominant", ranker).map(this::prepare).forEach(kernel.policies()::adopt);
         load = new ClosedLoop(kernel, clock, nodes, applications, leaves, demand / 100.0);

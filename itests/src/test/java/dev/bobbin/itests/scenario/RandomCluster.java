@@ -11,13 +11,13 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.calculator.memory.MemoryPlugin;
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -81,7 +81,7 @@ final class RandomCluster implements AutoCloseable {
         Map<String, String> site = new HashMap<>(Map.of(
                 "yarn.resource-types",
                 "yarn.io/gpu",
-                KernelSettings.MISSED_HEARTBEATS,
+                ClusterSettings.MISSED_HEARTBEATS,
                 "8",
                 "yarn.resourcemanager.max-completed-applications",
                 "100000",

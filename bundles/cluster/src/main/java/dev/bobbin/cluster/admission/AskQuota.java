@@ -1,15 +1,16 @@
 package dev.bobbin.cluster.admission;
 
 import dev.bobbin.api.placement.Constraint;
-import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
-import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Bounds what masters can make the ledger hold, so that none of them, nor all together, can exhaust the heap. */
 public final class AskQuota {
@@ -17,13 +18,15 @@ public final class AskQuota {
     private static final int LONGEST_ADDRESS = 8192;
     private static final int CHARACTERS_PER_ROW = 256;
 
-    private final Kernel kernel;
+    private final Ledger ledger;
+    private final Supplier<ClusterSettings> settings;
 
     /** At least the rows that there are. Rows that go are not subtracted; all are counted again when the bound is near. */
     private long estimate;
 
-    public AskQuota(Kernel kernel) {
-        this.kernel = kernel;
+    public AskQuota(Ledger ledger, Supplier<ClusterSettings> settings) {
+        this.ledger = ledger;
+        this.settings = settings;
     }
 
     public static void checkAddress(String text) {
@@ -42,7 +45,7 @@ public final class AskQuota {
             checkLocation(row.location());
             sent += row.count() > 0 ? weight(row) : 0;
         }
-        long limit = kernel.settings().maxAskRows();
+        long limit = settings.get().maxAskRows();
         if (sent > 0 && estimate + sent > limit / 2) {
             checkExactly(application, rows, blacklisted, limit);
         }
@@ -60,9 +63,7 @@ public final class AskQuota {
         if (added == 0) {
             return;
         }
-        estimate = kernel.ledger().applications().stream()
-                .mapToLong(AskQuota::held)
-                .sum();
+        estimate = ledger.applications().stream().mapToLong(AskQuota::held).sum();
         boolean isOwnFault = held(application) + added > limit / 2;
         if (isOwnFault || estimate + added > limit) {
             throw new KernelException(
@@ -71,7 +72,7 @@ public final class AskQuota {
                             + (isOwnFault
                                     ? "an application can have up to " + limit / 2
                                     : "all applications together can have up to " + limit)
-                            + " rows of asks and blacklisted names at a time (" + KernelSettings.MAX_ASK_ROWS + ").");
+                            + " rows of asks and blacklisted names at a time (" + ClusterSettings.MAX_ASK_ROWS + ").");
         }
     }
 

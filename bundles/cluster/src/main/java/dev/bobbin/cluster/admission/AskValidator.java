@@ -14,6 +14,7 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.time.Timers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +29,12 @@ public final class AskValidator {
     private final Supplier<Optional<Resources>> largestNode;
     private final long nodesCapFrom;
 
-    public AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestNode) {
+    public AskValidator(Kernel kernel, Duration nodeWait, Supplier<Optional<Resources>> largestNode) {
         this.kernel = kernel;
         this.largestNode = largestNode;
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
-        this.nodesCapFrom = timers.now() + kernel.settings().nodeWait().toMillis();
+        this.nodesCapFrom = timers.now() + nodeWait.toMillis();
     }
 
     /**

@@ -5,32 +5,34 @@ import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.QueueTerms;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Applies the access lists of the cluster, its queues and its applications. */
 public final class AccessChecker implements AccessControl {
     private final Ledger ledger;
-    private final Kernel kernel;
+    private final Supplier<ClusterSettings> settings;
     private final ApplicationRecords applications;
 
-    public AccessChecker(Kernel kernel, ApplicationRecords applications) {
-        this.kernel = kernel;
+    public AccessChecker(Kernel kernel, Supplier<ClusterSettings> settings, ApplicationRecords applications) {
+        this.settings = settings;
         this.applications = applications;
         this.ledger = kernel.ledger();
     }
 
     private boolean isOff() {
-        return !kernel.settings().aclsEnabled();
+        return !settings.get().aclsEnabled();
     }
 
     @Override
     public boolean isAdministrator(User user) {
-        return kernel.settings().administrators().allows(user);
+        return settings.get().administrators().allows(user);
     }
 
     @Override

@@ -4,12 +4,11 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.admission.AskValidator;
-import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport.State;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.FinalStatus;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
@@ -24,6 +23,7 @@ import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,34 +38,35 @@ public final class ApplicationLifecycle {
     private final AttemptRetries retryLimits;
     private final LaunchListener launches;
     private final ApplicationReportBuilder reporter;
-    private final ClusterListener listener;
+    private final ClusterListeners listeners;
     private final Timers timers;
     private final Expiry<ApplicationRecord> masterLiveness;
     private final Expiry<Container> unstartedContainers;
 
     public ApplicationLifecycle(
             Kernel kernel,
+            Supplier<ClusterSettings> settings,
             ApplicationRecords applications,
             ContainerHosts hosts,
             LaunchListener launches,
             AskValidator askValidator,
-            ClusterListener listener) {
-        KernelSettings settings = kernel.settings();
+            ClusterListeners listeners) {
+
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
         this.applications = applications;
         this.hosts = hosts;
         this.launches = launches;
         this.askValidator = askValidator;
-        this.listener = listener;
-        this.retryLimits = new AttemptRetries(kernel::settings);
-        this.reporter = new ApplicationReportBuilder(kernel, applications);
+        this.listeners = listeners;
+        this.retryLimits = new AttemptRetries(settings);
+        this.reporter = new ApplicationReportBuilder(kernel, settings, applications);
         String expired = "The ApplicationMaster was not heard from for "
-                + settings.masterExpiry().toSeconds() + " s (yarn.am.liveness-monitor.expiry-interval-ms).";
+                + settings.get().masterExpiry().toSeconds() + " s (yarn.am.liveness-monitor.expiry-interval-ms).";
         this.masterLiveness = timers.expiry(
-                settings.masterExpiry(), application -> masterGone(application, ExitStatus.NONE, expired));
+                settings.get().masterExpiry(), application -> masterGone(application, ExitStatus.NONE, expired));
         this.unstartedContainers = timers.expiry(
-                settings.containerExpiry(),
+                settings.get().containerExpiry(),
                 container -> revoke(container, ExitStatus.ABORTED, "Container expired since it was unused."));
     }
 
@@ -86,7 +87,7 @@ public final class ApplicationLifecycle {
         if (isUnmanaged) {
             launched(application);
         }
-        listener.attemptStarted(id, application.submission);
+        listeners.tell(listener -> listener.attemptStarted(id, application.submission));
     }
 
     /** Goes on with the attempt that an earlier kernel began. */
@@ -96,7 +97,7 @@ public final class ApplicationLifecycle {
         } else {
             application.liveness.renew();
         }
-        listener.attemptStarted(application.attempt().id, application.submission);
+        listeners.tell(listener -> listener.attemptStarted(application.attempt().id, application.submission));
     }
 
     /** Has the current attempt wait for a container for its master. */
@@ -144,14 +145,15 @@ public final class ApplicationLifecycle {
         applications.counters.granted(container);
         if (!container.isMaster()) {
             application.updates.add(container);
-            listener.allocationChanged(application.submission.id());
+            listeners.tell(listener -> listener.allocationChanged(application.id()));
             return;
         }
         application.attempt().master = container.grant();
         application.attempt().state = AttemptReport.State.ALLOCATED;
         ledger.asks().withdrawAll(application.entry);
         applications.changed(application);
-        listener.masterGranted(fetch(container), application.submission);
+        Grant master = fetch(container);
+        listeners.tell(listener -> listener.masterGranted(master, application.submission));
     }
 
     /** Lets a container's token out, which starts the time within which it must be used. */
@@ -164,7 +166,7 @@ public final class ApplicationLifecycle {
         LOG.info("A scheduling request of {} is rejected: {}", request.owner().id(), cause);
         ApplicationRecord application = applications.live(request.owner().id()).orElseThrow();
         application.updates.add(new Rejection(request.rows().findFirst().orElseThrow(), cause));
-        listener.allocationChanged(application.submission.id());
+        listeners.tell(listener -> listener.allocationChanged(application.id()));
         application.diagnostics = Attempt.shortened("A scheduling request was rejected: " + cause);
     }
 
@@ -215,7 +217,7 @@ public final class ApplicationLifecycle {
     private void ended(ApplicationRecord application, Container container, PendingCompletion pending) {
         if (!container.isMaster()) {
             application.updates.add(pending);
-            listener.allocationChanged(application.submission.id());
+            listeners.tell(listener -> listener.allocationChanged(application.id()));
             return;
         }
         pending.acknowledge();
@@ -330,7 +332,7 @@ public final class ApplicationLifecycle {
         } else {
             application.updates.discard();
         }
-        listener.attemptEnded(attempt.id, runningMaster);
+        listeners.tell(listener -> listener.attemptEnded(attempt.id, runningMaster));
     }
 
     private void retire(ApplicationRecord application) {

@@ -3,7 +3,6 @@ package dev.bobbin.cluster.application;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.ApplicationReport;
@@ -14,7 +13,6 @@ import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.time.Timers;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,13 +32,13 @@ public final class ApplicationRecords {
     private final Map<ApplicationReport.State, Integer> everFinished = new EnumMap<>(ApplicationReport.State.class);
     private final int finishedLimit;
     private final Timers timers;
-    private final ClusterListener listener;
+    private final ClusterListeners listeners;
     private Recorder recorder = Recorder.NONE;
 
-    public ApplicationRecords(Kernel kernel, ClusterListener listener) {
-        this.listener = listener;
-        this.timers = kernel.timers();
-        this.finishedLimit = kernel.settings().finishedApplications();
+    public ApplicationRecords(Timers timers, int finishedLimit, ClusterListeners listeners) {
+        this.listeners = listeners;
+        this.timers = timers;
+        this.finishedLimit = finishedLimit;
     }
 
     void add(ApplicationRecord application) {
@@ -61,7 +59,8 @@ public final class ApplicationRecords {
     void retire(FinishedApplication application) {
         recorder.ended(application.toRecord());
         addFinished(application);
-        listener.applicationEnded(application.report().id());
+        listeners.tell(
+                listener -> listener.applicationEnded(application.report().id()));
     }
 
     /** Like {@link #retire}, for one that is recorded as ended already. */

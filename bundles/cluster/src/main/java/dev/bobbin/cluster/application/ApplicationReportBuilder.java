@@ -2,6 +2,7 @@ package dev.bobbin.cluster.application;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
@@ -18,17 +19,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Copies applications into reports. It runs no plugin code, and so may be called while the ledger is changing. */
 public final class ApplicationReportBuilder {
-    private final Kernel kernel;
+    private final Supplier<ClusterSettings> settings;
     private final Ledger ledger;
     private final Timers timers;
     private final ApplicationRecords applications;
 
-    public ApplicationReportBuilder(Kernel kernel, ApplicationRecords applications) {
-        this.kernel = kernel;
+    public ApplicationReportBuilder(
+            Kernel kernel, Supplier<ClusterSettings> settings, ApplicationRecords applications) {
+        this.settings = settings;
         this.applications = applications;
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
@@ -67,7 +70,7 @@ public final class ApplicationReportBuilder {
     }
 
     private LogStatus status(LogAggregationState logs) {
-        return logs.status(kernel.settings(), timers.now());
+        return logs.status(settings.get(), timers.now());
     }
 
     public List<AttemptReport> attempts(ApplicationId id) {

@@ -1,8 +1,8 @@
 package dev.bobbin.cluster.application;
 
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.FailedMasters;
 import java.util.Set;
 import java.util.function.IntSupplier;
@@ -14,9 +14,9 @@ final class AttemptRetries {
     private static final Set<Integer> NOT_COUNTED = Set.of(
             ExitStatus.ABORTED, ExitStatus.DISKS_FAILED, ExitStatus.PREEMPTED, ExitStatus.STOPPED_BY_RESOURCE_MANAGER);
 
-    private final Supplier<KernelSettings> settings;
+    private final Supplier<ClusterSettings> settings;
 
-    AttemptRetries(Supplier<KernelSettings> settings) {
+    AttemptRetries(Supplier<ClusterSettings> settings) {
         this.settings = settings;
     }
 

@@ -10,6 +10,7 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.QueueAdmission;
 import dev.bobbin.cluster.protocol.ClientProtocol;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.ContainerSignal;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
@@ -25,6 +26,7 @@ import dev.bobbin.kernel.time.Timers;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +37,7 @@ public final class ClientHandler implements ClientProtocol {
 
     private final Ledger ledger;
     private final Kernel kernel;
+    private final Supplier<ClusterSettings> settings;
     private final ApplicationRecords applications;
     private final ContainerHosts hosts;
     private final ApplicationLifecycle lifecycle;
@@ -46,6 +49,7 @@ public final class ClientHandler implements ClientProtocol {
 
     public ClientHandler(
             Kernel kernel,
+            Supplier<ClusterSettings> settings,
             ApplicationRecords applications,
             ApplicationLifecycle lifecycle,
             ContainerHosts hosts,
@@ -53,6 +57,7 @@ public final class ClientHandler implements ClientProtocol {
             AccessChecker access,
             long startedAt) {
         this.kernel = kernel;
+        this.settings = settings;
         this.applications = applications;
         this.lifecycle = lifecycle;
         this.hosts = hosts;
@@ -107,7 +112,7 @@ public final class ClientHandler implements ClientProtocol {
         List<AskRow> masterRows = askValidator.normalise(masterRows(submission), leaf, home);
         int priority = Math.min(
                 submission.priority().orElse(terms.defaultPriority()),
-                kernel.settings().maxPriority());
+                settings.get().maxPriority());
         ApplicationRecord application = lifecycle.create(
                 submission, ledger.admit(submission.id(), applicant, priority, leaf), masterRows, timers.now());
         LOG.info("Accepted {} of {} into {}", submission.id(), submission.user(), leaf.path());
@@ -195,7 +200,7 @@ public final class ClientHandler implements ClientProtocol {
 
     @Override
     public int prioritise(ApplicationId application, int priority) {
-        int allowed = Math.min(priority, kernel.settings().maxPriority());
+        int allowed = Math.min(priority, settings.get().maxPriority());
         ledger.prioritise(live(application).entry, allowed);
         applications.changed(live(application));
         return allowed;

@@ -1,8 +1,8 @@
 package dev.bobbin.cluster.application;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.LogStatus;
-import dev.bobbin.kernel.KernelSettings;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class LogAggregationState {
                 : Optional.empty();
     }
 
-    LogStatus status(KernelSettings settings, long now) {
+    LogStatus status(ClusterSettings settings, long now) {
         if (!settings.aggregatesLogs()) {
             return LogStatus.DISABLED;
         }

@@ -10,6 +10,7 @@ import dev.bobbin.cluster.admission.AskQuota;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.SchedulingRequestValidator;
 import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.cluster.protocol.Registration;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Serves ApplicationMasters. */
 public final class MasterHandler implements MasterProtocol {
@@ -50,6 +52,7 @@ public final class MasterHandler implements MasterProtocol {
 
     public MasterHandler(
             Kernel kernel,
+            Supplier<ClusterSettings> settings,
             ApplicationRecords applications,
             ApplicationLifecycle lifecycle,
             ContainerHosts hosts,
@@ -61,7 +64,7 @@ public final class MasterHandler implements MasterProtocol {
         this.ledger = kernel.ledger();
         this.limits = kernel.limits();
         this.requestValidator = new SchedulingRequestValidator(kernel);
-        this.quota = new AskQuota(kernel);
+        this.quota = new AskQuota(ledger, settings);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.application.LaunchListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Avoidance;
 import dev.bobbin.kernel.ledger.Container;
@@ -12,6 +13,7 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,13 +22,13 @@ public final class FailingNodes implements LaunchListener {
     private static final Logger LOG = LoggerFactory.getLogger(FailingNodes.class);
     private static final Duration RETENTION = Duration.ofMinutes(10);
 
-    private final Kernel kernel;
+    private final Supplier<ClusterSettings> settings;
     private final Ledger ledger;
     private final NodeRecords nodes;
     private final Timers timers;
 
-    public FailingNodes(Kernel kernel, NodeRecords nodes) {
-        this.kernel = kernel;
+    public FailingNodes(Kernel kernel, Supplier<ClusterSettings> settings, NodeRecords nodes) {
+        this.settings = settings;
         this.nodes = nodes;
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
@@ -60,7 +62,7 @@ public final class FailingNodes implements LaunchListener {
     }
 
     private void recordFailure(NodeRecord node, Application application) {
-        if (kernel.settings().avoidsFailingNodes()) {
+        if (settings.get().avoidsFailingNodes()) {
             long forgottenAt = timers.now() + RETENTION.toMillis();
             node.failures.add(application.id(), application.applicant().user().name(), timers.now(), forgottenAt);
             node.failuresExpiry.cancel();

@@ -7,8 +7,9 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.application.ApplicationLifecycle;
 import dev.bobbin.cluster.application.ApplicationRecords;
+import dev.bobbin.cluster.application.ClusterListeners;
 import dev.bobbin.cluster.application.ContainerRecovery;
-import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeProtocol;
 import dev.bobbin.cluster.protocol.NodeStatus;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -40,13 +42,14 @@ public final class NodeTracker implements NodeProtocol {
     private static final Logger LOG = LoggerFactory.getLogger(NodeTracker.class);
 
     private final Kernel kernel;
+    private final Supplier<ClusterSettings> settings;
     private final Ledger ledger;
     private final ApplicationRecords applications;
     private final NodeRecords nodes;
     private final ApplicationLifecycle lifecycle;
     private final ContainerReconciler reconciler;
     private final ContainerRecovery recovery;
-    private final ClusterListener listener;
+    private final ClusterListeners listeners;
 
     private final Timers timers;
     private final Expiry<NodeRecord> lateNodes;
@@ -54,22 +57,24 @@ public final class NodeTracker implements NodeProtocol {
 
     public NodeTracker(
             Kernel kernel,
+            Supplier<ClusterSettings> settings,
             NodeRecords nodes,
             FailingNodes failingNodes,
             ApplicationRecords applications,
             ApplicationLifecycle lifecycle,
-            ClusterListener listener) {
+            ClusterListeners listeners) {
         this.kernel = kernel;
+        this.settings = settings;
         this.nodes = nodes;
         this.applications = applications;
         this.lifecycle = lifecycle;
-        this.listener = listener;
+        this.listeners = listeners;
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
         this.reconciler = new ContainerReconciler(applications, lifecycle, failingNodes);
         this.recovery = new ContainerRecovery(kernel, applications, lifecycle);
-        this.lateNodes = timers.expiry(kernel.settings().nodeLateness(), node -> markLate(node, true));
-        this.silentNodes = timers.expiry(kernel.settings().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
+        this.lateNodes = timers.expiry(settings.get().nodeLateness(), node -> markLate(node, true));
+        this.silentNodes = timers.expiry(settings.get().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
     }
 
     /** Expects the nodes of an earlier kernel back, for as long as a node may be silent. Resume the applications first. */
@@ -77,9 +82,9 @@ public final class NodeTracker implements NodeProtocol {
         nodes.resume(known, recorder);
         if (recovery.begin() && nodes.awaitsAny()) {
             kernel.pause(true);
-            timers.at(timers.now() + kernel.settings().nodeWait().toMillis(), this::resumeScheduling);
+            timers.at(timers.now() + settings.get().nodeWait().toMillis(), this::resumeScheduling);
         }
-        timers.at(timers.now() + kernel.settings().nodeExpiry().toMillis(), () -> {
+        timers.at(timers.now() + settings.get().nodeExpiry().toMillis(), () -> {
             List.copyOf(nodes.awaited().keySet()).forEach(id -> remove(id, NodeReport.State.LOST));
             recovery.settleAll();
         });
@@ -327,7 +332,7 @@ public final class NodeTracker implements NodeProtocol {
                 .log("Node {} is {}", last.spec().id(), last.state());
         nodes.depart(last);
         applications.announce(last);
-        listener.nodeRemoved(last.spec().id());
+        listeners.tell(listener -> listener.nodeRemoved(last.spec().id()));
     }
 
     /** Takes a node out of the ledger, with all its containers. */

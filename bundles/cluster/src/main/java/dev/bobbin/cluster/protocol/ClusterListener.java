@@ -3,7 +3,6 @@ package dev.bobbin.cluster.protocol;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.Grant;
 import java.util.Optional;
@@ -30,7 +29,7 @@ public interface ClusterListener {
     default void allocationChanged(ApplicationId application) {}
 
     /** The settings have been refreshed, and may have more resource types. */
-    default void refreshed(KernelSettings settings) {}
+    default void refreshed(ClusterSettings settings) {}
 
     /** A node has expired or unregistered, and must register again to return. */
     default void nodeRemoved(NodeId node) {}

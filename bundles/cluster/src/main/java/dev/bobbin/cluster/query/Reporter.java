@@ -11,6 +11,7 @@ import dev.bobbin.cluster.application.ApplicationRecords;
 import dev.bobbin.cluster.application.ApplicationReportBuilder;
 import dev.bobbin.cluster.node.NodeRecords;
 import dev.bobbin.cluster.node.Outages;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ClusterReport;
@@ -44,6 +45,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Copies the cluster's state into reports. */
@@ -61,6 +63,7 @@ public final class Reporter implements Reports {
 
     public Reporter(
             Kernel kernel,
+            Supplier<ClusterSettings> settings,
             ApplicationRecords applications,
             NodeRecords nodes,
             Outages outages,
@@ -74,7 +77,7 @@ public final class Reporter implements Reports {
         this.startedAt = startedAt;
         this.ledger = kernel.ledger();
         this.limits = kernel.limits();
-        this.reporter = new ApplicationReportBuilder(kernel, applications);
+        this.reporter = new ApplicationReportBuilder(kernel, settings, applications);
         this.waits = new Waits(kernel, nodes, outages);
         this.fitChecker = new FitChecker(kernel, askValidator, access, outages);
     }

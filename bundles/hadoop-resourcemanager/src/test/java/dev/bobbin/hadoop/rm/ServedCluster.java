@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
@@ -12,7 +13,6 @@ import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.security.HadoopLoginService;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
@@ -70,7 +70,7 @@ final class ServedCluster implements AutoCloseable {
         hadoop = HadoopSettings.of(configuration);
         KernelClock clock = KernelClock.system();
         kernel = closing(ClusterLoop.start(
-                new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock)));
+                new Cluster(ClusterSettings.from(configuration.settings(), configuration.resourceTypes()), clock)));
         try {
             Identities identities = new HadoopLoginService().logIn(configuration, Endpoint.WEB);
             var endpoints = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
@@ -104,17 +104,17 @@ final class ServedCluster implements AutoCloseable {
 
         @Override
         public void refreshAdministrators() {
-            apply(KernelSettings::withAdministratorsOf);
+            apply(ClusterSettings::withAdministratorsOf);
         }
 
         @Override
         public void refreshMaxPriority() {
-            apply(KernelSettings::withMaxPriorityOf);
+            apply(ClusterSettings::withMaxPriorityOf);
         }
 
-        private void apply(BinaryOperator<KernelSettings> merge) {
+        private void apply(BinaryOperator<ClusterSettings> merge) {
             Configuration next = configuration.reloaded();
-            KernelSettings onDisk = KernelSettings.from(next.settings(), next.resourceTypes());
+            ClusterSettings onDisk = ClusterSettings.from(next.settings(), next.resourceTypes());
             kernel.run(k -> k.policies().refresh(merge.apply(k.policies().settings(), onDisk)));
         }
     }
@@ -138,7 +138,7 @@ final class ServedCluster implements AutoCloseable {
         site.setInt(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 1);
         site.setInt("ipc.client.connect.max.retries.on.sasl", 0);
         // The puppet nodes send heartbeats only when a test says so.
-        site.setInt(KernelSettings.MISSED_HEARTBEATS, 1_000_000);
+        site.setInt(ClusterSettings.MISSED_HEARTBEATS, 1_000_000);
         settings.forEach(site::set);
         try (OutputStream file = Files.newOutputStream(directory.resolve("yarn-site.xml"))) {
             site.writeXml(file);

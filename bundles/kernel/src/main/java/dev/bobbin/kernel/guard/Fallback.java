@@ -9,26 +9,31 @@ import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.queue.QueueSpec;
-import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfCalculator;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfPlacement;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfRanker;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfScheduler;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
 /** The kernel's own policies: one queue, first come first served, every resource enforced, the first node that fits. */
 public final class Fallback {
-    public static final Scheduler SCHEDULER = new Scheduler() {};
+    public static final OfScheduler SCHEDULER =
+            new OfScheduler(PolicyReport.FALLBACK, new Scheduler() {}, Optional.empty());
 
-    public static final PlacementHandler HANDLER = new PlacementHandler() {};
+    public static final OfPlacement HANDLER = new OfPlacement(PolicyReport.FALLBACK, new PlacementHandler() {});
 
-    public static final Ranker RANKER = (node, shape, demand) -> 0;
+    public static final OfRanker RANKER = new OfRanker(PolicyReport.FALLBACK, (node, shape, demand) -> 0);
 
-    public static final Calculator CALCULATOR = new Calculator() {
+    public static final OfCalculator CALCULATOR = new OfCalculator(PolicyReport.FALLBACK, new Calculator() {
         @Override
         public boolean enforces(ResourceType type) {
             return true;
@@ -38,7 +43,7 @@ public final class Fallback {
         public double share(Resources part, Resources whole) {
             return part.dominantShareOf(whole);
         }
-    };
+    });
 
     static final QueueRules RULES = new QueueRules() {
         @Override

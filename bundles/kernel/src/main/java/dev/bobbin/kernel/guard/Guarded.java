@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.guard;
 
+import dev.bobbin.api.plugin.PluginKind;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,13 +16,19 @@ public abstract sealed class Guarded
     private static final Logger LOG = LoggerFactory.getLogger(Guarded.class);
     private static final int MAX_CAUSE = 2000;
 
+    private final PluginKind kind;
     private final String name;
     private @Nullable String fault;
     private boolean isRevoked;
     private volatile boolean hasThrown;
 
-    Guarded(String name) {
+    Guarded(PluginKind kind, String name) {
+        this.kind = kind;
         this.name = name;
+    }
+
+    public final PluginKind kind() {
+        return kind;
     }
 
     /** The name of the plugin that made the policy. */

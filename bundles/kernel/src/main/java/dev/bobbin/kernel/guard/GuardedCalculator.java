@@ -1,16 +1,18 @@
 package dev.bobbin.kernel.guard;
 
 import dev.bobbin.api.calculator.Calculator;
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 
 /** A calculator that cannot throw, or grant more than a shape. */
 public final class GuardedCalculator extends Guarded implements Calculator {
     private final Calculator calculator;
 
-    public GuardedCalculator(String name, Calculator calculator) {
-        super(name);
-        this.calculator = calculator;
+    public GuardedCalculator(PreparedPolicy.OfCalculator policy) {
+        super(PluginKind.CALCULATOR, policy.name());
+        this.calculator = policy.calculator();
     }
 
     @Override
@@ -20,7 +22,7 @@ public final class GuardedCalculator extends Guarded implements Calculator {
 
     @Override
     public double share(Resources part, Resources whole) {
-        return measure(() -> calculator.share(part, whole), () -> Fallback.CALCULATOR.share(part, whole));
+        return measure(() -> calculator.share(part, whole), () -> part.dominantShareOf(whole));
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.bobbin.kernel.guard;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.placement.PlacementHandler;
 import dev.bobbin.api.placement.PlacementProblem;
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -12,9 +14,9 @@ public final class GuardedHandler extends Guarded implements PlacementHandler {
     private final boolean repeatsAdd;
     private final Duration patience;
 
-    public GuardedHandler(String name, PlacementHandler handler) {
-        super(name);
-        this.handler = handler;
+    public GuardedHandler(PreparedPolicy.OfPlacement policy) {
+        super(PluginKind.PLACEMENT, policy.name());
+        this.handler = policy.handler();
         this.repeatsAdd = call(handler::repeatsAdd, () -> false);
         this.patience = call(handler::patience, () -> Duration.ZERO);
     }

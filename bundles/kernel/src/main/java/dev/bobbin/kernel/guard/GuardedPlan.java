@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.guard;
 
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.queue.QueueCatalogue;
@@ -33,7 +34,7 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     private long failedCalls;
 
     public GuardedPlan(String name, QueuePlan plan) {
-        super(name);
+        super(PluginKind.SCHEDULER, name);
         this.plan = plan;
     }
 

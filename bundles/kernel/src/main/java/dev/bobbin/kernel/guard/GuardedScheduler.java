@@ -1,11 +1,13 @@
 package dev.bobbin.kernel.guard;
 
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,9 +15,9 @@ import java.util.Optional;
 public final class GuardedScheduler extends Guarded implements Scheduler {
     private final Scheduler scheduler;
 
-    public GuardedScheduler(String name, Scheduler scheduler) {
-        super(name);
-        this.scheduler = scheduler;
+    public GuardedScheduler(PreparedPolicy.OfScheduler policy) {
+        super(PluginKind.SCHEDULER, policy.name());
+        this.scheduler = policy.scheduler();
     }
 
     @Override

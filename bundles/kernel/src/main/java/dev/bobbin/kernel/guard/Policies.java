@@ -5,10 +5,10 @@ import dev.bobbin.kernel.policy.PolicyReport;
 
 /** The policies and settings in force. Callers fetch them for each use, and keep none. */
 public final class Policies {
-    private GuardedScheduler scheduler = new GuardedScheduler(PolicyReport.FALLBACK, Fallback.SCHEDULER);
-    private GuardedCalculator calculator = new GuardedCalculator(PolicyReport.FALLBACK, Fallback.CALCULATOR);
-    private GuardedHandler handler = new GuardedHandler(PolicyReport.FALLBACK, Fallback.HANDLER);
-    private GuardedRanker ranker = new GuardedRanker(PolicyReport.FALLBACK, Fallback.RANKER);
+    private GuardedScheduler scheduler = new GuardedScheduler(Fallback.SCHEDULER);
+    private GuardedCalculator calculator = new GuardedCalculator(Fallback.CALCULATOR);
+    private GuardedHandler handler = new GuardedHandler(Fallback.HANDLER);
+    private GuardedRanker ranker = new GuardedRanker(Fallback.RANKER);
     private GuardedPlan plan;
 
     private volatile KernelSettings settings;

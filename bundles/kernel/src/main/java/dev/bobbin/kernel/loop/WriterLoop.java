@@ -166,7 +166,7 @@ public final class WriterLoop implements AutoCloseable {
 
     private boolean replaceIfHung(Watchdog watchdog) {
         WriterLease.Holder current = writer;
-        Duration limit = kernel.recovery().hangLimit();
+        Duration limit = kernel.settings().hangLimit();
         Optional<WriterLease.Observation> observation = current.lease().observe();
         Optional<Guarded> culprit = watchdog.look(observation, ThreadActivity.of(current), limit);
         if (culprit.isEmpty() || !current.lease().revoke(observation.orElseThrow())) {
@@ -184,8 +184,7 @@ public final class WriterLoop implements AutoCloseable {
     private void takeOver(Guarded culprit, String cause) {
         // The thread keeps its task for as long as it runs, and must not keep the policy's classes with it.
         AtomicReference<@Nullable Guarded> once = new AtomicReference<>(culprit);
-        writer = writerThatFirst(() -> kernel.recovery()
-                .recover(Objects.requireNonNull(once.getAndSet(null)), cause)
+        writer = writerThatFirst(() -> kernel.recover(Objects.requireNonNull(once.getAndSet(null)), cause)
                 .ifPresent(refusal -> {
                     if (beginning != null) {
                         beginning.fail(refusal);

@@ -3,7 +3,7 @@ package dev.bobbin.kernel.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.kernel.protocol.KernelException;
 
-/** A {@link PolicyChange} was refused as a whole, because one policy threw or hung. */
+/** A change of policies was refused as a whole, because one policy threw or hung. */
 public final class PolicyRefusedException extends KernelException {
     private static final long serialVersionUID = 1;
 

@@ -18,7 +18,7 @@ public interface Rehearsal {
     /** The most containers that {@link #run} grants. */
     int MAX_GRANTS = 20_000;
 
-    /** Like {@link PolicyControl#adopt}. The policy must be an instance that no other kernel has. */
+    /** Puts a policy in force. It must be an instance that no other kernel has. */
     void adopt(PreparedPolicy policy);
 
     /** The root of the queue tree in each partition, by the partition's name. */

@@ -44,7 +44,7 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         ledger = kernel.ledger();
 
         snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
-        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER, Optional.of(snapshot.plan())));
+        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER.scheduler(), Optional.of(snapshot.plan())));
         adopt(new PreparedPolicy.OfCalculator(
                 snapshot.calculator(), snapshot.enforcement().asCalculator()));
         Map<ApplicationId, Application> applications = new HashMap<>();
@@ -90,7 +90,7 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
 
     @Override
     public void adopt(PreparedPolicy policy) {
-        kernel.policies().adopt(policy);
+        kernel.adopt(List.of(policy), Optional.empty());
     }
 
     @Override
@@ -139,7 +139,7 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         return new Outcome(
                 List.copyOf(granted.subList(0, Math.min(granted.size(), MAX_GRANTS))),
                 List.copyOf(preempted),
-                kernel.policies().current().failures());
+                kernel.policies().failures());
     }
 
     /** Returns when there is next something to do. */

@@ -5,14 +5,18 @@ import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Policies;
-import dev.bobbin.kernel.guard.Recoverable;
 import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.LedgerContext;
-import dev.bobbin.kernel.policy.PolicyControl;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.time.Timers;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A ledger, the policies in force, and the rounds in which they schedule on it. It has no threads and does no I/O: one thread
@@ -28,6 +32,7 @@ public final class Kernel {
     private final Rounds rounds;
     private final Swaps swaps;
     private boolean isPaused;
+    private boolean hasJustSwapped;
 
     /** An empty kernel under its own policies. The owner is not called before this returns. */
     public Kernel(KernelSettings settings, KernelClock clock, KernelOwner owner) {
@@ -52,8 +57,9 @@ public final class Kernel {
      * @return when to call again if the ledger does not change before; not in the future if work remains
      */
     public long advance() {
-        if (swaps.takeSwapped()) {
+        if (hasJustSwapped) {
             // The swap has used up this turn. Waiting calls are answered before everything is ranked anew.
+            hasJustSwapped = false;
             return timers.now();
         }
         timers.fire();
@@ -88,15 +94,31 @@ public final class Kernel {
         return probe;
     }
 
-    public PolicyControl policies() {
-        return swaps;
+    /**
+     * Puts policies and settings in force between two rounds: all of them or none.
+     *
+     * @param next the last of each kind counts, as does the last queue plan
+     * @throws PolicyRefusedException if one of the policies fails when it is first asked
+     */
+    public void adopt(List<PreparedPolicy> next, Optional<KernelSettings> settings) {
+        swaps.putInForce(next, settings);
+        hasJustSwapped |= !next.isEmpty();
     }
 
-    /** For the loop that runs this kernel. */
-    public Recoverable recovery() {
-        return swaps;
+    public PolicyReport policies() {
+        return swaps.report();
     }
 
+    /**
+     * Takes over from a thread that is stuck in a policy: takes back what it had drafted, and puts the culprit out of force.
+     *
+     * @return the answer to the interrupted request, if that was a swap; any other is run again
+     */
+    public Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
+        return swaps.recover(culprit, cause);
+    }
+
+    /** May be called from any thread. */
     public KernelSettings settings() {
         return policies.settings();
     }

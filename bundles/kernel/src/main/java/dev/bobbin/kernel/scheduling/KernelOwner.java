@@ -1,6 +1,5 @@
 package dev.bobbin.kernel.scheduling;
 
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
@@ -23,11 +22,6 @@ public interface KernelOwner {
 
     /** Called after every round, and in the place of one while scheduling is paused. */
     default void roundEnded() {}
-
-    /** Another plan's queues are in force. */
-    default void queuesReplaced() {}
-
-    default void refreshed(KernelSettings settings) {}
 
     default void policyFailed(PolicyReport.Failure failure) {}
 }

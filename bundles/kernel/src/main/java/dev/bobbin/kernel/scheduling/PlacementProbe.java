@@ -31,7 +31,7 @@ public final class PlacementProbe {
     /** A probe of the same nodes and queues with nothing running, where the first node that fits is taken. */
     public PlacementProbe onIdleCopy() {
         Ledger idle = ledger.idleCopy();
-        return new PlacementProbe(idle, policies, new NodeIndexes(idle, () -> Fallback.RANKER, timers), timers);
+        return new PlacementProbe(idle, policies, new NodeIndexes(idle, Fallback.RANKER::ranker, timers), timers);
     }
 
     public Ledger ledger() {

@@ -11,7 +11,6 @@ import dev.bobbin.kernel.guard.GuardedPlan;
 import dev.bobbin.kernel.guard.GuardedRanker;
 import dev.bobbin.kernel.guard.GuardedScheduler;
 import dev.bobbin.kernel.guard.Policies;
-import dev.bobbin.kernel.guard.Recoverable;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -19,14 +18,15 @@ import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueMigration;
 import dev.bobbin.kernel.ledger.QueueTree;
-import dev.bobbin.kernel.policy.PolicyChange;
-import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfCalculator;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfPlacement;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfRanker;
+import dev.bobbin.kernel.policy.PreparedPolicy.OfScheduler;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.time.Timers;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -39,7 +39,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Changes the policies between rounds, at an operator's request or because one has failed. */
-final class Swaps implements PolicyControl, Recoverable {
+final class Swaps {
     private static final int REMEMBERED_FAILURES = 20;
 
     /** Each costs a pause and a thread if the rules hang again. */
@@ -58,8 +58,6 @@ final class Swaps implements PolicyControl, Recoverable {
 
     /** Whether the first questions are being put to a policy that is not in force yet. */
     private boolean isPreparing;
-
-    private boolean hasJustSwapped;
 
     /** Queue rules that throw stay in force, and the same fault is not reported again and again. */
     private String lastFaultOfPlan = "";
@@ -84,64 +82,52 @@ final class Swaps implements PolicyControl, Recoverable {
         this.timers = timers;
     }
 
-    @Override
-    public void apply(PolicyChange change) {
-        putInForce(change);
-        hasJustSwapped |= !change.policies().isEmpty();
-    }
-
-    /** Whether an operator's policy has gone in since the last call. */
-    boolean takeSwapped() {
-        boolean swapped = hasJustSwapped;
-        hasJustSwapped = false;
-        return swapped;
-    }
-
     /** Asks the policies all that the change needs before it changes anything. The steps of the commit run no plugin code. */
-    private void putInForce(PolicyChange change) {
-        ResourceTypes types =
-                change.settings().map(KernelSettings::resourceTypes).orElse(ledger.types());
+    void putInForce(List<PreparedPolicy> next, Optional<KernelSettings> settings) {
+        ResourceTypes types = settings.map(KernelSettings::resourceTypes).orElse(ledger.types());
         requireSameIndexes(types);
-        isPreparing = !change.policies().isEmpty();
-        Optional<GuardedCalculator> calculator = change.policy(PreparedPolicy.OfCalculator.class)
-                .map(next -> new GuardedCalculator(next.name(), next.calculator()));
+
+        isPreparing = !next.isEmpty();
+        Optional<GuardedCalculator> calculator = last(next, OfCalculator.class).map(GuardedCalculator::new);
         Optional<Enforcement> enforcement = calculator
-                .map(next -> enforcementOf(next, types))
-                .or(() -> change.settings().map(unused -> new Enforcement(types, policies.calculator())));
+                .map(each -> enforcementOf(each, types))
+                .or(() -> settings.map(unused -> new Enforcement(types, policies.calculator())));
         Runnable useCalculator = () -> {
             calculator.ifPresent(policies::use);
             enforcement.ifPresent(ledger::enforce);
         };
-        Optional<QueueDraft> queues = change.queueOwner()
-                .map(next -> draft(new GuardedPlan(next.name(), next.plan().orElseThrow()), useCalculator));
+        Optional<QueueDraft> queues = lastPlan(next).map(plan -> draft(plan, useCalculator));
         calculator.ifPresent(this::refuseIfFaulty);
         queues.ifPresent(draft -> refuseIfFaulty(draft.plan()));
-        Optional<GuardedHandler> handler = change.policy(PreparedPolicy.OfPlacement.class)
-                .map(next -> new GuardedHandler(next.name(), next.handler()));
+        Optional<GuardedHandler> handler = last(next, OfPlacement.class).map(GuardedHandler::new);
         handler.ifPresent(this::refuseIfFaulty);
-        Optional<GuardedRanker> ranker =
-                change.policy(PreparedPolicy.OfRanker.class).map(next -> new GuardedRanker(next.name(), next.ranker()));
+        Optional<GuardedRanker> ranker = last(next, OfRanker.class).map(GuardedRanker::new);
         ranker.ifPresent(this::refuseIfFaulty);
         isPreparing = false;
 
         queues.ifPresent(this::commit);
-        change.policy(PreparedPolicy.OfScheduler.class)
-                .ifPresent(next -> policies.use(new GuardedScheduler(next.name(), next.scheduler())));
+        last(next, OfScheduler.class).map(GuardedScheduler::new).ifPresent(policies::use);
         useCalculator.run();
         handler.ifPresent(policies::use);
         ranker.ifPresent(policies::use);
-        change.settings().ifPresent(policies::use);
+        settings.ifPresent(policies::use);
         if (enforcement.isPresent() || ranker.isPresent()) {
             indexes.expire();
         }
-        if (!change.policies().isEmpty()) {
+        if (!next.isEmpty()) {
             stalls.forget();
             reconsiderAll();
         }
-        change.settings().ifPresent(owner::refreshed);
-        if (queues.isPresent()) {
-            owner.queuesReplaced();
-        }
+    }
+
+    private static <T extends PreparedPolicy> Optional<T> last(List<PreparedPolicy> next, Class<T> kind) {
+        return next.stream().filter(kind::isInstance).map(kind::cast).reduce((earlier, later) -> later);
+    }
+
+    private static Optional<GuardedPlan> lastPlan(List<PreparedPolicy> next) {
+        return next.stream()
+                .flatMap(policy -> policy.plan().map(plan -> new GuardedPlan(policy.name(), plan)).stream())
+                .reduce((earlier, later) -> later);
     }
 
     private Enforcement enforcementOf(GuardedCalculator calculator, ResourceTypes types) {
@@ -162,11 +148,6 @@ final class Swaps implements PolicyControl, Recoverable {
         if (!ledger.types().changedTo(types).all().equals(types.all())) {
             throw new IllegalArgumentException("A refresh must keep the index of every resource type");
         }
-    }
-
-    @Override
-    public KernelSettings settings() {
-        return policies.settings();
     }
 
     /** A divided queue tree that is not in force yet, with a leaf of it for each application. */
@@ -211,27 +192,12 @@ final class Swaps implements PolicyControl, Recoverable {
     private void refuseIfFaulty(Guarded policy) {
         policy.takeFault().ifPresent(fault -> {
             isPreparing = false;
-            throw new PolicyRefusedException(kindOf(policy), policy.name(), "failed when first asked: it " + fault);
+            throw new PolicyRefusedException(policy.kind(), policy.name(), "failed when first asked: it " + fault);
         });
     }
 
-    private static PluginKind kindOf(Guarded policy) {
-        if (policy instanceof GuardedCalculator) {
-            return PluginKind.CALCULATOR;
-        }
-        if (policy instanceof GuardedHandler) {
-            return PluginKind.PLACEMENT;
-        }
-        return policy instanceof GuardedRanker ? PluginKind.RANKER : PluginKind.SCHEDULER;
-    }
-
-    @Override
-    public Duration hangLimit() {
-        return policies.settings().hangLimit();
-    }
-
-    @Override
-    public Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
+    /** See {@link Kernel#recover}. */
+    Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
         boolean wasSwapping = isPreparing;
         isPreparing = false;
         ledger.drafts().discardAll();
@@ -244,7 +210,7 @@ final class Swaps implements PolicyControl, Recoverable {
         // The lost thread may have taken an account or a reservation off a list of things to do.
         reconsiderAll();
         return wasSwapping
-                ? Optional.of(new PolicyRefusedException(kindOf(culprit), culprit.name(), cause))
+                ? Optional.of(new PolicyRefusedException(culprit.kind(), culprit.name(), cause))
                 : Optional.empty();
     }
 
@@ -263,22 +229,18 @@ final class Swaps implements PolicyControl, Recoverable {
      */
     boolean replaceFaulty() {
         boolean replacing = policies.needReplacing();
-        if (noteFault(policies.scheduler())) {
-            putInForce(PolicyChange.of(
-                    new PreparedPolicy.OfScheduler(PolicyReport.FALLBACK, Fallback.SCHEDULER, Optional.empty())));
-        }
-        if (noteFault(policies.calculator())) {
-            putInForce(PolicyChange.of(new PreparedPolicy.OfCalculator(PolicyReport.FALLBACK, Fallback.CALCULATOR)));
-        }
-        if (noteFault(policies.handler())) {
-            putInForce(PolicyChange.of(new PreparedPolicy.OfPlacement(PolicyReport.FALLBACK, Fallback.HANDLER)));
-        }
-        if (noteFault(policies.ranker())) {
-            putInForce(PolicyChange.of(new PreparedPolicy.OfRanker(PolicyReport.FALLBACK, Fallback.RANKER)));
-        }
+        replaceIfFaulty(policies.scheduler(), Fallback.SCHEDULER);
+        replaceIfFaulty(policies.calculator(), Fallback.CALCULATOR);
+        replaceIfFaulty(policies.handler(), Fallback.HANDLER);
+        replaceIfFaulty(policies.ranker(), Fallback.RANKER);
         noteFault(policies.plan());
-
         return replacing;
+    }
+
+    private void replaceIfFaulty(Guarded policy, PreparedPolicy fallback) {
+        if (noteFault(policy)) {
+            putInForce(List.of(fallback), Optional.empty());
+        }
     }
 
     private boolean noteFault(Guarded policy) {
@@ -287,7 +249,7 @@ final class Swaps implements PolicyControl, Recoverable {
             return false;
         }
         PolicyReport.Failure failure = new PolicyReport.Failure(
-                kindOf(policy), policy.name(), fault.get(), timers.now(), policy == policies.plan());
+                policy.kind(), policy.name(), fault.get(), timers.now(), policy == policies.plan());
         if (!failure.isQueuePlan() || !failure.cause().equals(lastFaultOfPlan)) {
             lastFaultOfPlan = failure.isQueuePlan() ? failure.cause() : lastFaultOfPlan;
             failures.add(failure);
@@ -299,13 +261,10 @@ final class Swaps implements PolicyControl, Recoverable {
         return true;
     }
 
-    @Override
-    public PolicyReport current() {
+    PolicyReport report() {
         Map<PluginKind, String> names = new EnumMap<>(PluginKind.class);
-        names.put(PluginKind.SCHEDULER, policies.scheduler().name());
-        names.put(PluginKind.CALCULATOR, policies.calculator().name());
-        names.put(PluginKind.PLACEMENT, policies.handler().name());
-        names.put(PluginKind.RANKER, policies.ranker().name());
+        List.of(policies.scheduler(), policies.calculator(), policies.handler(), policies.ranker())
+                .forEach(policy -> names.put(policy.kind(), policy.name()));
         return new PolicyReport(
                 Collections.unmodifiableMap(names),
                 policies.plan().name(),

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class WatchdogTest {
     private static final Duration LIMIT = Watchdog.TICK.multipliedBy(10);
-    private static final Guarded SCHEDULER = new GuardedScheduler("scheduler", Fallback.SCHEDULER);
-    private static final Guarded CALCULATOR = new GuardedCalculator("calculator", Fallback.CALCULATOR);
+    private static final Guarded SCHEDULER = new GuardedScheduler(Fallback.SCHEDULER);
+    private static final Guarded CALCULATOR = new GuardedCalculator(Fallback.CALCULATOR);
 
     private static final IntFunction<ThreadActivity> BLOCKED = look -> new ThreadActivity(Duration.ZERO, true);
     private static final IntFunction<ThreadActivity> RUNNING = withShareOfCore(100);

@@ -6,9 +6,9 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.QueueReport;
@@ -109,11 +109,11 @@ record Authorizer(ClusterLoop loop, Identities identities, ClusterReports report
     @Override
     public boolean isNamedAdministrator(String name) {
         // By way of the loop, which a leader that has lost its store cannot pass.
-        KernelSettings settings = loop.call(cluster -> cluster.policies().settings());
+        ClusterSettings settings = loop.call(cluster -> cluster.policies().settings());
         return name.equals(identities.daemonUser()) || isNamed(settings, identities.user(name));
     }
 
-    private static boolean isNamed(KernelSettings settings, User user) {
+    private static boolean isNamed(ClusterSettings settings, User user) {
         return !settings.administrators().equals(AccessList.EVERYONE)
                 && settings.administrators().allows(user);
     }

@@ -3,13 +3,13 @@ package dev.bobbin.resourcemanager.client;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.daemon.Poller;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -28,7 +28,7 @@ import java.util.function.Function;
 final class ClusterReporter implements ClusterReports, AutoCloseable {
     private final ClusterLoop loop;
     private final ApplicationStore store;
-    private final AtomicReference<KernelSettings> settings;
+    private final AtomicReference<ClusterSettings> settings;
     private final UsageHistory history = new UsageHistory(InstantSource.system());
     private final Poller sampler;
 
@@ -40,12 +40,12 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
         sampler = new Poller("usage-sampler", UsageHistory.INTERVAL, this::sample);
     }
 
-    private static AtomicReference<KernelSettings> followSettings(Cluster cluster) {
-        AtomicReference<KernelSettings> inForce =
+    private static AtomicReference<ClusterSettings> followSettings(Cluster cluster) {
+        AtomicReference<ClusterSettings> inForce =
                 new AtomicReference<>(cluster.policies().settings());
         cluster.listen(new ClusterListener() {
             @Override
-            public void refreshed(KernelSettings next) {
+            public void refreshed(ClusterSettings next) {
                 inForce.set(next);
             }
         });
@@ -61,7 +61,7 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
     }
 
     @Override
-    public KernelSettings settings() {
+    public ClusterSettings settings() {
         return Objects.requireNonNull(settings.get());
     }
 

@@ -7,9 +7,9 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.HeartbeatOrder;
@@ -34,7 +34,7 @@ public final class NodeRegistry implements NodeService {
     private final ClusterLoop loop;
     private final ApplicationStore store;
     private final Membership membership;
-    private final Supplier<KernelSettings> inForce;
+    private final Supplier<ClusterSettings> inForce;
     private final Consumer<ApplicationId> keepAlive;
     private final boolean nodesNamePartitions;
 
@@ -54,7 +54,7 @@ public final class NodeRegistry implements NodeService {
             ApplicationStore store,
             Membership membership,
             Settings settings,
-            Supplier<KernelSettings> inForce,
+            Supplier<ClusterSettings> inForce,
             Consumer<ApplicationId> keepAlive) {
         this.loop = loop;
         this.store = store;
@@ -64,7 +64,7 @@ public final class NodeRegistry implements NodeService {
         nodesNamePartitions = CheckedLabels.areDistributed(settings);
         firstReply = new HeartbeatReply.Normal(
                 0,
-                inForce.get().heartbeatInterval(),
+                inForce.get().kernel().heartbeatInterval(),
                 new NodeOrders(List.of(), List.of(), List.of(), List.of()),
                 Optional.empty());
         loop.run(cluster -> cluster.listen(new ClusterListener() {

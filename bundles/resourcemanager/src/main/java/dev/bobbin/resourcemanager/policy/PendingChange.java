@@ -10,10 +10,10 @@ import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.protocol.PolicyChange;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.policy.PolicyChoices.Choice;
 import dev.bobbin.resourcemanager.service.PolicyService;
@@ -34,7 +34,7 @@ final class PendingChange {
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<LoadedPolicy> policies = new ArrayList<>();
     private final List<AvailablePlugin> failed = new ArrayList<>();
-    private Optional<KernelSettings> settings = Optional.empty();
+    private Optional<ClusterSettings> settings = Optional.empty();
     private PolicyChoices choices;
 
     /** Schedules as the kernel's own does, for when queues must go in and their scheduler must not. */
@@ -80,8 +80,8 @@ final class PendingChange {
         faults.check(configuration::requireSupported);
         faults.check(() -> PolicyLoader.timeout(configuration.settings()));
         settings = Optional.of(faults.read(
-                () -> KernelSettings.from(configuration.settings(), types),
-                KernelSettings.from(Settings.EMPTY, types)));
+                () -> ClusterSettings.from(configuration.settings(), types),
+                ClusterSettings.from(Settings.EMPTY, types)));
         for (PluginKind kind : PolicyService.KINDS) {
             ConfiguredPolicy configured = configured(kind);
             boolean isKept = earlier.of(kind)

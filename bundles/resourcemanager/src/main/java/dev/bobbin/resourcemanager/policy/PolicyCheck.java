@@ -2,11 +2,11 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.protocol.PolicyChange;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.Snapshot;
 import java.util.Properties;
 import java.util.function.Consumer;

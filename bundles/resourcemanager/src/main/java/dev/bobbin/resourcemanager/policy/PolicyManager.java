@@ -3,12 +3,12 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
@@ -189,20 +189,20 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
 
     @Override
     public void refreshAdministrators() {
-        refreshSettings(KernelSettings::withAdministratorsOf);
+        refreshSettings(ClusterSettings::withAdministratorsOf);
     }
 
     @Override
     public void refreshMaxPriority() {
-        refreshSettings(KernelSettings::withMaxPriorityOf);
+        refreshSettings(ClusterSettings::withMaxPriorityOf);
     }
 
     /** Given the settings in force and those on disk, {@code merge} returns those to put in force. */
-    private void refreshSettings(BinaryOperator<KernelSettings> merge) {
+    private void refreshSettings(BinaryOperator<ClusterSettings> merge) {
         lock.call(() -> {
             Configuration configuration = store.state().configuration();
-            KernelSettings onDisk =
-                    KernelSettings.from(configuration.reloaded().settings(), configuration.resourceTypes());
+            ClusterSettings onDisk =
+                    ClusterSettings.from(configuration.reloaded().settings(), configuration.resourceTypes());
             cluster.run(kernel ->
                     kernel.policies().refresh(merge.apply(kernel.policies().settings(), onDisk)));
             return true;

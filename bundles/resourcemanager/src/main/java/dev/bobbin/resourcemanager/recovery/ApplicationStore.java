@@ -6,6 +6,7 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.EndedApplication;
@@ -16,7 +17,6 @@ import dev.bobbin.cluster.recovery.RecoveredState;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
@@ -61,7 +61,7 @@ public final class ApplicationStore implements AutoCloseable {
         types = kernel.call(k -> {
             k.listen(new ClusterListener() {
                 @Override
-                public void refreshed(KernelSettings settings) {
+                public void refreshed(ClusterSettings settings) {
                     types = settings.resourceTypes();
                 }
             });

@@ -1,11 +1,11 @@
 package dev.bobbin.resourcemanager.service;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Totals;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.QueueReport;
@@ -30,7 +30,7 @@ public interface ClusterReports {
             long at, Map<String, Double> use, int containers, long pendingContainers, double grantsPerSecond) {}
 
     /** Those in force. It answers at once, without a turn on the scheduling thread. */
-    KernelSettings settings();
+    ClusterSettings settings();
 
     /** A refresh may add types, and never changes their indexes. */
     default ResourceTypes resourceTypes() {

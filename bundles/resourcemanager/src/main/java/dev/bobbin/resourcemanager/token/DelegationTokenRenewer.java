@@ -4,9 +4,9 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.daemon.Threads;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.DelegationTokens.Renewable;
@@ -57,7 +57,7 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
     }
 
     public DelegationTokenRenewer(
-            DelegationTokens tokens, ApplicationStore store, KernelSettings cluster, Settings settings) {
+            DelegationTokens tokens, ApplicationStore store, ClusterSettings cluster, Settings settings) {
         this.tokens = tokens;
         this.store = store;
         alwaysCancels = settings.flag("yarn.resourcemanager.delegation-token.always-cancel", false);

@@ -16,7 +16,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.Cluster;
-import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.resourcemanager.check.QueueShares.Share;
 import java.util.List;
@@ -45,7 +45,7 @@ class QueueSharesTest {
         QueueSpec root =
                 QueueSpec.parent(QueueSpec.ROOT, List.of(QueueSpec.leaf("root.third"), QueueSpec.leaf("root.fixed")));
         QueuePlan plan = new QueuePlan(root, new Rules(), Resources.of(1024, 1), LocalityDelay.NONE, Optional.empty());
-        Cluster cluster = new Cluster(KernelSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), () -> 0);
+        Cluster cluster = new Cluster(ClusterSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), () -> 0);
         cluster.policies().adopt(new PreparedPolicy.OfScheduler("two", new Scheduler() {}, Optional.of(plan)));
 
         assertThat(QueueShares.in(cluster, Resources.of(memory, 1_000_000_000)))

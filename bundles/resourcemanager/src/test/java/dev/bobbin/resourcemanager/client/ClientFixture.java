@@ -9,6 +9,7 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
@@ -19,7 +20,6 @@ import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -107,7 +107,7 @@ abstract class ClientFixture {
         SiteFiles.write(conf.resolve("yarn-site.xml"), all);
         Configuration configuration = Configuration.load(conf);
         KernelClock clock = KernelClock.system();
-        KernelSettings settings = KernelSettings.from(configuration.settings(), configuration.resourceTypes());
+        ClusterSettings settings = ClusterSettings.from(configuration.settings(), configuration.resourceTypes());
         ClusterLoop loop = parts.add(ClusterLoop.start(new Cluster(settings, clock)));
         ApplicationStore store = parts.add(new ApplicationStore(stored, loop));
         services = ClientServiceFactory.create(

@@ -8,9 +8,9 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ class LabelStoreTest {
     private LabelStore restart() throws IOException {
         stop();
         KernelClock clock = KernelClock.system();
-        kernel = ClusterLoop.start(new Cluster(KernelSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), clock));
+        kernel = ClusterLoop.start(new Cluster(ClusterSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT), clock));
         return new LabelStore(kernel, state);
     }
 

@@ -20,10 +20,10 @@ import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.KernelClock;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import java.io.IOException;
@@ -117,7 +117,7 @@ abstract class PoliciesFixture {
         Configuration configuration = Configuration.load(conf);
         KernelClock clock = KernelClock.system();
         kernel = ClusterLoop.start(
-                new Cluster(KernelSettings.from(configuration.settings(), configuration.resourceTypes()), clock));
+                new Cluster(ClusterSettings.from(configuration.settings(), configuration.resourceTypes()), clock));
         policies = new PolicyManager(host, kernel, configuration, () -> awaitStored.run());
         policies.start(warnings::add);
         return inForce();

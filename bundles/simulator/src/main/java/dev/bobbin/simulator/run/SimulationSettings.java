@@ -2,9 +2,9 @@ package dev.bobbin.simulator.run;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.Workload;
 import dev.bobbin.simulator.workload.WorkloadJob;
@@ -62,7 +62,12 @@ public final class SimulationSettings {
                         "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms")
                 .forEach(key -> settings.put(key, FOREVER));
         settings.putAll(Map.of(
-                KernelSettings.MISSED_HEARTBEATS, MANY, KernelSettings.MAX_ASK_ROWS, MANY, "yarn.acl.enable", "false"));
+                ClusterSettings.MISSED_HEARTBEATS,
+                MANY,
+                ClusterSettings.MAX_ASK_ROWS,
+                MANY,
+                "yarn.acl.enable",
+                "false"));
 
         Path file = scratch.resolve("yarn-site.xml").toAbsolutePath();
         SiteFiles.write(file, settings);

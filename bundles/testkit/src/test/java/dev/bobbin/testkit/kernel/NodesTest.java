@@ -6,12 +6,12 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.ContainerSignal;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.NodeReport;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -148,7 +148,7 @@ class NodesTest extends KernelTest {
 
     @Test
     void aNodeThatMissesHeartbeatsKeepsItsContainersAndGetsNoMoreUntilItIsHeard() {
-        cluster = TestCluster.in(conf, Map.of(KernelSettings.MISSED_HEARTBEATS, "3"));
+        cluster = TestCluster.in(conf, Map.of(ClusterSettings.MISSED_HEARTBEATS, "3"));
         TestNode node = cluster.addNode(room(2));
         TestApplication application = running("default", 1);
 

@@ -18,11 +18,11 @@ import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.WatchdogAccess;
-import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.protocol.PolicyChange;
+import dev.bobbin.cluster.protocol.PolicyControl;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.WriterLease;
-import dev.bobbin.kernel.policy.PolicyChange;
-import dev.bobbin.kernel.policy.PolicyControl;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.TestApplication;
@@ -110,7 +110,7 @@ class PolicyChangeTest extends KernelTest {
                         new PreparedPolicy.OfCalculator(name, calculator),
                         new PreparedPolicy.OfPlacement(name, handler),
                         new PreparedPolicy.OfRanker(name, ranker)),
-                Optional.of(KernelSettings.from(site, control().settings().resourceTypes())));
+                Optional.of(ClusterSettings.from(site, control().settings().resourceTypes())));
     }
 
     private List<Object> state() {

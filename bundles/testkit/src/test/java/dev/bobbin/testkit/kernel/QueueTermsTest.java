@@ -20,11 +20,11 @@ import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.cluster.protocol.PolicyChange;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.policy.PolicyChange;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -184,7 +184,7 @@ class QueueTermsTest extends KernelTest {
                 .policies()
                 .apply(new PolicyChange(
                         List.of(new PreparedPolicy.OfScheduler("same", new Scheduler() {}, Optional.empty())),
-                        Optional.of(KernelSettings.from(Settings.EMPTY, new ResourceTypes(types)))));
+                        Optional.of(ClusterSettings.from(Settings.EMPTY, new ResourceTypes(types)))));
         NodeSpec grown = new NodeSpec(node.spec().id(), 8042, node.spec().rack(), "", Resources.of(4096, 4, 1), "");
         cluster.kernel()
                 .nodes()

@@ -2,9 +2,9 @@ package dev.bobbin.hadoop.rm.tokens;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.KeyScheme;
-import dev.bobbin.kernel.KernelSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -23,7 +23,7 @@ public record MasterKeys(RollingKey masters, RollingKey nodes, RollingKey contai
      *
      * @throws ConfigurationException if a key would roll again before its holders have caught up
      */
-    public static MasterKeys of(Settings settings, KernelSettings expiries, InstantSource clock, Journal journal)
+    public static MasterKeys of(Settings settings, ClusterSettings expiries, InstantSource clock, Journal journal)
             throws IOException {
         return new MasterKeys(
                 rolling(settings, "am-rm-tokens", expiries.masterExpiry(), clock, journal),

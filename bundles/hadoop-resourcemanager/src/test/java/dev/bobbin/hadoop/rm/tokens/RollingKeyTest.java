@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.hadoop.wire.KeyScheme;
 import dev.bobbin.hadoop.wire.SigningKey;
-import dev.bobbin.kernel.KernelSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -101,7 +101,7 @@ class RollingKeyTest {
 
         try (Journal journal = new Journal(Store.NONE, new Codec(() -> ResourceTypes.DEFAULT))) {
             assertThatThrownBy(() -> MasterKeys.of(
-                            settings, KernelSettings.from(settings, ResourceTypes.DEFAULT), () -> now, journal))
+                            settings, ClusterSettings.from(settings, ResourceTypes.DEFAULT), () -> now, journal))
                     .isInstanceOf(ConfigurationException.class)
                     .hasMessageContaining(interval);
         }

@@ -15,12 +15,12 @@ import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.testkit.TestApplication;
@@ -255,7 +255,7 @@ class ResourceManagerWebTest {
         assertThat(client.nodes().get(0).capacity()).containsOnlyKeys("memory-mb", "vcores");
         SiteFiles.write(conf.resolve("resource-types.xml"), Map.of("yarn.resource-types", "licence"));
         Configuration changed = Configuration.load(conf);
-        kernel.run(k -> k.policies().refresh(KernelSettings.from(changed.settings(), changed.resourceTypes())));
+        kernel.run(k -> k.policies().refresh(ClusterSettings.from(changed.settings(), changed.resourceTypes())));
 
         assertThat(client.nodes().get(0).capacity()).containsEntry("licence", 0L);
         assertThat(client.queues("").get(0).reserved()).containsEntry("licence", 0L);

@@ -1,6 +1,8 @@
-package dev.bobbin.kernel.policy;
+package dev.bobbin.cluster.protocol;
 
-import dev.bobbin.kernel.KernelSettings;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
@@ -18,15 +20,15 @@ public interface PolicyControl {
 
     /** Puts one policy in force. */
     default void adopt(PreparedPolicy policy) {
-        apply(PolicyChange.of(policy));
+        apply(new PolicyChange(List.of(policy), Optional.empty()));
     }
 
     /** Puts settings in force, under the same policies. */
-    default void refresh(KernelSettings settings) {
+    default void refresh(ClusterSettings settings) {
         apply(new PolicyChange(List.of(), Optional.of(settings)));
     }
 
-    KernelSettings settings();
+    ClusterSettings settings();
 
     PolicyReport current();
 }
