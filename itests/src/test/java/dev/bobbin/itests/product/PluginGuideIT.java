@@ -10,6 +10,7 @@ import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.PluginProject;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
@@ -20,11 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Types the commands of {@code docs/writing-plugins.md} into one shell, while a container runs and a client keeps calling. */
+/** Types the commands of each guide to writing plugins into one shell. */
 @ExtendWith(Rig.class)
 class PluginGuideIT {
-    private final String guide = Disk.read(Distribution.HOME.resolve("docs/writing-plugins.md"));
+    private static final String POLICIES = "docs/writing-plugins.md";
+    private static final String DEVICES = "docs/writing-device-plugins.md";
 
+    /** A container runs meanwhile, and a client keeps calling. */
     @Test
     void theGuideLeadsFromNothingToALiveSwap(@TempDir Path elsewhere) throws Exception {
         Cluster cluster = Cluster.local();
@@ -35,11 +38,7 @@ class PluginGuideIT {
             Container bystander = master.obtain(128);
             master.start(bystander, "until [ -e " + gate + " ]; do sleep 0.5; done");
 
-            shell = PluginProject.withOfflineMaven(new Command("guide", "bash"))
-                    .args("-exc", "cd \"$0\"\n" + String.join("", blocks("sh")), elsewhere)
-                    .env("BOBBIN_CONF_DIR", cluster.conf())
-                    .env("BOBBIN_OPTS", Distribution.JVM)
-                    .succeeds();
+            shell = follow(POLICIES, cluster, elsewhere);
 
             Disk.write(gate, "");
             assertThat(master.awaitEnd(bystander).getExitStatus()).isZero();
@@ -55,13 +54,32 @@ class PluginGuideIT {
                 .hasSize(2);
         String source = Disk.read(
                 elsewhere.resolve("least-first/src/main/java/org/example/scheduler/LeastFirstScheduler.java"));
-        assertThat(source).contains(blocks("java").get(0).replace("application.arrival()", "-application.arrival()"));
+        assertThat(source)
+                .contains(blocks(POLICIES, "java").get(0).replace("application.arrival()", "-application.arrival()"));
         assertThat(source.lines()).hasSizeLessThan(40);
     }
 
-    private List<String> blocks(String language) {
+    @Test
+    @Soak
+    void theGuideToDevicesLeadsFromNothingToAnUpgrade(@TempDir Path elsewhere) {
+        Program shell = follow(DEVICES, Cluster.local(), elsewhere);
+
+        assertThat(shell.stdout().lines()).containsSubsequence("widget-0,widget-1", "widget-0");
+        assertThat(Disk.read(elsewhere.resolve("widgets/src/main/java/org/example/device/WidgetsDevices.java")))
+                .contains(blocks(DEVICES, "java").get(0).replace("WIDGETS", "VISIBLE_WIDGETS"));
+    }
+
+    private static Program follow(String guide, Cluster cluster, Path folder) {
+        return PluginProject.withOfflineMaven(new Command("guide", "bash"))
+                .args("-exc", "cd \"$0\"\n" + String.join("", blocks(guide, "sh")), folder)
+                .env("BOBBIN_CONF_DIR", cluster.conf())
+                .env("BOBBIN_OPTS", Distribution.JVM)
+                .succeeds();
+    }
+
+    private static List<String> blocks(String guide, String language) {
         return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$")
-                .matcher(guide)
+                .matcher(Disk.read(Distribution.HOME.resolve(guide)))
                 .results()
                 .map(block -> block.group(1))
                 .toList();
