@@ -29,7 +29,7 @@ final class Layout {
             entry("web", List.of("client", "plugin-host")),
             entry("web-resourcemanager", List.of("web", "resourcemanager")),
             entry("web-node", List.of("web", "node")),
-            entry("simulator", List.of("cluster")),
+            entry("simulator", List.of("resourcemanager", "client")),
             entry("testkit", List.of("cluster")),
             entry("cli", List.of("client", "resourcemanager", "node", "simulator", "testkit")));
 
