@@ -416,6 +416,11 @@
         </plugin>
         <plugin>
           <groupId>biz.aQute.bnd</groupId>
+          <artifactId>bnd-indexer-maven-plugin</artifactId>
+          <version>${bnd.version}</version>
+        </plugin>
+        <plugin>
+          <groupId>biz.aQute.bnd</groupId>
           <artifactId>bnd-resolver-maven-plugin</artifactId>
           <version>${bnd.version}</version>
         </plugin>
@@ -506,6 +511,7 @@
             </configuration>
             <executions>
               <execution>
+                <?m2e ignore?>
                 <phase>process-test-classes</phase>
                 <goals>
                   <goal>check</goal>
@@ -531,6 +537,7 @@
             </configuration>
             <executions>
               <execution>
+                <?m2e ignore?>
                 <phase>process-test-classes</phase>
                 <goals>
                   <goal>check</goal>

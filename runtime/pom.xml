@@ -207,6 +207,7 @@
                   <includes>
                     <include>aux-services/**</include>
                     <include>export/**</include>
+                    <include>index.xml</include>
                     <include>tmp/export/**</include>
                     <include>bobbin-${project.version}/**</include>
                     <include>bobbin-${project.version}.tar.gz</include>
@@ -246,6 +247,40 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <!-- For "java -jar target/bnd.jar run FILE.bndrun". It is not shipped. -->
+            <id>bnd-command</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>biz.aQute.bnd</groupId><artifactId>biz.aQute.bnd</artifactId><version>7.1.0</version><destFileName>bnd.jar</destFileName></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Bndtools edits and launches only the files of such an execution. The build resolves them as it exports them. -->
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-resolver-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bndtools</id>
+            <goals>
+              <goal>resolve</goal>
+            </goals>
+            <configuration>
+              <bndruns>
+                <include>*.bndrun</include>
+              </bndruns>
+              <failOnChanges>false</failOnChanges>
+              <writeOnChanges>false</writeOnChanges>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -258,7 +293,7 @@
             </goals>
             <configuration>
               <bndruns>
-                <bndrun>bobbin.bndrun</bndrun>
+                <include>*.bndrun</include>
               </bndruns>
               <bundlesOnly>true</bundlesOnly>
               <attach>false</attach>
@@ -283,6 +318,24 @@
                 <descriptor>src/assembly/folder.xml</descriptor>
                 <descriptor>src/assembly/archive.xml</descriptor>
               </descriptors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- After the export, which would rename the jars that it took from an index. -->
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-indexer-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>index</goal>
+            </goals>
+            <configuration>
+              <localURLs>REQUIRED</localURLs>
+              <includeJar>true</includeJar>
+              <includeGzip>false</includeGzip>
+              <attach>false</attach>
             </configuration>
           </execution>
         </executions>

@@ -20,7 +20,15 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
-      <directory>target/export/bobbin</directory>
+      <directory>target/export/resourcemanager</directory>
+      <outputDirectory>bundles</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>target/export/nodemanager</directory>
+      <outputDirectory>bundles</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>target/export/cli</directory>
       <outputDirectory>bundles</outputDirectory>
     </fileSet>
     <fileSet>

@@ -1,17 +1,12 @@
 package dev.bobbin.runtime;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
+import java.util.function.ToIntBiFunction;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.launch.Framework;
@@ -19,14 +14,12 @@ import org.osgi.framework.launch.FrameworkFactory;
 import org.slf4j.Logger;
 
 /**
- * Installs every bundle under {@code bobbin.home}, starts the command line's, and calls the function that it offers. That
- * bundle starts the others if the command needs them.
+ * Installs every bundle under {@code bobbin.home}, and calls the function that the command line's offers.
  *
  * <p>The framework's cache is in the temporary folder, except for a daemon. Only the command line knows where that keeps its
  * state, so the framework is started once to ask, and then again with its cache there.
  */
 public final class Launcher {
-    private static final String COMMAND_LINE = "dev.bobbin.cli";
     private static final long STOP_MILLIS = 30_000;
 
     /** SLF4J finds its provider through the class path, so it lives there, and bundles get it from the framework. */
@@ -57,14 +50,15 @@ public final class Launcher {
         try (FrameworkCache cache = FrameworkCache.create(temporary)) {
             Framework framework = start(cache);
             try {
-                Bundle commandLine = startCommandLine(framework);
-                state = Launcher.<Function<String[], Optional<Path>>>service(commandLine, Function.class)
+                Installation installation = install(framework);
+                state = installation
+                        .<Function<String[], Optional<Path>>>entryPoint(Function.class)
                         .apply(arguments);
                 if (state.isEmpty()) {
                     if (!signals.commandMayBegin()) {
                         throw new InterruptedException();
                     }
-                    return execute(commandLine, signals, arguments);
+                    return execute(installation, signals, arguments);
                 }
             } finally {
                 stop(framework);
@@ -76,8 +70,8 @@ public final class Launcher {
         try (FrameworkCache cache = FrameworkCache.ofDaemon(state.get(), temporary, Launcher::warn)) {
             Framework framework = start(cache);
             try {
-                Bundle commandLine = startCommandLine(framework);
-                return signals.commandMayBegin() ? execute(commandLine, signals, arguments) : 0;
+                Installation installation = install(framework);
+                return signals.commandMayBegin() ? execute(installation, signals, arguments) : 0;
             } finally {
                 stop(framework);
             }
@@ -111,48 +105,22 @@ public final class Launcher {
         return framework;
     }
 
-    private static Bundle startCommandLine(Framework framework) throws IOException, BundleException {
-        Bundle commandLine =
-                install(framework.getBundleContext(), Path.of(System.getProperty("bobbin.home"), "bundles"));
-        System.setProperty("bobbin.version", commandLine.getVersion().toString());
-        commandLine.start();
-        return commandLine;
+    private static Installation install(Framework framework) throws IOException, BundleException {
+        return new Installation(framework.getBundleContext(), Path.of(System.getProperty("bobbin.home"), "bundles"));
     }
 
-    private static int execute(Bundle commandLine, Signals signals, String[] arguments) {
+    private static int execute(Installation installation, Signals signals, String[] arguments) {
         try {
-            return Launcher.<ToIntFunction<String[]>>service(commandLine, ToIntFunction.class)
-                    .applyAsInt(arguments);
+            return installation
+                    .<ToIntBiFunction<String[], Function<Class<?>, Object>>>entryPoint(ToIntBiFunction.class)
+                    .applyAsInt(arguments, installation::service);
         } finally {
             signals.commandIsOver();
         }
     }
 
-    // The command line's services have their type arguments by agreement.
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    private static <T> T service(Bundle commandLine, Class<?> type) {
-        BundleContext context = commandLine.getBundleContext();
-        return (T) context.getService(context.getServiceReference(type));
-    }
-
     private static void stop(Framework framework) throws BundleException, InterruptedException {
         framework.stop();
         framework.waitForStop(STOP_MILLIS);
-    }
-
-    /** Installs the bundles where they lie, and returns the command line's. */
-    private static Bundle install(BundleContext context, Path directory) throws IOException, BundleException {
-        try (Stream<Path> files = Files.list(directory)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList()) {
-                context.installBundle("reference:" + jar.toFile().toURI());
-            }
-        }
-        return Arrays.stream(context.getBundles())
-                .filter(bundle -> COMMAND_LINE.equals(bundle.getSymbolicName()))
-                .findFirst()
-                .orElseThrow(() -> new IOException(
-                        "This installation is incomplete: " + directory + " lacks the bundle " + COMMAND_LINE + "."));
     }
 }

@@ -103,13 +103,14 @@ final class Bobbin {
     }
 
     /** Empty unless the arguments start a {@link DaemonCommand}. What is wrong with them, or with its files, is left for the run to report. */
-    static Optional<Path> stateDirectory(CommandLine.IFactory factory, String... arguments) {
+    static Optional<Path> stateDirectory(String... arguments) {
         if (named(arguments).stream().noneMatch(DaemonCommand.class::isAssignableFrom)) {
             return Optional.empty();
         }
         try {
-            ParseResult command =
-                    commandLine(factory, arguments).parseArgs(arguments).subcommand();
+            ParseResult command = commandLine(CommandFactory.FOR_PARSING, arguments)
+                    .parseArgs(arguments)
+                    .subcommand();
             return command.isUsageHelpRequested()
                     ? Optional.empty()
                     : Optional.of(((DaemonCommand) command.commandSpec().userObject()).stateDirectory());

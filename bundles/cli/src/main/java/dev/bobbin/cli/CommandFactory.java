@@ -14,6 +14,11 @@ import picocli.CommandLine;
  * nothing is started for a command that only asks a server, or for its help.
  */
 record CommandFactory(Function<Class<?>, Object> services) implements CommandLine.IFactory {
+    /** Makes commands that are not to be run. */
+    static final CommandFactory FOR_PARSING = new CommandFactory(type -> {
+        throw new IllegalStateException("Parsing has asked for " + type);
+    });
+
     @Override
     public <T> T create(Class<T> type) throws Exception {
         for (Constructor<?> constructor : type.getConstructors()) {

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.jobs.SpinningScheduler;
+import dev.bobbin.itests.rig.Admin;
+import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.PluginProject;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
+import dev.bobbin.itests.rig.Stock;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code plugin new} and {@code plugin verify}. The scheduler's template is tried by {@link PluginGuideIT}. */
+/** {@code plugin new}, {@code verify} and {@code watch}. The scheduler's template is tried by {@link PluginGuideIT}. */
 @ExtendWith(Rig.class)
 class PluginAuthorsIT {
     @Test
@@ -50,6 +54,42 @@ class PluginAuthorsIT {
         assertThat(verified.findValuesAsText("name"))
                 .containsExactly("calculator", "eager", "3rd.best", "Acme-widgets");
         assertThat(verified.findValuesAsText("result")).containsOnly("PASSED");
+    }
+
+    @Soak
+    @Test
+    void watchSwapsToEachEditThatBuilds() throws Exception {
+        PluginProject project = PluginProject.create("ranker", "edited");
+        Cluster cluster = Cluster.localOf(1);
+        Program watch = PluginProject.withOfflineMaven(cluster.bobbin("plugin watch"))
+                .env("MAVEN_OPTS", String.join(" ", Stock.QUICK_JVM) + " -Dmaven.test.skip")
+                .args(project.folder())
+                .start();
+        watch.awaitWhileAlive("the first swap", () -> watch.stderr().contains("Waiting for an edit"));
+        String first = rankerVersion(cluster);
+
+        project.edit("package ", "pack age ");
+        watch.awaitWhileAlive("a failed build", () -> watch.stderr().contains("The build failed"));
+
+        assertThat(watch.stderr()).contains(project.source().getFileName().toString());
+        assertThat(rankerVersion(cluster)).isEqualTo(first);
+
+        project.edit("pack age ", "package ");
+        watch.awaitWhileAlive("a higher version", () -> rankerVersion(cluster).compareTo(first) > 0);
+
+        watch.terminate();
+        watch.exits(0);
+    }
+
+    private static String rankerVersion(Cluster cluster) throws Exception {
+        return new Admin(cluster)
+                .list("plugins").stream()
+                        .filter(plugin -> plugin.get("name").asText().equals("edited")
+                                && plugin.get("inForce").asBoolean())
+                        .findAny()
+                        .orElseThrow()
+                        .get("version")
+                        .asText();
     }
 
     @Test

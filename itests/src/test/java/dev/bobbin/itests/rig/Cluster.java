@@ -131,6 +131,26 @@ public final class Cluster implements AutoCloseable {
         return new Cluster(conf, site.basePort(), nodes, daemons);
     }
 
+    /** Starts a ResourceManager and one node with bnd's command, each from its {@code .bndrun} file. */
+    public static Cluster ofBndruns() {
+        Site site = new Site(Workspace.folder("cluster"), Ports.block(), Map.of());
+        Path conf = site.shared();
+        return new Cluster(
+                conf,
+                site.basePort(),
+                1,
+                List.of(bndRun("resourcemanager", conf), bndRun("nodemanager", site.node(1, Map.of()))));
+    }
+
+    private static Program bndRun(String daemon, Path conf) {
+        Path runtime = Workspace.CHECKOUT.resolve("runtime");
+        return new Command("bnd-" + daemon, Path.of(System.getProperty("java.home"), "bin", "java"))
+                .args("-jar", runtime.resolve("target/bnd.jar"), "run", runtime.resolve(daemon + ".bndrun"))
+                .env("BOBBIN_CONF_DIR", conf)
+                .env("JAVA_TOOL_OPTIONS", String.join(" ", Stock.QUICK_JVM))
+                .start();
+    }
+
     /** Two ResourceManagers, of which the first is active, and the nodes. The second comes last among the {@link #daemons}. */
     public static Cluster ofPair(ZooKeeperServer zooKeeper, Map<String, String> more) {
         ManagerPair pair = new ManagerPair(zooKeeper, more);

@@ -1,10 +1,13 @@
 package dev.bobbin.cli.admin;
 
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.cli.author.ProjectBuilds;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
 import java.io.IOException;
@@ -12,13 +15,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code bobbin plugin list}, {@code install} and {@code remove}. */
+/** {@code bobbin plugin list}, {@code install}, {@code watch} and {@code remove}. */
 @Command(
         name = "plugin",
         description = "List, install and remove plugins, or write one.",
@@ -61,9 +65,61 @@ public final class PluginCommand {
         if (nodes.isGiven()) {
             return nodes.change(conf, output, rollout -> rollout.install(read(jar)));
         }
+        installOnManager(jar, reason);
+        return ExitCode.OK;
+    }
+
+    private List<PluginInfo> installOnManager(Path jar, ReasonOption reason) throws IOException {
         List<PluginInfo> plugins = conf.client().install(read(jar), reason.text());
         output.print(plugins, () -> sentences("Installed", plugins));
-        return ExitCode.OK;
+        return plugins;
+    }
+
+    @Command(
+            name = "watch",
+            description =
+                    "Build a plugin's project, install it and swap to it, now and after each edit. For a test cluster.")
+    int watch(
+            @Parameters(
+                            paramLabel = "DIR",
+                            defaultValue = ".",
+                            description = "A Maven project. Default: this directory.")
+                    Path directory,
+            @Mixin NodesOption nodes,
+            @Mixin ReasonOption reason)
+            throws IOException {
+        ProjectBuilds builds = new ProjectBuilds(directory);
+        conf.client().checkToken();
+        try {
+            while (true) {
+                output.note("Building " + directory + " for the cluster of " + conf.directory());
+                try {
+                    deploy(builds.build(), nodes, reason);
+                } catch (IOException | PluginException e) {
+                    output.warn(String.valueOf(e.getMessage()));
+                }
+                output.note("Waiting for an edit. Ctrl-C stops.");
+                builds.awaitChange();
+            }
+        } catch (InterruptedException e) {
+            return ExitCode.OK;
+        }
+    }
+
+    /** Installs a jar, and swaps to those of its policies that have not taken over by that. */
+    private void deploy(Path jar, NodesOption nodes, ReasonOption reason) throws IOException, InterruptedException {
+        if (nodes.isGiven()) {
+            install(jar, nodes, reason);
+            return;
+        }
+        for (PluginInfo plugin : installOnManager(jar, reason)) {
+            PluginKind kind = PluginKind.valueOf(plugin.kind().toUpperCase(Locale.ROOT));
+            if (kind != PluginKind.DEVICE && !plugin.inForce()) {
+                SwapInfo swap = conf.client().use(kind, plugin.name(), reason.text());
+                swap.warnings().forEach(output::warn);
+                output.print(swap, () -> PolicyText.of(swap));
+            }
+        }
     }
 
     @Command(name = "remove", description = "Remove an installed plugin's bundle, unless it is in force.")

@@ -79,7 +79,9 @@ public final class PluginNewCommand implements Callable<Integer> {
                           edit %s
                           mvn package
                           bobbin plugin verify %s
-                          bobbin plugin install %5$s%s""".formatted(
+                          bobbin plugin install %5$s%s
+                        Or have it built and put in force after each edit:
+                          bobbin plugin watch%s""".formatted(
                                 kind.label(),
                                 project.name(),
                                 target,
@@ -87,7 +89,8 @@ public final class PluginNewCommand implements Callable<Integer> {
                                 project.jar(),
                                 kind == PluginKind.DEVICE
                                         ? " --nodes all"
-                                        : "\n  bobbin policy use " + kind.label() + " " + project.name()));
+                                        : "\n  bobbin policy use " + kind.label() + " " + project.name(),
+                                kind == PluginKind.DEVICE ? " --nodes all" : ""));
         return 0;
     }
 
