@@ -35,7 +35,7 @@ import dev.bobbin.resourcemanager.service.SubmissionForm;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.RouteRegistry;
-import dev.bobbin.web.rm.api.ApplicationRoutes;
+import dev.bobbin.web.rm.api.ApiRoutes;
 import dev.bobbin.web.rm.server.ManagerWebServers;
 import java.io.IOException;
 import java.io.InputStream;
@@ -216,7 +216,7 @@ class WaitingCommandsTest {
         Configuration configuration = configure(0);
         StringWriter out = new StringWriter();
         RouteRegistry routes = new RouteRegistry();
-        routes.addProvider(new ApplicationRoutes());
+        routes.addProvider(new ApiRoutes());
         try (ClusterLoop loop = ClusterLoop.start(cluster.kernel());
                 ApplicationStore archive = new ApplicationStore(Store.NONE, loop);
                 Components parts = new Components();

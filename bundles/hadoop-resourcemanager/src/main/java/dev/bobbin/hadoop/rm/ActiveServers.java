@@ -98,7 +98,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
 
         ApplicationMessages reports =
                 new ApplicationMessages(resources, secrets, clientTokens, Links.of(configuration), clock);
-        CallTable clientCalls = new ClientRpc(clients, reports).calls();
+        CallTable clientCalls = new ClientRpc(clients, messages, reports).calls();
         secure.ifPresent(mode -> new DelegationCalls(mode.delegation(), store).addTo(clientCalls));
         BlockingService masterCalls = new MasterRpc(services.masters(), sessions, messages, clientTokens).calls();
         BlockingService trackerCalls = new TrackerRpc(services.nodes(), nodeTokens).calls(configuration);

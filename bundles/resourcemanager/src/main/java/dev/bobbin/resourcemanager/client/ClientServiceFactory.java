@@ -41,7 +41,6 @@ public final class ClientServiceFactory {
                         new AuditLog(configuration.stateDirectory())),
                 new ApplicationReporter(loop, authorizer, settings),
                 authorizer,
-                cluster,
-                new NodeReporter(loop));
+                cluster);
     }
 }

@@ -1,10 +1,13 @@
 package dev.bobbin.resourcemanager.client;
 
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Reports;
@@ -18,15 +21,22 @@ import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.service.ClusterReports;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Copies reports from the cluster, follows its settings, and samples its use until it is closed. */
 final class ClusterReporter implements ClusterReports, AutoCloseable {
     private final ClusterLoop loop;
+    private final Slices slices;
     private final ApplicationStore store;
     private final AtomicReference<ClusterSettings> settings;
     private final UsageHistory history = new UsageHistory(InstantSource.system());
@@ -35,6 +45,7 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
     ClusterReporter(ClusterLoop loop, ApplicationStore store) {
         this.loop = loop;
         this.store = store;
+        slices = new Slices(loop);
         settings = loop.call(ClusterReporter::followSettings);
         sample();
         sampler = new Poller("usage-sampler", UsageHistory.INTERVAL, this::sample);
@@ -117,6 +128,51 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
     @Override
     public boolean isStoreWritable() {
         return store.journal().fault().isEmpty();
+    }
+
+    @Override
+    public Stream<NodeReport> nodes() {
+        return slices.fetch(
+                report(Reports::nodeIds).stream()
+                        .sorted(Comparator.comparing(NodeId::host).thenComparing(NodeId::port)),
+                (cluster, id) -> cluster.reports().node(id));
+    }
+
+    @Override
+    public Optional<NodeReport> node(NodeId id) {
+        return report(reports -> reports.node(id));
+    }
+
+    @Override
+    public Stream<Tagged> tagged(Stream<NodeReport> nodes) {
+        return slices.fetch(
+                nodes,
+                (cluster, node) -> Optional.of(
+                        new Tagged(node, cluster.reports().tagsOn(node.spec().id()))));
+    }
+
+    @Override
+    public Labelling labelling() {
+        return loop.call(cluster -> cluster.labels().current());
+    }
+
+    @Override
+    public Map<NodeId, String> labelsOfNodes() {
+        Map<NodeId, String> labels = new HashMap<>(labelling().partitions());
+        liveNodes().forEach(node -> labels.put(node.id(), node.partition()));
+        labels.values().removeIf(String::isEmpty);
+        return labels;
+    }
+
+    @Override
+    public SortedMap<String, Map<String, String>> attributesOfHosts() {
+        SortedMap<String, Map<String, String>> hosts = new TreeMap<>();
+        labelling().attributes().forEach((host, own) -> hosts.put(host, new HashMap<>(own)));
+        liveNodes()
+                .forEach(node -> hosts.computeIfAbsent(node.id().host(), host -> new HashMap<>())
+                        .putAll(node.attributes()));
+        hosts.values().removeIf(Map::isEmpty);
+        return hosts;
     }
 
     @Override

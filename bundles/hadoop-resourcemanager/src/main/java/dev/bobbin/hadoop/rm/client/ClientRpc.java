@@ -17,16 +17,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetClusterNodesRequestProt
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetClusterNodesResponseProto;
 
 /** Serves ApplicationClientProtocol. */
-public final class ClientRpc {
-    private final ClientServices services;
-    private final ApplicationMessages reports;
-    private final Messages messages;
-
-    public ClientRpc(ClientServices services, ApplicationMessages reports) {
-        this.services = services;
-        this.reports = reports;
-        messages = new Messages(reports.resources());
-    }
+public record ClientRpc(ClientServices services, Messages messages, ApplicationMessages reports) {
 
     /** All but the {@link DelegationCalls}, which exist only under Kerberos. */
     public CallTable calls() {
@@ -34,7 +25,7 @@ public final class ClientRpc {
         new ApplicationChanges(services.control(), new SubmissionReader(messages), messages.resources()).addTo(table);
         new ApplicationQueries(services.applications(), reports).addTo(table);
         new QueueQueries(services, reports).addTo(table);
-        new LabelQueries(services.nodes()).addTo(table);
+        new LabelQueries(services.cluster()).addTo(table);
         return table.on(GetClusterMetricsRequestProto.class, request -> metrics())
                 .onList(GetClusterNodesRequestProto.class, this::nodes)
                 .on(GetAllResourceTypeInfoRequestProto.class, request -> resourceTypes());
@@ -60,7 +51,7 @@ public final class ClientRpc {
     private GetClusterNodesResponseProto nodes(GetClusterNodesRequestProto request) {
         List<NodeStateProto> states = request.getNodeStatesList();
         return GetClusterNodesResponseProto.newBuilder()
-                .addAllNodeReports(services.nodes()
+                .addAllNodeReports(services.cluster()
                         .nodes()
                         .filter(node -> states.isEmpty() || states.contains(Messages.state(node)))
                         .map(messages::node)

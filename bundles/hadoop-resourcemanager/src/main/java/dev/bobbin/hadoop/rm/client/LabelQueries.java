@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.client;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.NodeReports;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +32,7 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsRequestPro
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNodesToLabelsResponseProto;
 
 /** The calls that report on labels and attributes: what administrators have set, and what live nodes add to it. */
-record LabelQueries(NodeReports nodes) {
+record LabelQueries(ClusterReports cluster) {
     void addTo(CallTable table) {
         table.on(GetClusterNodeLabelsRequestProto.class, request -> labels())
                 .onList(GetNodesToLabelsRequestProto.class, request -> labelsOfNodes())
@@ -44,7 +44,7 @@ record LabelQueries(NodeReports nodes) {
 
     private GetClusterNodeLabelsResponseProto labels() {
         GetClusterNodeLabelsResponseProto.Builder response = GetClusterNodeLabelsResponseProto.newBuilder();
-        new TreeMap<>(nodes.labelling().exclusivity())
+        new TreeMap<>(cluster.labelling().exclusivity())
                 .forEach((name, isExclusive) -> response.addDeprecatedNodeLabels(name)
                         .addNodeLabels(NodeLabelProto.newBuilder().setName(name).setIsExclusive(isExclusive)));
         return response.build();
@@ -52,7 +52,7 @@ record LabelQueries(NodeReports nodes) {
 
     private GetNodesToLabelsResponseProto labelsOfNodes() {
         GetNodesToLabelsResponseProto.Builder response = GetNodesToLabelsResponseProto.newBuilder();
-        nodes.labelsOfNodes()
+        cluster.labelsOfNodes()
                 .forEach((node, label) -> response.addNodeToLabels(NodeIdToLabelsProto.newBuilder()
                         .setNodeId(Ids.proto(node))
                         .addNodeLabels(label)));
@@ -62,7 +62,7 @@ record LabelQueries(NodeReports nodes) {
     private GetLabelsToNodesResponseProto nodesOfLabels(GetLabelsToNodesRequestProto request) {
         Map<String, LabelsToNodeIdsProto.Builder> labels = new TreeMap<>();
         Predicate<String> isWanted = among(request.getNodeLabelsList());
-        nodes.labelsOfNodes().forEach((node, label) -> {
+        cluster.labelsOfNodes().forEach((node, label) -> {
             if (isWanted.test(label)) {
                 labels.computeIfAbsent(
                                 label, name -> LabelsToNodeIdsProto.newBuilder().setNodeLabels(name))
@@ -78,7 +78,7 @@ record LabelQueries(NodeReports nodes) {
 
     private GetClusterNodeAttributesResponseProto attributes() {
         return GetClusterNodeAttributesResponseProto.newBuilder()
-                .addAllNodeAttributes(nodes.attributesOfHosts().values().stream()
+                .addAllNodeAttributes(cluster.attributesOfHosts().values().stream()
                         .flatMap(own -> own.keySet().stream())
                         .distinct()
                         .sorted()
@@ -91,7 +91,7 @@ record LabelQueries(NodeReports nodes) {
     }
 
     private GetNodesToAttributesResponseProto attributesOfHosts(GetNodesToAttributesRequestProto request) {
-        SortedMap<String, Map<String, String>> hosts = nodes.attributesOfHosts();
+        SortedMap<String, Map<String, String>> hosts = cluster.attributesOfHosts();
         hosts.keySet().removeIf(among(request.getHostnamesList()).negate());
         GetNodesToAttributesResponseProto.Builder response = GetNodesToAttributesResponseProto.newBuilder();
         hosts.forEach((host, own) -> response.addNodesToAttributes(
@@ -101,7 +101,7 @@ record LabelQueries(NodeReports nodes) {
 
     private GetAttributesToNodesResponseProto hostsOfAttributes(GetAttributesToNodesRequestProto request) {
         Map<String, AttributeToNodesProto.Builder> attributes = new TreeMap<>();
-        nodes.attributesOfHosts()
+        cluster.attributesOfHosts()
                 .forEach((host, own) -> own.forEach((name, value) -> attributes
                         .computeIfAbsent(
                                 name,

@@ -23,6 +23,7 @@ import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.resourcemanager.service.VisibleApplication;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.access.Requesters;
 import java.util.List;
 import java.util.Map;
@@ -32,17 +33,29 @@ import java.util.function.Function;
 record ApplicationApi(ApplicationReports reports, ApplicationControl control, ClusterReports cluster) {
     private static final int LARGEST_PAGE = 1000;
 
+    List<Route> routes() {
+        return List.of(
+                Route.get("/api/v1/apps", this::applications),
+                Route.get("/api/v1/search", this::search),
+                Route.get("/api/v1/apps/{id}", this::application),
+                Route.get("/api/v1/apps/{id}/attempts", this::attempts),
+                Route.get("/api/v1/apps/{id}/containers", this::containers),
+                Route.get("/api/v1/apps/{id}/nodes", this::nodesUsed),
+                Route.get("/api/v1/apps/{id}/waits", this::waits),
+                Route.forUsers("POST", "/api/v1/apps/{id}/kill", this::kill));
+    }
+
     static ApplicationId id(HttpCall call) {
         return call.path("id", ApplicationId::parse);
     }
 
-    Reply applications(HttpCall call) {
+    private Reply applications(HttpCall call) {
         return new Reply.Value(reports.list(Requesters.of(call), ApplicationFilter.ALL)
                 .map(this::describe)
                 .iterator());
     }
 
-    Reply search(HttpCall call) {
+    private Reply search(HttpCall call) {
         ApplicationReports.SearchResult found = reports.search(
                 Requesters.of(call),
                 ApplicationFilter.ALL
@@ -54,18 +67,18 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 found.total(), found.page().stream().map(this::describe).toList()));
     }
 
-    Reply application(HttpCall call) {
+    private Reply application(HttpCall call) {
         return new Reply.Value(describe(reports.application(Requesters.of(call), id(call))));
     }
 
-    Reply waits(HttpCall call) {
+    private Reply waits(HttpCall call) {
         VisibleApplication application = reports.application(Requesters.of(call), id(call));
         List<Wait> waits = reports.waits(Requesters.of(call), id(call));
         return new Reply.Value(new ExplanationInfo(
                 describe(application), waits.stream().map(this::describe).toList()));
     }
 
-    Reply attempts(HttpCall call) {
+    private Reply attempts(HttpCall call) {
         return new Reply.Value(reports.attempts(Requesters.of(call), id(call)).stream()
                 .map(attempt -> new AttemptInfo(
                         attempt.id().toString(),
@@ -78,7 +91,7 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 .toList());
     }
 
-    Reply containers(HttpCall call) {
+    private Reply containers(HttpCall call) {
         List<ContainerReport> containers = reports.containers(Requesters.of(call), id(call));
         ResourceTypes types = cluster.resourceTypes();
         return new Reply.Value(containers.stream()
@@ -96,13 +109,13 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 .iterator());
     }
 
-    Reply nodesUsed(HttpCall call) {
+    private Reply nodesUsed(HttpCall call) {
         return new Reply.Value(reports.nodesUsed(Requesters.of(call), id(call)).stream()
                 .map(NodeSpec::httpAddress)
                 .toList());
     }
 
-    Reply kill(HttpCall call) {
+    private Reply kill(HttpCall call) {
         Requester requester = Requesters.of(call);
         String who =
                 requester.channel() == Requester.Channel.ADMIN_TOKEN ? "the administrator" : "user " + requester.name();

@@ -16,32 +16,45 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.service.ClusterReports;
-import dev.bobbin.resourcemanager.service.NodeReports;
+import dev.bobbin.resourcemanager.service.NodeAdminService;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeNames;
 import dev.bobbin.web.rm.NodeQueries;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 
 /** Our own views of the cluster, its nodes and its queues. */
 final class ClusterApi {
     private final ClusterReports cluster;
-    private final NodeReports nodes;
+    private final NodeAdminService admin;
     private final NodeQueries calls;
     private final CachedAnswer<List<NodeTile>> tiles = new CachedAnswer<>(this::makeTiles);
 
-    ClusterApi(ClusterReports cluster, NodeReports nodes, NodeQueries calls) {
+    ClusterApi(ClusterReports cluster, NodeAdminService admin, NodeQueries calls) {
         this.cluster = cluster;
-        this.nodes = nodes;
+        this.admin = admin;
         this.calls = calls;
     }
 
-    Reply overview(HttpCall call) {
+    List<Route> routes() {
+        return List.of(
+                Route.get("/api/v1/overview", this::overview),
+                Route.get("/api/v1/queues", this::queues),
+                Route.get("/api/v1/map", call -> new Reply.Value(tiles.get())),
+                Route.get("/api/v1/nodes", call -> nodes()),
+                Route.get("/api/v1/nodes/{node}", this::node),
+                Route.get("/api/v1/nodes/{node}/devices", this::devices),
+                Route.forAdministrators("POST", "/api/v1/nodes/refresh", this::refreshNodes));
+    }
+
+    private Reply overview(HttpCall call) {
         Duration period = Duration.ofSeconds(Math.min(call.number("seconds", 900, 1), Integer.MAX_VALUE));
         ClusterReport report = cluster.cluster();
         ResourceTypes types = report.resourceTypes();
@@ -68,55 +81,52 @@ final class ClusterApi {
         return named;
     }
 
-    Reply nodes() {
+    private Reply nodes() {
         ResourceTypes types = cluster.resourceTypes();
-        return new Reply.Value(nodes.nodes().map(node -> describe(node, types)).iterator());
+        return new Reply.Value(
+                cluster.nodes().map(node -> describe(node, types)).iterator());
     }
 
-    Reply node(HttpCall call) {
+    private Reply node(HttpCall call) {
         return new Reply.Value(describe(known(call), cluster.resourceTypes()));
     }
 
-    Reply devices(HttpCall call) {
-        NodeSpec node = known(call).spec();
-        return new Reply.Value(calls.ask(node, NodeClient::devices));
+    private Reply devices(HttpCall call) {
+        return new Reply.Value(calls.ask(known(call).spec(), NodeClient::devices));
     }
 
     private NodeReport known(HttpCall call) {
         NodeId id = call.path("node", NodeNames::withPort);
-        return nodes.node(id)
+        return cluster.node(id)
                 .orElseThrow(() -> HttpError.notFound("The cluster has no node " + id + ". See: bobbin nodes"));
     }
 
-    Reply map() {
-        return new Reply.Value(tiles.get());
+    private Reply refreshNodes(HttpCall call) {
+        OptionalInt timeout = call.text("timeout").isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of((int) Math.min(call.number("timeout", 0, -1), Integer.MAX_VALUE));
+        admin.refresh(call.flag("graceful", true), timeout);
+        return nodes();
     }
 
     private List<NodeTile> makeTiles() {
         ResourceTypes types = cluster.resourceTypes();
-        return nodes.nodes()
-                .map(node -> {
-                    NodeSpec spec = node.spec();
-                    Map<String, List<Long>> devices = new TreeMap<>();
-                    Map<String, Long> used = types.named(node.used());
-                    types.named(spec.capacity())
-                            .forEach((type, offered) ->
-                                    devices.put(type, List.of(used.getOrDefault(type, 0L), offered)));
-                    devices.keySet()
-                            .removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU_MILLI));
-                    devices.values().removeIf(amounts -> amounts.get(1) == 0);
-                    return new NodeTile(
-                            spec.id().toString(),
-                            node.state().name(),
-                            spec.rack(),
-                            spec.partition(),
-                            (int) Math.ceil(100 * node.used().dominantShareOf(spec.capacity())),
-                            devices);
-                })
-                .toList();
+        return cluster.nodes().map(node -> tile(node, types)).toList();
     }
 
-    Reply queues(HttpCall call) {
+    private static NodeTile tile(NodeReport node, ResourceTypes types) {
+        NodeSpec spec = node.spec();
+        Map<String, List<Long>> devices = new TreeMap<>();
+        Map<String, Long> used = types.named(node.used());
+        types.named(spec.capacity())
+                .forEach((type, offered) -> devices.put(type, List.of(used.getOrDefault(type, 0L), offered)));
+        devices.keySet().removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU_MILLI));
+        devices.values().removeIf(amounts -> amounts.get(1) == 0);
+        int percent = (int) Math.ceil(100 * node.used().dominantShareOf(spec.capacity()));
+        return new NodeTile(spec.id().toString(), node.state().name(), spec.rack(), spec.partition(), percent, devices);
+    }
+
+    private Reply queues(HttpCall call) {
         String label = call.text("partition").orElse(PartitionView.DEFAULT);
         QueueReport root = cluster.queues(label)
                 .orElseThrow(() ->

@@ -12,6 +12,7 @@ import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.access.Requesters;
 import java.util.List;
 import java.util.Objects;
@@ -21,18 +22,14 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Answers whether a job would fit. */
-final class FitApi {
+record FitApi(ApplicationReports reports, ClusterReports cluster) {
     private static final Pattern GROUP = Pattern.compile("(\\d{1,9})(?::(.*))?", Pattern.DOTALL);
 
-    private final ApplicationReports reports;
-    private final ClusterReports cluster;
-
-    FitApi(ApplicationReports reports, ClusterReports cluster) {
-        this.reports = reports;
-        this.cluster = cluster;
+    List<Route> routes() {
+        return List.of(Route.get("/api/v1/fit", this::fit));
     }
 
-    Reply fit(HttpCall call) {
+    private Reply fit(HttpCall call) {
         ResourceTypes types = cluster.resourceTypes();
         String name = call.text("user")
                 .map(String::strip)

@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
@@ -8,19 +9,31 @@ import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.LabelService;
 import dev.bobbin.resourcemanager.service.LabelService.AttributeChange;
 import dev.bobbin.resourcemanager.service.LabelService.Operation;
-import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeNames;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Shows partitions, and changes labels and attributes. */
-record LabelApi(LabelService labels, ClusterReports cluster, NodeReports nodes) {
+record LabelApi(LabelService labels, ClusterReports cluster) {
 
-    Reply partitions() {
+    List<Route> routes() {
+        String partition = "/api/v1/nodes/{node}/partition";
+        String attribute = "/api/v1/hosts/{host}/attributes/{name}";
+        return List.of(
+                Route.get("/api/v1/partitions", call -> partitions()),
+                Route.forAdministrators("PUT", "/api/v1/partitions/{name}", this::add),
+                Route.forAdministrators("DELETE", "/api/v1/partitions/{name}", this::remove),
+                Route.forAdministrators("PUT", partition, call -> assign(call, call.field("name"))),
+                Route.forAdministrators("DELETE", partition, call -> assign(call, PartitionView.DEFAULT)),
+                Route.forAdministrators("PUT", attribute, call -> change(call, Operation.ADD, call.field("value"))),
+                Route.forAdministrators("DELETE", attribute, call -> change(call, Operation.REMOVE, "")));
+    }
+
+    private Reply partitions() {
         List<PartitionReport> partitions = cluster.partitions();
         ResourceTypes types = cluster.resourceTypes();
         return new Reply.Value(
@@ -41,37 +54,25 @@ record LabelApi(LabelService labels, ClusterReports cluster, NodeReports nodes) 
                         .toList());
     }
 
-    Reply add(HttpCall call) {
+    private Reply add(HttpCall call) {
         labels.add(List.of(new LabelService.Label(call.path("name"), call.flag("exclusive", true))));
         return partitions();
     }
 
-    Reply remove(HttpCall call) {
+    private Reply remove(HttpCall call) {
         labels.remove(List.of(call.path("name")));
         return partitions();
     }
 
-    Reply assign(HttpCall call) throws IOException {
-        return assign(call, call.field("name").strip());
-    }
-
-    Reply assign(HttpCall call, String label) {
-        labels.assign(Map.of(call.path("node", NodeNames::of), label), false);
+    private Reply assign(HttpCall call, String label) {
+        labels.assign(Map.of(call.path("node", NodeNames::of), label.strip()), false);
         return partitions();
     }
 
-    Reply setAttribute(HttpCall call) throws IOException {
-        return changeAttribute(call, Operation.ADD, call.field("value").strip());
-    }
-
-    Reply removeAttribute(HttpCall call) {
-        return changeAttribute(call, Operation.REMOVE, "");
-    }
-
-    private Reply changeAttribute(HttpCall call, Operation operation, String value) {
+    private Reply change(HttpCall call, Operation operation, String value) {
         String host = call.path("host");
-        Map<String, String> attribute = Map.of(Labelling.CENTRAL + call.path("name"), value);
+        Map<String, String> attribute = Map.of(Labelling.CENTRAL + call.path("name"), value.strip());
         labels.changeAttributes(List.of(new AttributeChange(host, operation, attribute)), false);
-        return new Reply.Value(new TreeMap<>(nodes.labelling().attributes().getOrDefault(host, Map.of())));
+        return new Reply.Value(new TreeMap<>(cluster.labelling().attributes().getOrDefault(host, Map.of())));
     }
 }

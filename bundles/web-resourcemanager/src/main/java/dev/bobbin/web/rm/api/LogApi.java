@@ -12,6 +12,7 @@ import dev.bobbin.resourcemanager.service.Throttle;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeQueries;
 import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
@@ -42,8 +43,14 @@ final class LogApi {
         this.calls = calls;
     }
 
+    List<Route> routes() {
+        return List.of(
+                Route.get("/api/v1/apps/{id}/logs", this::list),
+                Route.get("/api/v1/apps/{id}/logs/{container}/{file}", this::tail));
+    }
+
     /** Looks for a few seconds, at all of an application's nodes or at one. */
-    Reply list(HttpCall call) throws IOException {
+    private Reply list(HttpCall call) throws IOException {
         ApplicationReport application = viewed(call);
         Set<LogsInfo.Entry> logs =
                 new TreeSet<>(Comparator.comparing(LogsInfo.Entry::container).thenComparing(LogsInfo.Entry::file));
@@ -92,7 +99,7 @@ final class LogApi {
     }
 
     /** The end of a log: from the node that the call names, or else from the archive. */
-    Reply tail(HttpCall call) throws IOException {
+    private Reply tail(HttpCall call) throws IOException {
         ApplicationReport application = viewed(call);
         ContainerId wanted = call.path("container", ContainerId::parse);
         String name = call.path("file");

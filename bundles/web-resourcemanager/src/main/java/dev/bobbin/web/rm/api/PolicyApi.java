@@ -20,20 +20,33 @@ import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.PluginInfos;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Shows and changes policies and plugins. */
-final class PolicyApi {
-    private final PolicyService policies;
-
-    PolicyApi(PolicyService policies) {
-        this.policies = policies;
+record PolicyApi(PolicyService policies) {
+    List<Route> routes() {
+        return List.of(
+                Route.get("/api/v1/policies", call -> inForce()),
+                Route.get("/api/v1/policies/history", this::history),
+                Route.get("/api/v1/plugins", call -> describe(policies.plugins())),
+                Route.forAdministrators("POST", "/api/v1/refresh", this::refresh),
+                Route.forAdministrators("PUT", "/api/v1/policies/{kind}", this::use),
+                Route.forAdministrators("POST", "/api/v1/policies/rollback", call -> rollback(Optional.empty(), call)),
+                Route.forAdministrators(
+                        "POST", "/api/v1/policies/{kind}/rollback", call -> rollback(Optional.of(kind(call)), call)),
+                Route.forAdministrators("POST", "/api/v1/plugins", this::install),
+                Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", this::remove));
     }
 
-    Reply policies() {
+    static PluginKind kind(HttpCall call) {
+        return call.path("kind", PolicyService::kind);
+    }
+
+    private Reply inForce() {
         PolicyStatus status = policies.status();
         PolicyReport report = status.report();
         Function<PluginKind, String> name = kind -> report.policies().getOrDefault(kind, PolicyReport.FALLBACK);
@@ -50,17 +63,9 @@ final class PolicyApi {
                 status.abandonedThreads()));
     }
 
-    Reply use(HttpCall call) throws IOException {
-        return new Reply.Value(describe(policies.use(
-                call.path("kind", PolicyService::kind), call.field("name").strip(), request(call))));
-    }
-
-    Reply rollback(HttpCall call) {
-        return rollback(Optional.empty(), call);
-    }
-
-    Reply rollbackKind(HttpCall call) {
-        return rollback(Optional.of(call.path("kind", PolicyService::kind)), call);
+    private Reply use(HttpCall call) throws IOException {
+        return new Reply.Value(
+                describe(policies.use(kind(call), call.field("name").strip(), request(call))));
     }
 
     private Reply rollback(Optional<PluginKind> kind, HttpCall call) {
@@ -69,7 +74,7 @@ final class PolicyApi {
                 .toList());
     }
 
-    Reply history(HttpCall call) {
+    private Reply history(HttpCall call) {
         long limit = call.number("limit", Long.MAX_VALUE, 1);
         return new Reply.Value(
                 policies.history(limit).stream().map(PolicyApi::describe).toList());
@@ -82,7 +87,7 @@ final class PolicyApi {
                 call.text("reason").orElse(""));
     }
 
-    Reply refresh(HttpCall call) {
+    private Reply refresh(HttpCall call) {
         RefreshResult refresh;
         try {
             refresh = policies.refresh(request(call));
@@ -120,18 +125,14 @@ final class PolicyApi {
                 event.pause().toNanos() / 1e6);
     }
 
-    Reply plugins() {
-        return describe(policies.plugins());
-    }
-
-    Reply install(HttpCall call) throws IOException {
+    private Reply install(HttpCall call) throws IOException {
         if (call.bodyLength() > PluginHost.MAX_JAR_BYTES) {
             throw PluginException.tooLarge();
         }
         return describe(policies.install(call.body(), request(call)));
     }
 
-    Reply remove(HttpCall call) throws IOException {
+    private Reply remove(HttpCall call) throws IOException {
         return describe(policies.remove(call.path("name"), request(call)));
     }
 

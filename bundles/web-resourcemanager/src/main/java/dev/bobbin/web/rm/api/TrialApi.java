@@ -7,7 +7,6 @@ import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.resourcemanager.service.Impact;
 import dev.bobbin.resourcemanager.service.PolicyService;
 import dev.bobbin.resourcemanager.service.RefreshPreview;
@@ -16,12 +15,23 @@ import dev.bobbin.resourcemanager.service.SwapPreview;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
+import java.util.List;
 import java.util.function.Function;
 
 /** Dry runs and shadows. */
 record TrialApi(PolicyService policies) {
-    Reply dryRun(HttpCall call) {
-        SwapPreview preview = policies.previewUse(call.path("kind", PolicyService::kind), call.path("name"));
+    List<Route> routes() {
+        return List.of(
+                Route.get("/api/v1/policies/shadow", call -> describe(policies.shadowReport())),
+                Route.forAdministrators("POST", "/api/v1/refresh/dry-run", call -> dryRunOfRefresh()),
+                Route.forAdministrators("POST", "/api/v1/policies/{kind}/{name}/dry-run", this::dryRun),
+                Route.forAdministrators("POST", "/api/v1/policies/{kind}/{name}/shadow", this::startShadow),
+                Route.forAdministrators("DELETE", "/api/v1/policies/shadow", call -> describe(policies.stopShadow())));
+    }
+
+    private Reply dryRun(HttpCall call) {
+        SwapPreview preview = policies.previewUse(PolicyApi.kind(call), call.path("name"));
         AvailablePlugin offer = preview.candidate();
         Impact impact = preview.impact();
         return new Reply.Value(new PreviewInfo(
@@ -43,14 +53,12 @@ record TrialApi(PolicyService policies) {
                         .map(setting -> new PreviewInfo.LostSetting(
                                 setting.key(), setting.value().strip(), setting.source()))
                         .toList(),
-                impact.preempted().stream()
-                        .map(victim -> describe(victim, impact.types()))
-                        .toList(),
+                victims(impact),
                 impact.horizon().toMillis(),
                 preview.warnings()));
     }
 
-    Reply dryRunOfRefresh() {
+    private Reply dryRunOfRefresh() {
         RefreshPreview preview;
         try {
             preview = policies.previewRefresh();
@@ -76,9 +84,7 @@ record TrialApi(PolicyService policies) {
                                 change.before().orElse(null),
                                 change.after().orElse(null)))
                         .toList(),
-                impact.preempted().stream()
-                        .map(victim -> describe(victim, impact.types()))
-                        .toList(),
+                victims(impact),
                 impact.horizon().toMillis(),
                 preview.warnings()));
     }
@@ -93,24 +99,18 @@ record TrialApi(PolicyService policies) {
                 queue.after().map(share).orElse(null));
     }
 
-    private static PreviewInfo.Victim describe(Grant victim, ResourceTypes types) {
-        return new PreviewInfo.Victim(
-                victim.id().toString(),
-                victim.id().application().toString(),
-                victim.node().toString(),
-                types.named(victim.size()));
+    private static List<PreviewInfo.Victim> victims(Impact impact) {
+        return impact.preempted().stream()
+                .map(victim -> new PreviewInfo.Victim(
+                        victim.id().toString(),
+                        victim.id().application().toString(),
+                        victim.node().toString(),
+                        impact.types().named(victim.size())))
+                .toList();
     }
 
-    Reply startShadow(HttpCall call) {
-        return describe(policies.startShadow(call.path("kind", PolicyService::kind), call.path("name")));
-    }
-
-    Reply shadow() {
-        return describe(policies.shadowReport());
-    }
-
-    Reply stopShadow() {
-        return describe(policies.stopShadow());
+    private Reply startShadow(HttpCall call) {
+        return describe(policies.startShadow(PolicyApi.kind(call), call.path("name")));
     }
 
     private static Reply describe(ShadowReport report) {

@@ -8,6 +8,7 @@ import dev.bobbin.api.view.Headcount;
 import dev.bobbin.cluster.report.Holding;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Totals;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.web.http.Json;
@@ -16,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,12 +40,8 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
         Usage usage = everywhere.stream().map(each -> each.report().usage()).reduce(Usage.NONE, Usage::plus);
         String mode = queue.trait("mode", String.class, "percentage");
         String creation = queue.trait("autoCreationEligibility", String.class, "off");
-        addShares(
-                        info.put("queuePath", report.path())
-                                .put(
-                                        "queueName",
-                                        report.path().substring(report.path().lastIndexOf('.') + 1)),
-                        queue)
+        String name = report.path().substring(report.path().lastIndexOf('.') + 1);
+        addShares(info.put("queuePath", report.path()).put("queueName", name), queue)
                 .put("numApplications", report.applications())
                 .put("maxParallelApps", queue.trait("maxParallelApps", Integer.class, Integer.MAX_VALUE))
                 .put("isAbsoluteResource", mode.equals("absolute"))
@@ -98,37 +94,26 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
         Resources total = queue.root().partitionTotal();
         Resources used = queue.report().usage().used();
         double weight = queue.trait("weight", Double.class, -1.0);
-        return info.put(
-                        "capacity",
-                        HadoopResources.percent(
-                                (double) own.guarantee().memory(),
-                                parent.guarantee().memory()))
+        return info.put("capacity", percent(own.guarantee(), parent.guarantee()))
                 .put("usedCapacity", (float) (100 * used.dominantShareOf(own.guarantee())))
-                .put(
-                        "maxCapacity",
-                        HadoopResources.percent(
-                                (double) own.maximum().memory(),
-                                parent.maximum().memory()))
-                .put(
-                        "absoluteCapacity",
-                        HadoopResources.percent((double) own.guarantee().memory(), total.memory()))
-                .put(
-                        "absoluteMaxCapacity",
-                        HadoopResources.percent((double) own.maximum().memory(), total.memory()))
+                .put("maxCapacity", percent(own.maximum(), parent.maximum()))
+                .put("absoluteCapacity", percent(own.guarantee(), total))
+                .put("absoluteMaxCapacity", percent(own.maximum(), total))
                 .put("absoluteUsedCapacity", (float) (100 * used.dominantShareOf(total)))
                 .put("weight", weight)
                 .put("normalizedWeight", weight < 0 ? 0 : (float) own.weight());
     }
 
+    private static float percent(Resources part, Resources whole) {
+        return HadoopResources.percent((double) part.memory(), whole.memory());
+    }
+
     private ObjectNode capacities(QueueTrees.Queue queue) {
+        double unlimited = queue.report().isLeaf() ? 1 : 0;
         ObjectNode info = addShares(Json.object().put("partitionName", queue.partition()), queue)
                 .put(
                         "maxAMLimitPercentage",
-                        100
-                                * queue.trait(
-                                        "configuredMaxAMResourceLimit",
-                                        Double.class,
-                                        queue.report().isLeaf() ? 1.0 : 0.0));
+                        100 * queue.trait("configuredMaxAMResourceLimit", Double.class, unlimited));
         return queues.with(
                 info.set("queueCapacityVectorInfo", vector(queue)),
                 Map.of(
@@ -173,6 +158,8 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
 
     private ObjectNode addLeaf(ObjectNode info, QueueTrees.Queue queue) {
         QueueDetail detail = queue.detail();
+        long longest = detail.terms().maximumLifetime().map(Duration::toSeconds).orElse(-1L);
+        long usual = detail.terms().defaultLifetime().map(Duration::toSeconds).orElse(longest);
         addHeadcount(info, detail.headcount())
                 .put("maxApplications", queue.trait("maxApplications", Integer.class, Integer.MAX_VALUE))
                 .put("maxApplicationsPerUser", queue.trait("maxApplicationsPerUser", Integer.class, Integer.MAX_VALUE))
@@ -183,19 +170,8 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
                 .put("intraQueuePreemptionDisabled", true)
                 .put("defaultPriority", detail.terms().defaultPriority())
                 .put("isAutoCreatedLeafQueue", !detail.isDeclared())
-                .put(
-                        "maxApplicationLifetime",
-                        detail.terms()
-                                .maximumLifetime()
-                                .map(Duration::toSeconds)
-                                .orElse(-1L))
-                .put(
-                        "defaultApplicationLifetime",
-                        detail.terms()
-                                .defaultLifetime()
-                                .or(detail.terms()::maximumLifetime)
-                                .map(Duration::toSeconds)
-                                .orElse(-1L));
+                .put("maxApplicationLifetime", longest)
+                .put("defaultApplicationLifetime", usual);
         queues.with(
                 queues.with(info, masterLimits(queue, "AMResourceLimit", "userAMResourceLimit")),
                 Map.of("usedAMResource", detail.usedByMasters()));
@@ -236,57 +212,41 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
 
     /** Scheduling has no runs here, so the last run is the last container of each kind. */
     private ObjectNode health() {
-        ObjectNode health = Json.object()
-                .put(
-                        "lastrun",
-                        totals.granted()
-                                .map(last -> last.container().grantedAt())
-                                .orElse(0L));
-        Map<String, Optional<Totals.Latest>> operations = new TreeMap<>(
-                Map.of("allocation", totals.granted(), "release", totals.released(), "preemption", totals.preempted()));
-        operations.forEach((operation, last) -> {
-            health.withArrayProperty("operationsInfo")
-                    .addObject()
-                    .put("operation", "last-" + operation)
-                    .put(
-                            "nodeId",
-                            last.map(each -> each.container().node().toString()).orElse("N/A"))
-                    .put(
-                            "containerId",
-                            last.map(each -> each.container().id().toString()).orElse("N/A"))
-                    .put("queue", last.map(Totals.Latest::queue).orElse("N/A"));
-            queues.with(
-                    health.withArrayProperty("lastRunDetails")
-                            .addObject()
-                            .put("operation", operation + "s")
-                            .put("count", last.isPresent() ? 1 : 0),
-                    Map.of(
-                            "resources",
-                            last.map(each -> each.container().size()).orElse(Resources.NONE)));
-        });
+        long lastRun =
+                totals.granted().map(last -> last.container().grantedAt()).orElse(0L);
+        ObjectNode health = Json.object().put("lastrun", lastRun);
+        addOperation(health, "allocation", totals.granted());
+        addOperation(health, "preemption", totals.preempted());
+        addOperation(health, "release", totals.released());
         return health;
     }
 
+    private void addOperation(ObjectNode health, String operation, Optional<Totals.Latest> last) {
+        Optional<Grant> grant = last.map(Totals.Latest::container);
+        health.withArrayProperty("operationsInfo")
+                .addObject()
+                .put("operation", "last-" + operation)
+                .put("nodeId", grant.map(Grant::node).map(Object::toString).orElse("N/A"))
+                .put("containerId", grant.map(Grant::id).map(Object::toString).orElse("N/A"))
+                .put("queue", last.map(Totals.Latest::queue).orElse("N/A"));
+        Resources size = grant.map(Grant::size).orElse(Resources.NONE);
+        health.withArrayProperty("lastRunDetails")
+                .addObject()
+                .put("operation", operation + "s")
+                .put("count", last.isPresent() ? 1 : 0)
+                .set("resources", queues.resources().describe(size));
+    }
+
     private void addLists(ObjectNode info, List<QueueTrees.Queue> everywhere, QueueDetail detail) {
-        info.set(
-                "capacities",
-                Json.listed("queueCapacitiesByPartition", everywhere.stream().map(this::capacities)));
-        info.set(
-                "resources",
-                Json.listed(
-                        "resourceUsagesByPartition",
-                        everywhere.stream()
-                                .map(each -> holding(
-                                        each,
-                                        each.report().usage(),
-                                        each.detail().usedByMasters()))));
-        info.set(
-                "queueAcls",
-                Json.listed(
-                        "queueAcl",
-                        Stream.of(
-                                acl("ADMINISTER_QUEUE", detail.terms().administer()),
-                                acl("APPLICATION_MAX_PRIORITY", AccessList.EVERYONE),
-                                acl("SUBMIT_APP", detail.terms().submit()))));
+        Stream<ObjectNode> capacities = everywhere.stream().map(this::capacities);
+        Stream<ObjectNode> holdings = everywhere.stream()
+                .map(each -> holding(each, each.report().usage(), each.detail().usedByMasters()));
+        Stream<ObjectNode> acls = Stream.of(
+                acl("ADMINISTER_QUEUE", detail.terms().administer()),
+                acl("APPLICATION_MAX_PRIORITY", AccessList.EVERYONE),
+                acl("SUBMIT_APP", detail.terms().submit()));
+        info.set("capacities", Json.listed("queueCapacitiesByPartition", capacities));
+        info.set("resources", Json.listed("resourceUsagesByPartition", holdings));
+        info.set("queueAcls", Json.listed("queueAcl", acls));
     }
 }

@@ -8,8 +8,9 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.service.AccessChecks;
 import dev.bobbin.resourcemanager.service.ApplicationReports;
-import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.VisibleApplication;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -24,18 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reports on applications, their attempts and their containers. */
-final class HadoopApplicationRoutes {
+record HadoopApplicationRoutes(ApplicationReports reports, AccessChecks access, ClusterReports cluster, Links links) {
     private static final int MOST_ROWS_OF_ASKS = 10_000;
-
-    private final ClientServices services;
-    private final ApplicationReports reports;
-    private final Links links;
-
-    HadoopApplicationRoutes(ClientServices services, Links links) {
-        this.services = services;
-        this.links = links;
-        reports = services.applications();
-    }
 
     List<Route> routes() {
         String attempt = "/apps/{id}/appattempts/{attempt}";
@@ -106,16 +97,13 @@ final class HadoopApplicationRoutes {
                 .collect(
                         Collectors.groupingBy(application -> application.state().name(), Collectors.counting()));
         List<String> states = named.isEmpty() ? QueryParameters.STATES : named;
-        return new Reply.Document(
-                "appStatInfo",
-                Json.listed(
-                        "statItem",
-                        states.stream()
-                                .distinct()
-                                .map(state -> Json.object()
-                                        .put("state", state)
-                                        .put("type", type)
-                                        .put("count", counts.getOrDefault(state, 0L)))));
+        Stream<ObjectNode> items = states.stream()
+                .distinct()
+                .map(state -> Json.object()
+                        .put("state", state)
+                        .put("type", type)
+                        .put("count", counts.getOrDefault(state, 0L)));
+        return new Reply.Document("appStatInfo", Json.listed("statItem", items));
     }
 
     private Reply attempts(HttpCall call) {
@@ -157,7 +145,7 @@ final class HadoopApplicationRoutes {
     }
 
     private HadoopApplications format() {
-        return new HadoopApplications(links, services.cluster().cluster());
+        return new HadoopApplications(links, cluster.cluster());
     }
 
     private VisibleApplication visible(HttpCall call) {
@@ -165,7 +153,7 @@ final class HadoopApplicationRoutes {
     }
 
     private ApplicationReport viewed(HttpCall call) {
-        return services.access().require(Requesters.of(call), AccessControl.Right.VIEW, id(call));
+        return access.require(Requesters.of(call), AccessControl.Right.VIEW, id(call));
     }
 
     /** Has an action say in Hadoop's words that an application is unknown. */

@@ -2,9 +2,11 @@ package dev.bobbin.web.rm.hadoop;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ClusterReport;
+import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
@@ -61,7 +63,9 @@ final class HadoopApplications {
     private ObjectNode whole(ApplicationReports.Detailed detailed) {
         ApplicationReport application = detailed.application();
         boolean isOver = application.state().isFinal();
+        boolean isRunning = application.state() == ApplicationReport.State.RUNNING;
         Optional<AttemptReport> attempt = application.attempt();
+        String ownUrl = attempt.map(last -> last.address().trackingUrl()).orElse("");
         ObjectNode app = Json.object()
                 .put("id", application.id().toString())
                 .put("user", application.user())
@@ -70,21 +74,8 @@ final class HadoopApplications {
                 .put("state", application.state().name())
                 .put("finalStatus", application.finalStatus().name())
                 .put("progress", application.progress() * 100)
-                .put(
-                        "trackingUI",
-                        isOver
-                                ? "History"
-                                : application.state() == ApplicationReport.State.RUNNING
-                                        ? "ApplicationMaster"
-                                        : "UNASSIGNED")
-                .put(
-                        "trackingUrl",
-                        application.isUnmanaged()
-                                ? application
-                                        .attempt()
-                                        .map(last -> last.address().trackingUrl())
-                                        .orElse("")
-                                : links.tracking(application.id()))
+                .put("trackingUI", isOver ? "History" : isRunning ? "ApplicationMaster" : "UNASSIGNED")
+                .put("trackingUrl", application.isUnmanaged() ? ownUrl : links.tracking(application.id()))
                 .put("diagnostics", application.diagnostics())
                 .put("clusterId", cluster.startedAt())
                 .put("applicationType", application.type())
@@ -141,10 +132,7 @@ final class HadoopApplications {
                 .put("vcoreSeconds", application.resourceSeconds().vcores())
                 .put("queueUsagePercentage", (float) (application.queueShare() * 100))
                 .put("clusterUsagePercentage", (float) (application.clusterShare() * 100));
-        ArrayNode seconds = app.putObject("resourceSecondsMap").putArray("entry");
-        cluster.resourceTypes()
-                .named(application.resourceSeconds())
-                .forEach((type, amount) -> seconds.addObject().put("key", type).put("value", amount));
+        app.set("resourceSecondsMap", entries(application.resourceSeconds()));
         ApplicationReport.Preempted preempted = application.preempted();
         app.put("preemptedResourceMB", preempted.resources().memory())
                 .put("preemptedResourceVCores", preempted.resources().vcores())
@@ -170,20 +158,13 @@ final class HadoopApplications {
 
     /** As the route of one attempt has it. */
     ObjectNode describeAlone(AttemptReport attempt) {
+        MasterAddress address = attempt.address();
         ObjectNode info = Json.object()
                 .put("appAttemptId", attempt.id().toString())
-                .put(
-                        "host",
-                        attempt.address().host().isEmpty()
-                                ? "N/A"
-                                : attempt.address().host())
-                .put("rpcPort", attempt.address().rpcPort())
+                .put("host", address.host().isEmpty() ? "N/A" : address.host())
+                .put("rpcPort", address.rpcPort())
                 .put("trackingUrl", links.tracking(attempt.id().application()))
-                .put(
-                        "originalTrackingUrl",
-                        attempt.address().trackingUrl().isEmpty()
-                                ? "N/A"
-                                : attempt.address().trackingUrl())
+                .put("originalTrackingUrl", address.trackingUrl().isEmpty() ? "N/A" : address.trackingUrl())
                 .put("diagnosticsInfo", attempt.diagnostics())
                 .put("appAttemptState", attempt.state().name());
         attempt.master()
@@ -206,11 +187,16 @@ final class HadoopApplications {
                 .put("containerState", "RUNNING")
                 .put("nodeHttpAddress", links.node(container.nodeHttpAddress()))
                 .put("nodeId", container.node().toString());
-        ArrayNode amounts = info.putObject("allocatedResources").putArray("entry");
+        return info.set("allocatedResources", entries(container.size()));
+    }
+
+    private ObjectNode entries(Resources amounts) {
+        ObjectNode map = Json.object();
+        ArrayNode entries = map.putArray("entry");
         cluster.resourceTypes()
-                .named(container.size())
-                .forEach((type, amount) -> amounts.addObject().put("key", type).put("value", amount));
-        return info;
+                .named(amounts)
+                .forEach((type, amount) -> entries.addObject().put("key", type).put("value", amount));
+        return map;
     }
 
     private String logsLink(Grant container, String user) {

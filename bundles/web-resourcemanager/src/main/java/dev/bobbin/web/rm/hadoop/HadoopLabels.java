@@ -7,7 +7,6 @@ import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.LabelService;
-import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -24,9 +23,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows and changes node labels. */
-record HadoopLabels(LabelService service, ClusterReports cluster, NodeReports nodes) {
+record HadoopLabels(LabelService service, ClusterReports cluster) {
     private static final Reply DONE = new Reply.Text(out -> {});
 
     List<Route> routes() {
@@ -46,7 +46,7 @@ record HadoopLabels(LabelService service, ClusterReports cluster, NodeReports no
 
     private Map<NodeId, String> partitions() {
         Map<NodeId, String> sorted = new TreeMap<>(Comparator.comparing(NodeId::toString));
-        sorted.putAll(nodes.labelsOfNodes());
+        sorted.putAll(cluster.labelsOfNodes());
         return sorted;
     }
 
@@ -65,7 +65,7 @@ record HadoopLabels(LabelService service, ClusterReports cluster, NodeReports no
     }
 
     private Reply labels() {
-        Labelling labelling = nodes.labelling();
+        Labelling labelling = cluster.labelling();
         Map<String, ObjectNode> sizes = sizes();
         return Reply.Document.bare(
                 "nodeLabelsInfo",
@@ -77,39 +77,27 @@ record HadoopLabels(LabelService service, ClusterReports cluster, NodeReports no
     }
 
     private Reply labelsOfNodes() {
-        Labelling labelling = nodes.labelling();
+        Labelling labelling = cluster.labelling();
+        Stream<JsonNode> entries = partitions().entrySet().stream()
+                .map(node -> Json.object()
+                        .put("key", node.getKey().toString())
+                        .set("value", infoOf(node.getValue(), labelling)));
         return Reply.Document.bare(
-                "nodeToLabelsInfo",
-                Json.object()
-                        .set(
-                                "nodeToLabels",
-                                Json.listed(
-                                        "entry",
-                                        partitions().entrySet().stream()
-                                                .<JsonNode>map(node -> Json.object()
-                                                        .put(
-                                                                "key",
-                                                                node.getKey().toString())
-                                                        .set(
-                                                                "value",
-                                                                Json.listed(
-                                                                        "nodeLabelInfo",
-                                                                        Stream.of(label(
-                                                                                node.getValue(), labelling))))))));
+                "nodeToLabelsInfo", Json.object().set("nodeToLabels", Json.listed("entry", entries)));
     }
 
     private Reply labelOfNode(HttpCall call) {
         NodeId id = call.path("node", NodeNames::of);
-        Map<NodeId, String> partitions = partitions();
-        Labelling labelling = nodes.labelling();
         return Reply.Document.bare(
-                "nodeLabelsInfo",
-                Json.listed(
-                        "nodeLabelInfo", Stream.ofNullable(partitions.get(id)).map(name -> label(name, labelling))));
+                "nodeLabelsInfo", infoOf(cluster.labelsOfNodes().get(id), cluster.labelling()));
+    }
+
+    private static ObjectNode infoOf(@Nullable String label, Labelling labelling) {
+        return Json.listed("nodeLabelInfo", Stream.ofNullable(label).map(name -> label(name, labelling)));
     }
 
     private Reply nodesOfLabels(HttpCall call) {
-        Labelling labelling = nodes.labelling();
+        Labelling labelling = cluster.labelling();
         Map<String, ObjectNode> sizes = sizes();
         List<String> wanted = call.list("labels");
         Map<String, ObjectNode> entries = new TreeMap<>();

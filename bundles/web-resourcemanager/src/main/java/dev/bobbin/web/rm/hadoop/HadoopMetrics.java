@@ -20,9 +20,11 @@ import java.util.Map;
 record HadoopMetrics(ClusterReport cluster, QueueReport root, LoopReport loop) {
     Reply document() {
         Usage usage = root.usage();
+        Usage everywhere = cluster.usage();
         Resources total = root.partitionTotal().min(cluster.total());
         Resources available = total.minusOrZero(usage.used());
         Resources utilised = cluster.utilised();
+        Resources whole = cluster.total();
         ObjectNode metrics = Json.object()
                 .put("appsSubmitted", total(cluster.applications()))
                 .put("appsCompleted", count(ApplicationReport.State.FINISHED))
@@ -45,12 +47,8 @@ record HadoopMetrics(ClusterReport cluster, QueueReport root, LoopReport loop) {
                 .put("utilizedMB", utilised.memory())
                 .put("totalVirtualCores", total.vcores())
                 .put("utilizedVirtualCores", utilised.vcores())
-                .put(
-                        "utilizedMBPercent",
-                        percent(utilised.memory(), cluster.total().memory()))
-                .put(
-                        "utilizedVirtualCoresPercent",
-                        percent(utilised.vcores(), cluster.total().vcores()))
+                .put("utilizedMBPercent", percent(utilised.memory(), whole.memory()))
+                .put("utilizedVirtualCoresPercent", percent(utilised.vcores(), whole.vcores()))
                 .put("rmSchedulerBusyPercent", (int) (loop.busyShare() * 100))
                 .put("totalNodes", total(cluster.nodes()))
                 .put("lostNodes", count(NodeReport.State.LOST))
@@ -61,13 +59,10 @@ record HadoopMetrics(ClusterReport cluster, QueueReport root, LoopReport loop) {
                 .put("activeNodes", count(NodeReport.State.RUNNING))
                 .put("shutdownNodes", count(NodeReport.State.SHUTDOWN))
                 .put("containerAssignedPerSecond", cluster.grantsPerSecond());
-        metrics.set(
-                "totalUsedResourcesAcrossPartition", resource(cluster.usage().used()));
+        metrics.set("totalUsedResourcesAcrossPartition", resource(everywhere.used()));
         metrics.set("totalClusterResourcesAcrossPartition", resource(cluster.total()));
-        metrics.set(
-                "totalReservedResourcesAcrossPartition",
-                resource(cluster.usage().reserved()));
-        metrics.put("totalAllocatedContainersAcrossPartition", cluster.usage().containers())
+        metrics.set("totalReservedResourcesAcrossPartition", resource(everywhere.reserved()));
+        metrics.put("totalAllocatedContainersAcrossPartition", everywhere.containers())
                 .put("crossPartitionMetricsAvailable", true)
                 // No queue stands before the kernel's inbox.
                 .put("rmEventQueueSize", 0)

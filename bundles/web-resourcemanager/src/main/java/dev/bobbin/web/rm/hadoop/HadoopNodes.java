@@ -7,7 +7,6 @@ import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.service.ClusterReports;
-import dev.bobbin.resourcemanager.service.NodeReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
@@ -20,7 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reports on nodes. */
-record HadoopNodes(NodeReports reports, ClusterReports cluster) {
+record HadoopNodes(ClusterReports reports) {
     private static final List<String> STATES =
             List.of("NEW", "RUNNING", "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "DECOMMISSIONING", "SHUTDOWN");
 
@@ -30,13 +29,9 @@ record HadoopNodes(NodeReports reports, ClusterReports cluster) {
 
     private Reply nodes(HttpCall call) {
         List<String> states = QueryParameters.among(STATES, call.list("states"), "node-state");
-        return new Reply.Document(
-                "nodes",
-                Json.listed(
-                        "node",
-                        describe(reports.nodes()
-                                .filter(node -> states.isEmpty()
-                                        || states.contains(node.state().name())))));
+        Stream<NodeReport> wanted = reports.nodes()
+                .filter(node -> states.isEmpty() || states.contains(node.state().name()));
+        return new Reply.Document("nodes", Json.listed("node", describe(wanted)));
     }
 
     private Reply node(HttpCall call) {
@@ -49,13 +44,15 @@ record HadoopNodes(NodeReports reports, ClusterReports cluster) {
     }
 
     private Stream<ObjectNode> describe(Stream<NodeReport> nodes) {
-        HadoopResources resources = new HadoopResources(cluster.resourceTypes());
+        HadoopResources resources = new HadoopResources(reports.resourceTypes());
         return reports.tagged(nodes).map(each -> describe(each.node(), each.tags(), resources));
     }
 
     private static ObjectNode describe(NodeReport node, Map<String, Integer> tags, HadoopResources resources) {
         NodeSpec spec = node.spec();
         Utilisation use = node.utilisation();
+        Utilisation.Load machine = use.machine();
+        Resources hardware = use.hardware();
         Resources free =
                 node.state() == NodeReport.State.RUNNING ? spec.capacity().minusOrZero(node.used()) : Resources.NONE;
         ObjectNode info = Json.object()
@@ -72,14 +69,8 @@ record HadoopNodes(NodeReports reports, ClusterReports cluster) {
                 .put("availMemoryMB", free.memory())
                 .put("usedVirtualCores", node.used().vcores())
                 .put("availableVirtualCores", free.vcores())
-                .put(
-                        "memUtilization",
-                        HadoopResources.percent(
-                                use.machine().physicalMemory(), use.hardware().memory()))
-                .put(
-                        "cpuUtilization",
-                        HadoopResources.percent(
-                                Math.max(0, use.machine().cpu()), use.hardware().vcores()));
+                .put("memUtilization", HadoopResources.percent(machine.physicalMemory(), hardware.memory()))
+                .put("cpuUtilization", HadoopResources.percent(Math.max(0, machine.cpu()), hardware.vcores()));
         // There are no opportunistic containers, and so no queue of them.
         Stream.of("numRunningOpportContainers", "usedMemoryOpportGB", "usedVirtualCoresOpport", "numQueuedContainers")
                 .forEach(field -> info.put(field, 0));
@@ -95,9 +86,9 @@ record HadoopNodes(NodeReports reports, ClusterReports cluster) {
                                         .put("allocationTag", tag.getKey())
                                         .put("allocationsCount", tag.getValue()))));
         info.putObject("resourceUtilization")
-                .put("nodePhysicalMemoryMB", use.machine().physicalMemory())
-                .put("nodeVirtualMemoryMB", use.machine().virtualMemory())
-                .put("nodeCPUUsage", use.machine().cpu())
+                .put("nodePhysicalMemoryMB", machine.physicalMemory())
+                .put("nodeVirtualMemoryMB", machine.virtualMemory())
+                .put("nodeCPUUsage", machine.cpu())
                 .put("aggregatedContainersPhysicalMemoryMB", use.containers().physicalMemory())
                 .put("aggregatedContainersVirtualMemoryMB", use.containers().virtualMemory())
                 .put("containersCPUUsage", use.containers().cpu());

@@ -32,15 +32,16 @@ public final class HadoopRoutes implements ManagerRoutes {
         ActiveManager manager = context.manager();
         ClientServices clients = context.clients();
         ClusterReports cluster = clients.cluster();
-        HadoopApplicationRoutes applications = new HadoopApplicationRoutes(clients, Links.of(configuration));
+        HadoopApplicationRoutes applications =
+                new HadoopApplicationRoutes(clients.applications(), clients.access(), cluster, Links.of(configuration));
         Stream.of(
                         List.of(
                                 Route.get("/metrics", call -> metrics(cluster)),
                                 Route.get("/scheduler", call -> scheduler(cluster))),
                         applications.routes(),
                         new ControlRoutes(clients, manager.hadoop(), applications).routes(configuration.settings()),
-                        new HadoopNodes(clients.nodes(), cluster).routes(),
-                        new HadoopLabels(manager.services().labels(), cluster, clients.nodes()).routes())
+                        new HadoopNodes(cluster).routes(),
+                        new HadoopLabels(manager.services().labels(), cluster).routes())
                 .flatMap(List::stream)
                 .map(route -> new Route(route.method(), PREFIX + route.path(), route.access(), route.action()))
                 .map(route -> route.around(HadoopApplicationRoutes::inHadoopsWords))

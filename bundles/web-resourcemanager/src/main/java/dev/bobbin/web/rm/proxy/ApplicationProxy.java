@@ -7,8 +7,8 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.resourcemanager.service.AccessChecks;
-import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.Requester;
+import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -17,6 +17,7 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.http.Router;
 import dev.bobbin.web.rm.KernelStatuses;
+import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.access.Requesters;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -35,7 +36,7 @@ import org.eclipse.jetty.http.HttpFields;
  * Shows applications' own pages. Their masters answer only to the ResourceManager's host, so the pages are fetched and not
  * referred to. Programs get them from a port that all applications share, and browsers from a port for each. Thread-safe.
  */
-public final class ApplicationProxy implements AutoCloseable {
+final class ApplicationProxy implements AutoCloseable {
     private static final String PORT = "bobbin.web-proxy.port";
     private static final String PATH = "/proxy/{id}/{path*}";
     private static final Pattern TARGET =
@@ -64,38 +65,26 @@ public final class ApplicationProxy implements AutoCloseable {
     private final PagePorts ports;
     private final Listener shared;
 
-    /** Takes a port on the ResourceManager's host. */
-    @FunctionalInterface
-    public interface Binder {
-        /** The setting is for the message of an {@link IOException}. */
-        Listener bind(int port, String setting) throws IOException;
-    }
-
     /** Takes the shared port, which answers after {@link #start}. */
-    public ApplicationProxy(
-            Configuration configuration,
-            ClientServices services,
-            Authenticator authenticator,
-            int mainPort,
-            Binder binder)
-            throws IOException {
-        this.configuration = configuration;
-        access = services.access();
-        this.authenticator = authenticator;
-        this.mainPort = mainPort;
+    ApplicationProxy(ManagerContext context) throws IOException {
+        WebServer server = context.server();
+        configuration = context.configuration();
+        access = context.clients().access();
+        authenticator = context.authenticator();
+        mainPort = server.port();
         audit = new AuditLog(configuration.stateDirectory());
         masters = new MasterPages(configuration);
-        addresses = new SharedAddresses(services.applications());
-        ports = new PagePorts(configuration.settings(), binder, this::routerOf, InstantSource.system());
-        shared = binder.bind((int) configuration.settings().integer(PORT, 0, 0, 65_535), PORT);
+        addresses = new SharedAddresses(context.clients().applications());
+        ports = new PagePorts(configuration.settings(), server::bindBeside, this::routerOf, InstantSource.system());
+        shared = server.bindBeside((int) configuration.settings().integer(PORT, 0, 0, 65_535), PORT);
     }
 
-    public void start() throws IOException {
+    void start() throws IOException {
         shared.serve(router(authenticator, List.of(), this::showShared));
     }
 
     /** For the ResourceManager's main port, which tracking URLs name. A browser needs only this one and its application's. */
-    public List<Route> mainRoutes() {
+    List<Route> mainRoutes() {
         return List.of(
                 FROM_MASTER,
                 Route.open(

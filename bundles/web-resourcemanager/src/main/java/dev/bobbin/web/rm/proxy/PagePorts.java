@@ -40,7 +40,7 @@ final class PagePorts implements AutoCloseable {
     private static final List<Integer> ANY_FREE = Collections.nCopies(16, 0);
 
     private final List<Integer> candidates;
-    private final ApplicationProxy.Binder binder;
+    private final Binder binder;
     private final BiFunction<ApplicationId, PagePasses, Router> routers;
     private final InstantSource clock;
     private final Map<ApplicationId, Lease> leases = new ConcurrentHashMap<>();
@@ -50,12 +50,19 @@ final class PagePorts implements AutoCloseable {
 
     private boolean isClosed;
 
+    /** Takes a port on the ResourceManager's host. */
+    @FunctionalInterface
+    interface Binder {
+        /** The setting is for the message of an {@link IOException}. */
+        Listener bind(int port, String setting) throws IOException;
+    }
+
     /** An application's hold on a port. */
     record Lease(ApplicationId application, String owner, Listener listener, PagePasses passes, Instant lastUse) {}
 
     PagePorts(
             Settings settings,
-            ApplicationProxy.Binder binder,
+            Binder binder,
             BiFunction<ApplicationId, PagePasses, Router> routers,
             InstantSource clock) {
         candidates = new ArrayList<>(settings.parse(RANGE, PagePorts::range).orElse(ANY_FREE));

@@ -12,12 +12,7 @@ import org.osgi.service.component.annotations.Component;
 public final class ProxyRoutes implements ManagerRoutes {
     @Override
     public void addRoutes(ManagerContext context, RouteTable table) throws IOException {
-        ApplicationProxy proxy = new ApplicationProxy(
-                context.configuration(),
-                context.clients(),
-                context.authenticator(),
-                context.server().port(),
-                context.server()::bindBeside);
+        ApplicationProxy proxy = new ApplicationProxy(context);
         table.onClose(proxy::close);
         proxy.start();
         table.add(proxy.mainRoutes());

@@ -22,10 +22,7 @@ import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.web.RouteRegistry;
 import dev.bobbin.web.rm.access.UserTokens;
 import dev.bobbin.web.rm.api.AccessRoutes;
-import dev.bobbin.web.rm.api.ApplicationRoutes;
-import dev.bobbin.web.rm.api.ClusterRoutes;
-import dev.bobbin.web.rm.api.LabelRoutes;
-import dev.bobbin.web.rm.api.PolicyRoutes;
+import dev.bobbin.web.rm.api.ApiRoutes;
 import dev.bobbin.web.rm.api.RoleRoutes;
 import dev.bobbin.web.rm.api.StandbyRoutes;
 import dev.bobbin.web.rm.console.ConsoleRoutes;
@@ -80,14 +77,11 @@ final class ServedManager implements AutoCloseable {
         RouteRegistry registry = new RouteRegistry();
         Stream.of(
                         new AccessRoutes(),
-                        new ApplicationRoutes(),
-                        new ClusterRoutes(),
+                        new ApiRoutes(),
                         new ConsoleRoutes(),
                         new HadoopRoutes(),
-                        new LabelRoutes(),
                         new MetricsRoutes(),
                         new OpenApiRoutes(),
-                        new PolicyRoutes(),
                         new ProxyRoutes(),
                         new RoleRoutes(),
                         new StandbyRoutes())

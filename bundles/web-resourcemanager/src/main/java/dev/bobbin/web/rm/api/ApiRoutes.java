@@ -1,0 +1,28 @@
+package dev.bobbin.web.rm.api;
+
+import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.web.RouteProvider;
+import dev.bobbin.web.RouteTable;
+import dev.bobbin.web.rm.ManagerContext;
+import dev.bobbin.web.rm.ManagerRoutes;
+import org.osgi.service.component.annotations.Component;
+
+/** Our own routes for applications, the cluster, labels and policies. */
+@Component(service = RouteProvider.class)
+public final class ApiRoutes implements ManagerRoutes {
+    @Override
+    public void addRoutes(ManagerContext context, RouteTable table) {
+        ActiveManager manager = context.manager();
+        ClientServices clients = context.clients();
+        ClusterReports cluster = clients.cluster();
+        table.add(new ApplicationApi(clients.applications(), clients.control(), cluster).routes());
+        table.add(new LogApi(clients, manager.hadoop(), context.nodes()).routes());
+        table.add(new FitApi(clients.applications(), cluster).routes());
+        table.add(new ClusterApi(cluster, manager.services().nodeAdmin(), context.nodes()).routes());
+        table.add(new LabelApi(manager.services().labels(), cluster).routes());
+        table.add(new PolicyApi(manager.policies()).routes());
+        table.add(new TrialApi(manager.policies()).routes());
+    }
+}
