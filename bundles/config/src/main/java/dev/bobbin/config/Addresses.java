@@ -14,8 +14,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Works out where each server listens, and where others reach it. */
-final class Addresses {
+/**
+ * Works out where each server listens, and where others reach it.
+ *
+ * @param manager with high availability, the id in which the settings of one ResourceManager end
+ */
+record Addresses(Settings settings, Protection protection, Optional<String> manager) {
     static final String LOOPBACK = "127.0.0.1";
 
     private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::");
@@ -24,18 +28,6 @@ final class Addresses {
     private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[?((?:[\\p{XDigit}.]{0,15}:){2,7}[\\w.%]*)]?");
     private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\w+://)?([\\w.-]+|\\[[^]]+])(?::(\\d{1,5}))?/?");
     private static final int LAST_PORT = 65_535;
-
-    private final Settings settings;
-
-    private final Optional<String> manager;
-    private final Protection protection;
-
-    /** With high availability, the settings of a ResourceManager end in its id. */
-    Addresses(Settings settings, Protection protection, Optional<String> manager) {
-        this.protection = protection;
-        this.manager = manager;
-        this.settings = settings;
-    }
 
     void check(Faults faults, Consumer<String> warnings) {
         manager.ifPresent(id -> faults.check(() -> {
@@ -49,12 +41,12 @@ final class Addresses {
             faults.check(() -> host(endpoint.bindHostKey()));
         }
         faults.check(() -> {
-            String manager = configured(Endpoint.TRACKER).getHostString();
-            if (!isLoopback(manager)
-                    && !WILDCARDS.contains(manager)
+            String host = configured(Endpoint.TRACKER).getHostString();
+            if (!isLoopback(host)
+                    && !WILDCARDS.contains(host)
                     && isUnset(Endpoint.NODE.hostnameKey())
                     && bindAddress(Endpoint.NODE).getHostString().equals(LOOPBACK)) {
-                warnings.accept("The ResourceManager is at " + manager + ", but NodeManagers listen on loopback,"
+                warnings.accept("The ResourceManager is at " + host + ", but NodeManagers listen on loopback,"
                         + " where other machines cannot reach them; set " + Endpoint.NODE.bindHostKey()
                         + " to 0.0.0.0");
             }

@@ -32,12 +32,8 @@ public final class AtomicFiles {
 
     /** Like {@link #write}, for a file that a user edits too. A new one gets its mode from the umask. */
     public static void writeKeepingMode(Path file, byte[] content) throws IOException {
-        write(
-                file,
-                content,
-                Files.exists(file)
-                        ? Files.getPosixFilePermissions(file)
-                        : PosixFilePermissions.fromString("rw-rw-rw-"));
+        Set<PosixFilePermission> usual = PosixFilePermissions.fromString("rw-rw-rw-");
+        write(file, content, Files.exists(file) ? Files.getPosixFilePermissions(file) : usual);
     }
 
     private static void write(Path file, byte[] content, Set<PosixFilePermission> mode) throws IOException {

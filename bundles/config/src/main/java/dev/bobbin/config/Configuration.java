@@ -6,26 +6,80 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** A configuration directory as it was when it was loaded. Immutable. */
-@ProviderType
-public interface Configuration {
+public final class Configuration {
+    private final SiteDirectory site;
+    private final Layers layers;
+    private final Settings settings;
+    private final ResourceTypes resourceTypes;
+    private final Protection protection;
+    private final Path stateDirectory;
+    private final Optional<String> manager;
+    private final Addresses addresses;
+    private final List<String> warnings = new ArrayList<>();
+
+    private Configuration(SiteDirectory site, ResourceTypes earlier, Faults faults) {
+        this.site = site;
+        layers = site.read(faults, warnings::add);
+        settings = layers.expand(site.environment(), faults);
+        resourceTypes = ResourceTypeSettings.read(settings, earlier, faults, warnings::add);
+        manager = Optional.empty();
+        List<String> managers = faults.read(() -> Managers.ids(settings), List.<String>of());
+        protection = faults.read(() -> Protection.of(settings), new Protection(false, false, false));
+        addresses = new Addresses(settings, protection, managers.stream().findFirst());
+        addresses.check(faults, warnings::add);
+        managers.stream()
+                .skip(1)
+                .forEach(id -> new Addresses(settings, protection, Optional.of(id)).check(faults, unused -> {}));
+        stateDirectory = faults.read(() -> site.stateDirectory(settings), site.path());
+        warnings.addAll(MissingFeatures.warnings(settings));
+        // A fault in an address has been noted above.
+        warnings.addAll(new Faults().read(() -> Exposure.warnings(settings, protection, addresses), List.of()));
+    }
+
+    private Configuration(Configuration files, String manager) {
+        this.manager = Optional.of(manager);
+        site = files.site;
+        layers = files.layers;
+        settings = files.settings;
+        resourceTypes = files.resourceTypes;
+        protection = files.protection;
+        stateDirectory = files.stateDirectory;
+        addresses = new Addresses(settings, protection, this.manager);
+        warnings.addAll(files.warnings);
+    }
+
     /**
      * Reads the site files of a Hadoop configuration directory. Any of them may be missing.
      *
      * @throws ConfigurationException with every fault found
      */
-    static Configuration load(Path directory) {
-        return LoadedConfiguration.load(directory, System.getenv());
+    public static Configuration load(Path directory) {
+        return load(directory, System.getenv());
     }
 
     /** As {@link #load(Path)}, with one more file of the directory laid over the site files. */
-    static Configuration load(Path directory, String overlay) {
-        return LoadedConfiguration.load(directory, System.getenv(), overlay);
+    public static Configuration load(Path directory, String overlay) {
+        return load(directory, System.getenv(), overlay);
+    }
+
+    static Configuration load(Path directory, Map<String, String> environment, String... overlays) {
+        return load(new SiteDirectory(directory, environment, List.of(overlays)), ResourceTypes.DEFAULT);
+    }
+
+    private static Configuration load(SiteDirectory site, ResourceTypes earlier) {
+        Faults faults = new Faults();
+        Configuration configuration = new Configuration(site, earlier, faults);
+        faults.throwIfAny();
+        return configuration;
     }
 
     /**
@@ -33,8 +87,9 @@ public interface Configuration {
      *
      * @throws ConfigurationException if there is no such directory
      */
-    static Configuration inspect(Path directory, Faults faults) {
-        return LoadedConfiguration.read(directory, System.getenv(), List.of(), ResourceTypes.DEFAULT, faults);
+    public static Configuration inspect(Path directory, Faults faults) {
+        return new Configuration(
+                new SiteDirectory(directory, System.getenv(), List.of()), ResourceTypes.DEFAULT, faults);
     }
 
     /**
@@ -42,42 +97,65 @@ public interface Configuration {
      *
      * @throws ConfigurationException with every fault found, of which one is a type that has gone or changed its unit
      */
-    Configuration reloaded();
+    public Configuration reloaded() {
+        Configuration next = load(site.reopened(), resourceTypes);
+        return manager.map(next::ofManager).orElse(next);
+    }
 
-    Path directory();
+    public Path directory() {
+        return site.path();
+    }
 
     /** The site files over the defaults that variables may refer to. */
-    Settings settings();
+    public Settings settings() {
+        return settings;
+    }
 
-    ResourceTypes resourceTypes();
+    public ResourceTypes resourceTypes() {
+        return resourceTypes;
+    }
 
-    Protection protection();
+    public Protection protection() {
+        return protection;
+    }
 
     /** Where a daemon keeps its state: {@code bobbin.state-dir}. */
-    Path stateDirectory();
+    public Path stateDirectory() {
+        return stateDirectory;
+    }
 
     /** The same, with the addresses of one of the {@link Managers#ids}. Otherwise they are those of the first. */
-    Configuration ofManager(String id);
+    public Configuration ofManager(String id) {
+        return new Configuration(this, id);
+    }
 
     /** The address at which others reach a server. Unresolved, and loopback unless configured. */
-    InetSocketAddress address(Endpoint endpoint);
+    public InetSocketAddress address(Endpoint endpoint) {
+        return addresses.address(endpoint);
+    }
 
     /** The {@link #address} of a server at each ResourceManager. */
-    default List<InetSocketAddress> addresses(Endpoint endpoint) {
-        List<String> ids = Managers.ids(settings());
+    public List<InetSocketAddress> addresses(Endpoint endpoint) {
+        List<String> ids = Managers.ids(settings);
         return ids.isEmpty()
                 ? List.of(address(endpoint))
                 : ids.stream().map(id -> ofManager(id).address(endpoint)).toList();
     }
 
     /** The address on which a server listens: {@link #address}, unless a {@code bind-host} is set. Unresolved. */
-    InetSocketAddress bindAddress(Endpoint endpoint);
+    public InetSocketAddress bindAddress(Endpoint endpoint) {
+        return addresses.bindAddress(endpoint);
+    }
 
     /** Whether the settings say where a server listens: by its address, its daemon's host name, or a {@code bind-host}. */
-    boolean hasAddress(Endpoint endpoint);
+    public boolean hasAddress(Endpoint endpoint) {
+        return addresses.isSet(endpoint);
+    }
 
     /** What was accepted but is probably not what the operator meant. */
-    List<String> warnings();
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
 
     /**
      * A daemon calls this before it serves anything, so that it never runs open where the operator asked for protection.
@@ -85,18 +163,58 @@ public interface Configuration {
      * @throws ConfigurationException if a feature is on that Bobbin lacks and that would be unsafe to ignore, or
      *     a node has a name that Hadoop's clients cannot read
      */
-    void requireSupported();
+    public void requireSupported() {
+        List<String> refusals = new ArrayList<>(MissingProtections.refusals(settings));
+        // A fault in the address itself has been noted at the loading.
+        new Faults().read(addresses::nodeNameFault, Optional.<String>empty()).ifPresent(refusals::add);
+        if (!refusals.isEmpty()) {
+            throw new ConfigurationException(refusals);
+        }
+    }
 
     /** The site files under one more, such as {@code ssl-server.xml}, which is read now and may be missing. */
-    default Settings settingsWith(String fileName) {
+    public Settings settingsWith(String fileName) {
         return pluginContext(warning -> {}).settingsWith(fileName);
     }
 
     /** What a plugin may read. Files other than the site files are read when it asks for them. */
-    default PluginContext pluginContext(Consumer<String> warnings) {
+    public PluginContext pluginContext(Consumer<String> warnings) {
         return pluginContext(warnings, file -> {});
     }
 
     /** As {@link #pluginContext(Consumer)}, and tells of each path that {@link PluginContext#file} is about to look at. */
-    PluginContext pluginContext(Consumer<String> warnings, Consumer<Path> filesAskedFor);
+    public PluginContext pluginContext(Consumer<String> warnings, Consumer<Path> filesAskedFor) {
+        return new PluginContext() {
+            @Override
+            public Settings settings() {
+                return settings;
+            }
+
+            @Override
+            public Settings settingsWith(String fileName) {
+                Faults faults = new Faults();
+                List<Declaration> file = SiteFileReader.read(site.path(), fileName, warnings);
+                Settings overlaid = layers.with(file, warnings).expand(site.environment(), faults);
+                faults.throwIfAny();
+                return overlaid;
+            }
+
+            @Override
+            public Optional<Path> file(String name) {
+                Path file = site.path().resolve(name);
+                filesAskedFor.accept(file);
+                return Optional.of(file).filter(Files::exists);
+            }
+
+            @Override
+            public ResourceTypes resourceTypes() {
+                return resourceTypes;
+            }
+
+            @Override
+            public void warn(String message) {
+                warnings.accept(message);
+            }
+        };
+    }
 }

@@ -4,6 +4,7 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.util.List;
 import java.util.Optional;
@@ -44,34 +45,29 @@ public final class Managers {
         if (ids.isEmpty()) {
             return Optional.empty();
         }
-        return configuration
-                .settings()
-                .parse(HA + "id", id -> {
-                    if (!ids.contains(id)) {
-                        throw new IllegalArgumentException(
-                                "'" + id + "' is not one of " + IDS + ", which are " + String.join(", ", ids));
-                    }
-                    return id;
-                })
-                .or(() -> {
-                    List<String> here = ids.stream()
-                            .filter(id -> isThisMachine(configuration
-                                    .ofManager(id)
-                                    .address(Endpoint.CLIENT)
-                                    .getHostString()))
-                            .toList();
-                    if (here.size() != 1) {
-                        throw new ConfigurationException(
-                                (here.isEmpty() ? "None" : "More than one") + " of the ResourceManagers "
-                                        + String.join(", ", ids) + " has an address of this machine; set " + HA + "id");
-                    }
-                    return Optional.of(here.get(0));
-                });
+        Optional<String> named = configuration.settings().parse(HA + "id", id -> {
+            if (!ids.contains(id)) {
+                throw new IllegalArgumentException(
+                        "'" + id + "' is not one of " + IDS + ", which are " + String.join(", ", ids));
+            }
+            return id;
+        });
+        if (named.isPresent()) {
+            return named;
+        }
+        List<String> here = ids.stream()
+                .filter(id -> isThisMachine(configuration.ofManager(id).address(Endpoint.CLIENT)))
+                .toList();
+        if (here.size() != 1) {
+            throw new ConfigurationException((here.isEmpty() ? "None" : "More than one") + " of the ResourceManagers "
+                    + String.join(", ", ids) + " has an address of this machine; set " + HA + "id");
+        }
+        return Optional.of(here.get(0));
     }
 
-    private static boolean isThisMachine(String host) {
+    private static boolean isThisMachine(InetSocketAddress unresolved) {
         try {
-            InetAddress address = InetAddress.getByName(host);
+            InetAddress address = InetAddress.getByName(unresolved.getHostString());
             return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
         } catch (IOException e) {
             return false;

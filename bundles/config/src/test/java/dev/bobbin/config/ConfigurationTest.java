@@ -29,7 +29,7 @@ class ConfigurationTest {
             properties.put(keysAndValues[index], keysAndValues[index + 1]);
         }
         SiteFiles.write(directory.resolve("yarn-site.xml"), properties);
-        return LoadedConfiguration.load(directory, Map.of());
+        return Configuration.load(directory, Map.of());
     }
 
     @Test
@@ -69,8 +69,7 @@ class ConfigurationTest {
     @Test
     void stateIsKeptWhereARebootLeavesIt() throws IOException {
         assertThat(load().stateDirectory()).isEqualTo(Path.of(System.getProperty("user.home"), ".local/state/bobbin"));
-        assertThat(LoadedConfiguration.load(directory, Map.of("XDG_STATE_HOME", "/s"))
-                        .stateDirectory())
+        assertThat(Configuration.load(directory, Map.of("XDG_STATE_HOME", "/s")).stateDirectory())
                 .isEqualTo(Path.of("/s/bobbin"));
         assertThat(load("bobbin.state-dir", "state").stateDirectory()).isEqualTo(directory.resolve("state"));
     }

@@ -111,9 +111,7 @@ class SiteFilesTest {
     @Test
     void anEmptyEnvironmentVariableYieldsOnlyToTheColonForm() throws IOException {
         write("yarn-site.xml", document(property("a", "[${env.E:-x}][${env.E-x}]")));
-        assertThat(LoadedConfiguration.load(directory, Map.of("E", ""))
-                        .settings()
-                        .text("a"))
+        assertThat(Configuration.load(directory, Map.of("E", "")).settings().text("a"))
                 .contains("[x][]");
     }
 

@@ -9,12 +9,6 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
 import dev.bobbin.resourcemanager.service.PolicyService;
-import dev.bobbin.simulator.report.RunComparison;
-import dev.bobbin.simulator.run.Fill;
-import dev.bobbin.simulator.run.Replay;
-import dev.bobbin.simulator.run.Result;
-import dev.bobbin.simulator.run.SimulationSettings;
-import dev.bobbin.simulator.run.VirtualCluster;
 import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +101,7 @@ public record Simulation(PluginCatalog plugins, Optional<Path> conf, boolean isF
 
     private static String describe(Workload first, int seeds) {
         return first.jobs().size() + " jobs with " + first.containers() + " containers on "
-                + first.machines().size() + " nodes" + (seeds > 1 ? ", under the first of " + seeds + " seeds" : "")
+                + first.nodes().size() + " nodes" + (seeds > 1 ? ", under the first of " + seeds + " seeds" : "")
                 + ".";
     }
 
@@ -130,6 +124,6 @@ public record Simulation(PluginCatalog plugins, Optional<Path> conf, boolean isF
                     withoutQueues.ifPresent(cluster.policies()::adopt);
                     return cluster;
                 },
-                workload.machines());
+                workload.nodes());
     }
 }

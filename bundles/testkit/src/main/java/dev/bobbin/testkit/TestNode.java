@@ -47,23 +47,21 @@ public final class TestNode {
     public void register() {
         Set<ApplicationId> applications =
                 running.keySet().stream().map(ContainerId::application).collect(Collectors.toSet());
-        kernel.get()
-                .nodes()
-                .register(
-                        spec,
-                        status(),
-                        applications,
-                        running.values().stream()
-                                .map(grant -> new RunningContainer(
-                                        grant.id(),
-                                        grant.size(),
-                                        grant.priority(),
-                                        grant.requestId(),
-                                        grant.isUnlabelled(),
-                                        grant.tags(),
-                                        grant.grantedAt(),
-                                        grant.gpuSlot()))
-                                .toList());
+        List<RunningContainer> containers =
+                running.values().stream().map(TestNode::asRunning).toList();
+        kernel.get().nodes().register(spec, status(), applications, containers);
+    }
+
+    private static RunningContainer asRunning(Grant grant) {
+        return new RunningContainer(
+                grant.id(),
+                grant.size(),
+                grant.priority(),
+                grant.requestId(),
+                grant.isUnlabelled(),
+                grant.tags(),
+                grant.grantedAt(),
+                grant.gpuSlot());
     }
 
     /** Forgets every container and registers again. */

@@ -41,7 +41,7 @@ public final class SnapshotCommand implements Callable<Integer> {
         try (Writer out = Files.newBufferedWriter(file)) {
             SlsJson.write(workload, out);
         }
-        int nodes = workload.machines().size();
+        int nodes = workload.nodes().size();
         int applications = workload.jobs().size();
         output.print(
                 Map.of("nodes", nodes, "applications", applications),

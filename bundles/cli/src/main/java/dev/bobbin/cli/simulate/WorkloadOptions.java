@@ -47,15 +47,15 @@ final class WorkloadOptions {
         if ((jobs == null) == (generated == null)) {
             throw new CommandException("Give either --workload FILE or --generate JOBS.");
         }
-        Optional<Workload> machines = nodes == null ? Optional.empty() : Optional.of(Traces.machines(nodes));
+        Optional<Workload> machines = nodes == null ? Optional.empty() : Optional.of(Traces.nodes(nodes));
         LongFunction<Workload> plain;
         if (jobs == null) {
             plain = seed -> Generator.generate(
-                    Objects.requireNonNull(generated), machines.orElseGet(Generator::usualMachines), seed);
+                    Objects.requireNonNull(generated), machines.orElseGet(Generator::usualNodes), seed);
         } else {
             Workload trace = Traces.jobs(jobs, !isFill);
             Workload whole = machines.map(trace::on).orElse(trace);
-            if (whole.machines().isEmpty()) {
+            if (whole.nodes().isEmpty()) {
                 throw new CommandException(jobs + " describes no nodes. Give --nodes FILE.");
             }
             plain = seed -> whole;

@@ -66,18 +66,16 @@ final class AlibabaCsv {
 
     static Workload nodes(String text) throws IOException {
         Set<String> names = new HashSet<>();
-        return new Workload(
-                read(text, List.of("sn", "cpu_milli", "memory_mib"), row -> {
-                    if (row.text("sn").isEmpty() || !names.add(row.text("sn"))) {
-                        throw new IllegalArgumentException(
-                                "sn must be a name that no other node has, not '" + row.text("sn") + "'");
-                    }
-                    Map<String, Long> capacity = row.size();
-                    capacity.put(ResourceType.GPU, row.number("gpu", MOST_GPUS, 0));
-                    return new WorkloadNode(row.text("sn"), WorkloadNode.DEFAULT_RACK, "", capacity, row.text("model"));
-                }),
-                List.of(),
-                true);
+        List<WorkloadNode> nodes = read(text, List.of("sn", "cpu_milli", "memory_mib"), row -> {
+            String name = row.text("sn");
+            if (name.isEmpty() || !names.add(name)) {
+                throw new IllegalArgumentException("sn must be a name that no other node has, not '" + name + "'");
+            }
+            Map<String, Long> capacity = row.size();
+            capacity.put(ResourceType.GPU, row.number("gpu", MOST_GPUS, 0));
+            return new WorkloadNode(name, WorkloadNode.DEFAULT_RACK, "", capacity, row.text("model"));
+        });
+        return new Workload(nodes, List.of(), true);
     }
 
     static Workload tasks(String text, boolean needsTimes) throws IOException {

@@ -22,10 +22,10 @@ public final class ClusterSnapshot {
     private ClusterSnapshot() {}
 
     public static Workload take(ClusterClient cluster, ProgressMeter progress) throws IOException {
-        List<NodeInfo> nodes = cluster.nodes().stream()
+        List<NodeInfo> running = cluster.nodes().stream()
                 .filter(node -> node.state().equals("RUNNING"))
                 .toList();
-        Map<String, String> partitions = nodes.stream().collect(Collectors.toMap(NodeInfo::id, NodeInfo::partition));
+        Map<String, String> partitions = running.stream().collect(Collectors.toMap(NodeInfo::id, NodeInfo::partition));
         List<ApplicationInfo> live = cluster.applications().stream()
                 .filter(application -> application.finishedAt() == 0)
                 .toList();
@@ -40,7 +40,7 @@ public final class ClusterSnapshot {
                     tasksOf(cluster, ApplicationId.parse(application.id()), partitions)));
             progress.count();
         }
-        List<WorkloadNode> machines = nodes.stream()
+        List<WorkloadNode> nodes = running.stream()
                 .map(node -> new WorkloadNode(
                         node.id(),
                         node.rack(),
@@ -48,7 +48,7 @@ public final class ClusterSnapshot {
                         node.capacity(),
                         node.attributes().getOrDefault("nm.yarn.io/gpu-model", "")))
                 .toList();
-        return new Workload(machines, jobs, false);
+        return new Workload(nodes, jobs, false);
     }
 
     /** What runs is more urgent than what waits, and prefers its node. What waits takes as long as the application's others, on average. */

@@ -45,57 +45,48 @@ public final class Generator {
         return (long) Math.ceil(median * StrictMath.exp(0.8 * random.nextGaussian()));
     }
 
-    /** Forty machines, of which every other has four GPUs. */
-    public static Workload usualMachines() {
-        return new Workload(
-                IntStream.range(0, 40)
-                        .mapToObj(node -> new WorkloadNode(
-                                "node" + node, "/rack" + node / 10, "", size(131_072, 32, node % 2 * 4L), ""))
-                        .toList(),
-                List.of(),
-                false);
+    /** Forty nodes, of which every other has four GPUs. */
+    public static Workload usualNodes() {
+        Stream<WorkloadNode> nodes = IntStream.range(0, 40)
+                .mapToObj(node ->
+                        new WorkloadNode("node" + node, "/rack" + node / 10, "", size(131_072, 32, node % 2 * 4L), ""));
+        return new Workload(nodes.toList(), List.of(), false);
     }
 
-    public static Workload generate(int jobs, Workload machines, long seed) {
+    public static Workload generate(int jobs, Workload nodes, long seed) {
         if (jobs < 1 || jobs > MOST_JOBS) {
             throw new IllegalArgumentException("From 1 to " + MOST_JOBS + " jobs can be generated, not " + jobs);
         }
         List<WorkloadNode> cluster =
-                new Workload(List.of(), List.of(), false).on(machines).machines();
+                new Workload(List.of(), List.of(), false).on(nodes).nodes();
         Random random = new Random(seed);
         List<Kind> kinds = total(cluster, ResourceType.GPU) > 0 ? KINDS : KINDS.subList(0, 2);
         List<WorkloadJob> drawn = Stream.generate(
                         () -> kinds.get(random.nextInt(kinds.size())).draw(random))
                 .limit(jobs)
                 .toList();
-        double span = Stream.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU)
-                        .mapToDouble(type -> drawn.stream()
-                                        .map(job -> job.tasks().get(0))
-                                        .mapToDouble(
-                                                task -> (double) task.size().getOrDefault(type, 0L)
-                                                        * task.count()
-                                                        * task.millis())
-                                        .sum()
-                                / Math.max(1, total(cluster, type)))
-                        .max()
-                        .orElseThrow()
-                / LOAD;
-        return new Workload(
-                cluster,
-                drawn.stream()
-                        .map(job -> new WorkloadJob(
-                                job.user(),
-                                job.queue(),
-                                (long) (span * random.nextDouble()),
-                                job.master(),
-                                job.tasks()))
-                        .toList(),
-                false);
+        double busiest = Stream.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU)
+                .mapToDouble(type -> work(drawn, type) / Math.max(1, total(cluster, type)))
+                .max()
+                .orElseThrow();
+        double span = busiest / LOAD;
+        Stream<WorkloadJob> timed = drawn.stream()
+                .map(job -> new WorkloadJob(
+                        job.user(), job.queue(), (long) (span * random.nextDouble()), job.master(), job.tasks()));
+        return new Workload(cluster, timed.toList(), false);
     }
 
-    private static double total(List<WorkloadNode> machines, String type) {
-        return machines.stream()
-                .mapToDouble(machine -> machine.capacity().getOrDefault(type, 0L))
+    /** The amounts of a type that jobs hold, times the milliseconds for which they do. */
+    private static double work(List<WorkloadJob> jobs, String type) {
+        return jobs.stream()
+                .flatMap(job -> job.tasks().stream())
+                .mapToDouble(task -> (double) task.size().getOrDefault(type, 0L) * task.count() * task.millis())
+                .sum();
+    }
+
+    private static double total(List<WorkloadNode> nodes, String type) {
+        return nodes.stream()
+                .mapToDouble(node -> node.capacity().getOrDefault(type, 0L))
                 .sum();
     }
 }

@@ -31,7 +31,7 @@ public final class SlsJson {
     private static final Pattern NO_RESOURCE = Pattern.compile(
             "host|type|priority|label|(start|end|duration)\\.ms|execution\\.type|allocation\\.id|request\\.delay");
 
-    private final Map<String, WorkloadNode> machines = new LinkedHashMap<>();
+    private final Map<String, WorkloadNode> nodes = new LinkedHashMap<>();
     private final List<WorkloadJob> jobs = new ArrayList<>();
     private final boolean needsTimes;
 
@@ -57,12 +57,12 @@ public final class SlsJson {
 
     private void add(JsonNode entry) {
         if (entry.has("num.nodes")) {
-            long racks = Math.max(1, number(entry, "num.racks", 1, Workload.MOST_MACHINES));
-            LongStream.range(0, number(entry, "num.nodes", 0, Workload.MOST_MACHINES))
-                    .forEach(node -> addMachine(new WorkloadNode("node" + node, "/rack" + node % racks, "", NODE, "")));
+            long racks = Math.max(1, number(entry, "num.racks", 1, Workload.MOST_NODES));
+            LongStream.range(0, number(entry, "num.nodes", 0, Workload.MOST_NODES))
+                    .forEach(node -> addNode(new WorkloadNode("node" + node, "/rack" + node % racks, "", NODE, "")));
         } else if (entry.path("nodes").isArray()) {
             for (JsonNode node : entry.get("nodes")) {
-                addMachine(new WorkloadNode(
+                addNode(new WorkloadNode(
                         node.required("node").asText(),
                         rack(entry.path("rack").asText()),
                         node.path("label").asText(),
@@ -80,9 +80,9 @@ public final class SlsJson {
         }
     }
 
-    private void addMachine(WorkloadNode machine) {
-        if (machines.put(machine.name(), machine) != null) {
-            throw new IllegalArgumentException("the node " + machine.name() + " is there twice");
+    private void addNode(WorkloadNode node) {
+        if (nodes.put(node.name(), node) != null) {
+            throw new IllegalArgumentException("the node " + node.name() + " is there twice");
         }
     }
 
@@ -151,29 +151,29 @@ public final class SlsJson {
                 : fallback;
     }
 
-    /** A trace that describes no machines runs on the hosts that its tasks name. */
+    /** A trace that describes no nodes runs on the hosts that its tasks name. */
     private Workload workload() {
-        if (machines.isEmpty()) {
+        if (nodes.isEmpty()) {
             jobs.stream()
                     .flatMap(job -> job.tasks().stream())
                     .map(Task::place)
                     .filter(place -> !place.host().isEmpty())
-                    .forEach(place -> machines.putIfAbsent(
+                    .forEach(place -> nodes.putIfAbsent(
                             place.host(), new WorkloadNode(place.host(), rack(place.rack()), "", NODE, "")));
         }
-        return new Workload(List.copyOf(machines.values()), jobs, false);
+        return new Workload(List.copyOf(nodes.values()), jobs, false);
     }
 
     /** Writes a workload whose vcores are whole and whose masters are unmanaged, as {@link Traces} reads it. */
     public static void write(Workload workload, Writer out) throws IOException {
-        for (WorkloadNode machine : workload.machines()) {
-            ObjectNode entry = MAPPER.createObjectNode().put("rack", machine.rack());
-            ObjectNode node = entry.putArray("nodes")
+        for (WorkloadNode node : workload.nodes()) {
+            ObjectNode entry = MAPPER.createObjectNode().put("rack", node.rack());
+            ObjectNode fields = entry.putArray("nodes")
                     .addObject()
-                    .put("node", machine.name())
-                    .put("label", machine.partition())
-                    .put("gpu.model", machine.gpuModel());
-            machine.capacity().forEach((type, amount) -> node.put("resource." + type, amount));
+                    .put("node", node.name())
+                    .put("label", node.partition())
+                    .put("gpu.model", node.gpuModel());
+            node.capacity().forEach((type, amount) -> fields.put("resource." + type, amount));
             out.write(entry + "\n");
         }
         for (WorkloadJob job : workload.jobs()) {

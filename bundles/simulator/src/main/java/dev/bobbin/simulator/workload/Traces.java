@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.commons.csv.CSVException;
 
-/** Reads a file of jobs or of machines. One whose first character opens a JSON object is in the format of SLS, and any other is Alibaba's CSV. */
+/** Reads a file of jobs or of nodes. One whose first character opens a JSON object is in the format of SLS, and any other is Alibaba's CSV. */
 public final class Traces {
     private static final long LARGEST_BYTES = 1L << 30;
 
     private Traces() {}
 
     /**
-     * Reads jobs, and any machines that the file describes.
+     * Reads jobs, and any nodes that the file describes.
      *
      * @param needsTimes whether the file must say how long its tasks run
      */
@@ -32,8 +32,8 @@ public final class Traces {
                 "jobs");
     }
 
-    public static Workload machines(Path file) throws IOException {
-        return read(file, text -> SlsJson.read(text, false), AlibabaCsv::nodes, Workload::machines, "nodes");
+    public static Workload nodes(Path file) throws IOException {
+        return read(file, text -> SlsJson.read(text, false), AlibabaCsv::nodes, Workload::nodes, "nodes");
     }
 
     private interface Format {
@@ -58,12 +58,9 @@ public final class Traces {
         } catch (CharacterCodingException e) {
             throw new IOException(file + ": it is not in UTF-8", e);
         } catch (JacksonException e) {
-            throw new IOException(
-                    file
-                            + (e.getLocation() == null
-                                    ? ""
-                                    : ": line " + e.getLocation().getLineNr()) + ": " + e.getOriginalMessage(),
-                    e);
+            String line =
+                    e.getLocation() == null ? "" : ": line " + e.getLocation().getLineNr();
+            throw new IOException(file + line + ": " + e.getOriginalMessage(), e);
         } catch (IllegalArgumentException | UncheckedIOException | CSVException e) {
             throw new IOException(file + ": " + e.getMessage(), e);
         }

@@ -11,25 +11,25 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Jobs, and the machines that they run on.
+ * Jobs, and the nodes that they run on.
  *
  * @param isInMillicores whether a vcore is a thousandth of a core
  */
-public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, boolean isInMillicores) {
-    static final int MOST_MACHINES = 200_000;
+public record Workload(List<WorkloadNode> nodes, List<WorkloadJob> jobs, boolean isInMillicores) {
+    static final int MOST_NODES = 200_000;
     static final int MOST_CONTAINERS = 10_000_000;
     static final long LONGEST_MILLIS = Duration.ofDays(365L * 100).toMillis();
     private static final int MILLI = 1000;
 
     public Workload {
-        if (machines.size() > MOST_MACHINES || containersOf(jobs) > MOST_CONTAINERS) {
+        if (nodes.size() > MOST_NODES || containersOf(jobs) > MOST_CONTAINERS) {
             throw tooLarge();
         }
     }
 
     static IllegalArgumentException tooLarge() {
         return new IllegalArgumentException(
-                "A simulation can have up to " + MOST_MACHINES + " nodes and " + MOST_CONTAINERS + " containers");
+                "A simulation can have up to " + MOST_NODES + " nodes and " + MOST_CONTAINERS + " containers");
     }
 
     private static long containersOf(List<WorkloadJob> jobs) {
@@ -47,16 +47,12 @@ public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, bool
         return jobs.stream().flatMap(job -> job.tasks().stream());
     }
 
-    /** The same jobs on another's machines. */
+    /** The same jobs on another's nodes. */
     public Workload on(Workload other) {
         LongUnaryOperator convert = vcores ->
                 isInMillicores == other.isInMillicores ? vcores : isInMillicores ? vcores * MILLI : vcores / MILLI;
         return new Workload(
-                other.machines.stream()
-                        .map(machine -> machine.withVcores(convert))
-                        .toList(),
-                jobs,
-                isInMillicores);
+                other.nodes.stream().map(node -> node.withVcores(convert)).toList(), jobs, isInMillicores);
     }
 
     /** Shuffles the jobs, and adds random repeats, or drops the last, so that they want just up to a percentage of the GPUs. */
@@ -67,12 +63,10 @@ public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, bool
         if (tasks().noneMatch(task -> task.gpuMilli() > 0)) {
             throw new IllegalArgumentException("The workload asks for no GPU, so it cannot be inflated");
         }
-        long room = machines.stream()
-                                .mapToLong(machine -> machine.capacity().getOrDefault(ResourceType.GPU, 0L))
-                                .sum()
-                        * GpuUnits.WHOLE
-                        * percent
-                        / 100
+        long gpus = nodes.stream()
+                .mapToLong(node -> node.capacity().getOrDefault(ResourceType.GPU, 0L))
+                .sum();
+        long room = gpus * GpuUnits.WHOLE * percent / 100
                 - jobs.stream().mapToLong(Workload::gpuMilliOf).sum();
         Random random = new Random(seed);
         List<WorkloadJob> more = new ArrayList<>(jobs);
@@ -81,7 +75,7 @@ public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, bool
             while (room < 0) {
                 room += gpuMilliOf(more.remove(more.size() - 1));
             }
-            return new Workload(machines, more, isInMillicores);
+            return new Workload(nodes, more, isInMillicores);
         }
         while (more.size() <= MOST_CONTAINERS) {
             WorkloadJob repeat = jobs.get(random.nextInt(jobs.size()));
@@ -91,7 +85,7 @@ public record Workload(List<WorkloadNode> machines, List<WorkloadJob> jobs, bool
             }
             more.add(repeat);
         }
-        return new Workload(machines, more, isInMillicores);
+        return new Workload(nodes, more, isInMillicores);
     }
 
     private static long gpuMilliOf(WorkloadJob job) {

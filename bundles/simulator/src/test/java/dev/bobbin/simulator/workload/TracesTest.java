@@ -81,7 +81,7 @@ class TracesTest {
                  "job.tasks": [{"container.host": "/r/h", "container.start.ms": 10, "container.end.ms": 40, "count": 3},
                                {"container.type": "reduce", "container.duration.ms": 7, "container.yarn.io/gpu": 1}]}
                 """), true);
-        assertThat(trace.machines())
+        assertThat(trace.nodes())
                 .extracting(WorkloadNode::name, WorkloadNode::rack)
                 .containsExactly(tuple("h", "/r"));
         assertThat(trace.containers()).isEqualTo(8);
@@ -95,7 +95,7 @@ class TracesTest {
 
     @Test
     void whatIsWrittenIsReadBack() throws IOException {
-        Workload made = Generator.generate(30, Generator.usualMachines(), 3);
+        Workload made = Generator.generate(30, Generator.usualNodes(), 3);
         StringWriter text = new StringWriter();
         SlsJson.write(made, text);
         Workload read = Traces.jobs(file(text.toString()), true);
@@ -108,7 +108,7 @@ class TracesTest {
     @Test
     void aWorkloadThatWantsMoreThanItsAimIsCut() throws IOException {
         Workload large =
-                Traces.jobs(file(TASKS), false).on(Generator.usualMachines()).inflated(130, 1);
+                Traces.jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
         assertThat(large.inflated(50, 1).tasks().mapToLong(Task::gpuMilli).sum())
                 .isBetween(38_001L, 40_000L);
         assertThatThrownBy(() -> large.inflated(-5, 1)).hasMessageContaining("-5%");
@@ -117,8 +117,8 @@ class TracesTest {
     @Test
     void inflationStopsJustShortOfItsAim() throws IOException {
         Workload inflated =
-                Traces.jobs(file(TASKS), false).on(Generator.usualMachines()).inflated(130, 1);
+                Traces.jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
         assertThat(inflated.tasks().mapToLong(Task::gpuMilli).sum()).isBetween(102_001L, 104_000L);
-        assertThat(inflated.machines().get(0).capacity()).containsEntry("vcores", 32_000L);
+        assertThat(inflated.nodes().get(0).capacity()).containsEntry("vcores", 32_000L);
     }
 }

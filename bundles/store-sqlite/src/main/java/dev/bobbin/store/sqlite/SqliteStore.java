@@ -189,12 +189,12 @@ final class SqliteStore implements Store {
         return sum.getValue();
     }
 
-    private static IOException failure(String event, Path file, SQLException cause) {
+    private static IOException failure(String action, Path file, SQLException cause) {
         SQLiteErrorCode code = SQLiteErrorCode.getErrorCode(cause.getErrorCode());
         return switch (code) {
             case SQLITE_CORRUPT, SQLITE_NOTADB -> Store.damaged(file.toString(), code.message);
-            case SQLITE_FULL -> new IOException("Cannot " + event + " " + file + ": its disk is full.", cause);
-            default -> new IOException("Cannot " + event + " " + file + ": " + cause.getMessage(), cause);
+            case SQLITE_FULL -> new IOException("Cannot " + action + " " + file + ": its disk is full.", cause);
+            default -> new IOException("Cannot " + action + " " + file + ": " + cause.getMessage(), cause);
         };
     }
 

@@ -1,9 +1,9 @@
 package dev.bobbin.store.sqlite;
 
+import dev.bobbin.config.Folders;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -39,11 +39,6 @@ public final class SqliteStores implements LocalStores {
                             + LIBRARY_FOLDER + " in BOBBIN_OPTS.",
                     e);
         }
-        try (DirectoryStream<Path> copies = Files.newDirectoryStream(folder)) {
-            for (Path copy : copies) {
-                Files.delete(copy);
-            }
-        }
-        Files.delete(folder);
+        Folders.delete(folder);
     }
 }

@@ -51,11 +51,8 @@ final class Fence implements AutoCloseable {
         takeover.add(Op.setData(path, id.getBytes(UTF_8), -1));
         checkedAt = System.nanoTime();
         List<OpResult> results = znodes.call(() -> znodes.client().multi(takeover));
-        conditions.add(Op.check(
-                path,
-                ((OpResult.SetDataResult) results.get(results.size() - 1))
-                        .getStat()
-                        .getVersion()));
+        OpResult.SetDataResult taken = (OpResult.SetDataResult) results.get(results.size() - 1);
+        conditions.add(Op.check(path, taken.getStat().getVersion()));
         // The servers may have granted a shorter session than was asked for.
         leaseNanos =
                 TimeUnit.MILLISECONDS.toNanos(znodes.call(() -> znodes.client().getSessionTimeout())) * 2 / 3;

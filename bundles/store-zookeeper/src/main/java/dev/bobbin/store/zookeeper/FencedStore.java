@@ -173,11 +173,8 @@ final class FencedStore implements LeaderElection.Claim {
             List<String> parts = new ArrayList<>();
             for (int from = 0; from < value.length; from += SealedLayout.PART_BYTES) {
                 String path = layout.partsPath() + "/" + UUID.randomUUID();
-                byte[] sealed = layout.key()
-                        .seal(
-                                path,
-                                Arrays.copyOfRange(
-                                        value, from, Math.min(value.length, from + SealedLayout.PART_BYTES)));
+                int to = Math.min(value.length, from + SealedLayout.PART_BYTES);
+                byte[] sealed = layout.key().seal(path, Arrays.copyOfRange(value, from, to));
                 add(layout.create(path, sealed), sealed.length);
                 parts.add(path);
             }

@@ -11,24 +11,18 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Judges a store by what the state directory knows, since whoever can write znodes may have put back any that there ever were. Thread-safe. */
-final class StoreTrust {
-    private final SharedStoreFile file;
-    private final ZooKeeperSettings settings;
-    private final Path keyFile;
-
-    StoreTrust(SharedStoreFile file, ZooKeeperSettings settings) {
-        this.file = file;
-        this.settings = settings;
-        keyFile = StoreKey.file(file.stateDirectory());
+record StoreTrust(SharedStoreFile file, ZooKeeperSettings settings) {
+    private Path keyFile() {
+        return StoreKey.file(file.stateDirectory());
     }
 
     Optional<StoreKey> key() throws IOException {
-        return StoreKey.read(keyFile);
+        return StoreKey.read(keyFile());
     }
 
     /** For a store that is yet to be sealed. */
     StoreKey keyOrNew() throws IOException {
-        return StoreKey.readOrCreate(keyFile);
+        return StoreKey.readOrCreate(keyFile());
     }
 
     /** For a store that is found sealed. From now on, none that is not is taken. */
@@ -36,11 +30,11 @@ final class StoreTrust {
         file.noteWrite(1);
         file.save();
         return key().orElseThrow(() -> new IOException(
-                "The store " + settings + " is encrypted, and " + keyFile + " is missing. " + copyAdvice()));
+                "The store " + settings + " is encrypted, and " + keyFile() + " is missing. " + copyAdvice()));
     }
 
     private String copyAdvice() {
-        return "Copy the file " + keyFile.getFileName()
+        return "Copy the file " + keyFile().getFileName()
                 + " from the bobbin.state-dir of the ResourceManager that was active last, with mode 600. No restart is needed.";
     }
 
@@ -48,7 +42,7 @@ final class StoreTrust {
     Head headOf(SealedLayout layout) throws IOException {
         long seen = file.lastWrite();
         Head head = layout.head()
-                .orElseThrow(() -> new IOException(keyFile + " does not open the store " + settings
+                .orElseThrow(() -> new IOException(keyFile() + " does not open the store " + settings
                         + ": it is another key, or the store has been tampered with. " + copyAdvice()));
         if (head.writtenAt() < seen) {
             throw new IOException("The store " + settings + " has gone back in time: it was last written at "

@@ -14,7 +14,8 @@ import org.apache.curator.utils.ZKPaths;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
-import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooDefs.Ids;
+import org.apache.zookeeper.ZooDefs.Perms;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Id;
@@ -59,13 +60,10 @@ final class ZnodeAcls {
                 client.addAuthInfo(DIGEST, credential.getBytes(UTF_8));
                 presented = presentation;
             }
+            Id holder = new Id(DIGEST, DigestAuthenticationProvider.generateDigest(credential));
+            List<ACL> byKey = List.of(new ACL(Perms.READ, Ids.ANYONE_ID_UNSAFE), new ACL(Perms.ALL, holder));
             // ZooKeeper asks the list whether it holds null, which an immutable one answers by throwing.
-            return new ArrayList<>(settings.acls()
-                    .orElse(List.of(
-                            new ACL(ZooDefs.Perms.READ, ZooDefs.Ids.ANYONE_ID_UNSAFE),
-                            new ACL(
-                                    ZooDefs.Perms.ALL,
-                                    new Id(DIGEST, DigestAuthenticationProvider.generateDigest(credential))))));
+            return new ArrayList<>(settings.acls().orElse(byKey));
         });
     }
 

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.apache.curator.framework.AuthInfo;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.client.ConnectStringParser;
@@ -40,25 +40,17 @@ record ZooKeeperSettings(
         String cluster = settings.parse(RM + "cluster-id", id -> path("/" + id))
                 .orElseThrow(() -> new ConfigurationException("High availability needs " + RM
                         + "cluster-id, which tells this cluster from others in ZooKeeper"));
-        Optional<List<ACL>> acls = settings.parse(
-                "hadoop.zk.acl",
-                text -> entries(text, directory).map(ZooKeeperSettings::acl).toList());
+        Optional<List<ACL>> acls =
+                settings.parse("hadoop.zk.acl", text -> entries(text, directory, ZooKeeperSettings::acl));
         return new ZooKeeperSettings(
                 servers,
                 Duration.ofMillis(settings.integer("hadoop.zk.timeout-ms", 10_000, 100, Integer.MAX_VALUE)),
                 acls,
-                settings.parse(
-                                "hadoop.zk.auth",
-                                text -> entries(text, directory)
-                                        .map(ZooKeeperSettings::credential)
-                                        .toList())
+                settings.parse("hadoop.zk.auth", text -> entries(text, directory, ZooKeeperSettings::credential))
                         .orElse(List.of()),
                 settings.text("hadoop.zk.server.principal"),
-                settings.parse(RM + "zk-state-store.parent-path", ZooKeeperSettings::path)
-                                .orElse("/rmstore") + "/bobbin" + cluster,
-                settings.parse(RM + "ha.automatic-failover.zk-base-path", ZooKeeperSettings::path)
-                                .orElse("/yarn-leader-election")
-                        + cluster + "/bobbin");
+                path(settings, "zk-state-store.parent-path", "/rmstore") + "/bobbin" + cluster,
+                path(settings, "ha.automatic-failover.zk-base-path", "/yarn-leader-election") + cluster + "/bobbin");
     }
 
     /** For the znodes outside the store. */
@@ -88,6 +80,10 @@ record ZooKeeperSettings(
         return servers;
     }
 
+    private static String path(Settings settings, String name, String fallback) {
+        return settings.parse(RM + name, ZooKeeperSettings::path).orElse(fallback);
+    }
+
     private static String path(String text) {
         String path = text.replaceFirst("/+$", "");
         PathUtils.validatePath(path);
@@ -95,13 +91,17 @@ record ZooKeeperSettings(
     }
 
     /** A list with commas between, or {@code @FILE} for a file that holds one. */
-    private static Stream<String> entries(String text, Path directory) {
+    private static <T> List<T> entries(String text, Path directory, Function<String, T> parser) {
         try {
             String list = text.startsWith("@")
                     ? ByteOrderMarks.strip(
                             Files.readString(directory.resolve(text.substring(1).strip())))
                     : text;
-            return Arrays.stream(list.split("[,\\n]")).map(String::strip).filter(entry -> !entry.isEmpty());
+            return Arrays.stream(list.split("[,\\n]"))
+                    .map(String::strip)
+                    .filter(entry -> !entry.isEmpty())
+                    .map(parser)
+                    .toList();
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + text.substring(1) + ": " + e, e);
         }

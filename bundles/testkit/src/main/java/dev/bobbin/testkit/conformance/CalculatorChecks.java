@@ -5,6 +5,7 @@ import static dev.bobbin.testkit.conformance.Check.require;
 import dev.bobbin.api.calculator.Calculator;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,15 +19,13 @@ import java.util.stream.Stream;
 /** What a calculator must do, tried on seeded vectors of the configured resource types. */
 final class CalculatorChecks {
     static final List<Check> ALL = List.of(
-            new Check("starts, and starts again beside itself", subject -> subject.start(Calculator.class)),
+            new Check(Check.STARTS, subject -> subject.start(Calculator.class)),
             new Check("counts nothing as 0 and the whole as 1", on(CalculatorChecks::hasScale)),
             new Check("gives finite shares, even of an empty whole", on(CalculatorChecks::isFinite)),
             new Check("never counts more as less", on(CalculatorChecks::isMonotone)),
             new Check("grants some memory, and no more than a shape", on(CalculatorChecks::grantsWithin)),
             new Check("gives the same answers to the same questions", on(CalculatorChecks::isPure)),
-            new Check(
-                    MixedWorkload.CLAIM,
-                    subject -> MixedWorkload.run(new CheckCluster(subject).use(FixedPlugin.of(create(subject))))));
+            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))));
 
     private static final int SAMPLES = 200;
     private static final double TOLERANCE = 1e-9;
@@ -50,6 +49,10 @@ final class CalculatorChecks {
 
     private static Calculator create(PluginUnderTest subject) {
         return subject.create(Calculator.class, CallMode.NON_BLOCKING);
+    }
+
+    private static PreparedPolicy candidate(PluginUnderTest subject) {
+        return new PreparedPolicy.OfCalculator(CheckCluster.CANDIDATE, create(subject));
     }
 
     /** From one small container to ten thousand large nodes. Half lack each custom type. */

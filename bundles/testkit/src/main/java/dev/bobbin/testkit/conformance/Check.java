@@ -8,6 +8,9 @@ import java.util.function.Supplier;
  * @param claim continues "A sound plugin ..."
  */
 record Check(String claim, Procedure procedure) {
+    /** The first claim about a plugin of any kind. */
+    static final String STARTS = "starts, and starts again beside itself";
+
     /** Returns if the claim holds. */
     interface Procedure {
         void run(PluginUnderTest subject) throws Exception;
@@ -31,7 +34,7 @@ record Check(String claim, Procedure procedure) {
         }
     }
 
-    /** Throws a {@link Breach} unless the condition holds. */
+    /** Throws a {@link Violation} unless the condition holds. */
     static void require(boolean condition, Supplier<String> cause) {
         if (!condition) {
             throw new Violation(cause.get());

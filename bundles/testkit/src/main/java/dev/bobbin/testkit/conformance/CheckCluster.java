@@ -1,12 +1,12 @@
 package dev.bobbin.testkit.conformance;
 
-import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.cluster.report.Wait;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 final class CheckCluster {
     /** How many of the smallest containers a node holds. */
     static final int SLOTS = 8;
+
+    /** The name under which the plugin is in force. */
+    static final String CANDIDATE = "candidate";
 
     /** Long enough for a scheduler that acts only in its reviews. */
     static final Duration A_WHILE = Duration.ofSeconds(3);
@@ -42,8 +45,8 @@ final class CheckCluster {
         return cluster;
     }
 
-    CheckCluster use(Plugin<?> plugin) {
-        cluster.use(plugin);
+    CheckCluster use(PreparedPolicy policy) {
+        cluster.kernel().policies().adopt(policy);
         return this;
     }
 

@@ -40,11 +40,10 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
     private Rank steady(Supplier<Rank> ranking, String what) {
         Rank rank = ranking.get();
         Rank again = ranking.get();
-        CallMonitor monitor = subject.monitor();
-        monitor.require(
+        subject.require(
                 !Double.isNaN(rank.first()) && !Double.isNaN(rank.second()),
                 () -> "rank gave " + rank + " for " + what + ". Look for a division by zero.");
-        monitor.require(
+        subject.require(
                 rank.equals(again),
                 () -> "rank gave " + rank + " and then " + again + " for " + what + ", which had not changed.");
         return rank;
@@ -77,31 +76,27 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
                         .plus(placement.ask().shape());
                 loads.put(node.id(), load);
                 requireRoom(node, load);
-                subject.monitor()
-                        .require(
-                                placement.ask().fitsOn(node),
-                                () -> "It proposed " + node.id() + " for an ask for which fitsOn is false there.");
+                subject.require(
+                        placement.ask().fitsOn(node),
+                        () -> "It proposed " + node.id() + " for an ask for which fitsOn is false there.");
             });
         }
     }
 
     private void requireRoom(NodeView node, Resources load) {
         ResourceTypes types = subject.configuration().resourceTypes();
-        subject.monitor()
-                .require(
-                        load.fitsIn(node.capacity()),
-                        () -> "It proposed to overfill " + node.id() + ", with " + types.format(load)
-                                + " where there is " + types.format(node.capacity()) + ".");
+        subject.require(
+                load.fitsIn(node.capacity()),
+                () -> "It proposed to overfill " + node.id() + ", with " + types.format(load) + " where there is "
+                        + types.format(node.capacity()) + ".");
     }
 
     private void requireRoomInQueue(AskView ask) {
         ask.obstacle()
-                .ifPresent(
-                        obstacle -> subject.monitor()
-                                .require(
-                                        obstacle.reason() != Refusal.Reason.QUEUE_MAXIMUM,
-                                        () -> "It proposed an ask that the maximum of " + obstacle.subject()
-                                                + " holds back. Take asks from nextAsk(), or pass over those with an obstacle()."));
+                .ifPresent(obstacle -> subject.require(
+                        obstacle.reason() != Refusal.Reason.QUEUE_MAXIMUM,
+                        () -> "It proposed an ask that the maximum of " + obstacle.subject()
+                                + " holds back. Take asks from nextAsk(), or pass over those with an obstacle()."));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.ranker.RankerPlugin;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Folders;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.testkit.conformance.Verdict.Finding;
 import dev.bobbin.testkit.conformance.Verdict.Result;
@@ -80,13 +81,11 @@ public final class Conformance {
         Map<String, String> site = new HashMap<>(Map.of("yarn.resource-types", "yarn.io/gpu"));
         site.putAll(settings);
         Path directory = Files.createTempDirectory("bobbin-conformance-");
-        Path file = directory.resolve("yarn-site.xml");
         try {
-            SiteFiles.write(file, site);
+            SiteFiles.write(directory.resolve("yarn-site.xml"), site);
             return check(plugin, Configuration.load(directory), limits);
         } finally {
-            Files.deleteIfExists(file);
-            Files.delete(directory);
+            Folders.delete(directory);
         }
     }
 

@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 /** What a device driver must do, tried on whatever it discovers on this machine. No device file is opened by the kit. */
 final class DeviceChecks {
     static final List<Check> ALL = List.of(
-            new Check("starts, and starts again beside itself", DeviceChecks::starts),
+            new Check(Check.STARTS, DeviceChecks::starts),
             new Check("describes its devices, or says why it cannot", DeviceChecks::describes),
             new Check("keeps each device's id, across calls and upgrades", DeviceChecks::keepsIds),
             new Check("chooses as many free devices as are asked for", DeviceChecks::chooses),

@@ -1,6 +1,7 @@
 package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.testkit.TestApplication;
@@ -27,8 +28,8 @@ final class MixedWorkload {
         this.cluster = cluster;
     }
 
-    static void run(CheckCluster cluster) {
-        new MixedWorkload(cluster).run();
+    static void run(PluginUnderTest subject, PreparedPolicy policy) {
+        new MixedWorkload(new CheckCluster(subject).use(policy)).run();
     }
 
     private void run() {

@@ -5,6 +5,7 @@ import dev.bobbin.api.placement.PlacementHandler;
 import dev.bobbin.api.placement.PlacementProblem;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.NodeView;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
@@ -16,7 +17,7 @@ import java.util.Set;
 /** What a placement handler must do. Each check also replays every solution against the problem that it answers. */
 final class PlacementChecks {
     static final List<Check> ALL = List.of(
-            new Check("starts, and starts again beside itself", subject -> subject.start(PlacementHandler.class)),
+            new Check(Check.STARTS, subject -> subject.start(PlacementHandler.class)),
             new Check(
                     "places requests without a constraint",
                     subject -> requirePlaced(subject, Set.of(), Constraint.none(), 5, 5)),
@@ -47,8 +48,8 @@ final class PlacementChecks {
         if (handler.objection(constraint).isPresent()) {
             throw new Check.Skipped("It does not accept such a request.");
         }
-        CheckCluster cluster =
-                new CheckCluster(subject).addNodes(NODES).use(FixedPlugin.of(checked(handler, subject.monitor())));
+        PreparedPolicy policy = new PreparedPolicy.OfPlacement(CheckCluster.CANDIDATE, checked(handler, subject));
+        CheckCluster cluster = new CheckCluster(subject).addNodes(NODES).use(policy);
         TestApplication application = cluster.scripted()
                 .submit("user", cluster.queues().get(0))
                 .ask(AskRow.request(1, cluster.small(), asked, tags, constraint));
@@ -60,7 +61,7 @@ final class PlacementChecks {
                         + expected + ".");
     }
 
-    private static PlacementHandler checked(PlacementHandler handler, CallMonitor monitor) {
+    private static PlacementHandler checked(PlacementHandler handler, PluginUnderTest subject) {
         return new PlacementHandler() {
             @Override
             public Duration patience() {
@@ -70,19 +71,19 @@ final class PlacementChecks {
             @Override
             public Solution solve(PlacementProblem problem) {
                 Solution solution = handler.solve(problem);
-                replay(solution.placements(), problem, monitor);
+                replay(solution.placements(), problem, subject);
                 return solution;
             }
         };
     }
 
-    private static void replay(List<Proposal.Placement> placements, PlacementProblem problem, CallMonitor monitor) {
+    private static void replay(List<Proposal.Placement> placements, PlacementProblem problem, PluginUnderTest subject) {
         problem.assumed().forEach(placement -> problem.retract());
         for (Proposal.Placement placement : placements) {
             Optional<NodeView> node = problem.candidates(placement.ask())
                     .filter(candidate -> placement.node().map(candidate::equals).orElse(true))
                     .findFirst();
-            monitor.require(
+            subject.require(
                     node.isPresent(),
                     () ->
                             "solve chose a node that is no candidate beside its earlier placements. Call assume after each.");
@@ -91,7 +92,7 @@ final class PlacementChecks {
         int all = problem.requests().stream()
                 .mapToInt(request -> request.ask().count())
                 .sum();
-        monitor.require(
+        subject.require(
                 !problem.isGang() || placements.isEmpty() || placements.size() == all,
                 () -> "solve placed " + placements.size() + " of a gang's " + all + " containers.");
     }

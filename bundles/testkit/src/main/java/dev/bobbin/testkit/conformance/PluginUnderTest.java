@@ -3,6 +3,7 @@ package dev.bobbin.testkit.conformance;
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
+import java.util.function.Supplier;
 
 /** The plugin, as one check gets it. */
 record PluginUnderTest(Plugin<?> plugin, Configuration configuration, CallMonitor monitor) {
@@ -10,6 +11,11 @@ record PluginUnderTest(Plugin<?> plugin, Configuration configuration, CallMonito
     <T> T create(Class<T> type, CallMode mode) {
         Plugin<?> factory = monitor.over(Plugin.class, plugin, CallMode.MAY_BLOCK);
         return monitor.over(type, type.cast(factory.create(configuration.pluginContext(warning -> {}))), mode);
+    }
+
+    /** Fails the check, even from inside a call by the kernel. */
+    void require(boolean condition, Supplier<String> cause) {
+        monitor.require(condition, cause);
     }
 
     /** What a host asks of any plugin before it uses one, and a second policy beside the first. */

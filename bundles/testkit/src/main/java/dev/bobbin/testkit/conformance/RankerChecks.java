@@ -4,6 +4,7 @@ import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Set;
 /** What a ranker must do. Each check looks at every cost that the kernel asks for during a {@link MixedWorkload}. */
 final class RankerChecks {
     static final List<Check> ALL = List.of(
-            new Check("starts, and starts again beside itself", subject -> subject.start(Ranker.class)),
+            new Check(Check.STARTS, subject -> subject.start(Ranker.class)),
             new Check(MixedWorkload.CLAIM, subject -> runWorkload(subject, create(subject))),
             new Check("gives the same cost for the same node, shape and demand", RankerChecks::isPure),
             new Check("says so if it reads the demand", RankerChecks::declaresDemand));
@@ -27,7 +28,7 @@ final class RankerChecks {
     }
 
     private static void runWorkload(PluginUnderTest subject, Ranker ranker) {
-        MixedWorkload.run(new CheckCluster(subject).use(FixedPlugin.of(ranker)));
+        MixedWorkload.run(subject, new PreparedPolicy.OfRanker(CheckCluster.CANDIDATE, ranker));
     }
 
     /** Asks twice to find what one call leaves behind, and a ranker that is asked less often to find what many do. */
@@ -38,10 +39,9 @@ final class RankerChecks {
         runWorkload(subject, like(ranker, (node, shape, demand) -> {
             double cost = ranker.cost(node, shape, demand);
             double again = (costs.size() % 7 == 6 ? second : ranker).cost(node, shape, demand);
-            subject.monitor()
-                    .require(
-                            Double.compare(cost, again) == 0,
-                            () -> "cost gave " + cost + " and then " + again + " for " + node.id() + "." + IMPURE);
+            subject.require(
+                    Double.compare(cost, again) == 0,
+                    () -> "cost gave " + cost + " and then " + again + " for " + node.id() + "." + IMPURE);
             costs.add(cost);
             return cost;
         }));
@@ -71,10 +71,9 @@ final class RankerChecks {
         runWorkload(subject, (node, shape, demand) -> {
             Demand other = new Demand(List.of(new Demand.Entry(node.capacity(), 0.5), new Demand.Entry(shape, 0.5)));
             double cost = ranker.cost(node, shape, Demand.NONE);
-            subject.monitor()
-                    .require(
-                            Double.compare(cost, ranker.cost(node, shape, other)) == 0,
-                            () -> "cost changed with the demand, but readsDemand() is false, so costs would go stale.");
+            subject.require(
+                    Double.compare(cost, ranker.cost(node, shape, other)) == 0,
+                    () -> "cost changed with the demand, but readsDemand() is false, so costs would go stale.");
             return cost;
         });
     }

@@ -1,9 +1,9 @@
 package dev.bobbin.testkit.conformance;
 
-import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.List;
@@ -11,22 +11,21 @@ import java.util.List;
 /** What a scheduler must do. The {@link CheckedScheduler} judges its answers throughout. */
 final class SchedulerChecks {
     static final List<Check> ALL = List.of(
-            new Check("starts, and starts again beside itself", subject -> subject.start(Scheduler.class)),
+            new Check(Check.STARTS, subject -> subject.start(Scheduler.class)),
             new Check("serves work that came before the first node", SchedulerChecks::servesEarlyWork),
             new Check("fills a cluster without overfilling a node", SchedulerChecks::fills),
             new Check("keeps to the maximums of queues", SchedulerChecks::keepsToMaximums),
             new Check("takes over a busy cluster", SchedulerChecks::takesOver),
-            new Check(
-                    MixedWorkload.CLAIM,
-                    subject -> MixedWorkload.run(new CheckCluster(subject).use(candidate(subject)))));
+            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))));
 
     private static final int NODES = 4;
     private static final int TOO_MANY = 2 * NODES * CheckCluster.SLOTS;
 
     private SchedulerChecks() {}
 
-    private static Plugin<?> candidate(PluginUnderTest subject) {
-        return FixedPlugin.of(new CheckedScheduler(subject.create(Scheduler.class, CallMode.NON_BLOCKING), subject));
+    private static PreparedPolicy candidate(PluginUnderTest subject) {
+        Scheduler scheduler = new CheckedScheduler(subject.create(Scheduler.class, CallMode.NON_BLOCKING), subject);
+        return new PreparedPolicy.OfScheduler(CheckCluster.CANDIDATE, scheduler, scheduler.queuePlan());
     }
 
     private static void servesEarlyWork(PluginUnderTest subject) {

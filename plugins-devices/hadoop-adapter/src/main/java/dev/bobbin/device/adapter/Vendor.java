@@ -37,8 +37,6 @@ final class Vendor {
                     + " jars and folders on the class path; add its jar to " + ClassPath.KEY);
         }
         Object instance = call(
-                className,
-                loader,
                 "its constructor",
                 () -> loader.loadClass(className).getConstructor().newInstance());
         if (!(instance instanceof DevicePlugin created)) {
@@ -46,8 +44,6 @@ final class Vendor {
         }
         plugin = created;
         resourceType = call(
-                className,
-                loader,
                 "getRegisterRequestInfo",
                 () -> given(created.getRegisterRequestInfo()).getResourceName());
     }
@@ -118,11 +114,6 @@ final class Vendor {
     }
 
     private <T> T call(String method, Callable<T> body) throws IOException {
-        return call(className, loader, method, body);
-    }
-
-    private static <T> T call(String className, ClassLoader loader, String method, Callable<T> body)
-            throws IOException {
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);

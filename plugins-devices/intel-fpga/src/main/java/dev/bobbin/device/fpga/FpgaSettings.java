@@ -2,7 +2,6 @@ package dev.bobbin.device.fpga;
 
 import dev.bobbin.api.device.Tool;
 import dev.bobbin.api.plugin.PluginContext;
-import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Settings;
 import java.nio.file.Files;
@@ -80,14 +79,13 @@ record FpgaSettings(
     }
 
     private static void requireIntel(Settings settings) {
-        String key = PREFIX + "vendor-plugin.class";
-        if (!settings.text(key).orElse(INTEL).equals(INTEL)) {
-            throw new ConfigurationException(
-                    settings.find(key)
-                            .orElseThrow()
-                            .fault(
-                                    "only Intel's boards are supported here; offer others with the plugin generic, or one of their own"));
-        }
+        settings.parse(PREFIX + "vendor-plugin.class", name -> {
+            if (!name.equals(INTEL)) {
+                throw new IllegalArgumentException(
+                        "only Intel's boards are supported here; offer others with the plugin generic, or one of their own");
+            }
+            return name;
+        });
     }
 
     private static Set<Integer> minors(List<String> entries) {

@@ -53,7 +53,7 @@ final class GpuInventory {
     }
 
     synchronized List<Device> take() throws IOException {
-        NvidiaSmi smi = new NvidiaSmi(settings.nvidiaSmi());
+        NvidiaSmi smi = settings.nvidiaSmi();
         minors.addAll(files.minors());
         NvidiaSmi.Listing listing;
         try {

@@ -35,24 +35,20 @@ record GpuSettings(List<Path> programs, Duration timeout, Map<Integer, Integer> 
         Settings settings = context.settings();
         warnOfWhatIsIgnored(context);
         Faults faults = new Faults();
-        GpuSettings read = new GpuSettings(
-                programs(context),
-                faults.read(
-                        () -> settings.parse(PREFIX + "discovery-timeout", GpuSettings::duration)
-                                .orElse(TIMEOUT),
-                        TIMEOUT),
-                faults.read(
-                        () -> settings.parse(ALLOWED, text -> allowed(settings.list(ALLOWED)))
-                                .orElse(Map.of()),
-                        Map.of()),
-                Path.of(settings.text("bobbin.nodemanager.device-folder").orElse("/dev")));
+        List<Path> programs = programs(context);
+        Optional<Duration> timeout = faults.read(
+                () -> settings.parse(PREFIX + "discovery-timeout", GpuSettings::duration), Optional.empty());
+        Optional<Map<Integer, Integer>> allowed =
+                faults.read(() -> settings.parse(ALLOWED, text -> allowed(settings.list(ALLOWED))), Optional.empty());
+        Path deviceFolder =
+                Path.of(settings.text("bobbin.nodemanager.device-folder").orElse("/dev"));
         faults.throwIfAny();
-        return read;
+        return new GpuSettings(programs, timeout.orElse(TIMEOUT), allowed.orElse(Map.of()), deviceFolder);
     }
 
     /** Looks anew each time, since the NVIDIA driver may be installed while the node runs. */
-    Tool nvidiaSmi() {
-        return new Tool(installed().orElse(Path.of(NAME)), timeout);
+    NvidiaSmi nvidiaSmi() {
+        return new NvidiaSmi(new Tool(installed().orElse(Path.of(NAME)), timeout));
     }
 
     Optional<Path> installed() {

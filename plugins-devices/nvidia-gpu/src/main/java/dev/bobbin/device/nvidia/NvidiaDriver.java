@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tells CUDA and NVIDIA's container runtime which GPUs a container has. */
 final class NvidiaDriver implements DeviceDriver {
@@ -44,29 +45,22 @@ final class NvidiaDriver implements DeviceDriver {
      */
     @Override
     public DeviceAccess prepare(List<DeviceShare> shares, DeviceUser container) throws IOException {
-        Map<String, String> environment = new HashMap<>();
         Optional<String> uuids = join(shares, GpuInventory.UUID);
         String onHost = uuids.or(() -> join(shares, GpuInventory.INDEX))
                 .orElseThrow(() -> new IOException("nvidia-smi no longer lists a GPU of this container"));
-        environment.put(FOR_CUDA, onHost);
+        Map<String, String> environment = new HashMap<>(Map.of(FOR_CUDA, onHost));
         if (uuids.isEmpty()) {
             environment.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
             if (container.isIsolated() || container.isDocker()) {
-                environment.put(
-                        FOR_CUDA,
-                        IntStream.range(0, shares.size())
-                                .mapToObj(Integer::toString)
-                                .collect(Collectors.joining(",")));
+                Stream<String> fromZero = IntStream.range(0, shares.size()).mapToObj(Integer::toString);
+                environment.put(FOR_CUDA, fromZero.collect(Collectors.joining(",")));
             }
         }
         if (container.isDocker()) {
             environment.put(FOR_DOCKER, onHost);
         }
-        return new DeviceAccess(
-                environment,
-                files.shared(),
-                List.of(),
-                container.isDocker() ? Optional.of("nvidia") : Optional.empty());
+        Optional<String> runtime = container.isDocker() ? Optional.of("nvidia") : Optional.empty();
+        return new DeviceAccess(environment, files.shared(), List.of(), runtime);
     }
 
     /** Empty unless every device has the attribute. */
@@ -85,16 +79,15 @@ final class NvidiaDriver implements DeviceDriver {
 
     @Override
     public Map<String, Double> utilisation() throws IOException {
+        if (inventory.isUnchecked()) {
+            return Map.of();
+        }
         Map<String, Double> busy = new HashMap<>();
-        if (!inventory.isUnchecked()) {
-            for (Gpu gpu : new NvidiaSmi(settings.nvidiaSmi())
-                    .listing(files.minors().size())
-                    .gpus()) {
-                if (!gpu.isPartitioned()) {
-                    gpu.percentBusy()
-                            .ifPresent(percent ->
-                                    busy.put(GpuInventory.idOf(gpu.minor()), Math.min(percent, 100) / 100.0));
-                }
+        for (Gpu gpu : settings.nvidiaSmi().listing(files.minors().size()).gpus()) {
+            if (!gpu.isPartitioned() && gpu.percentBusy().isPresent()) {
+                busy.put(
+                        GpuInventory.idOf(gpu.minor()),
+                        Math.min(gpu.percentBusy().getAsInt(), 100) / 100.0);
             }
         }
         return busy;

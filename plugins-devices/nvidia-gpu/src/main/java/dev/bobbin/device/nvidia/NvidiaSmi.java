@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The questions that are put to {@code nvidia-smi}, which one broken GPU must not keep from being answered. */
-final class NvidiaSmi {
+record NvidiaSmi(Tool tool) {
     private static final int CORRUPT_INFO_ROM = 14;
     private static final Pattern LOST = Pattern.compile("Unable to \\w+ the device handle.*");
     private static final Pattern LISTED = Pattern.compile(
@@ -24,12 +24,6 @@ final class NvidiaSmi {
     record Place(String gpu, int index) {}
 
     record InstanceName(String profile, String uuid) {}
-
-    private final Tool tool;
-
-    NvidiaSmi(Tool tool) {
-        this.tool = tool;
-    }
 
     /**
      * Describes the GPUs. If one has fallen off the bus, some drivers refuse to describe any, and then each of the

@@ -6,7 +6,7 @@ import dev.bobbin.api.view.NodeView;
 import java.util.Arrays;
 import java.util.List;
 
-/** What a node has left. Each change of a node makes one for every shape in use, so it is a plain scratch pad. */
+/** What a node has left. Each change of a node makes one for every shape in use, so it is mutable, and made of arrays. */
 final class FreeResources {
     private final int gpuType;
 

@@ -23,7 +23,7 @@ final class LeastStranded implements Ranker {
     private static final double WEIGHT_OF_FULLNESS = 1e-4;
 
     /** The shapes of a demand that a size of node could hold. */
-    private final Map<Resources, List<DeviceShape>> needsByCapacity = new HashMap<>();
+    private final Map<Resources, List<DeviceShape>> shapesByCapacity = new HashMap<>();
 
     private final GpuUnits gpus;
     private final int gpuType;
@@ -55,10 +55,10 @@ final class LeastStranded implements Ranker {
 
     private List<DeviceShape> shapes(Demand demand, Resources capacity) {
         if (!demand.equals(known)) {
-            needsByCapacity.clear();
+            shapesByCapacity.clear();
         }
         known = demand;
-        return needsByCapacity.computeIfAbsent(
+        return shapesByCapacity.computeIfAbsent(
                 capacity,
                 unused -> demand.entries().stream()
                         .filter(entry -> DeviceShape.hasDevices(entry.shape())
@@ -76,12 +76,10 @@ final class LeastStranded implements Ranker {
             usable += wanted.frequency() * free.usableBy(wanted);
             weights += wanted.frequency();
         }
-        return Math.max(
-                0,
-                free.devices()
-                        - (weights > 0
-                                ? usable / weights
-                                : free.shareOf(capacity) * DeviceShape.devicesIn(gpus.wholeOnly(capacity))));
+        double expected = weights > 0
+                ? usable / weights
+                : free.shareOf(capacity) * DeviceShape.devicesIn(gpus.wholeOnly(capacity));
+        return Math.max(0, free.devices() - expected);
     }
 
     @Override

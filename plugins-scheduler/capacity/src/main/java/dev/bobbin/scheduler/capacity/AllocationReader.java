@@ -7,43 +7,28 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Reads the largest container of a queue. */
-final class AllocationReader {
+record AllocationReader(CapacitySettings settings, ResourceTypes types) {
     private static final Pattern SHORT_UNIT = Pattern.compile("(?<=\\d)[MG]\\b", Pattern.CASE_INSENSITIVE);
-
-    private final CapacitySettings settings;
-    private final ResourceTypes types;
-
-    AllocationReader(CapacitySettings settings, ResourceTypes types) {
-        this.settings = settings;
-        this.types = types;
-    }
 
     Resources largestContainer(QueueKeys queue, Resources inherited) {
         String key = queue.key("maximum-allocation");
         if (settings.isSet(key)) {
-            // In this one property, Hadoop takes M and G for binary units.
-            return settings.parse(
-                            key,
-                            text -> withinCluster(types.parse(
-                                    SHORT_UNIT
-                                            .matcher(text)
-                                            .replaceAll(unit -> unit.group().toUpperCase(Locale.ROOT) + "i"),
-                                    inherited)))
+            return settings.parse(key, text -> withinCluster(types.parse(inBinaryUnits(text), inherited)))
                     .orElse(inherited);
         }
-        return largestOf(
-                queue.key("maximum-allocation-vcores"),
-                Resources.VCORES,
-                largestOf(queue.key("maximum-allocation-mb"), Resources.MEMORY, inherited));
+        Resources memory = largestOf(queue.key("maximum-allocation-mb"), Resources.MEMORY, inherited);
+        return largestOf(queue.key("maximum-allocation-vcores"), Resources.VCORES, memory);
+    }
+
+    /** In this one property, Hadoop takes M and G for binary units. */
+    private static String inBinaryUnits(String text) {
+        return SHORT_UNIT.matcher(text).replaceAll(unit -> unit.group().toUpperCase(Locale.ROOT) + "i");
     }
 
     private Resources largestOf(String key, int type, Resources others) {
+        ResourceType kind = types.get(type);
         return settings.parse(
-                        key,
-                        text -> text.equals("-1")
-                                ? others
-                                : withinCluster(
-                                        others.with(type, types.get(type).parse(text))))
+                        key, text -> text.equals("-1") ? others : withinCluster(others.with(type, kind.parse(text))))
                 .orElse(others);
     }
 

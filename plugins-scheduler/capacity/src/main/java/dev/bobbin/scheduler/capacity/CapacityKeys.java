@@ -2,6 +2,7 @@ package dev.bobbin.scheduler.capacity;
 
 /** The names of the scheduler's properties. */
 final class CapacityKeys {
+    static final String FILE = "capacity-scheduler.xml";
     static final String PREFIX = "yarn.scheduler.capacity.";
     static final String QUEUES = "queues";
     static final String CAPACITY = "capacity";

@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.scheduler.capacity.CapacityValue.Form;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ final class CapacityReader {
     /** Hadoop's tolerance, which lets three queues have 33.33 each. */
     private static final double PERCENT_TOLERANCE = 0.05;
 
+    private static final List<String> CAPACITY_AND_MAXIMUM =
+            List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY);
     private static final String ONLY_QUEUE = QueueSpec.ROOT + "." + Applicant.DEFAULT_QUEUE;
 
     private final CapacitySettings settings;
@@ -36,13 +39,11 @@ final class CapacityReader {
     }
 
     PartitionCapacities root() {
-        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
+        for (String name : CAPACITY_AND_MAXIMUM) {
             String key = CapacityKeys.of(QueueSpec.ROOT, name);
             settings.text(key)
                     .filter(text -> !text.matches("100(\\.0*)?|-1|1(\\.0*)?w"))
                     .ifPresent(text -> settings.warn(key, "ignored: root always has the whole cluster"));
-        }
-        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
             // Root has all of every partition, but files commonly say so.
             String prefix = CapacityKeys.of(QueueSpec.ROOT, CapacityKeys.LABELS + ".");
             settings.between(prefix, "." + name).forEach(label -> settings.text(prefix + label + "." + name));
@@ -50,15 +51,15 @@ final class CapacityReader {
         return new PartitionCapacities(Map.of(), new Capacities(everything, everything));
     }
 
-    /** What a queue claims of each partition. */
+    /** What a queue asks of each partition. */
     PartitionCapacities partitions(QueueKeys queue, boolean isOnlyChild) {
         // A lone default queue needs no capacity, whether it is listed or stands in for a missing list.
         List<CapacityValue> unset = queue.origin() == QueueKeys.Origin.FLEXIBLE
-                ? Collections.nCopies(types.size(), new CapacityValue(CapacityValue.Form.WEIGHT, 1))
+                ? Collections.nCopies(types.size(), new CapacityValue(Form.WEIGHT, 1))
                 : isOnlyChild && queue.path().equals(ONLY_QUEUE) ? everything : nothing;
         Map<String, Capacities> byPartition = new HashMap<>();
         byPartition.put(PartitionView.DEFAULT, capacities(queue, PartitionView.DEFAULT, unset));
-        for (String name : List.of(CapacityKeys.CAPACITY, CapacityKeys.MAXIMUM_CAPACITY)) {
+        for (String name : CAPACITY_AND_MAXIMUM) {
             queue.between(CapacityKeys.LABELS + ".", "." + name)
                     .forEach(label -> byPartition.put(label, capacities(queue, label, nothing)));
         }
@@ -106,12 +107,12 @@ final class CapacityReader {
 
     private List<CapacityValue> maximum(String key) {
         return settings.parse(key, text -> {
-                    List<CapacityValue> claims =
+                    List<CapacityValue> values =
                             text.matches("-1(\\.0*)?") ? everything : CapacityValue.parse(text, everything, types);
-                    if (claims.stream().anyMatch(claim -> claim.form() == CapacityValue.Form.WEIGHT)) {
+                    if (values.stream().anyMatch(value -> value.form() == Form.WEIGHT)) {
                         throw new IllegalArgumentException("a maximum cannot be a weight");
                     }
-                    return claims;
+                    return values;
                 })
                 .orElse(everything);
     }
@@ -122,8 +123,7 @@ final class CapacityReader {
             CapacityValue maximum = child.maximum().get(type);
             // The two percentages are of the parent's guarantee and of its maximum, which may differ.
             boolean isComparable = guaranteed.form() == maximum.form()
-                    && (maximum.form() == CapacityValue.Form.ABSOLUTE
-                            || parent.guaranteed().equals(parent.maximum()));
+                    && (maximum.form() == Form.ABSOLUTE || parent.guaranteed().equals(parent.maximum()));
             if (isComparable && guaranteed.amount() > maximum.amount()) {
                 settings.warn(key, "is below the queue's capacity, and so lowers it");
                 return;
@@ -132,9 +132,9 @@ final class CapacityReader {
     }
 
     private Optional<String> imbalance(Capacities parent, List<Capacities> siblings, boolean mayBeZero) {
-        Set<CapacityValue.Form> forms = siblings.stream()
+        Set<Form> forms = siblings.stream()
                 .flatMap(sibling -> sibling.guaranteed().stream())
-                .filter(claim -> !claim.equals(nothing.get(0)))
+                .filter(value -> !value.equals(nothing.get(0)))
                 .map(CapacityValue::form)
                 .collect(Collectors.toSet());
         if (isLegacy && forms.size() > 1) {
@@ -142,20 +142,17 @@ final class CapacityReader {
                     + "legacy-queue-mode.enabled to false");
         }
         for (int type = 0; type < types.size(); type++) {
-            List<CapacityValue> claims = Capacities.claims(siblings, type);
+            List<CapacityValue> values = Capacities.guarantees(siblings, type);
             CapacityValue whole = parent.guaranteed().get(type);
-            double percent = CapacityValue.sum(claims, CapacityValue.Form.PERCENT);
+            double percent = CapacityValue.sum(values, Form.PERCENT);
             boolean mustBeFull = isLegacy
                     && (percent > 0
-                            || (forms.isEmpty()
-                                    && !mayBeZero
-                                    && whole.form() == CapacityValue.Form.PERCENT
-                                    && whole.amount() > 0));
+                            || (forms.isEmpty() && !mayBeZero && whole.form() == Form.PERCENT && whole.amount() > 0));
             if (percent > 100 + PERCENT_TOLERANCE || (mustBeFull && percent < 100 - PERCENT_TOLERANCE)) {
                 return Optional.of("add up to " + plain(percent) + ", not 100");
             }
-            double amount = CapacityValue.sum(claims, CapacityValue.Form.ABSOLUTE);
-            if (isLegacy && whole.form() == CapacityValue.Form.ABSOLUTE && amount > whole.amount()) {
+            double amount = CapacityValue.sum(values, Form.ABSOLUTE);
+            if (isLegacy && whole.form() == Form.ABSOLUTE && amount > whole.amount()) {
                 return Optional.of("add up to " + plain(amount) + " of "
                         + types.get(type).name() + ", but their parent has " + plain(whole.amount()));
             }

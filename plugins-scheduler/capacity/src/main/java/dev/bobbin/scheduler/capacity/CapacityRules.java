@@ -20,24 +20,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Applications go to the queue that they name or are mapped to, and are held to its limits. */
-final class CapacityRules implements QueueRules {
-    private static final double ROUNDING_SLACK = 1e-6;
-
-    private final QueueConfigs configs;
-    private final Mappings mappings;
-    private final Description description;
-    private final Optional<Duration> recallGrace;
-
-    CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace) {
-        this.recallGrace = recallGrace;
-        this.configs = configs;
-        this.mappings = mappings;
-        description = new Description(configs, types, recallGrace.isPresent());
-    }
+record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace)
+        implements QueueRules {
 
     @Override
     public QueueChoice choose(Applicant applicant, QueueCatalogue queues) {
-        return mappings.choose(applicant, new LeafResolver(configs, queues));
+        return mappings.choose(applicant, new LeafResolver(configs, queues::named));
     }
 
     @Override
@@ -77,19 +65,19 @@ final class CapacityRules implements QueueRules {
         }
         QueueView parent = queue.parent().get();
         List<? extends QueueView> siblings = QueueConfigs.plannedChildren(parent);
-        List<CapacityValue> claims = Capacities.claims(capacities(siblings, partition), Resources.MEMORY);
-        return CapacityValue.divide(memory(parent, partition, total), claims)[siblings.indexOf(queue)];
+        List<CapacityValue> values = Capacities.guarantees(capacities(siblings, partition), Resources.MEMORY);
+        return CapacityValue.divide(memory(parent, partition, total), values)[siblings.indexOf(queue)];
     }
 
     @Override
     public List<Entitlement> divide(QueueView parent, List<String> children) {
-        List<Capacities> claims = capacities(
+        List<Capacities> own = capacities(
                 QueueConfigs.plannedChildren(parent), parent.partition().name());
         boolean isManaged = configs.of(parent)
                 .creation()
                 .filter(QueueConfig.Creation::isManaged)
                 .isPresent();
-        return Capacities.divide(parent.entitlement(), isManaged ? firstComeFirstServed(parent, claims) : claims);
+        return Capacities.divide(parent.entitlement(), isManaged ? firstComeFirstServed(parent, own) : own);
     }
 
     private List<Capacities> capacities(List<? extends QueueView> queues, String partition) {
@@ -104,13 +92,13 @@ final class CapacityRules implements QueueRules {
         double taken = 0;
         List<Capacities> served = new ArrayList<>();
         for (Capacities child : children) {
-            CapacityValue claim = child.guaranteed().get(Resources.MEMORY);
-            taken += switch (claim.form()) {
-                case ABSOLUTE -> claim.amount();
-                case PERCENT -> whole * claim.amount() / 100;
+            CapacityValue value = child.guaranteed().get(Resources.MEMORY);
+            taken += switch (value.form()) {
+                case ABSOLUTE -> value.amount();
+                case PERCENT -> whole * value.amount() / 100;
                 case WEIGHT -> 0;
             };
-            served.add(taken <= whole + ROUNDING_SLACK ? child : child.unguaranteed());
+            served.add(taken <= whole + Capacities.ROUNDING_SLACK ? child : child.unguaranteed());
         }
         return served;
     }
@@ -146,12 +134,16 @@ final class CapacityRules implements QueueRules {
 
     @Override
     public Map<String, Object> describe(QueueView queue) {
-        return description.of(queue, () -> fraction(queue));
+        return description().of(queue, () -> fraction(queue));
     }
 
     @Override
     public Map<String, Object> describe(QueueView leaf, UserView user) {
-        return description.of(leaf, user);
+        return description().of(leaf, user);
+    }
+
+    private Description description() {
+        return new Description(configs, types, recallGrace.isPresent());
     }
 
     @Override
@@ -160,10 +152,5 @@ final class CapacityRules implements QueueRules {
                 queue.path(), CapacityKeys.LABELS + "." + queue.partition().name() + ".");
         return Optional.of(
                 new PartitionSettings(prefix + CapacityKeys.CAPACITY, prefix + CapacityKeys.MAXIMUM_CAPACITY));
-    }
-
-    @Override
-    public Optional<Duration> recallGrace() {
-        return recallGrace;
     }
 }

@@ -13,33 +13,22 @@ import java.util.List;
 import java.util.Optional;
 
 /** Serves the queue that uses the least of its guarantee, and within it follows the queue's ordering policy. */
-final class CapacityScheduler implements Scheduler {
-    private final QueuePlan plan;
-    private final QueueConfigs configs;
-    private final Optional<ProportionalPreemption> preemption;
-    private final AppliedSettings applied;
-
-    CapacityScheduler(
-            QueuePlan plan,
-            QueueConfigs configs,
-            Optional<ProportionalPreemption> preemption,
-            AppliedSettings applied) {
-        this.plan = plan;
-        this.applied = applied;
-        this.configs = configs;
-        this.preemption = preemption;
-    }
-
+record CapacityScheduler(
+        QueuePlan plan,
+        QueueConfigs configs,
+        Optional<ProportionalPreemption> preemption,
+        AppliedSettings appliedSettings)
+        implements Scheduler {
     @Override
     public Rank rank(QueueView queue) {
-        PartitionView partition = queue.partition();
+
         Entitlement entitlement = queue.entitlement();
         if (entitlement.guarantee().memory() == 0) {
-            return new Rank(Double.POSITIVE_INFINITY, partition.share(queue.used(), partition.total()));
+            return new Rank(Double.POSITIVE_INFINITY, Capacities.share(queue, queue.used()));
         }
         // Both are measured against the cluster, as in Hadoop, since their dominant types may differ.
-        double promised = partition.share(entitlement.guarantee(), partition.total());
-        return new Rank(partition.share(queue.used(), partition.total()) / promised, -entitlement.weight());
+        double promised = Capacities.share(queue, entitlement.guarantee());
+        return new Rank(Capacities.share(queue, queue.used()) / promised, -entitlement.weight());
     }
 
     @Override
@@ -52,11 +41,6 @@ final class CapacityScheduler implements Scheduler {
     public List<Proposal> review(PartitionView partition) {
         List<Proposal> reservations = Scheduler.super.review(partition);
         return preemption.map(policy -> policy.review(partition, reservations)).orElse(reservations);
-    }
-
-    @Override
-    public AppliedSettings appliedSettings() {
-        return applied;
     }
 
     @Override

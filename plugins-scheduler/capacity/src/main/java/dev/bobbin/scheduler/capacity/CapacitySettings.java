@@ -23,9 +23,10 @@ final class CapacitySettings {
     private final NavigableSet<String> keys = new TreeSet<>();
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    CapacitySettings(Settings settings, PluginContext context) {
-        this.settings = settings;
+    /** Lays the scheduler's file over the site files. */
+    CapacitySettings(PluginContext context) {
         this.context = context;
+        settings = context.settingsWith(CapacityKeys.FILE);
         settings.all().forEach(setting -> keys.add(setting.key()));
     }
 
@@ -92,6 +93,15 @@ final class CapacitySettings {
                 .orElse(fallback);
     }
 
+    double nonNegative(String key, double fallback) {
+        return decimal(key, fallback, number -> number >= 0, "at least 0");
+    }
+
+    /** A decimal number from 0 to a limit. */
+    double upTo(int most, String key, double fallback) {
+        return decimal(key, fallback, number -> number >= 0 && number <= most, "from 0 to " + most);
+    }
+
     boolean isSet(String key) {
         return settings.text(key).isPresent();
     }
@@ -106,7 +116,7 @@ final class CapacitySettings {
 
     private String describe(String key, String cause) {
         return settings.find(key)
-                .orElseGet(() -> new Setting(key, "", CapacityFile.NAME))
+                .orElseGet(() -> new Setting(key, "", CapacityKeys.FILE))
                 .fault(cause);
     }
 

@@ -26,15 +26,15 @@ record CapacityValue(Form form, double amount) {
     }
 
     /**
-     * Reads {@code 25}, {@code 2w} or {@code [memory=4Gi,vcores=50%]} into a claim for each type.
+     * Reads {@code 25}, {@code 2w} or {@code [memory=4Gi,vcores=50%]} into a value for each type.
      *
-     * @param unnamed the claims on types that the brackets leave out
+     * @param unnamed the values of the types that the brackets leave out
      */
     static List<CapacityValue> parse(String text, List<CapacityValue> unnamed, ResourceTypes types) {
         if (!text.startsWith("[") || !text.endsWith("]")) {
             return Collections.nCopies(types.size(), relative(text));
         }
-        List<CapacityValue> claims = new ArrayList<>(unnamed);
+        List<CapacityValue> values = new ArrayList<>(unnamed);
         for (String entry : text.substring(1, text.length() - 1).split(",", -1)) {
             String[] sides = entry.split("=", 2);
             if (sides.length != 2) {
@@ -44,14 +44,14 @@ record CapacityValue(Form form, double amount) {
             String amount = sides[1].strip();
             int type = types.indexOf(name.equals("memory") ? ResourceType.MEMORY : name)
                     .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is not in yarn.resource-types"));
-            claims.set(
-                    type,
-                    amount.endsWith("%") || amount.endsWith("w")
-                            ? relative(amount)
-                            : new CapacityValue(
-                                    Form.ABSOLUTE, (double) types.get(type).parse(amount)));
+            if (amount.endsWith("%") || amount.endsWith("w")) {
+                values.set(type, relative(amount));
+            } else {
+                values.set(type, new CapacityValue(Form.ABSOLUTE, (double)
+                        types.get(type).parse(amount)));
+            }
         }
-        return List.copyOf(claims);
+        return List.copyOf(values);
     }
 
     private static CapacityValue relative(String text) {
@@ -60,24 +60,24 @@ record CapacityValue(Form form, double amount) {
             throw new IllegalArgumentException("'" + text + "' is not a capacity; write a percentage (12.5),"
                     + " a weight (2w) or amounts ([memory=4096,vcores=4])");
         }
-        CapacityValue claim = new CapacityValue(
+        CapacityValue value = new CapacityValue(
                 matcher.group(2).equals("w") ? Form.WEIGHT : Form.PERCENT, Double.parseDouble(matcher.group(1)));
-        if (claim.form == Form.PERCENT && claim.amount > 100) {
+        if (value.form == Form.PERCENT && value.amount > 100) {
             throw new IllegalArgumentException(text + " is more than 100 percent");
         }
-        return claim;
+        return value;
     }
 
-    /** The amounts among the claims on each type; zero where a claim is relative. */
-    static Resources absolute(List<CapacityValue> claims) {
-        return Resources.of(claims.stream()
-                .mapToLong(claim -> claim.form == Form.ABSOLUTE ? (long) claim.amount : 0)
+    /** The amounts among the values of each type; zero where a value is relative. */
+    static Resources absolute(List<CapacityValue> values) {
+        return Resources.of(values.stream()
+                .mapToLong(value -> value.form == Form.ABSOLUTE ? (long) value.amount : 0)
                 .toArray());
     }
 
-    static double sum(List<CapacityValue> claims, Form form) {
-        return claims.stream()
-                .filter(claim -> claim.form == form)
+    static double sum(List<CapacityValue> values, Form form) {
+        return values.stream()
+                .filter(value -> value.form == form)
                 .mapToDouble(CapacityValue::amount)
                 .sum();
     }
@@ -86,24 +86,30 @@ record CapacityValue(Form form, double amount) {
      * Divides one type among siblings. Absolute amounts come first, shrunk alike if they do not fit; percentages are of
      * the rest; weights share what is then left.
      */
-    static double[] divide(double whole, List<CapacityValue> claims) {
-        double absolutes = sum(claims, Form.ABSOLUTE);
-        double percents = sum(claims, Form.PERCENT);
-        double weights = sum(claims, Form.WEIGHT);
+    static double[] divide(double whole, List<CapacityValue> values) {
+        double absolutes = sum(values, Form.ABSOLUTE);
+        double percents = sum(values, Form.PERCENT);
+        double weights = sum(values, Form.WEIGHT);
         double afterAbsolutes = Math.max(0, whole - absolutes);
         double afterPercents = afterAbsolutes * Math.max(0, 100 - percents) / 100;
-        return claims.stream()
-                .mapToDouble(claim -> claim.amount == 0
+        return values.stream()
+                .mapToDouble(value -> value.amount == 0
                         ? 0
-                        : switch (claim.form) {
-                            case ABSOLUTE -> claim.amount * Math.min(1, whole / absolutes);
-                            case PERCENT -> claim.amount * afterAbsolutes / 100;
-                            case WEIGHT -> claim.amount * afterPercents / weights;
+                        : switch (value.form) {
+                            case ABSOLUTE -> value.amount * Math.min(1, whole / absolutes);
+                            case PERCENT -> value.amount * afterAbsolutes / 100;
+                            case WEIGHT -> value.amount * afterPercents / weights;
                         })
                 .toArray();
     }
 
-    /** This claim as a maximum, under the parent's. */
+    /** As in brackets. */
+    @Override
+    public String toString() {
+        return amount + (form == Form.PERCENT ? "%" : form == Form.WEIGHT ? "w" : "");
+    }
+
+    /** This value as a maximum, under the parent's. */
     double ceiling(double parentMaximum) {
         return Math.min(parentMaximum, form == Form.ABSOLUTE ? amount : parentMaximum * amount / 100);
     }

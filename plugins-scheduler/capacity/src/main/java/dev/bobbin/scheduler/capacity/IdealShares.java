@@ -1,6 +1,7 @@
 package dev.bobbin.scheduler.capacity;
 
-import dev.bobbin.api.resource.Resources;
+import static dev.bobbin.scheduler.capacity.Capacities.share;
+
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
@@ -31,28 +32,21 @@ final class IdealShares {
         }
     }
 
-    private final PartitionView partition;
     private final RunnableDemand demand;
     private final Predicate<QueueView> isPreemptable;
     private final Map<QueueView, Range> ranges = new HashMap<>();
     private final Map<QueueView, Double> ideals = new HashMap<>();
 
     IdealShares(PartitionView partition, RunnableDemand demand, Predicate<QueueView> isPreemptable) {
-        this.partition = partition;
         this.demand = demand;
         this.isPreemptable = isPreemptable;
         measure(partition.root());
         assign(partition.root(), 1);
     }
 
-    static double share(PartitionView partition, Resources amount) {
-        return partition.share(amount, partition.total());
-    }
-
     /** How many of an ask's containers fit in a share. */
     static int containers(double share, AskView ask) {
-        return (int)
-                Math.max(0, (share + SLACK) / share(ask.application().queue().partition(), ask.shape()));
+        return (int) Math.max(0, (share + SLACK) / share(ask.application().queue(), ask.shape()));
     }
 
     double of(QueueView queue) {
@@ -63,18 +57,16 @@ final class IdealShares {
         double least = 0;
         double most = 0;
         if (queue.children().isEmpty()) {
-            least = queue.used().isNone()
-                    ? 0
-                    : share(partition, isPreemptable.test(queue) ? queue.floor() : queue.used());
-            most = share(partition, queue.used().plus(demand.total(queue)));
+            least = queue.used().isNone() ? 0 : share(queue, isPreemptable.test(queue) ? queue.floor() : queue.used());
+            most = share(queue, queue.used().plus(demand.total(queue)));
         }
         for (QueueView child : queue.children()) {
             Range range = measure(child);
             least += range.least();
             most += range.most();
         }
-        Range range = new Range(
-                least, Math.min(most, share(partition, queue.entitlement().maximum())));
+        Range range =
+                new Range(least, Math.min(most, share(queue, queue.entitlement().maximum())));
         ranges.put(queue, range);
         return range;
     }
@@ -124,6 +116,6 @@ final class IdealShares {
     }
 
     private double guarantee(QueueView queue) {
-        return share(partition, queue.entitlement().guarantee());
+        return share(queue, queue.entitlement().guarantee());
     }
 }

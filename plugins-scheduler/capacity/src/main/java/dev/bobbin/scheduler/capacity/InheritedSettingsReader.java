@@ -14,19 +14,9 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Reads the settings that pass from a queue to its children. */
-final class InheritedSettingsReader {
+record InheritedSettingsReader(CapacitySettings settings, ResourceTypes types) {
     private static final String USER_SETTINGS = "user-settings.";
     private static final String WEIGHT = ".weight";
-
-    private final CapacitySettings settings;
-    private final ResourceTypes types;
-    private final AllocationReader allocations;
-
-    InheritedSettingsReader(CapacitySettings settings, ResourceTypes types) {
-        this.settings = settings;
-        this.types = types;
-        allocations = new AllocationReader(settings, types);
-    }
 
     /** What root inherits. */
     InheritedSettings ofCluster() {
@@ -43,7 +33,7 @@ final class InheritedSettingsReader {
     InheritedSettings read(QueueKeys queue, InheritedSettings parent) {
         Set<String> labels = labels(queue, parent.labels());
         return new InheritedSettings(
-                allocations.largestContainer(queue, parent.largest()),
+                new AllocationReader(settings, types).largestContainer(queue, parent.largest()),
                 labels,
                 defaultLabel(queue, labels, parent),
                 terms(queue, parent.terms()),
@@ -116,8 +106,7 @@ final class InheritedSettingsReader {
         Map<String, UserShares.Weight> weights = new HashMap<>(inherited);
         for (String user : queue.between(USER_SETTINGS, WEIGHT)) {
             String key = queue.key(USER_SETTINGS + user + WEIGHT);
-            weights.put(
-                    user, new UserShares.Weight(settings.decimal(key, 1, weight -> weight >= 0, "at least 0"), key));
+            weights.put(user, new UserShares.Weight(settings.nonNegative(key, 1), key));
         }
         return weights;
     }

@@ -19,16 +19,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A mapping rule as it is written in JSON. What is wrong with it is thrown as {@link IllegalArgumentException}. */
-final class JsonRule {
+record JsonRule(JsonObject fields) {
     private static final List<String> FIELDS =
             List.of("type", "matches", "policy", "parentQueue", "fallbackResult", "create", "value", "customPlacement");
     private static final Pattern POSITION = Pattern.compile(" at line \\d+ column \\d+");
-
-    private final JsonObject fields;
-
-    private JsonRule(JsonObject fields) {
-        this.fields = fields;
-    }
 
     static List<JsonRule> listIn(String json) {
         if (parse(json) instanceof JsonObject document

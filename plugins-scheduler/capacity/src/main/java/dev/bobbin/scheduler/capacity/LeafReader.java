@@ -5,16 +5,8 @@ import java.util.Map;
 import java.util.function.DoublePredicate;
 
 /** Reads the limits and the ordering of a queue that takes applications. */
-final class LeafReader {
+record LeafReader(CapacitySettings settings, Resources step) {
     private static final String POLICIES = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.";
-
-    private final CapacitySettings settings;
-    private final Resources step;
-
-    LeafReader(CapacitySettings settings, Resources step) {
-        this.settings = settings;
-        this.step = step;
-    }
 
     LeafSettings read(QueueKeys queue, InheritedSettings inherited) {
         UserShares shares = shares(queue, inherited.weights());
@@ -37,13 +29,8 @@ final class LeafReader {
                 isFlexible(queue) ? UserShares.UNLIMITED : usual,
                 isFactor,
                 factors);
-        DoublePredicate isPercent = number -> number >= 0 && number <= 100;
-        String percents = "from 0 to 100";
-        double percent = settings.decimal(
-                queue.key(CapacityKeys.MINIMUM_USER_PERCENT),
-                settings.decimal(CapacityKeys.PREFIX + CapacityKeys.MINIMUM_USER_PERCENT, 100, isPercent, percents),
-                isPercent,
-                percents);
+        double usualPercent = settings.upTo(100, CapacityKeys.PREFIX + CapacityKeys.MINIMUM_USER_PERCENT, 100);
+        double percent = settings.upTo(100, queue.key(CapacityKeys.MINIMUM_USER_PERCENT), usualPercent);
         weights.values().stream()
                 .filter(weight -> weight.value() > 100 / percent)
                 .forEach(weight -> settings.refuse(
@@ -56,8 +43,8 @@ final class LeafReader {
     private double masterFraction(QueueKeys queue) {
         String own = queue.key(CapacityKeys.MASTER_PERCENT);
         String common = CapacityKeys.PREFIX + CapacityKeys.MASTER_PERCENT;
-        double usual = settings.decimal(common, 0.1, number -> number >= 0, "at least 0");
-        double fraction = settings.decimal(own, isFlexible(queue) ? 1 : usual, number -> number >= 0, "at least 0");
+        double usual = settings.nonNegative(common, 0.1);
+        double fraction = settings.nonNegative(own, isFlexible(queue) ? 1 : usual);
         if (fraction > 1) {
             settings.warn(
                     settings.isSet(own) ? own : common,

@@ -11,30 +11,21 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Turns the name of a queue into a leaf that exists or may be created. */
-final class LeafResolver {
+/**
+ * Turns the name of a queue into a leaf that exists or may be created.
+ *
+ * @param queues as {@link QueueCatalogue#named}
+ */
+record LeafResolver(QueueConfigs configs, Function<String, List<QueueSpec>> queues) {
     /** Longer than any real path, and short enough to bound the work that a submitter can cause. */
     private static final int LONGEST_NAME = 1024;
-
-    private final QueueConfigs configs;
-    private final Function<String, List<QueueSpec>> queues;
-
-    LeafResolver(QueueConfigs configs, QueueCatalogue catalogue) {
-        this(configs, (Function<String, List<QueueSpec>>) catalogue::named);
-    }
-
-    private LeafResolver(QueueConfigs configs, Function<String, List<QueueSpec>> queues) {
-        this.configs = configs;
-        this.queues = queues;
-    }
 
     /** As they are before any queue has been created. */
     static LeafResolver declaredIn(QueueConfigs configs) {
         Map<String, List<QueueSpec>> byName =
                 new HashMap<>(configs.declaredQueues().collect(Collectors.groupingBy(QueueSpec::name)));
         configs.declaredQueues().forEach(queue -> byName.put(queue.path(), List.of(queue)));
-        Function<String, List<QueueSpec>> named = name -> byName.getOrDefault(name, List.of());
-        return new LeafResolver(configs, named);
+        return new LeafResolver(configs, name -> byName.getOrDefault(name, List.of()));
     }
 
     Optional<QueueChoice> leaf(String name, boolean mayCreate) {

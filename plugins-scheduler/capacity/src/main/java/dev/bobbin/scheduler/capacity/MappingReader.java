@@ -2,6 +2,8 @@ package dev.bobbin.scheduler.capacity;
 
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.queue.Applicant;
+import dev.bobbin.scheduler.capacity.MappingRule.Action;
+import dev.bobbin.scheduler.capacity.MappingRule.Fallback;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,11 +91,9 @@ final class MappingReader {
         if (parts.length != 3 || !parts[0].matches("[ug]") || parts[1].isEmpty()) {
             throw new IllegalArgumentException("write u:USER:QUEUE or g:GROUP:QUEUE, and commas between mappings");
         }
-        return legacy(
-                BY_USER,
-                entry,
-                parts[0].equals("u") ? MappingRule.ofUser(parts[1]) : MappingRule.ofGroup(parts[1]),
-                parts[2]);
+        Predicate<Applicant> matcher =
+                parts[0].equals("u") ? MappingRule.ofUser(parts[1]) : MappingRule.ofGroup(parts[1]);
+        return legacy(BY_USER, entry, matcher, parts[2]);
     }
 
     private static MappingRule byName(String entry) {
@@ -105,18 +105,13 @@ final class MappingReader {
     }
 
     private static MappingRule legacy(String key, String entry, Predicate<Applicant> matcher, String target) {
-        return new MappingRule(
-                entry + " in " + key,
-                matcher,
-                MappingRule.Action.PLACE_OR_CREATE,
-                target,
-                MappingRule.Fallback.PLACE_DEFAULT);
+        return new MappingRule(entry + " in " + key, matcher, Action.PLACE_OR_CREATE, target, Fallback.PLACE_DEFAULT);
     }
 
     private void add(String key, String name, Supplier<MappingRule> parser) {
         try {
             MappingRule rule = parser.get();
-            if (rule.action() != MappingRule.Action.REJECT) {
+            if (rule.action() != Action.REJECT) {
                 checkTarget(rule.target());
             }
             rules.add(rule);

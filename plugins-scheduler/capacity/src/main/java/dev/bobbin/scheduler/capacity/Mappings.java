@@ -5,6 +5,7 @@ import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueSpec;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Chooses an application's queue by the first rule that matches and does not skip.
@@ -57,28 +58,25 @@ record Mappings(List<MappingRule> rules, boolean overrides) {
 
     /** A variable without a value leaves its part empty, so that the name leads nowhere. */
     private static String expand(String target, Applicant applicant, String usual, LeafResolver resolver) {
-        List<String> groups = applicant.user().groups();
         StringBuilder name = new StringBuilder();
         for (String part : target.split("\\.", -1)) {
             String above = name.toString();
-            name.append(
-                            switch (part) {
-                                case MappingRule.USER -> clean(applicant.user().name());
-                                case MappingRule.PRIMARY_GROUP -> groups.isEmpty() ? "" : clean(groups.get(0));
-                                case MappingRule.SECONDARY_GROUP ->
-                                    groups.stream()
-                                            .skip(1)
-                                            .map(Mappings::clean)
-                                            .filter(group -> resolver.exists(above + group))
-                                            .findFirst()
-                                            .orElse("");
-                                case MappingRule.APPLICATION -> applicant.name();
-                                case MappingRule.SPECIFIED ->
-                                    applicant.queue().equals(Applicant.DEFAULT_QUEUE) ? "" : applicant.queue();
-                                case MappingRule.DEFAULT -> usual;
-                                default -> part;
-                            })
-                    .append('.');
+            Stream<String> groups = applicant.user().groups().stream().map(Mappings::clean);
+            String value = switch (part) {
+                case MappingRule.USER -> clean(applicant.user().name());
+                case MappingRule.PRIMARY_GROUP -> groups.findFirst().orElse("");
+                case MappingRule.SECONDARY_GROUP ->
+                    groups.skip(1)
+                            .filter(group -> resolver.exists(above + group))
+                            .findFirst()
+                            .orElse("");
+                case MappingRule.APPLICATION -> applicant.name();
+                case MappingRule.SPECIFIED ->
+                    applicant.queue().equals(Applicant.DEFAULT_QUEUE) ? "" : applicant.queue();
+                case MappingRule.DEFAULT -> usual;
+                default -> part;
+            };
+            name.append(value).append('.');
         }
         return name.substring(0, name.length() - 1);
     }

@@ -11,24 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Keeps ApplicationMasters from filling a leaf. A leaf's first master is always admitted. */
-final class MasterResourceLimit {
-    private final double fraction;
-    private final UserShares shares;
-    private final ParallelLimit parallel;
-    private final Resources step;
-    private final String key;
-
-    MasterResourceLimit(String key, double fraction, UserShares shares, ParallelLimit parallel, Resources step) {
-        this.fraction = fraction;
-        this.shares = shares;
-        this.step = step;
-        this.parallel = parallel;
-        this.key = key;
-    }
-
-    double fraction() {
-        return fraction;
-    }
+record MasterResourceLimit(String key, double fraction, UserShares shares, ParallelLimit parallel, Resources step) {
 
     /** The limit as it stands in a leaf now, for checking any number of asks. */
     Bound in(QueueView queue) {

@@ -3,7 +3,7 @@ package dev.bobbin.scheduler.capacity;
 import java.util.Map;
 
 /**
- * What a queue claims of each partition.
+ * What a queue asks of each partition.
  *
  * @param elsewhere for the partitions that its settings do not name
  */

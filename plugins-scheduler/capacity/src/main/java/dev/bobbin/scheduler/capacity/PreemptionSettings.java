@@ -24,9 +24,9 @@ record PreemptionSettings(
         PreemptionSettings read = new PreemptionSettings(
                 Duration.ofMillis(settings.count(PREFIX + "monitoring_interval", 3000)),
                 Duration.ofMillis(settings.count(PREFIX + "max_wait_before_kill", 15_000)),
-                fraction(settings, "total_preemption_per_round", 0.1),
-                settings.decimal(PREFIX + "max_ignored_over_capacity", 0.1, number -> number >= 0, "at least 0"),
-                fraction(settings, "natural_termination_factor", 0.2),
+                settings.upTo(1, PREFIX + "total_preemption_per_round", 0.1),
+                settings.nonNegative(PREFIX + "max_ignored_over_capacity", 0.1),
+                settings.upTo(1, PREFIX + "natural_termination_factor", 0.2),
                 settings.flag(PREFIX + "observe_only", false));
         List<String> policies = settings.list(MONITOR + "policies");
         boolean isChosen = policies.isEmpty() || policies.stream().anyMatch(name -> name.endsWith(POLICY));
@@ -35,9 +35,5 @@ record PreemptionSettings(
             settings.warn(MONITOR + "policies", "nothing is preempted, since " + POLICY + " is not listed");
         }
         return isOn && isChosen ? Optional.of(read) : Optional.empty();
-    }
-
-    private static double fraction(CapacitySettings settings, String name, double fallback) {
-        return settings.decimal(PREFIX + name, fallback, number -> number >= 0 && number <= 1, "from 0 to 1");
     }
 }

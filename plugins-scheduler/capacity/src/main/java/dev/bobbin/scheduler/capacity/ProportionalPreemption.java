@@ -1,11 +1,14 @@
 package dev.bobbin.scheduler.capacity;
 
+import static dev.bobbin.scheduler.capacity.Capacities.share;
+
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.scheduler.capacity.RunnableDemand.RunnableAsk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -88,8 +91,8 @@ final class ProportionalPreemption {
         double due = settings.pace()
                 * Math.min(
                         settings.perRound(), over.stream().mapToDouble(excess).sum());
-        double allowance = due - IdealShares.share(partition, partition.root().warned());
-        List<RunnableDemand.RunnableAsk> line = line(partition, demand, ideals);
+        double allowance = due - share(partition.root(), partition.root().warned());
+        List<RunnableAsk> line = line(partition, demand, ideals);
         if (allowance <= IdealShares.SLACK || line.isEmpty()) {
             return List.of();
         }
@@ -124,9 +127,8 @@ final class ProportionalPreemption {
         return Optional.of(new Proposal.Reclaim(ask, 1, donors, settings.grace()));
     }
 
-    /** The wants that fit in their leaves' ideal shares, beginning with the leaf that is furthest from it. */
-    private static List<RunnableDemand.RunnableAsk> line(
-            PartitionView partition, RunnableDemand demand, IdealShares ideals) {
+    /** The asks that fit in their leaves' ideal shares, beginning with the leaf that is furthest from it. */
+    private static List<RunnableAsk> line(PartitionView partition, RunnableDemand demand, IdealShares ideals) {
         return partition.leaves().stream()
                 .filter(leaf -> share(leaf, leaf.expected()) < ideals.of(leaf) - IdealShares.SLACK)
                 .sorted(Comparator.comparingDouble(leaf -> share(leaf, leaf.expected()) / ideals.of(leaf)))
@@ -137,20 +139,19 @@ final class ProportionalPreemption {
     }
 
     /** A leaf that holds nothing deserves one container, even if its share is smaller. */
-    private static int deserved(RunnableDemand.RunnableAsk runnable, Resources holding, IdealShares ideals) {
+    private static int deserved(RunnableAsk runnable, Resources holding, IdealShares ideals) {
         QueueView leaf = runnable.ask().application().queue();
         int fitting = IdealShares.containers(ideals.of(leaf) - share(leaf, holding), runnable.ask());
         return Math.min(runnable.unclaimed(), holding.isNone() ? Math.max(1, fitting) : fitting);
     }
 
     private List<Proposal.Reclaim> reclaims(
-            List<RunnableDemand.RunnableAsk> line, IdealShares ideals, List<Proposal.Donor> donors, double allowance) {
+            List<RunnableAsk> line, IdealShares ideals, List<Proposal.Donor> donors, double allowance) {
         List<Proposal.Reclaim> reclaims = new ArrayList<>();
         Map<QueueView, Resources> holdings = new HashMap<>();
         double left = allowance;
-        for (Iterator<RunnableDemand.RunnableAsk> next = line.iterator();
-                next.hasNext() && left > IdealShares.SLACK; ) {
-            RunnableDemand.RunnableAsk runnable = next.next();
+        for (Iterator<RunnableAsk> next = line.iterator(); next.hasNext() && left > IdealShares.SLACK; ) {
+            RunnableAsk runnable = next.next();
             QueueView leaf = runnable.ask().application().queue();
             Resources holding = holdings.getOrDefault(leaf, leaf.expected());
             double each = share(leaf, runnable.ask().shape());
@@ -175,9 +176,5 @@ final class ProportionalPreemption {
         return leaf.isDraining()
                 ? share(leaf, leaf.used()) > share(leaf, leaf.floor())
                 : configs.of(leaf).isPreemptable();
-    }
-
-    private static double share(QueueView queue, Resources amount) {
-        return IdealShares.share(queue.partition(), amount);
     }
 }

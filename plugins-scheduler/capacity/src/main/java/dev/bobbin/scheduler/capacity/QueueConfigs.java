@@ -65,13 +65,14 @@ final class QueueConfigs {
             return Optional.of(List.of(known));
         }
         int dot = path.lastIndexOf('.');
-        return dot < 0 || lastPart(path).isBlank()
-                ? Optional.empty()
-                : lineage(path.substring(0, dot), false)
-                        .flatMap(above -> above.get(above.size() - 1)
-                                .created(lastPart(path), isLeaf)
-                                .map(child -> Stream.concat(above.stream(), Stream.of(child))
-                                        .toList()));
+        if (dot < 0 || lastPart(path).isBlank()) {
+            return Optional.empty();
+        }
+        return lineage(path.substring(0, dot), false).flatMap(above -> {
+            Optional<QueueConfig> child = above.get(above.size() - 1).created(lastPart(path), isLeaf);
+            return child.map(
+                    last -> Stream.concat(above.stream(), Stream.of(last)).toList());
+        });
     }
 
     /** The kernel creates parents without settings, so the leaf carries what its created ancestors pass down. */

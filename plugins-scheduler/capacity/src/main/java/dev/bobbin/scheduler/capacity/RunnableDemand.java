@@ -98,8 +98,8 @@ final class RunnableDemand {
 
     /** A user at the limit gets one container more. */
     private static int withinUserLimit(AskView ask, Resources holding, Resources ceiling) {
-        PartitionView partition = ask.application().queue().partition();
-        double room = IdealShares.share(partition, ceiling) - IdealShares.share(partition, holding);
+        QueueView leaf = ask.application().queue();
+        double room = Capacities.share(leaf, ceiling) - Capacities.share(leaf, holding);
         return room < 0 ? 0 : (int) Math.min(ask.count(), IdealShares.containers(room, ask) + 1L);
     }
 

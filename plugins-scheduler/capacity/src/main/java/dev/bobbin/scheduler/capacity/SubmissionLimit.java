@@ -7,8 +7,6 @@ import java.util.function.DoubleSupplier;
 /** Bounds how many applications, running or waiting, the cluster, a leaf and a user in it hold. More are rejected. */
 final class SubmissionLimit {
     private static final int SYSTEM_DEFAULT = 10_000;
-    // Without it, 29 percent of 100 could round down to 28.
-    private static final double ROUNDING_SLACK = 1e-6;
 
     private final Quota system;
     private final Optional<Quota> fixed;
@@ -65,7 +63,7 @@ final class SubmissionLimit {
     }
 
     private static int part(int whole, double fraction) {
-        return (int) (whole * fraction + ROUNDING_SLACK);
+        return (int) (whole * fraction + Capacities.ROUNDING_SLACK);
     }
 
     private static Optional<String> full(String subject, int applications, Quota quota) {

@@ -77,7 +77,7 @@ final class TreeReader {
                     "the percentages of the declared children leave created queues no guarantee; use weights, such as 2w");
         }
         List<QueueSpec> specs = new ArrayList<>();
-        children.forEach((child, claims) -> specs.add(declare(child, claims, inherited)));
+        children.forEach((child, own) -> specs.add(declare(child, own, inherited)));
         QueueConfig config = config(queue, partitions, inherited, above, specs, creation);
         declared.put(queue.path(), config);
         return config.spec();
@@ -86,7 +86,8 @@ final class TreeReader {
     private static boolean leaveNothing(Collection<PartitionCapacities> children) {
         List<Capacities> siblings =
                 children.stream().map(child -> child.in(PartitionView.DEFAULT)).toList();
-        return Math.round(CapacityValue.sum(Capacities.claims(siblings, Resources.MEMORY), CapacityValue.Form.PERCENT))
+        return Math.round(CapacityValue.sum(
+                        Capacities.guarantees(siblings, Resources.MEMORY), CapacityValue.Form.PERCENT))
                 >= 100;
     }
 
@@ -108,7 +109,7 @@ final class TreeReader {
         if (isLeaf && queue.origin() == QueueKeys.Origin.DECLARED) {
             inherited.labels().stream()
                     .filter(label -> !label.equals(QueueSpec.ANY_PARTITION)
-                            && partitions.in(label).guaranteed().stream().allMatch(claim -> claim.amount() == 0))
+                            && partitions.in(label).guaranteed().stream().allMatch(value -> value.amount() == 0))
                     .forEach(label -> settings.warn(
                             queue.key(CapacityKeys.LABELS + "." + label + "." + CapacityKeys.CAPACITY),
                             "the queue may use the label " + label

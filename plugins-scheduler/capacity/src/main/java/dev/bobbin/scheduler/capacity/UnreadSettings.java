@@ -83,7 +83,7 @@ final class UnreadSettings {
             return unsupported(setting);
         }
         if (!key.startsWith(CapacityKeys.PREFIX)) {
-            return setting.source().startsWith(CapacityFile.NAME + ":")
+            return setting.source().startsWith(CapacityKeys.FILE + ":")
                     ? Optional.of("ignored: only properties that start with " + CapacityKeys.PREFIX
                             + " are read from this file")
                     : Optional.empty();

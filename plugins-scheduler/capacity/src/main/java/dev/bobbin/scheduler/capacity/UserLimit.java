@@ -1,10 +1,11 @@
 package dev.bobbin.scheduler.capacity;
 
+import static dev.bobbin.scheduler.capacity.Capacities.share;
+
 import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.Entitlement;
-import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
@@ -130,10 +131,5 @@ final class UserLimit {
 
     private Resources amount(QueueView queue, double share) {
         return queue.partition().total().scale(Math.min(1, share)).max(step).roundUp(step);
-    }
-
-    private static double share(QueueView queue, Resources amount) {
-        PartitionView partition = queue.partition();
-        return partition.share(amount, partition.total());
     }
 }

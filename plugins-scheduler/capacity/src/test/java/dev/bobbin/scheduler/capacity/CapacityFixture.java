@@ -40,7 +40,7 @@ abstract class CapacityFixture {
     void write(String... properties) {
         try {
             SiteFiles.write(
-                    directory.resolve(CapacityFile.NAME),
+                    directory.resolve(CapacityKeys.FILE),
                     Stream.of(properties)
                             .map(property -> property.split("=", 2))
                             .collect(Collectors.toMap(sides -> CapacityKeys.PREFIX + sides[0], sides -> sides[1])));

@@ -3,10 +3,12 @@ package dev.bobbin.calculator.dominant;
 import dev.bobbin.api.calculator.Calculator;
 import dev.bobbin.api.calculator.CalculatorPlugin;
 import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.api.resource.Resources;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
-/** Offers {@link DominantCalculator}. */
+/** Offers a calculator that enforces every resource type, and measures a holding by the type of which it takes the most. */
 @Component
 public final class DominantPlugin implements CalculatorPlugin {
     @Override
@@ -21,6 +23,16 @@ public final class DominantPlugin implements CalculatorPlugin {
 
     @Override
     public Calculator create(PluginContext context) {
-        return new DominantCalculator();
+        return new Calculator() {
+            @Override
+            public boolean enforces(ResourceType type) {
+                return true;
+            }
+
+            @Override
+            public double share(Resources part, Resources whole) {
+                return part.dominantShareOf(whole);
+            }
+        };
     }
 }

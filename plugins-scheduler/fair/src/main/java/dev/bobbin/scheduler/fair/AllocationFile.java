@@ -10,6 +10,7 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Spelling;
+import dev.bobbin.scheduler.fair.Allocations.Declared;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,10 +32,8 @@ final class AllocationFile {
     private final Faults faults;
     private final BoundSyntax minimums;
     private final BoundSyntax maximums;
-    private final Map<String, QueueSettings> declared = new HashMap<>();
+    private final Map<String, Declared> declared = new HashMap<>();
     private final Map<String, QueueSettings> ofCreatedChildren = new HashMap<>();
-    private final Map<String, PreemptionTerms> preemption = new HashMap<>();
-    private final Map<String, LabelAccess> access = new HashMap<>();
     private final List<Setting> applied = new ArrayList<>();
 
     AllocationFile(PluginContext context, Faults faults) {
@@ -61,10 +60,10 @@ final class AllocationFile {
         List<PlacementRule> rules = fields.last("queuePlacementPolicy")
                 .map(new PlacementReader(context, faults)::read)
                 .orElse(List.of());
-        PreemptionTerms inherited = PreemptionTerms.defaults(fields);
+        Declared top = new Declared(defaults, PreemptionTerms.defaults(fields), LabelAccess.ALL);
         applied.addAll(fields.finish(UNSUPPORTED_AT_TOP));
-        QueueSpec root = queue(QueueSpec.ROOT, rootDeclarations(content), defaults, inherited, 0);
-        return new Allocations(root, declared, ofCreatedChildren, defaults, preemption, access, users, rules);
+        QueueSpec root = queue(QueueSpec.ROOT, rootDeclarations(content), defaults, top, 0);
+        return new Allocations(root, declared, ofCreatedChildren, defaults, users, rules);
     }
 
     /** The fields that {@link #read} took. */
@@ -113,7 +112,7 @@ final class AllocationFile {
 
     /** As in Hadoop, a queue that is declared more than once has the content of all its declarations. */
     private QueueSpec queue(
-            String path, List<Element> declarations, QueueSettings defaults, PreemptionTerms inherited, int depth) {
+            String path, List<Element> declarations, QueueSettings defaults, Declared parent, int depth) {
         declarations.forEach(declaration -> checkAttributes(path, declaration));
         List<Element> content = declarations.stream()
                 .flatMap(declaration -> declaration.children().stream())
@@ -125,12 +124,10 @@ final class AllocationFile {
                         .noneMatch(declaration -> declaration.attribute("type").equals("parent"));
         Fields fields = new Fields(path + ".", content, context, faults);
         QueueSettings settings = settings(fields, "queue " + path, isLeaf, defaults);
-        declared.put(path, settings);
-        PreemptionTerms preemptionTerms = inherited.forChild(fields);
-        preemption.put(path, preemptionTerms);
-        LabelAccess labels = access.getOrDefault(depth == 0 ? "" : Allocations.parentOf(path), LabelAccess.ALL)
-                .forChild(fields);
-        access.put(path, labels);
+        Declared own = new Declared(
+                settings, parent.preemption().forChild(fields), parent.labels().forChild(fields));
+        declared.put(path, own);
+        LabelAccess labels = own.labels();
         fields.limit("maxChildResources", maximums::parse, "queue " + path)
                 .ifPresent(bound -> ofCreatedChildren.put(path, defaults.withMaximum(bound)));
         Optional<Resources> largest = fields.parse("maxContainerAllocation", maximums::parseAmounts);
@@ -144,8 +141,7 @@ final class AllocationFile {
 
         applied.addAll(fields.finish(UNSUPPORTED_IN_QUEUES));
         List<QueueSpec> below = children.entrySet().stream()
-                .map(child ->
-                        queue(path + "." + child.getKey(), child.getValue(), defaults, preemptionTerms, depth + 1))
+                .map(child -> queue(path + "." + child.getKey(), child.getValue(), defaults, own, depth + 1))
                 .toList();
         if (depth == 0 && below.isEmpty()) {
             // Clients ask about the default queue before they submit to it.

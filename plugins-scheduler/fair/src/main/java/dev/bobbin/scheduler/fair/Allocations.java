@@ -13,47 +13,44 @@ import java.util.Optional;
 /**
  * The allocation file as read.
  *
- * @param declared the settings of the queues in {@code root}, by path
+ * @param declared the queues in {@code root}, by path
  * @param ofCreatedChildren the settings of undeclared queues, by the path of a parent with {@code maxChildResources}
  * @param defaults the settings of any other queue
- * @param preemption the terms of the queues in {@code root}, by path
- * @param access the labels of the same
  * @param rules the placement policy; empty if the file has none
  */
 record Allocations(
         QueueSpec root,
-        Map<String, QueueSettings> declared,
+        Map<String, Declared> declared,
         Map<String, QueueSettings> ofCreatedChildren,
         QueueSettings defaults,
-        Map<String, PreemptionTerms> preemption,
-        Map<String, LabelAccess> access,
+
         RunningLimits.OfUsers users,
         List<PlacementRule> rules) {
 
+    /** A queue of the file. Those below it inherit its terms of preemption and its labels. */
+    record Declared(QueueSettings settings, PreemptionTerms preemption, LabelAccess labels) {}
+
     /** The settings of any queue, be it declared, created for an application, or draining. */
     QueueSettings of(String path) {
-        QueueSettings settings = declared.get(path);
-        if (settings != null) {
-            return settings;
+        Declared own = declared.get(path);
+        if (own != null) {
+            return own.settings();
         }
         return ofCreatedChildren.isEmpty() ? defaults : ofCreatedChildren.getOrDefault(parentOf(path), defaults);
     }
 
-    /** A queue's own terms, or those of its nearest declared ancestor. */
-    PreemptionTerms preemptionOf(String path) {
-        return nearest(preemption, path);
+    /** A queue's own declaration, or that of its nearest declared ancestor. */
+    Declared nearest(String path) {
+        Declared own = declared.get(path);
+        return own != null ? own : nearest(parentOf(path));
     }
 
-    LabelAccess accessOf(String path) {
-        return nearest(access, path);
+    /** Whether any queue may take containers for its shares. */
+    boolean hasTimeouts() {
+        return declared.values().stream().anyMatch(queue -> queue.preemption().mayTake());
     }
 
-    private static <T> T nearest(Map<String, T> byPath, String path) {
-        T own = byPath.get(path);
-        return own != null ? own : nearest(byPath, parentOf(path));
-    }
-
-    static String parentOf(String path) {
+    private static String parentOf(String path) {
         return path.substring(0, path.lastIndexOf('.'));
     }
 
@@ -79,7 +76,7 @@ record Allocations(
     FairShares.Claimant claimant(String path, QueueView parent) {
         QueueSettings settings = of(path);
         Resources total = parent.partition().total();
-        Resources ceiling = accessOf(path).allows(parent.partition().name())
+        Resources ceiling = nearest(path).labels().allows(parent.partition().name())
                 ? parent.entitlement().maximum()
                 : Resources.NONE;
         Resources minimum = settings.minimum().of(total).min(ceiling);

@@ -16,19 +16,11 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Reads bounds in each of Hadoop's forms. As there, {@code name=amount} leaves the other types unbounded, while the older forms that name memory and vcores mean none of any other. */
-final class BoundSyntax {
+record BoundSyntax(ResourceTypes types, boolean isMaximum) {
     private static final String NUMBER = "(\\d{1,15})(\\.\\d{0,15})?";
     private static final Pattern PERCENT = Pattern.compile(NUMBER + "\\s*%");
     private static final Pattern TERM =
             Pattern.compile("\\G\\s*" + NUMBER + "\\s*(mb|vcores|%\\s*memory|%\\s*cpu)\\s*,?");
-
-    private final ResourceTypes types;
-    private final boolean isMaximum;
-
-    BoundSyntax(ResourceTypes types, boolean isMaximum) {
-        this.types = types;
-        this.isMaximum = isMaximum;
-    }
 
     /** The bound of a queue that sets none. */
     Bound unbounded() {

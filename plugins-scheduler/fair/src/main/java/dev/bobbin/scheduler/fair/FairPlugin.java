@@ -8,6 +8,7 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Setting;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,21 +37,25 @@ public final class FairPlugin implements SchedulerPlugin {
         AllocationFile file = new AllocationFile(context, faults);
         Allocations allocations = file.read(site.allocationFile());
         faults.throwIfAny();
-        if (site.preempting().isPresent()
-                && allocations.preemption().values().stream().noneMatch(PreemptionTerms::mayTake)) {
+        if (site.preempting().isPresent() && !allocations.hasTimeouts()) {
+            Setting enabled = context.settings().find(SiteSettings.PREEMPTION).orElseThrow();
             context.warn(
-                    context.settings()
-                            .find(SiteSettings.PREEMPTION)
-                            .orElseThrow()
-                            .fault(
-                                    "takes back only loans until the allocation file sets a timeout, such as defaultFairSharePreemptionTimeout"));
+                    enabled.fault(
+                            "takes back only loans until the allocation file sets a timeout, such as defaultFairSharePreemptionTimeout"));
         }
-        FairRules rules = new FairRules(allocations, site);
+        RunningLimits running = new RunningLimits(allocations);
+        Optional<Duration> grace = site.preempting().map(SiteSettings.Preempting::grace);
+        FairRules rules = new FairRules(
+                allocations, new Placement(allocations, site), running, new MasterShareLimit(allocations), grace);
+        InstantaneousShares shares = new InstantaneousShares(allocations, running, site::weight);
+        Optional<FairSharePreemption> preemption =
+                site.preempting().map(settings -> new FairSharePreemption(allocations, settings, shares));
         Resources step = context.resourceTypes().increment();
         QueuePlan plan = new QueuePlan(allocations.root(), rules, step, site.localityDelay(), Optional.of(CALCULATOR));
         List<Setting> applied = Stream.concat(
                         SiteSettings.applied(context.settings()).stream(), file.applied().stream())
                 .toList();
-        return new FairScheduler(plan, allocations, site, AppliedSettings.split(applied, SiteSettings::isOfScheduling));
+        return new FairScheduler(
+                plan, allocations, site, preemption, AppliedSettings.split(applied, SiteSettings::isOfScheduling));
     }
 }

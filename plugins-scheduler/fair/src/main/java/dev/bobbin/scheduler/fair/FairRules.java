@@ -1,5 +1,7 @@
 package dev.bobbin.scheduler.fair;
 
+import static java.util.Map.entry;
+
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
@@ -18,21 +20,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Steady fair shares as guarantees, with placement and the limits on applications and their masters. */
-final class FairRules implements QueueRules {
-    private final Allocations allocations;
-    private final Placement placement;
-    private final RunningLimits running;
-    private final MasterShareLimit masters;
-    private final Optional<Duration> recallGrace;
-
-    FairRules(Allocations allocations, SiteSettings site) {
-        this.allocations = allocations;
-        placement = new Placement(allocations, site);
-        running = new RunningLimits(allocations);
-        masters = new MasterShareLimit(allocations);
-        recallGrace = site.preempting().map(SiteSettings.Preempting::grace);
-    }
-
+record FairRules(
+        Allocations allocations,
+        Placement placement,
+        RunningLimits running,
+        MasterShareLimit masters,
+        Optional<Duration> recallGrace)
+        implements QueueRules {
     @Override
     public QueueChoice choose(Applicant applicant, QueueCatalogue queues) {
         return placement.choose(applicant, queues);
@@ -62,13 +56,11 @@ final class FairRules implements QueueRules {
     @Override
     public Optional<Refusal> limit(AskView ask) {
         Optional<Refusal> tooMany = running.check(ask.application());
-        boolean admitsNoMaster = ask.isMaster()
-                && allocations
-                                .of(ask.application().queue().path())
-                                .masterShare()
-                                .value()
-                        == 0;
-        return ask.isMaster() && (tooMany.isEmpty() || admitsNoMaster) ? masters.check(ask) : tooMany;
+        if (!ask.isMaster()) {
+            return tooMany;
+        }
+        Limit<Double> share = allocations.of(ask.application().queue().path()).masterShare();
+        return tooMany.isEmpty() || share.value() == 0 ? masters.check(ask) : tooMany;
     }
 
     @Override
@@ -79,7 +71,7 @@ final class FairRules implements QueueRules {
                 : Resources.NONE;
         return Optional.of(new QueueLimits(
                 ceiling,
-                allocations.preemptionOf(queue.path()).mayLose(),
+                allocations.nearest(queue.path()).preemption().mayLose(),
                 running.stated(queue),
                 masters.assured(queue),
                 Optional.empty()));
@@ -91,27 +83,16 @@ final class FairRules implements QueueRules {
         boolean isIdle = queue.parent().isPresent()
                 && queue.used().isNone()
                 && queue.pending().isNone();
-        return Map.of(
-                "maxParallelApps",
-                settings.running().value(),
-                "configuredMinResource",
-                settings.minimum().of(queue.partition().total()),
-                "AMResourceLimit",
-                queue.children().isEmpty() ? masters.of(queue) : Resources.NONE,
-                "fairResources",
-                isIdle ? Resources.NONE : masters.instantaneousShare(queue),
-                "schedulingPolicy",
-                switch (settings.policy()) {
-                    case FAIR, UNNAMED -> "fair";
-                    case DRF -> "DRF";
-                    case FIFO -> "FIFO";
-                },
-                "preemptable",
-                allocations.preemptionOf(queue.path()).mayLose());
-    }
-
-    @Override
-    public Optional<Duration> recallGrace() {
-        return recallGrace;
+        return Map.ofEntries(
+                entry("maxParallelApps", settings.running().value()),
+                entry(
+                        "configuredMinResource",
+                        settings.minimum().of(queue.partition().total())),
+                entry("AMResourceLimit", queue.children().isEmpty() ? masters.of(queue) : Resources.NONE),
+                entry("fairResources", isIdle ? Resources.NONE : masters.instantaneousShare(queue)),
+                entry("schedulingPolicy", settings.policy().label()),
+                entry(
+                        "preemptable",
+                        allocations.nearest(queue.path()).preemption().mayLose()));
     }
 }

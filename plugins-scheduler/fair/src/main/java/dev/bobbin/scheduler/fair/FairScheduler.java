@@ -14,23 +14,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Each queue orders its children, or its applications, by its own policy. */
-final class FairScheduler implements Scheduler {
-    private final QueuePlan plan;
-    private final Allocations allocations;
-    private final boolean isWeightedBySize;
-    private final Optional<FairSharePreemption> preemption;
-    private final AppliedSettings applied;
-
-    FairScheduler(QueuePlan plan, Allocations allocations, SiteSettings site, AppliedSettings applied) {
-        this.plan = plan;
-        this.applied = applied;
-        this.allocations = allocations;
-        isWeightedBySize = site.isWeightedBySize();
-        preemption = site.preempting()
-                .map(settings -> new FairSharePreemption(
-                        allocations, settings, new InstantaneousShares(allocations, this::weight)));
-    }
-
+record FairScheduler(
+        QueuePlan plan,
+        Allocations allocations,
+        SiteSettings site,
+        Optional<FairSharePreemption> preemption,
+        AppliedSettings appliedSettings)
+        implements Scheduler {
     @Override
     public Rank rank(QueueView queue) {
         Resources minimum = queue.isDraining()
@@ -45,22 +35,9 @@ final class FairScheduler implements Scheduler {
     @Override
     public Rank rank(ApplicationView application) {
         QueueView queue = application.queue();
-        return allocations
-                .of(queue.path())
-                .policy()
-                .rank(
-                        application.used(),
-                        application.pending(),
-                        Resources.NONE,
-                        weight(application),
-                        queue.partition());
-    }
-
-    private double weight(ApplicationView application) {
-        return isWeightedBySize
-                ? Math.log1p((double) application.used().memory()
-                        + application.pending().memory())
-                : 1;
+        Policy policy = allocations.of(queue.path()).policy();
+        return policy.rank(
+                application.used(), application.pending(), Resources.NONE, site.weight(application), queue.partition());
     }
 
     @Override
@@ -69,11 +46,6 @@ final class FairScheduler implements Scheduler {
                         preemption.stream().flatMap(preempting -> preempting.review(partition).stream()),
                         Scheduler.super.review(partition).stream())
                 .toList();
-    }
-
-    @Override
-    public AppliedSettings appliedSettings() {
-        return applied;
     }
 
     @Override

@@ -56,7 +56,7 @@ final class FairSharePreemption {
         }
         List<LeafShare> losers = leaves.stream()
                 .filter(leaf -> leaf.queue().isDraining()
-                        || allocations.preemptionOf(leaf.queue().path()).mayLose())
+                        || allocations.nearest(leaf.queue().path()).preemption().mayLose())
                 .sorted(Comparator.comparingDouble(leaf -> -leaf.surplus(leaf.queue(), leaf.share())))
                 .toList();
         List<Proposal> proposals = new ArrayList<>();
@@ -92,7 +92,7 @@ final class FairSharePreemption {
     /** What the leaf's applications are owed of their fair shares, or the leaf of its minimum. */
     private List<Claim> claimsOf(LeafShare leaf) {
         QueueView queue = leaf.queue();
-        PreemptionTerms terms = allocations.preemptionOf(queue.path());
+        PreemptionTerms terms = allocations.nearest(queue.path()).preemption();
         List<Claim> claims = new ArrayList<>();
         if (!terms.mayTake()) {
             return claims;

@@ -10,17 +10,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** Divides a partition down to its applications. The cost grows with queues and applications, not with containers. */
-final class InstantaneousShares {
-    private final Allocations allocations;
-    private final RunningLimits running;
-    private final ToDoubleFunction<ApplicationView> weight;
-
-    InstantaneousShares(Allocations allocations, ToDoubleFunction<ApplicationView> weight) {
-        this.allocations = allocations;
-        this.running = new RunningLimits(allocations);
-        this.weight = weight;
-    }
-
+record InstantaneousShares(Allocations allocations, RunningLimits running, ToDoubleFunction<ApplicationView> weight) {
     List<LeafShare> of(PartitionView partition) {
         List<LeafShare> leaves = new ArrayList<>();
         divide(partition.root(), partition.root().entitlement().maximum(), leaves);

@@ -11,15 +11,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Keeps a leaf's ApplicationMasters within {@code maxAMShare} of its instantaneous fair share. */
-final class MasterShareLimit {
+record MasterShareLimit(Allocations allocations) {
     /** A leaf's first master may break the leaf's limit while all masters stay within this part of the root's maximum. */
     private static final double FIRST_MASTERS_SHARE = 0.5;
-
-    private final Allocations allocations;
-
-    MasterShareLimit(Allocations allocations) {
-        this.allocations = allocations;
-    }
 
     Optional<Refusal> check(AskView master) {
         QueueView queue = master.application().queue();

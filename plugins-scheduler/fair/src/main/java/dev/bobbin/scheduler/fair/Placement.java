@@ -133,8 +133,8 @@ final class Placement {
         }
         return isDeclared
                 ? new QueueChoice.Existing(path)
-                : new QueueChoice.Created(
-                        Allocations.undeclaredLeaf(path, allocations.of(path), allocations.accessOf(path)));
+                : new QueueChoice.Created(Allocations.undeclaredLeaf(
+                        path, allocations.of(path), allocations.nearest(path).labels()));
     }
 
     /** The declared queues from the root down to a path, the queue itself included. */

@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Reads a {@code queuePlacementPolicy}, and refuses what Hadoop refuses. */
-final class PlacementReader {
+record PlacementReader(PluginContext context, Faults faults) {
     private static final String NESTED = "nestedUserQueue";
     private static final Map<String, Kind> KINDS = new TreeMap<>(Map.ofEntries(
             Map.entry("specified", Kind.SPECIFIED),
@@ -27,14 +27,6 @@ final class PlacementReader {
             Map.entry("default", Kind.DEFAULT),
             Map.entry("reject", Kind.REJECT)));
     private static final Set<Kind> WITH_PARENTS = EnumSet.of(Kind.USER, Kind.PRIMARY_GROUP, Kind.SECONDARY_GROUP);
-
-    private final PluginContext context;
-    private final Faults faults;
-
-    PlacementReader(PluginContext context, Faults faults) {
-        this.context = context;
-        this.faults = faults;
-    }
 
     List<PlacementRule> read(Element policy) {
         List<Element> elements = rulesIn(policy);

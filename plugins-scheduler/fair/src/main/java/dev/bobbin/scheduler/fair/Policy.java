@@ -41,6 +41,11 @@ enum Policy {
         return policy;
     }
 
+    /** Its name in Hadoop's REST interface. */
+    String label() {
+        return this == FAIR || this == UNNAMED ? "fair" : name();
+    }
+
     /** Whether shares are of memory alone. */
     boolean isByMemory(PartitionView partition) {
         return this == FIFO || in(partition) == FAIR;

@@ -6,6 +6,7 @@ import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.settings.Spelling;
+import dev.bobbin.api.view.ApplicationView;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,19 +52,8 @@ record SiteSettings(
             "update-interval-ms",
             "waitTimeBeforeNextStarvationCheck");
 
-    private static final List<String> SUPPORTED = Stream.concat(
-                    Stream.of(
-                            FILE,
-                            USER_AS_DEFAULT,
-                            UNDECLARED,
-                            BY_SIZE,
-                            NODE_THRESHOLD,
-                            RACK_THRESHOLD,
-                            PREEMPTION,
-                            UTILISATION,
-                            GRACE),
-                    NEEDLESS.stream())
-            .toList();
+    private static final List<String> SUPPORTED = List.of(
+            FILE, USER_AS_DEFAULT, UNDECLARED, BY_SIZE, NODE_THRESHOLD, RACK_THRESHOLD, PREEMPTION, UTILISATION, GRACE);
     private static final List<String> UNSUPPORTED =
             prefixed("am.preemption", "locality-delay-node-ms", "locality-delay-rack-ms", "reservable-nodes");
 
@@ -74,7 +64,8 @@ record SiteSettings(
     static SiteSettings read(PluginContext context, Faults faults) {
         Settings settings = context.settings();
         settings.all().stream()
-                .filter(setting -> setting.key().startsWith(PREFIX) && !SUPPORTED.contains(setting.key()))
+                .filter(setting -> setting.key().startsWith(PREFIX))
+                .filter(setting -> !SUPPORTED.contains(setting.key()) && !NEEDLESS.contains(setting.key()))
                 .forEach(setting -> context.warn(setting.fault(whyIgnored(setting.key()))));
         return new SiteSettings(
                 faults.read(() -> allocationFile(context), Optional.empty()),
@@ -86,12 +77,17 @@ record SiteSettings(
                 faults.read(() -> settings.flag("yarn.acl.enable", false), false));
     }
 
+    /** An application's weight within its leaf. */
+    double weight(ApplicationView application) {
+        return isWeightedBySize
+                ? Math.log1p((double) application.used().memory()
+                        + application.pending().memory())
+                : 1;
+    }
+
     /** Those that are set, and have an effect. */
     static List<Setting> applied(Settings settings) {
-        return SUPPORTED.stream()
-                .filter(key -> !NEEDLESS.contains(key))
-                .flatMap(key -> settings.find(key).stream())
-                .toList();
+        return SUPPORTED.stream().flatMap(key -> settings.find(key).stream()).toList();
     }
 
     /** Whether a key, from here or from the allocation file, is one of ordering or preemption. */
@@ -108,13 +104,13 @@ record SiteSettings(
     }
 
     private static String whyIgnored(String key) {
-        return UNSUPPORTED.stream().anyMatch(known -> key.equals(known) || key.startsWith(known + "."))
-                ? "not supported, and ignored"
-                : "ignored: there is no such setting"
-                        + Spelling.hint(
-                                key,
-                                Stream.concat(SUPPORTED.stream(), UNSUPPORTED.stream())
-                                        .toList());
+        if (UNSUPPORTED.stream().anyMatch(known -> key.equals(known) || key.startsWith(known + "."))) {
+            return "not supported, and ignored";
+        }
+        List<String> known = Stream.of(SUPPORTED, NEEDLESS, UNSUPPORTED)
+                .flatMap(List::stream)
+                .toList();
+        return "ignored: there is no such setting" + Spelling.hint(key, known);
     }
 
     private static Optional<Path> allocationFile(PluginContext context) {

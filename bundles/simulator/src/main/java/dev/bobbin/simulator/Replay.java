@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Submits each job at its time, and runs until all have ended or nothing more can happen. */
-public final class Replay {
+final class Replay {
     /** With no container running and no job to come, work that has not been granted after this never will be. */
     private static final long PATIENCE_MILLIS = Duration.ofHours(1).toMillis();
 
@@ -45,7 +45,7 @@ public final class Replay {
     }
 
     /** {@code progress} hears of each container that ends. */
-    public static Result run(VirtualCluster cluster, Workload workload, Runnable progress) throws InterruptedException {
+    static Result run(VirtualCluster cluster, Workload workload, Runnable progress) throws InterruptedException {
         Replay replay = new Replay(cluster, progress);
         cluster.kernel().listen(replay.new Listener());
         long first = workload.jobs().stream()
@@ -80,12 +80,8 @@ public final class Replay {
 
         @Override
         public void masterGranted(Grant container, Submission submission) {
-            at(
-                    cluster.now(),
-                    () -> drive(submission.id(), master -> {
-                        master.launchIn(container);
-                        proceed(master);
-                    }));
+            Consumer<SimulatedMaster> launch = master -> master.launchIn(container);
+            at(cluster.now(), () -> drive(submission.id(), launch.andThen(Replay.this::proceed)));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
@@ -42,49 +42,40 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A kernel on a virtual clock, with a workload's machines as its nodes. */
-public final class VirtualCluster {
+/** A kernel on a virtual clock, with a workload's nodes. */
+final class VirtualCluster {
     private static final long EPOCH = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
     private static final String GPU_MODEL = Labelling.REPORTED + "gpu-model";
 
     private final Cluster kernel;
     private final ResourceTypes types;
-    private final Map<String, WorkloadNode> machines = new HashMap<>();
+    private final Map<String, WorkloadNode> byName = new HashMap<>();
     private final List<String> partitions;
     private final Resources total;
     private long now;
 
     /** The function makes a kernel with its policies in force. */
-    public VirtualCluster(Function<KernelClock, Cluster> maker, List<WorkloadNode> nodes) {
+    VirtualCluster(Function<KernelClock, Cluster> maker, List<WorkloadNode> nodes) {
         kernel = maker.apply(this::millis);
         types = kernel.policies().settings().resourceTypes();
-        nodes.stream()
-                .map(WorkloadNode::partition)
-                .filter(label -> !label.isEmpty())
-                .distinct()
-                .forEach(
-                        label -> kernel.labels().apply(kernel.labels().current().declaring(label, true)));
-        for (WorkloadNode machine : nodes) {
-            NodeId id = new NodeId(machine.name(), 8041);
-            machines.put(machine.name(), machine);
-            kernel.nodes()
-                    .register(
-                            new NodeSpec(
-                                    id,
-                                    8042,
-                                    machine.rack(),
-                                    machine.partition(),
-                                    types.gpus().wholeOnly(resources(machine.capacity())),
-                                    "simulated",
-                                    machine.gpuModel().isEmpty() ? Map.of() : Map.of(GPU_MODEL, machine.gpuModel()),
-                                    true),
-                            NodeStatus.IDLE,
-                            Set.of());
-        }
         partitions = Stream.concat(Stream.of(""), nodes.stream().map(WorkloadNode::partition))
                 .distinct()
                 .toList();
+        for (String label : partitions.subList(1, partitions.size())) {
+            kernel.labels().apply(kernel.labels().current().declaring(label, true));
+        }
+        for (WorkloadNode node : nodes) {
+            byName.put(node.name(), node);
+            kernel.nodes().register(spec(node), NodeStatus.IDLE, Set.of());
+        }
         total = kernel.reports().cluster().total();
+    }
+
+    private NodeSpec spec(WorkloadNode node) {
+        NodeId id = new NodeId(node.name(), 8041);
+        Resources capacity = types.gpus().wholeOnly(resources(node.capacity()));
+        Map<String, String> attributes = node.gpuModel().isEmpty() ? Map.of() : Map.of(GPU_MODEL, node.gpuModel());
+        return new NodeSpec(id, 8042, node.rack(), node.partition(), capacity, "simulated", attributes, true);
     }
 
     private long millis() {
@@ -95,8 +86,8 @@ public final class VirtualCluster {
         return kernel;
     }
 
-    WorkloadNode machineOf(Grant container) {
-        return Objects.requireNonNull(machines.get(container.node().host()));
+    WorkloadNode nodeOf(Grant container) {
+        return Objects.requireNonNull(byName.get(container.node().host()));
     }
 
     /** In milliseconds from the start. */
@@ -177,7 +168,7 @@ public final class VirtualCluster {
                 Set.of(),
                 models);
         // A preference for a host counts only beside one for its rack.
-        String rack = Optional.ofNullable(machines.get(place.host()))
+        String rack = Optional.ofNullable(byName.get(place.host()))
                 .map(WorkloadNode::rack)
                 .orElse(place.rack());
         List<AskRow> rows = Stream.of(place.host(), rack, AskRow.ANYWHERE)
@@ -188,11 +179,8 @@ public final class VirtualCluster {
     }
 
     void exit(Grant container) {
-        kernel.nodes()
-                .heartbeat(
-                        container.node(),
-                        new NodeStatus(
-                                true, "", List.of(), List.of(new Completion(container.id(), ExitStatus.SUCCESS, ""))));
+        Completion completion = new Completion(container.id(), ExitStatus.SUCCESS, "");
+        kernel.nodes().heartbeat(container.node(), new NodeStatus(true, "", List.of(), List.of(completion)));
     }
 
     /** The cluster's own report would count every application. */

@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceType;
@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Writes the settings under which a workload runs. */
-public final class SimulationSettings {
+final class SimulationSettings {
     private static final String FOREVER = Long.toString(Long.MAX_VALUE / 1_000_000_000 * 1000);
     private static final String MANY = Integer.toString(Integer.MAX_VALUE);
     private static final String CAPACITY = "yarn.scheduler.capacity.";
@@ -34,8 +34,8 @@ public final class SimulationSettings {
      * @param policies those to use in the place of the configured ones
      * @param scratch an empty folder, which must last as long as the result is used
      */
-    public static Configuration of(
-            Workload workload, Optional<Path> conf, Map<PluginKind, String> policies, Path scratch) throws IOException {
+    static Configuration of(Workload workload, Optional<Path> conf, Map<PluginKind, String> policies, Path scratch)
+            throws IOException {
         Map<String, String> settings = new HashMap<>(conf.isPresent() ? Map.of() : ownQueues(workload));
         policies.forEach((kind, name) -> settings.put("bobbin.policy." + kind.label(), name));
 
@@ -43,7 +43,7 @@ public final class SimulationSettings {
                 conf.map(folder -> Configuration.load(folder).settings().list(TYPES))
                         .orElse(List.of()));
         Stream.of(
-                        workload.machines().stream().map(WorkloadNode::capacity),
+                        workload.nodes().stream().map(WorkloadNode::capacity),
                         workload.tasks().map(Task::size),
                         workload.jobs().stream().map(WorkloadJob::master))
                 .flatMap(amounts -> amounts)
@@ -100,7 +100,7 @@ public final class SimulationSettings {
                 "-1"));
         settings.putAll(unbounded(ResourceType.MEMORY));
         settings.putAll(unbounded(ResourceType.VCORES));
-        List<String> labels = workload.machines().stream()
+        List<String> labels = workload.nodes().stream()
                 .map(WorkloadNode::partition)
                 .filter(label -> !label.isEmpty())
                 .distinct()

@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
-package dev.bobbin.simulator.report;
+package dev.bobbin.simulator;
 
-import dev.bobbin.simulator.run.Fill;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 /**
  * What came of one run. Figures that it did not measure are zero.

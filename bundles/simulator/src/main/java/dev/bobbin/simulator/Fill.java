@@ -1,4 +1,4 @@
-package dev.bobbin.simulator.run;
+package dev.bobbin.simulator;
 
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.resource.ResourceType;
@@ -31,7 +31,7 @@ public final class Fill {
     }
 
     /** One application, in the first job's queue, asks for them all. {@code progress} hears of each container. */
-    public static Result run(VirtualCluster cluster, Workload workload, Consumer<Placement> placed, Runnable progress)
+    static Result run(VirtualCluster cluster, Workload workload, Consumer<Placement> placed, Runnable progress)
             throws InterruptedException {
         Fill fill = new Fill(cluster, workload.jobs().get(0));
         Curves curves = new Curves();
@@ -61,15 +61,9 @@ public final class Fill {
 
     private Optional<Grant> offer(Task wanted, long requestId) throws InterruptedException {
         // No time passes, so a wait for a preferred host would never end.
-        Task task = new Task(
-                wanted.name(),
-                wanted.size(),
-                1,
-                0,
-                0,
-                0,
-                new Task.Place(
-                        "", "", wanted.place().partition(), wanted.place().gpuModels()));
+        Task.Place place = new Task.Place(
+                "", "", wanted.place().partition(), wanted.place().gpuModels());
+        Task task = new Task(wanted.name(), wanted.size(), 1, 0, 0, 0, place);
         try {
             cluster.ask(attempt, task, requestId, 1);
         } catch (KernelException refusal) {
@@ -86,7 +80,7 @@ public final class Fill {
     }
 
     private Placement locate(Task task, Grant container) {
-        String node = cluster.machineOf(container).name();
+        String node = cluster.nodeOf(container).name();
         List<Integer> gpus = container.gpuSlot().isPresent()
                 ? List.of(gpuOfSlot.computeIfAbsent(container.gpuSlot().getAsLong(), slot -> takeGpu(node)))
                 : Stream.generate(() -> takeGpu(node))
