@@ -4,6 +4,7 @@ import static dev.bobbin.itests.rig.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -330,13 +331,22 @@ public final class Cluster implements AutoCloseable {
     /** Kills the applications that began at or after a time, if they still run, and returns them all. */
     List<ApplicationId> endApplicationsSince(Instant time) throws IOException, YarnException {
         List<ApplicationId> applications = new ArrayList<>();
-        for (ApplicationReport report : client.getApplications()) {
+        for (ApplicationReport report : applications()) {
             if (report.getStartTime() >= time.toEpochMilli()) {
                 client.killApplication(report.getApplicationId());
                 applications.add(report.getApplicationId());
             }
         }
         return applications;
+    }
+
+    /** The client does not retry, and learns only by a call that its connection is to a ResourceManager that has crashed. */
+    private List<ApplicationReport> applications() throws IOException, YarnException {
+        try {
+            return client.getApplications();
+        } catch (EOFException stale) {
+            return client.getApplications();
+        }
     }
 
     private int activeNodes() throws InterruptedException {
