@@ -22,15 +22,19 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class WiringIT {
     @Test
     void eachDaemonRunsOnTheBundlesOfItsBndrunAndStopsWithItsLauncher() {
-        Cluster cluster = Cluster.ofBndruns();
+        try (Cluster cluster = Cluster.ofBndruns()) {
+            assertThat(cluster.bobbin("run")
+                            .args("--", "echo", "hello")
+                            .succeeds()
+                            .stdout())
+                    .contains("hello");
 
-        assertThat(cluster.bobbin("run").args("--", "echo", "hello").succeeds().stdout())
-                .contains("hello");
-
-        for (Program bnd : List.of(cluster.daemons().get(1), cluster.daemons().get(0))) {
-            bnd.handle().children().forEach(ProcessHandle::destroy);
-            bnd.status();
-            assertThat(bnd.stdout() + bnd.stderr()).contains("The daemon has stopped");
+            for (Program bnd :
+                    List.of(cluster.daemons().get(1), cluster.daemons().get(0))) {
+                bnd.handle().children().forEach(ProcessHandle::destroy);
+                bnd.status();
+                assertThat(bnd.stdout() + bnd.stderr()).contains("The daemon has stopped");
+            }
         }
     }
 
