@@ -2,9 +2,8 @@ package dev.bobbin.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -38,8 +37,10 @@ public final class AtomicFiles {
 
     private static void write(Path file, byte[] content, Set<PosixFilePermission> mode) throws IOException {
         Path draft = Path.of(file + ".next");
-        try (OutputStream out = Channels.newOutputStream(FileChannel.open(
-                draft, Set.of(CREATE, WRITE, TRUNCATE_EXISTING, SYNC), PosixFilePermissions.asFileAttribute(mode)))) {
+        // One that a crash has left may have another mode, or be a link.
+        Files.deleteIfExists(draft);
+        try (OutputStream out = Channels.newOutputStream(
+                FileChannel.open(draft, Set.of(CREATE_NEW, WRITE, SYNC), PosixFilePermissions.asFileAttribute(mode)))) {
             out.write(content);
         }
         move(draft, file);

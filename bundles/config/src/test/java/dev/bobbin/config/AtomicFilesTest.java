@@ -45,10 +45,23 @@ class AtomicFilesTest {
     @Test
     void aFailedWriteLeavesTheOldContent() throws IOException {
         Path file = Files.writeString(folder.resolve("file"), "old");
-        Files.createDirectory(folder.resolve("file.next"));
+        Files.createDirectories(folder.resolve("file.next/obstacle"));
 
         assertThatIOException().isThrownBy(() -> AtomicFiles.write(file, "new"));
         assertThat(file).hasContent("old");
+    }
+
+    @Test
+    void aDraftThatWasLeftBehindIsNotWrittenThrough() throws IOException {
+        Path open = Files.writeString(folder.resolve("open"), "other");
+        Files.setPosixFilePermissions(open, PosixFilePermissions.fromString("rw-r--r--"));
+        Files.createSymbolicLink(folder.resolve("secret.next"), open);
+
+        AtomicFiles.write(folder.resolve("secret"), "new");
+
+        assertThat(folder.resolve("secret")).hasContent("new");
+        assertThat(modeOf(folder.resolve("secret"))).isEqualTo("rw-------");
+        assertThat(open).hasContent("other");
     }
 
     private static String modeOf(Path file) throws IOException {

@@ -58,7 +58,7 @@ class LabelStoreTest {
     @Test
     void whatCannotBeWrittenIsNotInForce() throws IOException {
         LabelStore store = restart();
-        Files.createDirectory(state.resolve("labels.properties.next"));
+        Files.createDirectories(state.resolve("labels.properties.next/obstacle"));
         assertThatThrownBy(() -> store.update(before -> before.declaring("gpu", true)))
                 .hasMessageContaining("Nothing has changed");
         assertThat(inForce()).isEqualTo(Labelling.NONE);

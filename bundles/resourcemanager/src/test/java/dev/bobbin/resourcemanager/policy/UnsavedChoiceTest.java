@@ -15,7 +15,7 @@ class UnsavedChoiceTest extends PoliciesFixture {
     @Test
     void aChoiceThatCouldNotBeWrittenFailsEachSaveUntilItCan() throws IOException {
         restart();
-        Path obstacle = Files.createDirectory(conf.resolve("policies.properties.next"));
+        Path obstacle = Files.createDirectories(conf.resolve("policies.properties.next/obstacle"));
         policies.use(PluginKind.RANKER, "pack", ANN);
         assertThatThrownBy(policies::save).hasMessageContaining("policies.properties");
 
