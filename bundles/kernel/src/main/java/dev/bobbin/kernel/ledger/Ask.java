@@ -75,6 +75,17 @@ public final class Ask implements AskView {
         return Objects.requireNonNull(lane);
     }
 
+    /** Whether it has a place among its application's asks in its lane. */
+    public boolean isInLine() {
+        LaneEntry entry = lane == null ? null : account.entries.get(lane);
+        return entry != null && entry.asks.contains(this);
+    }
+
+    /** Whether a refusal has taken this ask alone out of line. */
+    public boolean isSetAside() {
+        return refusal != null;
+    }
+
     public Application owner() {
         return owner;
     }

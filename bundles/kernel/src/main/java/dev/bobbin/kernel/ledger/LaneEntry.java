@@ -5,7 +5,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /** An application's place in a lane of its leaf, which stands for all its asks there. */
-final class LaneEntry {
+public final class LaneEntry {
     /** The order of applications; between one application's entries, the order of their asks. */
     static final Comparator<LaneEntry> FIRST_IN_LINE = (left, right) -> {
         if (left.application == right.application) {

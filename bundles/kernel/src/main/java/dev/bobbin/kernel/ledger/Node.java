@@ -36,6 +36,7 @@ public final class Node implements NodeView {
     private Resources capacity;
     private Resources used = Resources.NONE;
     private Resources reserved = Resources.NONE;
+    private boolean hasShrunk;
 
     final Map<ContainerId, Container> containers = new LinkedHashMap<>();
     /** Its place in the partition's node table; negative once it has left. */
@@ -52,9 +53,6 @@ public final class Node implements NodeView {
 
     /** Its part in the partition's total. */
     Resources counted = Resources.NONE;
-
-    /** If so, it may hold more than its capacity. */
-    boolean hasShrunk;
 
     /** Whether its reservations are all for preemption. Otherwise none is. */
     boolean isClaimed;
@@ -91,7 +89,7 @@ public final class Node implements NodeView {
     }
 
     /** A fraction keeps a whole GPU, since nobody knows on which one its room will come. */
-    static Resources keptFor(Ask ask) {
+    public static Resources keptFor(Ask ask) {
         GpuUnits gpus = ask.partition().enforcement().types().gpus();
         return gpus.fraction(ask.shape()) > 0 ? gpus.withDevices(ask.shape(), 1) : ask.shape();
     }
@@ -136,6 +134,11 @@ public final class Node implements NodeView {
         return isDraining ? used.min(capacity) : capacity;
     }
 
+    /** If so, it may hold more than its capacity. */
+    public boolean hasShrunk() {
+        return hasShrunk;
+    }
+
     public Avoidance avoidance() {
         return avoidance;
     }
@@ -150,7 +153,7 @@ public final class Node implements NodeView {
     }
 
     /** What is used or reserved. */
-    Resources committed() {
+    private Resources committed() {
         return reserved.isNone() ? used : used.plus(reserved);
     }
 

@@ -144,6 +144,10 @@ public final class Partition implements PartitionView {
         return List.copyOf(loans.keySet());
     }
 
+    public int loansOn(Node node) {
+        return loans.getOrDefault(node, 0);
+    }
+
     /** The distinct sizes of the nodes that are of the right sort for a shape. */
     public Set<Resources> capacitiesFor(Resources shape) {
         return enforcement().types().gpus().fraction(shape) > 0

@@ -1,9 +1,20 @@
-package dev.bobbin.kernel.ledger;
+package dev.bobbin.cluster.query;
 
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Headcount;
 import dev.bobbin.api.view.WaitKind;
+import dev.bobbin.kernel.ledger.Account;
+import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.ApplicationAccount;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Load;
+import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.QueueAccount;
+import dev.bobbin.kernel.ledger.UserAccount;
 import dev.bobbin.kernel.protocol.Usage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -81,21 +92,17 @@ public final class LedgerAudit {
                             Resources.NONE.plusTimes(ask.shape(), reservations),
                             reservations),
                     false);
-            LaneEntry entry =
-                    ask.lane == null ? null : ask.application().entries.get(ask.lane);
-            expect(
-                    "an ask of " + application.id() + " in line",
-                    entry != null && entry.asks.contains(ask),
-                    ask.count() > 0 && ask.refusal == null);
+            expect("an ask of " + application.id() + " in line", ask.isInLine(), ask.count() > 0 && !ask.isSetAside());
             expect("reservations of " + application.id() + " within the count", reservations <= ask.count(), true);
             expect(
                     "the claims of " + application.id(),
-                    (long) ask.claims,
-                    ask.reservations.stream().filter(Node::isClaimed).count());
-            ask.reservations.forEach(node -> expect(
-                    "the reservations of " + node.id(),
-                    Collections.frequency(node.reservations(), ask),
-                    Collections.frequency(ask.reservations, node)));
+                    (long) ask.claims(),
+                    ask.reservedNodes().stream().filter(Node::isClaimed).count());
+            ask.reservedNodes()
+                    .forEach(node -> expect(
+                            "the reservations of " + node.id(),
+                            Collections.frequency(node.reservations(), ask),
+                            Collections.frequency(ask.reservedNodes(), node)));
         }
     }
 
@@ -126,18 +133,18 @@ public final class LedgerAudit {
             expect("the usage of " + node.id(), node.used(), used);
             expect(
                     "the commitments of " + node.id(),
-                    node.committed(),
+                    node.committedLoad().used(),
                     node.reservations().stream().map(Node::keptFor).reduce(used, Resources::plus));
             expect(
                     node.id() + " within its capacity",
-                    node.hasShrunk || used.with(Resources.VCORES, 0).fitsIn(node.capacity()),
+                    node.hasShrunk() || used.with(Resources.VCORES, 0).fitsIn(node.capacity()),
                     true);
             checkGpus(node);
             expect(
                     "the loans of " + node.id(),
-                    (long) partition.loans.getOrDefault(node, 0),
+                    (long) partition.loansOn(node),
                     node.containers().stream().filter(Container::isBorrowed).count());
-            expect("the slot of " + node.id(), partition.nodeTable().nodeIn(node.slot), node);
+            expect("the slot of " + node.id(), partition.nodeTable().nodeIn(node.slot()), node);
         }
         expect("the total of partition '" + partition.name() + "'", partition.total(), total);
     }
@@ -154,7 +161,7 @@ public final class LedgerAudit {
         expect(
                 "the GPUs of " + node.id() + " within their capacity",
                 shared.stream().allMatch(taken -> taken <= GpuUnits.WHOLE)
-                        && (node.hasShrunk
+                        && (node.hasShrunk()
                                 || gpus.devices(node.used()) + shared.size() <= gpus.devices(node.capacity())),
                 true);
     }
@@ -169,7 +176,7 @@ public final class LedgerAudit {
                 .filter(each -> each.queue().lineage().anyMatch(queue.queue()::equals))
                 .toList();
         expect("the headcount of " + queue.path(), queue.headcount(), new Headcount(below.size(), (int)
-                below.stream().filter(each -> each.hasStarted).count()));
+                below.stream().filter(each -> each.progress().hasStarted()).count()));
     }
 
     private void checkUsers(QueueAccount leaf) {
