@@ -51,7 +51,6 @@ public final class ApplicationLifecycle {
             LaunchListener launches,
             AskValidator askValidator,
             ClusterListeners listeners) {
-
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
         this.applications = applications;

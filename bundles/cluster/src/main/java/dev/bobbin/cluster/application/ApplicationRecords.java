@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** The live applications, and a bounded number of finished ones. Each change goes to the recorder. */
 public final class ApplicationRecords {
-    final ContainerCounters counters = new ContainerCounters();
+    public final ContainerCounters counters = new ContainerCounters();
 
     private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
     private final Map<ApplicationId, FinishedApplication> finished = new LinkedHashMap<>();

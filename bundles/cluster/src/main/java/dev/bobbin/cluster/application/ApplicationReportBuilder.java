@@ -8,7 +8,6 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.cluster.report.LogStatus;
-import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.protocol.NodeSpec;
@@ -35,14 +34,6 @@ public final class ApplicationReportBuilder {
         this.applications = applications;
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
-    }
-
-    public Totals totals() {
-        return applications.counters.totals();
-    }
-
-    public int grantsPerSecond() {
-        return applications.counters.grantsPerSecond(timers.now());
     }
 
     /** In order of submission. */

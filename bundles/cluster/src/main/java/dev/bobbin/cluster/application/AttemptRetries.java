@@ -9,16 +9,10 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /** Decides whether, and where, an application gets another master. */
-final class AttemptRetries {
+record AttemptRetries(Supplier<ClusterSettings> settings) {
     /** The cluster's doing, not the application's. */
     private static final Set<Integer> NOT_COUNTED = Set.of(
             ExitStatus.ABORTED, ExitStatus.DISKS_FAILED, ExitStatus.PREEMPTED, ExitStatus.STOPPED_BY_RESOURCE_MANAGER);
-
-    private final Supplier<ClusterSettings> settings;
-
-    AttemptRetries(Supplier<ClusterSettings> settings) {
-        this.settings = settings;
-    }
 
     int limit(Submission submission) {
         int own = submission.retries().maxAttempts();

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the {@link Totals}. */
-final class ContainerCounters {
+public final class ContainerCounters {
     private final long[] grantsByWait = new long[Totals.WAIT_BOUNDS.size() + 1];
     private final RateCounter grants = new RateCounter();
     private long waitedMillis;
@@ -41,11 +41,11 @@ final class ContainerCounters {
         preemptions++;
     }
 
-    int grantsPerSecond(long now) {
+    public int grantsPerSecond(long now) {
         return grants.inLastWholeSecond(now);
     }
 
-    Totals totals() {
+    public Totals totals() {
         return new Totals(
                 Arrays.stream(grantsByWait).boxed().toList(),
                 waitedMillis,

@@ -15,17 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the ledger agree with what a node reports of its containers. */
-final class ContainerReconciler {
-    private final ApplicationRecords applications;
-    private final ApplicationLifecycle lifecycle;
-    private final FailingNodes failingNodes;
-
-    ContainerReconciler(ApplicationRecords applications, ApplicationLifecycle lifecycle, FailingNodes failingNodes) {
-        this.applications = applications;
-        this.lifecycle = lifecycle;
-        this.failingNodes = failingNodes;
-    }
-
+record ContainerReconciler(ApplicationRecords applications, ApplicationLifecycle lifecycle, FailingNodes failingNodes) {
     void apply(NodeRecord node, NodeStatus status) {
         status.completed().forEach(completion -> complete(node, completion));
         reconcile(node, status.running());

@@ -14,7 +14,6 @@ import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.time.Timers;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -189,9 +188,8 @@ public final class NodeRecords implements ContainerHosts {
     }
 
     public List<NodeId> ids() {
-        List<NodeId> ids = new ArrayList<>(registered.keySet());
-        ids.addAll(departed.keySet());
-        return Collections.unmodifiableList(ids);
+        return Stream.concat(registered.keySet().stream(), departed.keySet().stream())
+                .toList();
     }
 
     public Optional<NodeReport> report(NodeId id) {

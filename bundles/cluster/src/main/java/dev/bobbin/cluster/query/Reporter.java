@@ -94,7 +94,7 @@ public final class Reporter implements Reports {
                         .map(partition -> partition.root().usage())
                         .reduce(Usage.NONE, Usage::plus),
                 nodes.utilised(),
-                reporter.grantsPerSecond(),
+                applications.counters.grantsPerSecond(kernel.timers().now()),
                 applications.countByState(),
                 nodes.countByState(ledger.nodeCount()),
                 nodes.avoidedCount());
@@ -155,7 +155,7 @@ public final class Reporter implements Reports {
                         partition.total(),
                         partition.root().usage(),
                         partition.root().borrowed(),
-                        new StrandedDevices(partition, ledger.enforcement()).measure()))
+                        new StrandedDevices(partition).measure()))
                 .toList();
     }
 
@@ -176,7 +176,7 @@ public final class Reporter implements Reports {
 
     @Override
     public Totals totals() {
-        return reporter.totals();
+        return applications.counters.totals();
     }
 
     @Override

@@ -18,9 +18,9 @@ final class StrandedDevices {
     private final Enforcement enforcement;
     private final ResourceTypes types;
 
-    StrandedDevices(Partition partition, Enforcement enforcement) {
+    StrandedDevices(Partition partition) {
         this.partition = partition;
-        this.enforcement = enforcement;
+        this.enforcement = partition.enforcement();
         this.types = enforcement.types();
     }
 

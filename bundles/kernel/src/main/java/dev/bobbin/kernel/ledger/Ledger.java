@@ -209,8 +209,7 @@ public final class Ledger {
     public void markLate(Node node, boolean isLate) {
         if (node.isLate != isLate) {
             node.isLate = isLate;
-            node.partition().nodeTable().changed(node.slot);
-            claims.roomFreed(node);
+            reconsider(node);
         }
     }
 
@@ -218,17 +217,20 @@ public final class Ledger {
         if (node.isDraining != isDraining) {
             node.isDraining = isDraining;
             node.partition().recount(node);
-            node.partition().nodeTable().changed(node.slot);
-            claims.roomFreed(node);
+            reconsider(node);
         }
     }
 
     public void avoid(Node node, Avoidance avoidance) {
         if (!node.avoidance.equals(avoidance)) {
             node.avoidance = avoidance;
-            node.partition().nodeTable().changed(node.slot);
-            claims.roomFreed(node);
+            reconsider(node);
         }
+    }
+
+    private void reconsider(Node node) {
+        node.partition().nodeTable().changed(node.slot);
+        claims.roomFreed(node);
     }
 
     /** Removes a node whose containers have been released. */

@@ -130,7 +130,7 @@ public final class Partition implements PartitionView {
         return context;
     }
 
-    Enforcement enforcement() {
+    public Enforcement enforcement() {
         return enforcement.get();
     }
 

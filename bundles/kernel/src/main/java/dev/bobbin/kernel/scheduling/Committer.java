@@ -17,32 +17,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the scheduler's proposals, and enters those that pass in the ledger. It takes nothing on trust. */
-final class Committer {
-    private final Ledger ledger;
-    private final Policies policies;
-    private final StallDetector stalls;
-    private final Granter granter;
-    private final RequestSolver solver;
-    private final Reservations reservations;
-    private final Preemptions preemptions;
-
-    Committer(
-            Ledger ledger,
-            Policies policies,
-            StallDetector stalls,
-            Granter granter,
-            RequestSolver solver,
-            Reservations reservations,
-            Preemptions preemptions) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.stalls = stalls;
-        this.granter = granter;
-        this.solver = solver;
-        this.reservations = reservations;
-        this.preemptions = preemptions;
-    }
-
+record Committer(
+        Ledger ledger,
+        Policies policies,
+        StallDetector stalls,
+        Granter granter,
+        RequestSolver solver,
+        Reservations reservations,
+        Preemptions preemptions) {
     /** Commits or refuses a proposal, and returns whether either changed anything. */
     boolean commit(Proposal proposal) {
         if (proposal instanceof Proposal.Place place) {

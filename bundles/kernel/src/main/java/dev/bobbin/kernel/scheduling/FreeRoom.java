@@ -8,7 +8,6 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
-import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -21,14 +20,12 @@ import java.util.function.Predicate;
 /** The room that is free now, in the ranker's order. */
 final class FreeRoom implements CandidateRoom {
     private final Partition partition;
-    private final Enforcement enforcement;
     private final NodeIndexes indexes;
     private final Ranker ranker;
     private final Demand demand;
 
-    FreeRoom(Partition partition, Enforcement enforcement, NodeIndexes indexes, Ranker ranker) {
+    FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker) {
         this.partition = partition;
-        this.enforcement = enforcement;
         this.indexes = indexes;
         this.ranker = ranker;
         this.demand = indexes.demand(partition);
@@ -52,7 +49,9 @@ final class FreeRoom implements CandidateRoom {
     @Override
     public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
         if (node.isLate()
-                || !enforcement.fitsBeside(CandidateRoom.with(node.committedLoad(), assumed, node), shape, node)) {
+                || !partition
+                        .enforcement()
+                        .fitsBeside(CandidateRoom.with(node.committedLoad(), assumed, node), shape, node)) {
             return OptionalDouble.empty();
         }
         return OptionalDouble.of(

@@ -3,7 +3,6 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
-import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -12,8 +11,7 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
 /** The room that there will be once all but some containers have ended, on the nodes that come closest to it first. */
-record FutureRoom(Partition partition, Enforcement enforcement, NodeIndexes indexes, Predicate<Container> stays)
-        implements CandidateRoom {
+record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container> stays) implements CandidateRoom {
     @Override
     public NodeIndex index(Resources shape) {
         return indexes.byShortfall(partition, shape);
@@ -23,11 +21,13 @@ record FutureRoom(Partition partition, Enforcement enforcement, NodeIndexes inde
     public boolean takes(Node node, List<Ask> assumed, Resources shape) {
         return !node.isLate()
                 && !node.isClaimed()
-                && enforcement.fitsBeside(
-                        CandidateRoom.with(
-                                Load.of(node.containers().stream().filter(stays), node.gpus()), assumed, node),
-                        shape,
-                        node);
+                && partition
+                        .enforcement()
+                        .fitsBeside(
+                                CandidateRoom.with(
+                                        Load.of(node.containers().stream().filter(stays), node.gpus()), assumed, node),
+                                shape,
+                                node);
     }
 
     @Override
@@ -38,6 +38,6 @@ record FutureRoom(Partition partition, Enforcement enforcement, NodeIndexes inde
         Resources taken =
                 CandidateRoom.with(node.committedLoad(), assumed, node).against(shape, node);
         return OptionalDouble.of(
-                enforcement.missing(taken, shape, node.capacity()).dominantShareOf(shape));
+                partition.enforcement().missing(taken, shape, node.capacity()).dominantShareOf(shape));
     }
 }

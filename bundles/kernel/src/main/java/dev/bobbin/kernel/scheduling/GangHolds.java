@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * Keeps small work from starving gangs. In each partition, the oldest gang that has missed a turn and can come to fit has a
  * reservation for each container, and is granted when all of them have room.
  */
-final class GangHolds {
+record GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Granter granter) {
     /** Planning may visit every node, so a review tries only so many gangs, and those that fail back off. */
     private static final int MAX_NEW_PLANS = 4;
 
@@ -36,18 +36,6 @@ final class GangHolds {
     private static final Duration MAX_IDLE_HOLD = Duration.ofSeconds(15);
 
     private static final int MAX_COMPETING_ASKS = 100;
-
-    private final Ledger ledger;
-    private final QueueLimiter limits;
-    private final RequestSolver solver;
-    private final Granter granter;
-
-    GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Granter granter) {
-        this.ledger = ledger;
-        this.limits = limits;
-        this.solver = solver;
-        this.granter = granter;
-    }
 
     /** Chooses the gang and its nodes afresh. The nodes that have been emptying come closest, and so are chosen again. */
     void review(Partition partition) {

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Puts placements to every check, and grants those that pass. */
-final class Granter {
+record Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChooser chooser, KernelOwner owner) {
     private static final PlacementResult.Refused NOT_ASKED =
             new PlacementResult.Refused(Refusal.notNow(Reason.NOT_ASKED, ""), () -> false);
     private static final Set<Reason> FORESEEABLE = Set.of(Reason.NODE_FULL, Reason.NODE_FORBIDDEN, Reason.NOT_ASKED);
@@ -27,20 +27,6 @@ final class Granter {
 
     /** The first of a group that was refused, by its index. */
     record Failure(int index, Refusal refusal) {}
-
-    private final Ledger ledger;
-    private final Policies policies;
-    private final QueueLimiter limits;
-    private final NodeChooser chooser;
-    private final KernelOwner owner;
-
-    Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChooser chooser, KernelOwner owner) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.limits = limits;
-        this.chooser = chooser;
-        this.owner = owner;
-    }
 
     /** Whether the views would have shown a policy that a placement is impossible. */
     static boolean isForeseeable(Refusal refusal) {

@@ -9,7 +9,6 @@ import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
-import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
 import java.time.Duration;
@@ -56,7 +55,6 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     }
 
     private final CandidateRoom room;
-    private final Enforcement enforcement;
     private final KernelOwner owner;
     private final boolean isGang;
     private final List<Request> requests;
@@ -66,9 +64,9 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     private final Map<Node, List<Ask>> byNode = new HashMap<>();
     private final Map<Tagged, Integer> tags = new HashMap<>();
 
-    HandlerProblem(List<Ask> asks, CandidateRoom room, Enforcement enforcement, KernelOwner owner, long now) {
+    HandlerProblem(List<Ask> asks, CandidateRoom room, KernelOwner owner) {
+        long now = asks.get(0).partition().now();
         this.room = room;
-        this.enforcement = enforcement;
         this.owner = owner;
         this.isGang = asks.get(0).gang() != null;
         this.requests = asks.stream()
@@ -130,7 +128,8 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     public boolean isSatisfiable(AskView view) {
         Ask ask = own(view);
         return ask.partition().nodes().stream()
-                        .anyMatch(node -> enforcement.couldHold(node, ask.shape()) && allows(ask, node))
+                        .anyMatch(
+                                node -> ask.partition().enforcement().couldHold(node, ask.shape()) && allows(ask, node))
                 || owner.awaitsAbsentNode(ask, this);
     }
 

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the node for a container: the most local that the delay allows, and among those the ranker's favourite. */
-final class NodeChooser {
+record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
     /** Up to this many preferred nodes are compared directly. More are quicker to find by filtering the index. */
     private static final int FEW = 64;
 
@@ -32,18 +32,6 @@ final class NodeChooser {
 
     /** The same, where only its own failures speak against a good part of the cluster. */
     private static final Duration SHORT_PATIENCE = Duration.ofSeconds(10);
-
-    private final Ledger ledger;
-    private final Policies policies;
-    private final NodeIndexes indexes;
-    private final Timers timers;
-
-    NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.indexes = indexes;
-        this.timers = timers;
-    }
 
     PlacementResult choose(Ask ask) {
         NodeIndex index = indexes.withRoom(ask.partition(), ask.shape());

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
  * Takes containers back for a claimant. Victims are warned only if their room on one node, taken together, lets the
  * claimant run there. That room is then reserved, and a victim is killed only while the reservation still needs it.
  */
-final class Preemptions {
+record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations, Timers timers, KernelOwner owner) {
     private static final Duration MAX_GRACE = Duration.ofDays(1);
 
     /** Loans first and masters last, and otherwise what has done the least work. */
@@ -34,20 +34,6 @@ final class Preemptions {
                             container -> container.grant().grantedAt())
                     .thenComparingLong(container -> container.id().number())
                     .reversed());
-
-    private final Ledger ledger;
-    private final QueueLimiter limits;
-    private final Reservations reservations;
-    private final Timers timers;
-    private final KernelOwner owner;
-
-    Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations, Timers timers, KernelOwner owner) {
-        this.ledger = ledger;
-        this.limits = limits;
-        this.reservations = reservations;
-        this.timers = timers;
-        this.owner = owner;
-    }
 
     /** Returns whether room was claimed. */
     boolean preempt(Proposal.Preempt proposal) {

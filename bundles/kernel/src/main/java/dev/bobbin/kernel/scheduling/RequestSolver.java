@@ -20,36 +20,18 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Takes scheduling requests to the placement handler when their turn has come, and commits what it finds. */
-final class RequestSolver {
+record RequestSolver(
+        Ledger ledger,
+        Policies policies,
+        QueueLimiter limits,
+        NodeIndexes indexes,
+        StallDetector stalls,
+        Granter granter,
+        KernelOwner owner) {
     /** The most requests in a problem that is no gang. */
     private static final int MAX_REQUESTS = 128;
 
     static final Refusal GANG = Refusal.notNow(Reason.GANG, "");
-
-    private final Ledger ledger;
-    private final Policies policies;
-    private final QueueLimiter limits;
-    private final NodeIndexes indexes;
-    private final StallDetector stalls;
-    private final Granter granter;
-    private final KernelOwner owner;
-
-    RequestSolver(
-            Ledger ledger,
-            Policies policies,
-            QueueLimiter limits,
-            NodeIndexes indexes,
-            StallDetector stalls,
-            Granter granter,
-            KernelOwner owner) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.limits = limits;
-        this.indexes = indexes;
-        this.stalls = stalls;
-        this.granter = granter;
-        this.owner = owner;
-    }
 
     /** Gives a request that is in line its turn, and returns whether that changed anything. */
     boolean solve(Ask first) {
@@ -72,13 +54,7 @@ final class RequestSolver {
     }
 
     private HandlerProblem onFreeRoom(List<Ask> asks) {
-        Partition partition = asks.get(0).partition();
-        return new HandlerProblem(
-                asks,
-                new FreeRoom(partition, ledger.enforcement(), indexes, policies.ranker()),
-                ledger.enforcement(),
-                owner,
-                partition.now());
+        return new HandlerProblem(asks, new FreeRoom(asks.get(0).partition(), indexes, policies.ranker()), owner);
     }
 
     private boolean solveBatch(Ask first) {
@@ -212,12 +188,7 @@ final class RequestSolver {
     /** A node for each container of a gang, in room that is yet to come; none if the handler finds no way. */
     List<Placement> plan(Gang gang, Predicate<Container> stays) {
         Partition partition = gang.account().partition();
-        HandlerProblem problem = new HandlerProblem(
-                gang.members(),
-                new FutureRoom(partition, ledger.enforcement(), indexes, stays),
-                ledger.enforcement(),
-                owner,
-                partition.now());
+        HandlerProblem problem = new HandlerProblem(gang.members(), new FutureRoom(partition, indexes, stays), owner);
         Solution solution = policies.handler().solve(problem);
         boolean isSound = isWhole(solution, problem)
                 && solution.placements().stream()

@@ -13,25 +13,11 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps room on nodes for containers that would otherwise never find it, and grants them when it is there. */
-final class Reservations {
+record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiConsumer<Ask, Node> grant) {
     /** One ask's reservations, other than for preemption, take up at most one node in this many. */
     private static final int NODES_PER_RESERVATION = 10;
     /** A node on which nothing has ended for this long probably runs a service, and another should be tried. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
-
-    private final Ledger ledger;
-    private final QueueLimiter limits;
-    private final NodeIndexes indexes;
-
-    private final BiConsumer<Ask, Node> grant;
-
-    Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiConsumer<Ask, Node> grant) {
-        this.ledger = ledger;
-        this.limits = limits;
-        this.indexes = indexes;
-
-        this.grant = grant;
-    }
 
     /** Returns whether a reservation was made. */
     boolean reserve(Proposal.Reserve proposal) {

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Revokes a policy that keeps proposing the impossible, or that places nothing although admissible work fits. */
 final class StallDetector {
@@ -62,16 +61,10 @@ final class StallDetector {
 
     /** Notes a proposal that its author could have known to be impossible. */
     void impossible(Guarded policy, Ask ask, Refusal refusal) {
-        mistaken(
-                policy,
-                () -> "kept proposing the impossible for " + limit() + ". Last, for " + describe(ask) + ": "
-                        + new RefusalText(ledger.enforcement()).clause(ask.shape(), refusal));
-    }
-
-    private void mistaken(Guarded policy, Supplier<String> cause) {
         if (mistakes.computeIfAbsent(policy, unused -> new FaultTimer())
                 .reaches(policies.settings().stallLimit(), timers.now())) {
-            policy.revoke(cause.get());
+            policy.revoke("kept proposing the impossible for " + limit() + ". Last, for " + describe(ask) + ": "
+                    + new RefusalText(ledger.enforcement()).clause(ask.shape(), refusal));
         }
     }
 
