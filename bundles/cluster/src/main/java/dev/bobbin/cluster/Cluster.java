@@ -70,7 +70,7 @@ public final class Cluster {
         long startedAt = clock.millis();
         kernel = new Kernel(initial.kernel(), clock, new Owner());
         queueRecords = new QueueRecords(kernel);
-        policies = new PolicyHandler(kernel, initial, queueRecords, listeners);
+        policies = new PolicyHandler(kernel, initial, queueRecords);
 
         Supplier<ClusterSettings> settings = policies::settings;
         NodeRecords nodes = new NodeRecords(kernel.timers());

@@ -2,6 +2,7 @@ package dev.bobbin.cluster;
 
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.LoopReport;
@@ -51,6 +52,9 @@ public interface ClusterLoop extends AutoCloseable {
 
     /** Does some work, and returns the longest that the kernel's thread went without a look at its inbox meanwhile. */
     Duration longestStallDuring(Runnable work);
+
+    /** Those in force. Like {@link #load}, it answers at once. */
+    ClusterSettings settings();
 
     /** Answers at once, without a turn on the kernel's thread. */
     LoopReport load();

@@ -1,6 +1,5 @@
 package dev.bobbin.cluster;
 
-import dev.bobbin.cluster.application.ClusterListeners;
 import dev.bobbin.cluster.application.QueueRecords;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.PolicyChange;
@@ -12,23 +11,19 @@ import dev.bobbin.kernel.scheduling.Kernel;
 final class PolicyHandler implements PolicyControl {
     private final Kernel kernel;
     private final QueueRecords queueRecords;
-    private final ClusterListeners listeners;
-    private ClusterSettings settings;
+    /** Other threads read it too. */
+    private volatile ClusterSettings settings;
 
-    PolicyHandler(Kernel kernel, ClusterSettings settings, QueueRecords queueRecords, ClusterListeners listeners) {
+    PolicyHandler(Kernel kernel, ClusterSettings settings, QueueRecords queueRecords) {
         this.kernel = kernel;
         this.settings = settings;
         this.queueRecords = queueRecords;
-        this.listeners = listeners;
     }
 
     @Override
     public void apply(PolicyChange change) {
         kernel.adopt(change.policies(), change.settings().map(ClusterSettings::kernel));
-        change.settings().ifPresent(next -> {
-            settings = next;
-            listeners.tell(listener -> listener.refreshed(next));
-        });
+        change.settings().ifPresent(next -> settings = next);
         if (change.policies().stream().anyMatch(policy -> policy.plan().isPresent())) {
             queueRecords.update();
         }

@@ -2,6 +2,7 @@ package dev.bobbin.cluster;
 
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.cluster.protocol.Allocation;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.loop.WriterLoop;
@@ -30,6 +31,11 @@ record RunningCluster(Cluster cluster, WriterLoop writer) implements ClusterLoop
     @Override
     public Duration longestStallDuring(Runnable work) {
         return writer.longestStallDuring(work);
+    }
+
+    @Override
+    public ClusterSettings settings() {
+        return cluster.policies().settings();
     }
 
     @Override

@@ -1,10 +1,8 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
-import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.client.ClientServiceFactory;
 import dev.bobbin.resourcemanager.label.LabelEditor;
@@ -18,11 +16,13 @@ import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.TokenStore;
 import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import dev.bobbin.resourcemanager.service.RefreshService;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -55,18 +55,16 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                         store,
                         membership,
                         configuration.settings(),
-                        clients.cluster()::settings,
                         application -> renewer.ifPresent(it -> it.keepAlive(application))),
-                new Administration(loop, store, identities, new AuditLog(configuration.stateDirectory())),
                 membership,
                 new LabelEditor(loop, labels, store),
                 refresh);
     }
 
     private DelegationTokenRenewer startRenewer(DelegationTokens tokens) {
-        ClusterSettings inForce = loop.call(cluster -> cluster.policies().settings());
+
         DelegationTokenRenewer renewer =
-                parts.add(new DelegationTokenRenewer(tokens, store, inForce, configuration.settings()));
+                parts.add(new DelegationTokenRenewer(tokens, store, loop.settings(), configuration.settings()));
         loop.run(cluster -> cluster.listen(renewer));
         return renewer;
     }
@@ -74,9 +72,10 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
     /** Gives the cluster what the store holds, and starts the servers. The cluster resumes only once all ports are held. */
     public Servers serve(Endpoints endpoints, ManagerServices services) throws IOException {
         Runnable resume = store.load();
-        Servers servers = parts.add(endpoints.bind(configuration, services, store));
-        loop.run(cluster -> cluster.listen(servers.masterSessions()));
-        parts.add(MasterLauncher.start(loop, store, servers.masterContainers(), configuration.settings()));
+        Servers servers = parts.add(endpoints.bind(configuration, services, new TokenStore(store)));
+        MasterLauncher launcher =
+                parts.add(new MasterLauncher(loop, store, servers.masterContainers(), configuration.settings()));
+        loop.run(cluster -> List.of(servers.masterSessions(), launcher).forEach(cluster::listen));
         resume.run();
         servers.start();
         return servers;

@@ -28,9 +28,6 @@ public interface ClusterListener {
     /** A grant, a completion or a rejection waits for an application's master to {@link MasterProtocol#collect} it. */
     default void allocationChanged(ApplicationId application) {}
 
-    /** The settings have been refreshed, and may have more resource types. */
-    default void refreshed(ClusterSettings settings) {}
-
     /** A node has expired or unregistered, and must register again to return. */
     default void nodeRemoved(NodeId node) {}
 

@@ -33,7 +33,7 @@ import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.resourcemanager.port.MasterContainers;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.TokenStore;
 import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.ManagerServices;
@@ -66,7 +66,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
     ActiveServers(
             Configuration configuration,
             ManagerServices services,
-            ApplicationStore store,
+            TokenStore store,
             Identities identities,
             AdminPort admin,
             InstantSource clock,

@@ -13,12 +13,10 @@ import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.GetServiceStatusRespon
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.HARequestSource;
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.HAServiceProtocolService;
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.HAServiceStateProto;
+import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.HAStateChangeRequestInfoProto;
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.MonitorHealthRequestProto;
-import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.MonitorHealthResponseProto;
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.TransitionToActiveRequestProto;
-import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.TransitionToActiveResponseProto;
 import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.TransitionToStandbyRequestProto;
-import org.apache.hadoop.ha.proto.HAServiceProtocolProtos.TransitionToStandbyResponseProto;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 
@@ -27,15 +25,9 @@ record FailoverRpc(FailoverService failover) {
     BlockingService calls() {
         return new CallTable(HAServiceProtocolService.newReflectiveBlockingService(null))
                 .on(GetServiceStatusRequestProto.class, request -> status())
-                .on(MonitorHealthRequestProto.class, request -> health())
-                .on(TransitionToActiveRequestProto.class, request -> {
-                    become(true, request.getReqInfo().getReqSource());
-                    return TransitionToActiveResponseProto.getDefaultInstance();
-                })
-                .on(TransitionToStandbyRequestProto.class, request -> {
-                    become(false, request.getReqInfo().getReqSource());
-                    return TransitionToStandbyResponseProto.getDefaultInstance();
-                });
+                .onCommand(MonitorHealthRequestProto.class, request -> requireHealth())
+                .onCommand(TransitionToActiveRequestProto.class, request -> become(true, request.getReqInfo()))
+                .onCommand(TransitionToStandbyRequestProto.class, request -> become(false, request.getReqInfo()));
     }
 
     private GetServiceStatusResponseProto status() {
@@ -47,18 +39,17 @@ record FailoverRpc(FailoverService failover) {
         return status.build();
     }
 
-    private MonitorHealthResponseProto health() throws HealthCheckFailedException {
+    private void requireHealth() throws HealthCheckFailedException {
         Optional<String> obstacle = failover.obstacle();
         if (obstacle.isPresent()) {
             throw new HealthCheckFailedException(obstacle.get());
         }
-        return MonitorHealthResponseProto.getDefaultInstance();
     }
 
-    private void become(boolean active, HARequestSource source) throws IOException {
+    private void become(boolean active, HAStateChangeRequestInfoProto request) throws IOException {
+        boolean isForced = request.getReqSource() != HARequestSource.REQUEST_BY_USER;
         try {
-            failover.transition(
-                    active, RpcServer.caller().getShortUserName(), source != HARequestSource.REQUEST_BY_USER);
+            failover.transition(active, RpcServer.caller().getShortUserName(), isForced);
         } catch (KernelException e) {
             throw new AccessControlException(e.getMessage());
         } catch (IOException e) {

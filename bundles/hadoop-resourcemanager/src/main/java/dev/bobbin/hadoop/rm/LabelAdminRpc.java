@@ -16,29 +16,23 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.proto.YarnProtos.NodeIdToLabelsProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.NodeToAttributesProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.AddToClusterNodeLabelsRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.AddToClusterNodeLabelsResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.NodesToAttributesMappingRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.NodesToAttributesMappingResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RemoveFromClusterNodeLabelsRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RemoveFromClusterNodeLabelsResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeResponseProto;
 
 /** The administrators' calls that change labels and attributes. */
 record LabelAdminRpc(LabelService labels) {
-    AddToClusterNodeLabelsResponseProto add(AddToClusterNodeLabelsRequestProto request) {
+    void add(AddToClusterNodeLabelsRequestProto request) {
         labels.add(request.getNodeLabelsList().stream()
                 .map(label -> new Label(label.getName().strip(), label.getIsExclusive()))
                 .toList());
-        return AddToClusterNodeLabelsResponseProto.getDefaultInstance();
     }
 
-    RemoveFromClusterNodeLabelsResponseProto remove(RemoveFromClusterNodeLabelsRequestProto request) {
+    void remove(RemoveFromClusterNodeLabelsRequestProto request) {
         labels.remove(request.getNodeLabelsList().stream().map(String::strip).toList());
-        return RemoveFromClusterNodeLabelsResponseProto.getDefaultInstance();
     }
 
-    ReplaceLabelsOnNodeResponseProto replace(ReplaceLabelsOnNodeRequestProto request) throws YarnException {
+    void replace(ReplaceLabelsOnNodeRequestProto request) throws YarnException {
         Map<NodeId, String> changes = new HashMap<>();
         for (NodeIdToLabelsProto entry : request.getNodeToLabelsList()) {
             NodeId node = Ids.of(entry.getNodeId());
@@ -49,10 +43,9 @@ record LabelAdminRpc(LabelService labels) {
             changes.put(node, String.join("", entry.getNodeLabelsList()).strip());
         }
         labels.assign(changes, request.getFailOnUnknownNodes());
-        return ReplaceLabelsOnNodeResponseProto.getDefaultInstance();
     }
 
-    NodesToAttributesMappingResponseProto map(NodesToAttributesMappingRequestProto request) {
+    void map(NodesToAttributesMappingRequestProto request) {
         Operation operation = Operation.valueOf(request.getOperation().name());
         List<AttributeChange> changes = new ArrayList<>();
         for (NodeToAttributesProto entry : request.getNodeToAttributesList()) {
@@ -61,6 +54,5 @@ record LabelAdminRpc(LabelService labels) {
             changes.add(new AttributeChange(entry.getNode(), operation, given));
         }
         labels.changeAttributes(changes, request.getFailOnUnknownNodes());
-        return NodesToAttributesMappingResponseProto.getDefaultInstance();
     }
 }

@@ -14,14 +14,11 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ResourceOptionProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.CheckForDecommissioningNodesResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.DecommissionTypeProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshNodesRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshNodesResourcesResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.RefreshNodesResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceResponseProto;
 
 /** The administrators' calls that decommission and resize nodes. */
 record NodeAdminRpc(NodeAdminService nodes, Messages messages) {
-    RefreshNodesResponseProto refresh(RefreshNodesRequestProto request) {
+    void refresh(RefreshNodesRequestProto request) {
         if (request.getDecommissionType() == DecommissionTypeProto.FORCEFUL) {
             nodes.decommissionDraining();
         } else {
@@ -31,7 +28,6 @@ record NodeAdminRpc(NodeAdminService nodes, Messages messages) {
                             ? OptionalInt.of(request.getDecommissionTimeout())
                             : OptionalInt.empty());
         }
-        return RefreshNodesResponseProto.getDefaultInstance();
     }
 
     CheckForDecommissioningNodesResponseProto draining() {
@@ -41,12 +37,7 @@ record NodeAdminRpc(NodeAdminService nodes, Messages messages) {
                 .build();
     }
 
-    RefreshNodesResourcesResponseProto refreshSizes() {
-        nodes.refreshSizes();
-        return RefreshNodesResourcesResponseProto.getDefaultInstance();
-    }
-
-    UpdateNodeResourceResponseProto resize(UpdateNodeResourceRequestProto request) throws YarnException {
+    void resize(UpdateNodeResourceRequestProto request) throws YarnException {
         Map<NodeId, NodeSize> sizes = new LinkedHashMap<>();
         for (NodeResourceMapProto change : request.getNodeResourceMapList()) {
             ResourceOptionProto option = change.getResourceOption();
@@ -54,6 +45,5 @@ record NodeAdminRpc(NodeAdminService nodes, Messages messages) {
             sizes.put(Ids.of(change.getNodeId()), NodeSize.of(messages.size(option.getResource()), timeout));
         }
         nodes.resize(sizes);
-        return UpdateNodeResourceResponseProto.getDefaultInstance();
     }
 }

@@ -11,7 +11,7 @@ import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.TokenStore;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
@@ -58,7 +58,7 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
         }
 
         @Override
-        public Servers bind(Configuration configuration, ManagerServices services, ApplicationStore store)
+        public Servers bind(Configuration configuration, ManagerServices services, TokenStore store)
                 throws IOException {
             return HadoopContext.call(() -> Components.assemble(
                     parts -> new ActiveServers(configuration, services, store, identities, admin, clock, parts)));

@@ -8,12 +8,12 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.resourcemanager.service.AccessChecks;
-import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.resourcemanager.service.Requester;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /** Applies the access lists to requesters. Groups are looked up on the requester's thread, since that may be slow. */
-record Authorizer(ClusterLoop loop, Identities identities, ClusterReports reports) implements AccessChecks {
+record Authorizer(ClusterLoop loop, Identities identities, AuditLog audit) implements AccessChecks {
     private static final String ENTITLED =
             ": that is for its owner, those that its access list names, and the administrators of its queue and of the cluster.";
 
@@ -43,8 +43,7 @@ record Authorizer(ClusterLoop loop, Identities identities, ClusterReports report
         }
         if (right == Right.MODIFY && requester.channel() == Requester.Channel.HTTP) {
             User user = identities.user(requester.name());
-            return (cluster, id) -> cluster.access().isNamedToModify(user, id)
-                    || isNamed(cluster.policies().settings(), user);
+            return (cluster, id) -> cluster.access().isNamedToModify(user, id) || isNamed(loop.settings(), user);
         }
         User user = user(requester.name());
         return (cluster, id) -> cluster.access().may(user, right, id);
@@ -57,14 +56,14 @@ record Authorizer(ClusterLoop loop, Identities identities, ClusterReports report
 
     /** Whether an access list can keep a requester from viewing anything. */
     boolean restricts(Requester requester) {
-        return !isExempt(requester) && reports.settings().aclsEnabled();
+        return !isExempt(requester) && loop.settings().aclsEnabled();
     }
 
     /** What a job would get tells of its user's queues and limits. */
     void requireMayTryAs(Requester requester, String name) {
         if (restricts(requester)
                 && !requester.name().equals(name)
-                && !reports.settings().administrators().allows(user(requester.name()))) {
+                && !loop.settings().administrators().allows(user(requester.name()))) {
             throw new KernelException(
                     Fault.ACCESS_DENIED, "User " + requester.name() + " may try jobs only under that name.");
         }
@@ -72,7 +71,7 @@ record Authorizer(ClusterLoop loop, Identities identities, ClusterReports report
 
     /** A user as far as access lists need one: while those are off, the groups are not looked up. */
     User user(String name) {
-        return reports.settings().aclsEnabled() ? identities.user(name) : User.named(name);
+        return loop.settings().aclsEnabled() ? identities.user(name) : User.named(name);
     }
 
     /** A user with the groups in any case, for rules that choose a queue by them. */
@@ -111,6 +110,26 @@ record Authorizer(ClusterLoop loop, Identities identities, ClusterReports report
         // By way of the loop, which a leader that has lost its store cannot pass.
         ClusterSettings settings = loop.call(cluster -> cluster.policies().settings());
         return name.equals(identities.daemonUser()) || isNamed(settings, identities.user(name));
+    }
+
+    @Override
+    public <T, E extends Exception> T asAdministrator(Requester requester, String operation, AuditLog.Work<T, E> change)
+            throws E {
+        return audit.record(requester.event(operation, ""), () -> {
+            if (!isAdministrator(requester.name())) {
+                throw new KernelException(
+                        Fault.ACCESS_DENIED,
+                        "User " + requester.name() + " may not " + operation
+                                + ": that is for those in yarn.admin.acl.");
+            }
+            return change.run();
+        });
+    }
+
+    private boolean isAdministrator(String name) {
+        boolean isDaemon = name.equals(identities.daemonUser());
+        User user = isDaemon ? User.named(name) : identities.user(name);
+        return loop.call(cluster -> isDaemon || cluster.access().isAdministrator(user));
     }
 
     private static boolean isNamed(ClusterSettings settings, User user) {

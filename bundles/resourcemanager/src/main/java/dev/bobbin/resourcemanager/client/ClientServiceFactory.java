@@ -31,14 +31,11 @@ public final class ClientServiceFactory {
             Components parts) {
         Settings settings = configuration.settings();
         ClusterReporter cluster = parts.add(new ClusterReporter(loop, store));
-        Authorizer authorizer = new Authorizer(loop, identities, cluster);
+        AuditLog audit = new AuditLog(configuration.stateDirectory());
+        Authorizer authorizer = new Authorizer(loop, identities, audit);
+        Submissions submissions = new Submissions(loop, store, settings, tokenCheck);
         return new ClientServices(
-                new ApplicationController(
-                        loop,
-                        store,
-                        authorizer,
-                        new Submissions(loop, store, settings, tokenCheck),
-                        new AuditLog(configuration.stateDirectory())),
+                new ApplicationController(loop, store, authorizer, submissions, audit),
                 new ApplicationReporter(loop, authorizer, settings),
                 authorizer,
                 cluster);

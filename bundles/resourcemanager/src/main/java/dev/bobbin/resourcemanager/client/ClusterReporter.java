@@ -1,9 +1,7 @@
 package dev.bobbin.resourcemanager.client;
 
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
-import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.ClusterReport;
@@ -25,20 +23,18 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Copies reports from the cluster, follows its settings, and samples its use until it is closed. */
+/** Copies reports from the cluster, and samples its use until it is closed. */
 final class ClusterReporter implements ClusterReports, AutoCloseable {
     private final ClusterLoop loop;
     private final Slices slices;
     private final ApplicationStore store;
-    private final AtomicReference<ClusterSettings> settings;
+
     private final UsageHistory history = new UsageHistory(InstantSource.system());
     private final Poller sampler;
 
@@ -46,21 +42,9 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
         this.loop = loop;
         this.store = store;
         slices = new Slices(loop);
-        settings = loop.call(ClusterReporter::followSettings);
+
         sample();
         sampler = new Poller("usage-sampler", UsageHistory.INTERVAL, this::sample);
-    }
-
-    private static AtomicReference<ClusterSettings> followSettings(Cluster cluster) {
-        AtomicReference<ClusterSettings> inForce =
-                new AtomicReference<>(cluster.policies().settings());
-        cluster.listen(new ClusterListener() {
-            @Override
-            public void refreshed(ClusterSettings next) {
-                inForce.set(next);
-            }
-        });
-        return inForce;
     }
 
     private void sample() {
@@ -73,7 +57,7 @@ final class ClusterReporter implements ClusterReports, AutoCloseable {
 
     @Override
     public ClusterSettings settings() {
-        return Objects.requireNonNull(settings.get());
+        return loop.settings();
     }
 
     @Override

@@ -35,21 +35,13 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
     /** The attempts that have been granted a master, and have not ended. */
     private final Set<AttemptId> live = ConcurrentHashMap.newKeySet();
 
-    private MasterLauncher(ClusterLoop loop, ApplicationStore store, MasterContainers containers, Settings settings) {
+    public MasterLauncher(ClusterLoop loop, ApplicationStore store, MasterContainers containers, Settings settings) {
         this.loop = loop;
         this.store = store;
         this.containers = containers;
         retries = settings.integer("yarn.resourcemanager.nodemanager-connect-retries", 10, 0, Integer.MAX_VALUE);
         pool = Threads.scheduledPool("master-launcher", (int)
                 settings.integer("yarn.resourcemanager.amlauncher.thread-count", 50, 1, 10_000));
-    }
-
-    /** Launches the masters that are granted from now on. */
-    public static MasterLauncher start(
-            ClusterLoop loop, ApplicationStore store, MasterContainers containers, Settings settings) {
-        MasterLauncher launcher = new MasterLauncher(loop, store, containers, settings);
-        loop.run(cluster -> cluster.listen(launcher));
-        return launcher;
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
-import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +32,7 @@ public final class NodeRegistry implements NodeService {
     private final ClusterLoop loop;
     private final ApplicationStore store;
     private final Membership membership;
-    private final Supplier<ClusterSettings> inForce;
+
     private final Consumer<ApplicationId> keepAlive;
     private final boolean nodesNamePartitions;
 
@@ -46,7 +44,6 @@ public final class NodeRegistry implements NodeService {
     /**
      * Starts with no node.
      *
-     * @param inForce the cluster's settings, without a turn on its thread
      * @param keepAlive is told of each application whose tokens a node still needs
      */
     public NodeRegistry(
@@ -54,17 +51,16 @@ public final class NodeRegistry implements NodeService {
             ApplicationStore store,
             Membership membership,
             Settings settings,
-            Supplier<ClusterSettings> inForce,
             Consumer<ApplicationId> keepAlive) {
         this.loop = loop;
         this.store = store;
         this.membership = membership;
-        this.inForce = inForce;
+
         this.keepAlive = keepAlive;
         nodesNamePartitions = CheckedLabels.areDistributed(settings);
         firstReply = new HeartbeatReply.Normal(
                 0,
-                inForce.get().kernel().heartbeatInterval(),
+                loop.settings().kernel().heartbeatInterval(),
                 new NodeOrders(List.of(), List.of(), List.of(), List.of()),
                 Optional.empty());
         loop.run(cluster -> cluster.listen(new ClusterListener() {
@@ -161,7 +157,7 @@ public final class NodeRegistry implements NodeService {
 
         private HeartbeatReply next(NodeHeartbeat heartbeat) {
             for (String type : unknownTypes) {
-                if (inForce.get().resourceTypes().indexOf(type).isPresent()) {
+                if (loop.settings().resourceTypes().indexOf(type).isPresent()) {
                     return resync(heartbeat, "a resource type that it offers has been declared");
                 }
             }

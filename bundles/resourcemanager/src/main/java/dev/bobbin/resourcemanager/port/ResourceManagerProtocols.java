@@ -3,7 +3,7 @@ package dev.bobbin.resourcemanager.port;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.recovery.TokenStore;
 import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
@@ -25,7 +25,7 @@ public interface ResourceManagerProtocols {
         Optional<DelegationTokens> delegationTokens(Configuration configuration) throws IOException;
 
         /** Takes the other ports for a term, and reads or makes the signing keys in the store. */
-        Servers bind(Configuration configuration, ManagerServices services, ApplicationStore store) throws IOException;
+        Servers bind(Configuration configuration, ManagerServices services, TokenStore store) throws IOException;
 
         @Override
         void close();

@@ -2,11 +2,9 @@ package dev.bobbin.resourcemanager.recovery;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
-import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.EndedApplication;
@@ -42,10 +40,10 @@ public final class ApplicationStore implements AutoCloseable {
     private static final String QUEUE = "queue/";
 
     private final Store store;
-    private final ClusterLoop kernel;
+    private final ClusterLoop loop;
     private final Journal journal;
     private final Set<ApplicationId> applications = ConcurrentHashMap.newKeySet();
-    private volatile ResourceTypes types;
+
     private final List<Saver> savers = new CopyOnWriteArrayList<>();
 
     /** Makes durable what is kept outside the journal, unless it is already. */
@@ -55,20 +53,11 @@ public final class ApplicationStore implements AutoCloseable {
     }
 
     /** The store stays the caller's to close. */
-    public ApplicationStore(Store store, ClusterLoop kernel) {
+    public ApplicationStore(Store store, ClusterLoop loop) {
         this.store = store;
-        this.kernel = kernel;
-        types = kernel.call(k -> {
-            k.listen(new ClusterListener() {
-                @Override
-                public void refreshed(ClusterSettings settings) {
-                    types = settings.resourceTypes();
-                }
-            });
-            return k.policies().settings().resourceTypes();
-        });
-        journal = new Journal(
-                store, new Codec(() -> types).storing(Payload.class, byte[].class, Payload::bytes, Payload::new));
+        this.loop = loop;
+        Codec codec = new Codec(() -> loop.settings().resourceTypes());
+        journal = new Journal(store, codec.storing(Payload.class, byte[].class, Payload::bytes, Payload::new));
     }
 
     /** For what the kernel does not know of, such as keys. */
@@ -79,7 +68,7 @@ public final class ApplicationStore implements AutoCloseable {
     /**
      * Reads the store, and begins a new epoch in it. Nothing is written unless all of it can be read.
      *
-     * @return what hands it to the kernel; see {@link Cluster#resume}
+     * @return what hands it to the cluster; see {@link Cluster#resume}
      */
     public Runnable load() throws IOException {
         long epoch = journal.find(EPOCH, Long.class).orElse(-1L) + 1;
@@ -119,7 +108,7 @@ public final class ApplicationStore implements AutoCloseable {
                 List.copyOf(ended.values()),
                 nodes,
                 queues);
-        return () -> kernel.run(k -> k.resume(recovered, new JournalRecorder()));
+        return () -> loop.run(cluster -> cluster.resume(recovered, new JournalRecorder()));
     }
 
     /** Whether it has an application, live or ended. It has all that the cluster knows, and answers at once. */
@@ -176,7 +165,7 @@ public final class ApplicationStore implements AutoCloseable {
 
     /** Like {@link #sync}, for acting on a {@link ClusterListener}'s event, whose turn may not have been recorded yet. */
     public void syncAfterEvent() {
-        kernel.run(k -> {});
+        loop.run(cluster -> {});
         sync();
     }
 

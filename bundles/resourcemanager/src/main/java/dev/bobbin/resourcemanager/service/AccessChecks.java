@@ -3,6 +3,7 @@ package dev.bobbin.resourcemanager.service;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
@@ -30,4 +31,14 @@ public interface AccessChecks {
      * and must not be enough to run code in the ResourceManager.
      */
     boolean isNamedAdministrator(String user);
+
+    /**
+     * Makes a change on the caller's thread, and enters the outcome in the audit log.
+     *
+     * @param operation completes "User ann may not ..."
+     * @throws KernelException unless the requester is in {@code yarn.admin.acl} or is the daemon's user, who can always undo a
+     *     slip in that list
+     */
+    <T, E extends Exception> T asAdministrator(Requester requester, String operation, AuditLog.Work<T, E> change)
+            throws E;
 }

@@ -5,7 +5,6 @@ public record ManagerServices(
         ClientServices clients,
         MasterService masters,
         NodeService nodes,
-        AdminService admin,
         NodeAdminService nodeAdmin,
         LabelService labels,
         RefreshService refresh) {}

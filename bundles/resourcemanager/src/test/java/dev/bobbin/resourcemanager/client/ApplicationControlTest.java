@@ -3,7 +3,9 @@ package dev.bobbin.resourcemanager.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
+import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.resourcemanager.service.Requester;
 import dev.bobbin.resourcemanager.service.Requester.Channel;
@@ -99,6 +101,33 @@ class ApplicationControlTest extends ClientFixture {
         assertThat(services.control().prioritise(ANN, id, 1).priority()).isEqualTo(5);
         assertThat(services.control().expireAt(ANN, id, deadline + 1).expiresAt())
                 .isEqualTo(deadline);
+    }
+
+    @Test
+    void administrationIsForTheListedUsersAndGroupsEvenWhileListsAreOffAndIsAudited() throws IOException {
+        start(Map.of("yarn.admin.acl", "root operators"));
+
+        assertThat(services.access().asAdministrator(rpc("yarn"), "refresh", () -> "done"))
+                .isEqualTo("done");
+        assertThat(groupLookups).isEmpty();
+        assertThat(services.access().asAdministrator(rpc("olga"), "refresh", () -> "done"))
+                .isEqualTo("done");
+        assertRefused(
+                Fault.ACCESS_DENIED,
+                "ann may not refresh",
+                () -> services.access().asAdministrator(ANN, "refresh", () -> "done"));
+
+        assertThat(audit()).containsExactly("yarn refresh  done", "olga refresh  done", "ann refresh  refused");
+    }
+
+    @Test
+    void accessListsAreBoundedTogether() {
+        User ann = User.named("ann");
+        String half = "a".repeat(8192);
+
+        assertThat(Ownership.parse(ann, half, half).viewers().users()).containsExactly(half);
+        assertRefused(
+                Fault.INVALID_REQUEST, "16384 characters, not 16385", () -> Ownership.parse(ann, half, half + "a"));
     }
 
     @Test

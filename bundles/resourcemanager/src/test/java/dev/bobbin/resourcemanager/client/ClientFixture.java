@@ -57,6 +57,7 @@ abstract class ClientFixture {
     final List<String> groupLookups = new CopyOnWriteArrayList<>();
     Consumer<Submission> tokenCheck = submission -> {};
     ClientServices services;
+    ApplicationStore store;
 
     private final Components parts = new Components();
 
@@ -109,7 +110,7 @@ abstract class ClientFixture {
         KernelClock clock = KernelClock.system();
         ClusterSettings settings = ClusterSettings.from(configuration.settings(), configuration.resourceTypes());
         ClusterLoop loop = parts.add(ClusterLoop.start(new Cluster(settings, clock)));
-        ApplicationStore store = parts.add(new ApplicationStore(stored, loop));
+        store = parts.add(new ApplicationStore(stored, loop));
         services = ClientServiceFactory.create(
                 configuration, loop, store, identities, submission -> tokenCheck.accept(submission), parts);
         store.load().run();

@@ -51,7 +51,8 @@ class MasterLauncherTest implements MasterContainers {
     @BeforeEach
     void open(@TempDir Path conf) throws IOException {
         running = new ClusterFixture(conf, Map.of("yarn.resourcemanager.nodemanager-connect-retries", "2"));
-        launcher = MasterLauncher.start(running.loop, running.store, this, running.configuration.settings());
+        launcher = new MasterLauncher(running.loop, running.store, this, running.configuration.settings());
+        running.loop.run(cluster -> cluster.listen(launcher));
         submission = running.newSubmission();
         NodeSpec spec = new NodeSpec(new NodeId("a", 1), 2, "/rack", "", Resources.of(8192, 8), "3.5.0");
         running.loop.run(cluster -> cluster.nodes().register(spec, NodeStatus.IDLE, Set.of()));

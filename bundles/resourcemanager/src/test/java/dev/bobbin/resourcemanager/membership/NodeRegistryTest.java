@@ -33,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class NodeRegistryTest implements NodeLookups {
     private static final NodeId A = new NodeId("a", 1);
     private static final NodeId B = new NodeId("b", 1);
+    private static final NodeLabelReport NO_LABELS = new NodeLabelReport(Optional.empty(), Optional.empty());
 
     private final Map<String, Optional<Integer>> excluded = new HashMap<>();
     private ClusterFixture running;
@@ -81,13 +82,7 @@ class NodeRegistryTest implements NodeLookups {
                         "yarn.node-labels.configuration-type",
                         "distributed"));
         membership = new Membership(running.loop, running.store, running.configuration, this);
-        nodes = new NodeRegistry(
-                running.loop,
-                running.store,
-                membership,
-                running.configuration.settings(),
-                () -> running.settings,
-                id -> {});
+        nodes = new NodeRegistry(running.loop, running.store, membership, running.configuration.settings(), id -> {});
     }
 
     @AfterEach
@@ -97,13 +92,13 @@ class NodeRegistryTest implements NodeLookups {
 
     @Test
     void aRepeatedHeartbeatGetsTheSameReplyAndOneOutOfStepMustRegisterAgain() {
-        assertThat(heartbeat(0, NodeLabelReport.NONE)).asString().contains("it is not registered");
+        assertThat(heartbeat(0, NO_LABELS)).asString().contains("it is not registered");
         register(A, "3.5.0");
 
-        HeartbeatReply first = heartbeat(0, NodeLabelReport.NONE);
+        HeartbeatReply first = heartbeat(0, NO_LABELS);
 
-        assertThat(first).isInstanceOf(HeartbeatReply.Normal.class).isSameAs(heartbeat(0, NodeLabelReport.NONE));
-        assertThat(heartbeat(5, NodeLabelReport.NONE)).asString().contains("seen response 5, and the last was 1");
+        assertThat(first).isInstanceOf(HeartbeatReply.Normal.class).isSameAs(heartbeat(0, NO_LABELS));
+        assertThat(heartbeat(5, NO_LABELS)).asString().contains("seen response 5, and the last was 1");
         assertThat(report(A).utilisation().hardware()).isEqualTo(Resources.of(16_384, 4));
     }
 
@@ -162,7 +157,7 @@ class NodeRegistryTest implements NodeLookups {
                 Resources.of(8192, 8),
                 List.of(),
                 false,
-                NodeLabelReport.NONE,
+                NO_LABELS,
                 NodeStatus.IDLE.with("", Resources.of(16_384, 4)),
                 Set.of(),
                 List.of()));

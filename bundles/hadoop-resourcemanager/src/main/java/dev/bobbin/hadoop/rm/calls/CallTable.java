@@ -39,6 +39,12 @@ public final class CallTable extends ProtocolService {
         Message answer(R request) throws YarnException, IOException;
     }
 
+    /** Carries out one kind of request, whose response has nothing in it. */
+    @FunctionalInterface
+    public interface Command<R> {
+        void run(R request) throws YarnException, IOException;
+    }
+
     /**
      * Starts an empty table.
      *
@@ -52,6 +58,19 @@ public final class CallTable extends ProtocolService {
     public <R extends Message> CallTable on(Class<R> type, Handler<R> handler) {
         handlers.put(type, request -> handler.answer(type.cast(request)));
         return this;
+    }
+
+    /** Like {@link #on}, for a call whose response is empty. */
+    public <R extends Message> CallTable onCommand(Class<R> type, Command<R> command) {
+        Message done = getDescriptorForType().getMethods().stream()
+                .filter(method -> type.isInstance(getRequestPrototype(method)))
+                .map(this::getResponsePrototype)
+                .findFirst()
+                .orElseThrow();
+        return on(type, request -> {
+            command.run(request);
+            return done;
+        });
     }
 
     /** Like {@link #on}, for a reply that grows with the cluster. Only a few of those are built at once. */

@@ -14,17 +14,13 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationUpdateTimeoutMapProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.FailApplicationAttemptRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.FailApplicationAttemptResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNewApplicationRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetNewApplicationResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.KillApplicationRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.KillApplicationResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.MoveApplicationAcrossQueuesRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.MoveApplicationAcrossQueuesResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SignalContainerRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.SignalContainerResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SubmitApplicationRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.SubmitApplicationResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateApplicationPriorityRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateApplicationPriorityResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateApplicationTimeoutsRequestProto;
@@ -35,11 +31,11 @@ import org.apache.hadoop.yarn.util.Times;
 record ApplicationChanges(ApplicationControl control, SubmissionReader reader, ResourceCodec resources) {
     void addTo(CallTable table) {
         table.on(GetNewApplicationRequestProto.class, request -> create())
-                .on(SubmitApplicationRequestProto.class, this::submit)
+                .onCommand(SubmitApplicationRequestProto.class, this::submit)
                 .on(KillApplicationRequestProto.class, this::kill)
-                .on(FailApplicationAttemptRequestProto.class, this::failAttempt)
-                .on(MoveApplicationAcrossQueuesRequestProto.class, this::move)
-                .on(SignalContainerRequestProto.class, this::signal)
+                .onCommand(FailApplicationAttemptRequestProto.class, this::failAttempt)
+                .onCommand(MoveApplicationAcrossQueuesRequestProto.class, this::move)
+                .onCommand(SignalContainerRequestProto.class, this::signal)
                 .on(UpdateApplicationPriorityRequestProto.class, this::prioritise)
                 .on(UpdateApplicationTimeoutsRequestProto.class, this::setTimeouts);
     }
@@ -52,10 +48,9 @@ record ApplicationChanges(ApplicationControl control, SubmissionReader reader, R
                 .build();
     }
 
-    private SubmitApplicationResponseProto submit(SubmitApplicationRequestProto request) throws YarnException {
+    private void submit(SubmitApplicationRequestProto request) throws YarnException {
         ApplicationSubmissionContextProto context = request.getApplicationSubmissionContext();
         control.submit(RpcCaller.requester(), Ids.of(context.getApplicationId()), owner -> reader.read(context, owner));
-        return SubmitApplicationResponseProto.getDefaultInstance();
     }
 
     private KillApplicationResponseProto kill(KillApplicationRequestProto request) {
@@ -70,23 +65,20 @@ record ApplicationChanges(ApplicationControl control, SubmissionReader reader, R
                 .build();
     }
 
-    private FailApplicationAttemptResponseProto failAttempt(FailApplicationAttemptRequestProto request) {
+    private void failAttempt(FailApplicationAttemptRequestProto request) {
         control.failAttempt(RpcCaller.requester(), Ids.of(request.getApplicationAttemptId()));
-        return FailApplicationAttemptResponseProto.getDefaultInstance();
     }
 
-    private MoveApplicationAcrossQueuesResponseProto move(MoveApplicationAcrossQueuesRequestProto request) {
+    private void move(MoveApplicationAcrossQueuesRequestProto request) {
         control.move(RpcCaller.requester(), Ids.of(request.getApplicationId()), request.getTargetQueue());
-        return MoveApplicationAcrossQueuesResponseProto.getDefaultInstance();
     }
 
-    private SignalContainerResponseProto signal(SignalContainerRequestProto request) {
+    private void signal(SignalContainerRequestProto request) {
         control.signal(
                 RpcCaller.requester(),
                 new ContainerSignal(
                         Ids.of(request.getContainerId()),
                         ContainerSignal.Command.valueOf(request.getCommand().name())));
-        return SignalContainerResponseProto.getDefaultInstance();
     }
 
     private UpdateApplicationPriorityResponseProto prioritise(UpdateApplicationPriorityRequestProto request) {

@@ -1,6 +1,5 @@
 package dev.bobbin.hadoop.rm.client;
 
-import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Submission;
@@ -21,6 +20,7 @@ import org.apache.hadoop.yarn.exceptions.ApplicationIdNotProvidedException;
 import org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException;
 import org.apache.hadoop.yarn.exceptions.YARNFeatureNotEnabledException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationACLMapProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationAccessTypeProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceRequestProto;
@@ -30,8 +30,6 @@ record SubmissionReader(Messages messages) {
     // Far above any real lifetime, and far below what would overflow in milliseconds.
     private static final long LONGEST_LIFETIME_SECONDS = Integer.MAX_VALUE;
 
-    private static final int LONGEST_ACL = 16_384;
-
     Submission read(ApplicationSubmissionContextProto context, User user) throws YarnException {
         if (!context.hasApplicationId()) {
             throw new ApplicationIdNotProvidedException(
@@ -40,26 +38,19 @@ record SubmissionReader(Messages messages) {
         if (context.hasReservationId()) {
             throw new YARNFeatureNotEnabledException("Bobbin does not support reservations; submit without one");
         }
-        int aclLength = context.getAmContainerSpec().getApplicationACLsList().stream()
-                .mapToInt(acl -> acl.getAcl().length())
-                .sum();
-        if (aclLength > LONGEST_ACL) {
-            throw new YarnException("An application's access lists can have up to " + LONGEST_ACL + " characters, not "
-                    + aclLength + ".");
-        }
-        SubmissionContext plan = new SubmissionContext(context);
+        SubmissionContext submitted = new SubmissionContext(context);
         try {
-            plan.credentials();
+            submitted.credentials();
         } catch (IOException | RuntimeException e) {
             throw new YarnException("The master's tokens are not in the format of Hadoop's Credentials: " + e);
         }
         long window = context.getAttemptFailuresValidityInterval();
         return new Submission(
                 Ids.of(context.getApplicationId()),
-                new Ownership(
+                Ownership.parse(
                         user,
-                        holders(plan, ApplicationAccessTypeProto.APPACCESS_VIEW_APP),
-                        holders(plan, ApplicationAccessTypeProto.APPACCESS_MODIFY_APP)),
+                        holders(submitted, ApplicationAccessTypeProto.APPACCESS_VIEW_APP),
+                        holders(submitted, ApplicationAccessTypeProto.APPACCESS_MODIFY_APP)),
                 context.getApplicationName(),
                 StringUtils.left(context.getApplicationType(), YarnConfiguration.APPLICATION_TYPE_LENGTH),
                 context.getQueue().strip(),
@@ -72,15 +63,15 @@ record SubmissionReader(Messages messages) {
                         window > 0 ? Optional.of(Duration.ofMillis(window)) : Optional.empty(),
                         context.getKeepContainersAcrossApplicationAttempts()),
                 lifetime(context),
-                plan.payload());
+                submitted.payload());
     }
 
-    private static AccessList holders(SubmissionContext plan, ApplicationAccessTypeProto right) {
-        return plan.master().getApplicationACLsList().stream()
+    private static String holders(SubmissionContext submitted, ApplicationAccessTypeProto right) {
+        return submitted.master().getApplicationACLsList().stream()
                 .filter(acl -> acl.getAccessType() == right)
                 .findFirst()
-                .map(acl -> AccessList.parse(acl.getAcl()))
-                .orElse(AccessList.NOBODY);
+                .map(ApplicationACLMapProto::getAcl)
+                .orElse("");
     }
 
     /** The row for anywhere gives the size, and the others only places. */
