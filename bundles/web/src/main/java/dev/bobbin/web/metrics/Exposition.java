@@ -42,6 +42,17 @@ public final class Exposition {
                 .merge(Labels.of(labels), value, Double::sum);
     }
 
+    /** A series of gauges that have the same first labels. */
+    @FunctionalInterface
+    public interface Gauges {
+        void gauge(String name, String help, double value, String... labels);
+    }
+
+    public Gauges labelled(String... common) {
+        return (name, help, value, labels) -> gauge(
+                name, help, value, Stream.of(common, labels).flatMap(Stream::of).toArray(String[]::new));
+    }
+
     /** The name gets {@code _total}. */
     public void counter(String name, String help, double value, String... labels) {
         counters.computeIfAbsent(

@@ -47,24 +47,10 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.UpdateContainerRequestProt
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 
 /** Serves ApplicationMasterProtocol. The caller is whoever its AMRM token names. */
-public final class MasterRpc {
+public record MasterRpc(
+        MasterService masters, MasterSessions sessions, Messages messages, Optional<ClientTokens> clientTokens) {
 
     private static final int MOST_ROWS = 50_000;
-
-    private final MasterService masters;
-    private final MasterSessions sessions;
-    private final Messages messages;
-    private final SchedulingRequests requests;
-    private final Optional<ClientTokens> clientTokens;
-
-    public MasterRpc(
-            MasterService masters, MasterSessions sessions, Messages messages, Optional<ClientTokens> clientTokens) {
-        this.masters = masters;
-        this.sessions = sessions;
-        this.clientTokens = clientTokens;
-        this.messages = messages;
-        requests = new SchedulingRequests(messages);
-    }
 
     public BlockingService calls() {
         return new CallTable(ApplicationMasterProtocolService.newReflectiveBlockingService(null))
@@ -111,7 +97,7 @@ public final class MasterRpc {
             asks.add(messages.ask(ask));
         }
         for (SchedulingRequestProto ask : request.getSchedulingRequestsList()) {
-            asks.add(requests.read(ask));
+            asks.add(SchedulingRequests.read(ask, messages));
         }
         return new MasterUpdate(
                 request.getProgress(),
@@ -143,7 +129,10 @@ public final class MasterRpc {
                                 default -> NodeUpdateTypeProto.NODE_UNUSABLE;
                             }));
         }
-        allocation.rejected().forEach(rejection -> response.addRejectedSchedulingRequests(requests.proto(rejection)));
+        allocation
+                .rejected()
+                .forEach(rejection ->
+                        response.addRejectedSchedulingRequests(SchedulingRequests.proto(rejection, messages)));
         if (!allocation.warned().isEmpty()) {
             response.setPreempt(preemption(allocation.warned()));
         }

@@ -19,9 +19,11 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ResourceSizingProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.SchedulingRequestProto;
 
 /** Converts scheduling requests, and the constraints that a master registers. */
-record SchedulingRequests(Messages messages) {
+final class SchedulingRequests {
+    private SchedulingRequests() {}
+
     /** Its execution type is ignored: every container is guaranteed. */
-    AskRow read(SchedulingRequestProto request) throws InvalidResourceRequestException {
+    static AskRow read(SchedulingRequestProto request, Messages messages) throws InvalidResourceRequestException {
         if (!request.getResourceSizing().hasResources()) {
             throw invalid("it has no size");
         }
@@ -72,7 +74,7 @@ record SchedulingRequests(Messages messages) {
     }
 
     /** The message has no room for the cause, which is in the application's diagnostics. */
-    RejectedSchedulingRequestProto proto(Rejection rejection) {
+    static RejectedSchedulingRequestProto proto(Rejection rejection, Messages messages) {
         AskRow row = rejection.request();
         return RejectedSchedulingRequestProto.newBuilder()
                 .setReason(RejectionReasonProto.RRP_COULD_NOT_PLACE_ON_NODE)

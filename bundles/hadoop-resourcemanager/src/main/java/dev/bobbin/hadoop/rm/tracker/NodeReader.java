@@ -23,6 +23,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStateProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.NodeLabelProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceUtilizationProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeStatusProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.LogAggregationReportProto;
@@ -96,12 +97,11 @@ final class NodeReader {
                 running.add(id);
             }
         }
+        // A node tells of its machine only when it registers.
+        ResourceProto machine = request.getPhysicalResource();
+        Resources hardware = Resources.of(machine.getMemory(), machine.getVirtualCores());
         return status(
-                request.getNodeStatus(),
-                running,
-                completed,
-                hardware(request),
-                request.getLogAggregationReportsForAppsList());
+                request.getNodeStatus(), running, completed, hardware, request.getLogAggregationReportsForAppsList());
     }
 
     /** The running containers, as their tokens describe them. */
@@ -120,13 +120,6 @@ final class NodeReader {
                         container.getCreationTime(),
                         GpuSharing.slotIn(container.getAllocationTagsList())))
                 .toList();
-    }
-
-    /** The machine's memory and processors, which a node gives only when it registers. */
-    private static Resources hardware(RegisterNodeManagerRequestProto request) {
-        return Resources.of(
-                request.getPhysicalResource().getMemory(),
-                request.getPhysicalResource().getVirtualCores());
     }
 
     private static NodeStatus status(NodeHeartbeatRequestProto request) {

@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.metrics;
 
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ClusterReport;
@@ -63,7 +64,9 @@ public final class ClusterMetrics {
         for (PartitionReport partition : partitions.get()) {
             addPartition(out, partition, cluster.resourceTypes());
         }
-        addWaits(out);
+        waiting.get().stream()
+                .collect(Collectors.groupingBy(each -> each.application().queue()))
+                .forEach((queue, applications) -> addWaits(out.labelled("queue", queue), applications));
         addScheduling(out);
         tally.addTo(out);
         out.gauge(
@@ -75,24 +78,12 @@ public final class ClusterMetrics {
 
     private void addPartition(Exposition out, PartitionReport partition, ResourceTypes types) {
         String label = partition.name();
+        String help = "Devices. A stranded one is not allocated, and lacks the memory or vcores to be.";
         for (PartitionReport.Devices devices : partition.devices()) {
-            Map.of(
-                            "allocated",
-                            devices.allocated(),
-                            "free",
-                            devices.free() - devices.stranded(),
-                            "stranded",
-                            devices.stranded())
-                    .forEach((state, count) -> out.gauge(
-                            "devices",
-                            "Devices. A stranded one is not allocated, and lacks the memory or vcores to be.",
-                            count,
-                            "partition",
-                            label,
-                            "resource",
-                            devices.type(),
-                            "state",
-                            state));
+            Exposition.Gauges own = out.labelled("partition", label, "resource", devices.type());
+            own.gauge("devices", help, devices.allocated(), "state", "allocated");
+            own.gauge("devices", help, devices.free() - devices.stranded(), "state", "free");
+            own.gauge("devices", help, devices.stranded(), "state", "stranded");
         }
         reports.queues(label).stream()
                 .flatMap(QueueReport::flatten)
@@ -101,79 +92,50 @@ public final class ClusterMetrics {
 
     private static void addQueue(Exposition out, QueueReport queue, String label, ResourceTypes types) {
         Usage usage = queue.usage();
-        Map.of(
-                        "guarantee",
-                        queue.entitlement().guarantee(),
-                        "maximum",
-                        queue.entitlement().maximum(),
-                        "used",
-                        usage.used(),
-                        "pending",
-                        usage.pending(),
-                        "reserved",
-                        usage.reserved())
-                .forEach((kind, amounts) -> types.named(amounts)
-                        .forEach((type, amount) -> out.gauge(
-                                "queue_resources",
-                                "A queue's resources, with those of the queues below it.",
-                                (double) amount,
-                                "queue",
-                                queue.path(),
-                                "partition",
-                                label,
-                                "resource",
-                                type,
-                                "kind",
-                                kind)));
-        Map.of("running", (long) usage.containers(), "pending", usage.pendingContainers(), "reserved", (long)
-                        usage.reservedContainers())
-                .forEach((state, count) -> out.gauge(
-                        "queue_containers",
-                        "A queue's containers.",
-                        (double) count,
-                        "queue",
-                        queue.path(),
-                        "partition",
-                        label,
-                        "state",
-                        state));
+        Exposition.Gauges own = out.labelled("queue", queue.path(), "partition", label);
+        Map<String, Resources> kinds = Map.of(
+                "guarantee",
+                queue.entitlement().guarantee(),
+                "maximum",
+                queue.entitlement().maximum(),
+                "used",
+                usage.used(),
+                "pending",
+                usage.pending(),
+                "reserved",
+                usage.reserved());
+        String resources = "A queue's resources, with those of the queues below it.";
+        kinds.forEach((kind, amounts) -> types.named(amounts)
+                .forEach((type, amount) ->
+                        own.gauge("queue_resources", resources, (double) amount, "resource", type, "kind", kind)));
+        String containers = "A queue's containers.";
+        own.gauge("queue_containers", containers, usage.containers(), "state", "running");
+        own.gauge("queue_containers", containers, (double) usage.pendingContainers(), "state", "pending");
+        own.gauge("queue_containers", containers, usage.reservedContainers(), "state", "reserved");
         if (label.isEmpty()) {
             out.gauge(
                     "queue_applications", "A queue's live applications.", queue.applications(), "queue", queue.path());
         }
     }
 
-    private void addWaits(Exposition out) {
+    private static void addWaits(Exposition.Gauges queue, List<ApplicationReports.Waiting> applications) {
+        String help = "Applications that wait, by what their most urgent ask waits for.";
+        applications.stream()
+                .flatMap(each -> each.reason().stream())
+                .collect(Collectors.groupingBy(ClusterMetrics::word, Collectors.counting()))
+                .forEach(
+                        (reason, count) -> queue.gauge("waiting_applications", help, (double) count, "reason", reason));
         long now = System.currentTimeMillis();
-        waiting.get().stream()
-                .collect(Collectors.groupingBy(each -> each.application().queue()))
-                .forEach((queue, all) -> {
-                    all.stream()
-                            .flatMap(each -> each.reason().stream())
-                            .collect(Collectors.groupingBy(reason -> reason, Collectors.counting()))
-                            .forEach((reason, count) -> out.gauge(
-                                    "waiting_applications",
-                                    "Applications that wait, by what their most urgent ask waits for.",
-                                    (double) count,
-                                    "queue",
-                                    queue,
-                                    "reason",
-                                    word(reason)));
-                    all.stream()
-                            .map(ApplicationReports.Waiting::application)
-                            .filter(application -> application.state() == ApplicationReport.State.ACCEPTED)
-                            .mapToLong(application -> application
-                                    .attempt()
-                                    .map(AttemptReport::startedAt)
-                                    .orElse(now))
-                            .min()
-                            .ifPresent(since -> out.gauge(
-                                    "longest_accepted_seconds",
-                                    "For how long the oldest of a queue's masters has waited for a container, or failed to register.",
-                                    Math.max(0, now - since) / 1e3,
-                                    "queue",
-                                    queue));
-                });
+        applications.stream()
+                .map(ApplicationReports.Waiting::application)
+                .filter(application -> application.state() == ApplicationReport.State.ACCEPTED)
+                .map(ApplicationReport::attempt)
+                .mapToLong(attempt -> attempt.map(AttemptReport::startedAt).orElse(now))
+                .min()
+                .ifPresent(since -> queue.gauge(
+                        "longest_accepted_seconds",
+                        "For how long the oldest of a queue's masters has waited for a container, or failed to register.",
+                        Math.max(0, now - since) / 1e3));
     }
 
     private void addScheduling(Exposition out) {
