@@ -4,7 +4,6 @@ import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.net.ServerSockets;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,10 +24,7 @@ public final class BoundedServers {
     private static final long MOST_CONNECTIONS = Math.max(8192, HEAP / (64 << 10));
 
     private static final ThreadLocal<InetAddress> BINDING = new ThreadLocal<>();
-    private static final Map<Server, Rules> RULES = new ConcurrentHashMap<>();
-
-    /** Whom a server serves, and how many bytes a request may have. */
-    record Rules(AccountFilter accounts, int largestRequest) {}
+    private static final Map<Server, AccountFilter> ACCOUNTS = new ConcurrentHashMap<>();
 
     private BoundedServers() {}
 
@@ -47,7 +43,7 @@ public final class BoundedServers {
         BINDING.set(InetAddress.getByName(host));
         try {
             RPC.Server server = builder.setBindAddress(host).build();
-            RULES.put(server, new Rules(accounts, settings.getInt(CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, 0)));
+            ACCOUNTS.put(server, accounts);
             return server;
         } finally {
             BINDING.remove();
@@ -63,20 +59,18 @@ public final class BoundedServers {
 
     /** Hadoop's listener gets its channel here, by {@link ServerPatch}, so that it keeps to the IP version of its address. */
     public static ServerSocketChannel openChannel() throws IOException {
-        return ServerSockets.open(BINDING.get());
+        InetAddress address = BINDING.get();
+        return address == null ? ServerSocketChannel.open() : ServerSockets.open(address);
     }
 
-    static Rules rulesOf(Server.Connection connection) throws ClosedChannelException {
-        Rules rules = RULES.get(connection.getServer());
-        if (rules == null) {
-            throw new ClosedChannelException();
-        }
-        return rules;
+    /** The patch also reaches servers that are not built here, such as an auxiliary service's. Those serve everyone. */
+    static AccountFilter accountsOf(Server server) {
+        return ACCOUNTS.getOrDefault(server, AccountFilter.OPEN);
     }
 
     public static void stop(Server server) {
         server.stop();
-        RULES.remove(server);
+        ACCOUNTS.remove(server);
         RequestLimiter.forget(server);
         ReplyLimiter.forget(server);
     }

@@ -91,8 +91,7 @@ public final class RequestLimiter {
         if (known != null) {
             return known;
         }
-        Optional<String> refusal = BoundedServers.rulesOf(connection)
-                .accounts()
+        Optional<String> refusal = BoundedServers.accountsOf(connection.getServer())
                 .refusal((InetSocketAddress) channel.getLocalAddress(), (InetSocketAddress) channel.getRemoteAddress());
         refusal.ifPresentOrElse(reason -> refuse(connection, reason), () -> SERVED.put(connection, true));
         return refusal.isEmpty();
@@ -116,8 +115,8 @@ public final class RequestLimiter {
         BUDGET.forget(connection -> connection.getServer().equals(server));
     }
 
-    private static void checkLength(Connection connection, int length) throws IOException {
-        int largest = BoundedServers.rulesOf(connection).largestRequest();
+    private static void checkLength(Connection connection, int length) throws TooLarge {
+        int largest = ServerInternals.largestRequest(connection);
         if (length < 0 || length > largest) {
             throw new TooLarge(length, largest);
         }

@@ -22,6 +22,7 @@ final class ServerInternals {
     private static final String CALL = "Server$RpcCall";
     private static final String CALLER = "Server$Connection";
 
+    private static final Field LARGEST_REQUEST = field("Server", "maxDataLength", int.class);
     private static final Field SOCKET = field(CALLER, "socket", Socket.class);
     private static final Field OPEN_CALLS = field(CALLER, "rpcCount", AtomicInteger.class);
     private static final Field PACKET = field(CALLER, "data", ByteBuffer.class);
@@ -37,6 +38,10 @@ final class ServerInternals {
     private static final Method REPLY_FATALLY = method(Connection.class, "doSaslReply", Exception.class);
 
     private ServerInternals() {}
+
+    static int largestRequest(Connection connection) {
+        return reflect(() -> LARGEST_REQUEST.getInt(connection.getServer()));
+    }
 
     /** How many bytes wait in the socket; none if it is closed. */
     static int arrived(Connection connection) {
