@@ -5,11 +5,12 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.node.port.Exit;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
@@ -23,9 +24,9 @@ public interface NodeManager extends AutoCloseable {
     /**
      * A container that runs, or whose end the ResourceManager has yet to acknowledge.
      *
-     * @param exitStatus empty while it runs
+     * @param exit empty while it runs
      */
-    record ContainerSummary(ContainerId id, String user, Resources size, OptionalInt exitStatus, String diagnostics) {}
+    record ContainerSummary(ContainerId id, String user, Resources size, Optional<Exit> exit) {}
 
     NodeId id();
 

@@ -2,8 +2,6 @@ package dev.bobbin.node.cgroup;
 
 import dev.bobbin.api.device.DeviceNumber;
 import dev.bobbin.node.disk.FileTrees;
-import dev.bobbin.node.process.CgroupMembership;
-import dev.bobbin.node.process.MemoryLimit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One container's group in each hierarchy that the node uses. There may be none. Thread-safe. */
-public final class ContainerGroups implements CgroupMembership, AutoCloseable {
+public final class ContainerGroups implements AutoCloseable {
+    public static final ContainerGroups NONE = new ContainerGroups(Map.of(), Duration.ZERO);
+
     private static final Logger LOG = LoggerFactory.getLogger(ContainerGroups.class);
     private static final Duration POLL = Duration.ofMillis(10);
     private static final String ENTER = """
@@ -87,7 +87,7 @@ public final class ContainerGroups implements CgroupMembership, AutoCloseable {
         return group == null ? MemoryLimit.NONE : group.outOfMemoryKills() > 0 ? MemoryLimit.HIT : MemoryLimit.HELD;
     }
 
-    @Override
+    /** A command that moves itself inside and then becomes the given one, or else fails without running it. */
     public List<String> enter(List<String> command) {
         if (groups.isEmpty()) {
             return command;
@@ -100,14 +100,13 @@ public final class ContainerGroups implements CgroupMembership, AutoCloseable {
         return words;
     }
 
-    @Override
     public Set<Long> processes() {
         return groups.stream()
                 .flatMap(group -> GroupFiles.processes(group.directory()).stream())
                 .collect(Collectors.toSet());
     }
 
-    @Override
+    /** Sends KILL to every process inside. */
     public void kill() {
         for (Cgroup group : groups) {
             try {

@@ -4,6 +4,8 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.store.Journal;
+import dev.bobbin.node.cgroup.MemoryLimit;
 import dev.bobbin.node.device.DeviceLease;
 import dev.bobbin.node.device.Devices;
 import dev.bobbin.node.disk.DisksFailedException;
@@ -21,7 +23,6 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
-import dev.bobbin.node.process.MemoryLimit;
 import dev.bobbin.node.process.Sandbox;
 import dev.bobbin.node.recovery.LaunchRecord;
 import dev.bobbin.node.recovery.NodeStateStore;
@@ -75,10 +76,11 @@ public final class ContainerRunner {
         leastRetryMillis = settings.integer("yarn.nodemanager.container-retry-minimum-interval-ms", 1000);
     }
 
-    /** Returns when none of the container's processes is left. */
-    Exit run(NodeContainer container) {
+    /** Starts once its acceptance is on record, and returns when none of the container's processes is left. */
+    Exit run(NodeContainer container, Journal.Receipt accepted) {
         Launch launch = container.launch();
         return attempt(launch, () -> {
+            NodeStateStore.await(accepted);
             boolean isDocker = isolation.isDocker(launch);
             RunAsUser runAs = users.of(launch);
             Workspace space = workspaces.create(launch, runAs);
@@ -117,18 +119,14 @@ public final class ContainerRunner {
         } catch (DisksFailedException e) {
             return new Exit(ExitStatus.DISKS_FAILED, "The node has too few good disks. " + e.getMessage());
         } catch (StoreFailedException e) {
-            return unrecorded(e);
+            // The fault is the node's, so the status is one that applications do not count against themselves.
+            return new Exit(ExitStatus.DISKS_FAILED, String.valueOf(e.getMessage()));
         } catch (IOException | InvalidPathException e) {
             return new Exit(ExitStatus.NONE, "The container could not be started. " + FileTrees.explain(e));
         } catch (RuntimeException e) {
             LOG.error("Failed to run {}", launch.id(), e);
             return new Exit(ExitStatus.NONE, "The NodeManager failed to run the container: " + e);
         }
-    }
-
-    /** The fault is the node's, so the status is one that applications do not count against themselves. */
-    static Exit unrecorded(StoreFailedException failure) {
-        return new Exit(ExitStatus.DISKS_FAILED, String.valueOf(failure.getMessage()));
     }
 
     private Exit runWithDevices(
@@ -144,7 +142,7 @@ public final class ContainerRunner {
                     workspaces.setUp(space, launch, runAs, files, lease.grant().environment(), isDocker);
             try (Sandbox sandbox = isolation.sandbox(launch, runAs, setup, lease)) {
                 LaunchRecord started = new LaunchRecord(setup, isDocker, lease.grant(), lease.held());
-                return execute(container, space, sandbox, stateStore.start(launch.id(), started, sandbox::start));
+                return execute(container, space, sandbox, stateStore.start(launch.id(), started, sandbox));
             }
         }
     }

@@ -99,14 +99,13 @@ public final class Containers implements ContainerManager, AutoCloseable {
             NodeContainer container = new NodeContainer(entry.launch());
             containers.put(entry.launch().id(), container);
             entry.stop().ifPresent(container::stop);
-            entry.exit()
-                    .ifPresentOrElse(
-                            container::finish,
-                            () -> runs.put(
-                                    container,
-                                    entry.started()
-                                            .map(started -> runner.resume(container, started))
-                                            .orElse(() -> runner.run(container))));
+            if (entry.exit().isPresent()) {
+                container.finish(entry.exit().get());
+            } else if (entry.started().isPresent()) {
+                runs.put(container, runner.resume(container, entry.started().get()));
+            } else {
+                runs.put(container, () -> runner.run(container, () -> {}));
+            }
         }
         runs.forEach(this::begin);
         if (!runs.isEmpty()) {
@@ -116,7 +115,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
 
     @Override
     public Map<String, Bytes> start(Launch launch) throws RefusedException {
-        String user = launch.submitter().user();
+        String user = launch.user();
         if (user.isEmpty() || user.equals(".") || user.equals("..") || user.contains("/") || user.contains("\0")) {
             throw new RefusedException("The user name '" + user + "' cannot be the name of a directory");
         }
@@ -155,23 +154,13 @@ public final class Containers implements ContainerManager, AutoCloseable {
         NodeContainer container = new NodeContainer(launch);
         containers.put(id, container);
         Journal.Receipt receipt = stateStore.accepted(launch);
-        begin(container, () -> runOnceRecorded(container, receipt));
+        begin(container, () -> runner.run(container, receipt));
         return receipt;
-    }
-
-    private Exit runOnceRecorded(NodeContainer container, Journal.Receipt receipt) {
-        try {
-            NodeStateStore.await(receipt);
-        } catch (StoreFailedException e) {
-            return ContainerRunner.unrecorded(e);
-        }
-        return runner.run(container);
     }
 
     private Application applicationOf(Launch launch) {
         return applications.computeIfAbsent(
-                launch.id().application(),
-                key -> new Application(key, launch.submitter().user(), new HashSet<>()));
+                launch.id().application(), key -> new Application(key, launch.user(), new HashSet<>()));
     }
 
     private void begin(NodeContainer container, Supplier<Exit> run) {
@@ -182,7 +171,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
 
     private void live(NodeContainer container, Application application, Supplier<Exit> run) {
         Launch launch = container.launch();
-        LOG.info("Starting {} for {}", launch.id(), launch.submitter().user());
+        LOG.info("Starting {} for {}", launch.id(), launch.user());
         Exit exit = new Exit(ExitStatus.NONE, "The NodeManager failed to run the container; its log has the cause.");
         try {
             logs.containerStarting(launch);
@@ -282,12 +271,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
         for (ContainerStatus report : delivered) {
             ContainerId id = report.id();
             NodeContainer container = Objects.requireNonNull(containers.get(id));
-            if (acknowledged.contains(id)) {
-                container.acknowledge();
-            }
-            if (report.exit() != null) {
-                container.endReported();
-            }
+            container.answered(report, acknowledged.contains(id));
             if (container.isEndReported()
                     && (container.acknowledged() || !applications.containsKey(id.application()))) {
                 containers.remove(id);

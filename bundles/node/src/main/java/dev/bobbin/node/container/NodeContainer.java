@@ -6,7 +6,6 @@ import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.Execution;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +15,10 @@ final class NodeContainer {
     private final CompletableFuture<Exit> stopRequest = new CompletableFuture<>();
     private volatile @Nullable Execution execution;
     private volatile @Nullable Exit exit;
-    private volatile boolean acknowledged;
-    private volatile boolean isEndReported;
+
+    // Containers guards these two.
+    private boolean acknowledged;
+    private boolean isEndReported;
 
     NodeContainer(Launch launch) {
         this.launch = launch;
@@ -50,17 +51,15 @@ final class NodeContainer {
         exit = outcome;
     }
 
-    /** The ResourceManager needs to hear no more. It may say so while a container that it killed is still dying. */
-    void acknowledge() {
-        acknowledged = true;
+    /** The ResourceManager has answered a report. It may acknowledge while a container that it killed is still dying. */
+    void answered(ContainerStatus report, boolean acknowledges) {
+        acknowledged |= acknowledges;
+        isEndReported |= report.exit() != null;
     }
 
+    /** Whether the ResourceManager needs to hear no more. */
     boolean acknowledged() {
         return acknowledged;
-    }
-
-    void endReported() {
-        isEndReported = true;
     }
 
     /** Whether the ResourceManager has answered a report of its end. */
@@ -73,12 +72,6 @@ final class NodeContainer {
     }
 
     NodeManager.ContainerSummary summary() {
-        Exit end = exit;
-        return new NodeManager.ContainerSummary(
-                launch.id(),
-                launch.submitter().user(),
-                launch.size(),
-                end == null ? OptionalInt.empty() : OptionalInt.of(end.status()),
-                end == null ? "" : end.diagnostics());
+        return new NodeManager.ContainerSummary(launch.id(), launch.user(), launch.size(), Optional.ofNullable(exit));
     }
 }

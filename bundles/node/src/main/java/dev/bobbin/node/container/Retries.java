@@ -1,5 +1,6 @@
 package dev.bobbin.node.container;
 
+import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.RetryContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,9 +18,8 @@ final class Retries {
 
     /** Notes an exit, and says whether the command runs again. */
     boolean allow(int exitCode, Instant now) {
-        // As in Hadoop, a command that was killed by KILL or TERM was meant to end.
-        boolean failed = exitCode != 0 && exitCode != 137 && exitCode != 143;
-        if (!failed || !(rules.exitCodes().isEmpty() || rules.exitCodes().contains(exitCode))) {
+        if (!Exit.isFailure(exitCode)
+                || !(rules.exitCodes().isEmpty() || rules.exitCodes().contains(exitCode))) {
             return false;
         }
         if (rules.limit() < 0) {

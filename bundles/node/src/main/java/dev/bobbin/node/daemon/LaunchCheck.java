@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -20,18 +21,13 @@ final class LaunchCheck {
     private static final Logger LOG = LoggerFactory.getLogger(LaunchCheck.class);
     private static final Duration LEAST_PAUSE = Duration.ofSeconds(3);
 
-    /** Starts a process as a container's would be started. */
-    interface Probe {
-        /** Why it did not start, or could not enter one of the directories. */
-        Optional<String> fault(List<Path> directories);
-    }
-
-    private final Probe probe;
+    private final Function<List<Path>, Optional<String>> probe;
     private final Disks disks;
     private final AtomicBoolean isRequested = new AtomicBoolean();
     private volatile Optional<String> fault = Optional.empty();
 
-    LaunchCheck(Probe probe, Disks disks) {
+    /** The probe says why a process did not start as a container's would, or could not enter one of some directories. */
+    LaunchCheck(Function<List<Path>, Optional<String>> probe, Disks disks) {
         this.probe = probe;
         this.disks = disks;
     }
@@ -59,12 +55,12 @@ final class LaunchCheck {
         List<Path> directories = Stream.concat(disks.local().all().stream(), disks.logs().all().stream())
                 .filter(Files::isDirectory)
                 .toList();
-        Optional<String> found = probe.fault(directories);
+        Optional<String> found = probe.apply(directories);
         Set<Path> closed = Set.of();
-        if (found.isPresent() && probe.fault(List.of()).isEmpty()) {
+        if (found.isPresent() && probe.apply(List.of()).isEmpty()) {
             found = Optional.empty();
             closed = directories.stream()
-                    .filter(directory -> probe.fault(List.of(directory)).isPresent())
+                    .filter(directory -> probe.apply(List.of(directory)).isPresent())
                     .collect(Collectors.toSet());
         }
         disks.local().closedToContainers(closed);

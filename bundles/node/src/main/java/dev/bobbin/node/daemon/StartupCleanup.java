@@ -4,9 +4,9 @@ import dev.bobbin.node.disk.DeletionService;
 import dev.bobbin.node.disk.DiskGroup;
 import dev.bobbin.node.disk.DiskLayout;
 import dev.bobbin.node.disk.FileTrees;
+import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.process.Reaper;
-import dev.bobbin.node.recovery.LaunchRecord;
 import dev.bobbin.node.recovery.RecoveredContainers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,21 +36,17 @@ final class StartupCleanup {
 
     StartupCleanup(DiskGroup local, RecoveredContainers recovered) {
         for (Launch launch : recovered.applications()) {
-            kept.addAll(local.everywhere(DiskLayout.application(
-                    launch.submitter().user(), launch.id().application())));
-        }
-        for (LaunchRecord started : recovered.running()) {
-            kept.add(started.furnishings().space().records());
-            started.furnishings().files().values().forEach(copy -> kept.add(copy.getParent()));
+            kept.addAll(local.everywhere(DiskLayout.application(launch)));
         }
         for (RecoveredContainers.Entry container : recovered.containers()) {
             if (container.started().isPresent()) {
+                ContainerSetup setup = container.started().get().furnishings();
+                kept.add(setup.space().records());
+                setup.files().values().forEach(copy -> kept.add(copy.getParent()));
                 kept.addAll(
                         local.everywhere(DiskLayout.staging(container.launch().id())));
             } else {
-                unwanted.addAll(local.everywhere(DiskLayout.workingDirectory(
-                        container.launch().submitter().user(),
-                        container.launch().id())));
+                unwanted.addAll(local.everywhere(DiskLayout.workingDirectory(container.launch())));
             }
         }
         kept.forEach(path -> Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)

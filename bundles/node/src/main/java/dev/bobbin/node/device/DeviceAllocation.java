@@ -25,7 +25,7 @@ final class DeviceAllocation {
     /** The device is as it was when the container took it. */
     DeviceAllocation(Launch launch, NodeDevice device, DeviceRequest request, Instant since) {
         this.container = launch.id();
-        this.user = launch.submitter().user();
+        this.user = launch.user();
         this.device = device;
         this.request = request;
         this.since = since;

@@ -7,18 +7,19 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginExecutor;
+import dev.bobbin.node.DeviceStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
@@ -86,7 +87,8 @@ final class DeviceDiscovery {
     }
 
     private synchronized void updateInventory() {
-        Map<String, DriverVersions.State> states = states();
+        Map<String, DriverVersions.State> states = new TreeMap<>();
+        plugins.forEach((name, plugin) -> states.put(name, plugin.state()));
         owners.entrySet()
                 .removeIf(owner -> Objects.requireNonNull(states.get(owner.getValue())).devices().stream()
                         .noneMatch(device -> device.resourceType().equals(owner.getKey())));
@@ -118,15 +120,33 @@ final class DeviceDiscovery {
         inventory = next.withFewerGpus(allocations.takenByMovedSlots());
     }
 
-    Map<String, DriverVersions.State> states() {
-        Map<String, DriverVersions.State> states = new LinkedHashMap<>();
-        plugins.forEach((name, plugin) -> states.put(name, plugin.state()));
-        return states;
+    /** What the plugins that have no device for a container put in its environment. */
+    Map<String, String> environmentOfAllBut(Set<String> names) {
+        Map<String, String> environment = new HashMap<>();
+        plugins.keySet().stream()
+                .filter(name -> !names.contains(name))
+                .flatMap(name -> driver(name).stream())
+                .forEach(driver -> environment.putAll(driver.environmentOfOthers()));
+        return environment;
+    }
+
+    List<DeviceStatus.Driver> describe() {
+        return offers().map(AvailablePlugin::name)
+                .distinct()
+                .map(name -> {
+                    DriverVersions.State state = stateOf(name);
+                    return new DeviceStatus.Driver(name, state.version(), state.faults());
+                })
+                .toList();
     }
 
     Optional<Driver> driver(String name) {
-        return Optional.ofNullable(plugins.get(name))
-                .flatMap(plugin -> plugin.state().driver());
+        return stateOf(name).driver();
+    }
+
+    private DriverVersions.State stateOf(String name) {
+        DriverVersions plugin = plugins.get(name);
+        return plugin == null ? DriverVersions.State.OFF : plugin.state();
     }
 
     /** A call into a driver. */

@@ -1,10 +1,8 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.DeviceUser;
-import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Threads;
-import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.port.Launch;
@@ -30,12 +28,11 @@ public final class Devices implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-    private final PluginCatalog plugins;
     private final DeviceSettings settings;
     private final DeviceEligibility eligibility;
     private final DeviceAllocations allocations = new DeviceAllocations(InstantSource.system());
     private final DeviceDiscovery discovery;
-    private final Set<DeviceAssignment> leases = ConcurrentHashMap.newKeySet();
+    private final Set<DeviceLease> leases = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-devices"));
 
     /**
@@ -46,11 +43,10 @@ public final class Devices implements AutoCloseable {
      */
     public Devices(
             PluginCatalog plugins, Supplier<Configuration> configuration, DeviceIsolation isolation, Runnable onCheck) {
-        this.plugins = plugins;
         settings = DeviceSettings.from(configuration.get().settings());
         eligibility = new DeviceEligibility(isolation, settings.isWaived());
         discovery = new DeviceDiscovery(plugins, configuration, settings, eligibility, allocations, () -> {
-            leases.forEach(DeviceAssignment::denyNewFiles);
+            leases.forEach(DeviceLease::denyNewFiles);
             onCheck.run();
         });
     }
@@ -74,19 +70,8 @@ public final class Devices implements AutoCloseable {
     }
 
     public DeviceStatus status() {
-        Map<String, DriverVersions.State> states = discovery.states();
-        List<DeviceStatus.Driver> drivers = plugins.offers().stream()
-                .filter(offer -> offer.kind() == PluginKind.DEVICE)
-                .map(AvailablePlugin::name)
-                .distinct()
-                .map(name -> {
-                    DriverVersions.State state = states.getOrDefault(name, DriverVersions.State.OFF);
-                    return new DeviceStatus.Driver(
-                            name, state.driver().map(driver -> driver.offer().version()), state.faults());
-                })
-                .toList();
         return new DeviceStatus(
-                eligibility.status(), eligibility.isolation().inForce(), drivers, allocations.describe());
+                eligibility.status(), eligibility.isolation().inForce(), discovery.describe(), allocations.describe());
     }
 
     /**
@@ -100,7 +85,7 @@ public final class Devices implements AutoCloseable {
         boolean isIsolated = isDocker || eligibility.status() == DeviceStatus.Isolation.ENFORCED;
         DeviceUser user = new DeviceUser(
                 launch.id(), Map.copyOf(launch.program().environment()), Map.copyOf(files), isDocker, isIsolated);
-        DeviceAssignment lease = lease(launch);
+        DeviceLease lease = lease(launch);
         if (launch.extras().amounts().isEmpty()) {
             lease.acquire(user);
         } else {
@@ -111,14 +96,14 @@ public final class Devices implements AutoCloseable {
 
     /** A lease that has settled, for a container that got its devices from an earlier NodeManager. */
     public DeviceLease resume(Launch launch, DeviceGrant grant, List<HeldDevice> held) {
-        DeviceAssignment lease = lease(launch);
+        DeviceLease lease = lease(launch);
         lease.resume(grant, held);
         return lease;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // inBackground logs a failure.
-    private DeviceAssignment lease(Launch launch) {
-        DeviceAssignment lease = new DeviceAssignment(launch, discovery, allocations, settings);
+    private DeviceLease lease(Launch launch) {
+        DeviceLease lease = new DeviceLease(launch, discovery, allocations, settings);
         leases.add(lease);
         lease.ended().thenRun(() -> leases.remove(lease));
         if (!launch.extras().amounts().isEmpty()) {

@@ -35,6 +35,10 @@ final class DriverVersions {
      */
     record State(Optional<Driver> driver, List<Device> devices, Map<String, Double> utilisation, List<String> faults) {
         static final State OFF = new State(Optional.empty(), List.of(), Map.of(), List.of());
+
+        Optional<String> version() {
+            return driver.map(running -> running.offer().version());
+        }
     }
 
     /** What a version made of some settings. */
@@ -74,12 +78,11 @@ final class DriverVersions {
         demoted.keySet().retainAll(versions);
         State next = versions.isEmpty() ? State.OFF : discover(versions, configuration.get());
         next.faults().stream().filter(fault -> !state.faults().contains(fault)).forEach(LOG::warn);
-        Optional<String> version = next.driver().map(driver -> driver.offer().version());
-        if (!version.equals(state.driver().map(driver -> driver.offer().version()))) {
+        if (!next.version().equals(state.version())) {
             LOG.info(
                     "The device plugin {} {}",
                     name,
-                    version.map("runs in version "::concat).orElse("has stopped"));
+                    next.version().map("runs in version "::concat).orElse("has stopped"));
         }
         state = next;
     }

@@ -2,6 +2,7 @@ package dev.bobbin.node.disk;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.node.port.Launch;
 import java.nio.file.Path;
 
 /** Paths relative to a local or a log directory. They are Hadoop's, because shuffle services rely on them. */
@@ -21,6 +22,10 @@ public final class DiskLayout {
         return user(user).resolve("filecache");
     }
 
+    public static Path application(Launch launch) {
+        return application(launch.user(), launch.id().application());
+    }
+
     public static Path application(String user, ApplicationId application) {
         return user(user).resolve("appcache").resolve(application.toString());
     }
@@ -30,8 +35,8 @@ public final class DiskLayout {
         return privateCache(user).resolve(application.toString());
     }
 
-    public static Path workingDirectory(String user, ContainerId container) {
-        return application(user, container.application()).resolve(container.toString());
+    public static Path workingDirectory(Launch launch) {
+        return application(launch).resolve(launch.id().toString());
     }
 
     public static Path staging(ContainerId container) {

@@ -2,6 +2,7 @@ package dev.bobbin.node.disk;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.state.DirectoryLock;
 import dev.bobbin.node.port.StatusReport;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -27,7 +27,7 @@ public final class Disks implements AutoCloseable {
     private final DiskGroup local;
     private final DiskGroup logs;
     private final Duration checkInterval;
-    private final List<FileChannel> locks = new ArrayList<>();
+    private final Components locks = new Components();
     private volatile Instant checked = Instant.EPOCH;
 
     /** {@code switchesUsers} is whether containers run under other accounts than the node's. */
@@ -136,9 +136,7 @@ public final class Disks implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        for (FileChannel lock : locks) {
-            lock.close();
-        }
+    public void close() {
+        locks.close();
     }
 }

@@ -21,8 +21,7 @@ public final class LogViewers {
         Path file = root.resolve(DiskLayout.viewers(launch.id().application()));
         if (!Files.exists(file)) {
             AtomicFiles.writeUnsynced(
-                    file,
-                    launch.submitter().user() + "\0" + launch.logRules().acls().getOrDefault("VIEW_APP", ""));
+                    file, launch.user() + "\0" + launch.logRules().acls().getOrDefault("VIEW_APP", ""));
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -28,8 +28,7 @@ final class DockerEngine implements AutoCloseable {
     private final List<String> connection;
     private final String owner;
     private final Duration grace;
-    private final ScheduledThreadPoolExecutor executor =
-            new ScheduledThreadPoolExecutor(1, Threads.named("node-docker"), (task, closed) -> {});
+    private final ScheduledExecutorService executor = Threads.scheduledPool("node-docker", 1);
 
     /**
      * Does not connect yet.

@@ -1,10 +1,10 @@
 package dev.bobbin.node.docker;
 
 import dev.bobbin.node.cgroup.CgroupLimits;
+import dev.bobbin.node.cgroup.MemoryLimit;
 import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
-import dev.bobbin.node.process.MemoryLimit;
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.ProcessTable;
 import dev.bobbin.node.process.Reaper;
@@ -96,7 +96,7 @@ final class DockerExecution implements Execution {
         }
         // The client may still be pulling the image; and a container outlives a client that has lost its engine.
         reaper.end(client);
-        reaper.endMarked(mark);
+        reaper.endMarked(List.of(mark));
         if (memoryLimit == MemoryLimit.HELD && engine.ranOutOfMemory(name)) {
             memoryLimit = MemoryLimit.HIT;
         }

@@ -2,12 +2,12 @@ package dev.bobbin.node.docker;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.node.cgroup.CgroupLimits;
+import dev.bobbin.node.cgroup.ContainerGroups;
 import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.executor.ExecutorFile;
 import dev.bobbin.node.launch.ContainerSetup;
 import dev.bobbin.node.launch.Workspace;
 import dev.bobbin.node.port.Launch;
-import dev.bobbin.node.process.CgroupMembership;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
@@ -37,7 +37,6 @@ public final class DockerRuntime implements AutoCloseable {
      */
     public DockerRuntime(
             Settings settings, Optional<ExecutorFile> file, Reaper reaper, List<String> names, Set<String> survivors) {
-
         this.reaper = reaper;
         Optional<FileRules> rules = file.map(FileRules::new);
         commands = new RunCommands(new SiteRules(settings), rules);
@@ -65,14 +64,7 @@ public final class DockerRuntime implements AutoCloseable {
      */
     public Sandbox sandbox(Launch launch, RunAsUser runAs, ContainerSetup setup, DeviceGrant grant, CgroupLimits limits)
             throws IOException {
-        DockerRequest request = DockerRequest.of(launch.program().environment());
-        return new DockerSandbox(
-                launch.id().toString(),
-                request,
-                commands.of(request, launch, runAs.account(), setup, grant, limits),
-                setup.space(),
-                runAs,
-                limits);
+        return new DockerSandbox(launch, runAs, setup, grant, limits);
     }
 
     @Override
@@ -90,19 +82,14 @@ public final class DockerRuntime implements AutoCloseable {
         private final CgroupLimits limits;
         private boolean hasRun;
 
-        DockerSandbox(
-                String name,
-                DockerRequest request,
-                RunCommands.RunCommand command,
-                Workspace space,
-                RunAsUser runAs,
-                CgroupLimits limits) {
+        DockerSandbox(Launch launch, RunAsUser runAs, ContainerSetup setup, DeviceGrant grant, CgroupLimits limits)
+                throws IOException {
             this.runAs = runAs;
-            this.name = name;
-            this.request = request;
-            this.command = command;
-            this.space = space;
             this.limits = limits;
+            name = launch.id().toString();
+            space = setup.space();
+            request = DockerRequest.of(launch.program().environment());
+            command = commands.of(request, launch, runAs.account(), setup, grant, limits);
         }
 
         @Override
@@ -122,14 +109,9 @@ public final class DockerRuntime implements AutoCloseable {
                     System.getenv(),
                     isRaw ? space.logs().resolve("stdout.txt") : space.out(),
                     isRaw ? space.logs().resolve("stderr.txt") : space.err());
-            return new DockerExecution(
-                    engine,
-                    reaper,
-                    name,
-                    mark,
-                    ContainerProcess.start(
-                            runAs.withLogs(space.logs(), client), CgroupMembership.NONE, space.records()),
-                    limits);
+            ContainerProcess process =
+                    ContainerProcess.start(runAs.withLogs(space.logs(), client), ContainerGroups.NONE, space.records());
+            return new DockerExecution(engine, reaper, name, mark, process, limits);
         }
 
         private Path markFile() {
@@ -139,7 +121,7 @@ public final class DockerRuntime implements AutoCloseable {
         @Override
         public Optional<Execution> resume() throws IOException {
             hasRun = true;
-            Optional<ContainerProcess> client = ContainerProcess.adopt(CgroupMembership.NONE, space.records());
+            Optional<ContainerProcess> client = ContainerProcess.adopt(ContainerGroups.NONE, space.records());
             return client.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new DockerExecution(

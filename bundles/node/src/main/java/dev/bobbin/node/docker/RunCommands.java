@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * <p>No shell sees the words. A user's text is either the value in one {@code --option=value}, or follows {@code --}.
  */
-final class RunCommands {
+record RunCommands(SiteRules site, Optional<FileRules> file) {
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w*=[^\\r\\n\\x00]*");
 
     /**
@@ -32,14 +32,6 @@ final class RunCommands {
      * @param imageAndArguments what follows the options
      */
     record RunCommand(List<String> options, List<String> variables, List<String> imageAndArguments) {}
-
-    private final SiteRules site;
-    private final Optional<FileRules> file;
-
-    RunCommands(SiteRules site, Optional<FileRules> file) {
-        this.site = site;
-        this.file = file;
-    }
 
     RunCommand of(
             DockerRequest request,
@@ -80,16 +72,13 @@ final class RunCommands {
 
     private DockerSpec admit(DockerRequest request, Launch launch, ContainerSetup setup, DeviceGrant grant)
             throws IOException {
-        site.check(request, launch.submitter().user());
+        site.check(request, launch.user());
         if (request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER) && !request.usesEntryPoint()) {
             throw new IOException("A privileged container must run its image's entry point; set " + DockerRequest.PREFIX
                     + "RUN_OVERRIDE_DISABLE to true");
         }
         DockerSpec plan = DockerSpec.of(request, site.defaults(), setup, grant);
-        if (file.isPresent()) {
-            return file.get().admit(plan);
-        }
-        return admitWithoutFile(plan);
+        return file.isPresent() ? file.get().admit(plan) : admitWithoutFile(plan);
     }
 
     /** What only the file can allow is refused. The one image that is trusted is the one that the operator has named. */

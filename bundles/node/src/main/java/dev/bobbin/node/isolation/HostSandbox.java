@@ -2,6 +2,7 @@ package dev.bobbin.node.isolation;
 
 import dev.bobbin.api.device.DeviceNumber;
 import dev.bobbin.node.cgroup.ContainerGroups;
+import dev.bobbin.node.cgroup.MemoryLimit;
 import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.device.DeviceLease;
 import dev.bobbin.node.disk.FileTrees;
@@ -10,7 +11,6 @@ import dev.bobbin.node.port.Signal;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
 import dev.bobbin.node.process.Execution;
-import dev.bobbin.node.process.MemoryLimit;
 import dev.bobbin.node.process.Proc;
 import dev.bobbin.node.process.ProcessTable;
 import dev.bobbin.node.process.Reaper;

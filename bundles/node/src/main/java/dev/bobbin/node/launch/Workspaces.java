@@ -74,17 +74,16 @@ public final class Workspaces {
     public Workspace create(Launch launch, RunAsUser runAs) throws IOException {
         // A disk may have failed or filled up since the last check, and the others can do without it.
         disks.check();
-        String user = launch.submitter().user();
         ContainerId id = launch.id();
         for (Path root : disks.local().usable()) {
-            createFor(runAs, root, DiskLayout.application(user, id.application()));
+            createFor(runAs, root, DiskLayout.application(launch));
         }
         for (Path root : disks.logs().usable()) {
             createFor(runAs, root, DiskLayout.logs(id));
             LogViewers.write(root, launch);
         }
         return new Workspace(
-                disks.local().next().resolve(DiskLayout.workingDirectory(user, id)),
+                disks.local().next().resolve(DiskLayout.workingDirectory(launch)),
                 createFor(runAs, disks.logs().next(), DiskLayout.logs(id)),
                 FileTrees.create(records.resolve(id.toString()), PRIVATE));
     }
@@ -123,26 +122,17 @@ public final class Workspaces {
             runAs.reclaim(space.logs(), List.of(copy));
             runAs.give(FileTrees.permit(Files.writeString(copy, script), "rw-------"));
         }
-        String user = launch.submitter().user();
-        return new ContainerSetup(
-                space,
-                facts,
-                files.paths(),
-                Stream.concat(
-                                existing(
-                                        disks.local(),
-                                        DiskLayout.application(user, launch.id().application())),
-                                existing(disks.logs(), DiskLayout.logs(launch.id())))
-                        .toList(),
-                Stream.concat(
-                                existing(disks.local(), DiskLayout.PUBLIC_CACHE),
-                                existing(disks.local(), DiskLayout.privateCache(user)))
-                        .toList());
+        Stream<Path> writable = Stream.concat(
+                existing(disks.local(), DiskLayout.application(launch)),
+                existing(disks.logs(), DiskLayout.logs(launch.id())));
+        Stream<Path> caches = Stream.of(DiskLayout.PUBLIC_CACHE, DiskLayout.privateCache(launch.user()))
+                .flatMap(cache -> existing(disks.local(), cache));
+        return new ContainerSetup(space, facts, files.paths(), writable.toList(), caches.toList());
     }
 
     /** Makes an empty directory on the disk of the working directory, which it is to become. */
     private Path stage(Workspace space, Launch launch) throws IOException {
-        Path work = DiskLayout.workingDirectory(launch.submitter().user(), launch.id());
+        Path work = DiskLayout.workingDirectory(launch);
         Path root = disks.local().all().stream()
                 .filter(each -> each.resolve(work).equals(space.work()))
                 .findFirst()
@@ -174,15 +164,13 @@ public final class Workspaces {
     }
 
     private Map<String, String> facts(Workspace space, Launch launch, LocalisedFiles files) throws IOException {
-        String user = launch.submitter().user();
+        String user = launch.user();
         Map<String, String> facts = new TreeMap<>(nodeFacts);
         facts.put("CONTAINER_ID", launch.id().toString());
         facts.put("USER", user);
         facts.put("LOGNAME", user);
         facts.put("PWD", space.work().toString());
-        facts.put(
-                "LOCAL_DIRS",
-                list(disks.local(), DiskLayout.application(user, launch.id().application())));
+        facts.put("LOCAL_DIRS", list(disks.local(), DiskLayout.application(launch)));
         facts.put("LOCAL_USER_DIRS", list(disks.local(), DiskLayout.user(user)));
         facts.put("LOG_DIRS", list(disks.logs(), DiskLayout.logs(launch.id())));
         facts.put("HADOOP_TOKEN_FILE_LOCATION", space.tokens().toString());
@@ -202,8 +190,7 @@ public final class Workspaces {
 
     /** Removes what is a container's alone. Its logs, its records and the application's directories stay. */
     public void discard(Launch launch) {
-        deletions.discard(disks.local()
-                .everywhere(DiskLayout.workingDirectory(launch.submitter().user(), launch.id())));
+        deletions.discard(disks.local().everywhere(DiskLayout.workingDirectory(launch)));
         deletions.discard(disks.local().everywhere(DiskLayout.staging(launch.id())));
     }
 

@@ -108,7 +108,7 @@ public final class ResourceCache {
     }
 
     private Key key(LocalResource resource, Launch launch) {
-        String user = launch.submitter().user();
+        String user = launch.user();
         String account = users.accountName(launch);
         return switch (resource.visibility()) {
             case PUBLIC -> new Key(DiskLayout.PUBLIC_CACHE, "", resource);

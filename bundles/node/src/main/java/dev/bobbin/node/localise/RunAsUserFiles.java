@@ -16,21 +16,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Fetches for a container's user, on a node that is root's. What is on this machine is read with that user's rights, and a public file with anyone's. */
-final class RunAsUserFiles implements RemoteFiles {
+/**
+ * Fetches for a container's user, on a node that is root's. What is on this machine is read with that user's rights, and a
+ * public file with anyone's.
+ *
+ * @param usualScheme that of a source that names none
+ */
+record RunAsUserFiles(RemoteFiles remote, RunAsUser runAs, String usualScheme) implements RemoteFiles {
     /** Others, such as {@code har}, can be made to read this machine's files. */
     private static final Set<String> REMOTE = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
-
-    private final RemoteFiles remote;
-    private final RunAsUser runAs;
-    private final String usualScheme;
-
-    /** {@code usualScheme} is that of a source that names none. */
-    RunAsUserFiles(RemoteFiles remote, RunAsUser runAs, String usualScheme) {
-        this.remote = remote;
-        this.runAs = runAs;
-        this.usualScheme = usualScheme;
-    }
 
     @Override
     public void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException {
@@ -45,11 +39,7 @@ final class RunAsUserFiles implements RemoteFiles {
                     + String.join(", ", new TreeSet<>(REMOTE)));
         }
         copy(resource.visibility() == LocalResource.Visibility.PUBLIC ? RunAsUser.ANYONE : runAs, source, destination);
-        long modified = Files.getLastModifiedTime(source).toMillis();
-        if (modified != resource.timestamp()) {
-            throw new IOException("it changed on its file system after the application named it: its timestamp is "
-                    + modified + ", and the request's is " + resource.timestamp());
-        }
+        resource.requireUnchanged(Files.getLastModifiedTime(source).toMillis());
     }
 
     private static void copy(RunAsUser reader, Path source, Path destination) throws IOException {

@@ -38,6 +38,7 @@ final class ApplicationLogs {
     private record Version(Path file, long size, Instant modified) {}
 
     private final LocalLogs local;
+    private final LogStore store;
     private final ApplicationId id;
     private final Map<String, String> acls;
     private final boolean rolls;
@@ -49,8 +50,9 @@ final class ApplicationLogs {
     private volatile Submitter submitter;
 
     /** The application's first container on the node sets the rules. One that makes no sense must not lose logs. */
-    ApplicationLogs(Launch first, LogPolicy fallback, LocalLogs local) {
+    ApplicationLogs(Launch first, LogPolicy fallback, LocalLogs local, LogStore store) {
         this.local = local;
+        this.store = store;
         LogRules rules = first.logRules();
         id = first.id().application();
         submitter = first.submitter();
@@ -98,7 +100,7 @@ final class ApplicationLogs {
     }
 
     /** Uploads the files that the rules choose and the store lacks, and returns them. */
-    synchronized List<Path> upload(LogStore store) throws IOException {
+    synchronized List<Path> upload() throws IOException {
         Map<ContainerId, List<Path>> files = new TreeMap<>(Comparator.comparing(ContainerId::toString));
         List<Version> versions = new ArrayList<>();
         Map<ContainerId, Run> considered = Map.copyOf(runs);

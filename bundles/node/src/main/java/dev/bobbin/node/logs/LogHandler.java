@@ -38,6 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class LogHandler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogHandler.class);
     private static final String PREFIX = "yarn.nodemanager.log-aggregation.";
+    private static final String RETRY_PERIOD = "bobbin.nodemanager.log-aggregation.retry-seconds";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
     // Each report of a failure keeps the application's tokens valid for ten more minutes.
@@ -77,11 +78,8 @@ public final class LogHandler implements AutoCloseable {
         policy = settings.parse(PREFIX + "policy.class", name -> LogPolicy.named(name, parameters))
                 .orElse((container, master, exit) -> true);
         retention = Duration.ofSeconds(Math.max(0, settings.integer("yarn.nodemanager.log.retain-seconds", 10_800)));
-        retryPeriod = Duration.ofSeconds(settings.integer(
-                "bobbin.nodemanager.log-aggregation.retry-seconds",
-                Duration.ofDays(7).toSeconds(),
-                0,
-                Integer.MAX_VALUE));
+        retryPeriod = Duration.ofSeconds(
+                settings.integer(RETRY_PERIOD, Duration.ofDays(7).toSeconds(), 0, Integer.MAX_VALUE));
         deleteUploaded = settings.flag("yarn.log-aggregation.enable-local-cleanup", true);
         long roll =
                 settings.integer(PREFIX + "roll-monitoring-interval-seconds", -1, Long.MIN_VALUE, Integer.MAX_VALUE);
@@ -96,12 +94,9 @@ public final class LogHandler implements AutoCloseable {
     /** Schedules the deletion of expired logs, the retries, and the uploads from running applications if there are to be any. */
     public void schedule(ScheduledExecutorService timer) {
         Threads.repeat(timer, Duration.ofSeconds(1), this::expire);
-        LogStore target = store;
-        if (target != null) {
-            Threads.repeat(timer, FIRST_PAUSE, () -> retry(target));
-            if (!rollInterval.isZero()) {
-                Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
-            }
+        Threads.repeat(timer, FIRST_PAUSE, this::retry);
+        if (!rollInterval.isZero()) {
+            Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
         }
     }
 
@@ -111,10 +106,9 @@ public final class LogHandler implements AutoCloseable {
     }
 
     private void uploadRunning(Predicate<ApplicationLogs> chosen) {
-        LogStore target = store;
         active.forEach((application, logs) -> {
-            if (target != null && chosen.test(logs) && rolling.add(application)) {
-                submit(() -> roll(application, logs, target));
+            if (chosen.test(logs) && rolling.add(application)) {
+                submit(() -> roll(application, logs));
             }
         });
     }
@@ -131,7 +125,7 @@ public final class LogHandler implements AutoCloseable {
         ApplicationId application = launch.id().application();
         retainedSince.remove(application);
         if (store != null) {
-            active.computeIfAbsent(application, unused -> new ApplicationLogs(launch, policy, local))
+            active.computeIfAbsent(application, unused -> new ApplicationLogs(launch, policy, local, store))
                     .started(launch);
         }
     }
@@ -146,12 +140,11 @@ public final class LogHandler implements AutoCloseable {
     /** Call once the application's containers have all finished. It leaves the state store when no upload is left to do. */
     public void applicationFinished(ApplicationId application) {
         ApplicationLogs logs = active.remove(application);
-        LogStore target = store;
-        if (logs == null || target == null) {
+        if (logs == null) {
             retainedSince.put(application, Instant.now());
             stateStore.forget(application);
         } else {
-            submit(() -> finish(application, logs, target, FIRST_PAUSE));
+            submit(() -> finish(application, logs, FIRST_PAUSE));
         }
     }
 
@@ -162,9 +155,9 @@ public final class LogHandler implements AutoCloseable {
         }
     }
 
-    private void roll(ApplicationId application, ApplicationLogs logs, LogStore target) {
+    private void roll(ApplicationId application, ApplicationLogs logs) {
         try {
-            List<Path> files = logs.upload(target);
+            List<Path> files = logs.upload();
             if (deleteUploaded) {
                 deletions.discard(files);
             }
@@ -182,9 +175,9 @@ public final class LogHandler implements AutoCloseable {
     }
 
     /** {@code pause} is the one to make if this try fails. */
-    private void finish(ApplicationId application, ApplicationLogs logs, LogStore target, Duration pause) {
+    private void finish(ApplicationId application, ApplicationLogs logs, Duration pause) {
         try {
-            logs.upload(target);
+            logs.upload();
         } catch (IOException | RuntimeException e) {
             String failure = FileTrees.explain(e);
             if (stateStore.uploadFailed(application).plus(retryPeriod).isAfter(Instant.now())) {
@@ -204,11 +197,11 @@ public final class LogHandler implements AutoCloseable {
         conclude(application, null);
     }
 
-    private void retry(LogStore target) {
+    private void retry() {
         retries.forEach((application, retry) -> {
             if (!retry.due().isAfter(Instant.now()) && retries.remove(application, retry)) {
                 Duration next = Collections.min(List.of(retry.pause().multipliedBy(2), LONGEST_PAUSE));
-                submit(() -> finish(application, retry.logs(), target, next));
+                submit(() -> finish(application, retry.logs(), next));
             }
         });
     }

@@ -1,6 +1,7 @@
 package dev.bobbin.node.logs;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.node.port.Exit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,19 +22,14 @@ interface LogPolicy {
                 (id, master, exit) -> true;
             case "NoneContainerLogAggregationPolicy" -> (id, master, exit) -> false;
             case "AMOnlyLogAggregationPolicy" -> (id, master, exit) -> master;
-            case "FailedContainerLogAggregationPolicy" -> (id, master, exit) -> failed(exit);
-            case "AMOrFailedContainerLogAggregationPolicy" -> (id, master, exit) -> master || failed(exit);
+            case "FailedContainerLogAggregationPolicy" -> (id, master, exit) -> Exit.isFailure(exit);
+            case "AMOrFailedContainerLogAggregationPolicy" -> (id, master, exit) -> master || Exit.isFailure(exit);
             case "FailedOrKilledContainerLogAggregationPolicy" -> (id, master, exit) -> exit != 0;
             case "SampleContainerLogAggregationPolicy" -> sample(parameters);
             default ->
                 throw new IllegalArgumentException(
                         "'" + className + "' is not one of Hadoop's log aggregation policies");
         };
-    }
-
-    /** The codes of death by KILL and TERM are not failures. */
-    private static boolean failed(int exit) {
-        return exit != 0 && exit != 137 && exit != 143;
     }
 
     /** Takes parameters such as {@code SR:0.2,MIN:20}: all of the first MIN containers, and a share SR of the rest. */

@@ -21,4 +21,8 @@ public record Launch(
         boolean master,
         Program program,
         Map<String, Bytes> serviceData,
-        LogRules logRules) {}
+        LogRules logRules) {
+    public String user() {
+        return submitter.user();
+    }
+}

@@ -1,5 +1,6 @@
 package dev.bobbin.node.port;
 
+import java.io.IOException;
 import java.net.URI;
 
 /**
@@ -21,5 +22,13 @@ public record LocalResource(URI source, long timestamp, Type type, Visibility vi
         PUBLIC,
         PRIVATE,
         APPLICATION
+    }
+
+    /** Takes the modification time that the source has now. */
+    public void requireUnchanged(long modified) throws IOException {
+        if (modified != timestamp) {
+            throw new IOException("it changed on its file system after the application named it: its timestamp is "
+                    + modified + ", and the request's is " + timestamp);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.node.process;
 
+import dev.bobbin.node.cgroup.ContainerGroups;
 import dev.bobbin.node.port.Signal;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -30,6 +31,7 @@ public final class ContainerProcess {
     private static final Pattern PID_RECORD = Pattern.compile("1 (\\d{1,9}) ([1-9]\\d{17}) (\\d{1,9})\n");
     private static final Pattern EXIT_RECORD = Pattern.compile("1 (\\d{1,3})\n");
     private static final Executor SOON = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, Runnable::run);
+    private static final long UNKNOWN = -1;
     private static final long LEAST_MARK = 100_000_000_000_000_000L;
     private static final String WRAPPER = """
             records=$1 mark=$2 out=$3 err=$4
@@ -48,10 +50,10 @@ public final class ContainerProcess {
     private final CompletableFuture<Integer> exit;
     private final Path records;
     private final long mark;
-    private final CgroupMembership cgroups;
+    private final ContainerGroups cgroups;
 
     private ContainerProcess(
-            long wrapper, CompletableFuture<Integer> exit, Path records, long mark, CgroupMembership cgroups) {
+            long wrapper, CompletableFuture<Integer> exit, Path records, long mark, ContainerGroups cgroups) {
         this.wrapper = wrapper;
         this.exit = exit;
         this.records = records;
@@ -64,7 +66,7 @@ public final class ContainerProcess {
      *
      * @param records an existing directory for the wrapper and its files
      */
-    public static ContainerProcess start(Command command, CgroupMembership cgroups, Path records) throws IOException {
+    public static ContainerProcess start(Command command, ContainerGroups cgroups, Path records) throws IOException {
         long mark = newMark();
         Files.deleteIfExists(records.resolve("pid"));
         Files.deleteIfExists(records.resolve("exit"));
@@ -86,7 +88,7 @@ public final class ContainerProcess {
     }
 
     /** What an earlier NodeManager started. Its wrapper is no child of ours, so its end is looked for and its code read from its file. */
-    public static Optional<ContainerProcess> adopt(CgroupMembership cgroups, Path records) {
+    public static Optional<ContainerProcess> adopt(ContainerGroups cgroups, Path records) {
         return pidRecord(records).map(line -> {
             ContainerProcess found = new ContainerProcess(
                     Long.parseLong(line.group(3)),
@@ -112,14 +114,19 @@ public final class ContainerProcess {
         }
     }
 
-    /** A limit on file locks that no other process has; see {@link ProcessSelector}. */
+    /**
+     * A number to tell a container's processes by. A daemon leaves both its session and its parent, and may clear its environment.
+     * It does keep its resource limits. So the mark is set as the limit on file locks, which Linux has not enforced since 2.4.
+     * Anyone can read and copy it. That is harmless in ending a container, since the copier only ends with it. For a charge, see
+     * {@link Execution#marked}.
+     */
     public static long newMark() {
         return MARKS.nextLong(LEAST_MARK, 10 * LEAST_MARK);
     }
 
     /** What an earlier NodeManager's container left. It is known by its mark alone, since pids are reused. */
-    static Optional<ProcessSelector> recorded(Path records) {
-        return pidRecord(records).map(line -> ProcessSelector.of(Long.parseLong(line.group(2))));
+    static Optional<Long> recordedMark(Path records) {
+        return pidRecord(records).map(line -> Long.parseLong(line.group(2)));
     }
 
     /** Lets {@link Reaper#endRecorded} find, in a second directory too, the container that has these records. */
@@ -152,7 +159,7 @@ public final class ContainerProcess {
 
     /** As {@link Execution#members}. */
     public Set<Proc> members(ProcessTable table) {
-        return members(table, ProcessSelector.UNKNOWN);
+        return members(table, UNKNOWN);
     }
 
     /** As {@link Execution#marked}. */
@@ -166,13 +173,12 @@ public final class ContainerProcess {
     }
 
     private Set<Proc> members(ProcessTable table, long byMark) {
-        Set<Proc> members = table.members(new ProcessSelector(
-                byMark, running() ? wrapper : ProcessSelector.UNKNOWN, pid().orElse(ProcessSelector.UNKNOWN)));
+        Set<Proc> members = table.members(byMark, running() ? wrapper : UNKNOWN, pid().orElse(UNKNOWN));
         cgroups.processes().forEach(pid -> table.find(pid).ifPresent(members::add));
         return members;
     }
 
-    CgroupMembership cgroups() {
+    ContainerGroups cgroups() {
         return cgroups;
     }
 

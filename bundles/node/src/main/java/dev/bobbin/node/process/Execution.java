@@ -1,5 +1,6 @@
 package dev.bobbin.node.process;
 
+import dev.bobbin.node.cgroup.MemoryLimit;
 import dev.bobbin.node.port.Signal;
 import java.io.IOException;
 import java.util.Set;

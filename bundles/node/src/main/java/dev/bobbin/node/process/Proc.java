@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * A live process, as {@code /proc} showed it.
  *
  * @param started in clock ticks since boot; with the pid, it names the process for good
- * @param mark see {@link ProcessSelector}; zero if it has none
+ * @param mark see {@link ContainerProcess#newMark}; zero if it has none
  * @param stack where its stack starts, which a fork keeps and a new program draws anew; zero if the node may not see it
  */
 public record Proc(long pid, long parent, long session, long started, long mark, long stack) {
@@ -45,7 +45,7 @@ public record Proc(long pid, long parent, long session, long started, long mark,
 
     /** Padded, so that the indexes are the field numbers in proc(5). */
     private static Optional<String[]> stat(long pid) {
-        String stat = new String(file(pid, "stat"), ISO_8859_1);
+        String stat = text(pid, "stat");
         // The second field is a name in brackets, and may hold anything.
         int afterName = stat.lastIndexOf(") ");
         return afterName < 0
@@ -60,13 +60,13 @@ public record Proc(long pid, long parent, long session, long started, long mark,
         if (exited || session == 0) {
             return Optional.empty();
         }
-        long mark = number(MARK, new String(file(pid, "limits"), ISO_8859_1));
+        Matcher mark = MARK.matcher(text(pid, "limits"));
         return Optional.of(new Proc(
                 pid,
                 Long.parseLong(fields[4]),
                 session,
                 Long.parseLong(fields[22]),
-                mark,
+                mark.find() ? Long.parseLong(mark.group(1)) : 0,
                 Long.parseUnsignedLong(fields[28])));
     }
 
@@ -86,7 +86,7 @@ public record Proc(long pid, long parent, long session, long started, long mark,
      * page of a file on disk, since the kernel can drop those.
      */
     public Memory memory() {
-        String status = new String(file(pid, "status"), ISO_8859_1);
+        String status = text(pid, "status");
         return new Memory(
                 bytes(RESIDENT, status).orElse(0), bytes(VIRTUAL, status).orElse(0));
     }
@@ -96,21 +96,21 @@ public record Proc(long pid, long parent, long session, long started, long mark,
      * its page tables. Before Linux 5.3 it includes files. Empty if the process has exited, or the node may not look.
      */
     public OptionalLong proportionalMemory() {
-        byte[] totals = file(pid, "smaps_rollup");
-        String text = new String(totals.length > 0 ? totals : file(pid, "smaps"), ISO_8859_1);
+        String totals = text(pid, "smaps_rollup");
+        String text = totals.isEmpty() ? text(pid, "smaps") : totals;
         OptionalLong share = bytes(SHARE, text);
         return share.isPresent() ? share : bytes(SHARE_WITH_FILES, text);
     }
 
     /** Whether that is its real user. */
     public boolean runsAs(long uid) {
-        Matcher user = USER.matcher(new String(file(pid, "status"), ISO_8859_1));
+        Matcher user = USER.matcher(text(pid, "status"));
         return user.find() && Long.parseLong(user.group(1)) == uid;
     }
 
     /** Its place in every hierarchy of cgroups, as text to compare. */
     public String cgroups() {
-        return new String(file(pid, "cgroup"), ISO_8859_1);
+        return text(pid, "cgroup");
     }
 
     public String commandLine() {
@@ -126,9 +126,8 @@ public record Proc(long pid, long parent, long session, long started, long mark,
                 .reduce(Long::sum);
     }
 
-    private static long number(Pattern pattern, String text) {
-        Matcher match = pattern.matcher(text);
-        return match.find() ? Long.parseLong(match.group(1)) : 0;
+    private static String text(long pid, String name) {
+        return new String(file(pid, name), ISO_8859_1);
     }
 
     private static byte[] file(long pid, String name) {

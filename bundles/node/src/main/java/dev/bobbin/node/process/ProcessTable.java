@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -51,15 +52,16 @@ public final class ProcessTable {
                 byMark.getOrDefault(mark, List.of()).stream().filter(test).toList());
     }
 
-    Set<Proc> members(ProcessSelector selector) {
-        Deque<Proc> pending = new ArrayDeque<>(byMark.getOrDefault(selector.mark(), List.of()));
-        pending.addAll(byParent.getOrDefault(selector.wrapper(), List.of()));
-        List<Proc> session = bySession.getOrDefault(selector.session(), List.of());
+    /** The processes that carry a mark, are in a leader's session or are a wrapper's children, and their descendants. */
+    Set<Proc> members(long mark, long wrapper, long leader) {
+        List<Proc> members = new ArrayList<>(byMark.getOrDefault(mark, List.of()));
+        members.addAll(byParent.getOrDefault(wrapper, List.of()));
+        List<Proc> session = bySession.getOrDefault(leader, List.of());
         // A leader that is not the wrapper's child, and has no mark, is an unrelated process that was given a free pid.
-        if (session.stream().noneMatch(process -> process.pid() == selector.session() && !pending.contains(process))) {
-            pending.addAll(session);
+        if (session.stream().noneMatch(process -> process.pid() == leader && !members.contains(process))) {
+            members.addAll(session);
         }
-        return withDescendants(pending);
+        return withDescendants(members);
     }
 
     public Set<Proc> withDescendants(Collection<Proc> ancestors) {

@@ -1,6 +1,7 @@
 package dev.bobbin.node.process;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.node.cgroup.ContainerGroups;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -43,24 +44,23 @@ public final class Reaper {
         end(container::membersAndMarked, container::running, container.cgroups());
     }
 
-    public void endMarked(long mark) {
-        end(table -> table.members(ProcessSelector.of(mark)), () -> false, CgroupMembership.NONE);
+    public void endMarked(List<Long> marks) {
+        end(
+                table -> marks.stream()
+                        .flatMap(mark -> table.marked(mark, any -> true).stream())
+                        .collect(Collectors.toSet()),
+                () -> false,
+                ContainerGroups.NONE);
     }
 
     /** Ends the containers whose wrappers wrote to these directories under an earlier NodeManager. */
     public void endRecorded(List<Path> records) {
-        List<ProcessSelector> selectors = records.stream()
-                .flatMap(each -> ContainerProcess.recorded(each).stream())
-                .toList();
-        end(
-                table -> selectors.stream()
-                        .flatMap(each -> table.members(each).stream())
-                        .collect(Collectors.toSet()),
-                () -> false,
-                CgroupMembership.NONE);
+        endMarked(records.stream()
+                .flatMap(each -> ContainerProcess.recordedMark(each).stream())
+                .toList());
     }
 
-    private void end(Function<ProcessTable, Set<Proc>> members, BooleanSupplier running, CgroupMembership cgroups) {
+    private void end(Function<ProcessTable, Set<Proc>> members, BooleanSupplier running, ContainerGroups cgroups) {
         // Each phase is timed from its first signal, since on a busy machine one scan can outlast them all.
         Phase phase = Phase.AWAITING_START;
         long phaseBegan = System.nanoTime();

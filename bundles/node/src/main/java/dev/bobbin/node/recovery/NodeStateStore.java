@@ -12,6 +12,7 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.Program;
 import dev.bobbin.node.port.RetryContext;
 import dev.bobbin.node.process.Execution;
+import dev.bobbin.node.process.Sandbox;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,11 +43,6 @@ public final class NodeStateStore implements AutoCloseable {
     private final Map<String, Long> failingUploads = new ConcurrentHashMap<>();
     private final ReadWriteLock starts = new ReentrantReadWriteLock();
     private volatile boolean isHandedOver;
-
-    /** Starts a container's command. */
-    public interface Start {
-        Execution start() throws IOException;
-    }
 
     /** The store stays the caller's to close. */
     public NodeStateStore(Store store) {
@@ -113,7 +109,7 @@ public final class NodeStateStore implements AutoCloseable {
      *
      * @throws StoreFailedException if it could not be recorded
      */
-    public Execution start(ContainerId container, LaunchRecord started, Start command) throws IOException {
+    public Execution start(ContainerId container, LaunchRecord started, Sandbox sandbox) throws IOException {
         starts.readLock().lock();
         try {
             if (isHandedOver) {
@@ -121,7 +117,7 @@ public final class NodeStateStore implements AutoCloseable {
             }
             running.add(container.toString());
             await(journal.put(STARTED + container, started));
-            return command.start();
+            return sandbox.start();
         } finally {
             starts.readLock().unlock();
         }

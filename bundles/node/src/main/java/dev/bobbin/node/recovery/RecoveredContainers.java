@@ -17,11 +17,4 @@ public record RecoveredContainers(List<Launch> applications, List<Entry> contain
      * @param stop why it was told to end
      */
     public record Entry(Launch launch, Optional<LaunchRecord> started, Optional<Exit> stop, Optional<Exit> exit) {}
-
-    /** The launch records of the containers that may still run. */
-    public List<LaunchRecord> running() {
-        return containers.stream()
-                .flatMap(container -> container.started().stream())
-                .toList();
-    }
 }

@@ -122,8 +122,7 @@ public final class RunAsUsers {
     /** The name of a container's account, without a look at the name service. */
     public String accountName(Launch launch) {
         return adopted.getOrDefault(
-                launch.id().application().toString(),
-                switches ? sharedUser.orElse(launch.submitter().user()) : own.name());
+                launch.id().application().toString(), switches ? sharedUser.orElse(launch.user()) : own.name());
     }
 
     /**
@@ -132,7 +131,7 @@ public final class RunAsUsers {
      * @throws IOException with a message for the submitter, who may not run containers here
      */
     public RunAsUser of(Launch launch) throws IOException {
-        String submitter = launch.submitter().user();
+        String submitter = launch.user();
         if (allowedNames.isPresent() && !allowedNames.get().matcher(submitter).matches()) {
             throw new IOException("The user name '" + submitter + "' does not match " + USER_PATTERN + ", which is '"
                     + allowedNames.get() + "'.");

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.node.cgroup.ContainerGroups;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Signal;
-import dev.bobbin.node.process.CgroupMembership;
 import dev.bobbin.node.process.Command;
 import dev.bobbin.node.process.ContainerProcess;
 import java.nio.file.Files;
@@ -144,7 +144,7 @@ class ProcessTreeTest extends NodeFixture {
         Path unrelated = Files.writeString(local().resolve("notes"), "not ours");
         List<String> words = List.of("/bin/bash", "-c", "echo up; exec sleep 100");
         ContainerProcess orphan =
-                ContainerProcess.start(new Command(words, work, Map.of(), out, out), CgroupMembership.NONE, records);
+                ContainerProcess.start(new Command(words, work, Map.of(), out, out), ContainerGroups.NONE, records);
         await().until(() -> out.toFile().length() > 0);
 
         startNode();

@@ -10,8 +10,7 @@ import org.osgi.service.component.annotations.Component;
 public final class ContainerRoutes implements NodeRoutes {
     @Override
     public void addRoutes(NodeContext context, RouteTable table) {
-        HadoopNode hadoop =
-                new HadoopNode(context.node(), context.configuration(), ViewPermissions.of(context), context.port());
+        HadoopNode hadoop = new HadoopNode(context);
         ContainerLogApi logs = new ContainerLogApi(context);
         table.add(
                 Route.get("/ws/v1/node", call -> hadoop.info()),
@@ -19,8 +18,7 @@ public final class ContainerRoutes implements NodeRoutes {
                 Route.get("/ws/v1/node/apps", hadoop::applications),
                 Route.get("/ws/v1/node/apps/{id}", hadoop::application),
                 Route.get("/ws/v1/node/containers", hadoop::containers),
-                Route.get(
-                        "/ws/v1/node/containers/{id}", call -> hadoop.container(call, ContainerLogApi.container(call))),
+                Route.get("/ws/v1/node/containers/{id}", hadoop::container),
                 Route.get("/ws/v1/node/containers/{id}/logs", logs::hadoopList),
                 Route.get("/ws/v1/node/containers/{id}/logs/{file}", logs::hadoopLog),
                 Route.get("/ws/v1/node/containerlogs/{id}/{file}", logs::hadoopLog),

@@ -23,15 +23,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a node's devices, and shows and changes its plugins. */
-final class DeviceApi {
-    private final NodeManager node;
-    private final NodePlugins plugins;
-
-    DeviceApi(NodeManager node, NodePlugins plugins) {
-        this.node = node;
-        this.plugins = plugins;
-    }
-
+record DeviceApi(NodeManager node, NodePlugins plugins) {
     Reply devices() {
         DeviceStatus status = node.devices();
         return new Reply.Value(new DevicesInfo(
@@ -74,7 +66,7 @@ final class DeviceApi {
         return value.isPresent() ? value.getAsDouble() : null;
     }
 
-    Reply plugins() {
+    Reply offers() {
         return describe(plugins.offers());
     }
 

@@ -14,7 +14,7 @@ public final class DeviceRoutes implements NodeRoutes {
         DeviceApi devices = new DeviceApi(context.node(), context.plugins());
         table.add(
                 Route.get("/api/v1/devices", call -> devices.devices()),
-                Route.get("/api/v1/plugins", call -> devices.plugins()),
+                Route.get("/api/v1/plugins", call -> devices.offers()),
                 Route.forAdministrators("POST", "/api/v1/token/check", call -> new Reply.Value(true)),
                 Route.forAdministrators("POST", "/api/v1/plugins", devices::install),
                 Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", devices::remove));

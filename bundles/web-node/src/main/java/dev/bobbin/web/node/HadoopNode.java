@@ -9,14 +9,15 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
 import dev.bobbin.node.NodeManager;
+import dev.bobbin.node.port.Exit;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Versions;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jetty.util.URIUtil;
 
 /** Hadoop's documents under {@code /ws/v1/node}. The "allocated" figures are what the node offers, not what is in use. */
@@ -27,11 +28,11 @@ final class HadoopNode {
     private final int port;
     private final long startedAt = System.currentTimeMillis();
 
-    HadoopNode(NodeManager node, Configuration configuration, ViewPermissions viewers, int port) {
-        this.viewers = viewers;
-        this.port = port;
-        this.node = node;
-        this.configuration = configuration;
+    HadoopNode(NodeContext context) {
+        node = context.node();
+        configuration = context.configuration();
+        viewers = ViewPermissions.of(context);
+        port = context.port();
     }
 
     Reply info() {
@@ -62,32 +63,26 @@ final class HadoopNode {
 
     /** A node takes a container as soon as it hears of an application, and forgets the application when it ends. So all are running. */
     Reply applications(HttpCall call) {
-        boolean wantsRunning = call.text("state")
-                .map(state -> state.equalsIgnoreCase("RUNNING"))
-                .orElse(true);
-        return new Reply.Document(
-                "apps",
-                Json.listed(
-                        "app",
-                        new TreeMap<>(node.applications())
-                                .entrySet().stream()
-                                        .filter(each -> wantsRunning
-                                                && call.text("user")
-                                                        .orElse(each.getValue())
-                                                        .equals(each.getValue())
-                                                && viewers.include(call.caller(), each.getKey()))
-                                        .map(each -> describe(each.getKey(), each.getValue()))));
+        boolean wantsRunning = call.text("state").orElse("RUNNING").equalsIgnoreCase("RUNNING");
+        Stream<ObjectNode> apps = new TreeMap<>(node.applications())
+                .entrySet().stream()
+                        .filter(each -> wantsRunning
+                                && call.text("user")
+                                        .map(each.getValue()::equals)
+                                        .orElse(true))
+                        .filter(each -> viewers.include(call.caller(), each.getKey()))
+                        .map(each -> describe(each.getKey(), each.getValue()));
+        return new Reply.Document("apps", Json.listed("app", apps));
     }
 
     Reply application(HttpCall call) {
         ApplicationId id = call.path("id", ApplicationId::parse);
         viewers.require(call.caller(), id);
-        return new Reply.Document(
-                "app",
-                describe(
-                        id,
-                        Optional.ofNullable(node.applications().get(id))
-                                .orElseThrow(() -> HttpError.notFound("app with id " + id + " not found"))));
+        String user = node.applications().get(id);
+        if (user == null) {
+            throw HttpError.notFound("app with id " + id + " not found");
+        }
+        return new Reply.Document("app", describe(id, user));
     }
 
     private ObjectNode describe(ApplicationId id, String user) {
@@ -101,17 +96,14 @@ final class HadoopNode {
     }
 
     Reply containers(HttpCall call) {
-        return new Reply.Document(
-                "containers",
-                Json.listed(
-                        "container",
-                        node.containers().stream()
-                                .filter(each ->
-                                        viewers.include(call.caller(), each.id().application()))
-                                .map(this::describe)));
+        Stream<ObjectNode> containers = node.containers().stream()
+                .filter(each -> viewers.include(call.caller(), each.id().application()))
+                .map(this::describe);
+        return new Reply.Document("containers", Json.listed("container", containers));
     }
 
-    Reply container(HttpCall call, ContainerId id) {
+    Reply container(HttpCall call) {
+        ContainerId id = ContainerLogApi.container(call);
         viewers.require(call.caller(), id.application());
         return new Reply.Document(
                 "container",
@@ -125,9 +117,9 @@ final class HadoopNode {
     private ObjectNode describe(NodeManager.ContainerSummary container) {
         ObjectNode info = Json.object()
                 .put("id", container.id().toString())
-                .put("state", container.exitStatus().isPresent() ? "DONE" : "RUNNING")
-                .put("exitCode", container.exitStatus().orElse(ExitStatus.NONE))
-                .put("diagnostics", container.diagnostics())
+                .put("state", container.exit().isPresent() ? "DONE" : "RUNNING")
+                .put("exitCode", container.exit().map(Exit::status).orElse(ExitStatus.NONE))
+                .put("diagnostics", container.exit().map(Exit::diagnostics).orElse(""))
                 .put("user", container.user())
                 .put("totalMemoryNeededMB", container.size().memory())
                 .put("totalVCoresNeeded", container.size().vcores())

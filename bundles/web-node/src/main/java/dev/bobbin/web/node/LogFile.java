@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -32,23 +31,18 @@ record LogFile(String name, Path path, long size, String modified) {
     static List<LogFile> all(SortedMap<String, Path> files) throws IOException {
         List<LogFile> logs = new ArrayList<>();
         for (Map.Entry<String, Path> file : files.entrySet()) {
-            stat(file.getKey(), file.getValue()).ifPresent(logs::add);
+            try {
+                BasicFileAttributes stat =
+                        Files.readAttributes(file.getValue(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                if (stat.isRegularFile()) {
+                    String modified = TIME.format(stat.lastModifiedTime().toInstant());
+                    logs.add(new LogFile(file.getKey(), file.getValue(), stat.size(), modified));
+                }
+            } catch (NoSuchFileException deleted) {
+                // It went after it was listed.
+            }
         }
         return logs;
-    }
-
-    private static Optional<LogFile> stat(String name, Path path) throws IOException {
-        try {
-            return Optional.of(Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS))
-                    .filter(BasicFileAttributes::isRegularFile)
-                    .map(file -> new LogFile(
-                            name,
-                            path,
-                            file.size(),
-                            TIME.format(file.lastModifiedTime().toInstant())));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
-        }
     }
 
     /** Copies the bytes between two positions. A negative position counts from the end. */

@@ -17,9 +17,8 @@ final class NodeMetrics {
     public static Reply of(NodeManager node) {
         Exposition out = new Exposition();
         NodeManager.Status status = node.status();
-        List<NodeManager.ContainerSummary> running = node.containers().stream()
-                .filter(each -> each.exitStatus().isEmpty())
-                .toList();
+        List<NodeManager.ContainerSummary> running =
+                node.containers().stream().filter(each -> each.exit().isEmpty()).toList();
         Resources used =
                 running.stream().map(NodeManager.ContainerSummary::size).reduce(Resources.NONE, Resources::plus);
         out.gauge("node_healthy", "1 if the node's disks and health scripts pass.", status.isHealthy() ? 1 : 0);

@@ -16,18 +16,10 @@ import org.eclipse.jetty.http.HttpStatus;
  * Lets in whoever has a pass for this node, which the ResourceManager gives to its administrator. A node never sees the
  * administrator's token: anyone can start a node, and would then be sent it. No name is enough, since a plugin runs with the node's
  * rights, which may be root's.
+ *
+ * @param address of the node's web routes, as the ResourceManager has it
  */
-final class PassVerifier implements Authenticator.Authority {
-
-    private final Configuration configuration;
-    private final String address;
-
-    /** The node's web routes are at {@code address}, as the ResourceManager has it. */
-    public PassVerifier(Configuration configuration, String address) {
-        this.configuration = configuration;
-        this.address = address;
-    }
-
+record PassVerifier(Configuration configuration, String address) implements Authenticator.Authority {
     @Override
     public Optional<Caller> bearerOf(String pass, String claimed) {
         return isGood(pass) ? Optional.of(new Caller(claimed, Caller.Proof.ADMINISTRATOR)) : Optional.empty();
@@ -42,17 +34,14 @@ final class PassVerifier implements Authenticator.Authority {
         if (!NodePasses.isWellFormed(pass)) {
             return false;
         }
+
+        String key = Endpoint.WEB.key(configuration.protection());
+        String host = configuration.address(Endpoint.WEB).getHostString();
         // Otherwise the address is the default one on loopback, where any program of this host may listen.
         if (Managers.ids(configuration.settings()).isEmpty()
-                && configuration
-                        .settings()
-                        .text(Endpoint.WEB.key(configuration.protection()))
-                        .isEmpty()
-                && !configuration
-                        .address(Endpoint.WEB)
-                        .getHostString()
-                        .equals(configuration.address(Endpoint.TRACKER).getHostString())) {
-            throw unchecked("Set " + Endpoint.WEB.key(configuration.protection()) + " on the node.");
+                && configuration.settings().text(key).isEmpty()
+                && !host.equals(configuration.address(Endpoint.TRACKER).getHostString())) {
+            throw unchecked("Set " + key + " on the node.");
         }
         try {
             return new ClusterClient(configuration).isPass(address, pass);

@@ -80,7 +80,7 @@ public final class HostedServices implements AuxiliaryServices {
 
     @Override
     public void containerStarting(Launch launch) {
-        String user = launch.submitter().user();
+        String user = launch.user();
         for (HostedService hosted : services) {
             hosted.invoke(
                     "the start of " + launch.id(),
@@ -101,7 +101,7 @@ public final class HostedServices implements AuxiliaryServices {
         invokeAll(
                 "the end of " + launch.id(),
                 service -> service.stopContainer(new ContainerTerminationContext(
-                        launch.submitter().user(), Ids.record(launch.id()), size(launch), type(launch))));
+                        launch.user(), Ids.record(launch.id()), size(launch), type(launch))));
     }
 
     private static Resource size(Launch launch) {

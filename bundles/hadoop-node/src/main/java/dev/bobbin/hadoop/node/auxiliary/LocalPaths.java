@@ -9,13 +9,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.server.api.AuxiliaryLocalPathHandler;
 
 /** Finds a service's relative paths in the node's local directories. A full disk can still be read. */
-final class LocalPaths implements AuxiliaryLocalPathHandler {
-    private final Directories local;
-
-    LocalPaths(Directories local) {
-        this.local = local;
-    }
-
+record LocalPaths(Directories local) implements AuxiliaryLocalPathHandler {
     @Override
     public Path getLocalPathForRead(String relative) throws IOException {
         return existing(relative)

@@ -30,10 +30,7 @@ public final class HadoopFiles implements RemoteFiles {
             // Hadoop cannot name the checksum file of a local file that has a colon in its name, and fails to open it.
             FileSystem files = opened instanceof LocalFileSystem local ? local.getRaw() : opened;
             FileStatus status = files.getFileStatus(source);
-            if (status.getModificationTime() != resource.timestamp()) {
-                throw new IOException("it changed on its file system after the application named it: its timestamp is "
-                        + status.getModificationTime() + ", and the request's is " + resource.timestamp());
-            }
+            resource.requireUnchanged(status.getModificationTime());
             boolean shared = resource.visibility() == LocalResource.Visibility.PUBLIC;
             for (Path above = status.getPath().getParent(); shared && above != null; above = above.getParent()) {
                 requirePublic(files.getFileStatus(above), FsAction.EXECUTE);

@@ -2,15 +2,14 @@ package dev.bobbin.hadoop.node.files;
 
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
+import dev.bobbin.hadoop.wire.Tokens;
 import dev.bobbin.node.port.Submitter;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.thirdparty.protobuf.ByteString;
 
 /** Gives work a submitter's identity, and closes the file systems that were opened under it. */
 final class Impersonation {
@@ -23,11 +22,9 @@ final class Impersonation {
     /** The work starts as this process's user. */
     static void with(Submitter submitter, Work work) throws IOException {
         HadoopContext.run(() -> {
-            Credentials credentials = new Credentials();
-            credentials.readTokenStorageStream(new DataInputStream(
-                    new ByteArrayInputStream(submitter.credentials().toArray())));
             UserGroupInformation user = UserGroupInformation.createRemoteUser(submitter.user());
-            user.addCredentials(credentials);
+            user.addCredentials(Tokens.credentials(
+                    ByteString.copyFrom(submitter.credentials().toArray())));
             try {
                 work.run(user);
             } catch (IOException | RuntimeException | LinkageError e) {

@@ -61,21 +61,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Hadoop's ContainerManagementProtocol. A fault of one container goes in the answer; a bad token fails the whole call. */
-final class ContainerService implements ContainerManagementProtocolPB {
+record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> manager)
+        implements ContainerManagementProtocolPB {
     private static final Logger LOG = LoggerFactory.getLogger(ContainerService.class);
     private static final Exit STOPPED =
             new Exit(ExitStatus.STOPPED_BY_MASTER, "Container killed by the ApplicationMaster.");
 
-    private final NodeTokenVerifier tokens;
-    private final Supplier<ContainerManager> manager;
-
     private interface Action {
         void run() throws YarnException, RefusedException;
-    }
-
-    ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> manager) {
-        this.tokens = tokens;
-        this.manager = manager;
     }
 
     @Override

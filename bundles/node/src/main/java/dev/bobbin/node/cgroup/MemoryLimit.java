@@ -1,4 +1,4 @@
-package dev.bobbin.node.process;
+package dev.bobbin.node.cgroup;
 
 /** How the kernel's limit on a container's memory stands. */
 public enum MemoryLimit {
