@@ -1,8 +1,8 @@
 package dev.bobbin.daemon.state;
 
 import dev.bobbin.daemon.DaemonException;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
@@ -14,30 +14,26 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Keeps a second process out of a directory. The system lets go of it however its holder ends. */
-public final class DirectoryLock implements AutoCloseable {
-    private final FileChannel channel;
-
-    private DirectoryLock(FileChannel channel) {
-        this.channel = channel;
-    }
+public final class DirectoryLock {
+    private DirectoryLock() {}
 
     /**
-     * Makes the directory if need be, and locks it.
+     * Makes the directory if need be, and locks it until the result is closed.
      *
      * @param holder what to call the process that has it, such as {@code ResourceManager}
      * @param remedy what to do if one does
      */
-    public static DirectoryLock take(Path directory, String holder, String remedy) throws IOException {
+    public static Closeable take(Path directory, String holder, String remedy) throws IOException {
         Path file = Files.createDirectories(directory).resolve("lock");
         Optional<FileChannel> lock = tryLock(file);
         if (lock.isEmpty()) {
             throw new DaemonException("Another " + holder + " (process "
                     + Files.readString(file).strip() + ") is using " + directory + ". " + remedy);
         }
-        FileChannel channel = lock.get();
-        channel.truncate(0)
-                .write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(StandardCharsets.UTF_8)));
-        return new DirectoryLock(channel);
+        lock.get()
+                .truncate(0)
+                .write(StandardCharsets.UTF_8.encode(ProcessHandle.current().pid() + "\n"));
+        return lock.get();
     }
 
     /** Locks a file until its channel is closed. Empty if it is locked already, by this process or another. */
@@ -58,10 +54,5 @@ public final class DirectoryLock implements AutoCloseable {
                 channel.close();
             }
         }
-    }
-
-    @Override
-    public void close() throws IOException {
-        channel.close();
     }
 }

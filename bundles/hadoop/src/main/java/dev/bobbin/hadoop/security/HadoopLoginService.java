@@ -107,7 +107,7 @@ public final class HadoopLoginService implements LoginService {
 
         @Override
         public String impersonate(String gateway, String user, InetAddress address) throws IOException {
-            return HadoopContext.call(() -> proxyUsers.authorise(gateway, user, address));
+            return HadoopContext.call(() -> proxyUsers.impersonate(gateway, user, address));
         }
 
         @Override

@@ -9,19 +9,11 @@ import org.apache.hadoop.security.authorize.ProxyUsers;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Says who may act as whom, by Hadoop's own check of {@code hadoop.proxyuser.*}. Call it in the HadoopContext. Thread-safe. */
-public final class ProxyUserRules {
-    private final Check rules;
-
-    private interface Check {
-        void authorize(UserGroupInformation proxy, InetAddress address) throws IOException;
-    }
-
-    private ProxyUserRules(Check rules) {
-        this.rules = rules;
-    }
+public interface ProxyUserRules {
+    void authorize(UserGroupInformation proxy, InetAddress address) throws IOException;
 
     /** Sets the ResourceManager's rules, for RPC and HTTP. There, {@code yarn.resourcemanager.proxyuser.*} comes first. */
-    public static void refresh(YarnConfiguration hadoop) {
+    static void refresh(YarnConfiguration hadoop) {
         YarnConfiguration merged = new YarnConfiguration(hadoop);
         hadoop.getPropsWithPrefix(YarnConfiguration.RM_PROXY_USER_PREFIX)
                 .forEach((rest, value) -> merged.set(ProxyUsers.CONF_HADOOP_PROXYUSER + "." + rest, value));
@@ -30,22 +22,22 @@ public final class ProxyUserRules {
 
     /** Follows {@link #refresh}. */
     static ProxyUserRules ofManager() {
-        return new ProxyUserRules(ProxyUsers::authorize);
+        return ProxyUsers::authorize;
     }
 
     static ProxyUserRules ofNode(YarnConfiguration hadoop) {
         ImpersonationProvider own = new DefaultImpersonationProvider();
         own.setConf(hadoop);
         own.init(ProxyUsers.CONF_HADOOP_PROXYUSER);
-        return new ProxyUserRules(own::authorize);
+        return own::authorize;
     }
 
     /** Returns the user's short name, or throws. */
-    String authorise(String gateway, String user, InetAddress address) throws IOException {
+    default String impersonate(String gateway, String user, InetAddress address) throws IOException {
         try {
             UserGroupInformation proxy =
                     UserGroupInformation.createProxyUser(user, UserGroupInformation.createRemoteUser(gateway));
-            rules.authorize(proxy, address);
+            authorize(proxy, address);
             return proxy.getShortUserName();
         } catch (IllegalArgumentException malformed) {
             throw new IOException(malformed.getMessage(), malformed);

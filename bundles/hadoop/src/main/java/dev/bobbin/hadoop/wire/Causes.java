@@ -1,6 +1,7 @@
 package dev.bobbin.hadoop.wire;
 
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Words Hadoop's exceptions for people. */
 public final class Causes {
@@ -14,11 +15,7 @@ public final class Causes {
     }
 
     public static String rootCause(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        return firstLine(root).strip();
+        return firstLine(ExceptionUtils.getRootCause(failure)).strip();
     }
 
     private static String firstLine(Throwable failure) {

@@ -68,8 +68,8 @@ final class ManagerProxy<P> implements AutoCloseable {
     }
 
     /** Words a failure of {@link #call} for the user. */
-    String describe(IOException failure) {
-        return Refusals.describe(failure, "ResourceManager", address());
+    IOException explain(IOException failure) {
+        return new IOException(Refusals.describe(failure, "ResourceManager", address()), failure);
     }
 
     @Override

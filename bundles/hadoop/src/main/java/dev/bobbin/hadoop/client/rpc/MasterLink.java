@@ -65,7 +65,7 @@ final class MasterLink implements AutoCloseable {
             return proxy.call(call);
         } catch (IOException e) {
             throwIfEnded();
-            throw explained(e);
+            throw proxy.explain(e);
         }
     }
 
@@ -91,10 +91,10 @@ final class MasterLink implements AutoCloseable {
                 }
                 throwIfEnded();
                 if (isAboutTheAsk(e) || System.nanoTime() - deadline > 0) {
-                    throw explained(e);
+                    throw proxy.explain(e);
                 }
                 if (!hasWarned && !(e instanceof RemoteException)) {
-                    LOG.warn("{} Trying for {} s.", explained(e).getMessage(), RETRY_PERIOD.toSeconds());
+                    LOG.warn("{} Trying for {} s.", proxy.explain(e).getMessage(), RETRY_PERIOD.toSeconds());
                     hasWarned = true;
                 }
                 Thread.sleep(RETRY_INTERVAL.toMillis());
@@ -115,10 +115,6 @@ final class MasterLink implements AutoCloseable {
         } catch (IOException e) {
             LOG.debug("No report on {}: {}", attempt.application(), e.getMessage());
         }
-    }
-
-    private IOException explained(IOException failure) {
-        return new IOException(proxy.describe(failure), failure);
     }
 
     @Override

@@ -82,7 +82,7 @@ final class RpcApplication implements UnmanagedApplication {
             String remedy = e instanceof RemoteException
                     ? ""
                     : " Start it, or check " + Endpoint.CLIENT.key() + " in " + configuration.directory() + ".";
-            throw new IOException(manager.describe(e) + remedy, e);
+            throw new IOException(manager.explain(e).getMessage() + remedy, e);
         }
     }
 
@@ -181,7 +181,7 @@ final class RpcApplication implements UnmanagedApplication {
             throw Refusals.is(e, ApplicationNotFoundException.class)
                     ? new EndedException(
                             "The ResourceManager no longer knows " + id + ". Was it restarted without recovery?")
-                    : explained(e);
+                    : manager.explain(e);
         }
         String why =
                 report.getDiagnostics().isBlank() ? "." : ": " + Refusals.withoutStackTrace(report.getDiagnostics());
@@ -206,7 +206,7 @@ final class RpcApplication implements UnmanagedApplication {
             manager.call(rm -> rm.forceKillApplication(null, request));
         } catch (IOException e) {
             if (!Refusals.is(e, ApplicationNotFoundException.class)) {
-                throw explained(e);
+                throw manager.explain(e);
             }
         }
     }
@@ -222,12 +222,8 @@ final class RpcApplication implements UnmanagedApplication {
         try {
             return manager.call(call);
         } catch (IOException e) {
-            throw explained(e);
+            throw manager.explain(e);
         }
-    }
-
-    private IOException explained(IOException failure) {
-        return new IOException(manager.describe(failure), failure);
     }
 
     @Override
