@@ -8,6 +8,7 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -87,22 +88,48 @@ public record PluginRollout(ClusterClient cluster, List<String> names, ProgressM
                 + (withheld.isEmpty() ? "." : ": " + withheld.get(0) + ".");
     }
 
+    /** Nodes in one process share their plugins, so what leaves one of them has left the others before they are asked. */
     public List<Outcome> remove(String name) throws IOException, InterruptedException {
         cluster.checkToken();
-        return each((node, client) -> {
-            try {
-                List<PluginInfo> gone = client.remove(name);
-                String what = gone.stream()
-                        .map(plugin -> plugin.name() + " " + plugin.version())
-                        .collect(Collectors.joining(", "));
-                return new Outcome(node.id(), Result.OK, "Removed " + (gone.isEmpty() ? name : what) + ".", gone);
-            } catch (RestException e) {
-                if (e.status() != HttpURLConnection.HTTP_NOT_FOUND) {
-                    throw e;
-                }
-                return new Outcome(node.id(), Result.SKIPPED, "It does not have " + name + ".", List.of());
+        Map<String, List<PluginInfo>> before =
+                list().stream().collect(Collectors.toMap(Outcome::node, Outcome::plugins));
+        List<Outcome> outcomes = each((node, client) -> remove(name, node, client));
+        Set<String> gone = outcomes.stream()
+                .flatMap(outcome -> outcome.plugins().stream())
+                .map(PluginRollout::origin)
+                .collect(Collectors.toSet());
+        return outcomes.stream()
+                .map(outcome -> {
+                    List<PluginInfo> lost = before.getOrDefault(outcome.node(), List.of()).stream()
+                            .filter(plugin -> gone.contains(origin(plugin)))
+                            .toList();
+                    return outcome.result() == Result.SKIPPED && !lost.isEmpty()
+                            ? removed(outcome.node(), name, lost)
+                            : outcome;
+                })
+                .toList();
+    }
+
+    private static String origin(PluginInfo plugin) {
+        return plugin.bundle() + "@" + plugin.version();
+    }
+
+    private static Outcome remove(String name, NodeInfo node, NodeClient client) throws IOException {
+        try {
+            return removed(node.id(), name, client.remove(name));
+        } catch (RestException e) {
+            if (e.status() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw e;
             }
-        });
+            return new Outcome(node.id(), Result.SKIPPED, "It does not have " + name + ".", List.of());
+        }
+    }
+
+    private static Outcome removed(String node, String name, List<PluginInfo> gone) {
+        String what = gone.stream()
+                .map(plugin -> plugin.name() + " " + plugin.version())
+                .collect(Collectors.joining(", "));
+        return new Outcome(node, Result.OK, "Removed " + (gone.isEmpty() ? name : what) + ".", gone);
     }
 
     private List<Outcome> each(Step step) throws IOException, InterruptedException {
