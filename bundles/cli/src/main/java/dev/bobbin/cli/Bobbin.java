@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.admin.AppsCommand;
+import dev.bobbin.cli.admin.CheckCommand;
 import dev.bobbin.cli.admin.KillCommand;
 import dev.bobbin.cli.admin.NodesCommand;
 import dev.bobbin.cli.admin.PartitionsCommand;
@@ -12,15 +13,13 @@ import dev.bobbin.cli.admin.PolicyCommand;
 import dev.bobbin.cli.admin.QueuesCommand;
 import dev.bobbin.cli.admin.RefreshCommand;
 import dev.bobbin.cli.admin.TokenCommand;
-import dev.bobbin.cli.check.CheckCommand;
 import dev.bobbin.cli.daemon.NodeManagerCommand;
 import dev.bobbin.cli.daemon.ResourceManagerCommand;
 import dev.bobbin.cli.demo.DemoCommand;
-import dev.bobbin.cli.kit.Arguments;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.local.LocalCommand;
-import dev.bobbin.cli.logs.LogsCommand;
+import dev.bobbin.cli.run.LogsCommand;
 import dev.bobbin.cli.run.RunCommand;
 import dev.bobbin.cli.simulate.SimulateCommand;
 import dev.bobbin.cli.simulate.SnapshotCommand;
@@ -30,11 +29,14 @@ import dev.bobbin.resourcemanager.service.PolicyService;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /**
  * The root of the command tree. A command is a class listed here, whose constructor {@link CommandFactory} calls.
@@ -92,14 +94,25 @@ final class Bobbin {
         line
                 // An argument that starts with @ is text, and above all in a command for containers.
                 .setExpandAtFiles(false)
-                .registerConverter(ApplicationId.class, Arguments.parsedBy(text -> ApplicationId.parse(text.strip())))
-                .registerConverter(ContainerId.class, Arguments.parsedBy(text -> ContainerId.parse(text.strip())))
-                .registerConverter(PluginKind.class, Arguments.parsedBy(text -> PolicyService.kind(text)))
+                .registerConverter(ApplicationId.class, parsedBy(text -> ApplicationId.parse(text.strip())))
+                .registerConverter(ContainerId.class, parsedBy(text -> ContainerId.parse(text.strip())))
+                .registerConverter(PluginKind.class, parsedBy(text -> PolicyService.kind(text)))
                 .setParameterExceptionHandler(Failures::usage)
                 .setExecutionExceptionHandler(Failures::failure);
         line.getCommandSpec().version("Bobbin " + System.getProperty("bobbin.version"));
         Examples.addTo(line);
         return line;
+    }
+
+    /** Reports a parser's {@link IllegalArgumentException} as wrong usage, in its own words. */
+    private static <T> ITypeConverter<T> parsedBy(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
     }
 
     /** Empty unless the arguments start a {@link DaemonCommand}. What is wrong with them, or with its files, is left for the run to report. */

@@ -15,13 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** Puts one question to many nodes, some at a time. */
-public final class NodeRequests {
+final class NodeRequests {
     private static final String ALL = "all";
     private static final int AT_ONCE = 32;
 
     private NodeRequests() {}
 
-    public static boolean isLive(NodeInfo node) {
+    static boolean isLive(NodeInfo node) {
         return !Set.of("LOST", "SHUTDOWN", "DECOMMISSIONED").contains(node.state());
     }
 
@@ -49,7 +49,7 @@ public final class NodeRequests {
     }
 
     /** The answers, in the nodes' order. {@code late} stands in for those that are not there within the limit. */
-    public static <T> List<T> ask(
+    static <T> List<T> ask(
             List<NodeInfo> nodes,
             Function<NodeInfo, T> question,
             Duration limit,

@@ -12,17 +12,9 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 
 /** Opens connections to a cluster's web servers, as its configuration says. Under Kerberos, the JDK answers their challenges with the user's ticket. Thread-safe. */
-public final class Transport {
+public record Transport(Protection protection, Optional<SSLContext> tls) {
     /** Without TLS, and as this process's user. */
     public static final Transport PLAIN = new Transport(new Protection(false, false, false), Optional.empty());
-
-    private final Protection protection;
-    private final Optional<SSLContext> tls;
-
-    private Transport(Protection protection, Optional<SSLContext> tls) {
-        this.protection = protection;
-        this.tls = tls;
-    }
 
     /** Trusts the certificates in the store that {@code ssl-client.xml} names, or else the JVM's. */
     public static Transport of(Configuration configuration) {

@@ -1,43 +1,31 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.cli.kit.Amounts;
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.ApplicationInfo;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code bobbin apps}. */
 @Command(name = "apps", description = "List the applications, oldest first.")
-public final class AppsCommand implements Callable<Integer> {
+public final class AppsCommand extends ReportCommand {
     private static final int NOTE_LENGTH = 100;
-
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
 
     @Option(names = "--live", description = "Leave out those that have ended.")
     private boolean onlyLive;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         List<ApplicationInfo> applications = conf.client().applications().stream()
                 .filter(application -> !onlyLive || application.finishedAt() == 0)
                 .toList();
-        output.print(applications, () -> table(applications));
-        return ExitCode.OK;
+        output.print(applications, table(applications));
     }
 
-    private static String table(List<ApplicationInfo> applications) {
-        Table<ApplicationInfo> table = new Table<ApplicationInfo>()
+    private static Table<ApplicationInfo> table(List<ApplicationInfo> applications) {
+        return new Table<ApplicationInfo>()
                 .text("ID", ApplicationInfo::id)
                 .text("NAME", application -> shorten(application.name(), 40))
                 .text("USER", ApplicationInfo::user)
@@ -47,10 +35,9 @@ public final class AppsCommand implements Callable<Integer> {
                         "RESULT",
                         application -> application.finalStatus().equals("UNDEFINED") ? "" : application.finalStatus())
                 .number("PROGRESS", application -> Math.round(application.progress() * 100) + "%")
-                .number("CONTAINERS", ApplicationInfo::containers);
-        Amounts.addColumns(table, applications, List.of(ApplicationInfo::used));
-        return table.text("NOTE", application -> shorten(application.diagnostics(), NOTE_LENGTH))
-                .format(applications);
+                .number("CONTAINERS", ApplicationInfo::containers)
+                .amounts(applications, List.of(ApplicationInfo::used))
+                .text("NOTE", application -> shorten(application.diagnostics(), NOTE_LENGTH));
     }
 
     private static String shorten(String text, int length) {

@@ -1,12 +1,11 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.cli.kit.Amounts;
-import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
-import dev.bobbin.client.NodeRequests;
+import dev.bobbin.client.NodeDevices;
 import dev.bobbin.client.model.DevicesInfo;
 import dev.bobbin.client.model.NodeInfo;
 import java.io.IOException;
@@ -14,92 +13,89 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code bobbin nodes}. Isolation and devices are known only to the nodes, so it asks them too. */
-@Command(
-        name = "nodes",
-        description = "List the nodes, with their resources as used/offered.",
-        subcommands = NodesRefreshCommand.class)
-public final class NodesCommand implements Callable<Integer> {
-    private static final Duration GLANCE = Duration.ofSeconds(5);
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-
-    @Mixin
-    final ConfOption conf = new ConfOption();
-
-    @Mixin
-    final Output output = new Output();
+@Command(name = "nodes", description = "List the nodes, with their resources as used/offered.")
+public final class NodesCommand extends ReportCommand {
+    private static final Duration ISOLATION_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration LISTING_TIMEOUT = Duration.ofMinutes(1);
 
     @Option(names = "--devices", description = "List each device, with who holds it and how busy it is.")
     private boolean isDevices;
 
-    /** The devices are absent from a node that is not Bobbin's, and from one that failed to answer. */
-    private record Answer(String node, Optional<DevicesInfo> devices, Optional<String> failure) {
-        String isolation() {
-            return devices.map(NodesCommand::isolation).orElse(failure.isPresent() ? "no answer" : "");
-        }
-    }
-
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    protected void run() throws IOException, InterruptedException {
         ClusterClient cluster = conf.client();
         List<NodeInfo> nodes = cluster.nodes();
         if (isDevices) {
-            return listDevices(cluster, nodes);
+            listDevices(cluster, nodes);
+            return;
         }
         Map<String, String> isolation = new HashMap<>();
         if (!output.isJson()) {
-            ask(cluster, nodes, GLANCE).forEach(answer -> isolation.put(answer.node(), answer.isolation()));
+            ask(cluster, nodes, ISOLATION_TIMEOUT).forEach(answer -> isolation.put(answer.node(), isolation(answer)));
         }
         Table<NodeInfo> table = new Table<NodeInfo>()
                 .text("ID", NodeInfo::id)
                 .text("STATE", NodeInfo::state)
                 .text("RACK", NodeInfo::rack)
                 .text("LABEL", NodeInfo::partition)
-                .number("CONTAINERS", NodeInfo::containers);
-        Amounts.addColumns(table, nodes, List.of(NodeInfo::used, NodeInfo::capacity));
-        table.text("ISOLATION", node -> isolation.getOrDefault(node.id(), "")).text("HEALTH", NodeInfo::healthReport);
-        output.print(nodes, () -> table.format(nodes));
-        return ExitCode.OK;
+                .number("CONTAINERS", NodeInfo::containers)
+                .amounts(nodes, List.of(NodeInfo::used, NodeInfo::capacity))
+                .text("ISOLATION", node -> isolation.getOrDefault(node.id(), ""))
+                .text("HEALTH", NodeInfo::healthReport);
+        output.print(nodes, table);
     }
 
-    private int listDevices(ClusterClient cluster, List<NodeInfo> nodes) throws IOException, InterruptedException {
-        List<Answer> answers = ask(cluster, nodes, PATIENCE);
+    @Command(
+            name = "refresh",
+            description = "Read the include and exclude files and dynamic-resources.xml again.",
+            footer =
+                    "%nA node that is no longer admitted finishes its work, and is then decommissioned. To call that off, admit it and refresh again.")
+    void refresh(
+            @Option(names = "--now", description = "Decommission at once, and end the nodes' containers.")
+                    boolean isNow,
+            @Option(
+                            names = "--timeout",
+                            paramLabel = "SECONDS",
+                            description =
+                                    "How long the work may take; -1 for no limit. Default: as configured, or an hour.")
+                    Optional<Integer> timeout)
+            throws IOException {
+        List<NodeInfo> nodes = conf.client().refreshNodes(!isNow, timeout);
+        String leaving = nodes.stream()
+                .filter(node -> node.state().startsWith("DECOMMISSION"))
+                .map(node -> "\n" + node.id() + " is " + node.state().toLowerCase(Locale.ROOT) + ".")
+                .collect(Collectors.joining());
+        output.print(nodes, () -> "Refreshed the nodes." + leaving);
+    }
+
+    private void listDevices(ClusterClient cluster, List<NodeInfo> nodes) throws IOException, InterruptedException {
+        List<NodeDevices> answers = ask(cluster, nodes, LISTING_TIMEOUT);
         List<DevicesInfo> devices =
                 answers.stream().flatMap(answer -> answer.devices().stream()).toList();
         output.print(devices, () -> DeviceTable.format(devices));
         answers.forEach(answer -> answer.failure().map(Output::oneLine).ifPresent(output::warn));
-        return ExitCode.OK;
     }
 
-    private List<Answer> ask(ClusterClient cluster, List<NodeInfo> nodes, Duration limit) throws InterruptedException {
+    private List<NodeDevices> ask(ClusterClient cluster, List<NodeInfo> nodes, Duration limit)
+            throws InterruptedException {
         try (Progress progress = new Progress(output::note)) {
-            return NodeRequests.ask(
-                    nodes.stream().filter(NodeRequests::isLive).toList(),
-                    node -> ask(cluster, node),
-                    limit,
-                    node -> new Answer(
-                            node.id(), Optional.empty(), Optional.of(node.id() + " has not answered in time.")),
-                    progress);
+            return NodeDevices.ask(cluster, nodes, limit, progress);
         }
     }
 
-    private static Answer ask(ClusterClient cluster, NodeInfo node) {
-        try {
-            return new Answer(node.id(), cluster.node(node.httpAddress()).devicesIfBobbin(), Optional.empty());
-        } catch (IOException e) {
-            return new Answer(node.id(), Optional.empty(), Optional.of(String.valueOf(e.getMessage())));
+    private static String isolation(NodeDevices answer) {
+        if (answer.devices().isEmpty()) {
+            return answer.failure().isPresent() ? "no answer" : "";
         }
-    }
-
-    private static String isolation(DevicesInfo node) {
+        DevicesInfo node = answer.devices().get();
         List<String> phrases = new ArrayList<>(node.inForce());
         if (node.deviceIsolation().equals("waived")) {
             phrases.removeIf(phrase -> phrase.startsWith("devices"));

@@ -61,11 +61,10 @@ final class NodesOption {
         List<Outcome> outcomes = run(conf, output, operation);
         output.print(
                 outcomes,
-                () -> new Table<Outcome>()
+                new Table<Outcome>()
                         .text("NODE", Outcome::node)
                         .text("RESULT", outcome -> outcome.result().name())
-                        .text("DETAIL", Outcome::detail)
-                        .format(outcomes));
+                        .text("DETAIL", Outcome::detail));
         return status(outcomes);
     }
 

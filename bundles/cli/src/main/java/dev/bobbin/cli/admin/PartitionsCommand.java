@@ -1,49 +1,37 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.cli.kit.Amounts;
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.PartitionInfo;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code bobbin partitions} and its subcommands, each of which ends by listing the partitions. */
 @Command(name = "partitions", description = "List the partitions and their stranded devices, or label nodes.")
-public final class PartitionsCommand implements Callable<Integer> {
+public final class PartitionsCommand extends ReportCommand {
     private static final String NODES = "A node as HOST:PORT, or all the nodes of a HOST.";
 
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         List<PartitionInfo> partitions = conf.client().partitions();
         Table<PartitionInfo> table = new Table<PartitionInfo>()
                 .text("PARTITION", partition -> partition.name().isEmpty() ? "(default)" : partition.name())
                 .text("LENDS", partition -> partition.exclusive() ? "no" : "yes")
-                .number("NODES", PartitionInfo::nodes);
-        Amounts.addColumns(table, partitions, List.of(PartitionInfo::used, PartitionInfo::capacity));
-        table.text(
-                "DEVICES",
-                partition -> partition.devices().stream()
-                        .map(PartitionsCommand::describe)
-                        .collect(Collectors.joining("; ")));
-        output.print(partitions, () -> table.format(partitions));
-        return ExitCode.OK;
+                .number("NODES", PartitionInfo::nodes)
+                .amounts(partitions, List.of(PartitionInfo::used, PartitionInfo::capacity))
+                .text(
+                        "DEVICES",
+                        partition -> partition.devices().stream()
+                                .map(PartitionsCommand::describe)
+                                .collect(Collectors.joining("; ")));
+        output.print(partitions, table);
     }
 
     private static String describe(PartitionInfo.Devices devices) {
@@ -56,22 +44,22 @@ public final class PartitionsCommand implements Callable<Integer> {
     }
 
     @Command(name = "add", description = "Add a label to the cluster.")
-    int add(
+    void add(
             @Parameters(paramLabel = "LABEL") String label,
             @Option(names = "--non-exclusive", description = "Lend its idle nodes to unlabelled work.") boolean lends)
             throws IOException {
         conf.client().addLabel(label, !lends);
-        return call();
+        run();
     }
 
     @Command(name = "remove", description = "Remove a label. Its nodes return to the default partition.")
-    int remove(@Parameters(paramLabel = "LABEL") String label) throws IOException {
+    void remove(@Parameters(paramLabel = "LABEL") String label) throws IOException {
         conf.client().removeLabel(label);
-        return call();
+        run();
     }
 
     @Command(name = "assign", description = "Move nodes to a label's partition. Their containers keep running.")
-    int assign(
+    void assign(
             @Parameters(index = "0", paramLabel = "LABEL") String label,
             @Parameters(index = "1..*", arity = "1..*", paramLabel = "NODE", description = NODES) List<String> nodes)
             throws IOException {
@@ -82,12 +70,12 @@ public final class PartitionsCommand implements Callable<Integer> {
                 output.warn("No node is called " + node + ". If one joins, this applies to it. See: bobbin nodes");
             }
         }
-        return call();
+        run();
     }
 
     @Command(name = "unassign", description = "Move nodes to the default partition.")
-    int unassign(@Parameters(arity = "1..*", paramLabel = "NODE", description = NODES) List<String> nodes)
+    void unassign(@Parameters(arity = "1..*", paramLabel = "NODE", description = NODES) List<String> nodes)
             throws IOException {
-        return assign(PartitionView.DEFAULT, nodes);
+        assign(PartitionView.DEFAULT, nodes);
     }
 }

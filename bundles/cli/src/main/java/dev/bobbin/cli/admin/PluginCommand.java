@@ -40,17 +40,15 @@ public final class PluginCommand {
         if (nodes.isGiven()) {
             return nodes.list(conf, output);
         }
-        List<PluginInfo> plugins = conf.client().plugins();
         output.print(
-                plugins,
-                () -> new Table<PluginInfo>()
+                conf.client().plugins(),
+                new Table<PluginInfo>()
                         .text("KIND", PluginInfo::kind)
                         .text("NAME", PluginInfo::name)
                         .text("VERSION", PluginInfo::version)
                         .text("BUNDLE", PluginInfo::bundle)
                         .text("SOURCE", plugin -> plugin.builtIn() ? "built in" : "installed")
-                        .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : "")
-                        .format(plugins));
+                        .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : ""));
         return ExitCode.OK;
     }
 

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -53,11 +54,11 @@ public final class PluginNewCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Output output = Objects.requireNonNull(parent).output;
         Path target = directory.toAbsolutePath().normalize();
-        String wish = name != null ? name : Objects.toString(target.getFileName(), "");
+        String wanted = name != null ? name : Objects.toString(target.getFileName(), "");
         Project project = new Project(
                 kind,
-                Project.nameFrom(wish)
-                        .orElseThrow(() -> new CommandException("A plugin cannot be named after '" + wish
+                Project.nameFrom(wanted)
+                        .orElseThrow(() -> new CommandException("A plugin cannot be named after '" + wanted
                                 + "'. Give it a name of ASCII letters and digits with --name.")),
                 Path.of(System.getProperty("bobbin.home", "")).toAbsolutePath(),
                 System.getProperty("bobbin.version"));
@@ -91,7 +92,7 @@ public final class PluginNewCommand implements Callable<Integer> {
                                         ? " --nodes all"
                                         : "\n  bobbin policy use " + kind.label() + " " + project.name(),
                                 kind == PluginKind.DEVICE ? " --nodes all" : ""));
-        return 0;
+        return ExitCode.OK;
     }
 
     /** Other commands take only the kinds that the ResourceManager runs. */

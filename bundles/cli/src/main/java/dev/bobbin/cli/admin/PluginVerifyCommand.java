@@ -1,5 +1,6 @@
 package dev.bobbin.cli.admin;
 
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.host.ScratchPluginHost;
@@ -12,17 +13,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin plugin verify}. */
 @Command(
@@ -30,12 +28,9 @@ import picocli.CommandLine.Spec;
         description = "Check a bundle's plugins against the contract. Needs no cluster and no hardware.",
         footer = "%nThe plugins run in this process, under default settings unless you give --conf."
                 + " The status is 1 if a check fails.")
-public final class PluginVerifyCommand implements Callable<Integer> {
+public final class PluginVerifyCommand extends Subcommand {
     /** What {@code --json} prints of each plugin. */
     public record Verified(String kind, String name, String version, boolean sound, List<Verdict.Finding> findings) {}
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @ParentCommand
     private @Nullable PluginCommand parent;
@@ -81,7 +76,7 @@ public final class PluginVerifyCommand implements Callable<Integer> {
 
     /** No configuration is taken from the environment, where it might put a driver to work on real devices. */
     private Verified verify(AvailablePlugin offer, Path jar) throws IOException, InterruptedException {
-        Path conf = Objects.requireNonNull(spec).findOption("--conf").getValue();
+        Path conf = commandLine().getCommandSpec().findOption("--conf").getValue();
         Verdict behaviour = conf == null ? Conformance.check(offer.plugin()) : Conformance.check(offer.plugin(), conf);
         Verdict verdict =
                 new Verdict(Stream.concat(Stream.of(Conformance.checkImports(jar)), behaviour.findings().stream())

@@ -1,51 +1,35 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
-import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
+import dev.bobbin.resourcemanager.service.PolicyService;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin policy} and its subcommands. */
 @Command(name = "policy", description = "Show the policies in force, or try, swap and roll back one.")
-public final class PolicyCommand implements Callable<Integer> {
+public final class PolicyCommand extends ReportCommand {
     private static final String KINDS = "scheduler, calculator, placement or ranker.";
     private static final String NAMES = "A name from 'bobbin plugin list'. NAME@VERSION picks a version.";
 
-    @Spec
-    private @Nullable CommandSpec spec;
-
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         PolicyInfo policies = conf.client().policies();
         output.print(
                 policies,
@@ -66,7 +50,6 @@ public final class PolicyCommand implements Callable<Integer> {
             output.warn("Threads stuck in plugins: " + policies.stuckThreads()
                     + ". Only a restart of the ResourceManager is sure to end them.");
         }
-        return ExitCode.OK;
     }
 
     @Command(name = "use", description = "Rehearse a policy, then swap to it. The choice survives a restart.")
@@ -110,8 +93,7 @@ public final class PolicyCommand implements Callable<Integer> {
         if (limit < 1) {
             throw wrongUsage("history", "--limit must be at least 1");
         }
-        List<HistoryInfo> history = conf.client().history(limit);
-        output.print(history, () -> PolicyText.of(history));
+        output.print(conf.client().history(limit), PolicyText.history());
     }
 
     @Command(
@@ -138,17 +120,14 @@ public final class PolicyCommand implements Callable<Integer> {
     }
 
     private ParameterException wrongUsage(String subcommand, String message) {
-        return new ParameterException(Objects.requireNonNull(spec).subcommands().get(subcommand), message);
+        return new ParameterException(commandLine().getSubcommands().get(subcommand), message);
     }
 
     /** For the shell's completion. */
     static final class Kinds implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Stream.of(PluginKind.values())
-                    .filter(kind -> kind != PluginKind.DEVICE)
-                    .map(PluginKind::label)
-                    .iterator();
+            return PolicyService.KINDS.stream().map(PluginKind::label).iterator();
         }
     }
 }

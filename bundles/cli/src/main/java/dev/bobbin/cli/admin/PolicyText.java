@@ -6,7 +6,6 @@ import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.SwapInfo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +25,7 @@ final class PolicyText {
                 swap.pauseMillis());
     }
 
-    static String of(List<HistoryInfo> history) {
+    static Table<HistoryInfo> history() {
         return new Table<HistoryInfo>()
                 .text("WHEN", event -> time(event.at()))
                 .text("WHO", HistoryInfo::who)
@@ -42,8 +41,7 @@ final class PolicyText {
                         event -> Stream.of(event.reason(), event.cause())
                                 .filter(text -> !text.isBlank())
                                 .map(Output::oneLine)
-                                .collect(Collectors.joining(" | ")))
-                .format(history);
+                                .collect(Collectors.joining(" | ")));
     }
 
     /** As {@code policy use} reads it. */

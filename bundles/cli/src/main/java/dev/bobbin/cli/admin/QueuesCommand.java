@@ -1,27 +1,16 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.cli.kit.Amounts;
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.QueueInfo;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code bobbin queues}. */
 @Command(name = "queues", description = "List the queues, with their resources as used/guaranteed/maximum.")
-public final class QueuesCommand implements Callable<Integer> {
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
+public final class QueuesCommand extends ReportCommand {
     @Option(
             names = "--label",
             paramLabel = "L",
@@ -29,7 +18,7 @@ public final class QueuesCommand implements Callable<Integer> {
     private String label = "";
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         List<QueueInfo> queues = conf.client().queues(label);
         Table<QueueInfo> table = new Table<QueueInfo>()
                 .text("QUEUE", QueueInfo::path)
@@ -37,12 +26,11 @@ public final class QueuesCommand implements Callable<Integer> {
                 .number("APPS", QueueInfo::applications)
                 .number("CONTAINERS", QueueInfo::containers)
                 .number("WAITING", QueueInfo::pendingContainers)
-                .number("RESERVED", QueueInfo::reservedContainers);
-        Amounts.addColumns(table, queues, List.of(QueueInfo::used, QueueInfo::guarantee, QueueInfo::maximum));
+                .number("RESERVED", QueueInfo::reservedContainers)
+                .amounts(queues, List.of(QueueInfo::used, QueueInfo::guarantee, QueueInfo::maximum));
         output.print(
                 queues,
                 () -> table.format(queues)
                         + "\n\nWAITING and RESERVED count containers. Resources are used/guaranteed/maximum.");
-        return ExitCode.OK;
     }
 }

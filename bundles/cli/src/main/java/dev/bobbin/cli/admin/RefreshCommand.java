@@ -1,14 +1,11 @@
 package dev.bobbin.cli.admin;
 
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -17,13 +14,7 @@ import picocli.CommandLine.Option;
         name = "refresh",
         description = "Make the ResourceManager read its configuration again, as 'yarn rmadmin -refreshQueues' does.",
         footer = "%nIf there is a fault, nothing changes. To check an edit without a cluster: bobbin check")
-public final class RefreshCommand implements Callable<Integer> {
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
+public final class RefreshCommand extends ReportCommand {
     @Mixin
     private final ReasonOption reason = new ReasonOption();
 
@@ -31,12 +22,12 @@ public final class RefreshCommand implements Callable<Integer> {
     private boolean isDryRun;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         if (isDryRun) {
             RefreshPreviewInfo preview = conf.client().dryRunOfRefresh();
             preview.warnings().forEach(output::warn);
             output.print(preview, () -> TrialText.of(preview));
-            return ExitCode.OK;
+            return;
         }
         RefreshInfo refresh = conf.client().refresh(reason.text());
         refresh.warnings().forEach(output::warn);
@@ -47,6 +38,5 @@ public final class RefreshCommand implements Callable<Integer> {
                                 .map(swap -> "\nThe " + swap.kind() + " is now " + swap.name() + " (it was "
                                         + swap.previous() + ").")
                                 .collect(Collectors.joining()));
-        return ExitCode.OK;
     }
 }

@@ -1,15 +1,11 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.CommandException;
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.client.model.TokenInfo;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,26 +15,19 @@ import picocli.CommandLine.Parameters;
         description = "Make a token with which a user signs in to the console, or calls REST.",
         footer =
                 "%nCommands take it from BOBBIN_TOKEN. It cannot be taken back, except by changing the administrator's token, which ends them all.")
-public final class TokenCommand implements Callable<Integer> {
+public final class TokenCommand extends ReportCommand {
     @Parameters(paramLabel = "USER", description = "Whose name it proves.")
     private String user = "";
 
     @Option(names = "--days", paramLabel = "N", description = "How long it is good for. Default: 30")
     private int days = 30;
 
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         if (user.isBlank() || days < 1) {
             throw new CommandException("A token needs a user's name, and at least one day.");
         }
         TokenInfo token = conf.client().issueToken(user.strip(), Duration.ofDays(days));
         output.print(token, token::token);
-        return ExitCode.OK;
     }
 }

@@ -1,4 +1,4 @@
-/** The commands that show and change a running cluster, over REST. */
+/** The commands of an operator. Most show and change a running cluster, over REST. */
 @NullMarked
 package dev.bobbin.cli.admin;
 

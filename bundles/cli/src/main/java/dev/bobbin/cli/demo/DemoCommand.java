@@ -1,6 +1,7 @@
 package dev.bobbin.cli.demo;
 
 import dev.bobbin.cli.kit.CommandException;
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.cli.local.LocalCluster;
 import dev.bobbin.cli.local.LocalLayout;
 import dev.bobbin.client.ClusterClient;
@@ -18,18 +19,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin demo}. */
 @Command(name = "demo", description = "Start a cluster, run a job on it, and swap the scheduler under the job.")
-public final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand extends Subcommand {
     private static final int NODES = 2;
     private static final int CONTAINERS_PER_NODE = 4;
     private static final int WAVE_SIZE = NODES * CONTAINERS_PER_NODE;
@@ -40,9 +36,6 @@ public final class DemoCommand implements Callable<Integer> {
     /** The job has no shuffle, and the service would take a good part of the time to start. */
     private static final String SITE =
             "<configuration><property><name>yarn.nodemanager.aux-services</name><value>,</value></property></configuration>";
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     private final Supplier<ResourceManagerDaemon> resourceManager;
     private final Supplier<NodeManagerDaemon> nodeManager;
@@ -59,7 +52,7 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
+        PrintWriter out = out();
         Path directory = Files.createTempDirectory("bobbin-demo");
         long start = System.nanoTime();
         out.println("Starting a ResourceManager and " + NODES + " NodeManagers on loopback...");
@@ -86,7 +79,7 @@ public final class DemoCommand implements Callable<Integer> {
         PrimeCount primes = new PrimeCount(SWAPS.size() + 1, WAVE_SIZE, gates);
         long nodeMemory = configuration.settings().integer("yarn.nodemanager.resource.memory-mb", 0);
         ShellJob job = primes.job(nodeMemory / CONTAINERS_PER_NODE);
-        SchedulerSwapper swapper = new SchedulerSwapper(cluster, primes, WAVE_SIZE, SWAPS, out);
+        SchedulerSwapper swapper = new SchedulerSwapper(cluster, primes, SWAPS, out);
         out.printf(
                 Locale.ROOT,
                 "Counting the primes up to %,d in %d containers, of which %d fit at a time:%n%n",

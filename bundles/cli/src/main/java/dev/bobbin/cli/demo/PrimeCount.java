@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * The demo's job: each container counts the primes in one slice of the numbers, and then holds its place until its wave is
  * let go. While a wave fills the cluster nothing can be granted, so it is certain which scheduler granted which container.
  */
-final class PrimeCount {
+record PrimeCount(int waves, int waveSize, Path gates) {
     static final int SLICE = 100_000;
 
     /** Takes the slice, the size of a wave, and the directory of the gates. It waits for a minute at most. */
@@ -29,16 +29,6 @@ final class PrimeCount {
 
     private static final Pattern ANSWER = Pattern.compile("\\[\\d+] (\\d+)");
 
-    private final int containers;
-    private final int waveSize;
-    private final Path gates;
-
-    PrimeCount(int waves, int waveSize, Path gates) {
-        this.containers = waves * waveSize;
-        this.waveSize = waveSize;
-        this.gates = gates;
-    }
-
     ShellJob job(long memoryMb) {
         ShellCommand command = ShellCommand.of(
                 "bash", "-c", SCRIPT, "primes", Integer.toString(SLICE), Integer.toString(waveSize), gates.toString());
@@ -49,13 +39,13 @@ final class PrimeCount {
                 "memory-mb=" + memoryMb,
                 List.of(),
                 Map.of(),
-                ContainerLayout.of(containers),
+                ContainerLayout.of(waves * waveSize),
                 command);
     }
 
     /** The last number that is looked at. */
     int limit() {
-        return containers * SLICE;
+        return waves * waveSize * SLICE;
     }
 
     /** Lets the containers of a wave, counted from 0, end. */

@@ -17,23 +17,24 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class SchedulerSwapper implements JobListener {
     private final ClusterClient cluster;
     private final PrimeCount primes;
-    private final int waveSize;
+
     private final List<String> swaps;
     private final PrintWriter out;
     private final Queue<String> answers = new ConcurrentLinkedQueue<>();
     private int started;
 
     /** {@code swaps} names the scheduler for each wave after the first. */
-    SchedulerSwapper(ClusterClient cluster, PrimeCount primes, int waveSize, List<String> swaps, PrintWriter out) {
+    SchedulerSwapper(ClusterClient cluster, PrimeCount primes, List<String> swaps, PrintWriter out) {
         this.cluster = cluster;
         this.primes = primes;
-        this.waveSize = waveSize;
+
         this.swaps = swaps;
         this.out = out;
     }
 
     @Override
     public void started(ContainerId container) throws IOException {
+        int waveSize = primes.waveSize();
         if (++started % waveSize != 0) {
             return;
         }

@@ -2,6 +2,7 @@ package dev.bobbin.cli.kit;
 
 import dev.bobbin.client.PrettyJson;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -30,6 +31,10 @@ public final class Output {
      */
     public void print(Object report, Supplier<String> text) throws IOException {
         Objects.requireNonNull(command).commandLine().getOut().println(isJson ? PrettyJson.pretty(report) : text.get());
+    }
+
+    public <T> void print(List<T> rows, Table<T> table) throws IOException {
+        print(rows, () -> table.format(rows));
     }
 
     public boolean isJson() {

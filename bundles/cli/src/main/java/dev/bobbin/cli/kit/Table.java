@@ -1,7 +1,12 @@
 package dev.bobbin.cli.kit;
 
+import dev.bobbin.api.resource.ResourceType;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +26,20 @@ public final class Table<T> {
 
     public Table<T> number(String heading, Function<T, Object> cell) {
         columns.add(new Column<>(heading, true, cell.andThen(String::valueOf)));
+        return this;
+    }
+
+    /** Adds a column for each resource type that any row's first figure has. The cells are such as {@code 512/4096}. */
+    public Table<T> amounts(List<T> rows, List<Function<T, Map<String, Long>>> figures) {
+        Set<String> types = new LinkedHashSet<>(List.of(ResourceType.MEMORY, ResourceType.VCORES));
+        rows.forEach(row -> types.addAll(figures.get(0).apply(row).keySet()));
+        for (String type : types) {
+            number(
+                    type.toUpperCase(Locale.ROOT),
+                    row -> figures.stream()
+                            .map(figure -> String.valueOf(figure.apply(row).getOrDefault(type, 0L)))
+                            .collect(Collectors.joining("/")));
+        }
         return this;
     }
 

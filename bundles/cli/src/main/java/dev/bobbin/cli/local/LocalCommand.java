@@ -2,33 +2,25 @@ package dev.bobbin.cli.local;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.DaemonCommand;
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.node.NodeManagerDaemon;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin local}. */
 @Command(
         name = "local",
         description = "Run a whole cluster in one process, on loopback, until it is stopped.",
         footer = "%nD/conf serves any YARN client. What you put or edit there is kept, apart from the addresses.")
-public final class LocalCommand implements Callable<Integer>, DaemonCommand {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class LocalCommand extends Subcommand implements DaemonCommand {
     @Option(names = "--dir", paramLabel = "D", description = "Where it keeps everything. Default: ~/.bobbin/local")
     private Path directory = ConfOption.localDirectory();
 
@@ -62,26 +54,24 @@ public final class LocalCommand implements Callable<Integer>, DaemonCommand {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine line = Objects.requireNonNull(spec).commandLine();
-        Consumer<String> warnings = warning -> line.getErr().println("warning: " + warning);
+        Consumer<String> warnings = warning -> commandLine().getErr().println("warning: " + warning);
         LocalLayout layout;
         try {
             layout = new LocalLayout(directory, nodes, basePort, gpus);
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(line, e.getMessage());
+            throw wrongUsage(e.getMessage());
         }
         if (seed != null) {
             LocalConfiguration.seed(layout, seed, warnings);
         }
         try (LocalCluster cluster = LocalCluster.start(resourceManager, nodeManager, layout, warnings)) {
-            line.getOut()
-                    .println("Bobbin is up with " + nodes + (nodes == 1 ? " node" : " nodes") + simulated() + ": conf "
-                            + layout.conf() + ", web http://localhost:"
-                            + cluster.configuration().address(Endpoint.WEB).getPort() + "/, log "
-                            + layout.logFile());
+            out().println("Bobbin is up with " + nodes + (nodes == 1 ? " node" : " nodes") + simulated() + ": conf "
+                    + layout.conf() + ", web http://localhost:"
+                    + cluster.configuration().address(Endpoint.WEB).getPort() + "/, log "
+                    + layout.logFile());
             cluster.watch();
         } catch (InterruptedException e) {
-            line.getOut().println("Bobbin has stopped.");
+            out().println("Bobbin has stopped.");
         }
         return ExitCode.OK;
     }

@@ -60,16 +60,11 @@ public record LocalLayout(Path directory, int nodes, int basePort, int gpus) {
         }
     }
 
-    /** Without GPUs. */
-    public LocalLayout(Path directory, int nodes, int basePort) {
-        this(directory, nodes, basePort, 0);
-    }
-
     /** A layout whose ports are all free at this moment. */
     public static LocalLayout onFreePorts(Path directory, int nodes) {
         return ThreadLocalRandom.current()
                 .ints(FREE_RANGE_TRIES, FREE_RANGE_START, FREE_RANGE_END)
-                .mapToObj(port -> new LocalLayout(directory, nodes, port))
+                .mapToObj(port -> new LocalLayout(directory, nodes, port, 0))
                 .filter(layout -> layout.takenPort().isEmpty())
                 .findFirst()
                 .orElseThrow(() -> new CommandException("Found no free ports on loopback for a cluster."));

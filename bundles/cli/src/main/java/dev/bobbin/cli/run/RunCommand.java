@@ -2,6 +2,7 @@ package dev.bobbin.cli.run;
 
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.client.job.JobResult;
 import dev.bobbin.client.job.JobRunner;
 import dev.bobbin.client.job.ShellCommand;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,9 +23,7 @@ import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin run}. */
 @Command(
@@ -35,10 +33,7 @@ import picocli.CommandLine.Spec;
         showEndOfOptionsDelimiterInUsageHelp = true,
         sortOptions = false,
         footer = "%nNo shell reads the command. For pipes and variables, ask for one.")
-public final class RunCommand implements Callable<Integer> {
-
-    @Spec
-    private @Nullable CommandSpec spec;
+public final class RunCommand extends Subcommand {
 
     @Option(names = "-n", paramLabel = "N", description = "How many containers. Default: ${DEFAULT-VALUE}")
     private int count = 1;
@@ -116,7 +111,7 @@ public final class RunCommand implements Callable<Integer> {
                     new ContainerLayout(count, Optional.ofNullable(placement), isGang),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(Objects.requireNonNull(spec).commandLine(), e.getMessage());
+            throw wrongUsage(e.getMessage());
         }
     }
 

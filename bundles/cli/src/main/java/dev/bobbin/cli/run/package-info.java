@@ -1,4 +1,4 @@
-/** {@code bobbin run}. */
+/** {@code bobbin run} and {@code bobbin logs}, which pass on what containers print. */
 @NullMarked
 package dev.bobbin.cli.run;
 

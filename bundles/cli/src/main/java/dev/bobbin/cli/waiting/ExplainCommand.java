@@ -1,8 +1,8 @@
 package dev.bobbin.cli.waiting;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.cluster.report.ApplicationReport;
@@ -12,12 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code bobbin explain}. */
@@ -26,21 +23,14 @@ import picocli.CommandLine.Parameters;
         description = "Say why an application waits.",
         footer = "%nEach ask is marked 'not now' if it can be granted when other work ends, or 'never' if the"
                 + " configuration or the nodes must change first.")
-public final class ExplainCommand implements Callable<Integer> {
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
+public final class ExplainCommand extends ReportCommand {
     @Parameters(paramLabel = "APP", description = "An id from 'bobbin apps'.")
     private @Nullable ApplicationId id;
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         ExplanationInfo explanation = conf.client().explain(Objects.requireNonNull(id));
         output.print(explanation, () -> inWords(explanation));
-        return ExitCode.OK;
     }
 
     static String inWords(ExplanationInfo explanation) {

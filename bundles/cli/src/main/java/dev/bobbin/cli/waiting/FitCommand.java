@@ -2,25 +2,22 @@ package dev.bobbin.cli.waiting;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.client.FitRequest;
+import dev.bobbin.client.Transport;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.cluster.report.FitQuery;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin fit}. */
 @Command(
@@ -29,17 +26,12 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = "%nNothing is submitted. The status is 0 whatever the answer.")
-public final class FitCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class FitCommand extends Subcommand {
     @Option(
             names = "--user",
             paramLabel = "U",
             description = "Who would submit it. Default: $HADOOP_USER_NAME, or you.")
-    private String user = Optional.ofNullable(System.getenv("HADOOP_USER_NAME"))
-            .filter(name -> !name.isBlank())
-            .orElse(System.getProperty("user.name"));
+    private String user = Transport.user();
 
     @Option(names = "--queue", paramLabel = "Q", description = "The queue. Default: where the cluster's rules put it.")
     private String queue = "";
@@ -85,13 +77,13 @@ public final class FitCommand implements Callable<Integer> {
 
     FitRequest job() {
         if (user.isBlank()) {
-            throw mistake("--user needs a name");
+            throw wrongUsage("--user needs a name");
         }
         if (spark == null) {
             return new FitRequest(user, queue, Optional.ofNullable(label), Optional.ofNullable(master), groups());
         }
         if (!counts.isEmpty() || !sizes.isEmpty() || master != null) {
-            throw mistake("Describe the job with Spark's options or with -n, --resources and --master-resources,"
+            throw wrongUsage("Describe the job with Spark's options or with -n, --resources and --master-resources,"
                     + " not with both");
         }
         return new FitRequest(
@@ -102,18 +94,14 @@ public final class FitCommand implements Callable<Integer> {
         List<Integer> allCounts = counts.isEmpty() ? List.of(1) : counts;
         List<String> allSizes = sizes.isEmpty() ? List.of("") : sizes;
         if (allCounts.size() != allSizes.size()) {
-            throw mistake("With several sizes, give one -n for each --resources; there are " + counts.size() + " and "
-                    + sizes.size());
+            throw wrongUsage("With several sizes, give one -n for each --resources; there are " + counts.size()
+                    + " and " + sizes.size());
         }
         if (allCounts.size() > FitQuery.MAX_GROUPS) {
-            throw mistake("A job to try may have up to " + FitQuery.MAX_GROUPS + " sizes");
+            throw wrongUsage("A job to try may have up to " + FitQuery.MAX_GROUPS + " sizes");
         }
         return IntStream.range(0, allCounts.size())
                 .mapToObj(index -> new FitRequest.Group(allCounts.get(index), allSizes.get(index)))
                 .toList();
-    }
-
-    private ParameterException mistake(String message) {
-        return new ParameterException(Objects.requireNonNull(spec).commandLine(), message);
     }
 }

@@ -1,6 +1,5 @@
 package dev.bobbin.cli.waiting;
 
-import dev.bobbin.cli.kit.Amounts;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.FitInfo;
@@ -37,9 +36,11 @@ record FitText(String master, String worker) {
         Optional.ofNullable(answer.master()).ifPresent(size -> rows.add(new Row(master, 1, size)));
         answer.groups().forEach(group -> rows.add(new Row("each " + worker, group.count(), group.size())));
         rows.add(new Row("in all", rows.stream().mapToInt(Row::count).sum(), answer.total()));
-        Table<Row> table = new Table<Row>().text("PART", Row::part).number("COUNT", Row::count);
-        Amounts.addColumns(table, rows, List.of(Row::size));
-        return table.format(rows);
+        return new Table<Row>()
+                .text("PART", Row::part)
+                .number("COUNT", Row::count)
+                .amounts(rows, List.of(Row::size))
+                .format(rows);
     }
 
     private String largest(List<FitInfo.Group> groups) {

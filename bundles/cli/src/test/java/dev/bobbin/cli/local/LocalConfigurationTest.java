@@ -132,7 +132,7 @@ class LocalConfigurationTest {
 
     @Test
     void seedingCopiesOnlyWhatIsMissing() throws IOException {
-        LocalLayout layout = new LocalLayout(folder.resolve("cluster"), 1, 21000);
+        LocalLayout layout = new LocalLayout(folder.resolve("cluster"), 1, 21000, 0);
         SiteFiles.write(folder.resolve("seed/yarn-site.xml"), Map.of(MEMORY, "1"));
         SiteFiles.write(folder.resolve("seed/core-site.xml"), Map.of("owner", "ann"));
         SiteFiles.write(layout.conf().resolve("yarn-site.xml"), Map.of(MEMORY, "2"));
@@ -146,7 +146,7 @@ class LocalConfigurationTest {
     }
 
     private static Path write(Path directory, int basePort) throws IOException {
-        LocalLayout layout = new LocalLayout(directory, 2, basePort);
+        LocalLayout layout = new LocalLayout(directory, 2, basePort, 0);
         LocalConfiguration.write(layout, directory);
         return layout.conf();
     }

@@ -54,7 +54,7 @@ final class OutputForwarder {
 
     /**
      * Completes after {@link #drain}, with the cause if the end of the output could not be read. It fails as soon as the
-     * audience does.
+     * listener does.
      */
     CompletableFuture<Optional<String>> done() {
         return done;

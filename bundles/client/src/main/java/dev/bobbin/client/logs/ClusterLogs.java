@@ -20,19 +20,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The logs of a cluster's applications, while they run and afterwards. */
-public final class ClusterLogs {
-    private final Configuration cluster;
-    private final Supplier<YarnClients> clients;
-    private final Consumer<String> warnings;
-
-    /** {@code clients} is asked only where logs are aggregated. */
-    public ClusterLogs(Configuration cluster, Supplier<YarnClients> clients, Consumer<String> warnings) {
-        this.cluster = cluster;
-        this.clients = clients;
-        this.warnings = warnings;
-    }
-
+/** The logs of a cluster's applications, while they run and afterwards. {@code clients} is asked only where logs are aggregated. */
+public record ClusterLogs(Configuration cluster, Supplier<YarnClients> clients, Consumer<String> warnings) {
     /**
      * Shows a reader each log of an application once.
      *

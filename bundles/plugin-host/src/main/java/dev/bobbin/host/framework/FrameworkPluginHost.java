@@ -36,9 +36,6 @@ import org.slf4j.LoggerFactory;
 final class FrameworkPluginHost implements PluginHost {
     private static final Logger LOG = LoggerFactory.getLogger(FrameworkPluginHost.class);
 
-    /** Followed by the origin, this is the location of an installed bundle. */
-    private static final String INSTALLED = "bobbin-plugin:";
-
     /** At a start nobody waits for an answer, and the JVM is cold. */
     private static final Duration RESTORE_LIMIT = Duration.ofSeconds(30);
 
@@ -61,12 +58,8 @@ final class FrameworkPluginHost implements PluginHost {
         this.context = context;
         this.store = store;
         this.componentFaults = componentFaults;
-        tracker = new PluginTracker(context, FrameworkPluginHost::isBuiltIn);
+        tracker = new PluginTracker(context);
         tracker.open();
-    }
-
-    static boolean isBuiltIn(Bundle bundle) {
-        return !bundle.getLocation().startsWith(INSTALLED);
     }
 
     synchronized void restore(Consumer<String> warnings) throws IOException {
@@ -131,7 +124,7 @@ final class FrameworkPluginHost implements PluginHost {
                             + " A changed jar needs a higher Bundle-Version.");
         }
         try (InputStream content = Files.newInputStream(file)) {
-            Bundle bundle = context.installBundle(INSTALLED + jar.origin(), content);
+            Bundle bundle = context.installBundle(PluginTracker.INSTALLED + jar.origin(), content);
             return new BundleLifecycle(bundle, jar.origin(), executor, limit).start(() -> verify(jar, bundle));
         } catch (BundleException e) {
             throw new PluginException(Fault.INVALID, "The bundle " + jar.origin() + " " + BundleFaults.describe(e));
@@ -259,7 +252,7 @@ final class FrameworkPluginHost implements PluginHost {
 
     private void uninstall(String origin) {
         accepted.remove(origin);
-        Bundle bundle = context.getBundle(INSTALLED + origin);
+        Bundle bundle = context.getBundle(PluginTracker.INSTALLED + origin);
         if (bundle != null) {
             new BundleLifecycle(bundle, origin, executor, timeout).uninstall();
         }

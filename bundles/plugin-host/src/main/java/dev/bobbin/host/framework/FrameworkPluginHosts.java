@@ -42,7 +42,7 @@ public final class FrameworkPluginHosts implements PluginHosts {
 
     @Override
     public PluginCatalog builtIn() {
-        PluginTracker tracker = new PluginTracker(context, FrameworkPluginHost::isBuiltIn);
+        PluginTracker tracker = new PluginTracker(context);
         tracker.open();
         try {
             List<AvailablePlugin> offers =

@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +24,9 @@ import org.osgi.util.tracker.ServiceTracker;
 
 /** Follows the services of the five plugin kinds. */
 final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Registration> {
+    /** Followed by the origin, this is the location of a bundle that did not come with the distribution. */
+    static final String INSTALLED = "bobbin-plugin:";
+
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Comparator<AvailablePlugin> ORDER = Comparator.comparing(AvailablePlugin::kind)
             .thenComparing(AvailablePlugin::name)
@@ -39,11 +41,8 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
         record Broken(Bundle bundle, String cause) implements Registration {}
     }
 
-    private final Predicate<Bundle> isBuiltIn;
-
-    PluginTracker(BundleContext context, Predicate<Bundle> isBuiltIn) {
+    PluginTracker(BundleContext context) {
         super(context, anyKind(context), null);
-        this.isBuiltIn = isBuiltIn;
     }
 
     private static Filter anyKind(BundleContext context) {
@@ -82,7 +81,7 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
                     Set.copyOf(plugin.aliases()),
                     bundle.getSymbolicName(),
                     bundle.getVersion().toString(),
-                    isBuiltIn.test(bundle),
+                    !bundle.getLocation().startsWith(INSTALLED),
                     plugin));
         } catch (RuntimeException | Error e) {
             return new Registration.Broken(bundle, "a plugin threw " + e + " when asked for its name");

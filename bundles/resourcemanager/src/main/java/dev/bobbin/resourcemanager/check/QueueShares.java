@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Finds what each queue would get of a cluster's memory, by giving a kernel such a cluster. */
+/** Finds what each queue would get of a cluster's memory, by registering a node of that size. */
 public final class QueueShares {
     /** So much that a whole unit more or less does not show in a percentage. */
     private static final long VAST = 4_000_000_000L;
@@ -30,14 +30,14 @@ public final class QueueShares {
      * Entitlements are whole megabytes, so the cluster is then magnified. A share that stays the same but for that
      * rounding is a proportion, and its finer figure is taken; any other depends on absolute amounts.
      *
-     * @param kernel one without nodes
+     * @param cluster one without nodes
      * @param total at least the minimum allocation
      * @return every queue, in tree order
      */
-    static List<Share> in(Cluster kernel, Resources total) {
-        List<QueueReport> actual = queuesWith(kernel, total);
+    static List<Share> in(Cluster cluster, Resources total) {
+        List<QueueReport> actual = queuesWith(cluster, total);
         Resources magnified = total.scale(Math.ceil((double) VAST / total.memory()));
-        List<QueueReport> fine = queuesWith(kernel, magnified);
+        List<QueueReport> fine = queuesWith(cluster, magnified);
         List<Share> shares = new ArrayList<>();
         for (int index = 0; index < actual.size(); index++) {
             QueueReport queue = actual.get(index);
@@ -52,15 +52,15 @@ public final class QueueShares {
         return shares;
     }
 
-    private static List<QueueReport> queuesWith(Cluster kernel, Resources total) {
+    private static List<QueueReport> queuesWith(Cluster cluster, Resources total) {
         NodeId id = new NodeId("cluster", 0);
-        kernel.nodes()
+        cluster.nodes()
                 .register(
                         new NodeSpec(id, 0, "/default-rack", PartitionView.DEFAULT, total, ""),
                         NodeStatus.IDLE,
                         Set.of());
-        List<QueueReport> queues = kernel.reports().queues().flatten().toList();
-        kernel.nodes().unregister(id);
+        List<QueueReport> queues = cluster.reports().queues().flatten().toList();
+        cluster.nodes().unregister(id);
         return queues;
     }
 

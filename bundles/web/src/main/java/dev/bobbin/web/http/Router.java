@@ -82,7 +82,7 @@ public final class Router extends Handler.Abstract {
     }
 
     /** Answers for Jetty, when it refuses a request before any route sees it. */
-    public static boolean handleError(Request request, Response response, Callback callback) {
+    static boolean handleError(Request request, Response response, Callback callback) {
         String message = String.valueOf(request.getAttribute(ErrorHandler.ERROR_MESSAGE));
         Replies.send(new HttpError(response.getStatus(), message).body(), request, response, callback);
         return true;

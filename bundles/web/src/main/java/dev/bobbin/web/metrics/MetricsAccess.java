@@ -22,19 +22,15 @@ public final class MetricsAccess {
         boolean isRestricted =
                 settings.flag(REQUIRES_ADMIN, false) && settings.flag("hadoop.security.authorization", false);
         return Route.get("/metrics", call -> {
-            if (isRestricted) {
-                require(call.caller(), identities, isListed);
+            Caller caller = call.caller();
+            if (isRestricted
+                    && caller.proof() != Caller.Proof.ADMINISTRATOR
+                    && !caller.name().equals(identities.daemonUser())
+                    && !isListed.test(identities.user(caller.name()))) {
+                throw HttpError.forbidden(
+                        "User " + caller.name() + " is no administrator, and " + REQUIRES_ADMIN + " is set.");
             }
             return scrape.get();
         });
-    }
-
-    private static void require(Caller caller, Identities identities, Predicate<User> isListed) {
-        if (caller.proof() != Caller.Proof.ADMINISTRATOR
-                && !caller.name().equals(identities.daemonUser())
-                && !isListed.test(identities.user(caller.name()))) {
-            throw HttpError.forbidden(
-                    "User " + caller.name() + " is no administrator, and " + REQUIRES_ADMIN + " is set.");
-        }
     }
 }

@@ -1,8 +1,9 @@
-package dev.bobbin.cli.logs;
+package dev.bobbin.cli.run;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cli.kit.ConfOption;
+import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.client.PrettyJson;
 import dev.bobbin.client.Transport;
 import dev.bobbin.client.logs.ClusterLogs;
@@ -17,25 +18,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin logs}. */
 @Command(name = "logs", description = "Print an application's logs, while it runs or afterwards.", sortOptions = false)
-public final class LogsCommand implements Callable<Integer> {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class LogsCommand extends Subcommand {
     @Parameters(paramLabel = "APP", description = "An id from 'bobbin apps'.")
     private @Nullable ApplicationId application;
 
@@ -67,23 +60,24 @@ public final class LogsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine line = Objects.requireNonNull(spec).commandLine();
         ApplicationId id = Objects.requireNonNull(application);
         if (container != null && !container.application().equals(id)) {
-            throw new ParameterException(line, container + " belongs to " + container.application() + ", not to " + id);
+            throw wrongUsage(container + " belongs to " + container.application() + ", not to " + id);
         }
         Map<String, Map<String, Long>> sizes = new TreeMap<>();
         LogReader reader = isJson
                 ? (owner, name, size, content) -> sizes.computeIfAbsent(owner.toString(), unused -> new TreeMap<>())
                         .merge(name, size, Long::sum)
                 : new LogPrinter(new FileOutputStream(FileDescriptor.out), container == null || file == null);
-        new ClusterLogs(conf.load(), yarnClients, warning -> line.getErr().println("warning: " + warning))
+        new ClusterLogs(
+                        conf.load(),
+                        yarnClients,
+                        warning -> commandLine().getErr().println("warning: " + warning))
                 .read(id, user, Optional.ofNullable(container), Optional.ofNullable(file), reader);
         if (isJson) {
-            line.getOut()
-                    .println(PrettyJson.pretty(sizes.entrySet().stream()
-                            .map(each -> new ContainerLogs(each.getKey(), each.getValue()))
-                            .toList()));
+            out().println(PrettyJson.pretty(sizes.entrySet().stream()
+                    .map(each -> new ContainerLogs(each.getKey(), each.getValue()))
+                    .toList()));
         }
         return ExitCode.OK;
     }

@@ -1,10 +1,9 @@
-package dev.bobbin.cli.check;
+package dev.bobbin.cli.admin;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.cli.kit.ConfOption;
-import dev.bobbin.cli.kit.Output;
+import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.check.ConfigurationCheck;
@@ -14,33 +13,22 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code bobbin check}. */
 @Command(
         name = "check",
         description = "Validate a configuration as a start would, and show each queue's share. Needs no cluster.",
         footer = "%nThe status is 1 for faults, and 0 for mere warnings.")
-public final class CheckCommand implements Callable<Integer> {
+public final class CheckCommand extends ReportCommand {
     /** How much there is of a type that {@code --total} leaves out. */
     private static final long UNSTATED = 1_000_000_000;
 
     /** What {@code --json} prints. */
     public record Verdict(List<QueueShares.Share> queues, List<String> warnings) {}
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Option(
             names = "--total",
@@ -49,12 +37,6 @@ public final class CheckCommand implements Callable<Integer> {
                     + UNSTATED + ", of which absolute capacities are next to nothing.")
     private String total = "";
 
-    @Mixin
-    private final ConfOption conf = new ConfOption();
-
-    @Mixin
-    private final Output output = new Output();
-
     private final Supplier<PluginHosts> pluginHosts;
 
     public CheckCommand(Supplier<PluginHosts> pluginHosts) {
@@ -62,7 +44,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         Set<String> warnings = new LinkedHashSet<>();
         ConfigurationCheck check;
         try {
@@ -73,7 +55,6 @@ public final class CheckCommand implements Callable<Integer> {
         Resources size = size(check.resourceTypes());
         List<QueueShares.Share> shares = check.shares(size);
         output.print(new Verdict(shares, List.copyOf(warnings)), () -> inWords(check.policies(), shares, size));
-        return ExitCode.OK;
     }
 
     private Resources size(ResourceTypes types) {
@@ -84,18 +65,14 @@ public final class CheckCommand implements Callable<Integer> {
                     Resources.of(
                             types.all().stream().mapToLong(type -> UNSTATED).toArray()));
         } catch (IllegalArgumentException e) {
-            throw mistake("In --total, " + e.getMessage());
+            throw wrongUsage("In --total, " + e.getMessage());
         }
         Resources least = Resources.of(
                 Math.max(1, types.minimum().memory()), types.minimum().vcores());
         if (!least.fitsIn(size)) {
-            throw mistake("--total must hold at least the minimum allocation, " + types.format(least));
+            throw wrongUsage("--total must hold at least the minimum allocation, " + types.format(least));
         }
         return size;
-    }
-
-    private ParameterException mistake(String message) {
-        return new ParameterException(Objects.requireNonNull(spec).commandLine(), message);
     }
 
     private String inWords(Map<PluginKind, String> policies, List<QueueShares.Share> shares, Resources size) {

@@ -1,5 +1,0 @@
-/** {@code bobbin logs}. */
-@NullMarked
-package dev.bobbin.cli.logs;
-
-import org.jspecify.annotations.NullMarked;
