@@ -14,21 +14,23 @@ final class DeviceAllocation {
     private static final double IDLE = 0.02;
 
     final ContainerId container;
-    final NodeDevice device;
-    final DeviceRequest request;
+    final HeldDevice hold;
 
     private final String user;
     private final Instant since;
     private final DoubleSummaryStatistics samples = new DoubleSummaryStatistics();
     private Optional<Instant> idleSince = Optional.empty();
 
-    /** The device is as it was when the container took it. */
-    DeviceAllocation(Launch launch, NodeDevice device, DeviceRequest request, Instant since) {
+    DeviceAllocation(Launch launch, HeldDevice hold, Instant since) {
         this.container = launch.id();
         this.user = launch.user();
-        this.device = device;
-        this.request = request;
+        this.hold = hold;
         this.since = since;
+    }
+
+    /** As it was when the container took it. */
+    NodeDevice device() {
+        return new NodeDevice(hold.plugin(), hold.device(), OptionalDouble.empty());
     }
 
     void sample(double utilisation, Instant now) {
@@ -39,6 +41,6 @@ final class DeviceAllocation {
     DeviceStatus.Holder describe() {
         OptionalDouble mean =
                 samples.getCount() == 0 ? OptionalDouble.empty() : OptionalDouble.of(samples.getAverage());
-        return new DeviceStatus.Holder(container, user, request.thousandths(), since, mean, idleSince);
+        return new DeviceStatus.Holder(container, user, hold.thousandths(), since, mean, idleSince);
     }
 }

@@ -82,9 +82,9 @@ final class DeviceAllocations {
             List<DeviceAllocation> holders = holdersOf(each);
             if (request.slot().isPresent()
                     && holders.stream()
-                            .anyMatch(allocation -> allocation.request.slot().equals(request.slot()))) {
+                            .anyMatch(allocation -> allocation.hold.slot().equals(request.slot()))) {
                 int taken = holders.stream()
-                        .mapToInt(allocation -> allocation.request.thousandths())
+                        .mapToInt(allocation -> allocation.hold.thousandths())
                         .sum();
                 return taken + request.thousandths() <= DeviceShare.WHOLE ? List.of(each) : List.of();
             }
@@ -113,31 +113,21 @@ final class DeviceAllocations {
                 return false;
             }
         }
-        chosen.forEach((request, devices) ->
-                devices.forEach(each -> held.computeIfAbsent(each.key(), key -> new ArrayList<>())
-                        .add(new DeviceAllocation(launch, each, request, clock.instant()))));
+        chosen.forEach((request, devices) -> devices.forEach(each ->
+                add(launch, new HeldDevice(each.plugin(), each.device(), request.thousandths(), request.slot()))));
         return true;
     }
 
-    synchronized void restore(Launch launch, HeldDevice device) {
-        NodeDevice taken = new NodeDevice(device.plugin(), device.device(), OptionalDouble.empty());
-        held.computeIfAbsent(taken.key(), key -> new ArrayList<>())
-                .add(new DeviceAllocation(
-                        launch,
-                        taken,
-                        new DeviceRequest(taken.type(), 1, device.thousandths(), device.slot()),
-                        clock.instant()));
+    synchronized void add(Launch launch, HeldDevice hold) {
+        held.computeIfAbsent(NodeDevice.Key.of(hold.device()), key -> new ArrayList<>())
+                .add(new DeviceAllocation(launch, hold, clock.instant()));
     }
 
     synchronized List<HeldDevice> heldBy(ContainerId container) {
         return held.values().stream()
                 .flatMap(List::stream)
                 .filter(allocation -> allocation.container.equals(container))
-                .map(allocation -> new HeldDevice(
-                        allocation.device.plugin(),
-                        allocation.device.device(),
-                        allocation.request.thousandths(),
-                        allocation.request.slot()))
+                .map(allocation -> allocation.hold)
                 .toList();
     }
 
@@ -152,7 +142,7 @@ final class DeviceAllocations {
         List<Long> slots = listed.values().stream()
                 .filter(NodeDevice::isUsable)
                 .flatMap(each -> holdersOf(each).stream().limit(1))
-                .flatMap(allocation -> allocation.request.slot().stream().boxed())
+                .flatMap(allocation -> allocation.hold.slot().stream().boxed())
                 .toList();
         return slots.size() - Set.copyOf(slots).size();
     }
@@ -162,7 +152,7 @@ final class DeviceAllocations {
         Set<Path> others = new TreeSet<>();
         Set<Path> own = new HashSet<>();
         Stream<NodeDevice> asTaken =
-                held.values().stream().flatMap(List::stream).map(allocation -> allocation.device);
+                held.values().stream().flatMap(List::stream).map(DeviceAllocation::device);
         Stream.concat(listed.values().stream(), asTaken).forEach(each -> {
             boolean isOwn = holdersOf(each).stream().anyMatch(allocation -> allocation.container.equals(container));
             (isOwn ? own : others).addAll(each.device().nodes());
@@ -189,7 +179,7 @@ final class DeviceAllocations {
 
     private Stream<NodeDevice> unlisted() {
         return held.values().stream()
-                .map(holders -> holders.get(0).device)
+                .map(holders -> holders.get(0).device())
                 .filter(each -> !listed.containsKey(each.key()));
     }
 

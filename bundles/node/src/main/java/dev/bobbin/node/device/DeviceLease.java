@@ -44,8 +44,6 @@ public final class DeviceLease implements AutoCloseable {
     private final DeviceSettings settings;
     private final CompletableFuture<DeviceGrant> outcome = new CompletableFuture<>();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
-    // By plugin. Written before the outcome completes, and read after.
-    private final Map<String, List<DeviceShare>> shares = new TreeMap<>();
     private final Set<Path> denied = new HashSet<>();
     private @Nullable Consumer<List<Path>> listener;
 
@@ -77,11 +75,7 @@ public final class DeviceLease implements AutoCloseable {
 
     /** Settles at once, and calls no plugin: the devices are ready, and in use. */
     synchronized void resume(DeviceGrant grant, List<HeldDevice> held) {
-        for (HeldDevice each : held) {
-            allocations.restore(launch, each);
-            shares.computeIfAbsent(each.plugin(), plugin -> new ArrayList<>())
-                    .add(new DeviceShare(each.device(), each.thousandths()));
-        }
+        held.forEach(each -> allocations.add(launch, each));
         denied.addAll(grant.denied());
         outcome.complete(grant);
     }
@@ -136,19 +130,25 @@ public final class DeviceLease implements AutoCloseable {
         if (!allocations.take(launch, choices)) {
             return false;
         }
-        choices.forEach((request, chosen) -> {
-            LOG.info(
-                    "{} has {}: {}",
-                    launch.id(),
-                    request,
-                    chosen.stream().map(NodeDevice::key).toList());
-            chosen.forEach(each -> shares.computeIfAbsent(each.plugin(), plugin -> new ArrayList<>())
-                    .add(new DeviceShare(each.device(), request.thousandths())));
-        });
+        choices.forEach((request, chosen) -> LOG.info(
+                "{} has {}: {}",
+                launch.id(),
+                request,
+                chosen.stream().map(NodeDevice::key).toList()));
         return true;
     }
 
+    private Map<String, List<DeviceShare>> sharesByPlugin() {
+        Map<String, List<DeviceShare>> shares = new TreeMap<>();
+        for (HeldDevice each : held()) {
+            shares.computeIfAbsent(each.plugin(), plugin -> new ArrayList<>())
+                    .add(new DeviceShare(each.device(), each.thousandths()));
+        }
+        return shares;
+    }
+
     private DeviceGrant prepare(DeviceUser user) throws IOException {
+        Map<String, List<DeviceShare>> shares = sharesByPlugin();
         Map<String, String> environment = discovery.environmentOfAllBut(shares.keySet());
         Set<Path> allowed = new LinkedHashSet<>();
         List<DeviceAccess.Mount> mounts = new ArrayList<>();
@@ -239,7 +239,8 @@ public final class DeviceLease implements AutoCloseable {
     /** Blocks until the devices are free. Only for a lease that has ended. */
     void release() {
         try {
-            shares.forEach((plugin, own) -> discovery.driver(plugin).ifPresent(driver -> release(driver, own)));
+            sharesByPlugin()
+                    .forEach((plugin, own) -> discovery.driver(plugin).ifPresent(driver -> release(driver, own)));
         } finally {
             allocations.release(launch.id());
         }

@@ -3,6 +3,7 @@ package dev.bobbin.node.logs;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.daemon.state.FileStamp;
 import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LogRules;
 import dev.bobbin.node.port.LogStore;
@@ -10,14 +11,11 @@ import dev.bobbin.node.port.Submitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -35,7 +33,7 @@ final class ApplicationLogs {
     private record Run(boolean master, boolean ended, int exitStatus) {}
 
     /** A file as it was when it was chosen. One that has changed since is uploaded again. */
-    private record Version(Path file, long size, Instant modified) {}
+    private record Version(Path file, FileStamp stamp) {}
 
     private final LocalLogs local;
     private final LogStore store;
@@ -129,18 +127,8 @@ final class ApplicationLogs {
     private List<Version> choose(SortedMap<String, Path> files, Predicate<String> wanted) {
         return files.entrySet().stream()
                 .filter(file -> wanted.test(file.getKey()))
-                .flatMap(file -> version(file.getValue()).stream())
-                .filter(version -> !uploaded.contains(version))
+                .map(file -> new Version(file.getValue(), FileStamp.of(file.getValue())))
+                .filter(version -> !uploaded.contains(version) && Files.exists(version.file()))
                 .toList();
-    }
-
-    private static Optional<Version> version(Path file) {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return Optional.of(new Version(
-                    file, attributes.size(), attributes.lastModifiedTime().toInstant()));
-        } catch (IOException rotatedAway) {
-            return Optional.empty();
-        }
     }
 }
