@@ -14,13 +14,11 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The thread-safe way into a running kernel. Each call blocks until the kernel's thread has served it, and rethrows its
  * {@link KernelException}. When the inbox is full, callers wait their turn.
  */
-@ProviderType
 public interface ClusterLoop extends AutoCloseable {
     /** Hands a cluster to a thread of its own. From then on it may be reached only through the loop. */
     static ClusterLoop start(Cluster cluster) {

@@ -1,9 +1,7 @@
 /** Applications, attempts and nodes on a kernel: a single-threaded state machine, and the loop that owns it in a daemon. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.cluster;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -3,12 +3,10 @@ package dev.bobbin.daemon;
 import dev.bobbin.config.Configuration;
 import java.io.IOException;
 import java.util.function.Supplier;
-import org.osgi.annotation.versioning.ProviderType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The service that starts a ResourceManager or a NodeManager. */
-@ProviderType
 public interface Daemon {
     /** Returns once its servers answer. A start that fails leaves nothing open. */
     Running start(Configuration configuration) throws IOException;

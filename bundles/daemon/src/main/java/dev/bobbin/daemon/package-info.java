@@ -1,9 +1,7 @@
 /** Starting and stopping the parts of a daemon. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.daemon;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -13,10 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** A running NodeManager. Thread-safe. */
-@ProviderType
 public interface NodeManager extends AutoCloseable {
     /** What a node offers, and whether it was fit for containers when it last checked. */
     record Status(Resources capacity, boolean isHealthy, String healthReport, Instant checked) {}

@@ -3,10 +3,8 @@ package dev.bobbin.node;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.PluginCatalog;
 import java.io.IOException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that starts NodeManagers. One process may run several. */
-@ProviderType
 public interface NodeManagers {
     /**
      * Binds the node's ports, and goes on to register in the background.

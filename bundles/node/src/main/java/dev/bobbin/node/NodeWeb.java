@@ -3,10 +3,8 @@ package dev.bobbin.node;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that serves a NodeManager over HTTP. Every {@link IOException} is worded for the operator. */
-@ProviderType
 public interface NodeWeb {
     /** Takes the web port, which a node must know before it starts. */
     Server bind(Configuration configuration, Identities identities) throws IOException;

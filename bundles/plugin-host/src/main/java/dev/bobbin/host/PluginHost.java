@@ -9,11 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.osgi.annotation.versioning.ProviderType;
 import org.osgi.framework.Version;
 
 /** The plugins of a process, which come and go while it runs. Thread-safe. Refusals are {@link PluginException}s. */
-@ProviderType
 public interface PluginHost extends PluginCatalog, AutoCloseable {
     /** The size of the largest jar that is installed. */
     int MAX_JAR_BYTES = 64 << 20;

@@ -3,10 +3,8 @@ package dev.bobbin.host;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that opens the process's plugin host. */
-@ProviderType
 public interface PluginHosts {
     /**
      * A process has one host, which its daemons share.

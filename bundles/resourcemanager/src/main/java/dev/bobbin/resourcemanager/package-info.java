@@ -1,9 +1,7 @@
 /** The ResourceManager as a daemon: alone, or as one of several that fail over. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.resourcemanager;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -6,10 +6,8 @@ import dev.bobbin.api.cluster.NodeId;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** A registered ApplicationMaster. For one thread. */
-@ProviderType
 public interface ApplicationMaster {
     /** A container that the master may start. Its node serves logs at {@code httpAddress}. Groups count from 0. */
     record Grant(ContainerId id, NodeId node, String httpAddress, int group) {}

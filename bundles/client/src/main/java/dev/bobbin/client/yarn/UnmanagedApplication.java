@@ -6,10 +6,8 @@ import dev.bobbin.api.resource.Resources;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** An application whose master is this process, as its client sees it. For one thread. */
-@ProviderType
 public interface UnmanagedApplication extends AutoCloseable {
     ApplicationId id();
 

@@ -3,10 +3,8 @@ package dev.bobbin.client.yarn;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.config.Configuration;
 import java.io.IOException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service through which commands use any YARN cluster. Every {@link IOException} has a message for the user. */
-@ProviderType
 public interface YarnClients {
     /** Asks the ResourceManager for an id, and for what it has to offer. Nothing is submitted yet. */
     UnmanagedApplication newApplication(Configuration configuration) throws IOException;

@@ -1,9 +1,7 @@
 /** What it takes to be a YARN client and an ApplicationMaster. The bundle that speaks Hadoop's protocols implements it. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.client.yarn;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

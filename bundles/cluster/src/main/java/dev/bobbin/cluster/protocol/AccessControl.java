@@ -2,10 +2,8 @@ package dev.bobbin.cluster.protocol;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Says who may do what. The other protocols do not ask it, except for submission. Without {@code yarn.acl.enable}, anyone may. */
-@ProviderType
 public interface AccessControl {
     /** What someone may do to an application. */
     enum Right {

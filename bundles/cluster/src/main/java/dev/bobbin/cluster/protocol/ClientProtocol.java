@@ -4,10 +4,8 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.kernel.protocol.KernelException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Serves those who submit and control applications. Refusals are {@link KernelException}s. */
-@ProviderType
 public interface ClientProtocol {
     ApplicationId newApplication();
 

@@ -1,10 +1,8 @@
 package dev.bobbin.cluster.protocol;
 
 import dev.bobbin.kernel.protocol.KernelException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Serves the administrators of labels and attributes. The caller keeps them across restarts. */
-@ProviderType
 public interface LabelAdministration {
     Labelling current();
 

@@ -7,13 +7,11 @@ import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.Map;
 import java.util.Set;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Serves ApplicationMasters. Refusals are {@link KernelException}s. The caller vouches for the attempt's identity, and
  * filters out repeated heartbeats.
  */
-@ProviderType
 public interface MasterProtocol {
     /** The node has accepted the master's container. Ignored if the attempt has moved on. */
     void launched(AttemptId attempt);

@@ -6,10 +6,8 @@ import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Serves the administrators of nodes. */
-@ProviderType
 public interface NodeAdministration {
     /** The registered nodes, and those that are expected back after a restart. */
     List<NodeId> members();

@@ -8,10 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Serves NodeManagers. The caller filters out repeated heartbeats. */
-@ProviderType
 public interface NodeProtocol {
     /**
      * Adds a node, or takes back one that has restarted or lost contact. Containers that it no longer has complete;

@@ -5,10 +5,8 @@ import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.util.List;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Swaps policies between two scheduling rounds. */
-@ProviderType
 public interface PolicyControl {
     /**
      * Makes the whole of a change, or none of it. No container, ask or application is lost; applications whose queue a new

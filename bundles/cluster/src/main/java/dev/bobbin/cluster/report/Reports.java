@@ -9,10 +9,8 @@ import dev.bobbin.kernel.protocol.QueueReport;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Answers questions about the cluster, and changes nothing. */
-@ProviderType
 public interface Reports {
     int MAX_WAITS = 200;
     int MAX_USERS = 100;

@@ -3,10 +3,8 @@ package dev.bobbin.daemon.security;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import java.io.IOException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that gives a daemon its identity. */
-@ProviderType
 public interface LoginService {
     /**
      * Under Kerberos, logs this process in from the keytab of the daemon that a web server belongs to. Call it before anything else of the daemon starts.

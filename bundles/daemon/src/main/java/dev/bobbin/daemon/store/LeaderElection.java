@@ -3,10 +3,8 @@ package dev.bobbin.daemon.store;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** One ResourceManager's link to the service in which all of them elect a leader and share a store. Thread-safe. */
-@ProviderType
 public interface LeaderElection extends AutoCloseable {
     /** A store that is this process's to write until another claims it. */
     interface Claim extends Store {

@@ -3,10 +3,8 @@ package dev.bobbin.daemon.store;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import java.nio.file.Path;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that lets a ResourceManager take part in an election. */
-@ProviderType
 public interface LeaderElections {
     /**
      * Connects in the background.

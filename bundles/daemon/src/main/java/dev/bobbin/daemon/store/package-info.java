@@ -1,9 +1,7 @@
 /** What a daemon keeps through a crash: the contract of stores, and group commit. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.daemon.store;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

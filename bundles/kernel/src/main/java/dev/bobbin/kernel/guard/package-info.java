@@ -1,9 +1,7 @@
 /** The only way from the kernel into plugin code, and the kernel's own policies, which stand in when there is no other. */
 @Export(attribute = "x-friends:=dev.bobbin.cluster")
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.kernel.guard;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

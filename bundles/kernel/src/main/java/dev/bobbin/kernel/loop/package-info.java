@@ -1,9 +1,7 @@
 /** The one thread that owns a daemon's kernel. */
 @Export(attribute = "x-friends:=dev.bobbin.cluster")
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.kernel.loop;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -6,14 +6,12 @@ import dev.bobbin.kernel.protocol.QueueReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * A copy of a cluster, in virtual time, on which policies can be tried. It begins under the kernel's own policies, but
  * with the queues and shares that were in force and the same resource types enforced. Nothing here guards against a
  * hang, so run it on a thread that can be given up.
  */
-@ProviderType
 public interface Rehearsal {
     /** The most containers that {@link #run} grants. */
     int MAX_GRANTS = 20_000;

@@ -2,13 +2,11 @@ package dev.bobbin.kernel.policy;
 
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The nodes, queues, applications, asks and containers of a cluster. It is immutable, and refers to no policy. Each node
  * and each application is as it was at one instant, but not all at the same.
  */
-@ProviderType
 public interface Snapshot {
     /** Copies all slices at once. */
     static Snapshot from(SnapshotBuilder builder) {

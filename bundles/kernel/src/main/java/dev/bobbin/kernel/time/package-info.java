@@ -1,9 +1,7 @@
 /** Deadlines on the kernel's clock. */
 @Export(attribute = "x-friends:=dev.bobbin.cluster")
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.kernel.time;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

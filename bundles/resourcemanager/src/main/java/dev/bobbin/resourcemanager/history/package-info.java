@@ -1,9 +1,7 @@
 /** The lasting record of what happened to a ResourceManager's policies and plugins. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.resourcemanager.history;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

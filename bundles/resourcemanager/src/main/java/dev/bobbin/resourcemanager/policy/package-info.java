@@ -1,9 +1,7 @@
 /** Chooses the policies that a kernel runs, at the start and on request, and remembers the choice. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.resourcemanager.policy;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

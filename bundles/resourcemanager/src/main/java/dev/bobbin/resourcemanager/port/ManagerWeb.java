@@ -3,10 +3,8 @@ package dev.bobbin.resourcemanager.port;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that serves a ResourceManager over HTTP. Every {@link IOException} is worded for the operator. */
-@ProviderType
 public interface ManagerWeb {
     /** Takes the web port. */
     Server bind(Configuration configuration, Identities identities) throws IOException;

@@ -8,10 +8,8 @@ import dev.bobbin.resourcemanager.service.FailoverService;
 import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Serves a ResourceManager by Hadoop's RPC. Every {@link IOException} is worded for the operator. */
-@ProviderType
 public interface ResourceManagerProtocols {
     /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
     Endpoints open(Configuration configuration, Identities identities, Optional<FailoverService> failover)

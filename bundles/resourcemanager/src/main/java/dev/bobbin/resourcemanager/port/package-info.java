@@ -1,9 +1,7 @@
 /** What the ResourceManager needs of the bundles that put it on the network, and what it hands them. */
 @Export
 @NullMarked
-@Version("1.0.0")
 package dev.bobbin.resourcemanager.port;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -6,10 +6,8 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.List;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Answers who may do what, for what is not served by the other services. Those make their own checks. Thread-safe. */
-@ProviderType
 public interface AccessChecks {
     /** What a user may do with a queue. */
     record QueueRights(String path, boolean maySubmit, boolean mayAdminister) {}

@@ -8,13 +8,11 @@ import dev.bobbin.cluster.protocol.ContainerSignal;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.KernelException;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Submits and changes applications. Each change is checked against the requester's rights, entered in the audit log, and durable
  * before it is answered. Refusals are {@link KernelException}s. Thread-safe.
  */
-@ProviderType
 public interface ApplicationControl {
     /** An id to submit under, and the largest container that may be asked for now. */
     record NewApplication(ApplicationId id, Resources maximumAllocation) {}

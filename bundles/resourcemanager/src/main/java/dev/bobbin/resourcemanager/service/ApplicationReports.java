@@ -17,7 +17,6 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Reports on applications. Anyone may know an application's name, owner, queue, state and times, and the rest takes the right to
@@ -26,7 +25,6 @@ import org.osgi.annotation.versioning.ProviderType;
  * <p>A stream is fetched a slice at a time as it is read, so that it neither stalls scheduling nor fills the heap. Each entry is as
  * it was at one instant, but not all at the same. Lists of applications are in order of submission.
  */
-@ProviderType
 public interface ApplicationReports {
     /** Some of the applications that were found, and how many there are. */
     record SearchResult(int total, List<VisibleApplication> page) {}

@@ -19,10 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Stream;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** Reports on the cluster, its partitions, queues and nodes. Streams are fetched a slice at a time as they are read. Thread-safe. */
-@ProviderType
 public interface ClusterReports {
     /** The cluster and its queues in the default partition, at one instant. */
     record Summary(ClusterReport cluster, QueueReport root) {}
