@@ -25,7 +25,7 @@ import dev.bobbin.cli.simulate.SimulateCommand;
 import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
-import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyService;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.FailoverService;
+import dev.bobbin.resourcemanager.port.FailoverService;
 import java.io.IOException;
 import java.util.Optional;
 import org.slf4j.Logger;

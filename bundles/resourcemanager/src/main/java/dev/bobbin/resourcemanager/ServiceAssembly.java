@@ -4,22 +4,21 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.resourcemanager.client.ClientServiceFactory;
+import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.label.LabelEditor;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.master.MasterLauncher;
 import dev.bobbin.resourcemanager.master.MasterRegistry;
 import dev.bobbin.resourcemanager.membership.Membership;
+import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.membership.NodeRegistry;
+import dev.bobbin.resourcemanager.policy.RefreshService;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
-import dev.bobbin.resourcemanager.port.NodeLookups;
+import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
-import dev.bobbin.resourcemanager.service.ClientServices;
-import dev.bobbin.resourcemanager.service.ManagerServices;
-import dev.bobbin.resourcemanager.service.RefreshService;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
 import java.util.List;
@@ -39,7 +38,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
             NodeLookups lookups,
             Optional<DelegationTokens> tokens) {
         Optional<DelegationTokenRenewer> renewer = tokens.map(this::startRenewer);
-        ClientServices clients = ClientServiceFactory.create(
+        ClientServices clients = ClientServices.create(
                 configuration,
                 loop,
                 store,

@@ -18,11 +18,10 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.port.ActiveManager;
+import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.recovery.FencedLoop;
-import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
@@ -45,7 +44,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             PluginHost plugins = parts.add(hosts.open(state, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new LabelStore(kernel, state);
-            ClusterLoop fenced = new FencedLoop(kernel, store);
+            ClusterLoop fenced = ApplicationStore.fenced(kernel, store);
             ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
             PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration, archive::syncAll));
             // First, since the configuration may name a policy that is in a plugin folder.

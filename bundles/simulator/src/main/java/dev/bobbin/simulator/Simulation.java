@@ -8,7 +8,7 @@ import dev.bobbin.config.Folders;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
-import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyService;
 import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -9,7 +9,7 @@ import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
-import dev.bobbin.resourcemanager.service.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyService;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.hadoop.rm.calls.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.resourcemanager.service.FailoverService;
+import dev.bobbin.resourcemanager.port.FailoverService;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.ha.protocolPB.HAServiceProtocolPB;

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.FailoverService;
+import dev.bobbin.resourcemanager.port.FailoverService;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.ha.HealthCheckFailedException;

@@ -4,10 +4,10 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.LabelService;
-import dev.bobbin.resourcemanager.service.LabelService.AttributeChange;
-import dev.bobbin.resourcemanager.service.LabelService.Label;
-import dev.bobbin.resourcemanager.service.LabelService.Operation;
+import dev.bobbin.resourcemanager.label.LabelEditor;
+import dev.bobbin.resourcemanager.label.LabelEditor.AttributeChange;
+import dev.bobbin.resourcemanager.label.LabelEditor.Label;
+import dev.bobbin.resourcemanager.label.LabelEditor.Operation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Remov
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.ReplaceLabelsOnNodeRequestProto;
 
 /** The administrators' calls that change labels and attributes. */
-record LabelAdminRpc(LabelService labels) {
+record LabelAdminRpc(LabelEditor labels) {
     void add(AddToClusterNodeLabelsRequestProto request) {
         labels.add(request.getNodeLabelsList().stream()
                 .map(label -> new Label(label.getName().strip(), label.getIsExclusive()))

@@ -3,8 +3,8 @@ package dev.bobbin.hadoop.rm;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.hadoop.rm.calls.Messages;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.NodeAdminService;
-import dev.bobbin.resourcemanager.service.NodeSize;
+import dev.bobbin.resourcemanager.membership.Membership;
+import dev.bobbin.resourcemanager.membership.NodeSize;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -17,7 +17,7 @@ import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.Refre
 import org.apache.hadoop.yarn.proto.YarnServerResourceManagerServiceProtos.UpdateNodeResourceRequestProto;
 
 /** The administrators' calls that decommission and resize nodes. */
-record NodeAdminRpc(NodeAdminService nodes, Messages messages) {
+record NodeAdminRpc(Membership nodes, Messages messages) {
     void refresh(RefreshNodesRequestProto request) {
         if (request.getDecommissionType() == DecommissionTypeProto.FORCEFUL) {
             nodes.decommissionDraining();

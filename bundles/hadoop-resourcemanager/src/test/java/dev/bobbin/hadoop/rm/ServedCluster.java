@@ -16,10 +16,9 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.label.LabelStore;
+import dev.bobbin.resourcemanager.policy.RefreshResult;
+import dev.bobbin.resourcemanager.policy.RefreshService;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.recovery.FencedLoop;
-import dev.bobbin.resourcemanager.service.RefreshResult;
-import dev.bobbin.resourcemanager.service.RefreshService;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -75,7 +74,7 @@ final class ServedCluster implements AutoCloseable {
             Identities identities = new HadoopLoginService().logIn(configuration, Endpoint.WEB);
             var endpoints = closing(new RpcResourceManager(() -> Instant.now().plusMillis(skewMillis.get()))
                     .open(configuration, identities, Optional.empty()));
-            ClusterLoop fenced = new FencedLoop(kernel, store);
+            ClusterLoop fenced = ApplicationStore.fenced(kernel, store);
             ServiceAssembly assembly = new ServiceAssembly(
                     configuration, fenced, closing(new ApplicationStore(store, fenced)), closing(new Components()));
             assembly.serve(

@@ -1,7 +1,7 @@
 package dev.bobbin.resourcemanager.client;
 
 import dev.bobbin.cluster.report.ClusterReport;
-import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.client.ClusterReports.UsageSample;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -19,7 +19,7 @@ final class UsageHistory {
     private static final int MOST_IN_A_REPLY = 600;
 
     private final InstantSource clock;
-    private final Deque<ClusterReports.UsageSample> samples = new ArrayDeque<>();
+    private final Deque<UsageSample> samples = new ArrayDeque<>();
     private long grants;
 
     UsageHistory(InstantSource clock) {
@@ -35,7 +35,7 @@ final class UsageHistory {
                 .forEach((type, total) -> use.put(type, total == 0 ? 0 : (double) used.getOrDefault(type, 0L) / total));
         double seconds =
                 samples.isEmpty() ? 1 : Math.max(1, now - samples.getLast().at()) / 1e3;
-        samples.add(new ClusterReports.UsageSample(
+        samples.add(new UsageSample(
                 now,
                 use,
                 cluster.usage().containers(),
@@ -48,9 +48,9 @@ final class UsageHistory {
     }
 
     /** The latest sample is always among them. */
-    synchronized List<ClusterReports.UsageSample> last(Duration period) {
+    synchronized List<UsageSample> last(Duration period) {
         long since = clock.millis() - period.toMillis();
-        List<ClusterReports.UsageSample> recent =
+        List<UsageSample> recent =
                 samples.stream().filter(sample -> sample.at() >= since).toList();
         int step = recent.size() / MOST_IN_A_REPLY + 1;
         return IntStream.range(0, recent.size())

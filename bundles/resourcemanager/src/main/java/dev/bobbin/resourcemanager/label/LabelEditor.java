@@ -5,7 +5,6 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.LabelService;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,19 +13,44 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes administrators' changes of labels and attributes. Thread-safe. */
-public record LabelEditor(ClusterLoop loop, LabelStore labels, ApplicationStore store) implements LabelService {
-    @Override
+/**
+ * Changes node labels and attributes. A call makes all of its change, durably, or throws a {@link KernelException}. Thread-safe.
+ */
+public final class LabelEditor {
+    /** A label, and whether its nodes refuse unlabelled work. */
+    public record Label(String name, boolean isExclusive) {}
+
+    /** A change to the attributes of a host, which go by their full names. */
+    public record AttributeChange(String host, Operation operation, Map<String, String> attributes) {}
+
+    /** What is done with the attributes that a change names. */
+    public enum Operation {
+        ADD,
+        REMOVE,
+        /** They become the host's only ones. */
+        REPLACE
+    }
+
+    private final ClusterLoop loop;
+    private final LabelStore labels;
+    private final ApplicationStore store;
+
+    public LabelEditor(ClusterLoop loop, LabelStore labels, ApplicationStore store) {
+        this.loop = loop;
+        this.labels = labels;
+        this.store = store;
+    }
+
     public void add(List<Label> added) {
         update(added, (labelling, label) -> labelling.declaring(label.name(), label.isExclusive()));
     }
 
-    @Override
+    /** Their nodes return to the default partition. */
     public void remove(List<String> removed) {
         update(removed, Labelling::removing);
     }
 
-    @Override
+    /** Gives each node a label, or none if it is empty. With {@link Labelling#ANY_PORT}, a node stands for all on its host. */
     public void assign(Map<NodeId, String> changes, boolean mustBeKnown) {
         if (mustBeKnown) {
             requireKnown(changes.keySet().stream());
@@ -34,7 +58,6 @@ public record LabelEditor(ClusterLoop loop, LabelStore labels, ApplicationStore 
         update(List.of(changes), Labelling::assigning);
     }
 
-    @Override
     public void changeAttributes(List<AttributeChange> changes, boolean mustBeKnown) {
         if (mustBeKnown) {
             requireKnown(changes.stream().map(change -> new NodeId(change.host(), Labelling.ANY_PORT)));

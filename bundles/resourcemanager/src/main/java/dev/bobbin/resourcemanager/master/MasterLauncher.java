@@ -9,7 +9,6 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.daemon.Threads;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.port.MasterContainers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
 import java.util.Optional;

@@ -10,15 +10,18 @@ import dev.bobbin.cluster.protocol.Registration;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.MasterService;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Passes the masters' calls to the cluster, and answers none before what it must not forget is durable. Thread-safe. */
-public final class MasterRegistry implements MasterService {
+/**
+ * Serves the applications' masters. The caller makes one master's calls one at a time, and passes on no repeated heartbeat.
+ * Refusals are {@link KernelException}s.
+ */
+public final class MasterRegistry {
     private final ClusterLoop loop;
     private final ApplicationStore store;
 
@@ -36,7 +39,7 @@ public final class MasterRegistry implements MasterService {
         }));
     }
 
-    @Override
+    /** Returns once the registration is durable. If it cannot be stored, the call can be repeated. */
     public Registration register(AttemptId attempt, MasterAddress address, Map<Set<String>, Constraint> constraints) {
         Registration registration = loop.call(cluster -> {
             Registration earlier = unanswered.get(attempt);
@@ -49,12 +52,12 @@ public final class MasterRegistry implements MasterService {
         return registration;
     }
 
-    @Override
+    /** A heartbeat. New asks wait for one scheduling round, and the answer has what that round granted. */
     public Allocation allocate(AttemptId attempt, MasterUpdate update) {
         return loop.allocate(attempt, update);
     }
 
-    @Override
+    /** Returns once the application's result is durable. The tracking URL may be empty. */
     public void finish(AttemptId attempt, FinalStatus status, String diagnostics, String trackingUrl) {
         loop.run(cluster -> cluster.masters().finish(attempt, status, diagnostics, trackingUrl));
         // A master that has its answer deletes its staging files, after which no second attempt could run.

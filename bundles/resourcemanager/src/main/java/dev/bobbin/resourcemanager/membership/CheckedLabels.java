@@ -3,8 +3,6 @@ package dev.bobbin.resourcemanager.membership;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.NodeFeedback;
-import dev.bobbin.resourcemanager.service.NodeLabelReport;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -5,7 +5,6 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.resourcemanager.service.NodeSize;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;

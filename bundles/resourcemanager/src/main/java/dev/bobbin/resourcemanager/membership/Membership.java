@@ -1,15 +1,13 @@
 package dev.bobbin.resourcemanager.membership;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.port.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.NodeAdminService;
-import dev.bobbin.resourcemanager.service.NodeSize;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +16,11 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Applies the operator's files about nodes: which may belong to the cluster, and how large they count as. Thread-safe. */
-public final class Membership implements NodeAdminService {
+/**
+ * Applies the operator's files about nodes: which may belong to the cluster, and how large they count as. Each change is durable on
+ * return. A fault in a file is a {@link ConfigurationException}, and changes nothing. Thread-safe.
+ */
+public final class Membership {
     private static final String TIMEOUT = "yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs";
     private static final String AWAITS_APPLICATIONS =
             "yarn.resourcemanager.decommissioning-nodes-watcher.wait-for-applications";
@@ -81,19 +82,24 @@ public final class Membership implements NodeAdminService {
         }
     }
 
-    @Override
+    /**
+     * Reads the include and exclude files again, and decommissions the nodes that they no longer admit.
+     *
+     * @param isGraceful whether their work may finish first
+     * @param timeoutSeconds for that, if not the configured one; negative for none
+     */
     public void refreshHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
         useHosts(isGraceful, timeoutSeconds);
         store.syncAll();
     }
 
-    @Override
+    /** Reads {@code dynamic-resources.xml} again. A node that is not registered gets its size when it registers. */
     public void refreshSizes() {
         useSizes(DynamicResources.read(configuration.reloaded()));
         store.syncAll();
     }
 
-    @Override
+    /** Both {@link #refreshHosts} and {@link #refreshSizes}, or neither. */
     public void refresh(boolean isGraceful, OptionalInt timeoutSeconds) {
         Map<NodeId, NodeSize> next = DynamicResources.read(configuration.reloaded());
         useHosts(isGraceful, timeoutSeconds);
@@ -132,18 +138,18 @@ public final class Membership implements NodeAdminService {
                 .forEach(node -> applySize(cluster, node.spec().id())));
     }
 
-    @Override
+    /** The nodes whose graceful decommissioning has begun. */
     public List<NodeId> draining() {
         return loop.call(cluster -> cluster.nodeControl().draining());
     }
 
-    @Override
+    /** Decommissions those at once. */
     public void decommissionDraining() {
         control(nodes -> nodes.draining().forEach(nodes::decommission));
         store.syncAll();
     }
 
-    @Override
+    /** Resizes all of the nodes or, with a {@link KernelException} if one is not live, none. */
     public void resize(Map<NodeId, NodeSize> changes) {
         Set<NodeId> members = Set.copyOf(members());
         for (NodeId node : changes.keySet()) {

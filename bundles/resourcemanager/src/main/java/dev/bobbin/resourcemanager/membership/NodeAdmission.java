@@ -1,7 +1,6 @@
 package dev.bobbin.resourcemanager.membership;
 
 import dev.bobbin.config.Configuration;
-import dev.bobbin.resourcemanager.port.NodeLookups;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -9,14 +9,9 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
+import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.HeartbeatOrder;
-import dev.bobbin.resourcemanager.service.HeartbeatReply;
-import dev.bobbin.resourcemanager.service.NodeFeedback;
-import dev.bobbin.resourcemanager.service.NodeHeartbeat;
-import dev.bobbin.resourcemanager.service.NodeRegistration;
-import dev.bobbin.resourcemanager.service.NodeService;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +20,8 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The registered nodes, each with the last reply to its heartbeats. Thread-safe. */
-public final class NodeRegistry implements NodeService {
+/** Serves NodeManagers, and keeps the last reply to the heartbeats of each. Thread-safe. */
+public final class NodeRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(NodeRegistry.class);
 
     private final ClusterLoop loop;
@@ -71,7 +66,11 @@ public final class NodeRegistry implements NodeService {
         }));
     }
 
-    @Override
+    /**
+     * Adds a node, or takes back one that has restarted or lost contact. This may take a name lookup and a topology script.
+     *
+     * @throws KernelException with the reason why the node may not join, unless its fault is {@code UNAVAILABLE}
+     */
     public NodeFeedback register(NodeRegistration request) {
         NodeId node = request.node();
         CheckedLabels labels = CheckedLabels.of(request.labels(), nodesNamePartitions);
@@ -102,14 +101,14 @@ public final class NodeRegistry implements NodeService {
         return new NodeFeedback(feedback.isLabelAccepted(), feedback.areAttributesAccepted(), warning);
     }
 
-    @Override
+    /** A repeated heartbeat changes nothing, and gets the same reply again. */
     public HeartbeatReply heartbeat(NodeHeartbeat heartbeat) {
         heartbeat.keepAlive().forEach(keepAlive);
         Session session = sessions.get(heartbeat.node());
         return session == null ? resync(heartbeat, "it is not registered") : session.heartbeat(heartbeat);
     }
 
-    @Override
+    /** Removes a node that is shutting down. An unknown one is ignored. */
     public void unregister(NodeId node) {
         loop.run(cluster -> cluster.nodes().unregister(node));
     }

@@ -16,7 +16,6 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.policy.PolicyChoices.Choice;
-import dev.bobbin.resourcemanager.service.PolicyService;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

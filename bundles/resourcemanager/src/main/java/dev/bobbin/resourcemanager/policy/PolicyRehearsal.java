@@ -9,7 +9,6 @@ import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.PolicyService;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;

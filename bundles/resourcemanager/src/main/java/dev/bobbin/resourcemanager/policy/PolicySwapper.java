@@ -17,7 +17,6 @@ import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import dev.bobbin.resourcemanager.history.PolicyHistory;
 import dev.bobbin.resourcemanager.policy.RollbackChain.Target;
-import dev.bobbin.resourcemanager.service.PolicySwap;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;

@@ -4,8 +4,6 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
-import dev.bobbin.resourcemanager.service.RefreshPreview;
-import dev.bobbin.resourcemanager.service.SwapPreview;
 import java.util.Optional;
 
 /** Dry runs and shadows. They run one at a time, on snapshots, and need no {@link ChangeLock}. */

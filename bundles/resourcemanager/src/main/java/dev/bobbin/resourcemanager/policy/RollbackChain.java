@@ -2,7 +2,6 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.PluginCatalog;
-import dev.bobbin.resourcemanager.service.PolicyService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.daemon.Threads;
-import dev.bobbin.resourcemanager.service.ShadowReport;
-import dev.bobbin.resourcemanager.service.ShadowReport.Difference;
+import dev.bobbin.resourcemanager.policy.ShadowReport.Difference;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;

@@ -5,7 +5,6 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.SubmissionForm;
 import java.io.IOException;
 import java.io.InputStream;
 

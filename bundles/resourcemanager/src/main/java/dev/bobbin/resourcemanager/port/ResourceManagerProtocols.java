@@ -3,9 +3,9 @@ package dev.bobbin.resourcemanager.port;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.resourcemanager.master.MasterContainers;
+import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
-import dev.bobbin.resourcemanager.service.FailoverService;
-import dev.bobbin.resourcemanager.service.ManagerServices;
 import java.io.IOException;
 import java.util.Optional;
 

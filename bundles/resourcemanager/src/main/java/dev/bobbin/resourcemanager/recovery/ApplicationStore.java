@@ -203,7 +203,12 @@ public final class ApplicationStore implements AutoCloseable {
         }
     }
 
-    static void requireHeld(Store store) {
+    /** A way into a kernel that gives no answer unless its store is held, so that a leader that was paused cannot act on its past. */
+    public static ClusterLoop fenced(ClusterLoop loop, Store store) {
+        return loop.fencedBy(() -> requireHeld(store));
+    }
+
+    private static void requireHeld(Store store) {
         if (!store.isHeld()) {
             throw new KernelException(
                     KernelException.Fault.UNAVAILABLE, "This ResourceManager may no longer be the active one.");

@@ -23,10 +23,8 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.resourcemanager.client.Requester.Channel;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
-import dev.bobbin.resourcemanager.service.ClientServices;
-import dev.bobbin.resourcemanager.service.Requester;
-import dev.bobbin.resourcemanager.service.Requester.Channel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,7 +109,7 @@ abstract class ClientFixture {
         ClusterSettings settings = ClusterSettings.from(configuration.settings(), configuration.resourceTypes());
         ClusterLoop loop = parts.add(ClusterLoop.start(new Cluster(settings, clock)));
         store = parts.add(new ApplicationStore(stored, loop));
-        services = ClientServiceFactory.create(
+        services = ClientServices.create(
                 configuration, loop, store, identities, submission -> tokenCheck.accept(submission), parts);
         store.load().run();
     }

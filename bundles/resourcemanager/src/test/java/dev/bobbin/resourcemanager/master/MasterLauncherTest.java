@@ -10,7 +10,6 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.ClusterFixture;
-import dev.bobbin.resourcemanager.port.MasterContainers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -8,14 +8,6 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.resourcemanager.ClusterFixture;
-import dev.bobbin.resourcemanager.port.NodeLookups;
-import dev.bobbin.resourcemanager.service.HeartbeatReply;
-import dev.bobbin.resourcemanager.service.NodeFeedback;
-import dev.bobbin.resourcemanager.service.NodeHeartbeat;
-import dev.bobbin.resourcemanager.service.NodeLabelReport;
-import dev.bobbin.resourcemanager.service.NodeRegistration;
-import dev.bobbin.resourcemanager.service.NodeService;
-import dev.bobbin.resourcemanager.service.NodeSize;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -38,7 +30,7 @@ class NodeRegistryTest implements NodeLookups {
     private final Map<String, Optional<Integer>> excluded = new HashMap<>();
     private ClusterFixture running;
     private Membership membership;
-    private NodeService nodes;
+    private NodeRegistry nodes;
 
     @Override
     public Map<String, Optional<Integer>> hostsIn(Path file) {

@@ -18,7 +18,6 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
-import dev.bobbin.resourcemanager.service.PolicySwap;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

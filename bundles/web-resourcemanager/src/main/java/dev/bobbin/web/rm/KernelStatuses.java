@@ -1,7 +1,7 @@
 package dev.bobbin.web.rm;
 
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.Throttle;
+import dev.bobbin.resourcemanager.client.Throttle;
 import dev.bobbin.web.http.Router;
 import java.util.OptionalInt;
 import org.eclipse.jetty.http.HttpStatus;

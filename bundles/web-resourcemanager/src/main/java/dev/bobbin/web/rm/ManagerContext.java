@@ -2,9 +2,9 @@ package dev.bobbin.web.rm;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.resourcemanager.port.HaStatus;
-import dev.bobbin.resourcemanager.service.ClientServices;
 import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.rm.access.UserTokens;

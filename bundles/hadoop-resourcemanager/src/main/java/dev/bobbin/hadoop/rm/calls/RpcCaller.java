@@ -1,7 +1,7 @@
 package dev.bobbin.hadoop.rm.calls;
 
 import dev.bobbin.hadoop.wire.RpcServer;
-import dev.bobbin.resourcemanager.service.Requester;
+import dev.bobbin.resourcemanager.client.Requester;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.security.UserGroupInformation;
 

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.client;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.rm.calls.Messages;
-import dev.bobbin.resourcemanager.service.ClientServices;
+import dev.bobbin.resourcemanager.client.ClientServices;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.yarn.proto.ApplicationClientProtocol.ApplicationClientProtocolService;

@@ -10,7 +10,7 @@ import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.hadoop.wire.Tokens;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.SubmissionForm;
+import dev.bobbin.resourcemanager.port.SubmissionForm;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.URI;

@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.client;
 import dev.bobbin.hadoop.rm.calls.CallTable;
 import dev.bobbin.hadoop.wire.Attributes;
 import dev.bobbin.hadoop.wire.Ids;
-import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.client.ClusterReports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -16,7 +16,7 @@ import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.service.MasterService;
+import dev.bobbin.resourcemanager.master.MasterRegistry;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 
 /** Serves ApplicationMasterProtocol. The caller is whoever its AMRM token names. */
 public record MasterRpc(
-        MasterService masters, MasterSessions sessions, Messages messages, Optional<ClientTokens> clientTokens) {
+        MasterRegistry masters, MasterSessions sessions, Messages messages, Optional<ClientTokens> clientTokens) {
 
     private static final int MOST_ROWS = 50_000;
 

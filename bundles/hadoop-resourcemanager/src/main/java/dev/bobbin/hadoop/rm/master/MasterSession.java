@@ -10,7 +10,7 @@ import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.service.HeartbeatOrder;
+import dev.bobbin.resourcemanager.membership.HeartbeatOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.resourcemanager.port.MasterContainers;
+import dev.bobbin.resourcemanager.master.MasterContainers;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;

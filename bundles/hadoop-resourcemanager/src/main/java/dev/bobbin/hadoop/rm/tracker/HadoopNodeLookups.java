@@ -3,7 +3,7 @@ package dev.bobbin.hadoop.rm.tracker;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.ByteOrderMarks;
 import dev.bobbin.hadoop.wire.HadoopContext;
-import dev.bobbin.resourcemanager.port.NodeLookups;
+import dev.bobbin.resourcemanager.membership.NodeLookups;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

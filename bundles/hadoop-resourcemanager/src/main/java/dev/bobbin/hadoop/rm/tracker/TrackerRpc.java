@@ -9,9 +9,9 @@ import dev.bobbin.hadoop.rm.tokens.RollingKey;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.resourcemanager.service.HeartbeatReply;
-import dev.bobbin.resourcemanager.service.NodeFeedback;
-import dev.bobbin.resourcemanager.service.NodeService;
+import dev.bobbin.resourcemanager.membership.HeartbeatReply;
+import dev.bobbin.resourcemanager.membership.NodeFeedback;
+import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
@@ -31,7 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves ResourceTracker to NodeManagers, ours and Hadoop's. */
-public record TrackerRpc(NodeService nodes, NodeTokenIssuer tokens) {
+public record TrackerRpc(NodeRegistry nodes, NodeTokenIssuer tokens) {
     private static final Logger LOG = LoggerFactory.getLogger(TrackerRpc.class);
 
     public BlockingService calls(Configuration configuration) throws IOException {

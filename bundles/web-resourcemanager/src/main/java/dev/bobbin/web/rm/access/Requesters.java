@@ -1,6 +1,6 @@
 package dev.bobbin.web.rm.access;
 
-import dev.bobbin.resourcemanager.service.Requester;
+import dev.bobbin.resourcemanager.client.Requester;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpCall;
 

@@ -1,7 +1,7 @@
 package dev.bobbin.web.rm.access;
 
 import dev.bobbin.config.AdminToken;
-import dev.bobbin.resourcemanager.service.AccessChecks;
+import dev.bobbin.resourcemanager.client.AccessChecks;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Caller;
 import java.time.Instant;

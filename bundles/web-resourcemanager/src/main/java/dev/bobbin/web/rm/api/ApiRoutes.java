@@ -1,8 +1,8 @@
 package dev.bobbin.web.rm.api;
 
+import dev.bobbin.resourcemanager.client.ClientServices;
+import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.resourcemanager.port.ActiveManager;
-import dev.bobbin.resourcemanager.service.ClientServices;
-import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.rm.ManagerContext;

@@ -15,8 +15,8 @@ import dev.bobbin.daemon.CachedAnswer;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
-import dev.bobbin.resourcemanager.service.ClusterReports;
-import dev.bobbin.resourcemanager.service.NodeAdminService;
+import dev.bobbin.resourcemanager.client.ClusterReports;
+import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
@@ -33,11 +33,11 @@ import java.util.TreeMap;
 /** Our own views of the cluster, its nodes and its queues. */
 final class ClusterApi {
     private final ClusterReports cluster;
-    private final NodeAdminService admin;
+    private final Membership admin;
     private final NodeQueries calls;
     private final CachedAnswer<List<NodeTile>> tiles = new CachedAnswer<>(this::makeTiles);
 
-    ClusterApi(ClusterReports cluster, NodeAdminService admin, NodeQueries calls) {
+    ClusterApi(ClusterReports cluster, Membership admin, NodeQueries calls) {
         this.cluster = cluster;
         this.admin = admin;
         this.calls = calls;

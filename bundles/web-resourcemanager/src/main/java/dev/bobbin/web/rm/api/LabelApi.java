@@ -5,10 +5,10 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
-import dev.bobbin.resourcemanager.service.ClusterReports;
-import dev.bobbin.resourcemanager.service.LabelService;
-import dev.bobbin.resourcemanager.service.LabelService.AttributeChange;
-import dev.bobbin.resourcemanager.service.LabelService.Operation;
+import dev.bobbin.resourcemanager.client.ClusterReports;
+import dev.bobbin.resourcemanager.label.LabelEditor;
+import dev.bobbin.resourcemanager.label.LabelEditor.AttributeChange;
+import dev.bobbin.resourcemanager.label.LabelEditor.Operation;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Shows partitions, and changes labels and attributes. */
-record LabelApi(LabelService labels, ClusterReports cluster) {
+record LabelApi(LabelEditor labels, ClusterReports cluster) {
 
     List<Route> routes() {
         String partition = "/api/v1/nodes/{node}/partition";
@@ -55,7 +55,7 @@ record LabelApi(LabelService labels, ClusterReports cluster) {
     }
 
     private Reply add(HttpCall call) {
-        labels.add(List.of(new LabelService.Label(call.path("name"), call.flag("exclusive", true))));
+        labels.add(List.of(new LabelEditor.Label(call.path("name"), call.flag("exclusive", true))));
         return partitions();
     }
 

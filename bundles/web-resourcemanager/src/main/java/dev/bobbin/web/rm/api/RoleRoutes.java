@@ -1,7 +1,7 @@
 package dev.bobbin.web.rm.api;
 
+import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.resourcemanager.port.HaStatus;
-import dev.bobbin.resourcemanager.service.ClusterReports;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.HttpError;

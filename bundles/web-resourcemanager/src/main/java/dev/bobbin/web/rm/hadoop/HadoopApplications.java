@@ -10,7 +10,7 @@ import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
-import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.client.ApplicationReports;
 import dev.bobbin.web.http.Json;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.PartitionReport;
-import dev.bobbin.resourcemanager.service.ClusterReports;
-import dev.bobbin.resourcemanager.service.LabelService;
+import dev.bobbin.resourcemanager.client.ClusterReports;
+import dev.bobbin.resourcemanager.label.LabelEditor;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows and changes node labels. */
-record HadoopLabels(LabelService service, ClusterReports cluster) {
+record HadoopLabels(LabelEditor service, ClusterReports cluster) {
     private static final Reply DONE = new Reply.Text(out -> {});
 
     List<Route> routes() {
@@ -116,10 +116,10 @@ record HadoopLabels(LabelService service, ClusterReports cluster) {
     }
 
     private Reply add(HttpCall call) throws IOException {
-        List<LabelService.Label> labels = inside(call.form(), "nodeLabelsInfo")
+        List<LabelEditor.Label> labels = inside(call.form(), "nodeLabelsInfo")
                 .at("nodeLabelInfo")
                 .each()
-                .map(label -> new LabelService.Label(
+                .map(label -> new LabelEditor.Label(
                         label.at("name").text().strip(), label.at("exclusivity").flag(true)))
                 .toList();
         requireAny(labels);

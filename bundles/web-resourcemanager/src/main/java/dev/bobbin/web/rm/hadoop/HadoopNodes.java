@@ -6,7 +6,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;

@@ -2,7 +2,7 @@ package dev.bobbin.web.rm.hadoop;
 
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.FinalStatus;
-import dev.bobbin.resourcemanager.service.ApplicationFilter;
+import dev.bobbin.resourcemanager.client.ApplicationFilter;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import java.util.Arrays;

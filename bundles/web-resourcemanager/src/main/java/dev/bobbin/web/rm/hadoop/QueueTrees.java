@@ -7,7 +7,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.kernel.protocol.QueueReport;
-import dev.bobbin.resourcemanager.service.ClusterReports;
+import dev.bobbin.resourcemanager.client.ClusterReports;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

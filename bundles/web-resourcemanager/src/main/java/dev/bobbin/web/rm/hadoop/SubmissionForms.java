@@ -2,7 +2,7 @@ package dev.bobbin.web.rm.hadoop;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.ResourceType;
-import dev.bobbin.resourcemanager.service.SubmissionForm;
+import dev.bobbin.resourcemanager.port.SubmissionForm;
 import dev.bobbin.web.http.Form;
 import dev.bobbin.web.http.HttpError;
 import java.util.HashMap;

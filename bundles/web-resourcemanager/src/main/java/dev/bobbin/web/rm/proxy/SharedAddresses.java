@@ -3,7 +3,7 @@ package dev.bobbin.web.rm.proxy;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.daemon.CachedAnswer;
-import dev.bobbin.resourcemanager.service.ApplicationReports;
+import dev.bobbin.resourcemanager.client.ApplicationReports;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;

@@ -7,7 +7,7 @@ import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.port.HadoopFormats;
-import dev.bobbin.resourcemanager.service.SubmissionForm;
+import dev.bobbin.resourcemanager.port.SubmissionForm;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
