@@ -25,7 +25,7 @@ import dev.bobbin.cli.simulate.SimulateCommand;
 import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
-import dev.bobbin.resourcemanager.policy.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -96,7 +96,7 @@ final class Bobbin {
                 .setExpandAtFiles(false)
                 .registerConverter(ApplicationId.class, parsedBy(text -> ApplicationId.parse(text.strip())))
                 .registerConverter(ContainerId.class, parsedBy(text -> ContainerId.parse(text.strip())))
-                .registerConverter(PluginKind.class, parsedBy(text -> PolicyService.kind(text)))
+                .registerConverter(PluginKind.class, parsedBy(text -> PolicyKinds.parse(text)))
                 .setParameterExceptionHandler(Failures::usage)
                 .setExecutionExceptionHandler(Failures::failure);
         line.getCommandSpec().version("Bobbin " + System.getProperty("bobbin.version"));

@@ -25,10 +25,8 @@ import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.cluster.protocol.NodeProtocol;
 import dev.bobbin.cluster.protocol.PolicyControl;
 import dev.bobbin.cluster.query.LedgerAudit;
-import dev.bobbin.cluster.query.Reporter;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
-import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
@@ -57,7 +55,7 @@ public final class Cluster {
     private final Outages outages;
     private final ApplicationLifecycle lifecycle;
     private final AccessChecker access;
-    private final Reporter reporter;
+    private final Reports reports;
     private final ClientHandler clients;
     private final MasterHandler masters;
     private final NodeTracker tracker;
@@ -89,7 +87,7 @@ public final class Cluster {
         labels = new LabelHandler(kernel.ledger(), applications, nodes, tracker);
         nodeControl = new NodeControlHandler(kernel, nodes, tracker, lifecycle);
         outages = new Outages(kernel.ledger(), nodes);
-        reporter = new Reporter(kernel, settings, applications, nodes, outages, asks, access, startedAt);
+        reports = new Reports(kernel, settings, applications, nodes, outages, asks, access, startedAt);
     }
 
     public ClientProtocol clients() {
@@ -121,7 +119,7 @@ public final class Cluster {
     }
 
     public Reports reports() {
-        return reporter;
+        return reports;
     }
 
     /** Adds a listener for what happens from now on. */

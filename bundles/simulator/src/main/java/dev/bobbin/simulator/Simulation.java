@@ -8,7 +8,7 @@ import dev.bobbin.config.Folders;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
-import dev.bobbin.resourcemanager.policy.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ public record Simulation(PluginCatalog plugins, Optional<Path> conf, boolean isF
     /** Every choice of one name for each kind that has some. The configuration decides the other kinds. */
     public List<Map<PluginKind, String>> combinations(Map<PluginKind, List<String>> names) {
         List<Map<PluginKind, String>> combinations = List.of(Map.of());
-        for (PluginKind kind : PolicyService.KINDS) {
+        for (PluginKind kind : PolicyKinds.ALL) {
             List<String> ofKind =
                     names.getOrDefault(kind, List.of()).stream().distinct().toList();
             for (String name : ofKind) {

@@ -9,7 +9,7 @@ import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
-import dev.bobbin.resourcemanager.policy.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -127,7 +127,7 @@ public final class PolicyCommand extends ReportCommand {
     static final class Kinds implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return PolicyService.KINDS.stream().map(PluginKind::label).iterator();
+            return PolicyKinds.ALL.stream().map(PluginKind::label).iterator();
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.cluster.report.Reports;
+import dev.bobbin.cluster.report.Wait;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,9 +52,9 @@ public final class ExplainCommand extends ReportCommand {
             lines.add("");
             lines.add("[" + wait.outlook().toLowerCase(Locale.ROOT).replace('_', ' ') + "] " + wait.text());
         }
-        if (waits.size() == Reports.MAX_WAITS) {
+        if (waits.size() == Wait.MAX_LISTED) {
             lines.add("");
-            lines.add("Only the " + Reports.MAX_WAITS + " most urgent asks are shown.");
+            lines.add("Only the " + Wait.MAX_LISTED + " most urgent asks are shown.");
         }
         return lines.stream().map(Output::oneLine).collect(Collectors.joining("\n"));
     }

@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Answers whether a job would fit, by trying it: on the cluster as it is and, failing that, on an idle copy. */
-final class FitChecker {
+public final class FitChecker {
     private final Ledger ledger;
     private final Kernel kernel;
     private final AskValidator askValidator;
@@ -35,7 +35,7 @@ final class FitChecker {
     private final Outages outages;
     private final FitSimulation live;
 
-    FitChecker(Kernel kernel, AskValidator askValidator, AccessChecker access, Outages outages) {
+    public FitChecker(Kernel kernel, AskValidator askValidator, AccessChecker access, Outages outages) {
         this.kernel = kernel;
         this.askValidator = askValidator;
         this.access = access;
@@ -44,7 +44,7 @@ final class FitChecker {
         this.live = new FitSimulation(kernel.probe(), kernel);
     }
 
-    FitReport fit(FitQuery query) {
+    public FitReport fit(FitQuery query) {
         checkLimits(query);
         Applicant applicant = QueueAdmission.applicant(query.user(), query.queue(), "", Set.of());
         QueueAdmission admission =

@@ -13,18 +13,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Counts the free devices of a partition that its nodes lack the memory or the vcores to put to work. */
-final class StrandedDevices {
+public final class StrandedDevices {
     private final Partition partition;
     private final Enforcement enforcement;
     private final ResourceTypes types;
 
-    StrandedDevices(Partition partition) {
+    public StrandedDevices(Partition partition) {
         this.partition = partition;
         this.enforcement = partition.enforcement();
         this.types = enforcement.types();
     }
 
-    List<PartitionReport.Devices> measure() {
+    public List<PartitionReport.Devices> measure() {
         return IntStream.range(Resources.VCORES + 1, types.size())
                 .filter(type -> partition.total().get(type) > 0
                         && !types.get(type).name().equals(ResourceType.GPU_MILLI))

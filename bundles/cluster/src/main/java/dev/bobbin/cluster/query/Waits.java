@@ -3,7 +3,6 @@ package dev.bobbin.cluster.query;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.cluster.node.NodeRecords;
 import dev.bobbin.cluster.node.Outages;
-import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
@@ -15,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says why a live application waits, ask by ask and in the words of its diagnostics. */
-final class Waits {
+public final class Waits {
     private static final int WAITS_IN_DIAGNOSTICS = 5;
     private static final Comparator<Ask> URGENT_FIRST = Comparator.comparingInt(Ask::priority);
 
@@ -24,22 +23,22 @@ final class Waits {
     private final NodeRecords nodes;
     private final Outages outages;
 
-    Waits(Kernel kernel, NodeRecords nodes, Outages outages) {
+    public Waits(Kernel kernel, NodeRecords nodes, Outages outages) {
         this.kernel = kernel;
         this.nodes = nodes;
         this.outages = outages;
         this.explainer = new Explainer(kernel.probe(), kernel);
     }
 
-    List<Wait> all(Application application) {
+    public List<Wait> all(Application application) {
         return waiting(application)
                 .sorted(URGENT_FIRST)
-                .limit(Reports.MAX_WAITS)
+                .limit(Wait.MAX_LISTED)
                 .map(this::explain)
                 .toList();
     }
 
-    Optional<Wait> mostUrgent(Application application) {
+    public Optional<Wait> mostUrgent(Application application) {
         return waiting(application).min(URGENT_FIRST).map(this::explain);
     }
 
@@ -61,14 +60,14 @@ final class Waits {
     }
 
     /** Explains nothing, and so is cheap enough for long lists. */
-    static Optional<String> briefDiagnostics(Application application) {
+    public static Optional<String> briefDiagnostics(Application application) {
         return application.usage().pendingContainers() > 0
                 ? Optional.of("It waits; 'bobbin explain' says why.")
                 : Optional.empty();
     }
 
     /** Empty if nothing waits. */
-    Optional<String> diagnostics(Application application) {
+    public Optional<String> diagnostics(Application application) {
         List<Ask> asks = waiting(application).sorted(URGENT_FIRST).toList();
         return asks.isEmpty() ? Optional.empty() : Optional.of(diagnostics(application, asks));
     }

@@ -1,4 +1,4 @@
-/** Answers that change nothing: reports, why an ask waits, and whether a job would fit. */
+/** Answers that change nothing: why an ask waits, which devices are stranded, and whether a job would fit. */
 @NullMarked
 package dev.bobbin.cluster.query;
 

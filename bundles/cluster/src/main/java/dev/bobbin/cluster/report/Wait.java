@@ -17,4 +17,7 @@ public record Wait(
         int count,
         int reserved,
         Refusal refusal,
-        String text) {}
+        String text) {
+    /** How many of an application's are reported. */
+    public static final int MAX_LISTED = 200;
+}

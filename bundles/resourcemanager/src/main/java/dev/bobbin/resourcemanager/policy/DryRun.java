@@ -57,7 +57,7 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
         PendingChange change = PendingChange.forRefresh(loader, state);
         Impact impact = rehearse(change);
         return new RefreshPreview(
-                PolicyService.KINDS.stream()
+                PolicyKinds.ALL.stream()
                         .map(kind -> new RefreshPreview.Replacement(
                                 kind,
                                 change.choices().plugin(kind).name(),

@@ -81,7 +81,7 @@ final class PendingChange {
         settings = Optional.of(faults.read(
                 () -> ClusterSettings.from(configuration.settings(), types),
                 ClusterSettings.from(Settings.EMPTY, types)));
-        for (PluginKind kind : PolicyService.KINDS) {
+        for (PluginKind kind : PolicyKinds.ALL) {
             ConfiguredPolicy configured = configured(kind);
             boolean isKept = earlier.of(kind)
                     .filter(choice -> choice.configured().equals(configured.asWritten()))

@@ -6,6 +6,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
@@ -29,8 +30,14 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@link PolicyService} of one term as the active ResourceManager, with the calls that only the daemon makes. */
-public final class PolicyManager implements PolicyService, AutoCloseable {
+/**
+ * The policies and plugins of an active ResourceManager. Changes are made one at a time. Each is rehearsed first, and enters
+ * the history whether it is made or refused; the call returns once it is stored.
+ *
+ * <p>A policy that refuses its configuration or fails its rehearsal gives a {@link ConfigurationException}; any other
+ * refusal is a {@link PluginException}. Names are as for {@link PluginCatalog#find}. Thread-safe.
+ */
+public final class PolicyManager implements RefreshService, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PolicyManager.class);
     private static final String DAEMON = "resourcemanager";
 
@@ -202,7 +209,7 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
         });
     }
 
-    @Override
+    /** Swaps to a plugin. Naming the one in force makes it read its file again. */
     public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
         Subject subject = host.find(kind, name).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
         return stored(lock.call(Action.USE, subject, request, () -> {
@@ -227,7 +234,11 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
         return earlier.orElse(found);
     }
 
-    @Override
+    /**
+     * Swaps to the policy before the one in force, with the queues that it had. Doing it again undoes it.
+     *
+     * @param kind empty for the kinds that were changed last
+     */
     public List<PolicySwap> rollback(Optional<PluginKind> kind, ChangeRequest request) {
         Subject subject = new Subject(kind.map(PluginKind::label).orElse(""), "", "");
         return stored(lock.call(Action.ROLLBACK, subject, request, () -> {
@@ -271,12 +282,11 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
         return result;
     }
 
-    @Override
     public PolicyStatus status() {
         PolicyReport report = cluster.call(kernel -> kernel.policies().current());
         PolicyChoices choices = store.state().choices();
         Set<Subject> inUse = Stream.concat(
-                        KINDS.stream()
+                        PolicyKinds.ALL.stream()
                                 .map(choices::plugin)
                                 .filter(id -> id.name().equals(report.policies().get(id.kind()))),
                         choices.queueOwner().filter(id -> id.name().equals(report.queuePlan())).stream())
@@ -288,56 +298,36 @@ public final class PolicyManager implements PolicyService, AutoCloseable {
                 cluster.load().abandonedThreads() + host.executor().abandoned());
     }
 
-    @Override
+    /** The latest events, oldest first. */
     public List<PolicyEvent> history(long limit) {
         return history.latest(limit);
     }
 
-    @Override
+    /** Tells of each event from now on. The listener must be quick. */
     public void addListener(Consumer<PolicyEvent> listener) {
         history.addListener(listener);
     }
 
-    @Override
+    /** As {@link PluginCatalog#offers}. */
     public List<AvailablePlugin> plugins() {
         return host.offers();
     }
 
-    @Override
+    /**
+     * As {@link PluginHost#install}. A higher version of a policy in force takes over from it, or else is refused, and the
+     * versions before the last retire.
+     */
     public List<AvailablePlugin> install(InputStream jar, ChangeRequest request) throws IOException {
         return stored(installer.install(jar, request));
     }
 
-    @Override
+    /** As {@link PluginHost#remove}, but never a plugin whose code is in use. */
     public List<AvailablePlugin> remove(String name, ChangeRequest request) throws IOException {
         return stored(installer.remove(name, request));
     }
 
-    @Override
-    public SwapPreview previewUse(PluginKind kind, String name) {
-        return trials.previewUse(kind, name);
-    }
-
-    @Override
-    public RefreshPreview previewRefresh() {
-        return trials.previewRefresh();
-    }
-
-    @Override
-    public ShadowReport startShadow(PluginKind kind, String name) {
-        return trials.startShadow(kind, name).report();
-    }
-
-    @Override
-    public ShadowReport shadowReport() {
-        return trials.latestShadow().report();
-    }
-
-    @Override
-    public ShadowReport stopShadow() {
-        ShadowRun shadow = trials.latestShadow();
-        shadow.stop();
-        return shadow.report();
+    public PolicyTrials trials() {
+        return trials;
     }
 
     @Override

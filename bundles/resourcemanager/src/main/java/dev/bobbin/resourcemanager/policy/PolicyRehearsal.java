@@ -46,7 +46,7 @@ final class PolicyRehearsal {
                                 .queueOwner()
                                 .filter(owner -> change.queueOwner().isEmpty())
                                 .stream(),
-                        PolicyService.KINDS.stream()
+                        PolicyKinds.ALL.stream()
                                 .filter(kind -> !replaced.contains(kind))
                                 .map(state.choices()::plugin))
                 .distinct()

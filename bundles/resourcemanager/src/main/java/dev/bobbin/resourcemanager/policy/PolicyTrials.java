@@ -6,8 +6,8 @@ import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import java.util.Optional;
 
-/** Dry runs and shadows. They run one at a time, on snapshots, and need no {@link ChangeLock}. */
-final class PolicyTrials {
+/** Dry runs and shadows. They run one at a time, on snapshots, commit nothing and hold up no change. Thread-safe. */
+public final class PolicyTrials {
     private final ClusterLoop cluster;
     private final PolicyStore store;
     private final PolicySwapper swapper;
@@ -19,26 +19,40 @@ final class PolicyTrials {
         this.swapper = swapper;
     }
 
-    synchronized SwapPreview previewUse(PluginKind kind, String name) {
+    /** What {@link PolicyManager#use} would do. */
+    public synchronized SwapPreview previewUse(PluginKind kind, String name) {
         AvailablePlugin candidate = swapper.find(kind, name);
         return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofSwap(candidate);
     }
 
-    synchronized RefreshPreview previewRefresh() {
+    /** What {@link PolicyManager#refresh} would do. */
+    public synchronized RefreshPreview previewRefresh() {
         return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofRefresh();
     }
 
-    synchronized ShadowRun startShadow(PluginKind kind, String name) {
+    /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */
+    public synchronized ShadowReport startShadow(PluginKind kind, String name) {
         AvailablePlugin candidate = swapper.find(kind, name);
         ShadowRun next = ShadowRun.start(
                 PluginId.of(candidate),
                 () -> new ShadowComparison(swapper.loader(), store.state(), cluster.snapshot()).with(candidate));
         close();
         shadow = Optional.of(next);
-        return next;
+        return next.report();
     }
 
-    ShadowRun latestShadow() {
+    /** That of the latest shadow, running or not. */
+    public ShadowReport shadowReport() {
+        return latestShadow().report();
+    }
+
+    public ShadowReport stopShadow() {
+        ShadowRun latest = latestShadow();
+        latest.stop();
+        return latest.report();
+    }
+
+    private ShadowRun latestShadow() {
         return shadow.orElseThrow(() -> new PluginException(
                 PluginException.Fault.UNKNOWN,
                 "No policy has been shadowed since the start. Run: bobbin policy shadow KIND NAME"));

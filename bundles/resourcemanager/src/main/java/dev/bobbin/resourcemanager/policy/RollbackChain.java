@@ -54,7 +54,7 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
         if (changed.isEmpty()) {
             return this;
         }
-        List<Target> next = PolicyService.KINDS.stream()
+        List<Target> next = PolicyKinds.ALL.stream()
                 .flatMap(kind -> Stream.concat(Stream.of(Target.of(before, kind)), of(kind).stream())
                         .filter(target -> !target.policy().isFallback() && !target.equals(Target.of(now, kind)))
                         .distinct()
@@ -80,7 +80,7 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
 
     static RollbackChain read(Properties stored) {
         List<Target> targets = new ArrayList<>();
-        for (PluginKind kind : PolicyService.KINDS) {
+        for (PluginKind kind : PolicyKinds.ALL) {
             for (int index = 0; index < TARGETS_OF_A_KIND; index++) {
                 String key = FORMER + kind.label() + "." + index;
                 PluginId.read(stored, key, kind)
@@ -90,13 +90,13 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
         List<String> labels = List.of(stored.getProperty(LATEST, "").split(","));
         return new RollbackChain(
                 targets,
-                PolicyService.KINDS.stream()
+                PolicyKinds.ALL.stream()
                         .filter(kind -> labels.contains(kind.label()))
                         .toList());
     }
 
     void write(Properties stored) {
-        for (PluginKind kind : PolicyService.KINDS) {
+        for (PluginKind kind : PolicyKinds.ALL) {
             int index = 0;
             for (Target target : of(kind)) {
                 String key = FORMER + kind.label() + "." + index++;

@@ -23,6 +23,6 @@ public final class ApiRoutes implements ManagerRoutes {
         table.add(new ClusterApi(cluster, manager.services().nodeAdmin(), context.nodes()).routes());
         table.add(new LabelApi(manager.services().labels(), cluster).routes());
         table.add(new PolicyApi(manager.policies()).routes());
-        table.add(new TrialApi(manager.policies()).routes());
+        table.add(new TrialApi(manager.policies().trials()).routes());
     }
 }

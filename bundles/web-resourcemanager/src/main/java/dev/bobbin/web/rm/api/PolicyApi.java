@@ -12,7 +12,8 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
-import dev.bobbin.resourcemanager.policy.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyKinds;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.PolicyStatus;
 import dev.bobbin.resourcemanager.policy.PolicySwap;
 import dev.bobbin.resourcemanager.policy.RefreshResult;
@@ -27,7 +28,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Shows and changes policies and plugins. */
-record PolicyApi(PolicyService policies) {
+record PolicyApi(PolicyManager policies) {
     List<Route> routes() {
         return List.of(
                 Route.get("/api/v1/policies", call -> inForce()),
@@ -43,7 +44,7 @@ record PolicyApi(PolicyService policies) {
     }
 
     static PluginKind kind(HttpCall call) {
-        return call.path("kind", PolicyService::kind);
+        return call.path("kind", PolicyKinds::parse);
     }
 
     private Reply inForce() {

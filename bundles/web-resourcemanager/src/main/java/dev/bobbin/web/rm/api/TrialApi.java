@@ -8,7 +8,7 @@ import dev.bobbin.client.model.RefreshPreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.resourcemanager.policy.Impact;
-import dev.bobbin.resourcemanager.policy.PolicyService;
+import dev.bobbin.resourcemanager.policy.PolicyTrials;
 import dev.bobbin.resourcemanager.policy.RefreshPreview;
 import dev.bobbin.resourcemanager.policy.ShadowReport;
 import dev.bobbin.resourcemanager.policy.SwapPreview;
@@ -20,18 +20,18 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Dry runs and shadows. */
-record TrialApi(PolicyService policies) {
+record TrialApi(PolicyTrials trials) {
     List<Route> routes() {
         return List.of(
-                Route.get("/api/v1/policies/shadow", call -> describe(policies.shadowReport())),
+                Route.get("/api/v1/policies/shadow", call -> describe(trials.shadowReport())),
                 Route.forAdministrators("POST", "/api/v1/refresh/dry-run", call -> dryRunOfRefresh()),
                 Route.forAdministrators("POST", "/api/v1/policies/{kind}/{name}/dry-run", this::dryRun),
                 Route.forAdministrators("POST", "/api/v1/policies/{kind}/{name}/shadow", this::startShadow),
-                Route.forAdministrators("DELETE", "/api/v1/policies/shadow", call -> describe(policies.stopShadow())));
+                Route.forAdministrators("DELETE", "/api/v1/policies/shadow", call -> describe(trials.stopShadow())));
     }
 
     private Reply dryRun(HttpCall call) {
-        SwapPreview preview = policies.previewUse(PolicyApi.kind(call), call.path("name"));
+        SwapPreview preview = trials.previewUse(PolicyApi.kind(call), call.path("name"));
         AvailablePlugin offer = preview.candidate();
         Impact impact = preview.impact();
         return new Reply.Value(new PreviewInfo(
@@ -61,7 +61,7 @@ record TrialApi(PolicyService policies) {
     private Reply dryRunOfRefresh() {
         RefreshPreview preview;
         try {
-            preview = policies.previewRefresh();
+            preview = trials.previewRefresh();
         } catch (ConfigurationException e) {
             throw HttpError.badRequest(e.getMessage() + "\nA refresh would be refused.");
         }
@@ -110,7 +110,7 @@ record TrialApi(PolicyService policies) {
     }
 
     private Reply startShadow(HttpCall call) {
-        return describe(policies.startShadow(PolicyApi.kind(call), call.path("name")));
+        return describe(trials.startShadow(PolicyApi.kind(call), call.path("name")));
     }
 
     private static Reply describe(ShadowReport report) {

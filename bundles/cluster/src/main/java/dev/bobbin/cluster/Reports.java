@@ -1,4 +1,4 @@
-package dev.bobbin.cluster.query;
+package dev.bobbin.cluster;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
@@ -12,6 +12,9 @@ import dev.bobbin.cluster.application.ApplicationReportBuilder;
 import dev.bobbin.cluster.node.NodeRecords;
 import dev.bobbin.cluster.node.Outages;
 import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.query.FitChecker;
+import dev.bobbin.cluster.query.StrandedDevices;
+import dev.bobbin.cluster.query.Waits;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.ClusterReport;
@@ -22,7 +25,6 @@ import dev.bobbin.cluster.report.Holding;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.cluster.report.QueueDetail;
-import dev.bobbin.cluster.report.Reports;
 import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.ledger.Application;
@@ -34,6 +36,7 @@ import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
@@ -48,11 +51,13 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Copies the cluster's state into reports. */
-public final class Reporter implements Reports {
+/** Answers questions about the cluster, and changes nothing. */
+public final class Reports {
+    private static final int MAX_USERS = 100;
+
     private final Ledger ledger;
     private final QueueLimiter limits;
-    private final ApplicationReportBuilder reporter;
+    private final ApplicationReportBuilder builder;
     private final ApplicationRecords applications;
     private final NodeRecords nodes;
     private final AskValidator askValidator;
@@ -61,7 +66,7 @@ public final class Reporter implements Reports {
     private final Kernel kernel;
     private final long startedAt;
 
-    public Reporter(
+    Reports(
             Kernel kernel,
             Supplier<ClusterSettings> settings,
             ApplicationRecords applications,
@@ -77,12 +82,11 @@ public final class Reporter implements Reports {
         this.startedAt = startedAt;
         this.ledger = kernel.ledger();
         this.limits = kernel.limits();
-        this.reporter = new ApplicationReportBuilder(kernel, settings, applications);
+        this.builder = new ApplicationReportBuilder(kernel, settings, applications);
         this.waits = new Waits(kernel, nodes, outages);
         this.fitChecker = new FitChecker(kernel, askValidator, access, outages);
     }
 
-    @Override
     public ClusterReport cluster() {
         return new ClusterReport(
                 startedAt,
@@ -100,12 +104,12 @@ public final class Reporter implements Reports {
                 nodes.avoidedCount());
     }
 
-    @Override
+    /** The root of the queue tree in force, in the default partition. */
     public QueueReport queues() {
         return queues(PartitionView.DEFAULT).orElseThrow();
     }
 
-    @Override
+    /** Like {@link #queues()}, in any partition; empty if the cluster has no such label. */
     public Optional<QueueReport> queues(String name) {
         return ledger.partition(name).map(partition -> {
             limits.refreshForReport(partition);
@@ -113,7 +117,7 @@ public final class Reporter implements Reports {
         });
     }
 
-    @Override
+    /** Empty if there is no such queue or label. It has the first {@link #MAX_USERS} users. */
     public Optional<QueueDetail> queue(String path, String partitionName) {
         return ledger.partition(partitionName)
                 .flatMap(partition -> ledger.queues().at(path).map(queue -> {
@@ -139,12 +143,12 @@ public final class Reporter implements Reports {
                 }));
     }
 
-    @Override
+    /** How many of a node's containers carry each allocation tag. */
     public Map<String, Integer> tagsOn(NodeId id) {
         return nodes.tagsOn(id);
     }
 
-    @Override
+    /** The default partition, then the others by name. This visits every node that has devices. */
     public List<PartitionReport> partitions() {
         return ledger.partitions().stream()
                 .sorted(Comparator.comparing(Partition::name))
@@ -159,52 +163,54 @@ public final class Reporter implements Reports {
                 .toList();
     }
 
-    @Override
+    /** All nodes, with a bounded number of those that have gone. */
     public List<NodeReport> nodes() {
         return nodes.reports();
     }
 
-    @Override
+    /** Those of {@link #nodes}, for a caller that fetches them a few at a time. */
     public List<NodeId> nodeIds() {
         return nodes.ids();
     }
 
-    @Override
     public Optional<NodeReport> node(NodeId id) {
         return nodes.report(id);
     }
 
-    @Override
     public Totals totals() {
         return applications.counters.totals();
     }
 
-    @Override
+    /** The live applications and the remembered finished ones, in order of submission. */
     public List<ApplicationId> applicationIds() {
-        return reporter.ids();
+        return builder.ids();
     }
 
-    @Override
+    /** All of them at once. A daemon cannot spare the time, and fetches a few at a time. */
+    public List<ApplicationReport> applications() {
+        return applicationIds().stream().flatMap(id -> application(id).stream()).toList();
+    }
+
+    /** Like {@link #application}, but cheap: it does not say why the application waits. */
     public Optional<ApplicationReport> outline(ApplicationId id) {
-        return reporter.report(id, Waits::briefDiagnostics);
+        return builder.report(id, Waits::briefDiagnostics);
     }
 
-    @Override
     public Optional<ApplicationReport> application(ApplicationId id) {
-        return reporter.report(id, waits::diagnostics);
+        return builder.report(id, waits::diagnostics);
     }
 
-    @Override
+    /** An application's attempts, oldest first; none if it is unknown. */
     public List<AttemptReport> attempts(ApplicationId id) {
-        return reporter.attempts(id);
+        return builder.attempts(id);
     }
 
-    @Override
+    /** The nodes on which an application has had containers, which is where its logs are. */
     public List<NodeSpec> nodesUsedBy(ApplicationId id) {
-        return reporter.nodesUsedBy(id);
+        return builder.nodesUsedBy(id);
     }
 
-    @Override
+    /** An application's live containers; none if it is unknown. */
     public List<ContainerReport> containers(ApplicationId id) {
         return applications.entry(id).stream()
                 .flatMap(application -> application.containers().stream())
@@ -212,7 +218,7 @@ public final class Reporter implements Reports {
                 .toList();
     }
 
-    @Override
+    /** What an application holds and wants in each partition where it has asked, and in the default one. None if it is not live. */
     public List<Holding> holdings(ApplicationId id) {
         SortedMap<String, Holding> byPartition = new TreeMap<>();
         applications.entry(id).ifPresent(application -> {
@@ -226,7 +232,7 @@ public final class Reporter implements Reports {
         return List.copyOf(byPartition.values());
     }
 
-    @Override
+    /** The first rows of an application's asks that wait, oldest first, with their sizes normalised. None if it is not live. */
     public List<AskRow> asks(ApplicationId id, int limit) {
         return applications.entry(id).map(Application::asks).orElse(List.of()).stream()
                 .filter(ask -> ask.count() > 0)
@@ -235,17 +241,21 @@ public final class Reporter implements Reports {
                 .toList();
     }
 
-    @Override
+    /** Why each of an application's asks waits: the most urgent, up to {@link Wait#MAX_LISTED}. None if it is not live. */
     public List<Wait> waits(ApplicationId id) {
         return applications.entry(id).map(waits::all).orElse(List.of());
     }
 
-    @Override
+    /** The first of {@link #waits}. */
     public Optional<Wait> mostUrgentWait(ApplicationId id) {
         return applications.entry(id).flatMap(waits::mostUrgent);
     }
 
-    @Override
+    /**
+     * Tries a job against the queue plan and the nodes as they are.
+     *
+     * @throws KernelException if the query is beyond the limits in {@link FitQuery}
+     */
     public FitReport fit(FitQuery query) {
         return fitChecker.fit(query);
     }

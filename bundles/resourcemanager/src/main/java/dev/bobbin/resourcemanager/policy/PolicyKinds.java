@@ -1,0 +1,24 @@
+package dev.bobbin.resourcemanager.policy;
+
+import dev.bobbin.api.plugin.PluginKind;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The kinds of plugin that a ResourceManager runs. */
+public final class PolicyKinds {
+    /** In the order in which they are chosen: a queue plan may name the calculator. */
+    public static final List<PluginKind> ALL =
+            List.of(PluginKind.SCHEDULER, PluginKind.CALCULATOR, PluginKind.PLACEMENT, PluginKind.RANKER);
+
+    private PolicyKinds() {}
+
+    /** Reads a label. A mistake is an {@link IllegalArgumentException}, with a message for the user. */
+    public static PluginKind parse(String label) {
+        return ALL.stream()
+                .filter(kind -> kind.label().equalsIgnoreCase(label))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "'" + label + "' is not a kind of policy that the ResourceManager runs; those are "
+                                + ALL.stream().map(PluginKind::label).collect(Collectors.joining(", "))));
+    }
+}
