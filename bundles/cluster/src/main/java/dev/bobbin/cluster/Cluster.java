@@ -23,7 +23,6 @@ import dev.bobbin.cluster.protocol.LabelAdministration;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.cluster.protocol.NodeProtocol;
-import dev.bobbin.cluster.protocol.PolicyControl;
 import dev.bobbin.cluster.query.LedgerAudit;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
@@ -51,7 +50,7 @@ public final class Cluster {
     final Kernel kernel;
     private final ClusterListeners listeners = new ClusterListeners();
     private final QueueRecords queueRecords;
-    private final PolicyHandler policies;
+    private final PolicyControl policies;
     private final Outages outages;
     private final ApplicationLifecycle lifecycle;
     private final AccessChecker access;
@@ -68,7 +67,7 @@ public final class Cluster {
         long startedAt = clock.millis();
         kernel = new Kernel(initial.kernel(), clock, new Owner());
         queueRecords = new QueueRecords(kernel);
-        policies = new PolicyHandler(kernel, initial, queueRecords);
+        policies = new PolicyControl(kernel, initial, queueRecords);
 
         Supplier<ClusterSettings> settings = policies::settings;
         NodeRecords nodes = new NodeRecords(kernel.timers());

@@ -1,4 +1,4 @@
-/** The lasting record of a cluster's labels and attributes. */
+/** Changes a cluster's labels and attributes, and keeps the lasting record of them. */
 @Export
 @NullMarked
 package dev.bobbin.resourcemanager.label;

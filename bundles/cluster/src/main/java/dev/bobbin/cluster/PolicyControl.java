@@ -1,0 +1,57 @@
+package dev.bobbin.cluster;
+
+import dev.bobbin.cluster.application.QueueRecords;
+import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.protocol.PolicyChange;
+import dev.bobbin.kernel.policy.PolicyRefusedException;
+import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.scheduling.Kernel;
+import java.util.List;
+import java.util.Optional;
+
+/** Swaps policies between two scheduling rounds. The settings in force change only once the kernel has taken its part of a change. */
+public final class PolicyControl {
+    private final Kernel kernel;
+    private final QueueRecords queueRecords;
+    /** Other threads read it too. */
+    private volatile ClusterSettings settings;
+
+    PolicyControl(Kernel kernel, ClusterSettings settings, QueueRecords queueRecords) {
+        this.kernel = kernel;
+        this.settings = settings;
+        this.queueRecords = queueRecords;
+    }
+
+    /**
+     * Makes the whole of a change, or none of it. No container, ask or application is lost; applications whose queue a new
+     * plan lacks finish in a draining one.
+     *
+     * @throws PolicyRefusedException if one of the policies fails when it is first asked
+     */
+    public void apply(PolicyChange change) {
+        kernel.adopt(change.policies(), change.settings().map(ClusterSettings::kernel));
+        change.settings().ifPresent(next -> settings = next);
+        if (change.policies().stream().anyMatch(policy -> policy.plan().isPresent())) {
+            queueRecords.update();
+        }
+    }
+
+    /** Puts one policy in force. */
+    public void adopt(PreparedPolicy policy) {
+        apply(new PolicyChange(List.of(policy), Optional.empty()));
+    }
+
+    /** Puts settings in force, under the same policies. */
+    public void refresh(ClusterSettings settings) {
+        apply(new PolicyChange(List.of(), Optional.of(settings)));
+    }
+
+    public ClusterSettings settings() {
+        return settings;
+    }
+
+    public PolicyReport current() {
+        return kernel.policies();
+    }
+}
