@@ -9,10 +9,10 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.util.DefaultJoranConfigurator;
 import ch.qos.logback.core.ConsoleAppender;
-import ch.qos.logback.core.FileAppender;
 import ch.qos.logback.core.OutputStreamAppender;
-import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.RollingPolicyBase;
+import ch.qos.logback.core.rolling.RolloverFailure;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.spi.ContextAware;
 import ch.qos.logback.core.spi.ContextAwareBase;
@@ -22,6 +22,7 @@ import ch.qos.logback.core.util.FileSize;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
@@ -87,26 +88,41 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         }
     }
 
+    /** Logback's own policies take the old files' names from a pattern, which cannot quote a {@code %} or a backslash in a path. */
+    private static final class Renumbering extends RollingPolicyBase {
+        @Override
+        public String getActiveFileName() {
+            return getParentsRawFileProperty();
+        }
+
+        @Override
+        public void rollover() {
+            String file = getActiveFileName();
+            try {
+                for (int age = OLD_FILES; age > 0; age--) {
+                    Path younger = Path.of(age == 1 ? file : file + "." + (age - 1));
+                    if (Files.exists(younger)) {
+                        Files.move(younger, Path.of(file + "." + age), StandardCopyOption.REPLACE_EXISTING);
+                    }
+                }
+            } catch (IOException e) {
+                throw new RolloverFailure("Cannot roll " + file, e);
+            }
+        }
+    }
+
     private static ConsoleAppender<ILoggingEvent> standardError() {
         ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
         appender.setTarget("System.err");
         return appender;
     }
 
-    private FileAppender<ILoggingEvent> rolling(String file) {
-        if (file.contains("%") || file.contains("\\")) {
-            // Logback's pattern for the old files has no way to quote these, so this file just grows.
-            FileAppender<ILoggingEvent> appender = new FileAppender<>();
-            appender.setFile(file);
-            return appender;
-        }
+    private RollingFileAppender<ILoggingEvent> rolling(String file) {
         RollingFileAppender<ILoggingEvent> appender = new KeepingMode();
         appender.setFile(file);
-        FixedWindowRollingPolicy window = new FixedWindowRollingPolicy();
-        window.setParent(appender);
-        window.setFileNamePattern(file + ".%i");
-        window.setMaxIndex(OLD_FILES);
-        appender.setRollingPolicy(started(window));
+        RollingPolicyBase policy = new Renumbering();
+        policy.setParent(appender);
+        appender.setRollingPolicy(started(policy));
         SizeBasedTriggeringPolicy<ILoggingEvent> trigger = new SizeBasedTriggeringPolicy<>();
         trigger.setMaxFileSize(FileSize.valueOf(FULL_SIZE));
         appender.setTriggeringPolicy(started(trigger));

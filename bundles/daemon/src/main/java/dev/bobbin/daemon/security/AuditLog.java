@@ -95,7 +95,7 @@ public final class AuditLog {
         }
     }
 
-    /** Logback's rolling policy would move the files out of a directory that has {@code %} or {@code \} in its path. */
+    /** A logging library would hold the file open and count its own bytes, but both daemons of a host may write to it. */
     private void rotate() throws IOException {
         for (int age = KEPT_FILES - 1; age > 0; age--) {
             Path younger = age == 1 ? file : Path.of(file + "." + (age - 1));
