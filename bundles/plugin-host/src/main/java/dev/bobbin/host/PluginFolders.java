@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -72,26 +71,6 @@ public final class PluginFolders {
             String[] parts = drop.toString().split(" ", 2);
             dropsByDigest.put(digest.toString(), new Drop(parts[0], Path.of(parts[parts.length - 1])));
         });
-    }
-
-    /** For a daemon whose {@link PluginListener}s move to new versions by themselves. */
-    public static Poller watch(
-            PluginHost host, Configuration configuration, Path stateDirectory, Consumer<String> warnings)
-            throws IOException {
-        Installer plain = new Installer() {
-            @Override
-            public List<AvailablePlugin> install(InputStream jar, Path file) throws IOException {
-                List<AvailablePlugin> offers = host.install(jar);
-                host.retireOlderVersions(offers.get(0), offer -> false, offer -> Optional.empty());
-                return offers;
-            }
-
-            @Override
-            public void remove(String origin, Path file) throws IOException {
-                host.remove(origin, offer -> Optional.empty());
-            }
-        };
-        return watch(host, plain, configuration, stateDirectory, warnings);
     }
 
     /** Returns once the jars that are there now have been dealt with. */

@@ -2,7 +2,7 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.hadoop.rm.calls.ProtocolService;
+import dev.bobbin.hadoop.wire.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.resourcemanager.port.FailoverService;
 import java.io.IOException;

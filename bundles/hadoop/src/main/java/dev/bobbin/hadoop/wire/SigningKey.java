@@ -1,10 +1,10 @@
 package dev.bobbin.hadoop.wire;
 
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Base64;
 import javax.crypto.Mac;
 import javax.crypto.SecretKey;
+import org.apache.commons.codec.digest.HmacUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.proto.SecurityProtos.TokenProto;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
@@ -17,11 +17,12 @@ public final class SigningKey {
     private final SecretKey secret;
 
     @SuppressWarnings("ThreadLocalUsage") // One per key, so that signing neither locks nor sets the key up again.
-    private final ThreadLocal<Mac> macs = ThreadLocal.withInitial(this::newMac);
+    private final ThreadLocal<Mac> macs;
 
     SigningKey(int id, SecretKey secret) {
         this.id = id;
         this.secret = secret;
+        macs = ThreadLocal.withInitial(() -> HmacUtils.getInitializedMac(secret.getAlgorithm(), secret.getEncoded()));
     }
 
     public int id() {
@@ -60,15 +61,5 @@ public final class SigningKey {
 
     public StoredKey stored() {
         return new StoredKey(id, Base64.getEncoder().encodeToString(secret.getEncoded()));
-    }
-
-    private Mac newMac() {
-        try {
-            Mac mac = Mac.getInstance(secret.getAlgorithm());
-            mac.init(secret);
-            return mac;
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Cannot sign with " + secret.getAlgorithm(), e);
-        }
     }
 }

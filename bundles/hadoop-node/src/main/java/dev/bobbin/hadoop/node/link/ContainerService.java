@@ -3,6 +3,7 @@ package dev.bobbin.hadoop.node.link;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.hadoop.wire.Ids;
+import dev.bobbin.hadoop.wire.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.ContainerManager;
@@ -22,33 +23,21 @@ import java.util.function.Supplier;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.token.SecretManager.InvalidToken;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
+import org.apache.hadoop.thirdparty.protobuf.Descriptors.MethodDescriptor;
+import org.apache.hadoop.thirdparty.protobuf.Message;
 import org.apache.hadoop.thirdparty.protobuf.RpcController;
 import org.apache.hadoop.thirdparty.protobuf.ServiceException;
-import org.apache.hadoop.yarn.api.ContainerManagementProtocolPB;
 import org.apache.hadoop.yarn.exceptions.InvalidAuxServiceException;
-import org.apache.hadoop.yarn.exceptions.NMNotYetReadyException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.proto.ContainerManagementProtocol.ContainerManagementProtocolService;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerIdProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.SerializedExceptionProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.StringBytesMapProto;
 import org.apache.hadoop.yarn.proto.YarnSecurityTokenProtos.ContainerTokenIdentifierProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.CommitResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.ContainerExceptionMapProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ContainerUpdateRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ContainerUpdateResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainerStatusesRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetContainerStatusesResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetLocalizationStatusesRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.GetLocalizationStatusesResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.IncreaseContainersResourceRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.IncreaseContainersResourceResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ReInitializeContainerRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ReInitializeContainerResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ResourceLocalizationRequestProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.ResourceLocalizationResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.RestartContainerResponseProto;
-import org.apache.hadoop.yarn.proto.YarnServiceProtos.RollbackResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SignalContainerRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SignalContainerResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.StartContainerRequestProto;
@@ -61,40 +50,72 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Hadoop's ContainerManagementProtocol. A fault of one container goes in the answer; a bad token fails the whole call. */
-record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> manager)
-        implements ContainerManagementProtocolPB {
+final class ContainerService extends ProtocolService {
     private static final Logger LOG = LoggerFactory.getLogger(ContainerService.class);
     private static final Exit STOPPED =
             new Exit(ExitStatus.STOPPED_BY_MASTER, "Container killed by the ApplicationMaster.");
+
+    /** The protocol's other calls, with what each is for. */
+    private static final Map<String, String> UNSUPPORTED = Map.of(
+            "increaseContainersResource", "resizing a container",
+            "updateContainer", "resizing or promoting a container",
+            "localize", "adding files to a running container",
+            "getLocalizationStatuses", "reporting on localisation file by file",
+            "reInitializeContainer", "upgrading a container in place",
+            "rollbackLastReInitialization", "upgrading a container in place",
+            "commitLastReInitialization", "upgrading a container in place",
+            "restartContainer", "restarting a container in place");
+
+    private final NodeTokenVerifier tokens;
+    private final Supplier<ContainerManager> manager;
 
     private interface Action {
         void run() throws YarnException, RefusedException;
     }
 
+    ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> manager) {
+        super(ContainerManagementProtocolService.newReflectiveBlockingService(null));
+        this.tokens = tokens;
+        this.manager = manager;
+    }
+
     @Override
-    public StartContainersResponseProto startContainers(RpcController controller, StartContainersRequestProto request)
+    public Message callBlockingMethod(MethodDescriptor method, RpcController controller, Message request)
             throws ServiceException {
+        String call = method.getName();
         try {
-            Lock admission = tokens.admitStarts();
-            try {
-                return start(request);
-            } finally {
-                admission.unlock();
-            }
-        } catch (NMNotYetReadyException e) {
+            return switch (call) {
+                case "startContainers" -> startAdmitted((StartContainersRequestProto) request);
+                case "stopContainers" -> stop((StopContainersRequestProto) request);
+                case "getContainerStatuses" -> statuses((GetContainerStatusesRequestProto) request);
+                case "signalToContainer" -> signal((SignalContainerRequestProto) request);
+                default ->
+                    throw new YarnException(
+                            "Bobbin's NodeManager does not support " + UNSUPPORTED.getOrDefault(call, call));
+            };
+        } catch (YarnException e) {
+            throw RpcServer.refusal(e);
+        } catch (RefusedException e) {
+            throw RpcServer.refusal(new YarnException(e.getMessage()));
+        } catch (InvalidToken e) {
+            LOG.warn("Refused a call of {}: {}", caller().getApplicationAttemptId(), e.getMessage());
             throw RpcServer.refusal(e);
         }
     }
 
-    private StartContainersResponseProto start(StartContainersRequestProto request) throws ServiceException {
-        List<ContainerTokenIdentifierProto> grants = new ArrayList<>();
+    private Message startAdmitted(StartContainersRequestProto request) throws YarnException, InvalidToken {
+        Lock admission = tokens.admitStarts();
         try {
-            for (StartContainerRequestProto each : request.getStartContainerRequestList()) {
-                grants.add(tokens.verify(each.getContainerToken()));
-            }
-        } catch (InvalidToken e) {
-            LOG.warn("Refused a call of {}: {}", caller().getApplicationAttemptId(), e.getMessage());
-            throw RpcServer.refusal(e);
+            return start(request);
+        } finally {
+            admission.unlock();
+        }
+    }
+
+    private Message start(StartContainersRequestProto request) throws InvalidToken {
+        List<ContainerTokenIdentifierProto> grants = new ArrayList<>();
+        for (StartContainerRequestProto each : request.getStartContainerRequestList()) {
+            grants.add(tokens.verify(each.getContainerToken()));
         }
         StartContainersResponseProto.Builder response = StartContainersResponseProto.newBuilder();
         Map<String, Bytes> metadata = new TreeMap<>();
@@ -131,8 +152,7 @@ record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> man
         }
     }
 
-    @Override
-    public StopContainersResponseProto stopContainers(RpcController controller, StopContainersRequestProto request) {
+    private Message stop(StopContainersRequestProto request) {
         StopContainersResponseProto.Builder response = StopContainersResponseProto.newBuilder();
         for (ContainerIdProto id : request.getContainerIdList()) {
             attempt(id, response::addFailedRequests, () -> {
@@ -143,9 +163,7 @@ record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> man
         return response.build();
     }
 
-    @Override
-    public GetContainerStatusesResponseProto getContainerStatuses(
-            RpcController controller, GetContainerStatusesRequestProto request) {
+    private Message statuses(GetContainerStatusesRequestProto request) {
         GetContainerStatusesResponseProto.Builder response = GetContainerStatusesResponseProto.newBuilder();
         for (ContainerIdProto id : request.getContainerIdList()) {
             attempt(
@@ -156,18 +174,10 @@ record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> man
         return response.build();
     }
 
-    @Override
-    public SignalContainerResponseProto signalToContainer(RpcController controller, SignalContainerRequestProto request)
-            throws ServiceException {
-        try {
-            manager.get()
-                    .signal(
-                            owned(request.getContainerId()),
-                            Statuses.signal(request).signal());
-            return SignalContainerResponseProto.getDefaultInstance();
-        } catch (YarnException | RefusedException e) {
-            throw RpcServer.refusal(new YarnException(e.getMessage()));
-        }
+    private Message signal(SignalContainerRequestProto request) throws YarnException, RefusedException {
+        ContainerId container = owned(request.getContainerId());
+        manager.get().signal(container, Statuses.signal(request).signal());
+        return SignalContainerResponseProto.getDefaultInstance();
     }
 
     private static NMTokenIdentifier caller() {
@@ -201,57 +211,5 @@ record ContainerService(NodeTokenVerifier tokens, Supplier<ContainerManager> man
                         .setMessage(String.valueOf(cause.getMessage()))
                         .setTrace(""))
                 .build();
-    }
-
-    private static ServiceException unsupported(String what) {
-        return RpcServer.refusal(new YarnException("Bobbin's NodeManager does not support " + what));
-    }
-
-    @Override
-    public IncreaseContainersResourceResponseProto increaseContainersResource(
-            RpcController controller, IncreaseContainersResourceRequestProto request) throws ServiceException {
-        throw unsupported("resizing a container");
-    }
-
-    @Override
-    public ContainerUpdateResponseProto updateContainer(RpcController controller, ContainerUpdateRequestProto request)
-            throws ServiceException {
-        throw unsupported("resizing or promoting a container");
-    }
-
-    @Override
-    public ResourceLocalizationResponseProto localize(
-            RpcController controller, ResourceLocalizationRequestProto request) throws ServiceException {
-        throw unsupported("adding files to a running container");
-    }
-
-    @Override
-    public GetLocalizationStatusesResponseProto getLocalizationStatuses(
-            RpcController controller, GetLocalizationStatusesRequestProto request) throws ServiceException {
-        throw unsupported("reporting on localisation file by file");
-    }
-
-    @Override
-    public ReInitializeContainerResponseProto reInitializeContainer(
-            RpcController controller, ReInitializeContainerRequestProto request) throws ServiceException {
-        throw unsupported("upgrading a container in place");
-    }
-
-    @Override
-    public RestartContainerResponseProto restartContainer(RpcController controller, ContainerIdProto request)
-            throws ServiceException {
-        throw unsupported("restarting a container in place");
-    }
-
-    @Override
-    public RollbackResponseProto rollbackLastReInitialization(RpcController controller, ContainerIdProto request)
-            throws ServiceException {
-        throw unsupported("upgrading a container in place");
-    }
-
-    @Override
-    public CommitResponseProto commitLastReInitialization(RpcController controller, ContainerIdProto request)
-            throws ServiceException {
-        throw unsupported("upgrading a container in place");
     }
 }

@@ -40,7 +40,6 @@ import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.ContainerManagementProtocolPB;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.proto.ContainerManagementProtocol.ContainerManagementProtocolService;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeActionProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NodeHeartbeatRequestProto;
@@ -121,8 +120,7 @@ public final class RpcLink implements ClusterLink {
         AccountFilter accounts = AccountFilter.of(configuration, Endpoint.NODE);
         RpcServer.Service service = new RpcServer.Service(
                 ContainerManagementProtocolPB.class,
-                ContainerManagementProtocolService.newReflectiveBlockingService(
-                        new ContainerService(tokens, manager::join)),
+                new ContainerService(tokens, manager::join),
                 RpcServer.handlers(configuration, YarnConfiguration.NM_CONTAINER_MGR_THREAD_COUNT, 20));
         if (address.getPort() == 0 && lastPort.isPresent()) {
             try {

@@ -1,6 +1,7 @@
 package dev.bobbin.hadoop.rm.calls;
 
 import dev.bobbin.hadoop.flow.ReplyLimiter;
+import dev.bobbin.hadoop.wire.ProtocolService;
 import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.bobbin.hadoop.rm.calls;
+package dev.bobbin.hadoop.wire;
 
 import org.apache.hadoop.thirdparty.protobuf.BlockingService;
 import org.apache.hadoop.thirdparty.protobuf.Descriptors.MethodDescriptor;
