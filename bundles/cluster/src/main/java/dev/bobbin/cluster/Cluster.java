@@ -31,7 +31,7 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.policy.PolicyReport;
-import dev.bobbin.kernel.policy.SnapshotBuilder;
+import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.rehearsal.LedgerCopier;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
@@ -136,7 +136,7 @@ public final class Cluster {
         tracker.resume(state.nodes(), recorder);
     }
 
-    public SnapshotBuilder beginSnapshot() {
+    public Snapshot.Builder beginSnapshot() {
         return new LedgerCopier(kernel);
     }
 

@@ -8,7 +8,6 @@ import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.loop.WriterLoop;
 import dev.bobbin.kernel.policy.Snapshot;
-import dev.bobbin.kernel.policy.SnapshotBuilder;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -71,7 +70,7 @@ public final class ClusterLoop implements AutoCloseable {
 
     /** Copies the cluster's state, in slices between which other calls are served. */
     public Snapshot snapshot() {
-        SnapshotBuilder builder = call(Cluster::beginSnapshot);
+        Snapshot.Builder builder = call(Cluster::beginSnapshot);
         return Snapshot.from(() -> call(unused -> builder.proceed()));
     }
 

@@ -1,7 +1,7 @@
 package dev.bobbin.itests.benchmark;
 
 import dev.bobbin.kernel.policy.PreparedPolicy;
-import dev.bobbin.kernel.policy.SnapshotBuilder;
+import dev.bobbin.kernel.policy.Snapshot;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +32,7 @@ public class SwapBenchmark {
     @State(Scope.Thread)
     public static class Large {
         LoadedKernel cluster;
-        Optional<SnapshotBuilder> builder = Optional.empty();
+        Optional<Snapshot.Builder> builder = Optional.empty();
 
         @Setup
         public void start() throws IOException {
@@ -91,7 +91,7 @@ public class SwapBenchmark {
 
     @Benchmark
     public void sliceOfSnapshot(Large state) {
-        SnapshotBuilder builder = state.builder.orElseGet(state.cluster.kernel::beginSnapshot);
+        Snapshot.Builder builder = state.builder.orElseGet(state.cluster.kernel::beginSnapshot);
         state.builder = builder.proceed().isPresent() ? Optional.empty() : Optional.of(builder);
     }
 }

@@ -109,13 +109,8 @@ public final class ContainerRecovery {
         Resources shape = gpus.devices(grant.size()) > 0
                 ? gpus.withDevices(grant.size(), gpus.devices(grant.size()))
                 : grant.size();
-        Container container = ledger.containers()
-                .reinstate(
-                        application.entry,
-                        grant,
-                        shape,
-                        grant.isUnlabelled() ? ledger.defaultPartition() : node.partition(),
-                        node);
+        Container container = ledger.containers().reinstate(application.entry, grant, shape, node);
+
         application.nodesUsed.add(node);
         if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {
             lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");

@@ -37,7 +37,7 @@ public abstract sealed class Guarded
     }
 
     /** The first thing that the policy did wrong since the last call of this method, as in "threw ...". */
-    public final Optional<String> takeFault() {
+    public Optional<String> takeFault() {
         String taken = fault;
         fault = null;
         return Optional.ofNullable(taken);
@@ -55,8 +55,8 @@ public abstract sealed class Guarded
         }
     }
 
-    /** Has a revoked policy called again. */
-    void reinstate() {
+    /** Has a revoked policy called again. That is safe for queue rules: pure functions share nothing with a thread that is stuck in them. */
+    public final void reinstate() {
         isRevoked = false;
     }
 

@@ -30,8 +30,13 @@ import java.util.stream.Collectors;
  * those that have been are held to the {@link RecordedLimits}.
  */
 public final class GuardedPlan extends Guarded implements QueueRules, LocalityDelay {
+    /** Each costs a pause and a thread if the rules hang again. */
+    private static final int RETRIES = 2;
+
     private final QueuePlan plan;
     private long failedCalls;
+    private int hangs;
+    private String lastFault = "";
 
     public GuardedPlan(String name, QueuePlan plan) {
         super(PluginKind.SCHEDULER, name);
@@ -52,10 +57,17 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
         return plan.step();
     }
 
-    /** Has revoked rules called again. Being pure functions, they share nothing with a thread that is stuck in them. */
+    /** Rules that throw stay in force, and the same fault is not reported again and again. */
     @Override
-    public void reinstate() {
-        super.reinstate();
+    public Optional<String> takeFault() {
+        Optional<String> fault = super.takeFault().filter(cause -> !cause.equals(lastFault));
+        lastFault = fault.orElse(lastFault);
+        return fault;
+    }
+
+    /** Uses up one of the further chances that rules get after a hang, if any is left. */
+    public boolean takeRetry() {
+        return ++hangs <= RETRIES;
     }
 
     /** How many questions about queues and limits the rules have left unanswered. */

@@ -6,12 +6,12 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +59,9 @@ public final class Ask implements AskView {
     /** When it last went from wanting nothing to wanting something. */
     long openedAt;
 
-    private OptionalLong missingSince = OptionalLong.empty();
+    private long missingSince = Timers.NEVER;
     private long retryAt;
-    private OptionalLong shunningSince = OptionalLong.empty();
+    private long shunningSince = Timers.NEVER;
     private boolean takesShunnedNodes;
 
     Ask(Application owner, Key key, ApplicationAccount account) {
@@ -141,10 +141,8 @@ public final class Ask implements AskView {
 
     /** When it first found room only on nodes that it shuns, which is now unless it already had. */
     public long shunningSince(long now) {
-        if (shunningSince.isEmpty()) {
-            shunningSince = OptionalLong.of(now);
-        }
-        return shunningSince.getAsLong();
+        shunningSince = Math.min(shunningSince, now);
+        return shunningSince;
     }
 
     /** Says whether it {@link #admits} the nodes that it shuns. */
@@ -180,14 +178,12 @@ public final class Ask implements AskView {
 
     /** When it began to find no room on its preferred hosts, which is now unless it already had. */
     public long missingSince(long now) {
-        if (missingSince.isEmpty()) {
-            missingSince = OptionalLong.of(now);
-        }
-        return missingSince.getAsLong();
+        missingSince = Math.min(missingSince, now);
+        return missingSince;
     }
 
     void resetLocalityDelay() {
-        missingSince = OptionalLong.empty();
+        missingSince = Timers.NEVER;
     }
 
     /** Notes that a timer will retry it, and returns whether none was set for that time. */

@@ -5,15 +5,7 @@ import dev.bobbin.kernel.protocol.AskRow;
 import java.util.Optional;
 
 /** The entries of the ledger that concern what is wanted. */
-public final class AskTable {
-    private final ReservationTable claims;
-
-    private final LedgerContext context;
-
-    AskTable(ReservationTable claims, LedgerContext context) {
-        this.claims = claims;
-        this.context = context;
-    }
+public record AskTable(ReservationTable claims, LedgerContext context) {
 
     /** Writes a row whose size has been normalised. The partition matters only for the row of the total. */
     public void write(Application application, AskRow row, Partition partition, boolean isMaster) {

@@ -157,10 +157,6 @@ public final class Container implements ContainerView {
         return killAt;
     }
 
-    public boolean isWarnedFor(long deadline) {
-        return killAt == deadline;
-    }
-
     /** Since when its ask had been wanting containers without a break. */
     public long askedAt() {
         return ask.openedAt;

@@ -7,20 +7,14 @@ import java.util.OptionalLong;
 
 /** The entries of the ledger that concern what is held. */
 public final class ContainerTable {
-    private final AskTable asks;
-    private final ReservationTable claims;
-    private final Drafts drafts;
-    private final LedgerContext context;
+    private final Ledger ledger;
     private long lastGpuSlot;
     private long releases;
 
-    ContainerTable(AskTable asks, ReservationTable claims, Drafts drafts, LedgerContext context) {
-        this.asks = asks;
-        this.claims = claims;
-        this.drafts = drafts;
-        this.context = context;
+    ContainerTable(Ledger ledger) {
+        this.ledger = ledger;
         // Nodes outlive the kernel, and must never see one number for two slots.
-        this.lastGpuSlot = context.now() * 100_000;
+        this.lastGpuSlot = ledger.context.now() * 100_000;
     }
 
     /**
@@ -40,14 +34,14 @@ public final class ContainerTable {
                 ask.partition().name().equals(PartitionView.DEFAULT),
                 ask.tags(),
                 ask.isMaster(),
-                context.now(),
+                ledger.context.now(),
                 gpuSlot(ask, node));
         if (node.partition() == ask.partition()) {
             node.partition().line().usageRose(ask.application().queue());
         }
         // First, or the room of a reservation that ends here would look free for a moment.
         node.charge(ask.owner(), ask.shape(), ask.tags(), grant.gpuSlot(), 1);
-        return enter(new Container(grant, ask, node, asks.take(ask, node)));
+        return enter(new Container(grant, ask, node, ledger.asks().take(ask, node)));
     }
 
     private OptionalLong gpuSlot(Ask ask, Node node) {
@@ -57,8 +51,9 @@ public final class ContainerTable {
                 : OptionalLong.of(node.gpuSlotFor(fraction).orElseGet(() -> ++lastGpuSlot));
     }
 
-    /** Enters a container that was granted elsewhere, for an ask in the given partition. */
-    public Container reinstate(Application application, Grant grant, Resources shape, Partition askedIn, Node node) {
+    /** Enters a container that was granted elsewhere. */
+    public Container reinstate(Application application, Grant grant, Resources shape, Node node) {
+        Partition askedIn = grant.isUnlabelled() ? ledger.defaultPartition() : node.partition();
         Ask spent = new Ask(
                 application,
                 new Ask.Key(grant.priority(), grant.requestId(), grant.isMaster(), null),
@@ -87,20 +82,20 @@ public final class ContainerTable {
     public void draft(Ask ask, Node node) {
         OptionalLong gpuSlot = gpuSlot(ask, node);
         node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, 1);
-        drafts.note(() -> node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, -1));
+        ledger.drafts().note(() -> node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, -1));
         draftUsage(ask, 1);
     }
 
     /** Like {@link #draft}, to the accounts alone. */
     public void draftUsage(Ask ask, int count) {
         ask.application().postUse(ask.shape(), count, ask.isMaster());
-        drafts.note(() -> ask.application().postUse(ask.shape(), -count, ask.isMaster()));
+        ledger.drafts().note(() -> ask.application().postUse(ask.shape(), -count, ask.isMaster()));
     }
 
     /** Takes an amount off an account and those above it, as a draft. */
     public void draftRelease(Account account, Resources amount) {
         account.postUse(amount, -1, false);
-        drafts.note(() -> account.postUse(amount, 1, false));
+        ledger.drafts().note(() -> account.postUse(amount, 1, false));
     }
 
     public void release(Container container) {
@@ -108,10 +103,10 @@ public final class ContainerTable {
         Node node = container.node();
         container.reach(Container.Stage.ENDED);
         application.containers.remove(container.id());
-        claims.withdrawWarning(container);
-        node.lastReleaseAt = context.now();
+        ledger.claims().withdrawWarning(container);
+        node.lastReleaseAt = ledger.context.now();
         node.lastRelease = ++releases;
-        application.meter.change(container.shape(), -1, context.now());
+        application.meter.change(container.shape(), -1, ledger.context.now());
         node.containers.remove(container.id());
         node.charge(
                 application,
@@ -120,6 +115,6 @@ public final class ContainerTable {
                 container.grant().gpuSlot(),
                 -1);
         container.unpost();
-        claims.roomFreed(node);
+        ledger.claims().roomFreed(node);
     }
 }

@@ -6,7 +6,7 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 
 /** The resource types that the calculator enforces, held as data so that testing a fit runs no plugin code. */
-public final class Enforcement {
+public final class Enforcement implements Calculator {
     private final ResourceTypes types;
     private final boolean[] enforced;
 
@@ -36,6 +36,7 @@ public final class Enforcement {
     }
 
     /** The largest fraction of {@code whole} that {@code part} takes in any enforced type. */
+    @Override
     public double share(Resources part, Resources whole) {
         Resources counted = part;
         for (int type = 0; type < enforced.length; type++) {
@@ -44,19 +45,9 @@ public final class Enforcement {
         return counted.dominantShareOf(whole);
     }
 
-    /** A calculator that enforces the same types, and measures by {@link #share}. */
-    public Calculator asCalculator() {
-        return new Calculator() {
-            @Override
-            public boolean enforces(ResourceType type) {
-                return limits(types.indexOf(type.name()).orElseThrow());
-            }
-
-            @Override
-            public double share(Resources part, Resources whole) {
-                return Enforcement.this.share(part, whole);
-            }
-        };
+    @Override
+    public boolean enforces(ResourceType type) {
+        return limits(types.indexOf(type.name()).orElseThrow());
     }
 
     /** Whether a shape fits beside what is used and reserved, on a node that is not late. */

@@ -23,12 +23,12 @@ import java.util.Set;
 public final class Ledger {
     private final Map<String, Partition> partitions = new LinkedHashMap<>();
     private final Set<Application> applications = new LinkedHashSet<>();
-    private final ReservationTable claims = new ReservationTable(this::enforcement);
+    private final ReservationTable claims = new ReservationTable();
     private final Map<String, TagCounts> rackTags = new HashMap<>();
     private final AskTable asks;
     private final ContainerTable containers;
     private final Drafts drafts = new Drafts();
-    private final LedgerContext context;
+    final LedgerContext context;
     private Enforcement enforcement;
     private QueueTree queues;
     private int nodeCount;
@@ -40,7 +40,7 @@ public final class Ledger {
         this.context = context;
 
         this.asks = new AskTable(claims, context);
-        this.containers = new ContainerTable(asks, claims, drafts, context);
+        this.containers = new ContainerTable(this);
         this.queues = new QueueTree(root, List.of());
         partitionNamed(PartitionView.DEFAULT);
     }
@@ -51,7 +51,7 @@ public final class Ledger {
     }
 
     private Partition openPartition(String name) {
-        Partition partition = new Partition(name, context, this::enforcement);
+        Partition partition = new Partition(name, this);
         partitions.put(name, partition);
         queues.open(partition);
         partition.setRoot(queues.root().account(partition));

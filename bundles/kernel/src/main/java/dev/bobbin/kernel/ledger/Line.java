@@ -263,7 +263,8 @@ public final class Line {
         }
     }
 
-    void roomFreed(Node node, Enforcement enforcement) {
+    void roomFreed(Node node) {
+        Enforcement enforcement = node.partition().enforcement();
         hasChanged = true;
         for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
             Lane lane = candidates.next();

@@ -75,7 +75,7 @@ public final class Node implements NodeView {
             Counts.add(gpuSlots, gpuSlot.getAsLong(), count * gpus().fraction(shape));
         }
         if (isDraining) {
-            partition.drift(this);
+            partition.count(this, offered());
         }
         partition.nodeTable().changed(slot);
     }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A set of nodes, with the queue accounts and the line of asks that go with it. */
@@ -22,8 +21,7 @@ public final class Partition implements PartitionView {
     private static final long MAX_DRIFT_MILLIS = 1000;
 
     private final String name;
-    private final LedgerContext context;
-    private final Supplier<Enforcement> enforcement;
+    private final Ledger ledger;
     private final NodeTable nodeTable = new NodeTable();
     private final Line line = new Line();
     private final ShapeHistory history =
@@ -47,10 +45,9 @@ public final class Partition implements PartitionView {
     /** Whether its label has been removed. */
     boolean isClosed;
 
-    Partition(String name, LedgerContext context, Supplier<Enforcement> enforcement) {
-        this.enforcement = enforcement;
+    Partition(String name, Ledger ledger) {
         this.name = name;
-        this.context = context;
+        this.ledger = ledger;
     }
 
     void setRoot(QueueAccount newRoot) {
@@ -80,12 +77,8 @@ public final class Partition implements PartitionView {
         entitlementsAreStale = true;
     }
 
-    /** Like {@link #recount}, but the entitlements may lag behind. */
-    void drift(Node node) {
-        count(node, node.offered());
-    }
-
-    private void count(Node node, Resources amount) {
+    /** Sets a node's part in the total. Unlike {@link #recount}, this lets the entitlements lag behind. */
+    void count(Node node, Resources amount) {
         total = total.minus(node.counted).plus(amount);
         node.counted = amount;
     }
@@ -127,11 +120,11 @@ public final class Partition implements PartitionView {
     }
 
     LedgerContext context() {
-        return context;
+        return ledger.context;
     }
 
     public Enforcement enforcement() {
-        return enforcement.get();
+        return ledger.enforcement();
     }
 
     /** Whether its nodes refuse work for other partitions, as the default partition's do. */
@@ -207,22 +200,22 @@ public final class Partition implements PartitionView {
 
     @Override
     public Collection<Node> nodes() {
-        context.checkThread();
+        context().checkThread();
         return nodeTable.nodes();
     }
 
     @Override
     public double share(Resources part, Resources whole) {
-        return context.share(part, whole);
+        return context().share(part, whole);
     }
 
     @Override
     public String calculator() {
-        return context.calculator();
+        return context().calculator();
     }
 
     @Override
     public long now() {
-        return context.now();
+        return context().now();
     }
 }

@@ -3,7 +3,6 @@ package dev.bobbin.kernel.ledger;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +14,7 @@ public final class ReservationTable {
     /** The reserved nodes that may have come to have room. */
     private final Set<Node> toRecheck = new LinkedHashSet<>();
 
-    private final Supplier<Enforcement> enforcement;
-
-    ReservationTable(Supplier<Enforcement> enforcement) {
-        this.enforcement = enforcement;
-    }
+    ReservationTable() {}
 
     /** A claim is a reservation for which room is made by preemption. A node has reservations of one kind at a time. */
     public void reserve(Ask ask, Node node, boolean isClaim) {
@@ -112,7 +107,7 @@ public final class ReservationTable {
         if (!node.reservations().isEmpty()) {
             toRecheck.add(node);
         }
-        node.partition().line().roomFreed(node, enforcement.get());
+        node.partition().line().roomFreed(node);
     }
 
     /** Has every reservation looked at again. */

@@ -8,8 +8,15 @@ import java.util.stream.Stream;
  * and each application is as it was at one instant, but not all at the same.
  */
 public interface Snapshot {
+    /** A snapshot in the making. */
+    @FunctionalInterface
+    interface Builder {
+        /** Copies one more slice, on the kernel's thread, and returns the snapshot once it is whole. */
+        Optional<Snapshot> proceed();
+    }
+
     /** Copies all slices at once. */
-    static Snapshot from(SnapshotBuilder builder) {
+    static Snapshot from(Snapshot.Builder builder) {
         return Stream.generate(builder::proceed)
                 .filter(Optional::isPresent)
                 .findFirst()

@@ -1,14 +1,17 @@
 package dev.bobbin.kernel.rehearsal;
 
+import dev.bobbin.api.queue.QueuePlan;
+import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.ledger.Application;
-import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Snapshot;
-import dev.bobbin.kernel.policy.SnapshotBuilder;
-import dev.bobbin.kernel.protocol.AskRow;
+import dev.bobbin.kernel.rehearsal.LedgerSnapshot.ApplicationCopy;
+import dev.bobbin.kernel.rehearsal.LedgerSnapshot.NodeCopy;
+import dev.bobbin.kernel.rehearsal.LedgerSnapshot.PartitionCopy;
 import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a ledger in slices: the nodes with their containers, then the applications with their asks. */
-public final class LedgerCopier implements SnapshotBuilder {
+public final class LedgerCopier implements Snapshot.Builder {
     /** The nodes, containers, applications and asks of one slice. */
     private static final int SLICE = 4000;
 
@@ -27,8 +30,8 @@ public final class LedgerCopier implements SnapshotBuilder {
     private final Kernel kernel;
     private final long startedAt;
     private final Iterator<Node> nodesLeft;
-    private final List<LedgerSnapshot.NodeCopy> nodes = new ArrayList<>();
-    private final List<LedgerSnapshot.ApplicationCopy> applications = new ArrayList<>();
+    private final List<NodeCopy> nodes = new ArrayList<>();
+    private final List<ApplicationCopy> applications = new ArrayList<>();
     private final Map<Queue, QueueRecord> queues = new HashMap<>();
     private @Nullable Iterator<Application> applicationsLeft;
 
@@ -57,30 +60,18 @@ public final class LedgerCopier implements SnapshotBuilder {
             return Optional.empty();
         }
         ledger.partitions().forEach(kernel.limits()::refresh);
-        return Optional.of(new LedgerSnapshot(
-                startedAt,
-                kernel.settings(),
-                FrozenPlan.of(ledger, kernel.sizeStep()),
-                ledger.defaultPartition().calculator(),
-                ledger.enforcement(),
-                ledger.partitions().stream()
-                        .map(partition -> new LedgerSnapshot.PartitionCopy(
-                                partition.name(),
-                                partition.isExclusive(),
-                                partition.history().demand()))
-                        .toList(),
-                nodes,
-                applications));
+        QueuePlan plan = FrozenPlan.of(ledger, kernel.sizeStep());
+        List<PreparedPolicy> policies = List.of(
+                new PreparedPolicy.OfScheduler("snapshot", Fallback.SCHEDULER.scheduler(), Optional.of(plan)),
+                new PreparedPolicy.OfCalculator(ledger.defaultPartition().calculator(), ledger.enforcement()));
+        List<PartitionCopy> partitions =
+                ledger.partitions().stream().map(PartitionCopy::new).toList();
+        return Optional.of(new LedgerSnapshot(startedAt, kernel.settings(), policies, partitions, nodes, applications));
     }
 
     private int copy(Node node) {
         if (node.isUsable()) {
-            List<LedgerSnapshot.ContainerCopy> containers =
-                    new ArrayList<>(node.containers().size());
-            node.containers()
-                    .forEach(container ->
-                            containers.add(new LedgerSnapshot.ContainerCopy(container.grant(), container.shape())));
-            nodes.add(new LedgerSnapshot.NodeCopy(node.spec(), node.isLate(), node.isDraining(), containers));
+            nodes.add(NodeCopy.of(node));
         }
         return 1 + node.containers().size();
     }
@@ -89,24 +80,9 @@ public final class LedgerCopier implements SnapshotBuilder {
         if (!ledger.applications().contains(application)) {
             return 1;
         }
-        List<AskRow> rows = new ArrayList<>();
-        boolean wantsMaster = false;
-        for (Ask ask : application.asks()) {
-            if (ask.count() > 0) {
-                ask.rows().forEach(rows::add);
-                wantsMaster |= ask.isMaster();
-            }
-        }
-        applications.add(new LedgerSnapshot.ApplicationCopy(
-                application.id(),
-                application.applicant(),
-                application.priority(),
-                queues.computeIfAbsent(application.queue(), Queue::record),
-                application.queue().origin() == Queue.Origin.DRAINING,
-                List.copyOf(application.blacklist()),
-                application.progress(),
-                rows,
-                wantsMaster));
-        return 1 + 2 * rows.size();
+        ApplicationCopy copy =
+                ApplicationCopy.of(application, queues.computeIfAbsent(application.queue(), Queue::record));
+        applications.add(copy);
+        return 1 + 2 * copy.asks().size();
     }
 }

@@ -1,16 +1,13 @@
 package dev.bobbin.kernel.rehearsal;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
-import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
-import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.scheduling.Kernel;
@@ -26,7 +23,6 @@ import java.util.Optional;
 
 /** A ledger rebuilt from a {@link LedgerSnapshot}, with the real scheduling code around it. */
 final class RehearsalKernel implements Rehearsal, KernelOwner {
-    private static final String NAME = "snapshot";
 
     /** Each is up to ten thousand steps, so only a policy that never comes to rest uses them up. */
     private static final int MAX_ROUNDS_AT_ONE_INSTANT = 100;
@@ -44,48 +40,13 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         ledger = kernel.ledger();
 
         snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
-        adopt(new PreparedPolicy.OfScheduler(NAME, Fallback.SCHEDULER.scheduler(), Optional.of(snapshot.plan())));
-        adopt(new PreparedPolicy.OfCalculator(
-                snapshot.calculator(), snapshot.enforcement().asCalculator()));
+        snapshot.policies().forEach(this::adopt);
         Map<ApplicationId, Application> applications = new HashMap<>();
-        snapshot.applications().forEach(copy -> applications.put(copy.id(), restore(copy)));
-        snapshot.nodes().forEach(copy -> restore(copy, applications));
+        snapshot.applications().forEach(copy -> applications.put(copy.id(), copy.enterIn(ledger)));
+        snapshot.nodes().forEach(copy -> copy.enterIn(ledger, applications));
         snapshot.partitions()
                 .forEach(partition ->
                         ledger.partitionNamed(partition.name()).history().replace(partition.demand()));
-    }
-
-    private Application restore(LedgerSnapshot.ApplicationCopy copy) {
-        Optional<Queue> leaf = copy.isDraining()
-                ? Optional.empty()
-                : ledger.queues().create(copy.queue().spec());
-        leaf.ifPresent(queue -> queue.inheritShares(copy.queue()));
-        Application application = ledger.admit(
-                copy.id(),
-                copy.applicant(),
-                copy.priority(),
-                leaf.orElseGet(() -> ledger.queues().drain(copy.queue())));
-        application.resume(copy.progress());
-        application.avoid(copy.blacklist(), List.of());
-        for (AskRow row : copy.asks()) {
-            row.partition()
-                    .flatMap(ledger::partition)
-                    .ifPresent(partition -> ledger.asks().write(application, row, partition, copy.wantsMaster()));
-        }
-        return application;
-    }
-
-    private void restore(LedgerSnapshot.NodeCopy copy, Map<ApplicationId, Application> applications) {
-        Node node = ledger.addNode(copy.spec());
-        ledger.markLate(node, copy.isLate());
-        ledger.markDraining(node, copy.isDraining());
-        for (LedgerSnapshot.ContainerCopy container : copy.containers()) {
-            Application owner = applications.get(container.grant().id().application());
-            if (owner != null) {
-                Partition askedIn = container.grant().isUnlabelled() ? ledger.defaultPartition() : node.partition();
-                ledger.containers().reinstate(owner, container.grant(), container.shape(), askedIn, node);
-            }
-        }
     }
 
     @Override

@@ -18,18 +18,7 @@ import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
 /** The room that is free now, in the ranker's order. */
-final class FreeRoom implements CandidateRoom {
-    private final Partition partition;
-    private final NodeIndexes indexes;
-    private final Ranker ranker;
-    private final Demand demand;
-
-    FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker) {
-        this.partition = partition;
-        this.indexes = indexes;
-        this.ranker = ranker;
-        this.demand = indexes.demand(partition);
-    }
+record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand demand) implements CandidateRoom {
 
     @Override
     public NodeIndex index(Resources shape) {

@@ -23,15 +23,17 @@ import java.util.Optional;
  * at a time changes the ledger and then calls {@link #advance}.
  */
 public final class Kernel {
+    final Policies policies;
+    final Timers timers;
+    final Ledger ledger;
+    final QueueLimiter limits;
+    final NodeIndexes indexes;
     private final KernelOwner owner;
-    private final Policies policies;
-    private final Timers timers;
-    private final Ledger ledger;
-    private final QueueLimiter limits;
     private final PlacementProbe probe;
     private final Rounds rounds;
     private final Swaps swaps;
     private boolean isPaused;
+    private boolean isSwapping;
     private boolean hasJustSwapped;
 
     /** An empty kernel under its own policies. The owner is not called before this returns. */
@@ -44,10 +46,18 @@ public final class Kernel {
                 new Enforcement(settings.resourceTypes(), policies.calculator()),
                 new InForce(policies, clock));
         limits = new QueueLimiter(ledger, policies);
-        NodeIndexes indexes = new NodeIndexes(ledger, policies::ranker, timers);
-        StallDetector stalls = new StallDetector(ledger, policies, timers);
-        probe = new PlacementProbe(ledger, policies, indexes, timers);
-        rounds = new Rounds(ledger, policies, limits, indexes, timers, stalls, owner);
+        indexes = new NodeIndexes(policies::ranker);
+
+        StallDetector stalls = new StallDetector(policies);
+        NodeChooser chooser = new NodeChooser(ledger, policies, indexes, timers);
+        Granter granter = new Granter(ledger, policies, limits, chooser, owner);
+        RequestSolver solver = new RequestSolver(ledger, policies, limits, indexes, stalls, granter, owner);
+        Reservations reservations = new Reservations(ledger, limits, indexes, granter::grant);
+        Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, owner);
+        Committer committer = new Committer(ledger, policies, stalls, granter, solver, reservations, preemptions);
+        GangHolds gangHolds = new GangHolds(ledger, limits, solver, granter);
+        rounds = new Rounds(this, committer, gangHolds, new Lending(this, granter, preemptions));
+        probe = new PlacementProbe(ledger, limits, chooser);
         swaps = new Swaps(ledger, policies, limits, indexes, stalls, owner, timers);
     }
 
@@ -101,12 +111,20 @@ public final class Kernel {
      * @throws PolicyRefusedException if one of the policies fails when it is first asked
      */
     public void adopt(List<PreparedPolicy> next, Optional<KernelSettings> settings) {
-        swaps.putInForce(next, settings);
+        isSwapping = !next.isEmpty();
+        try {
+            swaps.putInForce(next, settings);
+        } catch (RuntimeException e) {
+            // Not in a finally block, which an abandoned thread would run too.
+            isSwapping = false;
+            throw e;
+        }
+        isSwapping = false;
         hasJustSwapped |= !next.isEmpty();
     }
 
     public PolicyReport policies() {
-        return swaps.report();
+        return policies.report();
     }
 
     /**
@@ -115,7 +133,12 @@ public final class Kernel {
      * @return the answer to the interrupted request, if that was a swap; any other is run again
      */
     public Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
-        return swaps.recover(culprit, cause);
+        boolean wasSwapping = isSwapping;
+        isSwapping = false;
+        swaps.recover(culprit, cause);
+        return wasSwapping
+                ? Optional.of(new PolicyRefusedException(culprit.kind(), culprit.name(), cause))
+                : Optional.empty();
     }
 
     /** May be called from any thread. */

@@ -1,12 +1,10 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.view.Refusal;
-import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Lane;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -26,42 +24,30 @@ final class Lending {
     /** The most nodes that one review tries to take back. */
     private static final int MAX_RECALLS = 2000;
 
-    private final Ledger ledger;
-    private final Policies policies;
-    private final QueueLimiter limits;
-    private final NodeIndexes indexes;
+    private final Kernel kernel;
     private final Granter granter;
     private final Preemptions preemptions;
 
     /** The {@link #changes} at which nothing could be lent. */
     private long exhaustedAt = -1;
 
-    Lending(
-            Ledger ledger,
-            Policies policies,
-            QueueLimiter limits,
-            NodeIndexes indexes,
-            Granter granter,
-            Preemptions preemptions) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.limits = limits;
-        this.indexes = indexes;
+    Lending(Kernel kernel, Granter granter, Preemptions preemptions) {
+        this.kernel = kernel;
         this.granter = granter;
         this.preemptions = preemptions;
     }
 
     /** Grants one container, once the scheduler has placed all that it can, and returns whether it did. */
     boolean lend() {
-        Partition home = ledger.defaultPartition();
-        if (ledger.partitions().size() == 1 || !home.root().isWaiting() || changes() == exhaustedAt) {
+        Partition home = kernel.ledger.defaultPartition();
+        if (kernel.ledger.partitions().size() == 1 || !home.root().isWaiting() || changes() == exhaustedAt) {
             return false;
         }
-        for (Partition lender : ledger.partitions()) {
+        for (Partition lender : kernel.ledger.partitions()) {
             if (!lender.isExclusive() && lender.line().lanesShortOfRoom().isEmpty()) {
                 for (Lane lane : home.line().lanes()) {
-                    if (indexes.withRoom(home, lane.shape()).isEmpty()
-                            && lend(lane, indexes.withRoom(lender, lane.shape()))) {
+                    if (kernel.indexes.withRoom(home, lane.shape()).isEmpty()
+                            && lend(lane, kernel.indexes.withRoom(lender, lane.shape()))) {
                         return true;
                     }
                 }
@@ -72,7 +58,7 @@ final class Lending {
     }
 
     private long changes() {
-        return ledger.partitions().stream()
+        return kernel.ledger.partitions().stream()
                 .mapToLong(partition ->
                         partition.nodeTable().version() + partition.line().entries())
                 .sum();
@@ -95,8 +81,9 @@ final class Lending {
         return !ask.isMaster()
                 && !ask.isRequest()
                 && ask.count() > ask.claims()
-                && (ask.application().hasStarted() || limits.byRules(ask).isEmpty())
-                && limits.check(ask)
+                && (ask.application().hasStarted() || kernel.limits.byRules(ask).isEmpty())
+                && kernel.limits
+                        .check(ask)
                         .filter(refused -> refused.refusal().outlook() == Refusal.Outlook.NEVER)
                         .isEmpty();
     }
@@ -113,7 +100,7 @@ final class Lending {
         exhaustedAt = -1;
         List<Node> lent = partition.lentNodes();
         Optional<Duration> grace =
-                lent.isEmpty() ? Optional.empty() : policies.plan().recallGrace();
+                lent.isEmpty() ? Optional.empty() : kernel.policies.plan().recallGrace();
         if (grace.isEmpty()) {
             return;
         }

@@ -4,11 +4,8 @@ import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.ledger.Partition;
-import dev.bobbin.kernel.time.Timers;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -24,36 +21,32 @@ final class NodeIndexes {
         Demand demand = Demand.NONE;
 
         Entry(Key key) {
-            NodeTable nodeTable = key.partition.nodeTable();
+            Partition partition = key.partition;
             Resources shape = key.shape;
             index = key.isOfShortfall
                     ? new NodeIndex(
-                            nodeTable,
-                            node -> ledger.enforcement().couldHold(node, shape),
-                            node -> ledger.enforcement().shortfall(node, shape),
+                            partition.nodeTable(),
+                            node -> partition.enforcement().couldHold(node, shape),
+                            node -> partition.enforcement().shortfall(node, shape),
                             node -> 0,
-                            timers::now)
+                            partition::now)
                     : new NodeIndex(
-                            nodeTable,
-                            node -> ledger.enforcement().hasRoom(node, shape),
+                            partition.nodeTable(),
+                            node -> partition.enforcement().hasRoom(node, shape),
                             node -> node.avoidance().byAll()
                                     ? NodeIndex.LAST_RESORT
                                     : ranker.get().cost(node, shape, demand),
                             Node::lastRelease,
-                            timers::now);
+                            partition::now);
         }
     }
 
     private final Map<Key, Entry> indexes = new LinkedHashMap<>(16, 0.75f, true);
     private final FilteredIndexes filtered = new FilteredIndexes();
-    private final Ledger ledger;
     private final Supplier<Ranker> ranker;
-    private final Timers timers;
 
-    NodeIndexes(Ledger ledger, Supplier<Ranker> ranker, Timers timers) {
-        this.ledger = ledger;
+    NodeIndexes(Supplier<Ranker> ranker) {
         this.ranker = ranker;
-        this.timers = timers;
     }
 
     /**

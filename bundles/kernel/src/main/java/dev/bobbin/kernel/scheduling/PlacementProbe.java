@@ -6,40 +6,19 @@ import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.time.Timers;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an ask to the checks of a real placement, and grants nothing. Explanations use it, so there is no second model of the rules. */
-public final class PlacementProbe {
-    private final Ledger ledger;
-    private final Policies policies;
-    private final NodeIndexes indexes;
-    private final Timers timers;
-    private final QueueLimiter limits;
-    private final NodeChooser chooser;
-
-    PlacementProbe(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
-        this.ledger = ledger;
-        this.policies = policies;
-        this.indexes = indexes;
-        this.timers = timers;
-        this.limits = new QueueLimiter(ledger, policies);
-        this.chooser = new NodeChooser(ledger, policies, indexes, timers);
-    }
+public record PlacementProbe(Ledger ledger, QueueLimiter limits, NodeChooser chooser) {
 
     /** A probe of the same nodes and queues with nothing running, where the first node that fits is taken. */
     public PlacementProbe onIdleCopy() {
         Ledger idle = ledger.idleCopy();
-        return new PlacementProbe(idle, policies, new NodeIndexes(idle, Fallback.RANKER::ranker, timers), timers);
-    }
-
-    public Ledger ledger() {
-        return ledger;
-    }
-
-    public QueueLimiter limits() {
-        return limits;
+        Policies policies = limits.policies();
+        NodeChooser firstFit =
+                new NodeChooser(idle, policies, new NodeIndexes(Fallback.RANKER::ranker), chooser.timers());
+        return new PlacementProbe(idle, new QueueLimiter(idle, policies), firstFit);
     }
 
     /** Enters one container on its best node as a draft, and returns whether it passed the checks. */
@@ -65,6 +44,6 @@ public final class PlacementProbe {
 
     /** Of the nodes that are large enough for an ask, the one that comes closest to having room. */
     public @Nullable Node closestNode(Ask ask) {
-        return indexes.byShortfall(ask.partition(), ask.shape()).best(node -> true);
+        return chooser.indexes().byShortfall(ask.partition(), ask.shape()).best(node -> true);
     }
 }

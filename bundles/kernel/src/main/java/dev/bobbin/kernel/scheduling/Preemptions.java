@@ -197,7 +197,7 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
 
     private void settle(Container victim, long killAt) {
         reservations.honour();
-        if (victim.isWarnedFor(killAt)) {
+        if (victim.killAt() == killAt) {
             // A warning lasts only as long as its node has a reservation, and those that fit have just been granted.
             ApplicationAccount claimant = victim.node().reservations().get(0).application();
             owner.preempted(

@@ -21,14 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Applies the queue plan in force, whichever scheduler is proposing. */
-public final class QueueLimiter {
-    private final Ledger ledger;
-    private final Policies policies;
-
-    QueueLimiter(Ledger ledger, Policies policies) {
-        this.ledger = ledger;
-        this.policies = policies;
-    }
+public record QueueLimiter(Ledger ledger, Policies policies) {
 
     /** Brings a partition's entitlements up to date. Many changes in a row therefore cost one division. */
     public void refresh(Partition partition) {
@@ -152,12 +145,8 @@ public final class QueueLimiter {
         return maximumsWillAllow(ask, Resources.NONE);
     }
 
-    /** Like {@link #maximumsWillAllow(Ask)}, for a container that is already claimed. */
-    boolean maximumsWillAllowClaimed(Ask ask) {
-        return maximumsWillAllow(ask, ask.shape());
-    }
-
-    private boolean maximumsWillAllow(Ask ask, Resources counted) {
+    /** The same, where some of the container is already counted among the claims. */
+    boolean maximumsWillAllow(Ask ask, Resources counted) {
         for (QueueAccount queue = ask.application().queue(); queue != null; queue = queue.above()) {
             if (exceedsMaximum(queue, plusHeld(queue.expected().minus(counted), queue, ask), ask.shape())) {
                 return false;

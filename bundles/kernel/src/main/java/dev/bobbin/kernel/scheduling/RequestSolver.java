@@ -54,7 +54,9 @@ record RequestSolver(
     }
 
     private HandlerProblem onFreeRoom(List<Ask> asks) {
-        return new HandlerProblem(asks, new FreeRoom(asks.get(0).partition(), indexes, policies.ranker()), owner);
+        Partition partition = asks.get(0).partition();
+        FreeRoom room = new FreeRoom(partition, indexes, policies.ranker(), indexes.demand(partition));
+        return new HandlerProblem(asks, room, owner);
     }
 
     private boolean solveBatch(Ask first) {

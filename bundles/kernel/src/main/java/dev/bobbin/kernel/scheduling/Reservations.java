@@ -79,7 +79,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         // The victims may be what holds a parent queue at its maximum.
         boolean staysRefused = isRefused
                 && !(victimsRemain
-                        && limits.maximumsWillAllowClaimed(ask)
+                        && limits.maximumsWillAllow(ask, ask.shape())
                         && limits.byRules(ask).isEmpty());
         if (staysRefused || !ask.admits(node)) {
 

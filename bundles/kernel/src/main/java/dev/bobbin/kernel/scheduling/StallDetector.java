@@ -2,13 +2,10 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.KernelSettings;
-import dev.bobbin.kernel.guard.FaultTimer;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
-import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,23 +17,43 @@ final class StallDetector {
     /** A search for admissible work gives up after this many refusals. */
     private static final int MAX_PROBES = 1000;
 
-    private static final class Idleness {
+    /** How long a policy has been doing one kind of thing wrong, with no break. */
+    private final class FaultTimer {
+        /** A refused ask is offered again each second, so a lasting fault shows at least that often. */
+        private static final long MAX_GAP_MILLIS = 1900;
+
+        private boolean isRunning;
+        private long since;
+        private long last;
+
+        /** Notes the fault once more, and returns whether it has lasted too long. */
+        boolean reachesLimit(long now) {
+            if (!isRunning || now - last > MAX_GAP_MILLIS) {
+                isRunning = true;
+                since = now;
+            }
+            last = now;
+            return now - since >= policies.settings().stallLimit().toMillis();
+        }
+
+        void end() {
+            isRunning = false;
+        }
+    }
+
+    private final class Idleness {
         final FaultTimer timer = new FaultTimer();
         long grants;
     }
 
-    private final Ledger ledger;
     private final Policies policies;
-    private final Timers timers;
     private final Map<Guarded, FaultTimer> mistakes = new HashMap<>();
     private final Map<Partition, Idleness> idleness = new HashMap<>();
 
     private final FaultTimer handlerIdleness = new FaultTimer();
 
-    StallDetector(Ledger ledger, Policies policies, Timers timers) {
-        this.ledger = ledger;
+    StallDetector(Policies policies) {
         this.policies = policies;
-        this.timers = timers;
     }
 
     /** Starts afresh, and lets go of the policies that were in force. */
@@ -52,9 +69,9 @@ final class StallDetector {
 
     /** Notes that the placement handler did nothing for a request that had a candidate. */
     void handlerDeclined(Ask request) {
-        Duration waited = Duration.ofMillis(timers.now() - request.waitingSince());
-        if (waited.compareTo(policies.handler().patience()) >= 0
-                && handlerIdleness.reaches(policies.settings().stallLimit(), timers.now())) {
+        long now = request.partition().now();
+        Duration waited = Duration.ofMillis(now - request.waitingSince());
+        if (waited.compareTo(policies.handler().patience()) >= 0 && handlerIdleness.reachesLimit(now)) {
             policies.handler().revoke(placedNothing(request));
         }
     }
@@ -62,9 +79,9 @@ final class StallDetector {
     /** Notes a proposal that its author could have known to be impossible. */
     void impossible(Guarded policy, Ask ask, Refusal refusal) {
         if (mistakes.computeIfAbsent(policy, unused -> new FaultTimer())
-                .reaches(policies.settings().stallLimit(), timers.now())) {
+                .reachesLimit(ask.partition().now())) {
             policy.revoke("kept proposing the impossible for " + limit() + ". Last, for " + describe(ask) + ": "
-                    + new RefusalText(ledger.enforcement()).clause(ask.shape(), refusal));
+                    + new RefusalText(ask.partition().enforcement()).clause(ask.shape(), refusal));
         }
     }
 
@@ -78,7 +95,7 @@ final class StallDetector {
         Optional<Ask> declined = admissible(partition, judge);
         if (declined.isEmpty()) {
             idle.timer.end();
-        } else if (idle.timer.reaches(policies.settings().stallLimit(), timers.now())) {
+        } else if (idle.timer.reachesLimit(partition.now())) {
             policies.scheduler().revoke(placedNothing(declined.get()));
         }
     }
@@ -101,7 +118,7 @@ final class StallDetector {
     }
 
     private String describe(Ask ask) {
-        return "a container of " + ledger.types().format(ask.shape()) + " of "
+        return "a container of " + ask.partition().types().format(ask.shape()) + " of "
                 + ask.owner().id();
     }
 

@@ -1,6 +1,5 @@
 package dev.bobbin.kernel.scheduling;
 
-import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Fallback;
@@ -19,7 +18,7 @@ import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueMigration;
 import dev.bobbin.kernel.ledger.QueueTree;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
-import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.kernel.policy.PolicyReport.Failure;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfCalculator;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfPlacement;
@@ -27,10 +26,6 @@ import dev.bobbin.kernel.policy.PreparedPolicy.OfRanker;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfScheduler;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.time.Timers;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,55 +34,21 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Changes the policies between rounds, at an operator's request or because one has failed. */
-final class Swaps {
-    private static final int REMEMBERED_FAILURES = 20;
-
-    /** Each costs a pause and a thread if the rules hang again. */
-    private static final int RETRIES_OF_RULES = 2;
-
+record Swaps(
+        Ledger ledger,
+        Policies policies,
+        QueueLimiter limits,
+        NodeIndexes indexes,
+        StallDetector stalls,
+        KernelOwner owner,
+        Timers timers) {
     private static final long RETRY_DELAY_MILLIS = 5000;
-
-    private final Ledger ledger;
-    private final Policies policies;
-    private final QueueLimiter limits;
-    private final NodeIndexes indexes;
-    private final StallDetector stalls;
-    private final KernelOwner owner;
-    private final Timers timers;
-    private final Deque<PolicyReport.Failure> failures = new ArrayDeque<>();
-
-    /** Whether the first questions are being put to a policy that is not in force yet. */
-    private boolean isPreparing;
-
-    /** Queue rules that throw stay in force, and the same fault is not reported again and again. */
-    private String lastFaultOfPlan = "";
-
-    private int retriesLeft;
-    private long failedCallsOfEarlierPlans;
-
-    Swaps(
-            Ledger ledger,
-            Policies policies,
-            QueueLimiter limits,
-            NodeIndexes indexes,
-            StallDetector stalls,
-            KernelOwner owner,
-            Timers timers) {
-        this.stalls = stalls;
-        this.ledger = ledger;
-        this.policies = policies;
-        this.limits = limits;
-        this.indexes = indexes;
-        this.owner = owner;
-        this.timers = timers;
-    }
 
     /** Asks the policies all that the change needs before it changes anything. The steps of the commit run no plugin code. */
     void putInForce(List<PreparedPolicy> next, Optional<KernelSettings> settings) {
         ResourceTypes types = settings.map(KernelSettings::resourceTypes).orElse(ledger.types());
         requireSameIndexes(types);
 
-        isPreparing = !next.isEmpty();
         Optional<GuardedCalculator> calculator = last(next, OfCalculator.class).map(GuardedCalculator::new);
         Optional<Enforcement> enforcement = calculator
                 .map(each -> enforcementOf(each, types))
@@ -103,9 +64,11 @@ final class Swaps {
         handler.ifPresent(this::refuseIfFaulty);
         Optional<GuardedRanker> ranker = last(next, OfRanker.class).map(GuardedRanker::new);
         ranker.ifPresent(this::refuseIfFaulty);
-        isPreparing = false;
 
-        queues.ifPresent(this::commit);
+        queues.ifPresent(draft -> {
+            policies.use(draft.plan());
+            ledger.replaceQueues(draft.tree(), draft.leaves());
+        });
         last(next, OfScheduler.class).map(GuardedScheduler::new).ifPresent(policies::use);
         useCalculator.run();
         handler.ifPresent(policies::use);
@@ -181,37 +144,22 @@ final class Swaps {
         return new QueueDraft(plan, tree, leaves);
     }
 
-    private void commit(QueueDraft draft) {
-        failedCallsOfEarlierPlans += policies.plan().failedCalls();
-        policies.use(draft.plan());
-        lastFaultOfPlan = "";
-        retriesLeft = RETRIES_OF_RULES;
-        ledger.replaceQueues(draft.tree(), draft.leaves());
-    }
-
     private void refuseIfFaulty(Guarded policy) {
         policy.takeFault().ifPresent(fault -> {
-            isPreparing = false;
             throw new PolicyRefusedException(policy.kind(), policy.name(), "failed when first asked: it " + fault);
         });
     }
 
     /** See {@link Kernel#recover}. */
-    Optional<PolicyRefusedException> recover(Guarded culprit, String cause) {
-        boolean wasSwapping = isPreparing;
-        isPreparing = false;
+    void recover(Guarded culprit, String cause) {
         ledger.drafts().discardAll();
         culprit.revoke(cause);
-        if (culprit == policies.plan() && retriesLeft > 0) {
-            retriesLeft--;
+        if (culprit == policies.plan() && policies.plan().takeRetry()) {
             timers.at(timers.now() + RETRY_DELAY_MILLIS, this::retryRules);
         }
         replaceFaulty();
         // The lost thread may have taken an account or a reservation off a list of things to do.
         reconsiderAll();
-        return wasSwapping
-                ? Optional.of(new PolicyRefusedException(culprit.kind(), culprit.name(), cause))
-                : Optional.empty();
     }
 
     /** While the rules are out no application is admitted, which one hang must not bring about for good. */
@@ -245,31 +193,12 @@ final class Swaps {
 
     private boolean noteFault(Guarded policy) {
         Optional<String> fault = policy.takeFault();
-        if (fault.isEmpty()) {
-            return false;
-        }
-        PolicyReport.Failure failure = new PolicyReport.Failure(
-                policy.kind(), policy.name(), fault.get(), timers.now(), policy == policies.plan());
-        if (!failure.isQueuePlan() || !failure.cause().equals(lastFaultOfPlan)) {
-            lastFaultOfPlan = failure.isQueuePlan() ? failure.cause() : lastFaultOfPlan;
-            failures.add(failure);
-            if (failures.size() > REMEMBERED_FAILURES) {
-                failures.remove();
-            }
+        if (fault.isPresent()) {
+            Failure failure =
+                    new Failure(policy.kind(), policy.name(), fault.get(), timers.now(), policy == policies.plan());
+            policies.remember(failure);
             owner.policyFailed(failure);
         }
-        return true;
-    }
-
-    PolicyReport report() {
-        Map<PluginKind, String> names = new EnumMap<>(PluginKind.class);
-        List.of(policies.scheduler(), policies.calculator(), policies.handler(), policies.ranker())
-                .forEach(policy -> names.put(policy.kind(), policy.name()));
-        return new PolicyReport(
-                Collections.unmodifiableMap(names),
-                policies.plan().name(),
-                policies.plan().isRevoked(),
-                failedCallsOfEarlierPlans + policies.plan().failedCalls(),
-                List.copyOf(failures));
+        return fault.isPresent();
     }
 }

@@ -11,7 +11,6 @@ import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
-import dev.bobbin.kernel.policy.SnapshotBuilder;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestNode;
@@ -110,7 +109,7 @@ class RehearsalTest extends KernelTest {
         List<TestNode> nodes = cluster.addNodes(60, room(100));
         TestApplication leaving = cluster.submit("alice", "default").ask(ONE, 5000);
         cluster.settle();
-        SnapshotBuilder builder = cluster.kernel().beginSnapshot();
+        Snapshot.Builder builder = cluster.kernel().beginSnapshot();
         assertThat(builder.proceed()).isEmpty();
 
         leaving.finish();
