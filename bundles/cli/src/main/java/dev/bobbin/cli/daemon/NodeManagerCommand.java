@@ -4,7 +4,7 @@ import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.daemon.Daemon;
-import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.node.daemon.NodeManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

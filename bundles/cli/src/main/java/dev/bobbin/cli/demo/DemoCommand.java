@@ -11,7 +11,7 @@ import dev.bobbin.client.job.ShellJob;
 import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Folders;
-import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.node.daemon.NodeManagerDaemon;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -4,7 +4,7 @@ import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.kit.Subcommand;
 import dev.bobbin.config.Endpoint;
-import dev.bobbin.node.NodeManagerDaemon;
+import dev.bobbin.node.daemon.NodeManagerDaemon;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -13,7 +13,7 @@ import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
 import dev.bobbin.hadoop.wire.SigningKey;
 import dev.bobbin.node.NodeManager;
-import dev.bobbin.node.daemon.NodeFactory;
+import dev.bobbin.node.daemon.RunningNodeManager;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -88,7 +88,7 @@ abstract class WiredNode {
                 "yarn.nodemanager.disk-health-checker.enable=false"));
         all.addAll(List.of(settings));
         configuration = configure(all);
-        node = new NodeFactory(new HadoopNodePorts(), directory -> Store.NONE).start(configuration, 8042, List::of);
+        node = RunningNodeManager.start(configuration, 8042, new HadoopNodePorts(), directory -> Store.NONE, List::of);
         await().until(node.registered()::isDone);
     }
 

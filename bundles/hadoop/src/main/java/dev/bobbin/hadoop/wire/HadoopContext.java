@@ -1,8 +1,5 @@
 package dev.bobbin.hadoop.wire;
 
-import dev.bobbin.daemon.Threads;
-import java.util.concurrent.ThreadFactory;
-
 /**
  * Hadoop finds its defaults, RPC engines and services through the thread's context class loader, so every entry into it
  * from a foreign thread goes through here. Threads that Hadoop starts inherit the loader.
@@ -40,15 +37,5 @@ public final class HadoopContext {
             work.run();
             return true;
         });
-    }
-
-    /** Makes daemon threads, named {@code name-1} and so on, that may call Hadoop directly. */
-    public static ThreadFactory threads(String name) {
-        ThreadFactory named = Threads.named(name);
-        return work -> {
-            Thread thread = named.newThread(work);
-            thread.setContextClassLoader(LOADER);
-            return thread;
-        };
     }
 }

@@ -57,7 +57,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One NodeManager: its parts, wired together. */
-final class RunningNodeManager implements NodeManager {
+public final class RunningNodeManager implements NodeManager {
     private static final Logger LOG = LoggerFactory.getLogger(RunningNodeManager.class);
     // One for each periodic task, so that a hung disk does not stop the memory monitor.
     private static final int TIMER_THREADS = 13 + HealthScripts.MOST;
@@ -78,8 +78,21 @@ final class RunningNodeManager implements NodeManager {
     private final Containers containers;
     private final Heartbeat heartbeat;
 
-    /** Whatever it opens goes into {@code parts}, for the caller to close if it throws. */
-    RunningNodeManager(
+    /**
+     * Binds the node's ports, and goes on to register in the background.
+     *
+     * @param httpPort where the caller serves this node's web routes
+     * @param plugins of which the node runs those for devices; see {@link #checkDevices}
+     * @throws IOException with a message for the operator, such as for a port in use
+     */
+    public static NodeManager start(
+            Configuration configuration, int httpPort, NodePorts ports, LocalStores stores, PluginCatalog plugins)
+            throws IOException {
+        return Components.assemble(
+                parts -> new RunningNodeManager(configuration, httpPort, ports, stores, plugins, parts));
+    }
+
+    private RunningNodeManager(
             Configuration configuration,
             int httpPort,
             NodePorts ports,

@@ -3,19 +3,17 @@ package dev.bobbin.node.disk;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Operations on directories whose content is a user's. None of them is led elsewhere by a symbolic link inside. */
 public final class FileTrees {
@@ -41,40 +39,41 @@ public final class FileTrees {
     }
 
     /**
-     * Finds the place for a name that a user chose, and creates the directories above it.
+     * Finds the place for a relative path that a user chose, and creates the directories above it.
      *
-     * @throws IOException if the name leads out of the root, or through anything but directories
+     * @param name what messages call the path
+     * @return a path that has no link on the way
+     * @throws IOException if it leads out of the root, or through anything but the root's directories and links to those
      */
-    public static Path placeInside(Path root, String name) throws IOException {
-        Path relative = Path.of(name).normalize();
+    public static Path placeInside(Path root, Path path, String name) throws IOException {
+        Path relative = path.normalize();
         if (relative.isAbsolute() || relative.startsWith("..")) {
             throw new IOException("'" + name + "' leads outside its folder");
         }
         Path parent = root;
         for (int depth = 0; depth < relative.getNameCount() - 1; depth++) {
-            parent = parent.resolve(relative.getName(depth));
-            if (!Files.exists(parent, NOFOLLOW_LINKS)) {
-                Files.createDirectory(parent);
-            } else if (!Files.isDirectory(parent, NOFOLLOW_LINKS)) {
-                throw new IOException(
-                        "'" + name + "' leads through '" + root.relativize(parent) + "', which is a file or a link");
+            Path step = parent.resolve(relative.getName(depth));
+            if (!Files.exists(step, NOFOLLOW_LINKS)) {
+                Files.createDirectory(step);
+            }
+            parent = Files.isSymbolicLink(step) && Files.exists(step) ? step.toRealPath() : step;
+            if (!parent.startsWith(root) || !Files.isDirectory(parent, NOFOLLOW_LINKS)) {
+                throw new IOException("'" + name + "' leads through '" + root.relativize(step)
+                        + "', which is neither a directory of its folder nor a link to one");
             }
         }
-        return root.resolve(relative);
+        return parent.resolve(relative.getName(relative.getNameCount() - 1));
     }
 
     /** A directory's entries in the order of their names; none if there is no such directory. */
     public static List<Path> list(Path directory) throws IOException {
-        List<Path> found = new ArrayList<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-            entries.forEach(found::add);
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.sorted().toList();
         } catch (NoSuchFileException | NotDirectoryException e) {
             return List.of();
-        } catch (DirectoryIteratorException e) {
+        } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        Collections.sort(found);
-        return found;
     }
 
     /** Deletes whatever is at a path, also where a container has taken away its own permissions. */

@@ -159,7 +159,8 @@ public final class Workspaces {
             }
         }
         for (Map.Entry<String, Path> link : links.entrySet()) {
-            Files.createSymbolicLink(FileTrees.placeInside(space.work(), link.getKey()), link.getValue());
+            String name = link.getKey();
+            Files.createSymbolicLink(FileTrees.placeInside(space.work(), Path.of(name), name), link.getValue());
         }
     }
 

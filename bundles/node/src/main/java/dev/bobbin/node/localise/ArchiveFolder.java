@@ -3,6 +3,7 @@ package dev.bobbin.node.localise;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.bobbin.api.device.Tool;
+import dev.bobbin.node.disk.FileTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryNotEmptyException;
@@ -73,33 +74,7 @@ final class ArchiveFolder {
         return place;
     }
 
-    /** Creates the directories above a name, and returns a path to it that has no link on the way. */
     private Path place(EntryName name) throws IOException {
-        Path relative = name.relativePath().normalize();
-        if (relative.startsWith("..")) {
-            throw new IOException("'" + name + "' leads outside its folder");
-        }
-        Path parent = root;
-        for (int depth = 0; depth < relative.getNameCount() - 1; depth++) {
-            parent = enter(parent.resolve(relative.getName(depth)), name);
-        }
-        return parent.resolve(relative.getName(relative.getNameCount() - 1));
-    }
-
-    private Path enter(Path step, EntryName name) throws IOException {
-        if (Files.isDirectory(step, NOFOLLOW_LINKS)) {
-            return step;
-        }
-        if (!Files.exists(step, NOFOLLOW_LINKS)) {
-            return Files.createDirectory(step);
-        }
-        if (Files.isDirectory(step)) {
-            Path target = step.toRealPath();
-            if (target.startsWith(root)) {
-                return target;
-            }
-        }
-        throw new IOException("'" + name + "' leads through '" + root.relativize(step)
-                + "', which is neither a directory of the archive nor a link to one");
+        return FileTrees.placeInside(root, name.relativePath(), name.toString());
     }
 }

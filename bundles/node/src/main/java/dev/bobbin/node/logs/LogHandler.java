@@ -19,11 +19,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +46,6 @@ public final class LogHandler implements AutoCloseable {
     // Each report of a failure keeps the application's tokens valid for ten more minutes.
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
-    /** The last upload of a finished application, to be tried at a time. The pause is the one before that time. */
-    private record Retry(ApplicationLogs logs, Duration pause, Instant due) {}
-
     private final LocalLogs local;
     private final @Nullable LogStore store;
     private final DeletionService deletions;
@@ -60,7 +59,6 @@ public final class LogHandler implements AutoCloseable {
     private final Map<ApplicationId, ApplicationLogs> active = new ConcurrentHashMap<>();
     private final Set<ApplicationId> rolling = ConcurrentHashMap.newKeySet();
     private final Map<ApplicationId, Instant> retainedSince = new ConcurrentHashMap<>();
-    private final Map<ApplicationId, Retry> retries = new ConcurrentHashMap<>();
     private final Queue<StatusReport.Upload> uploads = new ConcurrentLinkedQueue<>();
 
     /** The store is null if aggregation is off. Logs that are on the disks already are retained from now. */
@@ -91,10 +89,9 @@ public final class LogHandler implements AutoCloseable {
         local.applications().forEach(application -> retainedSince.put(application, Instant.now()));
     }
 
-    /** Schedules the deletion of expired logs, the retries, and the uploads from running applications if there are to be any. */
+    /** Schedules the deletion of expired logs, and the uploads from running applications if there are to be any. */
     public void schedule(ScheduledExecutorService timer) {
         Threads.repeat(timer, Duration.ofSeconds(1), this::expire);
-        Threads.repeat(timer, FIRST_PAUSE, this::retry);
         if (!rollInterval.isZero()) {
             Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
         }
@@ -182,7 +179,9 @@ public final class LogHandler implements AutoCloseable {
             String failure = FileTrees.explain(e);
             if (stateStore.uploadFailed(application).plus(retryPeriod).isAfter(Instant.now())) {
                 reportFailure(application, failure);
-                retries.put(application, new Retry(logs, pause, Instant.now().plus(pause)));
+                Duration next = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+                CompletableFuture.delayedExecutor(pause.toMillis(), TimeUnit.MILLISECONDS, this::submit)
+                        .execute(() -> finish(application, logs, next));
             } else {
                 LOG.error(
                         "Giving up on uploading the logs of {}; they stay in {} for {} s: {}",
@@ -195,15 +194,6 @@ public final class LogHandler implements AutoCloseable {
             return;
         }
         conclude(application, null);
-    }
-
-    private void retry() {
-        retries.forEach((application, retry) -> {
-            if (!retry.due().isAfter(Instant.now()) && retries.remove(application, retry)) {
-                Duration next = Collections.min(List.of(retry.pause().multipliedBy(2), LONGEST_PAUSE));
-                submit(() -> finish(application, retry.logs(), next));
-            }
-        });
     }
 
     private void conclude(ApplicationId application, @Nullable String failure) {

@@ -132,8 +132,12 @@ class DiskLossTest extends NodeFixture {
         awaitReady(container);
         node.close();
 
-        try (NodeManager other = new NodeFactory(new FakePorts(), stores)
-                .start(configuration(DEFAULT_FOLDER, directories("local", "a"), directories("log", "b")), 0, plugins)) {
+        try (NodeManager other = RunningNodeManager.start(
+                configuration(DEFAULT_FOLDER, directories("local", "a"), directories("log", "b")),
+                0,
+                new FakePorts(),
+                stores,
+                plugins)) {
             assertThat(other.containers()).isEmpty();
             startNode(DEFAULT_FOLDER);
         }

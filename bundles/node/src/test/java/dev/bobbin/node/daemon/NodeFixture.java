@@ -51,7 +51,7 @@ abstract class NodeFixture {
 
     /** Takes settings as "key=value". An empty value stands for the default. */
     void startNode(String... settings) throws IOException {
-        node = new NodeFactory(ports, stores).start(configuration(settings), 8042, plugins);
+        node = RunningNodeManager.start(configuration(settings), 8042, ports, stores, plugins);
         await().until(node.registered()::isDone);
     }
 

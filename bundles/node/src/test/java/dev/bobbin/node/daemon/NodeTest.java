@@ -78,8 +78,8 @@ class NodeTest extends NodeFixture {
     void refusesToShareDirectoriesWithAnotherNode() throws Exception {
         startNode();
         List<String> pid = awaitReady(start(Job.script(SLEEPER)));
-        assertThatThrownBy(
-                        () -> new NodeFactory(new FakePorts(), new SqliteStores()).start(configuration(), 0, plugins))
+        assertThatThrownBy(() ->
+                        RunningNodeManager.start(configuration(), 0, new FakePorts(), new SqliteStores(), plugins))
                 .hasMessageContaining("Another NodeManager is using " + local());
         assertThat(pid).allMatch(NodeFixture::alive);
     }

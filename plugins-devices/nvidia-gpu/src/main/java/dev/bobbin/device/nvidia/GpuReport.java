@@ -59,7 +59,7 @@ final class GpuReport {
         // Warnings may stand around the document, and its DOCTYPE names a file that is not there.
         String document = output.substring(output.indexOf(START), output.lastIndexOf(END) + END.length());
         List<Gpu> gpus = new ArrayList<>();
-        for (Element gpu : children(root(PROCESS_NAME.matcher(document).replaceAll("")), "gpu")) {
+        for (Element gpu : elements(root(PROCESS_NAME.matcher(document).replaceAll("")), "gpu")) {
             number(gpu, "minor_number").ifPresent(minor -> gpus.add(gpu(gpu, minor)));
         }
         return gpus;
@@ -126,19 +126,11 @@ final class GpuReport {
     }
 
     private static List<Element> elements(Element parent, String path) {
-        List<Element> found = List.of(parent);
+        Stream<Node> found = Stream.of(parent);
         for (String name : path.split("/", -1)) {
-            found = found.stream()
-                    .flatMap(each -> children(each, name).stream())
-                    .toList();
+            found = found.flatMap(each -> Stream.iterate(each.getFirstChild(), Objects::nonNull, Node::getNextSibling))
+                    .filter(child -> child.getNodeName().equals(name));
         }
-        return found;
-    }
-
-    private static List<Element> children(Element parent, String name) {
-        return Stream.iterate(parent.getFirstChild(), Objects::nonNull, Node::getNextSibling)
-                .filter(child -> child.getNodeName().equals(name))
-                .map(Element.class::cast)
-                .toList();
+        return found.map(Element.class::cast).toList();
     }
 }

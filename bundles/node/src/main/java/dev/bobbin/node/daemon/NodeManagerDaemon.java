@@ -1,4 +1,4 @@
-package dev.bobbin.node;
+package dev.bobbin.node.daemon;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
@@ -7,10 +7,15 @@ import dev.bobbin.daemon.Daemon;
 import dev.bobbin.daemon.DaemonException;
 import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.state.DirectoryLock;
+import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.node.NodeManager;
+import dev.bobbin.node.NodePlugins;
+import dev.bobbin.node.NodeWeb;
+import dev.bobbin.node.port.NodePorts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -30,18 +35,21 @@ public final class NodeManagerDaemon implements Daemon {
 
     private final LoginService login;
     private final PluginHosts hosts;
-    private final NodeManagers nodes;
+    private final NodePorts ports;
+    private final LocalStores stores;
     private final NodeWeb web;
 
     @Activate
     public NodeManagerDaemon(
             @Reference LoginService login,
             @Reference PluginHosts hosts,
-            @Reference NodeManagers nodes,
+            @Reference NodePorts ports,
+            @Reference LocalStores stores,
             @Reference NodeWeb web) {
         this.login = login;
         this.hosts = hosts;
-        this.nodes = nodes;
+        this.ports = ports;
+        this.stores = stores;
         this.web = web;
     }
 
@@ -92,7 +100,7 @@ public final class NodeManagerDaemon implements Daemon {
             Function<NodeManager, NodePlugins> plugins)
             throws IOException {
         NodeWeb.Server server = parts.add(web.bind(configuration, login.logIn(configuration, Endpoint.NODE_WEB)));
-        NodeManager node = parts.add(nodes.start(configuration, server.port(), catalog));
+        NodeManager node = parts.add(RunningNodeManager.start(configuration, server.port(), ports, stores, catalog));
         server.serve(node, plugins.apply(node));
         return node;
     }

@@ -1,9 +1,10 @@
-package dev.bobbin.node;
+package dev.bobbin.node.daemon;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Daemon;
 import dev.bobbin.daemon.DaemonException;
+import dev.bobbin.node.NodeManager;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;

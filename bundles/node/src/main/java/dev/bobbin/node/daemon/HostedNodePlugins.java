@@ -1,4 +1,4 @@
-package dev.bobbin.node;
+package dev.bobbin.node.daemon;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
@@ -6,6 +6,9 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.node.DeviceStatus;
+import dev.bobbin.node.NodeManager;
+import dev.bobbin.node.NodePlugins;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
