@@ -1,6 +1,8 @@
 package dev.bobbin.cluster;
 
+import dev.bobbin.cluster.admission.AskQuota;
 import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.admission.SchedulingRequestValidator;
 import dev.bobbin.cluster.application.AccessChecker;
 import dev.bobbin.cluster.application.ApplicationLifecycle;
 import dev.bobbin.cluster.application.ApplicationRecords;
@@ -30,11 +32,13 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.rehearsal.LedgerCopier;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
+import dev.bobbin.kernel.time.Timers;
 import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -70,22 +74,27 @@ public final class Cluster {
         policies = new PolicyControl(kernel, initial, queueRecords);
 
         Supplier<ClusterSettings> settings = policies::settings;
-        NodeRecords nodes = new NodeRecords(kernel.timers());
-        FailingNodes failingNodes = new FailingNodes(kernel, settings, nodes);
+        Ledger ledger = kernel.ledger();
+        Timers timers = kernel.timers();
+        NodeRecords nodes = new NodeRecords(timers);
+        FailingNodes failingNodes = new FailingNodes(ledger, timers, settings, nodes);
         ApplicationRecords applications =
-                new ApplicationRecords(kernel.timers(), initial.finishedApplications(), listeners);
-        AskValidator asks = new AskValidator(kernel, initial.nodeWait(), nodes::largestSize);
+                new ApplicationRecords(timers, startedAt, initial.finishedApplications(), listeners);
+        AskValidator asks = new AskValidator(
+                kernel, nodes::largestSize, startedAt + initial.nodeWait().toMillis());
 
-        access = new AccessChecker(kernel, settings, applications);
+        access = new AccessChecker(ledger, settings, applications);
         lifecycle = new ApplicationLifecycle(kernel, settings, applications, nodes, failingNodes, asks, listeners);
-        clients = new ClientHandler(kernel, settings, applications, lifecycle, nodes, asks, access, startedAt);
-        masters = new MasterHandler(kernel, settings, applications, lifecycle, nodes, asks);
+        clients = new ClientHandler(kernel, settings, applications, lifecycle, nodes, asks, access);
+        SchedulingRequestValidator requests = new SchedulingRequestValidator(kernel);
+        masters = new MasterHandler(
+                kernel, applications, lifecycle, nodes, asks, requests, new AskQuota(ledger, settings));
         recovery = new ApplicationRecovery(kernel, applications, lifecycle, clients, queueRecords);
 
         tracker = new NodeTracker(kernel, settings, nodes, failingNodes, applications, lifecycle, listeners);
-        labels = new LabelHandler(kernel.ledger(), applications, nodes, tracker);
-        nodeControl = new NodeControlHandler(kernel, nodes, tracker, lifecycle);
-        outages = new Outages(kernel.ledger(), nodes);
+        labels = new LabelHandler(ledger, applications, nodes, tracker);
+        nodeControl = new NodeControlHandler(ledger, timers, nodes, tracker, lifecycle);
+        outages = new Outages(ledger, nodes);
         reports = new Reports(kernel, settings, applications, nodes, outages, asks, access, startedAt);
     }
 

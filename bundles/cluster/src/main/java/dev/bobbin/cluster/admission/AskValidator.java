@@ -6,36 +6,23 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.ledger.Application;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.time.Timers;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Validates and normalises the rows of asks. */
-public final class AskValidator {
-    private final Ledger ledger;
-    private final Kernel kernel;
-
-    private final Timers timers;
-    private final Supplier<Optional<Resources>> largestNode;
-    private final long nodesCapFrom;
-
-    public AskValidator(Kernel kernel, Duration nodeWait, Supplier<Optional<Resources>> largestNode) {
-        this.kernel = kernel;
-        this.largestNode = largestNode;
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-        this.nodesCapFrom = timers.now() + nodeWait.toMillis();
-    }
+/**
+ * Validates and normalises the rows of asks.
+ *
+ * @param nodesCapFrom when the nodes have had time to register
+ */
+public record AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestNode, long nodesCapFrom) {
 
     /**
      * The largest container that may be asked for in a queue. Nodes cap it once they have had time to register. Those that are out
@@ -43,14 +30,16 @@ public final class AskValidator {
      */
     public Resources maximum(Queue queue) {
         Resources configured = configuredMaximum(queue);
-        Optional<Resources> largest = timers.now() < nodesCapFrom ? Optional.empty() : largestNode.get();
-        return ledger.types().gpus().wholeOnly(largest.map(configured::min).orElse(configured));
+        Optional<Resources> largest = kernel.timers().now() < nodesCapFrom ? Optional.empty() : largestNode.get();
+        return types().gpus().wholeOnly(largest.map(configured::min).orElse(configured));
+    }
+
+    private ResourceTypes types() {
+        return kernel.ledger().types();
     }
 
     private Resources configuredMaximum(Queue queue) {
-        return queue.maximumAllocation()
-                .map(ledger.types().maximum()::min)
-                .orElse(ledger.types().maximum());
+        return queue.maximumAllocation().map(types().maximum()::min).orElse(types().maximum());
     }
 
     /**
@@ -87,8 +76,8 @@ public final class AskValidator {
     }
 
     private Resources round(Resources asked, Resources maximum) {
-        GpuUnits gpus = ledger.types().gpus();
-        Resources raised = asked.max(ledger.types().minimum()).roundUp(kernel.sizeStep());
+        GpuUnits gpus = types().gpus();
+        Resources raised = asked.max(types().minimum()).roundUp(kernel.sizeStep());
         long thousandths = gpus.thousandths(raised);
         Resources size = raised.min(maximum);
         if (thousandths == 0 && gpus.devices(size) == 0) {
@@ -100,7 +89,7 @@ public final class AskValidator {
 
     /** A fraction of a GPU is allowed where a whole one is. */
     private void check(Resources size, Resources maximum, Queue queue) {
-        GpuUnits gpus = ledger.types().gpus();
+        GpuUnits gpus = types().gpus();
         Resources plain = gpus.plain(size);
         long thousandths = gpus.thousandths(plain);
         if (thousandths != 0 && gpus.devices(plain) != 0) {
@@ -120,18 +109,19 @@ public final class AskValidator {
     /** Enters normalised rows in the ledger. */
     public void write(Application application, List<AskRow> rows, boolean isMaster) {
         for (AskRow row : rows) {
-            Partition partition = row.partition().flatMap(ledger::partition).orElseThrow();
-            ledger.asks().write(application, row, partition, isMaster);
+            Partition partition =
+                    row.partition().flatMap(kernel.ledger()::partition).orElseThrow();
+            kernel.ledger().asks().write(application, row, partition, isMaster);
         }
     }
 
     private void checkSize(Resources size, Resources maximum, Queue queue) {
         for (int type = 0; type < size.length(); type++) {
             long asked = size.get(type);
-            if (type >= ledger.types().size()) {
+            if (type >= types().size()) {
                 throw invalidSize("it has more resource types than the cluster");
             }
-            String name = ledger.types().get(type).name();
+            String name = types().get(type).name();
             if (asked < 0) {
                 throw invalidSize(name + "=" + asked + " is negative");
             }
@@ -143,18 +133,17 @@ public final class AskValidator {
     }
 
     private String originOfMaximum(int type, long asked, Queue queue) {
-        if (asked > ledger.types().maximum().get(type)) {
+        if (asked > types().maximum().get(type)) {
             return "set by "
                     + switch (type) {
                         case Resources.MEMORY -> "yarn.scheduler.maximum-allocation-mb";
                         case Resources.VCORES -> "yarn.scheduler.maximum-allocation-vcores";
-                        default ->
-                            "yarn.resource-types." + ledger.types().get(type).name() + ".maximum-allocation";
+                        default -> "yarn.resource-types." + types().get(type).name() + ".maximum-allocation";
                     };
         }
         return asked > configuredMaximum(queue).get(type)
                 ? "set for the queue " + queue.path()
-                : "the most that any node has (" + nodeSetting(ledger.types(), type) + ")";
+                : "the most that any node has (" + nodeSetting(types(), type) + ")";
     }
 
     private static KernelException invalidSize(String cause) {
@@ -169,7 +158,7 @@ public final class AskValidator {
             return PartitionView.DEFAULT;
         }
         String partition = row.partition().orElse(homePartition).strip();
-        if (ledger.partition(partition).isEmpty()) {
+        if (kernel.ledger().partition(partition).isEmpty()) {
             throw invalidLabel("the cluster has no node label '" + partition + "'");
         }
         if (!queue.mayUse(partition)) {

@@ -5,7 +5,6 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Gang;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Validates scheduling requests, and joins to them what their application has registered and asked before. */
-public final class SchedulingRequestValidator {
+public record SchedulingRequestValidator(Kernel kernel) {
     private static final int MAX_DEPTH = 16;
     private static final int MAX_PARTS = 256;
     private static final int MAX_TAGS = 64;
@@ -37,14 +36,6 @@ public final class SchedulingRequestValidator {
         Identity(AskRow row) {
             this(row.priority(), row.requestId(), row.size(), row.tags(), row.constraint());
         }
-    }
-
-    private final Ledger ledger;
-    private final Kernel kernel;
-
-    public SchedulingRequestValidator(Kernel kernel) {
-        this.kernel = kernel;
-        this.ledger = kernel.ledger();
     }
 
     public void checkRegistered(Map<Set<String>, Constraint> constraints) {
@@ -113,7 +104,7 @@ public final class SchedulingRequestValidator {
         }
         long waiting = earlier != null
                 ? earlier.count()
-                : ledger.asks().find(application, row).map(Ask::count).orElse(0);
+                : kernel.ledger().asks().find(application, row).map(Ask::count).orElse(0);
         return row.at(AskRow.ANYWHERE, (int) Math.min(Integer.MAX_VALUE, waiting + row.count()), true);
     }
 
@@ -154,10 +145,8 @@ public final class SchedulingRequestValidator {
     private static void checkGangs(Map<Identity, AskRow> requests, Application application) {
         Map<String, List<AskRow>> named = new HashMap<>();
         for (AskRow row : requests.values()) {
-            if (row.tags().stream()
-                            .filter(tag -> Gang.isTag(tag) && !tag.equals(AskRow.GANG))
-                            .count()
-                    > 1) {
+            Stream<String> names = row.tags().stream().filter(tag -> Gang.isTag(tag) && !tag.equals(AskRow.GANG));
+            if (names.count() > 1) {
                 throw invalid("it can be part of only one gang");
             }
             Optional<String> tag = Gang.tagAmong(row.tags()).filter(unused -> row.count() > 0);

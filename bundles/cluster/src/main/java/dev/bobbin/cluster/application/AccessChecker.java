@@ -9,26 +9,13 @@ import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.scheduling.Kernel;
-import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Applies the access lists of the cluster, its queues and its applications. */
-public final class AccessChecker implements AccessControl {
-    private final Ledger ledger;
-    private final Supplier<ClusterSettings> settings;
-    private final ApplicationRecords applications;
-
-    public AccessChecker(Kernel kernel, Supplier<ClusterSettings> settings, ApplicationRecords applications) {
-        this.settings = settings;
-        this.applications = applications;
-        this.ledger = kernel.ledger();
-    }
-
-    private boolean isOff() {
-        return !settings.get().aclsEnabled();
-    }
+public record AccessChecker(Ledger ledger, Supplier<ClusterSettings> settings, ApplicationRecords applications)
+        implements AccessControl {
 
     @Override
     public boolean isAdministrator(User user) {
@@ -37,36 +24,32 @@ public final class AccessChecker implements AccessControl {
 
     @Override
     public boolean may(User user, Right right, ApplicationId id) {
-        if (isOff() || isAdministrator(user)) {
-            return true;
-        }
-        Optional<ApplicationRecord> live = applications.live(id);
-        if (live.isPresent()) {
-            return live.get().submission.ownership().allows(user, right)
-                    || grants(live.get().entry.queue(), QueueTerms::administer, user);
-        }
         // Whoever asks about an unknown application may as well be told so.
-        return applications
-                .finished(id)
-                .map(finished -> finished.ownership().allows(user, right)
-                        || mayAdminister(user, finished.report().queue()))
-                .orElse(true);
+        return !settings.get().aclsEnabled()
+                || isAdministrator(user)
+                || !applications.knows(id)
+                || allows(user, right, id, queue -> grants(queue, QueueTerms::administer, user));
     }
 
     @Override
     public boolean isNamedToModify(User user, ApplicationId id) {
-        return applications
-                .live(id)
-                .map(live -> live.submission.ownership().allows(user, Right.MODIFY)
-                        || namesAdministrator(live.entry.queue(), user))
-                .or(() -> applications
-                        .finished(id)
-                        .map(finished -> finished.ownership().allows(user, Right.MODIFY)
-                                || ledger.queues()
-                                        .at(finished.report().queue())
-                                        .filter(queue -> namesAdministrator(queue, user))
-                                        .isPresent()))
-                .orElse(false);
+        return allows(user, Right.MODIFY, id, queue -> namesAdministrator(queue, user));
+    }
+
+    /** Whether an application's own lists give a user a right, or its queue does. */
+    private boolean allows(User user, Right right, ApplicationId id, Predicate<Queue> byQueue) {
+        ApplicationRecord live = applications.live(id).orElse(null);
+        if (live != null) {
+            return live.submission.ownership().allows(user, right) || byQueue.test(live.entry.queue());
+        }
+        FinishedApplication ended = applications.finished(id).orElse(null);
+        return ended != null
+                && (ended.ownership().allows(user, right)
+                        || hasQueue(ended.report().queue(), byQueue));
+    }
+
+    private boolean hasQueue(String path, Predicate<Queue> condition) {
+        return ledger.queues().at(path).filter(condition).isPresent();
     }
 
     private static boolean namesAdministrator(Queue queue, User user) {
@@ -77,10 +60,7 @@ public final class AccessChecker implements AccessControl {
 
     @Override
     public boolean maySubmit(User user, String queuePath) {
-        return ledger.queues()
-                .at(queuePath)
-                .filter(queue -> maySubmit(user, queue))
-                .isPresent();
+        return hasQueue(queuePath, queue -> maySubmit(user, queue));
     }
 
     private boolean maySubmit(User user, Queue queue) {
@@ -89,10 +69,7 @@ public final class AccessChecker implements AccessControl {
 
     @Override
     public boolean mayAdminister(User user, String queuePath) {
-        return ledger.queues()
-                .at(queuePath)
-                .filter(queue -> grants(queue, QueueTerms::administer, user))
-                .isPresent();
+        return hasQueue(queuePath, queue -> grants(queue, QueueTerms::administer, user));
     }
 
     public void requireSubmit(User user, Queue leaf) {
@@ -105,7 +82,7 @@ public final class AccessChecker implements AccessControl {
     }
 
     private boolean grants(Queue queue, Function<QueueTerms, AccessList> right, User user) {
-        return isOff()
+        return !settings.get().aclsEnabled()
                 || queue.inheritance()
                         .anyMatch(spec -> right.apply(spec.terms()).allows(user));
     }

@@ -185,10 +185,8 @@ public final class ApplicationLifecycle {
         boolean wasKnown = container.stage() != Container.Stage.GRANTED;
         stop(container);
         if (wasKnown) {
-            ended(
-                    application,
-                    container,
-                    new PendingCompletion(new Completion(container.id(), exitStatus, diagnostics)));
+            Completion completion = new Completion(container.id(), exitStatus, diagnostics);
+            ended(application, container, new PendingCompletion(completion));
         } else {
             ledger.asks().restore(container);
         }
@@ -247,19 +245,14 @@ public final class ApplicationLifecycle {
             }
         }
         boolean retries = retryLimits.allowsRetry(application, exitStatus, timers.now());
-        endAttempt(
-                application,
-                AttemptReport.State.FAILED,
-                retries && application.submission.retries().keepContainers());
+        boolean keepContainers = retries && application.submission.retries().keepContainers();
+        endAttempt(application, AttemptReport.State.FAILED, keepContainers);
         if (retries) {
             start(application);
         } else {
-            conclude(
-                    application,
-                    State.FAILED,
-                    FinalStatus.FAILED,
-                    "Application " + application.id() + " failed " + attempt.id.number() + " times (limit "
-                            + retryLimits.limit(application.submission) + "). " + diagnostics);
+            String cause = "Application " + application.id() + " failed " + attempt.id.number() + " times (limit "
+                    + retryLimits.limit(application.submission) + "). " + diagnostics;
+            conclude(application, State.FAILED, FinalStatus.FAILED, cause);
             retire(application);
         }
     }

@@ -33,12 +33,19 @@ public final class ApplicationRecords {
     private final int finishedLimit;
     private final Timers timers;
     private final ClusterListeners listeners;
+    private final long startedAt;
+    private int lastSequence;
     private Recorder recorder = Recorder.NONE;
 
-    public ApplicationRecords(Timers timers, int finishedLimit, ClusterListeners listeners) {
+    public ApplicationRecords(Timers timers, long startedAt, int finishedLimit, ClusterListeners listeners) {
+        this.startedAt = startedAt;
         this.listeners = listeners;
         this.timers = timers;
         this.finishedLimit = finishedLimit;
+    }
+
+    ApplicationId newId() {
+        return new ApplicationId(startedAt, ++lastSequence);
     }
 
     void add(ApplicationRecord application) {

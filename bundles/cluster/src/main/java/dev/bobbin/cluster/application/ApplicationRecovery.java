@@ -7,6 +7,7 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueMigration;
@@ -21,27 +22,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes up the applications that earlier kernels have recorded. */
-public final class ApplicationRecovery {
+public record ApplicationRecovery(
+        Kernel kernel,
+        ApplicationRecords applications,
+        ApplicationLifecycle lifecycle,
+        ClientHandler clients,
+        QueueRecords queueRecords) {
     private static final Logger LOG = LoggerFactory.getLogger(ApplicationRecovery.class);
-
-    private final Kernel kernel;
-    private final QueueRecords queueRecords;
-    private final ApplicationRecords applications;
-    private final ApplicationLifecycle lifecycle;
-    private final ClientHandler clients;
-
-    public ApplicationRecovery(
-            Kernel kernel,
-            ApplicationRecords applications,
-            ApplicationLifecycle lifecycle,
-            ClientHandler clients,
-            QueueRecords queueRecords) {
-        this.kernel = kernel;
-        this.applications = applications;
-        this.lifecycle = lifecycle;
-        this.clients = clients;
-        this.queueRecords = queueRecords;
-    }
 
     public void resume(RecoveredState state, Recorder recorder) {
         kernel.ledger().setEpoch(state.epoch());
@@ -65,11 +52,8 @@ public final class ApplicationRecovery {
         Applicant applicant = QueueAdmission.applicant(
                 submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
         Queue leaf = QueueMigration.leaf(queueRecords.of(live.queue()), applicant, ledger.queues(), kernel.rules());
-        ApplicationRecord application = lifecycle.create(
-                submission,
-                ledger.admit(live.id(), applicant, live.priority(), leaf),
-                live.masterRows(),
-                live.submittedAt());
+        Application entry = ledger.admit(live.id(), applicant, live.priority(), leaf);
+        ApplicationRecord application = lifecycle.create(submission, entry, live.masterRows(), live.submittedAt());
         application.restore(live);
         if (live.expiresAt() != 0) {
             clients.expireAt(application, live.expiresAt());

@@ -13,7 +13,6 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.time.Timers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -22,29 +21,16 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Copies applications into reports. It runs no plugin code, and so may be called while the ledger is changing. */
-public final class ApplicationReportBuilder {
-    private final Supplier<ClusterSettings> settings;
-    private final Ledger ledger;
-    private final Timers timers;
-    private final ApplicationRecords applications;
-
-    public ApplicationReportBuilder(
-            Kernel kernel, Supplier<ClusterSettings> settings, ApplicationRecords applications) {
-        this.settings = settings;
-        this.applications = applications;
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-    }
+public record ApplicationReportBuilder(
+        Kernel kernel, Supplier<ClusterSettings> settings, ApplicationRecords applications) {
 
     /** In order of submission. */
     public List<ApplicationId> ids() {
         record Entry(long submittedAt, ApplicationId id) {}
-        return Stream.concat(
-                        applications.finished().stream()
-                                .map(each -> new Entry(
-                                        each.report().submittedAt(),
-                                        each.report().id())),
-                        applications.live().stream().map(each -> new Entry(each.submittedAt, each.id())))
+        Stream<Entry> finished = applications.finished().stream()
+                .map(FinishedApplication::report)
+                .map(report -> new Entry(report.submittedAt(), report.id()));
+        return Stream.concat(finished, applications.live().stream().map(each -> new Entry(each.submittedAt, each.id())))
                 .sorted(Comparator.comparingLong(Entry::submittedAt).thenComparing(Entry::id))
                 .map(Entry::id)
                 .toList();
@@ -61,7 +47,7 @@ public final class ApplicationReportBuilder {
     }
 
     private LogStatus status(LogAggregationState logs) {
-        return logs.status(settings.get(), timers.now());
+        return logs.status(settings.get(), kernel.timers().now());
     }
 
     public List<AttemptReport> attempts(ApplicationId id) {
@@ -83,6 +69,7 @@ public final class ApplicationReportBuilder {
     }
 
     ApplicationReport describe(ApplicationRecord application, String diagnostics) {
+        Ledger ledger = kernel.ledger();
         Submission submission = application.submission;
         Application entry = application.entry;
         Usage usage = entry.usage();
@@ -112,7 +99,7 @@ public final class ApplicationReportBuilder {
                 usage,
                 ledger.enforcement().share(usage.used(), guarantee),
                 ledger.enforcement().share(usage.used(), ledger.total()),
-                entry.resourceSeconds(timers.now()),
+                entry.resourceSeconds(kernel.timers().now()),
                 application.preempted,
                 application.preemptedMillis.scale(1e-3),
                 status(application.logs));

@@ -16,11 +16,8 @@ record AttemptRetries(Supplier<ClusterSettings> settings) {
 
     int limit(Submission submission) {
         int own = submission.retries().maxAttempts();
-        return submission.isUnmanaged()
-                ? 1
-                : Math.min(
-                        own > 0 ? own : settings.get().maxAttempts(),
-                        settings.get().attemptCeiling());
+        ClusterSettings limits = settings.get();
+        return submission.isUnmanaged() ? 1 : Math.min(own > 0 ? own : limits.maxAttempts(), limits.attemptCeiling());
     }
 
     /** Counts a failure of the current attempt, and returns whether another may follow. */
@@ -28,11 +25,8 @@ record AttemptRetries(Supplier<ClusterSettings> settings) {
         if (!NOT_COUNTED.contains(exitStatus)) {
             application.failures.add(now);
         }
-        application
-                .submission
-                .retries()
-                .failureWindow()
-                .ifPresent(window -> application.failures.removeIf(at -> now - at > window.toMillis()));
+        Submission.Retries retries = application.submission.retries();
+        retries.failureWindow().ifPresent(window -> application.failures.removeIf(at -> now - at > window.toMillis()));
         int limit = limit(application.submission);
         return limit > 1 && application.failures.size() < limit;
     }

@@ -22,7 +22,6 @@ import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.time.Timers;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,46 +30,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves those who submit and control applications. */
-public final class ClientHandler implements ClientProtocol {
+public record ClientHandler(
+        Kernel kernel,
+        Supplier<ClusterSettings> settings,
+        ApplicationRecords applications,
+        ApplicationLifecycle lifecycle,
+        ContainerHosts hosts,
+        AskValidator askValidator,
+        AccessChecker access)
+        implements ClientProtocol {
     private static final Logger LOG = LoggerFactory.getLogger(ClientHandler.class);
     private static final int MASTER_PRIORITY = 0;
 
-    private final Ledger ledger;
-    private final Kernel kernel;
-    private final Supplier<ClusterSettings> settings;
-    private final ApplicationRecords applications;
-    private final ContainerHosts hosts;
-    private final ApplicationLifecycle lifecycle;
-    private final AskValidator askValidator;
-    private final Timers timers;
-    private final AccessChecker access;
-    private final long startedAt;
-    private int lastSequence;
-
-    public ClientHandler(
-            Kernel kernel,
-            Supplier<ClusterSettings> settings,
-            ApplicationRecords applications,
-            ApplicationLifecycle lifecycle,
-            ContainerHosts hosts,
-            AskValidator askValidator,
-            AccessChecker access,
-            long startedAt) {
-        this.kernel = kernel;
-        this.settings = settings;
-        this.applications = applications;
-        this.lifecycle = lifecycle;
-        this.hosts = hosts;
-        this.askValidator = askValidator;
-        this.access = access;
-        this.startedAt = startedAt;
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-    }
-
     @Override
     public ApplicationId newApplication() {
-        return new ApplicationId(startedAt, ++lastSequence);
+        return applications.newId();
     }
 
     @Override
@@ -78,6 +52,7 @@ public final class ClientHandler implements ClientProtocol {
         if (applications.knows(submission.id())) {
             return;
         }
+        Ledger ledger = kernel.ledger();
         Applicant applicant = QueueAdmission.applicant(
                 submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
         QueueAdmission admission =
@@ -101,7 +76,8 @@ public final class ClientHandler implements ClientProtocol {
         String diagnostics = "Application " + submission.id() + " submitted by user " + submission.user()
                 + " was rejected: " + cause;
         LOG.info("{}", diagnostics);
-        ApplicationReport report = ApplicationReportBuilder.rejected(submission, queue, diagnostics, timers.now());
+        ApplicationReport report = ApplicationReportBuilder.rejected(
+                submission, queue, diagnostics, kernel.timers().now());
         applications.retire(new FinishedApplication(
                 report, submission.ownership(), List.of(), List.of(), new LogAggregationState()));
     }
@@ -113,14 +89,15 @@ public final class ClientHandler implements ClientProtocol {
         int priority = Math.min(
                 submission.priority().orElse(terms.defaultPriority()),
                 settings.get().maxPriority());
-        ApplicationRecord application = lifecycle.create(
-                submission, ledger.admit(submission.id(), applicant, priority, leaf), masterRows, timers.now());
+        Application entry = kernel.ledger().admit(submission.id(), applicant, priority, leaf);
+        long now = kernel.timers().now();
+        ApplicationRecord application = lifecycle.create(submission, entry, masterRows, now);
         LOG.info("Accepted {} of {} into {}", submission.id(), submission.user(), leaf.path());
         submission
                 .lifetime()
                 .or(terms::defaultLifetime)
                 .or(terms::maximumLifetime)
-                .ifPresent(lifetime -> expireAt(application, timers.now() + lifetime.toMillis()));
+                .ifPresent(lifetime -> expireAt(application, now + lifetime.toMillis()));
         lifecycle.start(application);
     }
 
@@ -165,6 +142,7 @@ public final class ClientHandler implements ClientProtocol {
 
     @Override
     public void move(ApplicationId id, String queue, User mover) {
+        Ledger ledger = kernel.ledger();
         Application application = live(id).entry;
         QueueAdmission admission = QueueAdmission.to(new QueueChoice.Existing(queue), ledger.queues());
         if (admission instanceof QueueAdmission.Denied denied) {
@@ -184,12 +162,8 @@ public final class ClientHandler implements ClientProtocol {
         if (objection.isPresent()) {
             throw cannotMove(id, objection.get());
         }
-        LOG.info(
-                "{} moves {} from {} to {}",
-                mover.name(),
-                id,
-                application.queue().path(),
-                leaf.path());
+        Queue former = application.queue();
+        LOG.info("{} moves {} from {} to {}", mover.name(), id, former.path(), leaf.path());
         ledger.move(application, leaf);
         applications.changed(live(id));
     }
@@ -201,14 +175,14 @@ public final class ClientHandler implements ClientProtocol {
     @Override
     public int prioritise(ApplicationId application, int priority) {
         int allowed = Math.min(priority, settings.get().maxPriority());
-        ledger.prioritise(live(application).entry, allowed);
+        kernel.ledger().prioritise(live(application).entry, allowed);
         applications.changed(live(application));
         return allowed;
     }
 
     @Override
     public long expireAt(ApplicationId application, long deadline) {
-        if (deadline <= timers.now()) {
+        if (deadline <= kernel.timers().now()) {
             throw new KernelException(
                     Fault.INVALID_REQUEST,
                     "The expiry time " + Instant.ofEpochMilli(deadline) + " has already passed.");
@@ -219,21 +193,15 @@ public final class ClientHandler implements ClientProtocol {
     }
 
     long expireAt(ApplicationRecord application, long wanted) {
-        long deadline = application
-                .entry
-                .queue()
-                .spec()
-                .terms()
-                .maximumLifetime()
+        QueueTerms terms = application.entry.queue().spec().terms();
+        long deadline = terms.maximumLifetime()
                 .map(lifetime -> Math.min(wanted, application.submittedAt + lifetime.toMillis()))
                 .orElse(wanted);
         application.expiresAt = deadline;
         application.lifetime.cancel();
         if (!application.state.isFinal()) {
-            application.lifetime = timers.at(
-                    deadline,
-                    () -> lifecycle.kill(
-                            application, "Application is killed by ResourceManager as it has exceeded its lifetime."));
+            String cause = "Application is killed by ResourceManager as it has exceeded its lifetime.";
+            application.lifetime = kernel.timers().at(deadline, () -> lifecycle.kill(application, cause));
         }
         return deadline;
     }

@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the {@link Totals}. */
 public final class ContainerCounters {
     private final long[] grantsByWait = new long[Totals.WAIT_BOUNDS.size() + 1];
-    private final RateCounter grants = new RateCounter();
+    private long second;
+    private int grantsInThatSecond;
+    private int grantsInTheOneBefore;
     private long waitedMillis;
     private long preemptions;
     private Totals.@Nullable Latest granted;
@@ -18,7 +20,8 @@ public final class ContainerCounters {
 
     void granted(Container container) {
         granted = latest(container);
-        grants.count(container.grant().grantedAt());
+        reach(container.grant().grantedAt() / 1000);
+        grantsInThatSecond++;
         long millis = Math.max(0, container.grant().grantedAt() - container.askedAt());
         int bucket = 0;
         while (bucket < Totals.WAIT_BOUNDS.size() && millis > Totals.WAIT_BOUNDS.get(bucket)) {
@@ -41,8 +44,18 @@ public final class ContainerCounters {
         preemptions++;
     }
 
+    /** In the last whole second. */
     public int grantsPerSecond(long now) {
-        return grants.inLastWholeSecond(now);
+        reach(now / 1000);
+        return grantsInTheOneBefore;
+    }
+
+    private void reach(long present) {
+        if (present > second) {
+            grantsInTheOneBefore = present == second + 1 ? grantsInThatSecond : 0;
+            grantsInThatSecond = 0;
+            second = present;
+        }
     }
 
     public Totals totals() {

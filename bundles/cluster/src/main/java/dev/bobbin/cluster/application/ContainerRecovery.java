@@ -13,7 +13,6 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,10 +30,10 @@ public final class ContainerRecovery {
     /** The masters' containers that no node has spoken for yet, by the node that should have them. */
     private final Map<NodeId, List<Grant>> unconfirmedMasters = new LinkedHashMap<>();
 
-    public ContainerRecovery(Kernel kernel, ApplicationRecords applications, ApplicationLifecycle lifecycle) {
+    public ContainerRecovery(Ledger ledger, ApplicationRecords applications, ApplicationLifecycle lifecycle) {
         this.applications = applications;
         this.lifecycle = lifecycle;
-        this.ledger = kernel.ledger();
+        this.ledger = ledger;
     }
 
     /** Call it once the applications have been resumed. Returns whether any of them may have containers. */
@@ -64,12 +63,8 @@ public final class ContainerRecovery {
             adopt(owner.get(), survivor, node);
             return true;
         }
-        owner.ifPresent(application -> pass(
-                application,
-                new Completion(
-                        survivor.id(),
-                        ExitStatus.ABORTED,
-                        "Container released on a node that is unhealthy: " + spec.id() + ".")));
+        String cause = "Container released on a node that is unhealthy: " + spec.id() + ".";
+        owner.ifPresent(application -> pass(application, new Completion(survivor.id(), ExitStatus.ABORTED, cause)));
         return false;
     }
 
@@ -154,12 +149,8 @@ public final class ContainerRecovery {
         if (application.attempt().state == AttemptReport.State.ALLOCATED) {
             lifecycle.askForMaster(application);
         } else {
-            lifecycle.masterExited(
-                    application,
-                    new Completion(
-                            master.id(),
-                            ExitStatus.ABORTED,
-                            "Its node " + master.node() + " did not report it after the ResourceManager restarted."));
+            String cause = "Its node " + master.node() + " did not report it after the ResourceManager restarted.";
+            lifecycle.masterExited(application, new Completion(master.id(), ExitStatus.ABORTED, cause));
         }
     }
 }

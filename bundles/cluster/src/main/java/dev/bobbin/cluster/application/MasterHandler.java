@@ -10,7 +10,6 @@ import dev.bobbin.cluster.admission.AskQuota;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.SchedulingRequestValidator;
 import dev.bobbin.cluster.protocol.Allocation;
-import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.cluster.protocol.Registration;
@@ -29,43 +28,23 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.scheduling.QueueLimiter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** Serves ApplicationMasters. */
-public final class MasterHandler implements MasterProtocol {
+public record MasterHandler(
+        Kernel kernel,
+        ApplicationRecords applications,
+        ApplicationLifecycle lifecycle,
+        ContainerHosts hosts,
+        AskValidator askValidator,
+        SchedulingRequestValidator requestValidator,
+        AskQuota quota)
+        implements MasterProtocol {
     private static final int MAX_EARLY_RELEASES = 100_000;
-
-    private final Ledger ledger;
-    private final QueueLimiter limits;
-    private final ApplicationRecords applications;
-    private final ApplicationLifecycle lifecycle;
-    private final AskValidator askValidator;
-    private final SchedulingRequestValidator requestValidator;
-    private final ContainerHosts hosts;
-    private final AskQuota quota;
-
-    public MasterHandler(
-            Kernel kernel,
-            Supplier<ClusterSettings> settings,
-            ApplicationRecords applications,
-            ApplicationLifecycle lifecycle,
-            ContainerHosts hosts,
-            AskValidator askValidator) {
-        this.applications = applications;
-        this.lifecycle = lifecycle;
-        this.hosts = hosts;
-        this.askValidator = askValidator;
-        this.ledger = kernel.ledger();
-        this.limits = kernel.limits();
-        this.requestValidator = new SchedulingRequestValidator(kernel);
-        this.quota = new AskQuota(ledger, settings);
-    }
 
     @Override
     public void launched(AttemptId attempt) {
@@ -106,7 +85,7 @@ public final class MasterHandler implements MasterProtocol {
         attempt.address = address;
         application.state = ApplicationReport.State.RUNNING;
         lifecycle.registered(application);
-        application.entry.countVcores(ledger.enforcement().limits(Resources.VCORES));
+        application.entry.countVcores(kernel.ledger().enforcement().limits(Resources.VCORES));
         applications.changed(application);
         Queue queue = application.entry.queue();
         List<Grant> inherited = application.entry.containers().stream()
@@ -143,7 +122,7 @@ public final class MasterHandler implements MasterProtocol {
                 lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");
             } else if (container == null
                     && hosts.awaitsAny()
-                    && ledger.predates(released)
+                    && kernel.ledger().predates(released)
                     && application.releasedEarly.size() < MAX_EARLY_RELEASES) {
                 application.releasedEarly.add(released);
             }
@@ -168,10 +147,11 @@ public final class MasterHandler implements MasterProtocol {
     public Allocation collect(AttemptId id) {
         ApplicationRecord application = registered(id);
         Application entry = application.entry;
+        Ledger ledger = kernel.ledger();
         Partition home = ledger.partition(application.homePartition()).orElseGet(ledger::defaultPartition);
         boolean queueHasLabel = !entry.queue().spec().defaultPartition().equals(PartitionView.DEFAULT);
         // The rules are asked before the updates are taken, so that nothing is lost if they hang.
-        Resources headroom = limits.headroom(entry.account(home));
+        Resources headroom = kernel.limits().headroom(entry.account(home));
         return new Allocation(
                 application.updates.takeGranted().stream().map(lifecycle::fetch).toList(),
                 application.updates.takeInherited().stream()

@@ -2,12 +2,10 @@ package dev.bobbin.cluster.application;
 
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.cluster.recovery.Recorder;
-import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.scheduling.Kernel;
-import dev.bobbin.kernel.scheduling.QueueLimiter;
 import dev.bobbin.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.List;
@@ -19,17 +17,13 @@ public final class QueueRecords {
     /** Shares move with every node that comes or goes, and a record that is a little older scales to much the same. */
     private static final long UPDATE_DELAY_MILLIS = 10_000;
 
-    private final Ledger ledger;
-    private final QueueLimiter limits;
-    private final Timers timers;
+    private final Kernel kernel;
     private final Map<String, QueueRecord> recorded = new HashMap<>();
     private Recorder recorder = Recorder.NONE;
     private long updateAt = Timers.NEVER;
 
     public QueueRecords(Kernel kernel) {
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-        this.limits = kernel.limits();
+        this.kernel = kernel;
     }
 
     /** Takes up what earlier kernels have recorded, and records from now on. */
@@ -47,20 +41,20 @@ public final class QueueRecords {
                         QueueSpec.leaf(path),
                         false,
                         Map.of(),
-                        Optional.of(ledger.queues().root().record()));
+                        Optional.of(kernel.ledger().queues().root().record()));
     }
 
     /** Records at once the leaves of which nothing useful is known, and other changes at a later call. */
     public void catchUp() {
-        List<Queue> changed = ledger.queues().takeChanged();
+        List<Queue> changed = kernel.ledger().queues().takeChanged();
         if (!changed.isEmpty() && recorder != Recorder.NONE) {
-            updateAt = Math.min(updateAt, timers.now() + UPDATE_DELAY_MILLIS);
-            ledger.partitions().forEach(limits::refresh);
+            updateAt = Math.min(updateAt, kernel.timers().now() + UPDATE_DELAY_MILLIS);
+            kernel.ledger().partitions().forEach(kernel.limits()::refresh);
             changed.stream()
                     .filter(queue -> isBusyLeaf(queue) && !isKnown(queue))
                     .forEach(this::record);
         }
-        if (timers.now() >= updateAt) {
+        if (kernel.timers().now() >= updateAt) {
             update();
         }
     }
@@ -81,7 +75,7 @@ public final class QueueRecords {
         }
         updateAt = Timers.NEVER;
         Map<String, Queue> busy = new HashMap<>();
-        for (QueueAccount leaf : ledger.defaultPartition().leaves()) {
+        for (QueueAccount leaf : kernel.ledger().defaultPartition().leaves()) {
             if (isBusyLeaf(leaf.queue()) && (leaf.isDraining() || !busy.containsKey(leaf.path()))) {
                 busy.put(leaf.path(), leaf.queue());
             }

@@ -63,10 +63,8 @@ record ContainerReconciler(ApplicationRecords applications, ApplicationLifecycle
     private void endMissing(Node node, Set<ContainerId> reported) {
         for (Container container : List.copyOf(node.containers())) {
             if (container.stage() == Container.Stage.RUNNING && !reported.contains(container.id())) {
-                lifecycle.revoke(
-                        container,
-                        ExitStatus.ABORTED,
-                        "Container is no longer reported by its node " + node.id() + ".");
+                String cause = "Container is no longer reported by its node " + node.id() + ".";
+                lifecycle.revoke(container, ExitStatus.ABORTED, cause);
             }
         }
     }

@@ -10,7 +10,6 @@ import dev.bobbin.kernel.ledger.Avoidance;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -18,21 +17,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Has nodes avoided that report good health and keep failing launches, until one works or none has failed for a while. */
-public final class FailingNodes implements LaunchListener {
+public record FailingNodes(Ledger ledger, Timers timers, Supplier<ClusterSettings> settings, NodeRecords nodes)
+        implements LaunchListener {
     private static final Logger LOG = LoggerFactory.getLogger(FailingNodes.class);
     private static final Duration RETENTION = Duration.ofMinutes(10);
-
-    private final Supplier<ClusterSettings> settings;
-    private final Ledger ledger;
-    private final NodeRecords nodes;
-    private final Timers timers;
-
-    public FailingNodes(Kernel kernel, Supplier<ClusterSettings> settings, NodeRecords nodes) {
-        this.settings = settings;
-        this.nodes = nodes;
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-    }
 
     @Override
     public void worked(Grant container) {

@@ -12,18 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Serves the administrators of labels and attributes. */
-public final class LabelHandler implements LabelAdministration {
-    private final Ledger ledger;
-    private final ApplicationRecords applications;
-    private final NodeRecords nodes;
-    private final NodeTracker tracker;
-
-    public LabelHandler(Ledger ledger, ApplicationRecords applications, NodeRecords nodes, NodeTracker tracker) {
-        this.ledger = ledger;
-        this.applications = applications;
-        this.nodes = nodes;
-        this.tracker = tracker;
-    }
+public record LabelHandler(Ledger ledger, ApplicationRecords applications, NodeRecords nodes, NodeTracker tracker)
+        implements LabelAdministration {
 
     @Override
     public Labelling current() {

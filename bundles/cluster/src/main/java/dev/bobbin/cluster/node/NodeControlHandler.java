@@ -9,7 +9,7 @@ import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.KernelException;
-import dev.bobbin.kernel.scheduling.Kernel;
+import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,22 +23,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves the administrators of nodes. */
-public final class NodeControlHandler implements NodeAdministration {
+public record NodeControlHandler(
+        Ledger ledger, Timers timers, NodeRecords nodes, NodeTracker tracker, ApplicationLifecycle lifecycle)
+        implements NodeAdministration {
     private static final Logger LOG = LoggerFactory.getLogger(NodeControlHandler.class);
-
-    private final Ledger ledger;
-    private final NodeRecords nodes;
-    private final NodeTracker tracker;
-    private final ApplicationLifecycle lifecycle;
-    private final Timers timers;
-
-    public NodeControlHandler(Kernel kernel, NodeRecords nodes, NodeTracker tracker, ApplicationLifecycle lifecycle) {
-        this.nodes = nodes;
-        this.tracker = tracker;
-        this.lifecycle = lifecycle;
-        this.ledger = kernel.ledger();
-        this.timers = kernel.timers();
-    }
 
     @Override
     public List<NodeId> members() {
@@ -76,10 +64,10 @@ public final class NodeControlHandler implements NodeAdministration {
     public void resize(NodeId id, Resources size, Optional<Duration> overcommit) {
         NodeRecord node = nodes.find(id)
                 .orElseThrow(() -> new KernelException(
-                        KernelException.Fault.INVALID_REQUEST, "No node " + id + " is registered. See: bobbin nodes"));
+                        Fault.INVALID_REQUEST, "No node " + id + " is registered. See: bobbin nodes"));
         if (!size.equals(size.max(Resources.NONE))) {
             throw new KernelException(
-                    KernelException.Fault.INVALID_RESOURCE,
+                    Fault.INVALID_RESOURCE,
                     "A node cannot offer " + ledger.types().format(size) + ".");
         }
         node.size = Optional.of(size);

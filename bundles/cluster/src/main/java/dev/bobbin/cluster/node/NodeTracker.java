@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.application.ApplicationLifecycle;
 import dev.bobbin.cluster.application.ApplicationRecords;
@@ -72,7 +73,7 @@ public final class NodeTracker implements NodeProtocol {
         this.ledger = kernel.ledger();
         this.timers = kernel.timers();
         this.reconciler = new ContainerReconciler(applications, lifecycle, failingNodes);
-        this.recovery = new ContainerRecovery(kernel, applications, lifecycle);
+        this.recovery = new ContainerRecovery(ledger, applications, lifecycle);
         this.lateNodes = timers.expiry(settings.get().nodeLateness(), node -> markLate(node, true));
         this.silentNodes = timers.expiry(settings.get().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
     }
@@ -117,21 +118,17 @@ public final class NodeTracker implements NodeProtocol {
 
     @Override
     public void register(NodeSpec spec, NodeStatus status, Set<ApplicationId> held, List<RunningContainer> survivors) {
-        Resources smallest = Resources.of(
-                ledger.types().minimum().memory(), ledger.types().minimum().vcores());
-        if (!smallest.fitsIn(spec.capacity())
-                || !spec.capacity().equals(spec.capacity().max(Resources.NONE))) {
+        ResourceTypes types = ledger.types();
+        Resources capacity = spec.capacity();
+        Resources smallest =
+                Resources.of(types.minimum().memory(), types.minimum().vcores());
+        if (!smallest.fitsIn(capacity) || !capacity.equals(capacity.max(Resources.NONE))) {
             throw new KernelException(
                     Fault.INVALID_RESOURCE,
-                    "The node " + spec.id() + " offers " + ledger.types().format(spec.capacity())
-                            + ", less than the minimum allocation of "
-                            + ledger.types().format(smallest) + ".");
+                    "The node " + spec.id() + " offers " + types.format(capacity)
+                            + ", less than the minimum allocation of " + types.format(smallest) + ".");
         }
-        LOG.info(
-                "Node {} registered in {} with {}",
-                spec.id(),
-                spec.rack(),
-                ledger.types().format(spec.capacity()));
+        LOG.info("Node {} registered in {} with {}", spec.id(), spec.rack(), types.format(capacity));
         NodeRecord node = nodes.find(spec.id()).orElse(null);
         boolean returns = node != null;
         Optional<KnownNode> known = node == null ? nodes.stopAwaiting(spec.id()) : Optional.of(nodes.known(node));

@@ -16,17 +16,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tells work that waits for a node to come back from work that no node of the cluster could take. The ledger cannot. */
-public final class Outages {
+public record Outages(Ledger ledger, NodeRecords nodes) {
     /** One of the nodes that are waited for, and a sentence that says so. */
     public record Outage(NodeId node, String cause) {}
-
-    private final Ledger ledger;
-    private final NodeRecords nodes;
-
-    public Outages(Ledger ledger, NodeRecords nodes) {
-        this.ledger = ledger;
-        this.nodes = nodes;
-    }
 
     public boolean delay(Ask ask, ConstraintEvaluator evaluator) {
         return byConstraint(ask, evaluator).isPresent();

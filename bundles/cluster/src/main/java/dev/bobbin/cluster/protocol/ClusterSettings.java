@@ -59,6 +59,7 @@ public record ClusterSettings(
         int maxAttempts = count(settings, RM + "am.max-attempts", 2, 1);
         Duration heartbeat = Duration.ofMillis(count(settings, RM + "nodemanagers.heartbeat-interval-ms", 1000, 1));
         long logWait = settings.integer("yarn.log-aggregation-status.time-out.ms", LOG_WAIT_MILLIS);
+        int rowsOfHeap = (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / HEAP_PER_ASK_ROW);
         return new ClusterSettings(
                 heartbeat.multipliedBy(count(settings, MISSED_HEARTBEATS, 5, 1)),
                 settings.millis("yarn.nm.liveness-monitor.expiry-interval-ms", Duration.ofMinutes(10)),
@@ -76,11 +77,7 @@ public record ClusterSettings(
                 Duration.ofMillis(logWait > 0 ? logWait : LOG_WAIT_MILLIS),
                 Protection.of(settings).appliesAcls(),
                 Protection.administrators(settings),
-                count(
-                        settings,
-                        MAX_ASK_ROWS,
-                        (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / HEAP_PER_ASK_ROW),
-                        2),
+                count(settings, MAX_ASK_ROWS, rowsOfHeap, 2),
                 new KernelSettings(
                         resourceTypes,
                         heartbeat,

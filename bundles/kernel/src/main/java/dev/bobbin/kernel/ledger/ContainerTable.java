@@ -54,10 +54,8 @@ public final class ContainerTable {
     /** Enters a container that was granted elsewhere. */
     public Container reinstate(Application application, Grant grant, Resources shape, Node node) {
         Partition askedIn = grant.isUnlabelled() ? ledger.defaultPartition() : node.partition();
-        Ask spent = new Ask(
-                application,
-                new Ask.Key(grant.priority(), grant.requestId(), grant.isMaster(), null),
-                application.account(askedIn));
+        Ask.Key key = new Ask.Key(grant.priority(), grant.requestId(), grant.isMaster(), null);
+        Ask spent = new Ask(application, key, application.account(askedIn));
         spent.shape = shape;
         spent.tags = grant.tags();
         lastGpuSlot = Math.max(lastGpuSlot, grant.gpuSlot().orElse(0));
@@ -108,12 +106,8 @@ public final class ContainerTable {
         node.lastRelease = ++releases;
         application.meter.change(container.shape(), -1, ledger.context.now());
         node.containers.remove(container.id());
-        node.charge(
-                application,
-                container.shape(),
-                container.tags(),
-                container.grant().gpuSlot(),
-                -1);
+        Grant grant = container.grant();
+        node.charge(application, container.shape(), grant.tags(), grant.gpuSlot(), -1);
         container.unpost();
         ledger.claims().roomFreed(node);
     }

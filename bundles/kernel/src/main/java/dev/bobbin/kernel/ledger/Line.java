@@ -114,13 +114,11 @@ public final class Line {
             return next;
         }
         Ask behind = first(next.application().queue(), overtaken);
-        return behind != null
-                        && behind.application().reserved().isNone()
-                        && behind.application()
-                                .used()
-                                .equals(behind.application().usedByMasters())
-                ? behind
-                : null;
+        if (behind == null) {
+            return null;
+        }
+        ApplicationAccount account = behind.application();
+        return account.reserved().isNone() && account.used().equals(account.usedByMasters()) ? behind : null;
     }
 
     private @Nullable Ask first(QueueAccount from, BitSet among) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -22,10 +23,8 @@ public record Load(Resources used, List<Integer> sharedGpus) {
         Map<Long, Integer> slots = new LinkedHashMap<>();
         containers.forEach(container -> {
             used.add(container.shape(), 1);
-            container
-                    .grant()
-                    .gpuSlot()
-                    .ifPresent(slot -> slots.merge(slot, gpus.fraction(container.shape()), Integer::sum));
+            OptionalLong gpuSlot = container.grant().gpuSlot();
+            gpuSlot.ifPresent(slot -> slots.merge(slot, gpus.fraction(container.shape()), Integer::sum));
         });
         return new Load(used.read(), List.copyOf(slots.values()));
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A set of nodes, with the queue accounts and the line of asks that go with it. */
@@ -188,11 +189,9 @@ public final class Partition implements PartitionView {
         Leaves known = leaves;
         int version = treeVersion;
         if (known.treeVersion != version) {
+            Stream<QueueAccount> all = root().subtree();
             known = new Leaves(
-                    version,
-                    root().subtree()
-                            .filter(account -> account.queue().spec().isLeaf())
-                            .toList());
+                    version, all.filter(each -> each.queue().spec().isLeaf()).toList());
             leaves = known;
         }
         return known.accounts;

@@ -40,12 +40,8 @@ record FrozenPlan(Map<Key, Entitlement> entitlements, Map<Key, QueueLimits> limi
                         .ifPresent(stated -> limits.put(key, stated));
             });
         }
-        return new QueuePlan(
-                ledger.queues().root().spec(),
-                new FrozenPlan(entitlements, limits),
-                step,
-                LocalityDelay.NONE,
-                Optional.empty());
+        QueueSpec root = ledger.queues().root().spec();
+        return new QueuePlan(root, new FrozenPlan(entitlements, limits), step, LocalityDelay.NONE, Optional.empty());
     }
 
     @Override

@@ -37,19 +37,12 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
 
     @Override
     public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
-        if (node.isLate()
-                || !partition
-                        .enforcement()
-                        .fitsBeside(CandidateRoom.with(node.committedLoad(), assumed, node), shape, node)) {
+        Load committed = CandidateRoom.with(node.committedLoad(), assumed, node);
+        if (node.isLate() || !partition.enforcement().fitsBeside(committed, shape, node)) {
             return OptionalDouble.empty();
         }
-        return OptionalDouble.of(
-                node.avoidance().byAll()
-                        ? NodeIndex.LAST_RESORT
-                        : ranker.cost(
-                                new Assumed(node, CandidateRoom.with(node.load(), assumed, node), assumed),
-                                shape,
-                                demand));
+        NodeView view = new Assumed(node, CandidateRoom.with(node.load(), assumed, node), assumed);
+        return OptionalDouble.of(node.avoidance().byAll() ? NodeIndex.LAST_RESORT : ranker.cost(view, shape, demand));
     }
 
     /** A node as a ranker would see it with more containers. */

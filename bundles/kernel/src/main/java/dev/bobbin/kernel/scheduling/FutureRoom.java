@@ -19,15 +19,11 @@ record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container>
 
     @Override
     public boolean takes(Node node, List<Ask> assumed, Resources shape) {
-        return !node.isLate()
-                && !node.isClaimed()
-                && partition
-                        .enforcement()
-                        .fitsBeside(
-                                CandidateRoom.with(
-                                        Load.of(node.containers().stream().filter(stays), node.gpus()), assumed, node),
-                                shape,
-                                node);
+        if (node.isLate() || node.isClaimed()) {
+            return false;
+        }
+        Load staying = Load.of(node.containers().stream().filter(stays), node.gpus());
+        return partition.enforcement().fitsBeside(CandidateRoom.with(staying, assumed, node), shape, node);
     }
 
     @Override

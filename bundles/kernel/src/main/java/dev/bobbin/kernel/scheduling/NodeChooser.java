@@ -107,19 +107,15 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         boolean takes =
                 waited >= (isWorthALongWait ? LONG_PATIENCE : SHORT_PATIENCE).toMillis() || !hasAlternative(master);
         master.takeShunnedNodes(takes);
-        return takes
-                ? new PlacementResult.Fits(shunned)
-                : awaitAnyNode(
-                        master,
-                        Refusal.notNow(Reason.NO_ELIGIBLE_NODE, shunned.id().toString()));
+        Refusal waiting = Refusal.notNow(Reason.NO_ELIGIBLE_NODE, shunned.id().toString());
+        return takes ? new PlacementResult.Fits(shunned) : awaitAnyNode(master, waiting);
     }
 
     /** Whether a node that a master does not shun could take it once there is room. */
     private boolean hasAlternative(Ask master) {
-        return indexes.byShortfall(master.partition(), master.shape())
-                        .best(node ->
-                                !node.isLate() && !master.shuns(node) && master.localityOf(node) != Locality.FORBIDDEN)
-                != null;
+        NodeIndex nodes = indexes.byShortfall(master.partition(), master.shape());
+        Predicate<Node> allowed = node -> master.localityOf(node) != Locality.FORBIDDEN;
+        return nodes.best(node -> !node.isLate() && !master.shuns(node) && allowed.test(node)) != null;
     }
 
     /** Why an ask takes none of the nodes that have room. */
@@ -136,15 +132,9 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
                     ask, Refusal.notNow(Reason.NODE_FORBIDDEN, node.id().toString()));
         }
         if (!ledger.enforcement().hasRoom(node, ask.shape())) {
-            return awaitAnyNode(
-                    ask,
-                    new Refusal(
-                            Reason.NODE_FULL,
-                            Outlook.NOT_NOW,
-                            node.id().toString(),
-                            node.committedAgainst(ask.shape()),
-                            node.capacity(),
-                            ""));
+            String name = node.id().toString();
+            Resources taken = node.committedAgainst(ask.shape());
+            return awaitAnyNode(ask, new Refusal(Reason.NODE_FULL, Outlook.NOT_NOW, name, taken, node.capacity(), ""));
         }
         return new PlacementResult.Fits(node);
     }

@@ -95,12 +95,7 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
         for (Ask member : holder.members()) {
             for (Node node : member.reservedNodes()) {
                 for (Container loan : loansOn(node)) {
-                    if (!loan.isWarned()
-                            && !ledger.enforcement()
-                                    .fitsNode(
-                                            Resources.NONE,
-                                            node.expectedLoad().against(member.shape(), node),
-                                            node.capacity())) {
+                    if (!loan.isWarned() && willOverflow(node, member)) {
                         long killAt = deadlines.getOrDefault(loan, killAt(grace));
                         ledger.claims().warn(loan, killAt);
                         loan.killBy(timers.at(killAt, () -> settle(loan, killAt)));
@@ -108,6 +103,11 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
                 }
             }
         }
+    }
+
+    private boolean willOverflow(Node node, Ask member) {
+        Resources expected = node.expectedLoad().against(member.shape(), node);
+        return !ledger.enforcement().fitsNode(Resources.NONE, expected, node.capacity());
     }
 
     private static List<Container> loansOn(Node node) {

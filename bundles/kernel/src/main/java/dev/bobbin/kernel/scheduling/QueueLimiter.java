@@ -164,26 +164,20 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
 
     private PlacementResult.Refused overMaximum(Ask ask, QueueAccount queue) {
         // A maximum that is only inherited is moved by the ancestor's setting.
+        Resources maximum = queue.entitlement().maximum();
         QueueAccount source = queue;
-        while (source.above() != null
-                && source.above()
-                        .entitlement()
-                        .maximum()
-                        .equals(queue.entitlement().maximum())) {
+        while (source.above() != null && source.above().entitlement().maximum().equals(maximum)) {
             source = source.above();
         }
-        Refusal refusal = new Refusal(
-                Reason.QUEUE_MAXIMUM,
-                exceedsMaximum(queue, Resources.NONE, ask.shape()) ? Outlook.NEVER : Outlook.NOT_NOW,
-                queue.path(),
-                plusHeld(queue.used(), queue, ask),
-                queue.entitlement().maximum(),
-                source.isDraining()
-                        ? ""
-                        : policies.plan()
-                                .partitionSettings(source)
-                                .map(QueueRules.PartitionSettings::maximum)
-                                .orElse(source.queue().spec().terms().maximumSetting()));
+        Outlook outlook = exceedsMaximum(queue, Resources.NONE, ask.shape()) ? Outlook.NEVER : Outlook.NOT_NOW;
+        Resources used = plusHeld(queue.used(), queue, ask);
+        String setting = source.isDraining()
+                ? ""
+                : policies.plan()
+                        .partitionSettings(source)
+                        .map(QueueRules.PartitionSettings::maximum)
+                        .orElse(source.queue().spec().terms().maximumSetting());
+        Refusal refusal = new Refusal(Reason.QUEUE_MAXIMUM, outlook, queue.path(), used, maximum, setting);
         return new PlacementResult.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
     }
 
@@ -195,20 +189,15 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
     public Resources headroom(ApplicationAccount application) {
         Partition partition = application.partition();
         refresh(partition);
-        Resources keptForOthers = partition.root().reserved().minus(application.reserved());
-        Resources free = partition
-                .total()
-                .minus(keptForOthers)
-                .minusOrZero(partition.root().used());
+        QueueAccount all = partition.root();
+        Resources keptForOthers = all.reserved().minus(application.reserved());
+        Resources free = partition.total().minus(keptForOthers).minusOrZero(all.used());
         Resources allowed = free;
         for (QueueAccount queue = application.queue(); queue != null; queue = queue.above()) {
             allowed = allowed.min(queue.entitlement().maximum().minusOrZero(queue.used()));
         }
-        allowed = policies.plan()
-                .headroom(application)
-                .map(allowed::min)
-                .orElse(allowed)
-                .max(Resources.NONE);
+        Optional<Resources> byRules = policies.plan().headroom(application);
+        allowed = byRules.map(allowed::min).orElse(allowed).max(Resources.NONE);
         // A master that registered under another calculator may still be counting types that no longer bind.
         Enforcement enforcement = ledger.enforcement();
         ResourceTypes types = enforcement.types();

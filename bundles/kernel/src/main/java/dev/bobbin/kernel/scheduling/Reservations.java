@@ -7,6 +7,7 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.ReservationTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -21,12 +22,11 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
 
     /** Returns whether a reservation was made. */
     boolean reserve(Proposal.Reserve proposal) {
-        if (!(proposal.ask() instanceof Ask ask)
-                || ask.gang() != null
-                || ask.reservations()
-                        >= Math.min(
-                                ask.count(), Math.max(1, ask.partition().nodes().size() / NODES_PER_RESERVATION))
-                || !limits.allowReservation(ask)) {
+        if (!(proposal.ask() instanceof Ask ask) || ask.gang() != null) {
+            return false;
+        }
+        int most = Math.max(1, ask.partition().nodes().size() / NODES_PER_RESERVATION);
+        if (ask.reservations() >= Math.min(ask.count(), most) || !limits.allowReservation(ask)) {
             return false;
         }
         NodeView chosen = proposal.node().orElseGet(() -> closest(ask));
@@ -62,9 +62,8 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
 
     /** Grants the reserved containers that have come to fit, and ends the reservations that have lost their point. */
     void honour() {
-        for (Node node = ledger.claims().pollRecheck();
-                node != null;
-                node = ledger.claims().pollRecheck()) {
+        ReservationTable claims = ledger.claims();
+        for (Node node = claims.pollRecheck(); node != null; node = claims.pollRecheck()) {
             for (Ask ask : List.copyOf(node.reservations())) {
                 if (ask.gang() == null && node.reservations().contains(ask)) {
                     honour(ask, node);

@@ -31,10 +31,10 @@ final class AutomaticRollback {
     /** Queue rules that nothing can replace may go on failing, and must not fill the history. */
     private Optional<PluginId> faultyRules = Optional.empty();
 
-    AutomaticRollback(PolicySwapper swapper, PolicyStore store, PolicyHistory history) {
+    AutomaticRollback(PolicySwapper swapper) {
         this.swapper = swapper;
-        this.store = store;
-        this.history = history;
+        store = swapper.store();
+        history = swapper.history();
     }
 
     /** Deals with the failures so far. The caller holds the {@link ChangeLock}. */

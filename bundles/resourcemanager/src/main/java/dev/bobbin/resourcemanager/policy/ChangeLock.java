@@ -9,7 +9,6 @@ import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
-import dev.bobbin.resourcemanager.history.PolicyHistory;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +21,6 @@ final class ChangeLock implements ClusterListener, AutoCloseable {
     }
 
     private final PolicySwapper swapper;
-    private final PolicyHistory history;
     private final AutomaticRollback rollback;
 
     /** One waiting task is enough, as it deals with every failure so far. */
@@ -35,10 +33,9 @@ final class ChangeLock implements ClusterListener, AutoCloseable {
             Threads.named("policy-rollback"),
             new ThreadPoolExecutor.DiscardPolicy());
 
-    ChangeLock(PolicySwapper swapper, PolicyStore store, PolicyHistory history) {
+    ChangeLock(PolicySwapper swapper) {
         this.swapper = swapper;
-        this.history = history;
-        rollback = new AutomaticRollback(swapper, store, history);
+        rollback = new AutomaticRollback(swapper);
     }
 
     @Override
@@ -64,7 +61,7 @@ final class ChangeLock implements ClusterListener, AutoCloseable {
         try {
             return call(change);
         } catch (ConfigurationException | PluginException e) {
-            history.add(PolicyEvent.refusal(action, subject, request, e));
+            swapper.history().add(PolicyEvent.refusal(action, subject, request, e));
             throw e;
         }
     }

@@ -115,15 +115,13 @@ final class PendingChange {
     }
 
     private void add(PluginKind kind, ConfiguredPolicy configured) {
-        loader.catalog()
-                .find(kind, configured.name())
-                .ifPresentOrElse(plugin -> add(plugin, configured.asWritten()), () -> {
-                    String cause = loader.catalog().unknown(kind, configured.name());
-                    faults.add(configured
-                            .setting()
-                            .map(setting -> setting.fault(cause))
-                            .orElse(cause));
-                });
+        Optional<AvailablePlugin> plugin = loader.catalog().find(kind, configured.name());
+        if (plugin.isPresent()) {
+            add(plugin.get(), configured.asWritten());
+        } else {
+            String cause = loader.catalog().unknown(kind, configured.name());
+            faults.add(configured.setting().map(named -> named.fault(cause)).orElse(cause));
+        }
     }
 
     /** Adds an earlier choice again, and returns false if its plugin has gone. */

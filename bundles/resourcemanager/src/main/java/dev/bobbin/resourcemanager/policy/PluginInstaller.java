@@ -39,19 +39,13 @@ final class PluginInstaller implements PluginFolders.Installer {
 
     private boolean isStarted;
 
-    PluginInstaller(
-            PluginHost host,
-            PolicyStore store,
-            PolicySwapper swapper,
-            ChangeLock lock,
-            PolicyTrials trials,
-            PolicyHistory history) {
-        this.host = host;
-        this.store = store;
+    PluginInstaller(PolicySwapper swapper, ChangeLock lock, PolicyTrials trials) {
         this.swapper = swapper;
         this.lock = lock;
         this.trials = trials;
-        this.history = history;
+        host = swapper.host();
+        store = swapper.store();
+        history = swapper.history();
     }
 
     /** The caller holds the lock, and has put the first policies in force. */

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -63,10 +64,10 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         this.cluster = cluster;
         history = new PolicyHistory(configuration.stateDirectory());
         store = new PolicyStore(host, configuration);
-        swapper = new PolicySwapper(host, cluster, store, history);
-        lock = new ChangeLock(swapper, store, history);
+        swapper = new PolicySwapper(host, cluster, store, history, new ConcurrentLinkedQueue<>());
+        lock = new ChangeLock(swapper);
         trials = new PolicyTrials(cluster, store, swapper);
-        installer = new PluginInstaller(host, store, swapper, lock, trials, history);
+        installer = new PluginInstaller(swapper, lock, trials);
     }
 
     /** For the plugin folders, which may be watched before the start. */

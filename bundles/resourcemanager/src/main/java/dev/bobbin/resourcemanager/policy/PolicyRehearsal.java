@@ -11,6 +11,7 @@ import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,15 +41,10 @@ final class PolicyRehearsal {
         rehearsal = snapshot.rehearse();
         List<PluginKind> replaced =
                 added.stream().map(policy -> policy.id().kind()).toList();
-        kept = Stream.concat(
-                        state
-                                .choices()
-                                .queueOwner()
-                                .filter(owner -> change.queueOwner().isEmpty())
-                                .stream(),
-                        PolicyKinds.ALL.stream()
-                                .filter(kind -> !replaced.contains(kind))
-                                .map(state.choices()::plugin))
+        Optional<PluginId> queues =
+                change.queueOwner().isEmpty() ? state.choices().queueOwner() : Optional.empty();
+        Stream<PluginKind> unchanged = PolicyKinds.ALL.stream().filter(kind -> !replaced.contains(kind));
+        kept = Stream.concat(queues.stream(), unchanged.map(state.choices()::plugin))
                 .distinct()
                 .flatMap(id -> state.policy(id).stream())
                 .toList();

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.PolicyChange;
 import dev.bobbin.host.AvailablePlugin;
@@ -26,13 +27,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Puts changes in force in the kernel, and then in the store and the history. The caller holds the {@link ChangeLock}. */
-final class PolicySwapper {
+/**
+ * Puts changes in force in the kernel, and then in the store and the history. The caller holds the {@link ChangeLock}.
+ *
+ * @param failures what the kernel has reported, on its own thread, and the store does not reflect yet
+ */
+record PolicySwapper(
+        PluginHost host, ClusterLoop cluster, PolicyStore store, PolicyHistory history, Queue<Failure> failures) {
     private static final Logger LOG = LoggerFactory.getLogger(PolicySwapper.class);
     private static final int MAX_ABANDONED_PLUGIN_CALLS = 16;
 
@@ -41,29 +46,9 @@ final class PolicySwapper {
         private static final long serialVersionUID = 1;
     }
 
-    private final PluginHost host;
-    private final ClusterLoop cluster;
-    private final PolicyStore store;
-    private final PolicyHistory history;
-    private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
-
-    PolicySwapper(PluginHost host, ClusterLoop cluster, PolicyStore store, PolicyHistory history) {
-        this.host = host;
-        this.cluster = cluster;
-        this.store = store;
-        this.history = history;
-    }
-
-    /** What the kernel has reported, on its own thread, and the store does not reflect yet. */
-    Queue<Failure> failures() {
-        return failures;
-    }
-
     PolicyLoader loader() {
-        return new PolicyLoader(
-                host,
-                host.executor(),
-                PolicyLoader.timeout(store.state().configuration().settings()));
+        Settings settings = store.state().configuration().settings();
+        return new PolicyLoader(host, host.executor(), PolicyLoader.timeout(settings));
     }
 
     PendingChange newChange() {
@@ -106,18 +91,13 @@ final class PolicySwapper {
 
         PolicyChoices choices = change.choices();
         PolicyState next = before.with(choices, before.rollbacks().after(before.choices(), choices), change.policies());
-        store.set(
-                        prepared.settings().isPresent()
-                                ? next.with(change.configuration())
-                                : next.keepingCalculatorOf(before))
-                .ifPresent(change::warn);
+        next = prepared.settings().isPresent() ? next.with(change.configuration()) : next.keepingCalculatorOf(before);
+        store.set(next).ifPresent(change::warn);
         Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
         for (LoadedPolicy policy : change.policies()) {
             PluginKind kind = policy.id().kind();
-            swaps.put(
-                    kind,
-                    new PolicySwap(
-                            policy.plugin(), before.choices().plugin(kind).name(), pause, change.warnings()));
+            String previous = before.choices().plugin(kind).name();
+            swaps.put(kind, new PolicySwap(policy.plugin(), previous, pause, change.warnings()));
         }
         record(before.choices(), swaps.keySet(), action, request, pause);
         return List.copyOf(swaps.values());
@@ -155,13 +135,9 @@ final class PolicySwapper {
                     && before.plugin(kind).equals(policy)
                     && (action == Action.RELOAD || action == Action.UPGRADE);
             PluginId subject = now.queueOwner().filter(owner -> isOfQueues).orElse(policy);
-            PluginId previous = before.queueOwner().filter(owner -> isOfQueues).orElse(before.plugin(kind));
-            history.add(PolicyEvent.replacement(
-                    action,
-                    subject.subject(),
-                    action == Action.START ? Subject.NONE : previous.subject(),
-                    request,
-                    pause));
+            PluginId former = before.queueOwner().filter(owner -> isOfQueues).orElse(before.plugin(kind));
+            Subject previous = action == Action.START ? Subject.NONE : former.subject();
+            history.add(PolicyEvent.replacement(action, subject.subject(), previous, request, pause));
             LOG.info("The {} is now {} ({})", kind.label(), policy.name(), policy.origin());
         }
     }
@@ -204,11 +180,10 @@ final class PolicySwapper {
         AvailablePlugin plugin = recent.map(LoadedPolicy::plugin)
                 .or(() -> id.in(host))
                 .orElseThrow(() -> new ConfigurationException(id.name() + " is no longer installed"));
+        PolicyContext context =
+                recent.map(LoadedPolicy::context).orElseGet(() -> new PolicyContext(state.configuration()));
         try {
-            return loader().load(
-                            plugin,
-                            recent.map(LoadedPolicy::context)
-                                    .orElseGet(() -> new PolicyContext(state.configuration())));
+            return loader().load(plugin, context);
         } catch (ConfigurationException e) {
             return earlier.orElseThrow(() -> e);
         }

@@ -29,10 +29,8 @@ final class QueueFiles {
                 .filter(file -> !Objects.equals(seen.get(file), read.get(file)))
                 .sorted()
                 .toList();
-        if (!seen.equals(before)
-                || seen.entrySet().stream()
-                        .anyMatch(file -> changed.contains(file.getKey())
-                                && file.getValue().size() == 0)) {
+        boolean isEmptied = changed.stream().map(seen::get).anyMatch(stamp -> stamp.size() == 0);
+        if (!seen.equals(before) || isEmptied) {
             return List.of();
         }
         read = seen;

@@ -65,12 +65,9 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
 
     /** Without the targets that need a plugin that has gone. */
     RollbackChain limitedTo(PluginCatalog catalog) {
-        return new RollbackChain(
-                targets.stream()
-                        .filter(target ->
-                                target.plugins().allMatch(id -> id.in(catalog).isPresent()))
-                        .toList(),
-                lastChanged);
+        Predicate<Target> isInstalled =
+                target -> target.plugins().allMatch(id -> id.in(catalog).isPresent());
+        return new RollbackChain(targets.stream().filter(isInstalled).toList(), lastChanged);
     }
 
     /** As an automatic rollback leaves it. */
