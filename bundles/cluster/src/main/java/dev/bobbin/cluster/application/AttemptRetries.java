@@ -34,12 +34,11 @@ record AttemptRetries(Supplier<ClusterSettings> settings) {
     /** What the next master should keep away from. */
     FailedMasters failedMasters(ApplicationRecord application, IntSupplier clusterHosts) {
         Set<String> hosts = application.masterBlacklist;
-        return hosts.isEmpty() || !settings.get().avoidsFailingNodes()
-                ? FailedMasters.NONE
-                : new FailedMasters(
-                        hosts,
-                        application.lastMasterNode(),
-                        hosts.size() < settings.get().masterBlacklistShare() * clusterHosts.getAsInt());
+        if (hosts.isEmpty() || !settings.get().avoidsFailingNodes()) {
+            return FailedMasters.NONE;
+        }
+        boolean areFew = hosts.size() < settings.get().masterBlacklistShare() * clusterHosts.getAsInt();
+        return new FailedMasters(hosts, application.lastMasterNode(), areFew);
     }
 
     /** Whether a master's exit may be its host's fault. YARN's other statuses name other causes. */

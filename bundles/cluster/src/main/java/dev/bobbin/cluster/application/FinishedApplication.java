@@ -5,6 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.recovery.EndedApplication;
+import dev.bobbin.cluster.recovery.EndedApplication.UsedNode;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.LogStatus;
@@ -20,8 +21,7 @@ record FinishedApplication(
         LogAggregationState logs) {
     static FinishedApplication of(EndedApplication record) {
         ApplicationReport report = record.report();
-        List<NodeId> nodes =
-                record.nodesUsed().stream().map(EndedApplication.UsedNode::id).toList();
+        List<NodeId> nodes = record.nodesUsed().stream().map(UsedNode::id).toList();
         LogAggregationState logs = new LogAggregationState();
         if (report.logStatus() == LogStatus.SUCCEEDED || report.logStatus() == LogStatus.FAILED) {
             nodes.forEach(node -> logs.note(node, report.logStatus()));
@@ -34,12 +34,10 @@ record FinishedApplication(
     }
 
     EndedApplication toRecord() {
+        List<UsedNode> used = nodesUsed.stream()
+                .map(node -> new UsedNode(node.id(), node.httpPort()))
+                .toList();
         return new EndedApplication(
-                logs.outcome().map(report::withLogStatus).orElse(report),
-                ownership,
-                attempts,
-                nodesUsed.stream()
-                        .map(node -> new EndedApplication.UsedNode(node.id(), node.httpPort()))
-                        .toList());
+                logs.outcome().map(report::withLogStatus).orElse(report), ownership, attempts, used);
     }
 }

@@ -154,9 +154,7 @@ public record MasterHandler(
         Resources headroom = kernel.limits().headroom(entry.account(home));
         return new Allocation(
                 application.updates.takeGranted().stream().map(lifecycle::fetch).toList(),
-                application.updates.takeInherited().stream()
-                        .map(Container::grant)
-                        .toList(),
+                application.updates.takeInherited(),
                 application.updates.takeCompleted(),
                 headroom,
                 queueHasLabel ? home.nodes().size() : ledger.nodeCount(),

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Rejection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,8 +54,8 @@ final class PendingUpdates {
         return takeLive(granted);
     }
 
-    List<Container> takeInherited() {
-        return takeLive(inherited);
+    List<Grant> takeInherited() {
+        return takeLive(inherited).stream().map(Container::grant).toList();
     }
 
     private static List<Container> takeLive(List<Container> containers) {

@@ -7,6 +7,7 @@ import dev.bobbin.cluster.application.PendingCompletion;
 import dev.bobbin.cluster.protocol.ContainerSignal;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.cluster.report.NodeReport.State;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Node;
@@ -140,16 +141,12 @@ final class NodeRecord {
     }
 
     NodeReport report() {
-        return usable == null
-                ? idleReport(NodeReport.State.UNHEALTHY)
-                : new NodeReport(
-                        spec,
-                        drainsUntil.isPresent() ? NodeReport.State.DECOMMISSIONING : NodeReport.State.RUNNING,
-                        usable.used(),
-                        usable.containers().size(),
-                        healthAndAvoidance(),
-                        lastHeardAt,
-                        utilisation);
+        if (usable == null) {
+            return idleReport(State.UNHEALTHY);
+        }
+        State state = drainsUntil.isPresent() ? State.DECOMMISSIONING : State.RUNNING;
+        int containers = usable.containers().size();
+        return new NodeReport(spec, state, usable.used(), containers, healthAndAvoidance(), lastHeardAt, utilisation);
     }
 
     /** The health report is the one text about a node that every tool shows. */
@@ -158,14 +155,8 @@ final class NodeRecord {
         return healthReport + (healthReport.isEmpty() || avoidance.isEmpty() ? "" : "; ") + avoidance;
     }
 
-    NodeReport idleReport(NodeReport.State state) {
-        return new NodeReport(
-                spec,
-                state,
-                Resources.NONE,
-                0,
-                healthReport,
-                lastHeardAt,
-                state == NodeReport.State.UNHEALTHY ? utilisation : Utilisation.NONE);
+    NodeReport idleReport(State state) {
+        Utilisation measured = state == State.UNHEALTHY ? utilisation : Utilisation.NONE;
+        return new NodeReport(spec, state, Resources.NONE, 0, healthReport, lastHeardAt, measured);
     }
 }

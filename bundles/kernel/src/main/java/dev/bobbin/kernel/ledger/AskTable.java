@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.Optional;
@@ -34,13 +35,9 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
     }
 
     static Ask.Key keyOf(AskRow row, boolean isMaster) {
-        return new Ask.Key(
-                row.priority(),
-                row.requestId(),
-                isMaster,
-                row.constraint().isPresent()
-                        ? new Ask.Terms(row.size(), row.tags(), row.constraint().get())
-                        : null);
+        Optional<Constraint> constraint = row.constraint();
+        Ask.Terms terms = constraint.isPresent() ? new Ask.Terms(row.size(), row.tags(), constraint.get()) : null;
+        return new Ask.Key(row.priority(), row.requestId(), isMaster, terms);
     }
 
     /** The ask to which a row of a task would be written, if there is one. */

@@ -98,14 +98,10 @@ record GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Grant
             return List.of();
         }
         Predicate<Container> stays = container -> container.isMaster() || stalled.contains(container.application());
-        List<Placement> onMovingNodes =
-                solver.plan(gang, stays.or(container -> Reservations.isStuck(container.node())));
-        return onMovingNodes.isEmpty()
-                ? solver.plan(
-                        gang,
-                        stays.or(container -> Reservations.isStuck(container.node())
-                                && container.application().isWaiting()))
-                : onMovingNodes;
+        Predicate<Container> isStuck = container -> Reservations.isStuck(container.node());
+        Predicate<Container> waits = container -> container.application().isWaiting();
+        List<Placement> onMovingNodes = solver.plan(gang, stays.or(isStuck));
+        return onMovingNodes.isEmpty() ? solver.plan(gang, stays.or(isStuck.and(waits))) : onMovingNodes;
     }
 
     private void reserve(List<Placement> placements) {

@@ -9,6 +9,7 @@ import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Node;
 import java.util.Collection;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -28,18 +29,15 @@ public final class RefusalText {
         String conditions = ask.constraint()
                 .conditions()
                 .distinct()
-                .map(condition -> condition + " rules out "
-                        + nodes.stream()
-                                .filter(node -> !ConstraintEvaluator.ACTUAL.hold(condition, ask.owner(), node))
-                                .count())
+                .map(part -> part + rulesOut(nodes, node -> ConstraintEvaluator.ACTUAL.hold(part, ask.owner(), node)))
                 .collect(Collectors.joining("; "));
-        return conditions.isEmpty()
-                ? ""
-                : "Of " + nodes.size() + (nodes.size() == 1 ? " node: " : " nodes: ") + conditions
-                        + "; lack of room rules out "
-                        + nodes.stream()
-                                .filter(node -> !enforcement.hasRoom(node, ask.shape()))
-                                .count() + ".";
+        String room = "; lack of room" + rulesOut(nodes, node -> enforcement.hasRoom(node, ask.shape())) + ".";
+        String all = nodes.size() + (nodes.size() == 1 ? " node: " : " nodes: ");
+        return conditions.isEmpty() ? "" : "Of " + all + conditions + room;
+    }
+
+    private static String rulesOut(Collection<Node> nodes, Predicate<Node> test) {
+        return " rules out " + nodes.stream().filter(test.negate()).count();
     }
 
     public String clause(Resources shape, Refusal refusal) {

@@ -15,6 +15,7 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.resourcemanager.policy.Impact.Move;
 import dev.bobbin.resourcemanager.policy.Impact.QueueChange;
+import dev.bobbin.resourcemanager.policy.RefreshPreview.Replacement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,31 +44,23 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
         PendingChange change = new PendingChange(loader, state);
         change.add(candidate, "");
         Impact impact = rehearse(change);
-        return new SwapPreview(
-                candidate,
-                state.choices().plugin(candidate.kind()).name(),
-                impact,
-                candidate.kind() == PluginKind.SCHEDULER
-                        ? settingsLostTo(change.policies().get(0))
-                        : List.of(),
-                change.warnings());
+        PluginKind kind = candidate.kind();
+        List<Setting> lost =
+                kind == PluginKind.SCHEDULER ? settingsLostTo(change.policies().get(0)) : List.of();
+        return new SwapPreview(candidate, state.choices().plugin(kind).name(), impact, lost, change.warnings());
     }
 
     RefreshPreview ofRefresh() {
         PendingChange change = PendingChange.forRefresh(loader, state);
         Impact impact = rehearse(change);
-        return new RefreshPreview(
-                PolicyKinds.ALL.stream()
-                        .map(kind -> new RefreshPreview.Replacement(
-                                kind,
-                                change.choices().plugin(kind).name(),
-                                state.choices().plugin(kind).name()))
-                        .filter(swap -> !swap.name().equals(swap.previous()))
-                        .toList(),
-                impact,
-                settingChanges(change),
-                Stream.concat(change.configuration().warnings().stream(), change.warnings().stream())
-                        .toList());
+        List<Replacement> swaps = PolicyKinds.ALL.stream()
+                .map(kind -> new Replacement(
+                        kind,
+                        change.choices().plugin(kind).name(),
+                        state.choices().plugin(kind).name()))
+                .filter(swap -> !swap.name().equals(swap.previous()))
+                .toList();
+        return new RefreshPreview(swaps, impact, settingChanges(change), change.allWarnings());
     }
 
     private Impact rehearse(PendingChange change) {

@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Loads the policies and settings of one change. This is the one validator: a start, a refresh, a swap and a check differ
@@ -235,5 +236,11 @@ final class PendingChange {
 
     List<String> warnings() {
         return List.copyOf(warnings);
+    }
+
+    /** With the configuration's own. */
+    List<String> allWarnings() {
+        return Stream.concat(configuration.warnings().stream(), warnings.stream())
+                .toList();
     }
 }

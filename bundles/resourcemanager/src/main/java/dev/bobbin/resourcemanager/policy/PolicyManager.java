@@ -173,9 +173,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
                 List<PolicySwap> swaps = swapper.apply(change, Action.REFRESH, request).stream()
                         .filter(swap -> !swap.previous().equals(swap.adopted().name()))
                         .toList();
-                List<String> warnings = Stream.concat(
-                                change.configuration().warnings().stream(), change.warnings().stream())
-                        .toList();
+                List<String> warnings = change.allWarnings();
                 LOG.info(
                         "Refreshed the configuration from {}",
                         change.configuration().directory());
