@@ -14,6 +14,7 @@ import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.PluginProject;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -132,6 +133,7 @@ class DevicesIT {
     }
 
     @Test
+    @Soak
     void aNewPluginIsRolledOutUpgradedAndRemovedUnderItsContainers() throws Exception {
         PluginProject project = PluginProject.create("device", "widgets");
         assertThat(rollOut(project.build(), "all").exits(0).stdout().lines().skip(1))

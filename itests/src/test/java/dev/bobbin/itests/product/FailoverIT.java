@@ -40,6 +40,7 @@ class FailoverIT {
     }
 
     @Test
+    @Soak
     void jobsOutliveAKilledLeaderAndThenAPausedOneThatComesBack() throws Exception {
         Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of());
         HeldJobs jobs = new HeldJobs(cluster);
@@ -64,7 +65,6 @@ class FailoverIT {
     }
 
     @Test
-    @Soak
     void aTransitionHandsOverPluginsLabelsAndThePolicyChoice() throws Exception {
         Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of("yarn.node-labels.enabled", "true"));
         awaitRole(cluster, 1, "STANDBY");

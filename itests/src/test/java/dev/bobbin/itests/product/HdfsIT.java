@@ -11,6 +11,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
 import dev.bobbin.itests.rig.Workspace;
 import java.net.URI;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Rig.class)
 class HdfsIT {
     @Test
+    @Soak
     void aJobLocalisesFromHdfsAndItsLogsAreAggregatedThere() throws Exception {
         String address = startHdfs();
         Map<String, String> settings =

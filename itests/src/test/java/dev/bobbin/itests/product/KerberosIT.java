@@ -12,6 +12,7 @@ import dev.bobbin.itests.rig.Kdc;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.SecureCluster;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -97,6 +98,7 @@ class KerberosIT {
     }
 
     @Test
+    @Soak
     void aTokenThatAnApplicationBringsIsRenewedUntilItEnds() {
         Program tour = cluster.with(
                         ann,

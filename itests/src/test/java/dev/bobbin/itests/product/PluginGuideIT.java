@@ -29,6 +29,7 @@ class PluginGuideIT {
 
     /** A container runs meanwhile, and a client keeps calling. */
     @Test
+    @Soak
     void theGuideLeadsFromNothingToALiveSwap(@TempDir Path elsewhere) throws Exception {
         Cluster cluster = Cluster.local();
         Path gate = Workspace.folder("gate").resolve("open");

@@ -17,9 +17,9 @@ public enum Stock {
 
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
-    /** Options for a JVM that lives for seconds. */
+    /** Options for a JVM that lives for seconds. A small young generation is reused, which saves page faults. */
     public static final List<String> QUICK_JVM =
-            List.of("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=4", "-XX:+UseSerialGC");
+            List.of("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=4", "-XX:+UseSerialGC", "-Xmn24m");
 
     /** The same for stock software, whose bytecode is not under test. Checking it takes a fifth of a start. */
     static final List<String> QUICK_STOCK_JVM = Stream.concat(
