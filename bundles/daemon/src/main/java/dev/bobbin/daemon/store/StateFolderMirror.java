@@ -36,8 +36,8 @@ public final class StateFolderMirror {
     private static final String CONTENT = "content/";
     private static final String JARS = "plugins-v1";
     private static final String TOKEN = "admin-token";
-    private static final List<String> FILES =
-            List.of(TOKEN, "labels.properties", "policies.properties", "policy-history.tsv");
+    private static final List<String> FILES = List.of(
+            TOKEN, "labels.properties", "policies.properties", "policy-history.tsv", "scheduler-conf.properties");
     private static final Pattern JAR = Pattern.compile(JARS + "/[^/]+\\.jar");
 
     private final Path directory;
