@@ -1,7 +1,7 @@
 /** Configuration as plugins and daemons read it. */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.bobbin.api.settings;
 
 import org.jspecify.annotations.NullMarked;

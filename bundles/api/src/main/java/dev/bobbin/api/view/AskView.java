@@ -17,6 +17,15 @@ public interface AskView {
     /** How many are still wanted. */
     int count();
 
+    /**
+     * Since when it has wanted containers without a break, in the time of {@link PartitionView#now}. After a restart, that is when
+     * its master asked again.
+     */
+    long askedAt();
+
+    /** The gang that it is part of, if any. */
+    Optional<GangView> gang();
+
     /** For how many of them room is being kept. */
     int reservations();
 

@@ -2,6 +2,7 @@ package dev.bobbin.api.view;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -19,6 +20,15 @@ public interface ContainerView {
 
     /** What the ledger charges for it. */
     Resources shape();
+
+    /** When it was granted, in the time of {@link PartitionView#now}. A restart does not change it. */
+    long startedAt();
+
+    /**
+     * Its start plus its application's {@linkplain ApplicationView#estimate estimate}, or the end of the application's lifetime if
+     * that is sooner. It lies in the past if the container has overrun, and is empty if there is no estimate.
+     */
+    OptionalLong expectedEnd();
 
     /** The priority of the ask that it answered. */
     int priority();

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.admission.Estimates;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport.State;
@@ -71,6 +72,7 @@ public final class ApplicationLifecycle {
 
     /** Records an application whose attempts are about to start or resume. */
     ApplicationRecord create(Submission submission, Application entry, List<AskRow> masterRows, long submittedAt) {
+        entry.profile(new Application.Profile(submission.type(), submittedAt, Estimates.among(submission.tags()), 0));
         ApplicationRecord application =
                 new ApplicationRecord(submission, entry, masterRows, submittedAt, masterLiveness);
         applications.add(application);

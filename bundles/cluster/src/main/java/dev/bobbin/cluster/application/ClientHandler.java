@@ -8,6 +8,7 @@ import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueTerms;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.admission.Estimates;
 import dev.bobbin.cluster.admission.QueueAdmission;
 import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.protocol.ClusterSettings;
@@ -83,6 +84,7 @@ public record ClientHandler(
     }
 
     private void accept(Submission submission, Applicant applicant, Queue leaf) {
+        Estimates.check(submission.tags());
         QueueTerms terms = leaf.spec().terms();
         String home = submission.partition().orElse(leaf.spec().defaultPartition());
         List<AskRow> masterRows = askValidator.normalise(masterRows(submission), leaf, home);
@@ -198,6 +200,7 @@ public record ClientHandler(
                 .map(lifetime -> Math.min(wanted, application.submittedAt + lifetime.toMillis()))
                 .orElse(wanted);
         application.expiresAt = deadline;
+        application.entry.profile(application.entry.profile().expiringAt(deadline));
         application.lifetime.cancel();
         if (!application.state.isFinal()) {
             String cause = "Application is killed by ResourceManager as it has exceeded its lifetime.";

@@ -38,7 +38,7 @@ final class Explainer {
 
     Wait explain(Ask ask) {
         probe.limits().refresh(ask.partition());
-        Gang gang = ask.gang();
+        Gang gang = ask.gangOrNull();
         Obstacle obstacle = gang == null ? obstacle(ask) : ledger.drafts().tentatively(() -> obstacle(gang));
         return explain(
                 ask,
@@ -88,7 +88,7 @@ final class Explainer {
                 .flatMap(node -> node.reservations().stream())
                 .filter(other -> other != ask)
                 .findFirst()
-                .map(other -> " Room there is kept for " + (other.gang() == null ? "" : "a gang of ")
+                .map(other -> " Room there is kept for " + (other.gangOrNull() == null ? "" : "a gang of ")
                         + other.owner().id() + ".")
                 .orElse("");
     }
@@ -135,7 +135,7 @@ final class Explainer {
 
     /** A gang that its nodes or its queue could not hold if they were empty. */
     private Optional<Obstacle> tooLarge(Gang gang, String opening) {
-        Partition partition = gang.account().partition();
+        Partition partition = gang.application().partition();
         String together = opening + ", and together need " + ledger.types().format(gang.total()) + ", but ";
         if (partition.nodes().isEmpty()) {
             return Optional.empty();

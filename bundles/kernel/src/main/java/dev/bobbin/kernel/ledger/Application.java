@@ -7,12 +7,15 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Usage;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +25,27 @@ public final class Application {
     /** How far an application has come, beyond what its containers and asks tell. */
     public record Progress(AttemptId attempt, long lastContainerNumber, boolean hasStarted, boolean countsVcores) {}
 
+    /**
+     * What policies are told of an application beside its {@link Applicant}.
+     *
+     * @param estimate as its submitter stated it
+     * @param expiresAt when its lifetime ends; zero for never
+     */
+    public record Profile(String type, long submittedAt, Optional<Duration> estimate, long expiresAt) {
+        /** For an application that is only being tried out. */
+        public static final Profile NONE = new Profile("", 0, Optional.empty(), 0);
+
+        public Profile expiringAt(long deadline) {
+            return new Profile(type, submittedAt, estimate, deadline);
+        }
+    }
+
     private final ApplicationId id;
     private final Applicant applicant;
     private final long arrival;
     private final Set<String> blacklist = new HashSet<>();
 
+    private Profile profile = Profile.NONE;
     private AttemptId attempt;
     private final long containerBase;
     private long lastContainerNumber;
@@ -64,6 +83,33 @@ public final class Application {
 
     public Applicant applicant() {
         return applicant;
+    }
+
+    public Profile profile() {
+        return profile;
+    }
+
+    public void profile(Profile next) {
+        profile = next;
+        accounts.values().forEach(ApplicationAccount::touch);
+    }
+
+    Optional<Duration> estimate() {
+        if (profile.expiresAt == 0) {
+            return profile.estimate;
+        }
+        Duration lifetime = Duration.ofMillis(profile.expiresAt - profile.submittedAt);
+        return Optional.of(profile.estimate
+                .filter(stated -> stated.compareTo(lifetime) < 0)
+                .orElse(lifetime));
+    }
+
+    OptionalLong expectedEnd(long start) {
+        long expiry = profile.expiresAt == 0 ? Long.MAX_VALUE : profile.expiresAt;
+        long end = profile.estimate.isEmpty()
+                ? expiry
+                : Math.min(expiry, start + profile.estimate.get().toMillis());
+        return end == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(end);
     }
 
     String user() {

@@ -5,11 +5,13 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.WaitKind;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An application in one partition. */
@@ -77,6 +79,31 @@ public final class ApplicationAccount extends Account implements ApplicationView
     @Override
     public ApplicationId id() {
         return application.id();
+    }
+
+    @Override
+    public String name() {
+        return application.applicant().name();
+    }
+
+    @Override
+    public String type() {
+        return application.profile().type();
+    }
+
+    @Override
+    public Set<String> tags() {
+        return application.applicant().tags();
+    }
+
+    @Override
+    public long submittedAt() {
+        return application.profile().submittedAt();
+    }
+
+    @Override
+    public Optional<Duration> estimate() {
+        return application.estimate();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.GangView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.protocol.AskRow;
@@ -114,8 +115,18 @@ public final class Ask implements AskView {
     }
 
     /** The gang of which it is part, while it waits. */
-    public @Nullable Gang gang() {
+    public @Nullable Gang gangOrNull() {
         return gang;
+    }
+
+    @Override
+    public Optional<GangView> gang() {
+        return Optional.ofNullable(gang);
+    }
+
+    @Override
+    public long askedAt() {
+        return openedAt;
     }
 
     /** When it was sent, or a scheduling request of its application was last served. */

@@ -6,6 +6,7 @@ import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +132,16 @@ public final class Container implements ContainerView {
     @Override
     public Resources shape() {
         return shape;
+    }
+
+    @Override
+    public long startedAt() {
+        return grant.grantedAt();
+    }
+
+    @Override
+    public OptionalLong expectedEnd() {
+        return owner().expectedEnd(startedAt());
     }
 
     @Override

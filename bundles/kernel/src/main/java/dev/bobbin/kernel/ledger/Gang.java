@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.GangView;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -9,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Waiting asks of one application and partition whose containers are granted all at once. */
-public final class Gang {
+public final class Gang implements GangView {
     final Set<Ask> members = new LinkedHashSet<>();
     private final ApplicationAccount account;
     private boolean hasHadTurn;
@@ -29,19 +30,23 @@ public final class Gang {
         return tag.equals(AskRow.GANG) || tag.startsWith(AskRow.GANG + "=");
     }
 
-    public ApplicationAccount account() {
+    @Override
+    public ApplicationAccount application() {
         return account;
     }
 
     /** None once it has been granted or withdrawn. */
+    @Override
     public List<Ask> members() {
         return List.copyOf(members);
     }
 
+    @Override
     public int containers() {
         return members.stream().mapToInt(Ask::count).sum();
     }
 
+    @Override
     public Resources total() {
         Resources total = Resources.NONE;
         for (Ask member : members) {

@@ -69,6 +69,7 @@ record LedgerSnapshot(
     record ApplicationCopy(
             ApplicationId id,
             Applicant applicant,
+            Application.Profile profile,
             int priority,
             QueueRecord queue,
             boolean isDraining,
@@ -88,6 +89,7 @@ record LedgerSnapshot(
             return new ApplicationCopy(
                     application.id(),
                     application.applicant(),
+                    application.profile(),
                     application.priority(),
                     queue,
                     application.queue().origin() == Queue.Origin.DRAINING,
@@ -102,6 +104,7 @@ record LedgerSnapshot(
             Optional<Queue> leaf = isDraining ? Optional.empty() : tree.create(queue.spec());
             leaf.ifPresent(created -> created.inheritShares(queue));
             Application application = ledger.admit(id, applicant, priority, leaf.orElseGet(() -> tree.drain(queue)));
+            application.profile(profile);
             application.resume(progress);
             application.avoid(blacklist, List.of());
             for (AskRow row : asks) {

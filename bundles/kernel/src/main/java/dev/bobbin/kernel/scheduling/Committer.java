@@ -69,7 +69,7 @@ record Committer(
     }
 
     private static @Nullable Gang gangOf(Placement placement) {
-        return placement.ask() instanceof Ask ask ? ask.gang() : null;
+        return placement.ask() instanceof Ask ask ? ask.gangOrNull() : null;
     }
 
     /** The other placements go first, and each gang is solved in the room that is left. */
@@ -174,7 +174,7 @@ record Committer(
 
     /** What would come of one container of an ask, on the best node. That one of a gang fits proves nothing. */
     PlacementResult judge(Ask ask) {
-        Gang gang = ask.gang();
+        Gang gang = ask.gangOrNull();
         return gang == null ? granter.judge(new Placement(ask, Optional.empty())) : RequestSolver.passOver(gang);
     }
 }

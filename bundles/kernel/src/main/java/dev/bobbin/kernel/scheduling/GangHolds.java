@@ -45,7 +45,8 @@ record GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Grant
         }
         partition.gangs().hold(null);
         List<Gang> waiting = partition.gangs().all();
-        Set<ApplicationAccount> stalled = waiting.stream().map(Gang::account).collect(Collectors.toSet());
+        Set<ApplicationAccount> stalled =
+                waiting.stream().map(Gang::application).collect(Collectors.toSet());
         int tried = 0;
         for (Gang gang : waiting) {
             if (gang == former || (gang.mayHoldRoom(partition.now()) && tried++ < MAX_NEW_PLANS)) {
@@ -63,7 +64,7 @@ record GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Grant
 
     /** Whether another queue's guarantee needs room that this gang would keep idle, with no end in sight. */
     private boolean mustGiveWay(Gang gang, List<Placement> placements) {
-        QueueAccount own = gang.account().queue();
+        QueueAccount own = gang.application().queue();
         Partition partition = own.partition();
         List<Node> nodes = placements.stream().map(GangHolds::nodeOf).distinct().toList();
         long movedAt = nodes.stream().mapToLong(Node::lastReleaseAt).reduce(gang.holdSince(partition.now()), Math::max);
@@ -73,7 +74,7 @@ record GangHolds(Ledger ledger, QueueLimiter limits, RequestSolver solver, Grant
                         .filter(leaf -> leaf != own && leaf.isWaiting())
                         .flatMap(leaf -> leaf.applications().stream())
                         .flatMap(application -> application.asks().stream())
-                        .filter(ask -> ask.gang() == null
+                        .filter(ask -> ask.gangOrNull() == null
                                 && isGuaranteed(ask.application().queue(), ask.shape()))
                         .limit(MAX_COMPETING_ASKS)
                         .anyMatch(ask ->

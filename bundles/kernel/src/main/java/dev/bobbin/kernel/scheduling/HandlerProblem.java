@@ -68,7 +68,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
         long now = asks.get(0).partition().now();
         this.room = room;
         this.owner = owner;
-        this.isGang = asks.get(0).gang() != null;
+        this.isGang = asks.get(0).gangOrNull() != null;
         this.requests = asks.stream()
                 .map(ask -> new Request(ask, ask.constraint(), Duration.ofMillis(now - ask.waitingSince())))
                 .toList();

@@ -122,7 +122,7 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
     }
 
     private boolean mayClaim(Ask claimant) {
-        return claimant.gang() == null
+        return claimant.gangOrNull() == null
                 && claimant.count() > claimant.claims()
                 && limits.rulesAllowAfter(claimant, claimant.claims());
     }

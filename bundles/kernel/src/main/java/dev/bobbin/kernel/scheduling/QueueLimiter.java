@@ -61,8 +61,8 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
     Optional<Refusal> byRules(Ask ask) {
         Gang holder = ask.partition().gangs().holder();
         if (holder == null
-                || holder == ask.gang()
-                || holder.account().user() != ask.application().user()) {
+                || holder == ask.gangOrNull()
+                || holder.application().user() != ask.application().user()) {
             return policies.plan().limit(ask);
         }
         return ledger.drafts().tentatively(() -> {
@@ -74,7 +74,7 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
     /** Other work must leave room within a queue for the gang that waits there, or that would never have all of it at once. */
     private static Resources plusHeld(Resources used, QueueAccount queue, Ask ask) {
         Gang holder = queue.partition().gangs().holder();
-        return holder == null || holder == ask.gang() || !queue.includes(holder.account())
+        return holder == null || holder == ask.gangOrNull() || !queue.includes(holder.application())
                 ? used
                 : used.plus(holder.total());
     }
@@ -107,7 +107,7 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
     }
 
     private Optional<QueueAccount> firstExceeded(Gang gang, Function<Account, Resources> held) {
-        for (QueueAccount queue = gang.account().queue(); queue != null; queue = queue.above()) {
+        for (QueueAccount queue = gang.application().queue(); queue != null; queue = queue.above()) {
             if (exceedsMaximum(queue, held.apply(queue), gang.total())) {
                 return Optional.of(queue);
             }
@@ -120,7 +120,7 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         if (firstExceeded(gang, staying).isPresent()) {
             return false;
         }
-        UserAccount user = gang.account().user();
+        UserAccount user = gang.application().user();
         return ledger.drafts().tentatively(() -> {
             ledger.containers().draftRelease(user, user.used().minus(staying.apply(user)));
             return firstRefusal(gang, this::byRules).isEmpty();

@@ -35,7 +35,7 @@ record RequestSolver(
 
     /** Gives a request that is in line its turn, and returns whether that changed anything. */
     boolean solve(Ask first) {
-        Gang gang = first.gang();
+        Gang gang = first.gangOrNull();
         return gang == null
                 ? solveBatch(first)
                 : solveGang(gang) || passOver(gang).setAside().getAsBoolean();
@@ -64,7 +64,7 @@ record RequestSolver(
         first.owner().requests().stream()
                 .limit(MAX_REQUESTS - 1)
                 .filter(other -> other != first
-                        && other.gang() == null
+                        && other.gangOrNull() == null
                         && other.partition() == first.partition()
                         && limits.check(other).isEmpty())
                 .forEach(asks::add);
@@ -132,7 +132,7 @@ record RequestSolver(
                 Ask ask = (Ask) rejection.ask();
                 String cause =
                         (rejection.cause() + " " + new RefusalText(ledger.enforcement()).exclusions(ask)).strip();
-                Gang gang = ask.gang();
+                Gang gang = ask.gangOrNull();
                 for (Ask lost : gang == null ? List.of(ask) : gang.members()) {
                     owner.rejected(lost, cause);
                     ledger.asks().withdraw(lost);
@@ -145,7 +145,7 @@ record RequestSolver(
 
     /** The gang that holds room is granted on that, and not by the handler. */
     private boolean isWorthSolving(Gang gang) {
-        Partition partition = gang.account().partition();
+        Partition partition = gang.application().partition();
         QueueAccount all = partition.root();
         return partition.gangs().holder() != gang
                 && ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total())
@@ -189,7 +189,7 @@ record RequestSolver(
 
     /** A node for each container of a gang, in room that is yet to come; none if the handler finds no way. */
     List<Placement> plan(Gang gang, Predicate<Container> stays) {
-        Partition partition = gang.account().partition();
+        Partition partition = gang.application().partition();
         HandlerProblem problem = new HandlerProblem(gang.members(), new FutureRoom(partition, indexes, stays), owner);
         Solution solution = policies.handler().solve(problem);
         boolean isSound = isWhole(solution, problem)

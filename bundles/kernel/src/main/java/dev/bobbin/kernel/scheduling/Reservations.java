@@ -22,7 +22,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
 
     /** Returns whether a reservation was made. */
     boolean reserve(Proposal.Reserve proposal) {
-        if (!(proposal.ask() instanceof Ask ask) || ask.gang() != null) {
+        if (!(proposal.ask() instanceof Ask ask) || ask.gangOrNull() != null) {
             return false;
         }
         int most = Math.max(1, ask.partition().nodes().size() / NODES_PER_RESERVATION);
@@ -65,7 +65,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         ReservationTable claims = ledger.claims();
         for (Node node = claims.pollRecheck(); node != null; node = claims.pollRecheck()) {
             for (Ask ask : List.copyOf(node.reservations())) {
-                if (ask.gang() == null && node.reservations().contains(ask)) {
+                if (ask.gangOrNull() == null && node.reservations().contains(ask)) {
                     honour(ask, node);
                 }
             }
