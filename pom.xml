@@ -36,6 +36,7 @@
     <module>bundles/web-resourcemanager</module>
     <module>bundles/web-node</module>
     <module>bundles/simulator</module>
+    <module>bundles/local</module>
     <module>bundles/cli</module>
     <module>plugins-scheduler/fifo</module>
     <module>plugins-scheduler/capacity</module>
@@ -330,6 +331,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-simulator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-local</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

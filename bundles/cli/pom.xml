@@ -75,5 +75,9 @@
       <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-simulator</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-local</artifactId>
+    </dependency>
   </dependencies>
 </project>

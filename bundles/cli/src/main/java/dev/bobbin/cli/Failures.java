@@ -6,6 +6,7 @@ import dev.bobbin.client.job.JobException;
 import dev.bobbin.daemon.DaemonException;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.testkit.project.ProjectException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -86,6 +87,7 @@ final class Failures {
         }
         boolean isForUser = fault instanceof CommandException
                 || fault instanceof JobException
+                || fault instanceof ProjectException
                 || fault instanceof ConfigurationException
                 || fault instanceof IOException
                 || fault instanceof DaemonException

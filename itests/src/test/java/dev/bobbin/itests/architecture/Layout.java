@@ -31,7 +31,8 @@ final class Layout {
             entry("web-node", List.of("web", "node")),
             entry("simulator", List.of("resourcemanager", "client")),
             entry("testkit", List.of("cluster")),
-            entry("cli", List.of("client", "resourcemanager", "node", "simulator", "testkit")));
+            entry("local", List.of("client", "resourcemanager", "node")),
+            entry("cli", List.of("local", "simulator", "testkit")));
 
     private Layout() {}
 

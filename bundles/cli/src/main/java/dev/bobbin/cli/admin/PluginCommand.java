@@ -1,7 +1,6 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.cli.author.ProjectBuilds;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
@@ -10,6 +9,7 @@ import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.testkit.project.ProjectBuilds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

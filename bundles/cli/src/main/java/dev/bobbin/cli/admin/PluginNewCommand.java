@@ -1,11 +1,11 @@
 package dev.bobbin.cli.admin;
 
 import dev.bobbin.api.plugin.PluginKind;
-import dev.bobbin.cli.author.Project;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.policy.PolicyReport;
+import dev.bobbin.testkit.project.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package dev.bobbin.cli.daemon;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.DaemonCommand;
-import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.Logging;
 import dev.bobbin.node.daemon.NodeManagerDaemon;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.bobbin.cli.daemon;
 
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.DaemonCommand;
-import dev.bobbin.cli.kit.Logging;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.Logging;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** The commands that run a daemon. */
+/** The commands that run a daemon, or a whole cluster. */
 @NullMarked
 package dev.bobbin.cli.daemon;
 
