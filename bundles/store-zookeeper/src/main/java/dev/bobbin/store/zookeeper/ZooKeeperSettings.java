@@ -33,13 +33,25 @@ record ZooKeeperSettings(
     private static final String RM = "yarn.resourcemanager.";
     private static final String PERMISSIONS = "rwcda";
 
+    /** For high availability. */
     static ZooKeeperSettings from(Settings settings, Path directory) {
+        if (settings.text(addressKey(settings)).isEmpty()) {
+            throw new ConfigurationException(
+                    "High availability needs ZooKeeper; set hadoop.zk.address to host:port,host:port");
+        }
+        return from(
+                settings,
+                directory,
+                settings.parse(RM + "cluster-id", id -> path("/" + id))
+                        .orElseThrow(() -> new ConfigurationException("High availability needs " + RM
+                                + "cluster-id, which tells this cluster from others in ZooKeeper")));
+    }
+
+    /** @param cluster the part of the paths that tells the cluster from others */
+    static ZooKeeperSettings from(Settings settings, Path directory, String cluster) {
         String servers = settings.parse(addressKey(settings), ZooKeeperSettings::servers)
                 .orElseThrow(() -> new ConfigurationException(
-                        "High availability needs ZooKeeper; set hadoop.zk.address to host:port,host:port"));
-        String cluster = settings.parse(RM + "cluster-id", id -> path("/" + id))
-                .orElseThrow(() -> new ConfigurationException("High availability needs " + RM
-                        + "cluster-id, which tells this cluster from others in ZooKeeper"));
+                        "A store is in ZooKeeper; set hadoop.zk.address to host:port,host:port"));
         Optional<List<ACL>> acls =
                 settings.parse("hadoop.zk.acl", text -> entries(text, directory, ZooKeeperSettings::acl));
         return new ZooKeeperSettings(
