@@ -51,8 +51,8 @@ final class AllocationFile {
                 1,
                 minimums.unbounded(),
                 fields.defaultLimit("queueMaxResourcesDefault", maximums::parse, maximums.unbounded()),
-                fields.parse("defaultQueueSchedulingPolicy", Policy::parseForParent)
-                        .orElse(Policy.UNNAMED),
+                fields.parse("defaultQueueSchedulingPolicy", SchedulingPolicy::parseForParent)
+                        .orElse(SchedulingPolicy.UNNAMED),
                 fields.defaultLimit("queueMaxAMShareDefault", Values::masterShare, 0.5),
                 fields.defaultLimit("queueMaxAppsDefault", Values::count, Integer.MAX_VALUE));
         RunningLimits.OfUsers users = new RunningLimits.OfUsers(
@@ -189,7 +189,7 @@ final class AllocationFile {
                 fields.parse("weight", Values::weight).orElse(defaults.weight()),
                 fields.parse("minResources", minimums::parse).orElse(defaults.minimum()),
                 fields.limit("maxResources", maximums::parse, queue).orElse(defaults.maximum()),
-                fields.parse("schedulingPolicy", isLeaf ? Policy::parse : Policy::parseForParent)
+                fields.parse("schedulingPolicy", isLeaf ? SchedulingPolicy::parse : SchedulingPolicy::parseForParent)
                         .orElse(defaults.policy()),
                 new Limit<>(
                         fields.parse("maxAMShare", Values::masterShare)

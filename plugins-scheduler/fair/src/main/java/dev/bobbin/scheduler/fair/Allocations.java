@@ -55,7 +55,7 @@ record Allocations(
     }
 
     /** The policy by which a queue competes with its siblings. */
-    Policy policyOver(QueueView queue) {
+    SchedulingPolicy policyOver(QueueView queue) {
         return queue.parent().map(parent -> of(parent.path())).orElse(defaults).policy();
     }
 

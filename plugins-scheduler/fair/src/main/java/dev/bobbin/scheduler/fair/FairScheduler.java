@@ -35,7 +35,7 @@ record FairScheduler(
     @Override
     public Rank rank(ApplicationView application) {
         QueueView queue = application.queue();
-        Policy policy = allocations.of(queue.path()).policy();
+        SchedulingPolicy policy = allocations.of(queue.path()).policy();
         return policy.rank(
                 application.used(), application.pending(), Resources.NONE, site.weight(application), queue.partition());
     }

@@ -30,7 +30,7 @@ final class Fields {
         this.context = context;
         this.faults = faults;
         elements = children.stream().filter(child -> !child.isQueue()).toList();
-        // Older files say Mode for Policy.
+        // Older files say Mode for SchedulingPolicy.
         byName = elements.stream().collect(Collectors.groupingBy(Fields::currentName));
     }
 

@@ -42,7 +42,7 @@ record InstantaneousShares(Allocations allocations, RunningLimits running, ToDou
     }
 
     private LeafShare leaf(QueueView queue, Resources share) {
-        Policy policy = allocations.of(queue.path()).policy();
+        SchedulingPolicy policy = allocations.of(queue.path()).policy();
         List<? extends ApplicationView> applications = queue.applications().stream()
                 .filter(this::mayRun)
                 .sorted(Comparator.comparingLong(ApplicationView::arrival))
@@ -51,7 +51,7 @@ record InstantaneousShares(Allocations allocations, RunningLimits running, ToDou
         List<LeafShare.Member> members = new ArrayList<>();
         for (ApplicationView application : applications) {
             double firstTakesAll = members.isEmpty() ? 1 : 0;
-            double part = policy == Policy.FIFO ? firstTakesAll : weight.applyAsDouble(application) / weights;
+            double part = policy == SchedulingPolicy.FIFO ? firstTakesAll : weight.applyAsDouble(application) / weights;
             members.add(new LeafShare.Member(application, share.scale(part)));
         }
         return new LeafShare(queue, policy, share, members);

@@ -11,7 +11,7 @@ import java.util.List;
  * The instantaneous fair share of a leaf and of each application in it. Only applications that may run have a share,
  * and only queues with such applications.
  */
-record LeafShare(QueueView queue, Policy policy, Resources share, List<Member> members) {
+record LeafShare(QueueView queue, SchedulingPolicy policy, Resources share, List<Member> members) {
     /** An application and its share. */
     record Member(ApplicationView application, Resources share) {}
 

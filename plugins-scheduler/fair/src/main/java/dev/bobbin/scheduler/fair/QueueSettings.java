@@ -14,7 +14,7 @@ record QueueSettings(
         double weight,
         Bound minimum,
         Limit<Bound> maximum,
-        Policy policy,
+        SchedulingPolicy policy,
         Limit<Double> masterShare,
         Limit<Integer> running) {
     static final double UNLIMITED = -1;

@@ -10,7 +10,7 @@ import java.util.Set;
  * A {@code schedulingPolicy}. Those below their minimum get a negative rank, by how much of it they have; the others
  * rank by usage over weight; those without weight come last.
  */
-enum Policy {
+enum SchedulingPolicy {
     /** Evens out memory. */
     FAIR,
     /** Evens out each one's largest share of any resource, and between equals the second largest. */
@@ -24,7 +24,7 @@ enum Policy {
 
     private static final String PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies.";
 
-    static Policy parse(String text) {
+    static SchedulingPolicy parse(String text) {
         return switch (text.replace(PACKAGE, "").toLowerCase(Locale.ROOT)) {
             case "fair", "fairsharepolicy" -> FAIR;
             case "drf", "dominantresourcefairnesspolicy" -> DRF;
@@ -33,8 +33,8 @@ enum Policy {
         };
     }
 
-    static Policy parseForParent(String text) {
-        Policy policy = parse(text);
+    static SchedulingPolicy parseForParent(String text) {
+        SchedulingPolicy policy = parse(text);
         if (policy == FIFO) {
             throw new IllegalArgumentException("fifo can only be set on a leaf queue");
         }
@@ -61,7 +61,7 @@ enum Policy {
         };
     }
 
-    private Policy in(PartitionView partition) {
+    private SchedulingPolicy in(PartitionView partition) {
         return this == UNNAMED && HADOOPS_CALCULATORS.contains(partition.calculator()) ? FAIR : this;
     }
 
