@@ -54,6 +54,7 @@ public final class Cluster {
     final Kernel kernel;
     private final ClusterListeners listeners = new ClusterListeners();
     private final QueueRecords queueRecords;
+    private final Checkpoints checkpoints;
     private final PolicyControl policies;
     private final Outages outages;
     private final ApplicationLifecycle lifecycle;
@@ -71,6 +72,7 @@ public final class Cluster {
         long startedAt = clock.millis();
         kernel = new Kernel(initial.kernel(), clock, new Owner());
         queueRecords = new QueueRecords(kernel);
+        checkpoints = new Checkpoints(kernel);
         policies = new PolicyControl(kernel, initial, queueRecords);
 
         Supplier<ClusterSettings> settings = policies::settings;
@@ -143,6 +145,13 @@ public final class Cluster {
     public void resume(RecoveredState state, Recorder recorder) {
         recovery.resume(state, recorder);
         tracker.resume(state.nodes(), recorder);
+        checkpoints.recordTo(recorder);
+    }
+
+    /** Records what a crash would lose, closes the policies, and schedules no more. */
+    public void shutDown() {
+        checkpoints.recordAll();
+        kernel.close();
     }
 
     public Snapshot.Builder beginSnapshot() {
@@ -188,6 +197,7 @@ public final class Cluster {
         @Override
         public void roundEnded() {
             queueRecords.catchUp();
+            checkpoints.catchUp();
         }
 
         @Override

@@ -3,6 +3,8 @@ package dev.bobbin.cluster;
 import dev.bobbin.cluster.application.QueueRecords;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.PolicyChange;
+import dev.bobbin.kernel.policy.PolicyMetrics;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
@@ -53,5 +55,20 @@ public final class PolicyControl {
 
     public PolicyReport current() {
         return kernel.policies();
+    }
+
+    /** Takes up what policies have kept under earlier kernels. Call it before the first is adopted. */
+    public void restore(List<PolicyRecord> states) {
+        kernel.lifecycle().restore(states);
+    }
+
+    /** What policies have kept, whether or not they are in force. */
+    public List<PolicyRecord> states() {
+        return kernel.lifecycle().records();
+    }
+
+    /** What the policies in force publish. */
+    public List<PolicyMetrics> metrics() {
+        return kernel.metrics();
     }
 }

@@ -46,6 +46,8 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             LabelStore labels = new LabelStore(kernel, state);
             ClusterLoop fenced = ApplicationStore.fenced(kernel, store);
             ApplicationStore archive = parts.add(new ApplicationStore(store, fenced));
+            archive.loadPolicyStates();
+            parts.add(() -> shutDown(kernel));
             PolicyManager policies = parts.add(new PolicyManager(plugins, kernel, configuration, archive::syncAll));
             // First, since the configuration may name a policy that is in a plugin folder.
             parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
@@ -63,6 +65,12 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             Servers servers = assembly.serve(endpoints, services);
             return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, servers));
         });
+    }
+
+    private static void shutDown(ClusterLoop kernel) {
+        if (!kernel.failed().isDone()) {
+            kernel.run(Cluster::shutDown);
+        }
     }
 
     /** A fault in the settings is left for the policies' start, which reports it with all others. */

@@ -2,7 +2,10 @@ package dev.bobbin.testkit;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.plugin.Plugin;
+import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
@@ -17,7 +20,10 @@ import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.kernel.policy.Rehearsal;
+import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
@@ -87,7 +93,7 @@ public final class TestCluster {
     /** Puts plugins in force, as {@code bobbin policy use} would. */
     public TestCluster use(Plugin<?>... plugins) {
         for (Plugin<?> plugin : plugins) {
-            adopt(() -> PreparedPolicy.of(plugin, configuration.pluginContext(warnings::add)));
+            adopt(() -> prepare(plugin));
         }
         return this;
     }
@@ -96,6 +102,10 @@ public final class TestCluster {
     public TestCluster use(String name, Scheduler scheduler) {
         adopt(() -> new PreparedPolicy.OfScheduler(name, scheduler, scheduler.queuePlan()));
         return this;
+    }
+
+    private PreparedPolicy prepare(Plugin<?> plugin) {
+        return PreparedPolicy.of(plugin, configuration.pluginContext(warnings::add));
     }
 
     private void adopt(Supplier<PreparedPolicy> policy) {
@@ -116,9 +126,43 @@ public final class TestCluster {
         now++;
         kernel = new Cluster(settings, () -> now);
         kernel.labels().apply(labels);
+        kernel.policies().restore(store.policyStates());
         policies.forEach(policy -> kernel.policies().adopt(policy.get()));
         store.resume(kernel);
         return this;
+    }
+
+    /** Stops in good order: closes the policies, and records what a crash would lose. A {@link #restart} may follow. */
+    public TestCluster shutDown() {
+        kernel.shutDown();
+        return this;
+    }
+
+    /** Tries a plugin on a copy of the cluster for a time, as a dry run would. The cluster stays as it is. */
+    public Rehearsal.Outcome rehearse(Plugin<?> plugin, Duration time) {
+        Rehearsal rehearsal = Snapshot.from(kernel.beginSnapshot()).rehearse();
+        try {
+            rehearsal.adopt(prepare(plugin));
+            return rehearsal.run(time);
+        } finally {
+            rehearsal.close();
+        }
+    }
+
+    /** What the policies of a kind and name have kept in their {@link PolicyHost#state}. */
+    public Map<String, String> state(PluginKind kind, String name) {
+        return kernel.policies().states().stream()
+                .filter(kept -> kept.kind() == kind && kept.name().equals(name))
+                .findFirst()
+                .map(PolicyRecord::state)
+                .orElse(Map.of());
+    }
+
+    /** What the policies in force publish. */
+    public List<Metric> metrics() {
+        return kernel.policies().metrics().stream()
+                .flatMap(policy -> policy.metrics().stream())
+                .toList();
     }
 
     /** What the plugins have warned of. */

@@ -9,6 +9,7 @@ import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.LinkedHashMap;
@@ -23,7 +24,12 @@ final class TestStore implements Recorder {
     private final Map<ApplicationId, EndedApplication> ended = new LinkedHashMap<>();
     private final Map<NodeId, KnownNode> nodes = new LinkedHashMap<>();
     private final Map<String, QueueRecord> queues = new LinkedHashMap<>();
+    private final Map<String, PolicyRecord> policies = new LinkedHashMap<>();
     private long epoch;
+
+    List<PolicyRecord> policyStates() {
+        return List.copyOf(policies.values());
+    }
 
     void resume(Cluster kernel) {
         kernel.resume(
@@ -84,5 +90,10 @@ final class TestStore implements Recorder {
     @Override
     public void forgetQueue(String path) {
         queues.remove(path);
+    }
+
+    @Override
+    public void policy(PolicyRecord policy) {
+        policies.put(policy.kind() + " " + policy.name(), policy);
     }
 }

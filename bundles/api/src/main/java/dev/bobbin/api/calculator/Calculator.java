@@ -1,12 +1,13 @@
 package dev.bobbin.api.calculator;
 
+import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.Resources;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Reduces resource vectors to numbers that schedulers can compare. Its methods are pure functions. */
 @ConsumerType
-public interface Calculator {
+public interface Calculator extends Policy {
     /**
      * Whether queue maximums bind in a type. The answer also decides whether nodes may be overfilled with vcores;
      * memory and custom types always count against a node. Asked once for each type.

@@ -1,5 +1,6 @@
 package dev.bobbin.api.placement;
 
+import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.NodeView;
@@ -22,7 +23,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * placing part of a gang, or goes on placing nothing although a request has a candidate.
  */
 @ConsumerType
-public interface PlacementHandler {
+public interface PlacementHandler extends Policy {
     /**
      * Says why a constraint is not accepted at all, if so. The call that brought it then fails with that sentence. A
      * request without one has {@link Constraint#none}.

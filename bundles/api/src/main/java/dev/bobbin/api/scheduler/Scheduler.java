@@ -1,5 +1,7 @@
 package dev.bobbin.api.scheduler;
 
+import dev.bobbin.api.plugin.Policy;
+import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.PartitionView;
@@ -12,8 +14,8 @@ import org.osgi.annotation.versioning.ConsumerType;
  * Decides who is served next. Most schedulers only say how queues and applications rank, and leave it to the kernel to
  * keep them in that order.
  *
- * <p>All calls come from one thread at a time and must not block. A scheduler keeps nothing that it cannot rebuild from
- * the views, since it may take over a busy cluster at any moment. Whatever it proposes, the kernel enforces node
+ * <p>All calls come from one thread at a time and must not block. A scheduler may take over a busy cluster at any
+ * moment, so it must manage with the views, and with whatever {@link PolicyHost#state} it finds. Whatever it proposes, the kernel enforces node
  * capacities and the limits of the queue plan.
  *
  * <p>A scheduler is put out of force if it throws, holds up its caller, goes on proposing what the views show to be
@@ -21,7 +23,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * last three are tolerated for two seconds.
  */
 @ConsumerType
-public interface Scheduler {
+public interface Scheduler extends Policy {
     /**
      * Ranks a queue among its siblings; ties go to the one declared first. The kernel asks again only after a change in
      * the queue's usage, demand or entitlement, or in the partition's total, so the rank must depend on nothing else.

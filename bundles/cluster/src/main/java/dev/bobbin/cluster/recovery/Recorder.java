@@ -2,6 +2,7 @@ package dev.bobbin.cluster.recovery;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.QueueRecord;
 
 /** Hears of each change to what the kernel must remember. It is called on the kernel's thread, so it must hand work off. */
@@ -24,4 +25,7 @@ public interface Recorder {
     default void queue(QueueRecord leaf) {}
 
     default void forgetQueue(String path) {}
+
+    /** Replaces what was said of the policy. An empty state need not be kept. */
+    default void policy(PolicyRecord policy) {}
 }

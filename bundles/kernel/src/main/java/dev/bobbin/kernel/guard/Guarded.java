@@ -1,7 +1,12 @@
 package dev.bobbin.kernel.guard;
 
+import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.plugin.Policy;
+import dev.bobbin.api.plugin.PolicyHost;
+import dev.bobbin.api.view.PartitionView;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
@@ -11,18 +16,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A handle on one policy. Whatever the policy does wrong becomes a recorded fault and a harmless answer. */
-public abstract sealed class Guarded
+public abstract sealed class Guarded implements Policy
         permits GuardedScheduler, GuardedCalculator, GuardedHandler, GuardedRanker, GuardedPlan {
     private static final Logger LOG = LoggerFactory.getLogger(Guarded.class);
     private static final int MAX_CAUSE = 2000;
 
     private final PluginKind kind;
     private final String name;
+    private final Policy plain;
     private @Nullable String fault;
     private boolean isRevoked;
     private volatile boolean hasThrown;
 
-    Guarded(PluginKind kind, String name) {
+    Guarded(PluginKind kind, String name, Policy plain) {
+        this.plain = plain;
         this.kind = kind;
         this.name = name;
     }
@@ -34,6 +41,34 @@ public abstract sealed class Guarded
     /** The name of the plugin that made the policy. */
     public final String name() {
         return name;
+    }
+
+    @Override
+    public final void open(PolicyHost host) {
+        run(() -> plain.open(host));
+    }
+
+    /** Even a policy that has been revoked is closed, and none is called afterwards. */
+    @Override
+    public final void close() {
+        isRevoked = false;
+        run(plain::close);
+        isRevoked = true;
+        takeFault().ifPresent(cause -> LOG.warn("The policy {} has been closed, and {}", name, cause));
+    }
+
+    @Override
+    public final List<Metric> metrics(List<? extends PartitionView> partitions) {
+        return call(() -> List.copyOf(plain.metrics(partitions)), List::of);
+    }
+
+    private void run(Runnable step) {
+        call(
+                () -> {
+                    step.run();
+                    return true;
+                },
+                () -> false);
     }
 
     /** The first thing that the policy did wrong since the last call of this method, as in "threw ...". */

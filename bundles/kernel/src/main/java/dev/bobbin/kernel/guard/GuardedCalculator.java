@@ -11,7 +11,7 @@ public final class GuardedCalculator extends Guarded implements Calculator {
     private final Calculator calculator;
 
     public GuardedCalculator(PreparedPolicy.OfCalculator policy) {
-        super(PluginKind.CALCULATOR, policy.name());
+        super(PluginKind.CALCULATOR, policy.name(), policy.calculator());
         this.calculator = policy.calculator();
     }
 

@@ -15,7 +15,7 @@ public final class GuardedHandler extends Guarded implements PlacementHandler {
     private final Duration patience;
 
     public GuardedHandler(PreparedPolicy.OfPlacement policy) {
-        super(PluginKind.PLACEMENT, policy.name());
+        super(PluginKind.PLACEMENT, policy.name(), policy.handler());
         this.handler = policy.handler();
         this.repeatsAdd = call(handler::repeatsAdd, () -> false);
         this.patience = call(handler::patience, () -> Duration.ZERO);

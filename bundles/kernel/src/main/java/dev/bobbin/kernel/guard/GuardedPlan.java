@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.guard;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.queue.QueueCatalogue;
@@ -39,7 +40,7 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     private String lastFault = "";
 
     public GuardedPlan(String name, QueuePlan plan) {
-        super(PluginKind.SCHEDULER, name);
+        super(PluginKind.SCHEDULER, name, new Policy() {});
         this.plan = plan;
     }
 

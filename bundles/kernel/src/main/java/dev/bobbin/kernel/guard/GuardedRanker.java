@@ -13,7 +13,7 @@ public final class GuardedRanker extends Guarded implements Ranker {
     private final boolean readsDemand;
 
     public GuardedRanker(PreparedPolicy.OfRanker policy) {
-        super(PluginKind.RANKER, policy.name());
+        super(PluginKind.RANKER, policy.name(), policy.ranker());
         this.ranker = policy.ranker();
         this.readsDemand = call(ranker::readsDemand, () -> false);
     }

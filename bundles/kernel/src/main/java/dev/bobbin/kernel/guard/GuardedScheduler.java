@@ -16,7 +16,7 @@ public final class GuardedScheduler extends Guarded implements Scheduler {
     private final Scheduler scheduler;
 
     public GuardedScheduler(PreparedPolicy.OfScheduler policy) {
-        super(PluginKind.SCHEDULER, policy.name());
+        super(PluginKind.SCHEDULER, policy.name(), policy.scheduler());
         this.scheduler = policy.scheduler();
     }
 

@@ -78,6 +78,11 @@ public final class Policies {
         plan = next;
     }
 
+    /** The one of each kind. */
+    List<Guarded> inForce() {
+        return List.of(scheduler, calculator, handler, ranker);
+    }
+
     /** Whether a policy that can be replaced has failed. */
     public boolean needReplacing() {
         return scheduler.hasFault() || calculator.hasFault() || handler.hasFault() || ranker.hasFault();
@@ -92,7 +97,7 @@ public final class Policies {
 
     public PolicyReport report() {
         Map<PluginKind, String> names = new EnumMap<>(PluginKind.class);
-        List.of(scheduler, calculator, handler, ranker).forEach(policy -> names.put(policy.kind(), policy.name()));
+        inForce().forEach(policy -> names.put(policy.kind(), policy.name()));
         long failedCalls = failedCallsOfEarlierPlans + plan.failedCalls();
         return new PolicyReport(
                 Collections.unmodifiableMap(names), plan.name(), plan.isRevoked(), failedCalls, List.copyOf(failures));

@@ -31,6 +31,9 @@ public interface Rehearsal {
     /** Schedules for a time, during which nothing is asked for and nothing ends by itself. */
     Outcome run(Duration time);
 
+    /** Closes its policies. */
+    void close();
+
     /** An application's queue, by its path. */
     record Assignment(String queue, boolean isDraining) {}
 

@@ -66,7 +66,8 @@ public final class LedgerCopier implements Snapshot.Builder {
                 new PreparedPolicy.OfCalculator(ledger.defaultPartition().calculator(), ledger.enforcement()));
         List<PartitionCopy> partitions =
                 ledger.partitions().stream().map(PartitionCopy::new).toList();
-        return Optional.of(new LedgerSnapshot(startedAt, kernel.settings(), policies, partitions, nodes, applications));
+        return Optional.of(new LedgerSnapshot(
+                startedAt, kernel.settings(), policies, kernel.lifecycle().records(), partitions, nodes, applications));
     }
 
     private int copy(Node node) {

@@ -12,6 +12,7 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueTree;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Rehearsal;
@@ -33,6 +34,7 @@ record LedgerSnapshot(
         long takenAt,
         KernelSettings settings,
         List<PreparedPolicy> policies,
+        List<PolicyRecord> states,
         List<PartitionCopy> partitions,
         List<NodeCopy> nodes,
         List<ApplicationCopy> applications)

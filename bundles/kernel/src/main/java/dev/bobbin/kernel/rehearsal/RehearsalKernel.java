@@ -40,6 +40,7 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         ledger = kernel.ledger();
 
         snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
+        kernel.lifecycle().restore(snapshot.states());
         snapshot.policies().forEach(this::adopt);
         Map<ApplicationId, Application> applications = new HashMap<>();
         snapshot.applications().forEach(copy -> applications.put(copy.id(), copy.enterIn(ledger)));
@@ -97,6 +98,8 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         }
         ledger.applications()
                 .forEach(application -> application.warned().forEach(victim -> preempted.add(victim.grant())));
+        // Or a policy that fails to give them would be put out of force by the first scrape.
+        kernel.metrics();
         return new Outcome(
                 List.copyOf(granted.subList(0, Math.min(granted.size(), MAX_GRANTS))),
                 List.copyOf(preempted),
@@ -112,6 +115,16 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
             }
         }
         return Timers.NEVER;
+    }
+
+    @Override
+    public void close() {
+        kernel.close();
+    }
+
+    @Override
+    public boolean isRehearsal() {
+        return true;
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.guard.PolicyLifecycle;
 import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.LedgerContext;
+import dev.bobbin.kernel.policy.PolicyMetrics;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
@@ -29,6 +31,7 @@ public final class Kernel {
     final QueueLimiter limits;
     final NodeIndexes indexes;
     private final KernelOwner owner;
+    private final PolicyLifecycle lifecycle;
     private final PlacementProbe probe;
     private final Rounds rounds;
     private final Swaps swaps;
@@ -36,10 +39,11 @@ public final class Kernel {
     private boolean isSwapping;
     private boolean hasJustSwapped;
 
-    /** An empty kernel under its own policies. The owner is not called before this returns. */
+    /** An empty kernel under its own policies. The owner is told nothing before this returns. */
     public Kernel(KernelSettings settings, KernelClock clock, KernelOwner owner) {
         this.owner = owner;
         policies = new Policies(settings);
+        lifecycle = new PolicyLifecycle(policies, owner.isRehearsal());
         timers = new Timers(clock::millis);
         ledger = new Ledger(
                 policies.plan().root(),
@@ -58,7 +62,7 @@ public final class Kernel {
         GangHolds gangHolds = new GangHolds(ledger, limits, solver, granter);
         rounds = new Rounds(this, committer, gangHolds, new Lending(this, granter, preemptions));
         probe = new PlacementProbe(ledger, limits, chooser);
-        swaps = new Swaps(ledger, policies, limits, indexes, stalls, owner, timers);
+        swaps = new Swaps(ledger, policies, lifecycle, limits, indexes, stalls, owner, timers);
     }
 
     /**
@@ -72,6 +76,7 @@ public final class Kernel {
             hasJustSwapped = false;
             return timers.now();
         }
+        lifecycle.closeRetired();
         timers.fire();
         boolean workRemains = !isPaused && rounds.run();
         owner.roundEnded();
@@ -121,6 +126,24 @@ public final class Kernel {
         }
         isSwapping = false;
         hasJustSwapped |= !next.isEmpty();
+    }
+
+    public PolicyLifecycle lifecycle() {
+        return lifecycle;
+    }
+
+    /** What the policies in force publish. */
+    public List<PolicyMetrics> metrics() {
+        ledger.partitions().forEach(limits::refresh);
+        List<PolicyMetrics> metrics = lifecycle.metrics(List.copyOf(ledger.partitions()));
+        swaps.replaceFaulty();
+        return metrics;
+    }
+
+    /** Closes the policies, and schedules no more. */
+    public void close() {
+        isPaused = true;
+        lifecycle.closeAll();
     }
 
     public PolicyReport policies() {

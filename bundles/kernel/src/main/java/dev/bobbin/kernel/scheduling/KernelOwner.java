@@ -20,6 +20,11 @@ public interface KernelOwner {
         return false;
     }
 
+    /** Whether the ledger is a copy, on which policies are only tried. It is asked once, while the kernel is made. */
+    default boolean isRehearsal() {
+        return false;
+    }
+
     /** Called after every round, and in the place of one while scheduling is paused. */
     default void roundEnded() {}
 

@@ -10,6 +10,7 @@ import dev.bobbin.kernel.guard.GuardedPlan;
 import dev.bobbin.kernel.guard.GuardedRanker;
 import dev.bobbin.kernel.guard.GuardedScheduler;
 import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.guard.PolicyLifecycle;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -37,6 +38,7 @@ import java.util.stream.IntStream;
 record Swaps(
         Ledger ledger,
         Policies policies,
+        PolicyLifecycle lifecycle,
         QueueLimiter limits,
         NodeIndexes indexes,
         StallDetector stalls,
@@ -49,7 +51,10 @@ record Swaps(
         ResourceTypes types = settings.map(KernelSettings::resourceTypes).orElse(ledger.types());
         requireSameIndexes(types);
 
-        Optional<GuardedCalculator> calculator = last(next, OfCalculator.class).map(GuardedCalculator::new);
+        Optional<GuardedScheduler> scheduler =
+                last(next, OfScheduler.class).map(GuardedScheduler::new).map(this::open);
+        Optional<GuardedCalculator> calculator =
+                last(next, OfCalculator.class).map(GuardedCalculator::new).map(this::open);
         Optional<Enforcement> enforcement = calculator
                 .map(each -> enforcementOf(each, types))
                 .or(() -> settings.map(unused -> new Enforcement(types, policies.calculator())));
@@ -60,16 +65,16 @@ record Swaps(
         Optional<QueueDraft> queues = lastPlan(next).map(plan -> draft(plan, useCalculator));
         calculator.ifPresent(this::refuseIfFaulty);
         queues.ifPresent(draft -> refuseIfFaulty(draft.plan()));
-        Optional<GuardedHandler> handler = last(next, OfPlacement.class).map(GuardedHandler::new);
-        handler.ifPresent(this::refuseIfFaulty);
-        Optional<GuardedRanker> ranker = last(next, OfRanker.class).map(GuardedRanker::new);
-        ranker.ifPresent(this::refuseIfFaulty);
+        Optional<GuardedHandler> handler =
+                last(next, OfPlacement.class).map(GuardedHandler::new).map(this::open);
+        Optional<GuardedRanker> ranker =
+                last(next, OfRanker.class).map(GuardedRanker::new).map(this::open);
 
         queues.ifPresent(draft -> {
             policies.use(draft.plan());
             ledger.replaceQueues(draft.tree(), draft.leaves());
         });
-        last(next, OfScheduler.class).map(GuardedScheduler::new).ifPresent(policies::use);
+        scheduler.ifPresent(policies::use);
         useCalculator.run();
         handler.ifPresent(policies::use);
         ranker.ifPresent(policies::use);
@@ -78,9 +83,17 @@ record Swaps(
             indexes.expire();
         }
         if (!next.isEmpty()) {
+            lifecycle.commit();
             stalls.forget();
             reconsiderAll();
         }
+    }
+
+    private <T extends Guarded> T open(T policy) {
+        refuseIfFaulty(policy);
+        lifecycle.open(policy);
+        refuseIfFaulty(policy);
+        return policy;
     }
 
     private static <T extends PreparedPolicy> Optional<T> last(List<PreparedPolicy> next, Class<T> kind) {
@@ -154,6 +167,7 @@ record Swaps(
     void recover(Guarded culprit, String cause) {
         ledger.drafts().discardAll();
         culprit.revoke(cause);
+        lifecycle.abandon(culprit);
         if (culprit == policies.plan() && policies.plan().takeRetry()) {
             timers.at(timers.now() + RETRY_DELAY_MILLIS, this::retryRules);
         }

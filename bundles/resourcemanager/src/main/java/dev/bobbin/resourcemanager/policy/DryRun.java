@@ -64,9 +64,14 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     }
 
     private Impact rehearse(PendingChange change) {
-        new PolicyRehearsal(change, state, snapshot).check();
+        PolicyRehearsal.check(change, state, snapshot);
+        try (PolicyRehearsal after = new PolicyRehearsal(change, state, snapshot)) {
+            return impact(change, after);
+        }
+    }
+
+    private Impact impact(PendingChange change, PolicyRehearsal after) {
         Rehearsal before = snapshot.rehearse();
-        PolicyRehearsal after = new PolicyRehearsal(change, state, snapshot);
         List<QueueChange> queues = changes(entitlements(before.queues()), entitlements(after.step(Rehearsal::queues)));
         List<Move> moves = moves(before.assignments(), after.step(Rehearsal::assignments));
         Map<ContainerId, Grant> preempted = new LinkedHashMap<>();

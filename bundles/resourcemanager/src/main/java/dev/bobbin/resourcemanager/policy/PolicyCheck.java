@@ -29,7 +29,7 @@ public final class PolicyCheck {
         change.warnings().forEach(warnings);
         PolicyChange prepared = change.forKernel();
         Cluster cluster = new Cluster(prepared.settings().orElseThrow(), clock);
-        new PolicyRehearsal(change, state, Snapshot.from(cluster.beginSnapshot())).check();
+        PolicyRehearsal.check(change, state, Snapshot.from(cluster.beginSnapshot()));
         cluster.policies().apply(prepared);
         return cluster;
     }

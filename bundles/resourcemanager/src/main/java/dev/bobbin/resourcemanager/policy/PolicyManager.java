@@ -10,6 +10,7 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.kernel.policy.PolicyMetrics;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
@@ -295,6 +296,11 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
                 report,
                 inUse,
                 cluster.load().abandonedThreads() + host.executor().abandoned());
+    }
+
+    /** What the policies in force publish. */
+    public List<PolicyMetrics> metrics() {
+        return cluster.call(kernel -> kernel.policies().metrics());
     }
 
     /** The latest events, oldest first. */

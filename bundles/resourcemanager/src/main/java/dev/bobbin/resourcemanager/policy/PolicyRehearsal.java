@@ -12,6 +12,7 @@ import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  * Runs copies of a change's policies on a snapshot, beside copies of those in force that it keeps. Each step throws
  * {@link ConfigurationException} if it hangs, or if a policy of the change fails.
  */
-final class PolicyRehearsal {
+final class PolicyRehearsal implements AutoCloseable {
     /** So that a full cluster has decisions to make too. */
     private static final double RELEASED_SHARE = 0.1;
 
@@ -32,6 +33,9 @@ final class PolicyRehearsal {
     private final List<LoadedPolicy> added;
     private final List<LoadedPolicy> kept;
     private final Rehearsal rehearsal;
+
+    /** How many threads are in the rehearsal. Between two steps, those are the ones that hang. */
+    private final AtomicInteger threads = new AtomicInteger();
 
     /** With an empty change, it shows what the policies in force would do. */
     PolicyRehearsal(PendingChange change, PolicyState state, Snapshot snapshot) {
@@ -61,6 +65,7 @@ final class PolicyRehearsal {
                 adoptCopy(policy);
             } catch (ConfigurationException e) {
                 change.blame(policy.id().kind(), policy.id().name());
+                close();
                 throw e;
             }
         }
@@ -70,8 +75,10 @@ final class PolicyRehearsal {
         PreparedPolicy copy = loader.copy(original).policy();
         loader.call(original.id(), "failed when first asked", () -> {
             try {
-                rehearsal.adopt(copy);
-                return true;
+                return inside(copied -> {
+                    copied.adopt(copy);
+                    return true;
+                });
             } catch (KernelException e) {
                 throw new ConfigurationException("The " + original.id().kind().label() + " " + e.getMessage());
             }
@@ -79,8 +86,10 @@ final class PolicyRehearsal {
     }
 
     /** What every change must pass. */
-    void check() {
-        releaseAndRun(CHECKED_TIME);
+    static void check(PendingChange change, PolicyState state, Snapshot snapshot) {
+        try (PolicyRehearsal rehearsal = new PolicyRehearsal(change, state, snapshot)) {
+            rehearsal.releaseAndRun(CHECKED_TIME);
+        }
     }
 
     /** Ends some of the containers first. */
@@ -111,12 +120,32 @@ final class PolicyRehearsal {
                 .map(policy -> policy.id().origin())
                 .collect(Collectors.joining(" "));
         try {
-            return loader.executor().call(owners, loader.timeout(), () -> step.apply(rehearsal));
+            return loader.executor().call(owners, loader.timeout(), () -> inside(step));
         } catch (PluginFailure failure) {
             String names = (added.isEmpty() ? kept : added)
                     .stream().map(policy -> "the " + policy.id().title()).collect(Collectors.joining(" with "));
             throw new ConfigurationException(
                     "The rehearsal of " + names + (failure.isHang() ? " hung: it " : " ") + failure.getMessage());
+        }
+    }
+
+    private <T> T inside(Function<Rehearsal, T> step) {
+        threads.incrementAndGet();
+        try {
+            return step.apply(rehearsal);
+        } finally {
+            threads.decrementAndGet();
+        }
+    }
+
+    /** Closes the copies, unless one of them hangs. */
+    @Override
+    public void close() {
+        if (threads.get() == 0) {
+            step(copy -> {
+                copy.close();
+                return true;
+            });
         }
     }
 }

@@ -86,7 +86,7 @@ record PolicySwapper(
         PolicyState before = store.state();
         AtomicReference<Snapshot> snapshot = new AtomicReference<>();
         Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
-        new PolicyRehearsal(change, before, Objects.requireNonNull(snapshot.get())).check();
+        PolicyRehearsal.check(change, before, Objects.requireNonNull(snapshot.get()));
         Duration pause = Collections.max(List.of(copying, commit(change, prepared)));
 
         PolicyChoices choices = change.choices();

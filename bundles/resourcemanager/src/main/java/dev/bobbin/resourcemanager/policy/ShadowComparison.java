@@ -26,12 +26,17 @@ record ShadowComparison(PolicyLoader loader, PolicyState state, Snapshot snapsho
 
     Difference with(AvailablePlugin candidate) {
         PendingChange change = new PendingChange(loader, state);
-        PolicyRehearsal unchanged = new PolicyRehearsal(change, state, snapshot);
-        Map<ApplicationId, Assignment> assignments = unchanged.step(Rehearsal::assignments);
-        Outcome inForce = unchanged.releaseAndRun(TIME);
-        change.add(candidate, "");
-        Outcome shadow = new PolicyRehearsal(change, state, snapshot).releaseAndRun(TIME);
+        try (PolicyRehearsal unchanged = new PolicyRehearsal(change, state, snapshot)) {
+            Map<ApplicationId, Assignment> assignments = unchanged.step(Rehearsal::assignments);
+            Outcome inForce = unchanged.releaseAndRun(TIME);
+            change.add(candidate, "");
+            try (PolicyRehearsal changed = new PolicyRehearsal(change, state, snapshot)) {
+                return difference(inForce, changed.releaseAndRun(TIME), assignments);
+            }
+        }
+    }
 
+    private static Difference difference(Outcome inForce, Outcome shadow, Map<ApplicationId, Assignment> assignments) {
         SortedMap<String, Counts> queues = new TreeMap<>();
         BiConsumer<List<Grant>, Counts> count = (containers, one) -> containers.forEach(container -> queues.merge(
                 Objects.requireNonNull(assignments.get(container.id().application()))

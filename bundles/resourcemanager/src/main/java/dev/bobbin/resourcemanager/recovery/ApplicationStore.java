@@ -15,6 +15,7 @@ import dev.bobbin.cluster.recovery.RecoveredState;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
@@ -38,6 +39,7 @@ public final class ApplicationStore implements AutoCloseable {
     private static final String ENDED = "ended/";
     private static final String NODE = "node/";
     private static final String QUEUE = "queue/";
+    private static final String POLICY = "policy-state/";
 
     private final Store store;
     private final ClusterLoop loop;
@@ -63,6 +65,13 @@ public final class ApplicationStore implements AutoCloseable {
     /** For what the kernel does not know of, such as keys. */
     public Journal journal() {
         return journal;
+    }
+
+    /** Gives the cluster what its policies have kept. Call it before they are put in force. */
+    public void loadPolicyStates() throws IOException {
+        List<PolicyRecord> states =
+                List.copyOf(journal.read(POLICY, PolicyRecord.class).values());
+        loop.run(cluster -> cluster.policies().restore(states));
     }
 
     /**
@@ -252,17 +261,27 @@ public final class ApplicationStore implements AutoCloseable {
 
         @Override
         public void queue(QueueRecord leaf) {
-            journal.put(keyOfQueue(leaf.path()), leaf);
+            journal.put(keyOf(QUEUE, leaf.path()), leaf);
         }
 
         @Override
         public void forgetQueue(String path) {
-            journal.remove(keyOfQueue(path));
+            journal.remove(keyOf(QUEUE, path));
         }
 
-        /** A submitter may choose a path, and a store takes only some characters in a key. */
-        private static String keyOfQueue(String path) {
-            return QUEUE + UUID.nameUUIDFromBytes(path.getBytes(StandardCharsets.UTF_8));
+        @Override
+        public void policy(PolicyRecord policy) {
+            String key = keyOf(POLICY, policy.kind().label() + " " + policy.name());
+            if (policy.state().isEmpty()) {
+                journal.remove(key);
+            } else {
+                journal.put(key, policy);
+            }
+        }
+
+        /** Users choose names, and a store takes only some characters in a key. */
+        private static String keyOf(String prefix, String name) {
+            return prefix + UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.plugin.Metric;
+import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.LocalityDelay;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
@@ -27,6 +29,21 @@ import java.util.function.Supplier;
  * would merely refuse them.
  */
 record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements Scheduler {
+    @Override
+    public void open(PolicyHost host) {
+        scheduler.open(host);
+    }
+
+    @Override
+    public void close() {
+        scheduler.close();
+    }
+
+    @Override
+    public List<Metric> metrics(List<? extends PartitionView> partitions) {
+        return scheduler.metrics(partitions);
+    }
+
     @Override
     public Rank rank(QueueView queue) {
         return steady(() -> scheduler.rank(queue), "the queue " + queue.path());

@@ -16,6 +16,7 @@ final class MixedWorkload {
     static final String CLAIM = "finishes a mixed workload while nodes and applications come and go";
 
     private static final int EVENTS = 300;
+    private static final int EVENTS_PER_SCRAPE = 25;
 
     private final Random random = new Random(1);
     private final CheckCluster cluster;
@@ -45,9 +46,13 @@ final class MixedWorkload {
             }
             cluster.elapse(Duration.ofMillis(random.nextInt(400)));
             startMasters();
+            if (event % EVENTS_PER_SCRAPE == 0) {
+                cluster.scripted().metrics();
+            }
         }
         awaitingMaster.forEach(this::kill);
         cluster.drain(applications);
+        cluster.scripted().shutDown();
     }
 
     private <T> T pick(List<T> options) {

@@ -64,6 +64,8 @@ final class SchedulerChecks {
         List<TestApplication> applications = cluster.askInEachQueue(TOO_MANY);
         cluster.elapse(CheckCluster.A_WHILE);
         cluster.use(candidate(subject)).elapse(CheckCluster.A_WHILE);
+        // As at a refresh, where it finds the state that it has left.
+        cluster.use(candidate(subject)).elapse(CheckCluster.A_WHILE);
         cluster.drain(applications);
     }
 }

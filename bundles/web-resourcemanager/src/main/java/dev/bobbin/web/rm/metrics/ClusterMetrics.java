@@ -1,5 +1,7 @@
 package dev.bobbin.web.rm.metrics;
 
+import dev.bobbin.api.plugin.Metric;
+import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
@@ -9,6 +11,7 @@ import dev.bobbin.cluster.report.PartitionReport;
 import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.daemon.CachedAnswer;
 import dev.bobbin.kernel.LoopReport;
+import dev.bobbin.kernel.policy.PolicyMetrics;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
@@ -22,10 +25,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A ResourceManager's figures. Thread-safe. */
 public final class ClusterMetrics {
     private final ClusterReports reports;
+    private final CachedAnswer<List<PolicyMetrics>> published;
     private final PolicyTally tally = new PolicyTally();
     private final CachedAnswer<List<ApplicationReports.Waiting>> waiting;
     private final CachedAnswer<List<PartitionReport>> partitions;
@@ -35,6 +40,7 @@ public final class ClusterMetrics {
         reports = clients.cluster();
         waiting = new CachedAnswer<>(() -> clients.applications().waiting().toList());
         partitions = new CachedAnswer<>(reports::partitions);
+        published = new CachedAnswer<>(manager.policies()::metrics);
         manager.policies().addListener(tally);
     }
 
@@ -69,6 +75,7 @@ public final class ClusterMetrics {
                 .forEach((queue, applications) -> addWaits(out.labelled("queue", queue), applications));
         addScheduling(out);
         tally.addTo(out);
+        published.get().forEach(policy -> addPublished(out, policy));
         out.gauge(
                 "store_writable",
                 "0 while changes wait in memory, and submissions are refused.",
@@ -167,6 +174,29 @@ public final class ClusterMetrics {
                 "queue_rules_failed_calls",
                 "Calls that the queue rules did not answer, because they threw or were out.",
                 (double) report.failedRuleCalls());
+    }
+
+    /** The names of a policy's own figures begin with its kind, so they clash with no others. */
+    private static void addPublished(Exposition out, PolicyMetrics policy) {
+        Exposition.Gauges own = out.labelled("kind", policy.kind().label(), "name", policy.name());
+        own.gauge(
+                "policy_state_ratio",
+                "How full a policy's state is.",
+                (double) policy.stateSize() / PolicyHost.MAX_STATE);
+        own.gauge("policy_dropped_metrics", "A policy's figures that are too many, or repeats.", policy.dropped());
+        for (Metric metric : policy.metrics()) {
+            String name = "plugin_" + policy.kind().label() + "_" + metric.name();
+            String[] labels = Stream.concat(
+                            Stream.of("policy", policy.name()),
+                            metric.labels().entrySet().stream()
+                                    .flatMap(label -> Stream.of(label.getKey(), label.getValue())))
+                    .toArray(String[]::new);
+            if (metric.isCounter()) {
+                out.counter(name, metric.help(), metric.value(), labels);
+            } else {
+                out.gauge(name, metric.help(), metric.value(), labels);
+            }
+        }
     }
 
     private static String word(Enum<?> value) {

@@ -15,6 +15,7 @@ import dev.bobbin.client.model.OverviewInfo;
 import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.PolicyMetricsInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.RefreshInfo;
@@ -90,6 +91,7 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation(
                     "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Map.class),
             new Operation("GET /policies", "The policies in force", PolicyInfo.class),
+            new Operation("GET /policies/metrics", "What they publish", PolicyMetricsInfo[].class),
             new Operation("PUT /policies/{kind}?reason name", "Swaps a policy", SwapInfo.class),
             new Operation("POST /policies/rollback?reason", "Undoes the last change of policies", SwapInfo[].class),
             new Operation("POST /policies/{kind}/rollback?reason", "Goes back one step in one kind", SwapInfo[].class),
