@@ -4,6 +4,7 @@ import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
+import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -14,22 +15,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A configuration directory as it was when it was loaded. Immutable. */
+/** A configuration directory as it was when it was loaded. It gathers the warnings of those who read it. Thread-safe. */
 public final class Configuration {
     private final SiteDirectory site;
     private final Layers layers;
+    private final Settings written;
     private final Settings settings;
     private final ResourceTypes resourceTypes;
     private final Protection protection;
     private final Path stateDirectory;
     private final Optional<String> manager;
     private final Addresses addresses;
-    private final List<String> warnings = new ArrayList<>();
+    private final Warnings warnings;
 
-    private Configuration(SiteDirectory site, ResourceTypes earlier, Faults faults) {
+    private Configuration(SiteDirectory site, ResourceTypes earlier, Faults faults, boolean isInspected) {
         this.site = site;
+        warnings = new Warnings();
         layers = site.read(faults, warnings::add);
-        settings = layers.expand(site.environment(), faults);
+        written = layers.expand(site.environment(), faults);
+        Settings lenient = written.lenient(PropertyTable::isLenient, warnings::add);
+        settings = isInspected ? lenient.noting(faults) : lenient;
         resourceTypes = ResourceTypeSettings.read(settings, earlier, faults, warnings::add);
         manager = Optional.empty();
         List<String> managers = faults.read(() -> Managers.ids(settings), List.<String>of());
@@ -40,21 +45,22 @@ public final class Configuration {
                 .skip(1)
                 .forEach(id -> new Addresses(settings, protection, Optional.of(id)).check(faults, unused -> {}));
         stateDirectory = faults.read(() -> site.stateDirectory(settings), site.path());
-        warnings.addAll(MissingFeatures.warnings(settings));
         // A fault in an address has been noted above.
-        warnings.addAll(new Faults().read(() -> Exposure.warnings(settings, protection, addresses), List.of()));
+        new Faults()
+                .check(() -> Exposure.warnings(settings, protection, addresses).forEach(warnings::add));
     }
 
     private Configuration(Configuration files, String manager) {
         this.manager = Optional.of(manager);
         site = files.site;
         layers = files.layers;
+        written = files.written;
         settings = files.settings;
         resourceTypes = files.resourceTypes;
         protection = files.protection;
         stateDirectory = files.stateDirectory;
         addresses = new Addresses(settings, protection, this.manager);
-        warnings.addAll(files.warnings);
+        warnings = files.warnings;
     }
 
     /**
@@ -77,19 +83,20 @@ public final class Configuration {
 
     private static Configuration load(SiteDirectory site, ResourceTypes earlier) {
         Faults faults = new Faults();
-        Configuration configuration = new Configuration(site, earlier, faults);
+        Configuration configuration = new Configuration(site, earlier, faults, false);
         faults.throwIfAny();
         return configuration;
     }
 
     /**
      * As {@link #load(Path)}, but notes the faults and goes on with stand-ins, so that a validator can look for more.
+     * The readers of flags and numbers in its {@link #settings} do the same.
      *
      * @throws ConfigurationException if there is no such directory
      */
     public static Configuration inspect(Path directory, Faults faults) {
         return new Configuration(
-                new SiteDirectory(directory, System.getenv(), List.of()), ResourceTypes.DEFAULT, faults);
+                new SiteDirectory(directory, System.getenv(), List.of()), ResourceTypes.DEFAULT, faults, true);
     }
 
     /**
@@ -152,9 +159,21 @@ public final class Configuration {
         return addresses.isSet(endpoint);
     }
 
-    /** What was accepted but is probably not what the operator meant. */
+    /** What was accepted but is probably not what the operator meant, as far as the settings have been read. */
     public List<String> warnings() {
-        return List.copyOf(warnings);
+        PropertyTable.warnings(settings).forEach(warnings::add);
+        return warnings.all();
+    }
+
+    /** Passes on the {@link #warnings} so far, and each later one. */
+    public void reportWarnings(Consumer<String> listener) {
+        PropertyTable.warnings(settings).forEach(warnings::add);
+        warnings.forward(listener);
+    }
+
+    /** Adds to the {@link #warnings}, so that a daemon's log and {@code bobbin check} say the same. */
+    public void warn(String warning) {
+        warnings.add(warning);
     }
 
     /**
@@ -164,7 +183,7 @@ public final class Configuration {
      *     a node has a name that Hadoop's clients cannot read
      */
     public void requireSupported() {
-        List<String> refusals = new ArrayList<>(MissingProtections.refusals(settings));
+        List<String> refusals = new ArrayList<>(PropertyTable.refusals(settings));
         // A fault in the address itself has been noted at the loading.
         new Faults().read(addresses::nodeNameFault, Optional.<String>empty()).ifPresent(refusals::add);
         if (!refusals.isEmpty()) {
@@ -187,7 +206,7 @@ public final class Configuration {
         return new PluginContext() {
             @Override
             public Settings settings() {
-                return settings;
+                return written.lenient(PropertyTable::isLenient, warnings);
             }
 
             @Override
@@ -196,7 +215,7 @@ public final class Configuration {
                 List<Declaration> file = SiteFileReader.read(site.path(), fileName, warnings);
                 Settings overlaid = layers.with(file, warnings).expand(site.environment(), faults);
                 faults.throwIfAny();
-                return overlaid;
+                return overlaid.lenient(PropertyTable::isLenient, warnings);
             }
 
             @Override
@@ -214,6 +233,14 @@ public final class Configuration {
             @Override
             public void warn(String message) {
                 warnings.accept(message);
+            }
+
+            @Override
+            public boolean reportUnread(Setting setting) {
+                Optional<KnownProperty> row = PropertyTable.find(setting.key())
+                        .filter(known -> known.treatment() != KnownProperty.Treatment.HONOURED);
+                row.flatMap(known -> known.warning(setting)).ifPresent(warnings);
+                return row.isPresent();
             }
         };
     }

@@ -10,9 +10,13 @@ import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Unit;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -269,5 +273,70 @@ class ConfigurationTest {
                 load("yarn.federation.enabled", "true", "hadoop.security.authentication", " Simple ");
         configuration.requireSupported();
         assertThat(configuration.warnings()).singleElement().asString().contains("federation.enabled: not supported");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yarn.nodemanager.log.retain-second, did you mean yarn.nodemanager.log.retain-seconds?",
+        "yarn.resourcemanager.vendor.feature, has such a setting",
+        "yarn.acl.enabled, did you mean yarn.acl.enable?",
+        "bobbin.state_dir, did you mean bobbin.state-dir?",
+        "yarn.nodemanager.numa-awareness.enabled, containers are not bound to NUMA nodes"
+    })
+    void aSettingThatNothingReadsIsAWarning(String key, String warning) throws IOException {
+        assertThat(load(key, "true").warnings())
+                .singleElement()
+                .asString()
+                .contains(key)
+                .endsWith(warning);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yarn.app.mapreduce.am.resource.mb, 1024",
+        "bobbin.plugin.lottery.seed, 1",
+        "yarn.router.bind-host, 0.0.0.0",
+        "yarn.nodemanager.numa-awareness.enabled, FALSE",
+        "yarn.nodemanager.numa-awareness.read-topology, true"
+    })
+    void theSettingsOfOthersAndThoseThatAskForNothingAreNoWarning(String key, String value) throws IOException {
+        assertThat(load(key, value).warnings()).isEmpty();
+    }
+
+    @Test
+    void hadoopsOddValuesGetStandInsAndWarnings() throws IOException {
+        String threads = "yarn.nodemanager.delete.thread-count";
+        String kept = "yarn.resourcemanager.max-completed-applications";
+        String wait = "yarn.nodemanager.process-kill-wait.ms";
+        Configuration configuration = load("yarn.acl.enable", "0", threads, "5000", kept, "-1", wait, "0");
+        List<String> heard = new ArrayList<>();
+        configuration.reportWarnings(heard::add);
+        Settings settings = configuration.settings();
+
+        assertThat(configuration.protection().appliesAcls()).isFalse();
+        assertThat(settings.integer(threads, 4, 1, 1024)).isEqualTo(1024);
+        assertThat(settings.integer(kept, 1000, 0, 5000)).isZero();
+        assertThat(settings.millis(wait, Duration.ofSeconds(5))).hasSeconds(5);
+        assertThat(settings.millis(wait, Duration.ofSeconds(5))).hasSeconds(5);
+        assertThat(heard)
+                .map(warning -> warning.substring(warning.lastIndexOf(": ") + 2))
+                .containsExactly(
+                        "'0' is neither true nor false, so it counts as false",
+                        "5000 must be at most 1024, so it counts as 1024",
+                        "-1 must be at least 0, so it counts as 0",
+                        "0 must be at least 1, so it counts as 5000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"bobbin.policy.hang-ms", "yarn.resourcemanager.am.max-attempts", "com.acme.plugin.size"})
+    void otherOddValuesAreFaults(String key) throws IOException {
+        Settings settings = load(key, "0").settings();
+        assertThatThrownBy(() -> settings.integer(key, 2, 1, 5)).hasMessageEndingWith(key + ": 0 must be at least 1");
+    }
+
+    @Test
+    void aTimeMayHaveAUnit() throws IOException {
+        String key = "yarn.am.liveness-monitor.expiry-interval-ms";
+        assertThat(load(key, "15m").settings().millis(key, Duration.ZERO)).hasMinutes(15);
     }
 }

@@ -32,7 +32,7 @@ public interface Daemon {
      */
     static int run(String name, Supplier<? extends Daemon> daemon, Configuration configuration) throws IOException {
         Logger log = LoggerFactory.getLogger(Daemon.class);
-        configuration.warnings().forEach(log::warn);
+        configuration.reportWarnings(log::warn);
         try (Running running = Startup.run(() -> daemon.get().start(configuration))) {
             return running.await();
         } catch (InterruptedException e) {

@@ -16,7 +16,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -75,10 +77,13 @@ public final class LocalCluster implements AutoCloseable {
         List<Configuration> ofNodes = IntStream.rangeClosed(1, layout.nodes())
                 .mapToObj(node -> Configuration.load(layout.conf(), LocalConfiguration.nodeFile(node)))
                 .toList();
+        Set<String> told = ConcurrentHashMap.newKeySet();
         Stream.concat(Stream.of(configuration), ofNodes.stream())
-                .flatMap(each -> each.warnings().stream())
-                .distinct()
-                .forEach(warnings);
+                .forEach(each -> each.reportWarnings(warning -> {
+                    if (told.add(warning)) {
+                        warnings.accept(warning);
+                    }
+                }));
         StandaloneManager manager = parts.add(resourceManager.get().startAlone(configuration, warnings));
         List<RunningNode> nodes = new ArrayList<>();
         for (Configuration ofNode : ofNodes) {

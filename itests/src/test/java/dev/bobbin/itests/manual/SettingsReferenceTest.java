@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.KnownProperty;
+import dev.bobbin.config.KnownProperty.Treatment;
+import dev.bobbin.config.PropertyTable;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
@@ -27,7 +30,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * Holds the names in {@code docs/settings.md} against the compiled classes of all modules. The code reads a name if that can
+ * Holds the names in {@code docs/settings.md} and in the {@link PropertyTable} against the compiled classes of all modules. The code reads a name if that can
  * reach a getter of {@link Settings} or of Hadoop's configuration. One that passes through a collection on its way cannot be
  * traced, so a constant that is a whole name counts too. Defaults and meanings are not checked.
  */
@@ -35,6 +38,8 @@ class SettingsReferenceTest {
     private static final String NAME = "(yarn|bobbin|hadoop|mapreduce|ipc|ssl|net|fs|security)(\\.[\\w*-]+)+";
     private static final String PLACEHOLDER = "\\b[A-Z]+\\b";
     private static final String OF_HADOOP = "(?s)(## Read by Hadoop's libraries.*?\n)(?=## )";
+    private static final String OF_REFUSED = "(?s)(## Settings that stop the start.*?\n)(?=## )";
+    private static final String OF_RENAMED = "(?s)(## Older names.*?\n)(?=## )";
 
     /** Tracing joins every daemon with every address, and Capacity's root with every name. */
     private static final String ARTEFACTS = "yarn\\.nodemanager\\.(admin|scheduler|resource-tracker)\\.address.*"
@@ -94,9 +99,45 @@ class SettingsReferenceTest {
 
     @Test
     void listsNoSettingThatIsNotRead() {
-        assertThat(listedIn(REFERENCE.replaceFirst(OF_HADOOP, "")).stream().filter(entry -> !isRead(entry)))
+        assertThat(listedIn(REFERENCE.replaceFirst(OF_HADOOP, "").replaceFirst(OF_REFUSED, "")).stream()
+                        .filter(entry -> !isRead(entry)))
                 .as("settings that docs/settings.md lists, and the code does not read")
                 .isEmpty();
+    }
+
+    @Test
+    void whatIsListedIsHonouredInTheTableOfProperties() {
+        List<String> refused = listedIn(Page.matches(OF_REFUSED, REFERENCE).get(0));
+        String own = REFERENCE
+                .replaceFirst(OF_HADOOP, "")
+                .replaceFirst(OF_REFUSED, "")
+                .replaceFirst(OF_RENAMED, "");
+
+        assertThat(listedIn(own))
+                .filteredOn(entry -> !refused.contains(entry) && !hasTreatment(entry, Treatment.HONOURED))
+                .as("settings that need the row 'NAME | honoured' in properties.txt of bundles/config")
+                .isEmpty();
+        assertThat(rows(Treatment.REFUSED).map(KnownProperty::name)).containsExactlyInAnyOrderElementsOf(refused);
+    }
+
+    @Test
+    void whatTheTableHonoursIsRead() {
+        assertThat(rows(Treatment.HONOURED)
+                        .filter(row -> !row.terms().contains("library"))
+                        .map(KnownProperty::name)
+                        .filter(name -> !isRead(name)))
+                .as("settings that properties.txt calls honoured, and the code does not read")
+                .isEmpty();
+    }
+
+    private static boolean hasTreatment(String name, Treatment treatment) {
+        return PropertyTable.find(name)
+                .filter(row -> row.treatment() == treatment)
+                .isPresent();
+    }
+
+    private static Stream<KnownProperty> rows(Treatment treatment) {
+        return PropertyTable.rows().stream().filter(row -> row.treatment() == treatment);
     }
 
     /** Hadoop's files of defaults leave out the names that have a part of the site's own. */

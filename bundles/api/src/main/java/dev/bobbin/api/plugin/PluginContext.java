@@ -2,6 +2,7 @@ package dev.bobbin.api.plugin;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -28,4 +29,14 @@ public interface PluginContext {
 
     /** Tells the operator of something that is accepted but probably not what they meant. */
     void warn(String message);
+
+    /**
+     * Tells of a property that the plugin does not read. If it is one of Hadoop's that Bobbin goes without, the operator
+     * is warned where the value asks for something.
+     *
+     * @return whether it is such a one; if not, any warning is the plugin's to give
+     */
+    default boolean reportUnread(Setting setting) {
+        return false;
+    }
 }

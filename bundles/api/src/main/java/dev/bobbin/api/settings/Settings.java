@@ -10,21 +10,57 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Immutable properties. The typed readers strip white space, treat a blank value as unset, and throw {@link
- * ConfigurationException} for one that does not parse.
+ * ConfigurationException} for one that does not parse. A daemon's are {@link #lenient} with Hadoop's own properties.
  */
 public final class Settings {
     /** Nothing is set, so every reader gives its fallback. */
     public static final Settings EMPTY = new Settings(List.of());
 
-    private final Map<String, Setting> byKey = new LinkedHashMap<>();
+    private static final Pattern TIME = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|d)", Pattern.CASE_INSENSITIVE);
+
+    private final Map<String, Setting> byKey;
+    private final Predicate<String> isLenient;
+    private final Consumer<String> warnings;
+    private final Optional<Faults> faults;
 
     /** Of two settings with one key, the later wins. */
     public Settings(Collection<Setting> settings) {
+        this(new LinkedHashMap<>(), key -> false, warning -> {}, Optional.empty());
         settings.forEach(setting -> byKey.put(setting.key(), setting));
+    }
+
+    private Settings(
+            Map<String, Setting> byKey,
+            Predicate<String> isLenient,
+            Consumer<String> warnings,
+            Optional<Faults> faults) {
+        this.byKey = byKey;
+        this.isLenient = isLenient;
+        this.warnings = warnings;
+        this.faults = faults;
+    }
+
+    /**
+     * The same properties, of which some get a warning and a stand-in where they are odd. A flag that is neither true
+     * nor false has its fallback. A whole number outside its range has the nearest bound, or its fallback if it must be positive and is too small.
+     */
+    public Settings lenient(Predicate<String> keys, Consumer<String> listener) {
+        return new Settings(byKey, keys, listener, faults);
+    }
+
+    /** The same properties, whose readers of flags, numbers and times note a fault and give their fallback. */
+    public Settings noting(Faults noted) {
+        return new Settings(byKey, isLenient, warnings, Optional.of(noted));
     }
 
     /** Settings made by a program. */
@@ -75,47 +111,80 @@ public final class Settings {
 
     /** A whole number, decimal or with the prefix {@code 0x}. */
     public long integer(String key, long fallback) {
-        return parse(key, Settings::parseInteger).orElse(fallback);
+        return typed(key, Settings::parseInteger, fallback);
     }
 
     /** A whole number from {@code least} to {@code most}. */
     public long integer(String key, long fallback, long least, long most) {
-        return parse(key, text -> {
-                    long number = parseInteger(text);
-                    if (number < least || number > most) {
-                        throw new IllegalArgumentException(
-                                number + " must be " + (number < least ? "at least " + least : "at most " + most));
-                    }
-                    return number;
-                })
-                .orElse(fallback);
+        return typed(key, text -> within(key, parseInteger(text), fallback, least, most), fallback);
     }
 
     /** A finite number. */
     public double decimal(String key, double fallback) {
-        return parse(key, text -> {
+        return typed(
+                key,
+                text -> {
                     double number = Double.parseDouble(text);
                     if (!Double.isFinite(number)) {
                         throw new NumberFormatException();
                     }
                     return number;
-                })
-                .orElse(fallback);
+                },
+                fallback);
     }
 
     /** Either {@code true} or {@code false}, in any case. */
     public boolean flag(String key, boolean fallback) {
-        return parse(key, text -> switch (text.toLowerCase(Locale.ROOT)) {
+        return typed(
+                key,
+                text -> switch (text.toLowerCase(Locale.ROOT)) {
                     case "true" -> true;
                     case "false" -> false;
-                    default -> throw new IllegalArgumentException("'" + text + "' is neither true nor false");
-                })
-                .orElse(fallback);
+                    default -> odd(key, "'" + text + "' is neither true nor false", fallback);
+                },
+                fallback);
     }
 
-    /** A positive number of milliseconds. */
+    /** A positive number of milliseconds, or of the unit that follows it: {@code ms}, {@code s}, {@code m}, {@code h} or {@code d}. */
     public Duration millis(String key, Duration fallback) {
-        return Duration.ofMillis(integer(key, fallback.toMillis(), 1, Long.MAX_VALUE / 4));
+        long usual = fallback.toMillis();
+        return Duration.ofMillis(
+                typed(key, text -> within(key, parseMillis(text), usual, 1, Long.MAX_VALUE / 4), usual));
+    }
+
+    private <T> T typed(String key, Function<String, T> parser, T fallback) {
+        Supplier<T> reader = () -> parse(key, parser).orElse(fallback);
+        return faults.isPresent() ? faults.get().read(reader, fallback) : reader.get();
+    }
+
+    private long within(String key, long number, long fallback, long least, long most) {
+        if (number < least) {
+            return odd(key, number + " must be at least " + least, least > 0 ? fallback : least);
+        }
+        return number > most ? odd(key, number + " must be at most " + most, most) : number;
+    }
+
+    private <T> T odd(String key, String cause, T standIn) {
+        if (!isLenient.test(key)) {
+            throw new IllegalArgumentException(cause);
+        }
+        warnings.accept(find(key).orElseThrow().fault(cause + ", so it counts as " + standIn));
+        return standIn;
+    }
+
+    private static long parseMillis(String text) {
+        Matcher time = TIME.matcher(text);
+        if (!time.matches()) {
+            return parseInteger(text);
+        }
+        TimeUnit unit = switch (time.group(2).toLowerCase(Locale.ROOT)) {
+            case "d" -> TimeUnit.DAYS;
+            case "h" -> TimeUnit.HOURS;
+            case "m" -> TimeUnit.MINUTES;
+            case "s" -> TimeUnit.SECONDS;
+            default -> TimeUnit.MILLISECONDS;
+        };
+        return unit.toMillis(Long.parseLong(time.group(1)));
     }
 
     private static long parseInteger(String text) {

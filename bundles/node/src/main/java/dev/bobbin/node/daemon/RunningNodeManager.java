@@ -102,7 +102,6 @@ public final class RunningNodeManager implements NodeManager {
             throws IOException {
         this.parts = parts;
         Settings settings = configuration.settings();
-        UnsupportedSettings.check(settings);
         offered = new OfferedResources(configuration);
         labels = new NodeLabels(offered::configuration);
 

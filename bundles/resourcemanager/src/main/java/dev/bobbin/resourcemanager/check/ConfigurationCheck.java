@@ -31,7 +31,7 @@ public final class ConfigurationCheck {
     public ConfigurationCheck(Path directory, PluginCatalog plugins, Consumer<String> warnings) {
         Faults faults = new Faults();
         Configuration configuration = Configuration.inspect(directory, faults);
-        configuration.warnings().forEach(warnings);
+        configuration.reportWarnings(warnings);
         faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
         Optional<Cluster> started = faults.read(
                 () -> Optional.of(PolicyCheck.emptyCluster(plugins, configuration, KernelClock.system(), warnings)),

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.state.FileStamp;
@@ -70,5 +71,10 @@ final class PolicyContext implements PluginContext {
         if (warnings.size() < MAX_WARNINGS) {
             warnings.add(String.valueOf(message));
         }
+    }
+
+    @Override
+    public boolean reportUnread(Setting setting) {
+        return source.reportUnread(setting);
     }
 }

@@ -213,7 +213,6 @@ class HadoopAdapterPluginTest {
                 PREFIX + "device-classes | com.example.Card | is in none of the 1 jars",
                 PREFIX + "device-classes | java.lang.String | does not implement",
                 PREFIX + "device-classes | ' ' | name the plugins",
-                PREFIX + "enabled | yes | neither true nor false",
                 "yarn.resource-types | example.com/other | add that to yarn.resource-types"
             })
     void aBadSettingIsNamed(String key, String value, String cause) {

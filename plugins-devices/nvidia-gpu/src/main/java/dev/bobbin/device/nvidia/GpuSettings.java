@@ -33,7 +33,6 @@ record GpuSettings(List<Path> programs, Duration timeout, Map<Integer, Integer> 
 
     static GpuSettings read(PluginContext context) {
         Settings settings = context.settings();
-        warnOfWhatIsIgnored(context);
         Faults faults = new Faults();
         List<Path> programs = programs(context);
         Optional<Duration> timeout = faults.read(
@@ -99,14 +98,6 @@ record GpuSettings(List<Path> programs, Duration timeout, Map<Integer, Integer> 
             case "s" -> Duration.ofSeconds(number);
             default -> Duration.ofMillis(number);
         };
-    }
-
-    private static void warnOfWhatIsIgnored(PluginContext context) {
-        warn(context, PREFIX + "discovery-max-errors", "ignored: discovery is tried again for as long as it fails");
-        String docker = PREFIX + "docker-plugin";
-        if (!context.settings().text(docker).orElse("").equals("nvidia-docker-v2")) {
-            warn(context, docker, "ignored: Docker always gets GPUs from the runtime nvidia, as with nvidia-docker-v2");
-        }
     }
 
     private static void warn(PluginContext context, String key, String cause) {

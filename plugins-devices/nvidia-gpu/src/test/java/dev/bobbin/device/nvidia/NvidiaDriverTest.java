@@ -326,11 +326,10 @@ class NvidiaDriverTest {
 
     @Test
     void settingsThatHaveNoEffectAreWarnedOf() {
-        bench.set(PREFIX + "docker-plugin", "nvidia-docker-v1")
-                .set(PREFIX + "path-to-discovery-executables", folder.resolve("typo"));
+        bench.set(PREFIX + "path-to-discovery-executables", folder.resolve("typo"));
 
         driver();
 
-        assertThat(String.join("\n", bench.warnings())).contains("docker-plugin", "typo does not exist");
+        assertThat(String.join("\n", bench.warnings())).contains("typo does not exist");
     }
 }

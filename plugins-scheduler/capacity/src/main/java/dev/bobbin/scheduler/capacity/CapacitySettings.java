@@ -133,7 +133,12 @@ final class CapacitySettings {
         UnreadSettings unread = new UnreadSettings(queues, keysRead);
         settings.all().stream()
                 .filter(setting -> !keysRead.contains(setting.key()))
+                .filter(setting -> !(isOwn(setting.key()) && context.reportUnread(setting)))
                 .forEach(setting -> unread.explain(setting).map(setting::fault).ifPresent(context::warn));
         faults.throwIfAny();
+    }
+
+    private static boolean isOwn(String key) {
+        return key.startsWith(CapacityKeys.PREFIX) || key.startsWith(PreemptionSettings.PREFIX);
     }
 }

@@ -10,47 +10,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Says why a property has no effect. */
+/** Says why a property has no effect, if it is not one that Bobbin is known to go without. */
 final class UnreadSettings {
-    /** Hadoop's settings that Bobbin lacks. A name also stands for those that continue it after a dot. */
-    private static final List<String> UNSUPPORTED = List.of(
-            "accessible-node-labels",
-            "acl_administer_reservations",
-            "acl_application_max_priority",
-            "acl_list_reservations",
-            "acl_submit_reservations",
-            "auto-create-child-queue",
-            "auto-queue-creation-v2",
-            "average-capacity",
-            "instantaneous-max-capacity",
-            "intra-queue-preemption",
-            "lazy-preemption-enabled",
-            "multi-node-sorting",
-            "ordering-policy.priority-utilization",
-            "priority",
-            "reservable",
-            "reservation-agent",
-            "reservation-enforcement-window",
-            "reservation-move-on-expiry",
-            "reservation-planner",
-            "reservation-policy",
-            "reservation-window",
-            "show-reservations-as-queues",
-            "workflow-priority-mappings",
-            "workflow-priority-mappings-override.enable");
+    /** They are asked for only where queues are created. */
+    private static final List<String> OF_CREATION = List.of(
+            CapacityKeys.FLEXIBLE_CREATION + "max-queues",
+            CapacityKeys.FLEXIBLE_CREATION + "maximum-queue-depth",
+            CapacityKeys.MANAGED_CREATION + "max-queues");
 
-    /** These tune machinery that Bobbin does not have, and leave the shares as they are. */
-    private static final List<String> HARMLESS = List.of(
-            "application.fail-fast",
-            "auto-queue-creation-v2.queue-auto-removal",
-            "auto-queue-creation-v2.queue-expiration-time",
-            "multi-node-placement-enabled",
-            "per-node-heartbeat",
-            "rack-locality-full-reset",
-            "reservations-continue-look-all-nodes",
-            "schedule-asynchronously",
-            "skip-allocate-on-nodes-with-reserved-containers",
-            "user-metrics.enable");
+    private static final Pattern OF_LABEL = Pattern.compile("^" + CapacityKeys.LABELS + "\\.[^.]+\\.");
 
     private static final Pattern TEMPLATE =
             Pattern.compile("^(\\*\\.)*(auto-queue-creation-v2\\.(leaf-|parent-)?template|leaf-queue-template)\\.");
@@ -58,14 +26,11 @@ final class UnreadSettings {
     private static final List<String> OF_LEAVES =
             List.of(CapacityKeys.USER_LIMIT_FACTOR, CapacityKeys.MINIMUM_USER_PERCENT, CapacityKeys.MASTER_PERCENT);
 
-    /** Values that ask for nothing: switched off, unlimited, or open to all. */
-    private static final Set<String> IDLE_VALUES = Set.of("false", "-1", "*");
-
     /** Each hint is a search through all queues. */
     private static final int MOST_QUEUE_HINTS = 20;
 
     private final Set<String> queues;
-    private final Set<String> names = new TreeSet<>(UNSUPPORTED);
+    private final Set<String> names = new TreeSet<>(OF_CREATION);
     private final Map<String, String> queueHints = new HashMap<>();
 
     UnreadSettings(Set<String> queues, Set<String> keysRead) {
@@ -80,7 +45,7 @@ final class UnreadSettings {
     Optional<String> explain(Setting setting) {
         String key = setting.key();
         if (key.startsWith(PreemptionSettings.PREFIX)) {
-            return unsupported(setting);
+            return Optional.of("ignored: there is no such setting");
         }
         if (!key.startsWith(CapacityKeys.PREFIX)) {
             return setting.source().startsWith(CapacityKeys.FILE + ":")
@@ -89,14 +54,9 @@ final class UnreadSettings {
                     : Optional.empty();
         }
         String rest = key.substring(CapacityKeys.PREFIX.length());
-        String name = TEMPLATE.matcher(nameIn(rest)).replaceFirst("");
-        if (isAmong(HARMLESS, name)) {
-            return Optional.empty();
-        }
-        if (isAmong(UNSUPPORTED, name)) {
-            return unsupported(setting);
-        }
-        if (!name.equals(nameIn(rest))) {
+        String name = OF_LABEL.matcher(TEMPLATE.matcher(nameIn(rest)).replaceFirst(""))
+                .replaceFirst("");
+        if (TEMPLATE.matcher(nameIn(rest)).find()) {
             return Optional.of("ignored: no created queue takes this setting"
                     + (names.contains(name) ? "; is creation enabled here?" : Spelling.hint(name, names)));
         }
@@ -109,22 +69,12 @@ final class UnreadSettings {
         if (names.stream().noneMatch(known -> name.endsWith("." + known))) {
             return Optional.of("ignored: there is no such setting" + Spelling.hint(name, names));
         }
-        String queue = rest.substring(0, rest.length() - name.length() + name.indexOf('.'));
+        String unlisted = nameIn(rest);
+        String queue = rest.substring(0, rest.length() - unlisted.length() + unlisted.indexOf('.'));
         if (queueHints.size() < MOST_QUEUE_HINTS) {
-            queueHints.computeIfAbsent(queue, unlisted -> Spelling.hint(unlisted, queues));
+            queueHints.computeIfAbsent(queue, path -> Spelling.hint(path, queues));
         }
         return Optional.of("ignored: no queues property lists the queue " + queue + queueHints.getOrDefault(queue, ""));
-    }
-
-    private static boolean isAmong(List<String> families, String name) {
-        return families.stream().anyMatch(known -> name.equals(known) || name.startsWith(known + "."));
-    }
-
-    private static Optional<String> unsupported(Setting setting) {
-        // An access list of one space means nobody.
-        boolean isIdle = IDLE_VALUES.contains(setting.value().strip())
-                || (setting.value().isBlank() && !setting.key().contains(".acl_"));
-        return isIdle ? Optional.empty() : Optional.of("not supported, and ignored");
     }
 
     /** What follows the longest declared queue path at the start of a key. */

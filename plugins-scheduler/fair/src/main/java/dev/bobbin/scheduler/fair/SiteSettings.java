@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The scheduler's properties in {@code yarn-site.xml}. */
 record SiteSettings(
@@ -42,31 +41,17 @@ record SiteSettings(
     private static final String NODE_THRESHOLD = PREFIX + "locality.threshold.node";
     private static final String RACK_THRESHOLD = PREFIX + "locality.threshold.rack";
     private static final Pattern OF_SCHEDULING = Pattern.compile("(?i)(scheduling|preemption)[a-z]*$");
-    /** These pace Hadoop's heartbeats and threads. The kernel schedules at once, so it already gives what they ask for. */
-    private static final List<String> NEEDLESS = prefixed(
-            "assignmultiple",
-            "continuous-scheduling-enabled",
-            "continuous-scheduling-sleep-ms",
-            "dynamic.max.assign",
-            "max.assign",
-            "update-interval-ms",
-            "waitTimeBeforeNextStarvationCheck");
 
     private static final List<String> SUPPORTED = List.of(
             FILE, USER_AS_DEFAULT, UNDECLARED, BY_SIZE, NODE_THRESHOLD, RACK_THRESHOLD, PREEMPTION, UTILISATION, GRACE);
-    private static final List<String> UNSUPPORTED =
-            prefixed("am.preemption", "locality-delay-node-ms", "locality-delay-rack-ms", "reservable-nodes");
-
-    private static List<String> prefixed(String... names) {
-        return Stream.of(names).map(name -> PREFIX + name).toList();
-    }
 
     static SiteSettings read(PluginContext context, Faults faults) {
         Settings settings = context.settings();
         settings.all().stream()
                 .filter(setting -> setting.key().startsWith(PREFIX))
-                .filter(setting -> !SUPPORTED.contains(setting.key()) && !NEEDLESS.contains(setting.key()))
-                .forEach(setting -> context.warn(setting.fault(whyIgnored(setting.key()))));
+                .filter(setting -> !SUPPORTED.contains(setting.key()) && !context.reportUnread(setting))
+                .forEach(setting -> context.warn(
+                        setting.fault("ignored: there is no such setting" + Spelling.hint(setting.key(), SUPPORTED))));
         return new SiteSettings(
                 faults.read(() -> allocationFile(context), Optional.empty()),
                 faults.read(() -> settings.flag(USER_AS_DEFAULT, true), true),
@@ -101,16 +86,6 @@ record SiteSettings(
                 faults.read(() -> settings.decimal(UTILISATION, 0.8), 0.0),
                 Duration.ofMillis(faults.read(() -> settings.integer(GRACE, 15_000, 0, Integer.MAX_VALUE), 0L)));
         return faults.read(() -> settings.flag(PREEMPTION, false), false) ? Optional.of(preempting) : Optional.empty();
-    }
-
-    private static String whyIgnored(String key) {
-        if (UNSUPPORTED.stream().anyMatch(known -> key.equals(known) || key.startsWith(known + "."))) {
-            return "not supported, and ignored";
-        }
-        List<String> known = Stream.of(SUPPORTED, NEEDLESS, UNSUPPORTED)
-                .flatMap(List::stream)
-                .toList();
-        return "ignored: there is no such setting" + Spelling.hint(key, known);
     }
 
     private static Optional<Path> allocationFile(PluginContext context) {

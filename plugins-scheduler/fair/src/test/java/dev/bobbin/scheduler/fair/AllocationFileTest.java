@@ -113,10 +113,10 @@ class AllocationFileTest extends FairFixture {
 
     @Test
     void reportsEveryFaultAtOnce() {
-        site.put("yarn.scheduler.fair.allow-undeclared-pools", "no");
+        site.put("yarn.scheduler.fair.waitTimeBeforeKill", "soon");
         assertThat(faults("<queue name='a'>\n<weight>two</weight></queue>\n<queue name='b.c'/>"))
                 .containsExactlyInAnyOrder(
-                        "yarn-site.xml:3: yarn.scheduler.fair.allow-undeclared-pools: 'no' is neither true nor false",
+                        "yarn-site.xml:3: yarn.scheduler.fair.waitTimeBeforeKill: 'soon' is not a valid number",
                         "fair-scheduler.xml:3: root.a.weight: 'two' is not a valid number",
                         "fair-scheduler.xml:4: the queue name b.c has a dot; nest queue elements instead");
     }
