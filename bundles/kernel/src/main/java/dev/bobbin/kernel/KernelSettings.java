@@ -9,9 +9,14 @@ import java.time.Duration;
  * @param heartbeatInterval how often nodes report
  * @param hangLimit how long a policy may hold up the kernel's thread
  * @param stallLimit how long a policy may go on proposing the impossible, or placing nothing although work fits
+ * @param halfLife that of decayed service
  */
 public record KernelSettings(
-        ResourceTypes resourceTypes, Duration heartbeatInterval, Duration hangLimit, Duration stallLimit) {
+        ResourceTypes resourceTypes,
+        Duration heartbeatInterval,
+        Duration hangLimit,
+        Duration stallLimit,
+        Duration halfLife) {
     public static final String HANG_LIMIT = "bobbin.policy.hang-ms";
     public static final String STALL_LIMIT = "bobbin.policy.stall-ms";
 }

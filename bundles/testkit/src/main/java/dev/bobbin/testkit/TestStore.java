@@ -9,6 +9,7 @@ import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.cluster.recovery.ServiceShard;
 import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
@@ -25,6 +26,7 @@ final class TestStore implements Recorder {
     private final Map<NodeId, KnownNode> nodes = new LinkedHashMap<>();
     private final Map<String, QueueRecord> queues = new LinkedHashMap<>();
     private final Map<String, PolicyRecord> policies = new LinkedHashMap<>();
+    private final Map<Integer, ServiceShard> service = new LinkedHashMap<>();
     private long epoch;
 
     List<PolicyRecord> policyStates() {
@@ -39,7 +41,8 @@ final class TestStore implements Recorder {
                         List.copyOf(live.values()),
                         List.copyOf(ended.values()),
                         List.copyOf(nodes.values()),
-                        List.copyOf(queues.values())),
+                        List.copyOf(queues.values()),
+                        List.copyOf(service.values())),
                 this);
     }
 
@@ -95,5 +98,10 @@ final class TestStore implements Recorder {
     @Override
     public void policy(PolicyRecord policy) {
         policies.put(policy.kind() + " " + policy.name(), policy);
+    }
+
+    @Override
+    public void service(ServiceShard shard) {
+        service.put(shard.index(), shard);
     }
 }

@@ -5,6 +5,9 @@ public record Rank(double first, double second) implements Comparable<Rank> {
     /** If all have this rank, they are served in the order of declaration or submission. */
     public static final Rank EQUAL = new Rank(0, 0);
 
+    /** The time at which a rank goes stale that does not depend on time. */
+    public static final long NEVER_STALE = Long.MAX_VALUE;
+
     /** A rank whose {@code second} is zero. */
     public static Rank of(double first) {
         return new Rank(first, 0);

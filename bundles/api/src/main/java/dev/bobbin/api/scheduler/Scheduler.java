@@ -26,7 +26,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface Scheduler extends Policy {
     /**
      * Ranks a queue among its siblings; ties go to the one declared first. The kernel asks again only after a change in
-     * the queue's usage, demand or entitlement, or in the partition's total, so the rank must depend on nothing else.
+     * the queue's usage, demand or entitlement, or in the partition's total, so a rank that depends on the time or on
+     * attained service needs {@link #rankStaleAt(QueueView)}.
      */
     default Rank rank(QueueView queue) {
         return Rank.EQUAL;
@@ -34,10 +35,24 @@ public interface Scheduler extends Policy {
 
     /**
      * Ranks an application within its queue; ties go to the one submitted first. The kernel asks again only after a
-     * change in the application's usage, demand or priority, or in the partition's total.
+     * change in the application's usage, demand or priority, or in the partition's total, and at {@link
+     * #rankStaleAt(ApplicationView)}.
      */
     default Rank rank(ApplicationView application) {
         return Rank.EQUAL;
+    }
+
+    /**
+     * From when, in the time of {@link PartitionView#now}, the rank just given must be asked for again although nothing has changed.
+     * A time that has passed has that done before each proposal, which is slow where many wait.
+     */
+    default long rankStaleAt(QueueView queue) {
+        return Rank.NEVER_STALE;
+    }
+
+    /** Like {@link #rankStaleAt(QueueView)}. */
+    default long rankStaleAt(ApplicationView application) {
+        return Rank.NEVER_STALE;
     }
 
     /**

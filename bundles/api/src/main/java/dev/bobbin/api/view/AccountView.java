@@ -24,6 +24,15 @@ public interface AccountView {
     /** The part of {@link #reserved} for which room is being made by preemption. */
     Resources claimed();
 
+    /**
+     * What it has {@link #used} over time, in resource-seconds, up to the last whole second. That outlasts swaps and restarts, and
+     * a queue's or a user's outlasts their applications. An application that is moved keeps its own, and takes none from its queue.
+     */
+    Resources attainedService();
+
+    /** Like {@link #attainedService}, with each second counting for half as much after each {@link PartitionView#halfLife}. */
+    Resources decayedService();
+
     /** What it will hold once the warned containers have gone and the claimed ones have come. */
     default Resources expected() {
         return used().minus(warned()).plus(claimed());

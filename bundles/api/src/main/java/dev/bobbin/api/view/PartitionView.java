@@ -1,6 +1,7 @@
 package dev.bobbin.api.view;
 
 import dev.bobbin.api.resource.Resources;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
@@ -31,6 +32,9 @@ public interface PartitionView {
 
     /** The name of the calculator in force. */
     String calculator();
+
+    /** The time in which {@link AccountView#decayedService} halves. It is the site's choice, for all schedulers. */
+    Duration halfLife();
 
     /** The kernel's time, in epoch milliseconds. A policy reads no other clock, so that it also runs in virtual time. */
     long now();

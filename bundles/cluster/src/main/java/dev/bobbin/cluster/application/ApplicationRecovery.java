@@ -32,6 +32,13 @@ public record ApplicationRecovery(
 
     public void resume(RecoveredState state, Recorder recorder) {
         kernel.ledger().setEpoch(state.epoch());
+        kernel.ledger()
+                .service()
+                .restore(
+                        state.service().stream()
+                                .flatMap(shard -> shard.records().stream())
+                                .toList(),
+                        state.live().stream().map(LiveApplication::id));
         applications.recordTo(recorder);
         queueRecords.resume(state.queues(), recorder);
         Map<ApplicationId, Submission> submissions = new TreeMap<>();

@@ -3,6 +3,7 @@ package dev.bobbin.cluster.protocol;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Durations;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Protection;
 import dev.bobbin.kernel.KernelSettings;
@@ -82,7 +83,9 @@ public record ClusterSettings(
                         resourceTypes,
                         heartbeat,
                         Duration.ofMillis(count(settings, KernelSettings.HANG_LIMIT, 2000, 100)),
-                        Duration.ofMillis(count(settings, KernelSettings.STALL_LIMIT, 2000, 1000))));
+                        Duration.ofMillis(count(settings, KernelSettings.STALL_LIMIT, 2000, 1000)),
+                        settings.parse("bobbin.scheduler.half-life", Durations::parse)
+                                .orElse(Duration.ofDays(7))));
     }
 
     public ResourceTypes resourceTypes() {

@@ -28,4 +28,7 @@ public interface Recorder {
 
     /** Replaces what was said of the policy. An empty state need not be kept. */
     default void policy(PolicyRecord policy) {}
+
+    /** Replaces what was said of the shard. An empty one need not be kept. */
+    default void service(ServiceShard shard) {}
 }

@@ -17,4 +17,5 @@ public record RecoveredState(
         List<LiveApplication> live,
         List<EndedApplication> ended,
         List<KnownNode> nodes,
-        List<QueueRecord> queues) {}
+        List<QueueRecord> queues,
+        List<ServiceShard> service) {}

@@ -3,6 +3,7 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AccountView;
 import dev.bobbin.kernel.protocol.Usage;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Running totals within one partition. An entry in an application's account is also posted to all above it. */
@@ -18,11 +19,26 @@ public abstract sealed class Account implements AccountView permits ApplicationA
     private long pendingContainers;
     private int reservations;
 
+    StaleRanks.@Nullable Due rankDue;
+
     /** An application's user, a user's leaf, a queue's parent. */
     public abstract @Nullable Account above();
 
     /** Notes that what this account holds or wants may have changed, and with that its rank. */
     abstract void touch();
+
+    /** Where its service is counted, if it has had any. */
+    abstract Optional<ServiceMeter> meter();
+
+    @Override
+    public final Resources attainedService() {
+        return meter().map(ServiceMeter::attained).orElse(Resources.NONE);
+    }
+
+    @Override
+    public final Resources decayedService() {
+        return meter().map(ServiceMeter::decayed).orElse(Resources.NONE);
+    }
 
     @Override
     public final Resources used() {

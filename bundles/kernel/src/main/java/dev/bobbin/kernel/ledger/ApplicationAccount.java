@@ -5,6 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.WaitKind;
+import dev.bobbin.kernel.policy.ServiceRecord;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class ApplicationAccount extends Account implements ApplicationView {
     private final Application application;
     private UserAccount user;
+
+    final ServiceMeter service;
     /** Its asks that are in line, by shape. */
     final Map<Lane, LaneEntry> entries = new HashMap<>();
 
@@ -32,6 +35,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
     ApplicationAccount(Application application, QueueAccount queue) {
         this.application = application;
         this.user = queue.add(this, application.user());
+        this.service = partition().service().open(application.id(), userKey());
     }
 
     /** Leaves its leaf. None of its asks may be set aside there. */
@@ -153,5 +157,15 @@ public final class ApplicationAccount extends Account implements ApplicationView
     @Override
     void touch() {
         partition().staleRanks.touch(this);
+    }
+
+    @Override
+    Optional<ServiceMeter> meter() {
+        return Optional.of(service);
+    }
+
+    /** Names the meter of its user. */
+    ServiceRecord.Key userKey() {
+        return ServiceRecord.Key.ofUser(partition().name(), queue().path(), user.name());
     }
 }

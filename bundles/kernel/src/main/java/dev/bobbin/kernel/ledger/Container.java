@@ -46,25 +46,26 @@ public final class Container implements ContainerView {
         this.taken = taken;
     }
 
-    /** Enters it in the accounts of its node's partition. */
-    void post() {
+    /** Enters it in the accounts of its node's partition, as held since a time. */
+    void post(long since) {
         Partition partition = node.partition();
         account = account.partition() == partition ? account : owner().account(partition);
         isBorrowed = isUnlabelled() && !partition.isExclusive() && !isMaster();
-        post(1);
+        post(1, since);
     }
 
-    void unpost() {
-        post(-1);
+    void unpost(long now) {
+        post(-1, now);
         account.partition().line().usageFell(account.queue(), isMaster());
     }
 
-    private void post(int count) {
+    private void post(int count, long time) {
         if (isBorrowed) {
             account.postLoan(shape, count);
             Counts.add(account.partition().loans, node, count);
         } else {
             account.postUse(shape, count, isMaster());
+            account.service.post(shape, count, time);
         }
     }
 

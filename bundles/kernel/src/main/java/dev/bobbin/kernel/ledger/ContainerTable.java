@@ -68,7 +68,7 @@ public final class ContainerTable {
     private static Container enter(Container container) {
         Application application = container.owner();
 
-        container.post();
+        container.post(container.grant().grantedAt());
         application.start();
         application.meter.change(container.shape(), 1, container.grant().grantedAt());
         application.containers.put(container.id(), container);
@@ -102,13 +102,14 @@ public final class ContainerTable {
         container.reach(Container.Stage.ENDED);
         application.containers.remove(container.id());
         ledger.claims().withdrawWarning(container);
-        node.lastReleaseAt = ledger.context.now();
+        long now = ledger.context.now();
+        node.lastReleaseAt = now;
         node.lastRelease = ++releases;
-        application.meter.change(container.shape(), -1, ledger.context.now());
+        application.meter.change(container.shape(), -1, now);
         node.containers.remove(container.id());
         Grant grant = container.grant();
         node.charge(application, container.shape(), grant.tags(), grant.gpuSlot(), -1);
-        container.unpost();
+        container.unpost(now);
         ledger.claims().roomFreed(node);
     }
 }

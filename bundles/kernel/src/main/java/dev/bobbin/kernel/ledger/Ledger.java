@@ -27,6 +27,7 @@ public final class Ledger {
     private final Map<String, TagCounts> rackTags = new HashMap<>();
     private final AskTable asks;
     private final ContainerTable containers;
+    private final ServiceTable service;
     private final Drafts drafts = new Drafts();
     final LedgerContext context;
     private Enforcement enforcement;
@@ -40,6 +41,7 @@ public final class Ledger {
         this.context = context;
 
         this.asks = new AskTable(claims, context);
+        this.service = new ServiceTable(context);
         this.containers = new ContainerTable(this);
         this.queues = new QueueTree(root, List.of());
         partitionNamed(PartitionView.DEFAULT);
@@ -68,7 +70,10 @@ public final class Ledger {
         partition.isClosed = true;
         partitions.remove(partition.name());
         queues.close(partition);
-        applications.forEach(application -> application.accounts.remove(partition));
+        for (Application application : applications) {
+            application.accounts.remove(partition);
+            service.close(application.id(), partition.name());
+        }
     }
 
     public Collection<Partition> partitions() {
@@ -89,6 +94,10 @@ public final class Ledger {
 
     public ContainerTable containers() {
         return containers;
+    }
+
+    public ServiceTable service() {
+        return service;
     }
 
     public ReservationTable claims() {
@@ -170,6 +179,10 @@ public final class Ledger {
         application.accounts.values().forEach(ApplicationAccount::detach);
         former.count(application, -1);
         attach(application, leaf);
+        application
+                .accounts
+                .values()
+                .forEach(account -> service.move(account.service, account.userKey(), account.used()));
         queues.prune(former);
         partitions.values().forEach(Partition::retryAll);
     }
@@ -198,11 +211,12 @@ public final class Ledger {
         if (partition != node.partition()) {
             claims.unreserve(node);
         }
-        moving.forEach(Container::unpost);
+        long now = context.now();
+        moving.forEach(container -> container.unpost(now));
         node.partition().remove(node);
         node.respecify(spec, partition, tagsOfRack(spec));
         partition.add(node);
-        moving.forEach(Container::post);
+        moving.forEach(container -> container.post(now));
         claims.roomFreed(node);
     }
 
@@ -279,6 +293,7 @@ public final class Ledger {
     public void remove(Application application) {
         applications.remove(application);
         application.accounts.values().forEach(account -> account.queue().remove(account));
+        partitions.keySet().forEach(partition -> service.close(application.id(), partition));
         application.queue.count(application, -1);
         queues.prune(application.queue);
         if (application.hasStarted) {

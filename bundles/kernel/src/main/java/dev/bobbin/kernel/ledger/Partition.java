@@ -2,8 +2,8 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.PartitionView;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,12 +116,16 @@ public final class Partition implements PartitionView {
     }
 
     /** Brings the order of the line up to date. */
-    public void rerank(Scheduler scheduler) {
-        staleRanks.refresh(scheduler);
+    public void rerank(Ranks ranks) {
+        staleRanks.refresh(ranks, context());
     }
 
     LedgerContext context() {
         return ledger.context;
+    }
+
+    ServiceTable service() {
+        return ledger.service();
     }
 
     public Enforcement enforcement() {
@@ -211,6 +215,11 @@ public final class Partition implements PartitionView {
     @Override
     public String calculator() {
         return context().calculator();
+    }
+
+    @Override
+    public Duration halfLife() {
+        return context().halfLife();
     }
 
     @Override

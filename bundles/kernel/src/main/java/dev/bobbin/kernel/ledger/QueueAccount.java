@@ -10,6 +10,7 @@ import dev.bobbin.api.view.Headcount;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.WaitKind;
 import dev.bobbin.kernel.policy.QueueRecord;
+import dev.bobbin.kernel.policy.ServiceRecord;
 import dev.bobbin.kernel.protocol.QueueReport;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -206,5 +207,10 @@ public final class QueueAccount extends Account implements QueueView {
     @Override
     void touch() {
         partition.staleRanks.touch(this);
+    }
+
+    @Override
+    Optional<ServiceMeter> meter() {
+        return partition.service().find(ServiceRecord.Key.ofQueue(partition.name(), path()));
     }
 }

@@ -1,6 +1,8 @@
 package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.view.UserView;
+import dev.bobbin.kernel.policy.ServiceRecord;
+import java.util.Optional;
 
 /** One user's applications in one leaf and partition. */
 public final class UserAccount extends Account implements UserView {
@@ -31,5 +33,12 @@ public final class UserAccount extends Account implements UserView {
             isHolder = !isHolder;
             queue.leafUsers.setHolding(this, isHolder);
         }
+    }
+
+    @Override
+    Optional<ServiceMeter> meter() {
+        return queue.partition()
+                .service()
+                .find(ServiceRecord.Key.ofUser(queue.partition().name(), queue.path(), name));
     }
 }

@@ -8,6 +8,7 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
+import dev.bobbin.kernel.policy.ServiceRecord;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.rehearsal.LedgerSnapshot.ApplicationCopy;
 import dev.bobbin.kernel.rehearsal.LedgerSnapshot.NodeCopy;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a ledger in slices: the nodes with their containers, then the applications with their asks. */
+/** Copies a ledger in slices: the nodes with their containers, then the applications with their asks, then the service. */
 public final class LedgerCopier implements Snapshot.Builder {
     /** The nodes, containers, applications and asks of one slice. */
     private static final int SLICE = 4000;
@@ -33,7 +34,9 @@ public final class LedgerCopier implements Snapshot.Builder {
     private final List<NodeCopy> nodes = new ArrayList<>();
     private final List<ApplicationCopy> applications = new ArrayList<>();
     private final Map<Queue, QueueRecord> queues = new HashMap<>();
+    private final List<ServiceRecord> service = new ArrayList<>();
     private @Nullable Iterator<Application> applicationsLeft;
+    private int nextShard;
 
     public LedgerCopier(Kernel kernel) {
         this.kernel = kernel;
@@ -56,6 +59,11 @@ public final class LedgerCopier implements Snapshot.Builder {
         while (copied < SLICE && applicationsLeft != null && applicationsLeft.hasNext()) {
             copied += copy(applicationsLeft.next());
         }
+        while (copied < SLICE && nextShard < ServiceRecord.SHARDS) {
+            List<ServiceRecord> shard = ledger.service().records(nextShard++);
+            service.addAll(shard);
+            copied += shard.size();
+        }
         if (copied >= SLICE) {
             return Optional.empty();
         }
@@ -67,7 +75,14 @@ public final class LedgerCopier implements Snapshot.Builder {
         List<PartitionCopy> partitions =
                 ledger.partitions().stream().map(PartitionCopy::new).toList();
         return Optional.of(new LedgerSnapshot(
-                startedAt, kernel.settings(), policies, kernel.lifecycle().records(), partitions, nodes, applications));
+                startedAt,
+                kernel.settings(),
+                policies,
+                kernel.lifecycle().records(),
+                service,
+                partitions,
+                nodes,
+                applications));
     }
 
     private int copy(Node node) {

@@ -16,6 +16,7 @@ import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.policy.Rehearsal;
+import dev.bobbin.kernel.policy.ServiceRecord;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
@@ -35,6 +36,7 @@ record LedgerSnapshot(
         KernelSettings settings,
         List<PreparedPolicy> policies,
         List<PolicyRecord> states,
+        List<ServiceRecord> service,
         List<PartitionCopy> partitions,
         List<NodeCopy> nodes,
         List<ApplicationCopy> applications)

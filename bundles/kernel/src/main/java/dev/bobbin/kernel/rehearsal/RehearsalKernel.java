@@ -42,6 +42,8 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
         snapshot.partitions().forEach(partition -> ledger.declare(partition.name(), partition.isExclusive()));
         kernel.lifecycle().restore(snapshot.states());
         snapshot.policies().forEach(this::adopt);
+        ledger.service()
+                .restore(snapshot.service(), snapshot.applications().stream().map(LedgerSnapshot.ApplicationCopy::id));
         Map<ApplicationId, Application> applications = new HashMap<>();
         snapshot.applications().forEach(copy -> applications.put(copy.id(), copy.enterIn(ledger)));
         snapshot.nodes().forEach(copy -> copy.enterIn(ledger, applications));

@@ -17,6 +17,7 @@ import dev.bobbin.kernel.policy.PolicyRefusedException;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.time.Timers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -197,6 +198,11 @@ public final class Kernel {
         @Override
         public long now() {
             return clock.millis();
+        }
+
+        @Override
+        public Duration halfLife() {
+            return policies.settings().halfLife();
         }
 
         @Override

@@ -12,6 +12,7 @@ import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.recovery.RecoveredState;
+import dev.bobbin.cluster.recovery.ServiceShard;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
@@ -40,6 +41,7 @@ public final class ApplicationStore implements AutoCloseable {
     private static final String NODE = "node/";
     private static final String QUEUE = "queue/";
     private static final String POLICY = "policy-state/";
+    private static final String SERVICE = "service/";
 
     private final Store store;
     private final ClusterLoop loop;
@@ -87,6 +89,8 @@ public final class ApplicationStore implements AutoCloseable {
         List<KnownNode> nodes = List.copyOf(journal.read(NODE, KnownNode.class).values());
         List<QueueRecord> queues =
                 List.copyOf(journal.read(QUEUE, QueueRecord.class).values());
+        List<ServiceShard> service =
+                List.copyOf(journal.read(SERVICE, ServiceShard.class).values());
         List<String> halfEnded =
                 ended.keySet().stream().filter(submissions::containsKey).toList();
         submissions.keySet().removeAll(ended.keySet());
@@ -116,7 +120,8 @@ public final class ApplicationStore implements AutoCloseable {
                 List.copyOf(live.values()),
                 List.copyOf(ended.values()),
                 nodes,
-                queues);
+                queues,
+                service);
         return () -> loop.run(cluster -> cluster.resume(recovered, new JournalRecorder()));
     }
 
@@ -271,11 +276,19 @@ public final class ApplicationStore implements AutoCloseable {
 
         @Override
         public void policy(PolicyRecord policy) {
-            String key = keyOf(POLICY, policy.kind().label() + " " + policy.name());
-            if (policy.state().isEmpty()) {
+            keepUnless(policy.state().isEmpty(), keyOf(POLICY, policy.kind().label() + " " + policy.name()), policy);
+        }
+
+        @Override
+        public void service(ServiceShard shard) {
+            keepUnless(shard.records().isEmpty(), SERVICE + shard.index(), shard);
+        }
+
+        private void keepUnless(boolean isEmpty, String key, Object record) {
+            if (isEmpty) {
                 journal.remove(key);
             } else {
-                journal.put(key, policy);
+                journal.put(key, record);
             }
         }
 

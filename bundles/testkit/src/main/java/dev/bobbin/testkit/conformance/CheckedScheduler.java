@@ -54,6 +54,16 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
         return steady(() -> scheduler.rank(application), "an application");
     }
 
+    @Override
+    public long rankStaleAt(QueueView queue) {
+        return scheduler.rankStaleAt(queue);
+    }
+
+    @Override
+    public long rankStaleAt(ApplicationView application) {
+        return scheduler.rankStaleAt(application);
+    }
+
     private Rank steady(Supplier<Rank> ranking, String what) {
         Rank rank = ranking.get();
         Rank again = ranking.get();

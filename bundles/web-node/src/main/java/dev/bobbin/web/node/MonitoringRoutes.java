@@ -20,6 +20,7 @@ public final class MonitoringRoutes implements NodeRoutes {
         Settings settings = context.configuration().settings();
         table.add(
                 MetricsAccess.route(
+                        "/metrics",
                         () -> NodeMetrics.of(context.node()),
                         settings,
                         context.identities(),

@@ -16,12 +16,12 @@ public final class MetricsAccess {
 
     private MetricsAccess() {}
 
-    /** The route that serves a daemon's figures. {@code isListed} says whether {@code yarn.admin.acl} has a user. */
+    /** A route that serves a daemon's figures. {@code isListed} says whether {@code yarn.admin.acl} has a user. */
     public static Route route(
-            Supplier<Reply> scrape, Settings settings, Identities identities, Predicate<User> isListed) {
+            String path, Supplier<Reply> scrape, Settings settings, Identities identities, Predicate<User> isListed) {
         boolean isRestricted =
                 settings.flag(REQUIRES_ADMIN, false) && settings.flag("hadoop.security.authorization", false);
-        return Route.get("/metrics", call -> {
+        return Route.get(path, call -> {
             Caller caller = call.caller();
             if (isRestricted
                     && caller.proof() != Caller.Proof.ADMINISTRATOR

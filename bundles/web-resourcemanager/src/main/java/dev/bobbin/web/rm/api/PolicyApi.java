@@ -1,11 +1,9 @@
 package dev.bobbin.web.rm.api;
 
-import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.PolicyInfo;
-import dev.bobbin.client.model.PolicyMetricsInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.AvailablePlugin;
@@ -35,7 +33,6 @@ record PolicyApi(PolicyManager policies) {
         return List.of(
                 Route.get("/api/v1/policies", call -> inForce()),
                 Route.get("/api/v1/policies/history", this::history),
-                Route.forAdministrators("GET", "/api/v1/policies/metrics", this::metrics),
                 Route.get("/api/v1/plugins", call -> describe(policies.plugins())),
                 Route.forAdministrators("POST", "/api/v1/refresh", this::refresh),
                 Route.forAdministrators("PUT", "/api/v1/policies/{kind}", this::use),
@@ -65,22 +62,6 @@ record PolicyApi(PolicyManager policies) {
                                 failure.kind().label(), failure.name(), failure.cause(), failure.at()))
                         .toList(),
                 status.abandonedThreads()));
-    }
-
-    private Reply metrics(HttpCall call) {
-        return new Reply.Value(policies.metrics().stream()
-                .map(policy -> new PolicyMetricsInfo(
-                        policy.kind().label(),
-                        policy.name(),
-                        policy.metrics().stream().map(PolicyApi::describe).toList(),
-                        policy.dropped(),
-                        policy.stateSize()))
-                .toList());
-    }
-
-    private static PolicyMetricsInfo.Figure describe(Metric metric) {
-        String type = metric.isCounter() ? "counter" : "gauge";
-        return new PolicyMetricsInfo.Figure(metric.name(), metric.help(), type, metric.labels(), metric.value());
     }
 
     private Reply use(HttpCall call) throws IOException {
