@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -26,6 +27,19 @@ public interface QueueRules {
 
     /** Says, in a sentence, why a leaf can take no further application for now, whether it is submitted or moved. */
     default Optional<String> crowding(Applicant applicant, QueueView leaf) {
+        return Optional.empty();
+    }
+
+    /**
+     * The priority of a user's applications in a leaf, if they name none; empty for {@link QueueTerms#defaultPriority}. It is asked
+     * only under access lists.
+     */
+    default OptionalInt defaultPriority(User user, QueueView leaf) {
+        return OptionalInt.empty();
+    }
+
+    /** Says, in a sentence, why a user may not give an application in a leaf a priority. It is asked only under access lists. */
+    default Optional<String> objectionToPriority(User user, QueueView leaf, int priority) {
         return Optional.empty();
     }
 

@@ -162,9 +162,15 @@ public record AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestN
             throw invalidLabel("the cluster has no node label '" + partition + "'");
         }
         if (!queue.mayUse(partition)) {
-            throw invalidLabel("the queue " + queue.path() + " may not use the node label '" + partition + "'");
+            throw invalidLabel(labelRefusal(queue, partition));
         }
         return partition;
+    }
+
+    /** Why a queue has no place on a partition, with the setting to change. */
+    public static String labelRefusal(Queue queue, String partition) {
+        return "the queue " + queue.path() + " may not use the node label '" + partition
+                + "', which is not among its accessible-node-labels (accessibleNodeLabels under Fair)";
     }
 
     private static KernelException invalidLabel(String cause) {

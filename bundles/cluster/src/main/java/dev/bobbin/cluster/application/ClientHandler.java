@@ -7,6 +7,7 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueTerms;
 import dev.bobbin.api.queue.User;
+import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.Estimates;
 import dev.bobbin.cluster.admission.QueueAdmission;
@@ -19,6 +20,7 @@ import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.ledger.QueueTree;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -49,7 +51,7 @@ public record ClientHandler(
     }
 
     @Override
-    public void submit(Submission submission) {
+    public void submit(Submission submission, Optional<User> placedAs) {
         if (applications.knows(submission.id())) {
             return;
         }
@@ -57,7 +59,7 @@ public record ClientHandler(
         Applicant applicant = QueueAdmission.applicant(
                 submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
         QueueAdmission admission =
-                QueueAdmission.to(kernel.rules().choose(applicant, ledger.queues()), ledger.queues());
+                placedAs.flatMap(other -> inPlaceOf(other, applicant)).orElseGet(() -> choose(applicant));
         if (admission instanceof QueueAdmission.Denied denied) {
             reject(submission, applicant.queue(), denied.cause());
             return;
@@ -71,6 +73,25 @@ public record ClientHandler(
                             cause -> reject(submission, leaf.path(), cause), () -> accept(submission, applicant, leaf));
             return leaf;
         });
+    }
+
+    private QueueAdmission choose(Applicant applicant) {
+        QueueTree tree = kernel.ledger().queues();
+        return QueueAdmission.to(kernel.rules().choose(applicant, tree), tree);
+    }
+
+    /** Where the choice is the queue that was asked for, no rule is taken to have matched the other user. */
+    private Optional<QueueAdmission> inPlaceOf(User other, Applicant applicant) {
+        QueueTree tree = kernel.ledger().queues();
+        if (choose(new Applicant(other, applicant.queue(), applicant.name(), applicant.tags()))
+                instanceof QueueAdmission.Into into) {
+            if (!tree.find(applicant.queue()).contains(into.leaf())
+                    && access.maySubmit(applicant.user(), into.leaf().path())) {
+                return Optional.of(into);
+            }
+            tree.prune(into.leaf());
+        }
+        return Optional.empty();
     }
 
     private void reject(Submission submission, String queue, String cause) {
@@ -88,9 +109,8 @@ public record ClientHandler(
         QueueTerms terms = leaf.spec().terms();
         String home = submission.partition().orElse(leaf.spec().defaultPartition());
         List<AskRow> masterRows = askValidator.normalise(masterRows(submission), leaf, home);
-        int priority = Math.min(
-                submission.priority().orElse(terms.defaultPriority()),
-                settings.get().maxPriority());
+        int priority = capped(submission.priority().orElseGet(() -> defaultPriority(applicant.user(), leaf)));
+        requirePriority(applicant.user(), leaf, priority);
         Application entry = kernel.ledger().admit(submission.id(), applicant, priority, leaf);
         long now = kernel.timers().now();
         ApplicationRecord application = lifecycle.create(submission, entry, masterRows, now);
@@ -158,7 +178,7 @@ public record ClientHandler(
         Optional<String> objection = application
                 .partitionsInUse()
                 .filter(partition -> !leaf.mayUse(partition))
-                .map(partition -> "the queue " + leaf.path() + " may not use the node label '" + partition + "'.")
+                .map(partition -> AskValidator.labelRefusal(leaf, partition) + ".")
                 .findFirst()
                 .or(() -> QueueAdmission.crowding(application.applicant(), leaf, ledger, kernel.rules()));
         if (objection.isPresent()) {
@@ -176,10 +196,38 @@ public record ClientHandler(
 
     @Override
     public int prioritise(ApplicationId application, int priority) {
-        int allowed = Math.min(priority, settings.get().maxPriority());
+        int allowed = capped(priority);
         kernel.ledger().prioritise(live(application).entry, allowed);
         applications.changed(live(application));
         return allowed;
+    }
+
+    @Override
+    public void requirePriority(ApplicationId application, int priority, User user) {
+        requirePriority(user, live(application).entry.queue(), capped(priority));
+    }
+
+    private void requirePriority(User user, Queue leaf, int priority) {
+        if (settings.get().aclsEnabled()) {
+            kernel.rules().objectionToPriority(user, view(leaf), priority).ifPresent(cause -> {
+                throw new KernelException(Fault.ACCESS_DENIED, cause);
+            });
+        }
+    }
+
+    private int defaultPriority(User user, Queue leaf) {
+        int ofQueue = leaf.spec().terms().defaultPriority();
+        return settings.get().aclsEnabled()
+                ? kernel.rules().defaultPriority(user, view(leaf)).orElse(ofQueue)
+                : ofQueue;
+    }
+
+    private int capped(int priority) {
+        return Math.min(priority, settings.get().maxPriority());
+    }
+
+    private QueueView view(Queue leaf) {
+        return leaf.account(kernel.ledger().defaultPartition());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -95,6 +97,18 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return consult(() -> plan.rules().crowding(applicant, leaf), () -> Optional.of(failure()));
+    }
+
+    @Override
+    public OptionalInt defaultPriority(User user, QueueView leaf) {
+        return consult(() -> plan.rules().defaultPriority(user, leaf), OptionalInt::empty);
+    }
+
+    @Override
+    public Optional<String> objectionToPriority(User user, QueueView leaf, int priority) {
+        return leaf.isDraining()
+                ? Optional.empty()
+                : consult(() -> plan.rules().objectionToPriority(user, leaf, priority), () -> Optional.of(failure()));
     }
 
     @Override

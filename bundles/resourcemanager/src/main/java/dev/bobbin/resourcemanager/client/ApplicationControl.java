@@ -56,7 +56,7 @@ public final class ApplicationControl {
         audit.record(requester.event("submit", id), () -> {
             // Clients learn of a rejection from the report, so the request itself succeeds.
             submissions
-                    .submit(submission.read(access.withGroups(requester.name())))
+                    .submit(submission.read(access.withGroups(requester.name())), requester.address())
                     .filter(application -> application.attempt().isEmpty())
                     .ifPresent(rejected -> audit.note(
                             new AuditLog.Event(rejected.user(), "", "admit", id.toString()),
@@ -95,8 +95,12 @@ public final class ApplicationControl {
 
     /** The cluster's maximum may lower it. An application that has ended is left alone. */
     public ApplicationReport prioritise(Requester requester, ApplicationId id, int priority) {
+        User user = access.user(requester.name());
         return change(requester, requester.event("prioritise", id), id, (clients, before) -> {
             if (!before.state().isFinal()) {
+                if (requester.channel() != Requester.Channel.ADMIN_TOKEN) {
+                    clients.requirePriority(id, priority, user);
+                }
                 clients.prioritise(id, priority);
             }
         });

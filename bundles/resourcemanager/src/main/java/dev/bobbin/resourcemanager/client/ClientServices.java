@@ -31,7 +31,9 @@ public record ClientServices(
         ClusterReports cluster = parts.add(new ClusterReports(loop, store));
         AuditLog audit = new AuditLog(configuration.stateDirectory());
         AccessChecks access = new AccessChecks(loop, identities, audit);
-        Submissions submissions = new Submissions(loop, store, settings, tokenCheck);
+        SubmissionRules rules = new SubmissionRules(configuration);
+        rules.watch().ifPresent(parts::add);
+        Submissions submissions = new Submissions(loop, store, settings, rules, identities::user, tokenCheck);
         return new ClientServices(
                 new ApplicationControl(loop, store, access, submissions, audit),
                 new ApplicationReports(loop, access, settings),

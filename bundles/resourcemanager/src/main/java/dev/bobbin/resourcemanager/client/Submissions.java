@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager.client;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Submission;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The path of every submission. The cluster hears of one only once it is durable, and then in a single turn. Thread-safe. */
@@ -20,11 +22,21 @@ final class Submissions {
     private final ClusterLoop loop;
     private final ApplicationStore store;
     private final SubmissionLimits limits;
+    private final SubmissionRules rules;
+    private final Function<String, User> users;
     private final Consumer<Submission> tokenCheck;
     private final Backlog backlog = new Backlog(Runtime.getRuntime().maxMemory() / 6);
     private final Map<ApplicationId, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
 
-    Submissions(ClusterLoop loop, ApplicationStore store, Settings settings, Consumer<Submission> tokenCheck) {
+    Submissions(
+            ClusterLoop loop,
+            ApplicationStore store,
+            Settings settings,
+            SubmissionRules rules,
+            Function<String, User> users,
+            Consumer<Submission> tokenCheck) {
+        this.rules = rules;
+        this.users = users;
         this.loop = loop;
         this.store = store;
         this.tokenCheck = tokenCheck;
@@ -33,8 +45,9 @@ final class Submissions {
     }
 
     /** Returns the application, unless it has ended and been forgotten already. */
-    Optional<ApplicationReport> submit(Submission submission) {
-        limits.check(submission);
+    Optional<ApplicationReport> submit(Submission written, String address) {
+        limits.check(written);
+        Submission submission = rules.apply(written, address);
         tokenCheck.accept(submission);
         return backlog.admit(
                 submission,
@@ -66,10 +79,11 @@ final class Submissions {
     }
 
     private Optional<ApplicationReport> enter(Submission submission) {
+        Optional<User> placedAs = rules.placedAs(submission).map(users);
         store.add(submission);
         try {
             return loop.call(cluster -> {
-                cluster.clients().submit(submission);
+                cluster.clients().submit(submission, placedAs);
                 return cluster.reports().outline(submission.id());
             });
         } catch (KernelException refusal) {

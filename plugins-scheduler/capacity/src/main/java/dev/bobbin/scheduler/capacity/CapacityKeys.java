@@ -11,6 +11,7 @@ final class CapacityKeys {
     static final String MINIMUM_USER_PERCENT = "minimum-user-limit-percent";
     static final String MASTER_PERCENT = "maximum-am-resource-percent";
 
+    static final String PRIORITY_RIGHTS = "acl_application_max_priority";
     static final String LABELS = "accessible-node-labels";
     static final String MAXIMUM_APPLICATIONS = "maximum-applications";
     static final String PARALLEL_APPLICATIONS = "max-parallel-apps";

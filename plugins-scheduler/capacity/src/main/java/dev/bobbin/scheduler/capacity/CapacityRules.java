@@ -5,6 +5,7 @@ import dev.bobbin.api.queue.QueueCatalogue;
 import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueRules;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Applications go to the queue that they name or are mapped to, and are held to its limits. */
 record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace)
@@ -33,6 +35,16 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
         return tooManyQueues(leaf)
                 .or(() ->
                         configs.leaf(leaf).submissions().check(applicant.user().name(), leaf, () -> fraction(leaf)));
+    }
+
+    @Override
+    public OptionalInt defaultPriority(User user, QueueView leaf) {
+        return configs.leaf(leaf).priorities().defaultOf(user);
+    }
+
+    @Override
+    public Optional<String> objectionToPriority(User user, QueueView leaf, int priority) {
+        return configs.leaf(leaf).priorities().objection(user, priority);
     }
 
     /** A created queue that holds nothing is new, and goes again if its application is rejected. */

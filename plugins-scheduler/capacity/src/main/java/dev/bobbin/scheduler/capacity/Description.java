@@ -38,7 +38,7 @@ record Description(QueueConfigs configs, ResourceTypes types, boolean preempts) 
             fields.put("orderingPolicyInfo", leaf.ordering() == Ordering.FIFO ? "fifo" : "fair");
             fields.put("userLimit", leaf.users().shares().leastFraction() * 100);
             fields.put("userLimitFactor", leaf.users().shares().factor());
-            fields.put("configuredMaxAMResourceLimit", leaf.masters().fraction());
+            fields.put("configuredMaxAMResourceLimit", leaf.masters().fraction(queue));
             fields.put("AMResourceLimit", masters.ofQueue());
             fields.put("userAMResourceLimit", masters.ofUser(1));
             fields.put("maxApplications", applications);

@@ -1,6 +1,8 @@
 package dev.bobbin.scheduler.capacity;
 
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.PartitionView;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.DoublePredicate;
 
@@ -10,14 +12,14 @@ record LeafReader(CapacitySettings settings, Resources step) {
 
     LeafSettings read(QueueKeys queue, InheritedSettings inherited) {
         UserShares shares = shares(queue, inherited.weights());
-        MasterResourceLimit masters = new MasterResourceLimit(
-                queue.key(CapacityKeys.MASTER_PERCENT), masterFraction(queue), shares, inherited.parallel(), step);
+        MasterResourceLimit masters = new MasterResourceLimit(masterParts(queue), shares, inherited.parallel(), step);
         return new LeafSettings(
                 ordering(queue),
                 new UserLimit(queue, shares, masters, step),
                 masters,
                 inherited.parallel(),
-                new SubmissionLimit(queue, shares, settings));
+                new SubmissionLimit(queue, shares, settings),
+                PriorityRights.read(queue, settings));
     }
 
     private UserShares shares(QueueKeys queue, Map<String, UserShares.Weight> weights) {
@@ -38,6 +40,17 @@ record LeafReader(CapacitySettings settings, Resources step) {
                         "times the " + CapacityKeys.MINIMUM_USER_PERCENT + " of " + queue.path()
                                 + ", this is more than 100; lower either"));
         return new UserShares(factor, percent / 100, weights);
+    }
+
+    private Map<String, MasterResourceLimit.Part> masterParts(QueueKeys queue) {
+        double usual = masterFraction(queue);
+        Map<String, MasterResourceLimit.Part> parts = new HashMap<>();
+        parts.put(PartitionView.DEFAULT, new MasterResourceLimit.Part(queue.key(CapacityKeys.MASTER_PERCENT), usual));
+        for (String label : queue.between(CapacityKeys.LABELS + ".", "." + CapacityKeys.MASTER_PERCENT)) {
+            String key = queue.key(CapacityKeys.LABELS + "." + label + "." + CapacityKeys.MASTER_PERCENT);
+            parts.put(label, new MasterResourceLimit.Part(key, settings.nonNegative(key, usual)));
+        }
+        return Map.copyOf(parts);
     }
 
     private double masterFraction(QueueKeys queue) {

@@ -6,4 +6,5 @@ record LeafSettings(
         UserLimit users,
         MasterResourceLimit masters,
         ParallelLimit parallel,
-        SubmissionLimit submissions) {}
+        SubmissionLimit submissions,
+        PriorityRights priorities) {}

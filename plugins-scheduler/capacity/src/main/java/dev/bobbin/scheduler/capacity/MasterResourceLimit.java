@@ -2,16 +2,33 @@ package dev.bobbin.scheduler.capacity;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
 import dev.bobbin.api.view.WaitKind;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Keeps ApplicationMasters from filling a leaf. A leaf's first master is always admitted. */
-record MasterResourceLimit(String key, double fraction, UserShares shares, ParallelLimit parallel, Resources step) {
+/**
+ * Keeps ApplicationMasters from filling a leaf. A leaf's first master is always admitted.
+ *
+ * @param parts by partition. That of the default partition holds for those that have none
+ */
+record MasterResourceLimit(Map<String, Part> parts, UserShares shares, ParallelLimit parallel, Resources step) {
+    /** The fraction that masters may take, and the property that sets it. */
+    record Part(String key, double fraction) {}
+
+    private Part partIn(QueueView queue) {
+        return Objects.requireNonNull(parts.getOrDefault(queue.partition().name(), parts.get(PartitionView.DEFAULT)));
+    }
+
+    double fraction(QueueView queue) {
+        return partIn(queue).fraction();
+    }
 
     /** The limit as it stands in a leaf now, for checking any number of asks. */
     Bound in(QueueView queue) {
@@ -53,14 +70,14 @@ record MasterResourceLimit(String key, double fraction, UserShares shares, Paral
 
     /** What a leaf's masters may hold however busy the other queues are. */
     Resources assured(QueueView queue) {
-        return queue.entitlement().guarantee().scaleUp(fraction).roundUp(step);
+        return queue.entitlement().guarantee().scaleUp(fraction(queue)).roundUp(step);
     }
 
     /** What the masters of a user may hold who has a part of a leaf. */
     Resources ofUser(QueueView queue, double part) {
         return queue.entitlement()
                 .guarantee()
-                .scaleUp(fraction * (shares.factor() == UserShares.UNLIMITED ? 1 : shares.factor() * part))
+                .scaleUp(fraction(queue) * (shares.factor() == UserShares.UNLIMITED ? 1 : shares.factor() * part))
                 .min(queue.partition().total())
                 .roundUp(step);
     }
@@ -106,6 +123,16 @@ record MasterResourceLimit(String key, double fraction, UserShares shares, Paral
                     : Optional.empty();
         }
 
+        private Optional<Refusal> refuse(Refusal.Reason reason, String subject, Resources used, Resources limit) {
+            return Optional.of(new Refusal(
+                    reason,
+                    Refusal.Outlook.NOT_NOW,
+                    subject,
+                    used,
+                    limit,
+                    partIn(queue).key()));
+        }
+
         Resources ofQueue() {
             return queueLimit;
         }
@@ -116,15 +143,11 @@ record MasterResourceLimit(String key, double fraction, UserShares shares, Paral
         }
     }
 
-    private Optional<Refusal> refuse(Refusal.Reason reason, String subject, Resources used, Resources limit) {
-        return Optional.of(new Refusal(reason, Refusal.Outlook.NOT_NOW, subject, used, limit, key));
-    }
-
     private Resources limitOf(QueueView queue) {
         return reach(queue)
                 .roundDown(step)
                 .max(queue.entitlement().guarantee())
-                .scaleUp(fraction)
+                .scaleUp(fraction(queue))
                 .roundUp(step);
     }
 

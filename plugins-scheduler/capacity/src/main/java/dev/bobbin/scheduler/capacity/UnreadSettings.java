@@ -23,8 +23,11 @@ final class UnreadSettings {
     private static final Pattern TEMPLATE =
             Pattern.compile("^(\\*\\.)*(auto-queue-creation-v2\\.(leaf-|parent-)?template|leaf-queue-template)\\.");
 
-    private static final List<String> OF_LEAVES =
-            List.of(CapacityKeys.USER_LIMIT_FACTOR, CapacityKeys.MINIMUM_USER_PERCENT, CapacityKeys.MASTER_PERCENT);
+    private static final List<String> OF_LEAVES = List.of(
+            CapacityKeys.USER_LIMIT_FACTOR,
+            CapacityKeys.MINIMUM_USER_PERCENT,
+            CapacityKeys.MASTER_PERCENT,
+            CapacityKeys.PRIORITY_RIGHTS);
 
     /** Each hint is a search through all queues. */
     private static final int MOST_QUEUE_HINTS = 20;

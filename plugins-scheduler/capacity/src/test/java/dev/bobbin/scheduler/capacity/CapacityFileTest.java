@@ -143,6 +143,8 @@ class CapacityFileTest extends CapacityFixture {
                 "root.default.accessible-node-labels=a; root.default.default-node-label-expression=b | is not among",
                 "root.default.accessible-node-labels.ssd.capacity=50 | for the label ssd",
                 "root.default.auto-queue-creation-v2.enabled=true; root.default.auto-queue-creation-v2.template.state=on | neither RUNNING",
+                "root.default.acl_application_max_priority=[user=ann] | lacks max_priority",
+                "root.default.acl_application_max_priority=[users=ann max_priority=1] | 'users=ann' sets none of",
                 "root.default.ordering-policy=drf | neither fifo nor fair",
                 "maximum-am-resource-percent=10% | not a valid number"
             })
@@ -162,8 +164,9 @@ class CapacityFileTest extends CapacityFixture {
                 "root.defualt.maximum-capacity=50 | lists the queue root.defualt; did you mean root.default?",
                 "resource-calculater=dominant | did you mean resource-calculator?",
                 "root.user-limit-factor=2 | leaf queues only",
-                "root.default.acl_application_max_priority=[user=ann max_priority=2] | not supported",
-                "root.default.accessible-node-labels.gpu.maximum-am-resource-percent=1 | not supported",
+                "root.default.acl_application_max_priority=ann | limits nobody",
+                "root.default.priority=2 | not supported",
+                "root.accessible-node-labels.gpu.maximum-am-resource-percent=1 | leaf queues only",
                 "mapping-rule-json={} | mapping-rule-format is legacy",
                 "mapping-rule-format=json | there are no rules",
                 "root.auto-queue-creation-v2.template.capacity=1w | is creation enabled here?",
