@@ -167,6 +167,11 @@ public final class Cluster {
         return kernel.advance();
     }
 
+    /** When to {@link #advance} at the latest, for a caller that lets the periodic reviews run late. */
+    public long nextDeadline() {
+        return kernel.timers().nextDeadline();
+    }
+
     /** Recounts the whole ledger, and describes each discrepancy. Slow: this is for tests. */
     public List<String> audit() {
         return LedgerAudit.of(kernel.ledger());

@@ -27,7 +27,7 @@ public final class Fill {
 
     private Fill(VirtualCluster cluster, WorkloadJob first) {
         this.cluster = cluster;
-        attempt = cluster.submit(new WorkloadJob(first.user(), first.queue(), 0, Map.of(), List.of()));
+        attempt = cluster.submit(new WorkloadJob(first.id(), first.header(), 0, Map.of(), List.of()));
     }
 
     /** One application, in the first job's queue, asks for them all. {@code progress} hears of each container. */
@@ -56,13 +56,14 @@ public final class Fill {
                 dropped,
                 fill.firstRefusal,
                 Result.Times.NONE,
+                List.of(),
                 curves);
     }
 
     private Optional<Grant> offer(Task wanted, long requestId) throws InterruptedException {
         // No time passes, so a wait for a preferred host would never end.
         Task.Place place = new Task.Place(
-                "", "", wanted.place().partition(), wanted.place().gpuModels());
+                "", "", wanted.place().partition(), wanted.place().gpuModels(), false);
         Task task = new Task(wanted.name(), wanted.size(), 1, 0, 0, 0, place);
         try {
             cluster.ask(attempt, task, requestId, 1);

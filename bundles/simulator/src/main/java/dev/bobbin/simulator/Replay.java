@@ -12,47 +12,60 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Submits each job at its time, and runs until all have ended or nothing more can happen. */
 final class Replay {
     /** With no container running and no job to come, work that has not been granted after this never will be. */
     private static final long PATIENCE_MILLIS = Duration.ofHours(1).toMillis();
 
-    /** While nothing happens, the kernel's timers may fire late by this part of the idle time, so that a wait of months takes no longer than one of hours. */
-    private static final int IDLE_PER_STEP = 100;
+    /** While nothing happens, a review may come late by this part of the lull, so that one of months costs little more than one of hours. */
+    private static final double REVIEW_LAG = 0.01;
+
+    /** The same where there are only gangs, as in logs of many months. No timeout of a queue preempts for a gang. */
+    private static final double REVIEW_LAG_FOR_GANGS = 9;
+
+    /** Reviews are on time for this long after an event, which is what the guard needs by default to see a stall. */
+    private static final long PUNCTUAL_MILLIS = 3000;
 
     private final VirtualCluster cluster;
+    private final Optional<Duration> resumeCost;
     private final Runnable progress;
+    private final double reviewLag;
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
     private final Map<ApplicationId, SimulatedMaster> masters = new HashMap<>();
     private final Set<ApplicationId> toCollect = new LinkedHashSet<>();
-    private final ReplayMetrics metrics = new ReplayMetrics();
+    private final ReplayMetrics metrics;
     private long order;
     private long lastEvent;
     private String firstRefusal = "";
 
     private record Event(long at, long order, Runnable action) {}
 
-    private Replay(VirtualCluster cluster, Runnable progress) {
+    private Replay(VirtualCluster cluster, Workload workload, Optional<Duration> resumeCost, Runnable progress) {
         this.cluster = cluster;
+        this.resumeCost = resumeCost;
         this.progress = progress;
+        reviewLag = workload.tasks().allMatch(task -> task.place().isGang()) ? REVIEW_LAG_FOR_GANGS : REVIEW_LAG;
+        List<WorkloadJob> jobs = workload.jobs();
+        long origin = jobs.stream().mapToLong(WorkloadJob::submitMillis).min().orElse(0);
+        metrics = new ReplayMetrics(jobs, origin);
+        IntStream.range(0, jobs.size())
+                .forEach(index -> at(jobs.get(index).submitMillis() - origin, () -> submit(index, jobs.get(index))));
     }
 
     /** {@code progress} hears of each container that ends. */
-    static Result run(VirtualCluster cluster, Workload workload, Runnable progress) throws InterruptedException {
-        Replay replay = new Replay(cluster, progress);
+    static Result run(VirtualCluster cluster, Workload workload, Optional<Duration> resumeCost, Runnable progress)
+            throws InterruptedException {
+        Replay replay = new Replay(cluster, workload, resumeCost, progress);
         cluster.kernel().listen(replay.new Listener());
-        long first = workload.jobs().stream()
-                .mapToLong(WorkloadJob::submitMillis)
-                .min()
-                .orElse(0);
-        workload.jobs().forEach(job -> replay.at(job.submitMillis() - first, () -> replay.submit(job)));
         replay.run();
         replay.explainUnfinished();
         cluster.requireSoundPolicies();
@@ -80,7 +93,10 @@ final class Replay {
 
         @Override
         public void masterGranted(Grant container, Submission submission) {
-            Consumer<SimulatedMaster> launch = master -> master.launchIn(container);
+            Consumer<SimulatedMaster> launch = master -> {
+                metrics.started(master.id(), cluster.now());
+                master.launchIn(container);
+            };
             at(cluster.now(), () -> drive(submission.id(), launch.andThen(Replay.this::proceed)));
         }
     }
@@ -97,8 +113,9 @@ final class Replay {
             if (next == null && (masters.isEmpty() || idle > PATIENCE_MILLIS)) {
                 return;
             }
+            long lag = (long) (reviewLag * (double) Math.max(0, idle - PUNCTUAL_MILLIS));
             long time = Math.min(
-                    Math.max(due, cluster.now() + idle / IDLE_PER_STEP),
+                    Math.min(Math.max(due, cluster.now() + lag), cluster.nextDeadline()),
                     next == null ? lastEvent + PATIENCE_MILLIS + 1 : next.at());
             metrics.elapse(cluster, time);
             cluster.moveTo(time);
@@ -131,11 +148,11 @@ final class Replay {
         return !events.isEmpty() && events.element().at() <= cluster.now();
     }
 
-    private void submit(WorkloadJob job) {
+    private void submit(int index, WorkloadJob job) {
         try {
-            SimulatedMaster master = new SimulatedMaster(cluster, job);
+            SimulatedMaster master = new SimulatedMaster(cluster, job, resumeCost);
             masters.put(master.id(), master);
-            metrics.submitted(master.id(), cluster.now());
+            metrics.submitted(index, master.id());
             if (job.master().isEmpty()) {
                 drive(master.id(), this::proceed);
             }
@@ -168,8 +185,9 @@ final class Replay {
 
     private void collect(SimulatedMaster master) {
         for (SimulatedMaster.Start start : master.collect()) {
+            metrics.started(master.id(), cluster.now());
             metrics.granted(start.waitedMillis());
-            at(cluster.now() + start.millis(), () -> drive(master.id(), same -> complete(same, start.container())));
+            at(start.end(), () -> drive(master.id(), same -> complete(same, start.container())));
         }
     }
 
@@ -184,7 +202,7 @@ final class Replay {
     private void proceed(SimulatedMaster master) {
         if (master.proceed()) {
             masters.remove(master.id());
-            metrics.finished(master.id(), master.job().idealMillis(), cluster.now());
+            metrics.finished(master.id(), cluster.now());
         }
     }
 }

@@ -1,27 +1,36 @@
 package dev.bobbin.simulator;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
+import dev.bobbin.simulator.workload.WorkloadJob;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 
 /** Measures a replay. Times are in milliseconds from its start. */
 final class ReplayMetrics {
     private final Curves curves = new Curves();
-    private final Map<ApplicationId, Long> submittedAt = new HashMap<>();
+    private final List<JobTimes> jobs = new ArrayList<>();
+    private final Map<ApplicationId, Integer> indexes = new HashMap<>();
     private final DoubleStream.Builder waits = DoubleStream.builder();
-    private final DoubleStream.Builder completions = DoubleStream.builder();
-    private final DoubleSummaryStatistics speeds = new DoubleSummaryStatistics();
-    private double squaredSpeeds;
+    private final long origin;
     private double memory;
     private double vcores;
     private double gpus;
     private Result.Use integral = new Result.Use(0, 0, 0);
     private long containers;
     private long makespan;
+
+    /** The replay starts at {@code origin} on the jobs' clock. */
+    ReplayMetrics(List<WorkloadJob> workload, long origin) {
+        this.origin = origin;
+        workload.forEach(job -> jobs.add(new JobTimes(
+                job.id(), job.submitMillis(), OptionalLong.empty(), OptionalLong.empty(), job.idealMillis())));
+    }
 
     /** The cluster stays as it is until a time. */
     void elapse(VirtualCluster cluster, long until) {
@@ -39,8 +48,13 @@ final class ReplayMetrics {
         }
     }
 
-    void submitted(ApplicationId job, long now) {
-        submittedAt.put(job, now);
+    /** The job with an index in the workload has become an application. */
+    void submitted(int index, ApplicationId job) {
+        indexes.put(job, index);
+    }
+
+    void started(ApplicationId job, long now) {
+        update(job, times -> times.startedAt(origin + now));
     }
 
     void granted(long waited) {
@@ -54,20 +68,18 @@ final class ReplayMetrics {
         makespan = now;
     }
 
-    void finished(ApplicationId job, long ideal, long now) {
-        long took = now - Objects.requireNonNull(submittedAt.remove(job));
-        completions.add(took / 1e3);
-        double speed = took == 0 ? 1 : (double) ideal / took;
-        speeds.accept(speed);
-        squaredSpeeds += speed * speed;
+    void finished(ApplicationId job, long now) {
+        update(job, times -> times.endedAt(origin + now));
+    }
+
+    private void update(ApplicationId job, UnaryOperator<JobTimes> change) {
+        int index = Objects.requireNonNull(indexes.get(job));
+        jobs.set(index, change.apply(jobs.get(index)));
     }
 
     Result result(long wanted, String firstRefusal, long preemptions) {
-        double[] waited = waits.build().sorted().toArray();
-        double[] took = completions.build().sorted().toArray();
-        double fairness = squaredSpeeds == 0
-                ? 0
-                : speeds.getSum() * speeds.getSum() / (squaredSpeeds * (double) speeds.getCount());
+        List<JobTimes> ended =
+                jobs.stream().filter(job -> job.end().isPresent()).toList();
         curves.endAt(makespan / 1e3);
         double span = Math.max(1, (double) makespan);
         return new Result(
@@ -77,21 +89,20 @@ final class ReplayMetrics {
                 wanted - containers,
                 firstRefusal,
                 new Result.Times(
-                        mean(waited),
-                        percentile95(waited),
-                        mean(took),
-                        percentile95(took),
+                        Spread.of(waits.build()),
+                        Spread.of(ended.stream().mapToDouble(job -> job.took() / 1e3)),
+                        Spread.of(ended.stream().mapToDouble(JobTimes::boundedSlowdown)),
                         makespan / 1e3,
-                        fairness,
+                        fairness(ended),
                         preemptions),
+                jobs,
                 curves);
     }
 
-    private static double mean(double[] values) {
-        return Arrays.stream(values).average().orElse(0);
-    }
-
-    private static double percentile95(double[] sorted) {
-        return sorted.length == 0 ? 0 : sorted[(int) Math.ceil(0.95 * sorted.length) - 1];
+    private static double fairness(List<JobTimes> ended) {
+        double sum = ended.stream().mapToDouble(JobTimes::speed).sum();
+        double squares =
+                ended.stream().mapToDouble(job -> job.speed() * job.speed()).sum();
+        return squares == 0 ? 0 : sum * sum / (squares * ended.size());
     }
 }

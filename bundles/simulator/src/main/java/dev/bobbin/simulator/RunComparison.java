@@ -25,10 +25,28 @@ public record RunComparison(String subject, boolean isFill, List<Run> runs) {
     private record Column(String key, String heading, String format, ToDoubleFunction<Result> figure) {}
 
     private static final List<Column> OF_REPLAYS = List.of(
-            ofTimes("meanWaitSeconds", "WAIT", "%.1fs", Times::meanWait),
-            ofTimes("wait95Seconds", "WAIT-95", "%.1fs", Times::wait95),
-            ofTimes("meanCompletionSeconds", "JOB", "%.1fs", Times::meanCompletion),
-            ofTimes("completion95Seconds", "JOB-95", "%.1fs", Times::completion95),
+            ofTimes("meanWaitSeconds", "WAIT", "%.1fs", times -> times.waits().mean()),
+            ofTimes("wait95Seconds", "WAIT-95", "%.1fs", times -> times.waits().percentile(95)),
+            ofTimes(
+                    "longestWaitSeconds",
+                    "WAIT-MAX",
+                    "%.0fs",
+                    times -> times.waits().percentile(100)),
+            ofTimes(
+                    "meanCompletionSeconds",
+                    "JOB",
+                    "%.1fs",
+                    times -> times.completions().mean()),
+            ofTimes(
+                    "completion95Seconds",
+                    "JOB-95",
+                    "%.1fs",
+                    times -> times.completions().percentile(95)),
+            ofTimes(
+                    "boundedSlowdown",
+                    "SLOWDOWN",
+                    "%.2f",
+                    times -> times.slowdowns().mean()),
             ofTimes("makespanSeconds", "IN-ALL", "%.0fs", Times::makespan),
             ofTimes("fairness", "FAIRNESS", "%.3f", Times::fairness),
             ofTimes("preemptions", "PREEMPTED", "%.0f", times -> (double) times.preemptions()));
@@ -90,7 +108,7 @@ public record RunComparison(String subject, boolean isFill, List<Run> runs) {
     public String html() throws IOException {
         List<Map<String, Object>> plotted = runs.stream()
                 .filter(run -> run.seed() == runs.get(0).seed())
-                .map(RunComparison::plot)
+                .map(this::plot)
                 .toList();
         String axis = isFill ? "containers offered" : "seconds";
         Map<String, Object> page = Map.of("subject", subject, "axis", axis, "table", table(), "runs", plotted);
@@ -101,9 +119,17 @@ public record RunComparison(String subject, boolean isFill, List<Run> runs) {
                 .replace("/*DATA*/", data.replace("<", "\\u003c"));
     }
 
-    private static Map<String, Object> plot(Run run) {
+    private Map<String, Object> plot(Run run) {
         Curves curves = run.result().curves();
-        return new TreeMap<>(Map.of("name", run.name(), "positions", curves.positions(), "curves", curves.values()));
+        Times times = run.result().times();
+        Map<String, List<Double>> spreads = new LinkedHashMap<>();
+        if (!isFill) {
+            spreads.put("Containers' waits, s", times.waits().percentiles());
+            spreads.put("Jobs' completion times, s", times.completions().percentiles());
+            spreads.put("Jobs' bounded slowdowns", times.slowdowns().percentiles());
+        }
+        return new TreeMap<>(Map.of(
+                "name", run.name(), "positions", curves.positions(), "curves", curves.values(), "spreads", spreads));
     }
 
     private static String resource(String name) throws IOException {

@@ -9,32 +9,57 @@ import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.WorkloadJob;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Runs one job: it asks for a stage at a time, and again for whatever is preempted. */
 final class SimulatedMaster {
     private final VirtualCluster cluster;
     private final WorkloadJob job;
+    private final Optional<Duration> resumeCost;
     private final Deque<Integer> stages;
-    private final Map<ContainerId, Grant> running = new HashMap<>();
+    private final Map<ContainerId, Start> running = new LinkedHashMap<>();
 
-    /** By task, whose index is its request id: since when each container that is wanted has waited. */
-    private final Map<Integer, Deque<Long>> waiting = new HashMap<>();
+    /** By task, whose index is its request id. */
+    private final Map<Integer, Deque<Wanted>> waiting = new HashMap<>();
 
     private AttemptId attempt;
     private Optional<Grant> own = Optional.empty();
 
-    SimulatedMaster(VirtualCluster cluster, WorkloadJob job) {
+    /** A container that is waited for. It will first restore what an earlier one saved, if any did, and then work. */
+    record Wanted(long since, long restoreMillis, long workMillis) {}
+
+    /** A container that has been granted. */
+    record Start(Grant container, Wanted wanted, long at) {
+        long waitedMillis() {
+            return at - wanted.since();
+        }
+
+        long end() {
+            return at + wanted.restoreMillis() + wanted.workMillis();
+        }
+
+        int task() {
+            return (int) container.requestId();
+        }
+    }
+
+    /** Without a {@code resumeCost}, a container that is lost starts again from its beginning. */
+    SimulatedMaster(VirtualCluster cluster, WorkloadJob job, Optional<Duration> resumeCost) {
         this.cluster = cluster;
         this.job = job;
+        this.resumeCost = resumeCost;
         stages = job.tasks().stream()
                 .filter(task -> task.count() > 0)
                 .map(Task::stage)
@@ -48,10 +73,6 @@ final class SimulatedMaster {
         return attempt.application();
     }
 
-    WorkloadJob job() {
-        return job;
-    }
-
     /** Registers a managed master. One that follows a preempted one asks again for what that had. */
     void launchIn(Grant container) {
         own = Optional.of(container);
@@ -63,8 +84,7 @@ final class SimulatedMaster {
 
     /** The attempt has ended, and its containers with it. */
     void loseAll() {
-        running.values().forEach(lost -> waitingFor((int) lost.requestId()).add(cluster.now()));
-        running.clear();
+        List.copyOf(running.values()).forEach(this::wantAgain);
     }
 
     /** Asks for the next stage if this one is over, and returns whether the whole job is. */
@@ -81,7 +101,8 @@ final class SimulatedMaster {
         for (int index = 0; index < job.tasks().size(); index++) {
             Task task = job.tasks().get(index);
             if (task.stage() == stage && task.count() > 0) {
-                waiting.put(index, new ArrayDeque<>(Collections.nCopies(task.count(), cluster.now())));
+                waitingFor(index)
+                        .addAll(Collections.nCopies(task.count(), new Wanted(cluster.now(), 0, task.millis())));
                 ask(index);
             }
         }
@@ -92,12 +113,9 @@ final class SimulatedMaster {
         cluster.ask(attempt, job.tasks().get(task), task, waitingFor(task).size());
     }
 
-    private Deque<Long> waitingFor(int task) {
+    private Deque<Wanted> waitingFor(int task) {
         return waiting.computeIfAbsent(task, unused -> new ArrayDeque<>());
     }
-
-    /** A container that has been granted after a wait, and that will run for a time. */
-    record Start(Grant container, long waitedMillis, long millis) {}
 
     /** Hears of grants and of losses. */
     List<Start> collect() {
@@ -105,23 +123,47 @@ final class SimulatedMaster {
         List<Start> starts = new ArrayList<>();
         for (Grant container : allocation.granted()) {
             int task = (int) container.requestId();
-            starts.add(new Start(
-                    container,
-                    cluster.now() - waitingFor(task).remove(),
-                    job.tasks().get(task).millis()));
+            Start start = new Start(container, waitingFor(task).remove(), cluster.now());
             waiting.computeIfPresent(task, (unused, left) -> left.isEmpty() ? null : left);
-            running.put(container.id(), container);
+            running.put(container.id(), start);
+            starts.add(start);
         }
-        allocation.completed().forEach(completion -> lose(completion.id()));
+        Set<Integer> hit = new TreeSet<>();
+        allocation
+                .completed()
+                .forEach(completion -> Optional.ofNullable(running.get(completion.id()))
+                        .ifPresent(lost -> {
+                            wantAgain(lost);
+                            hit.add(lost.task());
+                        }));
+        for (int task : hit) {
+            if (job.tasks().get(task).place().isGang()) {
+                stopRestOf(task);
+            }
+            ask(task);
+        }
         return starts;
     }
 
-    private void lose(ContainerId id) {
-        Grant lost = running.remove(id);
-        if (lost != null) {
-            waitingFor((int) lost.requestId()).add(cluster.now());
-            ask((int) lost.requestId());
+    private void stopRestOf(int gang) {
+        for (Start member : List.copyOf(running.values())) {
+            if (member.task() == gang) {
+                wantAgain(member);
+                cluster.exit(member.container());
+            }
         }
+    }
+
+    private void wantAgain(Start lost) {
+        running.remove(lost.container().id());
+        long now = cluster.now();
+        long whole = job.tasks().get(lost.task()).millis();
+        long left = Math.min(lost.wanted().workMillis(), lost.end() - now);
+        waitingFor(lost.task())
+                .add(resumeCost
+                        .filter(unused -> left < whole)
+                        .map(cost -> new Wanted(now, cost.toMillis(), left))
+                        .orElse(new Wanted(now, 0, whole)));
     }
 
     /** Returns false for a container that was lost before its time was up. */

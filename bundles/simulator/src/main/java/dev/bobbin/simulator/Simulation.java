@@ -13,6 +13,7 @@ import dev.bobbin.simulator.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,8 +29,14 @@ import java.util.function.LongFunction;
  *
  * @param conf the operator's configuration; without one, a workload's queues are equals
  * @param isFill whether each task is offered once and none leaves, as in {@link Fill}; otherwise it is a {@link Replay}
+ * @param resumeCost what a preempted task spends before it goes on where it was; without one, it starts again
  */
-public record Simulation(PluginCatalog plugins, Optional<Path> conf, boolean isFill, Consumer<String> warnings) {
+public record Simulation(
+        PluginCatalog plugins,
+        Optional<Path> conf,
+        boolean isFill,
+        Optional<Duration> resumeCost,
+        Consumer<String> warnings) {
     /** Every choice of one name for each kind that has some. The configuration decides the other kinds. */
     public List<Map<PluginKind, String>> combinations(Map<PluginKind, List<String>> names) {
         List<Map<PluginKind, String>> combinations = List.of(Map.of());
@@ -86,7 +93,7 @@ public record Simulation(PluginCatalog plugins, Optional<Path> conf, boolean isF
                                     + " (" + name + ")");
                     Result result = isFill
                             ? Fill.run(cluster, workload, placements, progress::count)
-                            : Replay.run(cluster, workload, progress::count);
+                            : Replay.run(cluster, workload, resumeCost, progress::count);
                     if (!result.firstRefusal().isEmpty()) {
                         warnings.accept("Some work was refused, first: " + result.firstRefusal());
                     }

@@ -106,7 +106,7 @@ final class SimulationSettings {
                 .distinct()
                 .toList();
         Map<String, Set<String>> children = new HashMap<>();
-        workload.jobs().stream().map(WorkloadJob::queue).distinct().forEach(queue -> {
+        workload.jobs().stream().map(job -> job.header().queue()).distinct().forEach(queue -> {
             String path = "root";
             for (String part : queue.replaceFirst("^root\\.", "").split("\\.", -1)) {
                 children.computeIfAbsent(path, parent -> new TreeSet<>()).add(part);

@@ -111,6 +111,11 @@ final class VirtualCluster {
         return due - EPOCH;
     }
 
+    /** When the kernel next has something to do other than a periodic review. */
+    long nextDeadline() {
+        return kernel.nextDeadline() - EPOCH;
+    }
+
     private Resources resources(Map<String, Long> amounts) {
         return Resources.of(types.all().stream()
                 .mapToLong(type -> amounts.getOrDefault(type.name(), 0L))
@@ -127,12 +132,12 @@ final class VirtualCluster {
         kernel.clients()
                 .submit(new Submission(
                         id,
-                        Ownership.of(User.named(job.user())),
-                        "simulated",
+                        Ownership.of(User.named(job.header().user())),
+                        job.header().name(),
                         "SIMULATED",
-                        job.queue(),
+                        job.header().queue(),
                         OptionalInt.empty(),
-                        Set.of(),
+                        job.header().tags(),
                         job.master().isEmpty() ? List.of() : List.of(AskRow.anywhere(0, resources(job.master()), 1)),
                         Optional.empty(),
                         Submission.Retries.DEFAULT,
@@ -165,14 +170,14 @@ final class VirtualCluster {
                 count,
                 true,
                 Optional.of(place.partition()).filter(label -> !label.isEmpty()),
-                Set.of(),
-                models);
-        // A preference for a host counts only beside one for its rack.
+                place.isGang() ? Set.of(AskRow.GANG) : Set.of(),
+                place.isGang() ? models.or(() -> Optional.of(Constraint.none())) : models);
+        // A preference for a host counts only beside one for its rack. A gang can have neither.
         String rack = Optional.ofNullable(byName.get(place.host()))
                 .map(WorkloadNode::rack)
                 .orElse(place.rack());
         List<AskRow> rows = Stream.of(place.host(), rack, AskRow.ANYWHERE)
-                .filter(location -> !location.isEmpty())
+                .filter(location -> location.equals(AskRow.ANYWHERE) || !(location.isEmpty() || place.isGang()))
                 .map(location -> anywhere.at(location, count, true))
                 .toList();
         kernel.masters().update(attempt, MasterUpdate.of(rows, List.of()));

@@ -9,7 +9,7 @@ import dev.bobbin.host.PluginHosts;
 import dev.bobbin.host.ScratchPluginHost;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.simulator.Fill;
-import dev.bobbin.simulator.Placements;
+import dev.bobbin.simulator.ResultFiles;
 import dev.bobbin.simulator.RunComparison;
 import dev.bobbin.simulator.Simulation;
 import java.io.IOException;
@@ -80,6 +80,12 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "With --fill and one run, write where each task went.")
     private @Nullable Path placements;
 
+    @Option(
+            names = "--jobs",
+            paramLabel = "OUT.csv",
+            description = "With one run, write when each job was submitted, started and ended.")
+    private @Nullable Path jobTimes;
+
     @Mixin
     private final Output output = new Output();
 
@@ -98,16 +104,23 @@ public final class SimulateCommand implements Callable<Integer> {
             if (seeds.isEmpty()) {
                 throw new CommandException("--seed needs a number.");
             }
-            Simulation simulation =
-                    new Simulation(host.catalog(), Optional.ofNullable(conf), source.isFill, warnings::add);
+            Simulation simulation = new Simulation(
+                    host.catalog(), Optional.ofNullable(conf), source.isFill, Optional.empty(), warnings::add);
             List<Map<PluginKind, String>> combinations = simulation.combinations(policyNames(host));
             if (placements != null && (!source.isFill || combinations.size() * seeds.size() > 1)) {
                 throw new CommandException("--placements needs --fill, one policy of each kind, and one seed.");
             }
+            if (jobTimes != null && (source.isFill || combinations.size() * seeds.size() > 1)) {
+                throw new CommandException("--jobs needs one policy of each kind, one seed, and no --fill.");
+            }
             RunComparison comparison;
             try (Progress progress = new Progress(output::note)) {
                 comparison = simulation.compare(
-                        source.read(), seeds, combinations, placements == null ? unused -> {} : placed::add, progress);
+                        source.read(warnings::add),
+                        seeds,
+                        combinations,
+                        placements == null ? unused -> {} : placed::add,
+                        progress);
             }
             publish(comparison);
         } catch (IllegalArgumentException | KernelException e) {
@@ -122,7 +135,8 @@ public final class SimulateCommand implements Callable<Integer> {
     private void checkOutputs() throws IOException {
         List<Path> taken =
                 new ArrayList<>(Stream.concat(source.files(), jars.stream()).toList());
-        for (Path file : Stream.of(report, placements).filter(Objects::nonNull).toList()) {
+        for (Path file :
+                Stream.of(report, placements, jobTimes).filter(Objects::nonNull).toList()) {
             Path folder = file.toAbsolutePath().resolveSibling("");
             if (Files.isDirectory(file)
                     || !Files.isDirectory(folder)
@@ -171,7 +185,10 @@ public final class SimulateCommand implements Callable<Integer> {
             Files.writeString(report, comparison.html());
         }
         if (placements != null) {
-            Placements.write(placed, placements);
+            ResultFiles.writePlacements(placed, placements);
+        }
+        if (jobTimes != null) {
+            ResultFiles.writeJobs(comparison.runs().get(0).result().jobs(), jobTimes);
         }
     }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ final class WorkloadOptions {
     @Option(
             names = "--workload",
             paramLabel = "FILE",
-            description = "An SLS trace, Alibaba's list of tasks, or the result of 'bobbin snapshot'.")
+            description = "An SWF log, an SLS trace, Alibaba's list of tasks, or the result of 'bobbin snapshot'.")
     private @Nullable Path jobs;
 
     @Option(names = "--generate", paramLabel = "JOBS", description = "Make up this many jobs instead.")
@@ -43,7 +44,7 @@ final class WorkloadOptions {
     }
 
     /** Reads the files once, and gives the workload of each seed. */
-    LongFunction<Workload> read() throws IOException {
+    LongFunction<Workload> read(Consumer<String> warnings) throws IOException {
         if ((jobs == null) == (generated == null)) {
             throw new CommandException("Give either --workload FILE or --generate JOBS.");
         }
@@ -51,10 +52,12 @@ final class WorkloadOptions {
         LongFunction<Workload> plain;
         if (jobs == null) {
             plain = seed -> Generator.generate(
-                    Objects.requireNonNull(generated), machines.orElseGet(Generator::usualNodes), seed);
+                    Objects.requireNonNull(generated),
+                    Generator.USUAL_LOAD,
+                    machines.orElseGet(Generator::usualNodes),
+                    seed);
         } else {
-            Workload trace = Traces.jobs(jobs, !isFill);
-            Workload whole = machines.map(trace::on).orElse(trace);
+            Workload whole = Traces.jobs(jobs, !isFill, machines, warnings);
             if (whole.nodes().isEmpty()) {
                 throw new CommandException(jobs + " describes no nodes. Give --nodes FILE.");
             }

@@ -67,7 +67,7 @@ final class Rounds {
             partition.rerank(kernel.policies.scheduler());
             if (!reviewIsPlanned && partition.root().isWaiting()) {
                 reviewIsPlanned = true;
-                kernel.timers.at(kernel.timers.now() + REVIEW_INTERVAL_MILLIS, this::review);
+                kernel.timers.routine(kernel.timers.now() + REVIEW_INTERVAL_MILLIS, this::review);
             }
         }
     }

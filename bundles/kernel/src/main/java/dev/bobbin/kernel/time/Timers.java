@@ -22,7 +22,7 @@ public final class Timers {
         void cancel();
     }
 
-    private record Entry(long due, long sequence, Runnable action) {}
+    private record Entry(long due, long sequence, boolean isRoutine, Runnable action) {}
 
     private final NavigableSet<Entry> timers =
             new TreeSet<>(Comparator.comparingLong(Entry::due).thenComparingLong(Entry::sequence));
@@ -39,7 +39,15 @@ public final class Timers {
     }
 
     public Timer at(long due, Runnable action) {
-        Entry entry = new Entry(due, sequence++, action);
+        return add(new Entry(due, sequence++, false, action));
+    }
+
+    /** As {@link #at}, for a periodic look that nothing in particular is waiting for. A simulation may let it run late. */
+    public Timer routine(long due, Runnable action) {
+        return add(new Entry(due, sequence++, true, action));
+    }
+
+    private Timer add(Entry entry) {
         timers.add(entry);
         return () -> timers.remove(entry);
     }
@@ -63,7 +71,21 @@ public final class Timers {
     }
 
     public long nextDue() {
-        long due = timers.isEmpty() ? NEVER : timers.first().due;
+        return orExpiry(timers.isEmpty() ? NEVER : timers.first().due);
+    }
+
+    /** As {@link #nextDue}, without the {@link #routine} ones. */
+    public long nextDeadline() {
+        for (Entry entry : timers) {
+            if (!entry.isRoutine) {
+                return orExpiry(entry.due);
+            }
+        }
+        return orExpiry(NEVER);
+    }
+
+    private long orExpiry(long timer) {
+        long due = timer;
         for (Expiry<?> expiry : expiries) {
             due = Math.min(due, expiry.nextDue());
         }

@@ -110,9 +110,13 @@ final class AlibabaCsv {
         if (millis < 0) {
             throw new IllegalArgumentException("deletion_time is before the task's start");
         }
-        Task task = new Task(row.text("name"), size, 1, millis, 0, 0, new Task.Place("", "", "", models));
+        Task task = new Task(row.text("name"), size, 1, millis, 0, 0, new Task.Place("", "", "", models, false));
         return new WorkloadJob(
-                "trace", "default", needsTimes ? row.millis("creation_time") : 0, Map.of(), List.of(task));
+                task.name(),
+                WorkloadJob.Header.of("trace", "default"),
+                needsTimes ? row.millis("creation_time") : 0,
+                Map.of(),
+                List.of(task));
     }
 
     /** Spreadsheets save with commas, semicolons or tabs, and no column that we read has one in its name. */

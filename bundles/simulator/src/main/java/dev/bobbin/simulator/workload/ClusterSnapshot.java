@@ -33,8 +33,8 @@ public final class ClusterSnapshot {
         progress.begin(live.size(), "applications");
         for (ApplicationInfo application : live) {
             jobs.add(new WorkloadJob(
-                    application.user(),
-                    application.queue(),
+                    application.id(),
+                    WorkloadJob.Header.of(application.user(), application.queue()),
                     0,
                     Map.of(),
                     tasksOf(cluster, ApplicationId.parse(application.id()), partitions)));
@@ -63,7 +63,8 @@ public final class ClusterSnapshot {
                     Math.max(SHORTEST_MILLIS, System.currentTimeMillis() - container.grantedAt()),
                     0,
                     0,
-                    new Task.Place(container.node(), "", partitions.getOrDefault(container.node(), ""), List.of())));
+                    new Task.Place(
+                            container.node(), "", partitions.getOrDefault(container.node(), ""), List.of(), false)));
         }
         long usual = (long) tasks.stream().mapToLong(Task::millis).average().orElse(SHORTEST_MILLIS);
         for (ExplanationInfo.Wait wait : cluster.explain(id).waits()) {
@@ -74,7 +75,7 @@ public final class ClusterSnapshot {
                     usual,
                     1,
                     0,
-                    new Task.Place("", "", wait.partition(), List.of())));
+                    new Task.Place("", "", wait.partition(), List.of(), false)));
         }
         return tasks;
     }

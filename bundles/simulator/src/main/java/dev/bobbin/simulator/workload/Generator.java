@@ -11,8 +11,7 @@ import java.util.stream.Stream;
 public final class Generator {
     private static final int MOST_JOBS = 100_000;
 
-    /** The part of the scarcest resource that the jobs want, on average, while they arrive. */
-    private static final double LOAD = 0.9;
+    public static final double USUAL_LOAD = 0.9;
 
     private static final List<Kind> KINDS = List.of(
             new Kind("etl", 12, 60, 60, List.of(size(2048, 1, 0), size(4096, 2, 0), size(16_384, 2, 0))),
@@ -21,7 +20,7 @@ public final class Generator {
 
     /** The jobs of one queue, with the medians of their containers and seconds. */
     private record Kind(String queue, int users, int containers, int seconds, List<Map<String, Long>> sizes) {
-        WorkloadJob draw(Random random) {
+        WorkloadJob draw(int number, Random random) {
             Task task = new Task(
                     queue,
                     sizes.get(random.nextInt(sizes.size())),
@@ -30,7 +29,12 @@ public final class Generator {
                     1,
                     0,
                     Task.Place.ANYWHERE);
-            return new WorkloadJob(queue + random.nextInt(users), queue, 0, Map.of(), List.of(task));
+            return new WorkloadJob(
+                    Integer.toString(number),
+                    WorkloadJob.Header.of(queue + random.nextInt(users), queue),
+                    0,
+                    Map.of(),
+                    List.of(task));
         }
     }
 
@@ -53,7 +57,8 @@ public final class Generator {
         return new Workload(nodes.toList(), List.of(), false);
     }
 
-    public static Workload generate(int jobs, Workload nodes, long seed) {
+    /** {@code load} is the part of the scarcest resource that the jobs want, on average, while they arrive. */
+    public static Workload generate(int jobs, double load, Workload nodes, long seed) {
         if (jobs < 1 || jobs > MOST_JOBS) {
             throw new IllegalArgumentException("From 1 to " + MOST_JOBS + " jobs can be generated, not " + jobs);
         }
@@ -61,18 +66,17 @@ public final class Generator {
                 new Workload(List.of(), List.of(), false).on(nodes).nodes();
         Random random = new Random(seed);
         List<Kind> kinds = total(cluster, ResourceType.GPU) > 0 ? KINDS : KINDS.subList(0, 2);
-        List<WorkloadJob> drawn = Stream.generate(
-                        () -> kinds.get(random.nextInt(kinds.size())).draw(random))
-                .limit(jobs)
+        List<WorkloadJob> drawn = IntStream.rangeClosed(1, jobs)
+                .mapToObj(number -> kinds.get(random.nextInt(kinds.size())).draw(number, random))
                 .toList();
         double busiest = Stream.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU)
                 .mapToDouble(type -> work(drawn, type) / Math.max(1, total(cluster, type)))
                 .max()
                 .orElseThrow();
-        double span = busiest / LOAD;
+        double span = busiest / load;
         Stream<WorkloadJob> timed = drawn.stream()
                 .map(job -> new WorkloadJob(
-                        job.user(), job.queue(), (long) (span * random.nextDouble()), job.master(), job.tasks()));
+                        job.id(), job.header(), (long) (span * random.nextDouble()), job.master(), job.tasks()));
         return new Workload(cluster, timed.toList(), false);
     }
 

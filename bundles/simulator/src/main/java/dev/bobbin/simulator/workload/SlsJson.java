@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
@@ -29,7 +31,7 @@ public final class SlsJson {
     private static final Map<String, Long> NODE = Map.of(ResourceType.MEMORY, 10_240L, ResourceType.VCORES, 10L);
     private static final Map<String, Long> CONTAINER = Map.of(ResourceType.MEMORY, 1024L, ResourceType.VCORES, 1L);
     private static final Pattern NO_RESOURCE = Pattern.compile(
-            "host|type|priority|label|(start|end|duration)\\.ms|execution\\.type|allocation\\.id|request\\.delay");
+            "host|type|priority|label|gang|(start|end|duration)\\.ms|execution\\.type|allocation\\.id|request\\.delay");
 
     private final Map<String, WorkloadNode> nodes = new LinkedHashMap<>();
     private final List<WorkloadJob> jobs = new ArrayList<>();
@@ -91,12 +93,13 @@ public final class SlsJson {
     }
 
     private WorkloadJob job(JsonNode job) {
+        String id = job.path("job.id").asText("job" + jobs.size());
         List<Task> tasks = new ArrayList<>();
         for (JsonNode task : job.get("job.tasks")) {
             String path = task.path("container.host").asText();
             int slash = path.lastIndexOf('/');
             tasks.add(new Task(
-                    job.path("job.id").asText("job" + jobs.size()) + "-" + tasks.size(),
+                    id + "-" + tasks.size(),
                     amounts(task, "container.", CONTAINER),
                     (int) number(task, "count", 1, Workload.MOST_CONTAINERS),
                     needsTimes ? duration(task) : 0,
@@ -107,14 +110,36 @@ public final class SlsJson {
                             slash < 0 ? "" : rack(path.substring(0, slash)),
                             task.path("container.label")
                                     .asText(job.path("job.label.expression").asText()),
-                            List.of())));
+                            List.of(),
+                            flag(task, "container.gang"))));
         }
         return new WorkloadJob(
-                job.path("job.user").asText("default"),
-                job.path("job.queue.name").asText("default"),
+                id,
+                new WorkloadJob.Header(
+                        job.path("job.user").asText("default"),
+                        job.path("job.queue.name").asText("default"),
+                        job.path("job.name").asText(WorkloadJob.Header.UNNAMED),
+                        tags(job)),
                 millis(job, "job.start.ms"),
                 job.path("am.type").asText().equals("unmanaged") ? Map.of() : amounts(job, "am.", CONTAINER),
                 tasks);
+    }
+
+    private static Set<String> tags(JsonNode job) {
+        JsonNode tags = job.path("job.tags");
+        if (!tags.isArray() && !tags.isMissingNode()) {
+            throw new IllegalArgumentException("job.tags must be a list");
+        }
+        Set<String> names = new TreeSet<>();
+        tags.forEach(tag -> names.add(tag.asText()));
+        return names;
+    }
+
+    private static boolean flag(JsonNode owner, String field) {
+        if (!owner.path(field).asText("false").matches("true|false")) {
+            throw new IllegalArgumentException(field + " must be true or false");
+        }
+        return owner.path(field).asBoolean();
     }
 
     private static long duration(JsonNode task) {
@@ -164,7 +189,7 @@ public final class SlsJson {
         return new Workload(List.copyOf(nodes.values()), jobs, false);
     }
 
-    /** Writes a workload whose vcores are whole and whose masters are unmanaged, as {@link Traces} reads it. */
+    /** Writes a workload with whole vcores, and without masters, gangs or tags, as {@link Traces} reads it. */
     public static void write(Workload workload, Writer out) throws IOException {
         for (WorkloadNode node : workload.nodes()) {
             ObjectNode entry = MAPPER.createObjectNode().put("rack", node.rack());
@@ -179,8 +204,9 @@ public final class SlsJson {
         for (WorkloadJob job : workload.jobs()) {
             ObjectNode entry = MAPPER.createObjectNode()
                     .put("am.type", "unmanaged")
-                    .put("job.user", job.user())
-                    .put("job.queue.name", job.queue())
+                    .put("job.id", job.id())
+                    .put("job.user", job.header().user())
+                    .put("job.queue.name", job.header().queue())
                     .put("job.start.ms", job.submitMillis());
             ArrayNode tasks = entry.putArray("job.tasks");
             for (Task task : job.tasks()) {

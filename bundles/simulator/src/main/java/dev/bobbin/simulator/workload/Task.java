@@ -17,9 +17,11 @@ public record Task(String name, Map<String, Long> size, int count, long millis, 
      *
      * @param host a preference, like the rack
      * @param gpuModels the node must have one of these
+     * @param isGang whether they start all at once, and stop if one of them is lost
      */
-    public record Place(String host, String rack, String partition, List<String> gpuModels) {
-        public static final Place ANYWHERE = new Place("", "", "", List.of());
+    public record Place(String host, String rack, String partition, List<String> gpuModels, boolean isGang) {
+        public static final Place ANYWHERE = new Place("", "", "", List.of(), false);
+        static final Place GANG = new Place("", "", "", List.of(), true);
     }
 
     /** What one container has of a GPU, in thousandths. */

@@ -9,6 +9,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,9 +28,13 @@ class TracesTest {
         return Files.writeString(folder.resolve("file"), text);
     }
 
+    private static Workload jobs(Path file, boolean needsTimes) throws IOException {
+        return Traces.jobs(file, needsTimes, Optional.empty(), Assertions::fail);
+    }
+
     @Test
     void aTaskHasWholeGpusOrAPartOfOne() throws IOException {
-        assertThat(Traces.jobs(file(TASKS), false).tasks())
+        assertThat(jobs(file(TASKS), false).tasks())
                 .extracting(
                         Task::name,
                         task -> task.size().get("vcores"),
@@ -39,8 +45,8 @@ class TracesTest {
 
     @Test
     void aFileFromASpreadsheetReadsLikeACleanOne() throws IOException {
-        Workload clean = Traces.jobs(file(TASKS), false);
-        assertThat(Traces.jobs(
+        Workload clean = jobs(file(TASKS), false);
+        assertThat(jobs(
                         file(
                                 "\uFEFF Name , CPU_milli,memory_mib,num_gpu,gpu_milli,gpu_spec,\r\n\"a\",1500.0,0, 1,460,T4 | V100,\r\n\r\nb,1.2E4,4096,2,1000\r\n,,,,,,\r\n"),
                         false))
@@ -50,8 +56,8 @@ class TracesTest {
     @ParameterizedTest
     @ValueSource(chars = {';', '\t'})
     void cellsMayBeSeparatedOtherwise(char delimiter) throws IOException {
-        Workload clean = Traces.jobs(file(TASKS), false);
-        assertThat(Traces.jobs(file(TASKS.replace(',', delimiter)), false)).isEqualTo(clean);
+        Workload clean = jobs(file(TASKS), false);
+        assertThat(jobs(file(TASKS.replace(',', delimiter)), false)).isEqualTo(clean);
     }
 
     @ParameterizedTest
@@ -69,14 +75,14 @@ class TracesTest {
             {"num.nodes": 1}/{"job.tasks": [              | line 2
             """)
     void aFaultIsNamedWithItsPlace(String lines, String cause) {
-        assertThatThrownBy(() -> Traces.jobs(file(lines.replace('/', '\n')), false))
+        assertThatThrownBy(() -> jobs(file(lines.replace('/', '\n')), false))
                 .isInstanceOf(IOException.class)
                 .hasMessageContainingAll(folder.toString(), cause);
     }
 
     @Test
     void anSlsTraceRunsOnTheHostsThatItNames() throws IOException {
-        Workload trace = Traces.jobs(file("""
+        Workload trace = jobs(file("""
                 {"job.start.ms": 5, "job.queue.name": "q", "job.count": 2, "am.memory-mb": 512, // a comment
                  "job.tasks": [{"container.host": "/r/h", "container.start.ms": 10, "container.end.ms": 40, "count": 3},
                                {"container.type": "reduce", "container.duration.ms": 7, "container.yarn.io/gpu": 1}]}
@@ -87,7 +93,7 @@ class TracesTest {
         assertThat(trace.containers()).isEqualTo(8);
         assertThat(trace.jobs())
                 .extracting(
-                        WorkloadJob::queue,
+                        job -> job.header().queue(),
                         WorkloadJob::idealMillis,
                         job -> job.master().get("memory-mb"))
                 .containsOnly(tuple("q", 37L, 512L));
@@ -95,10 +101,10 @@ class TracesTest {
 
     @Test
     void whatIsWrittenIsReadBack() throws IOException {
-        Workload made = Generator.generate(30, Generator.usualNodes(), 3);
+        Workload made = Generator.generate(30, 0.9, Generator.usualNodes(), 3);
         StringWriter text = new StringWriter();
         SlsJson.write(made, text);
-        Workload read = Traces.jobs(file(text.toString()), true);
+        Workload read = jobs(file(text.toString()), true);
         assertThat(read)
                 .usingRecursiveComparison()
                 .ignoringFields("jobs.tasks.name")
@@ -107,8 +113,7 @@ class TracesTest {
 
     @Test
     void aWorkloadThatWantsMoreThanItsAimIsCut() throws IOException {
-        Workload large =
-                Traces.jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
+        Workload large = jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
         assertThat(large.inflated(50, 1).tasks().mapToLong(Task::gpuMilli).sum())
                 .isBetween(38_001L, 40_000L);
         assertThatThrownBy(() -> large.inflated(-5, 1)).hasMessageContaining("-5%");
@@ -116,8 +121,7 @@ class TracesTest {
 
     @Test
     void inflationStopsJustShortOfItsAim() throws IOException {
-        Workload inflated =
-                Traces.jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
+        Workload inflated = jobs(file(TASKS), false).on(Generator.usualNodes()).inflated(130, 1);
         assertThat(inflated.tasks().mapToLong(Task::gpuMilli).sum()).isBetween(102_001L, 104_000L);
         assertThat(inflated.nodes().get(0).capacity()).containsEntry("vcores", 32_000L);
     }
