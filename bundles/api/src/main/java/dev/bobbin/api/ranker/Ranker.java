@@ -2,6 +2,7 @@ package dev.bobbin.api.ranker;
 
 import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.NodeView;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -14,7 +15,15 @@ public interface Ranker extends Policy {
      */
     double cost(NodeView node, Resources shape, Demand demand);
 
-    /** Whether costs depend on the demand. If so, all nodes are costed again when it shifts. Asked once. */
+    /**
+     * The ranker whose {@link #cost} applies to one ask. Return a record of just those facts about the ask that matter, and not
+     * the view: asks with equal rankers share an index, and each new index costs a visit to every node.
+     */
+    default Ranker forAsk(AskView ask) {
+        return this;
+    }
+
+    /** Whether costs depend on the demand. If so, all nodes are costed again when it shifts. Asked once, and for the rankers of {@link #forAsk} too. */
     default boolean readsDemand() {
         return false;
     }

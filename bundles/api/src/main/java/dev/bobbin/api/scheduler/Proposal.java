@@ -74,7 +74,7 @@ public sealed interface Proposal {
 
     /**
      * Like {@link Preempt}, for up to {@code count} containers, with the kernel choosing the victims: from the donors in
-     * their order, the newest first, and masters only as a last resort.
+     * their order, the newest first, and masters only as a last resort. {@link Scheduler#victimOrder} gives another order.
      */
     record Reclaim(AskView claimant, int count, List<Donor> donors, Duration grace) implements Proposal {
         public Reclaim {

@@ -4,8 +4,11 @@ import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.view.ApplicationView;
+import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -69,6 +72,25 @@ public interface Scheduler extends Policy {
      */
     default List<Proposal> review(PartitionView partition) {
         return partition.root().overtakenAsk().map(Proposal::reserve).stream().toList();
+    }
+
+    /**
+     * Says who may borrow the idle nodes of a non-exclusive partition, and in what order. The first that is within its limits
+     * gets one container, and the kernel asks again. By default they take turns.
+     *
+     * @param waiting unlabelled asks for which only the lender has room, with those that borrowed last at the end; at most a
+     *     thousand at a time
+     */
+    default List<? extends AskView> borrowers(PartitionView lender, List<? extends AskView> waiting) {
+        return waiting;
+    }
+
+    /**
+     * The order in which containers give way wherever the kernel picks the victims: for a {@link Proposal.Reclaim}, and when
+     * loans are taken back. Loans still go first, and masters last. Without one, the newest of the first donor goes first. Asked once.
+     */
+    default Optional<Comparator<ContainerView>> victimOrder() {
+        return Optional.empty();
     }
 
     /** The queues from this scheduler's own file. Without any, it inherits the plan in force. Called once. */

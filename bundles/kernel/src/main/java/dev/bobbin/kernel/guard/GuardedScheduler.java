@@ -4,20 +4,29 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
+import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ranks;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A scheduler that cannot throw. */
 public final class GuardedScheduler extends Guarded implements Ranks {
     private final Scheduler scheduler;
+    private final Optional<Comparator<ContainerView>> victimOrder;
 
     public GuardedScheduler(PreparedPolicy.OfScheduler policy) {
         super(PluginKind.SCHEDULER, policy.name(), policy.scheduler());
         this.scheduler = policy.scheduler();
+        this.victimOrder = call(scheduler::victimOrder, Optional::empty);
     }
 
     @Override
@@ -37,5 +46,29 @@ public final class GuardedScheduler extends Guarded implements Ranks {
 
     public List<Proposal> review(PartitionView partition) {
         return call(() -> List.copyOf(scheduler.review(partition)), List::of);
+    }
+
+    /** Some of the waiting asks, each once. */
+    public List<Ask> borrowers(PartitionView lender, List<Ask> waiting) {
+        return call(() -> among(waiting, scheduler.borrowers(lender, waiting)), List::of);
+    }
+
+    private static List<Ask> among(List<Ask> offered, List<? extends AskView> chosen) {
+        if (chosen == offered) {
+            return offered;
+        }
+        Set<Ask> left = new HashSet<>(offered);
+        return chosen.stream().map(Ask.class::cast).filter(left::remove).toList();
+    }
+
+    public boolean ordersVictims() {
+        return victimOrder.isPresent();
+    }
+
+    /** Equals stay in the order that they had. */
+    public List<Container> inVictimOrder(List<Container> containers) {
+        return victimOrder
+                .map(order -> call(() -> containers.stream().sorted(order).toList(), () -> containers))
+                .orElse(containers);
     }
 }

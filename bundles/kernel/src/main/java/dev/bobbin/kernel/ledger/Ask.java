@@ -76,6 +76,12 @@ public final class Ask implements AskView {
         return Objects.requireNonNull(lane);
     }
 
+    /** Lets the other asks of its shape borrow first. */
+    public void goToBackOfLane() {
+        lane().asks.remove(this);
+        lane().asks.add(this);
+    }
+
     /** Whether it has a place among its application's asks in its lane. */
     public boolean isInLine() {
         LaneEntry entry = lane == null ? null : account.entries.get(lane);

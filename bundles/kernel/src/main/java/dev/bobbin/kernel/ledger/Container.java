@@ -57,6 +57,10 @@ public final class Container implements ContainerView {
     void unpost(long now) {
         post(-1, now);
         account.partition().line().usageFell(account.queue(), isMaster());
+        if (isBorrowed) {
+            Partition home = account.partition().home();
+            home.line().usageFell(owner().queue().account(home), false);
+        }
     }
 
     private void post(int count, long time) {

@@ -2,6 +2,8 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,10 @@ public final class Lane {
 
     public Resources shape() {
         return shape;
+    }
+
+    public Collection<Ask> asks() {
+        return Collections.unmodifiableCollection(asks);
     }
 
     public int size() {

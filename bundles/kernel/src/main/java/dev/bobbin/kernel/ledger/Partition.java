@@ -124,6 +124,11 @@ public final class Partition implements PartitionView {
         return ledger.context;
     }
 
+    /** The partition in which its loans were asked for. */
+    Partition home() {
+        return ledger.defaultPartition();
+    }
+
     ServiceTable service() {
         return ledger.service();
     }

@@ -9,10 +9,10 @@ import java.util.OptionalDouble;
 
 /** The room on which a {@link HandlerProblem} is posed. */
 interface CandidateRoom {
-    /** The nodes that may take a shape while nothing is assumed, best first. This may change the kernel's indexes. */
-    NodeIndex index(Resources shape);
+    /** The nodes that may take a container of an ask while nothing is assumed, best first. This may change the kernel's indexes. */
+    NodeIndex index(Ask ask);
 
-    /** What {@link #index} has given for an ask's shape, perhaps without some nodes that break its constraint. */
+    /** What {@link #index} has given for an ask, perhaps without some nodes that break its constraint. */
     default NodeIndex narrow(NodeIndex index, Ask ask) {
         return index;
     }
@@ -21,7 +21,7 @@ interface CandidateRoom {
     boolean takes(Node node, List<Ask> assumed, Resources shape);
 
     /** What an index would have for a node with assumed containers on it; nothing if it would leave the node out. */
-    OptionalDouble cost(Node node, List<Ask> assumed, Resources shape);
+    OptionalDouble cost(Node node, List<Ask> assumed, Ask ask);
 
     static Load with(Load load, List<Ask> assumed, Node node) {
         Load sum = load;

@@ -3,6 +3,7 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.AccountView;
+import dev.bobbin.kernel.guard.GuardedScheduler;
 import dev.bobbin.kernel.ledger.Account;
 import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Container;
@@ -11,6 +12,8 @@ import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.ledger.UserAccount;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
@@ -31,10 +34,14 @@ final class Donors {
         donors.forEach(donor -> floors.put(donor.account(), donor));
     }
 
-    /** The nodes of the containers that could be spared: donor by donor, and newest first. The search is lazy. */
-    Iterator<Node> nodes() {
-        Iterator<ApplicationAccount> applications =
-                floors.keySet().stream().flatMap(Donors::newestFirst).distinct().iterator();
+    /** The nodes of the containers that could be spared: in the scheduler's order, or else donor by donor and newest first, which is found lazily. */
+    Iterator<Node> nodes(GuardedScheduler scheduler) {
+        Stream<List<Container>> holdings =
+                floors.keySet().stream().flatMap(Donors::newestFirst).distinct().map(Donors::containersOf);
+        Iterator<List<Container>> lots = scheduler.ordersVictims()
+                ? List.of(scheduler.inVictimOrder(holdings.flatMap(List::stream).toList()))
+                        .iterator()
+                : holdings.iterator();
         return new Iterator<>() {
             private final Set<Node> seen = new HashSet<>();
             private final Deque<Container> containers = new ArrayDeque<>();
@@ -42,27 +49,33 @@ final class Donors {
             @Override
             public boolean hasNext() {
                 while (true) {
-                    Container newest = containers.peekLast();
-                    if (newest == null && !applications.hasNext()) {
+                    Container next = containers.peek();
+                    if (next == null && !lots.hasNext()) {
                         return false;
                     }
-                    if (newest == null) {
-                        containers.addAll(applications.next().containers());
-                    } else if (!seen.contains(newest.node()) && (newest.isWarned() || canSpare(newest))) {
+                    if (next == null) {
+                        containers.addAll(lots.next());
+                    } else if (!seen.contains(next.node()) && (next.isWarned() || canSpare(next))) {
                         return true;
                     } else {
-                        containers.removeLast();
+                        containers.remove();
                     }
                 }
             }
 
             @Override
             public Node next() {
-                Node node = containers.removeLast().node();
+                Node node = containers.remove().node();
                 seen.add(node);
                 return node;
             }
         };
+    }
+
+    private static List<Container> containersOf(ApplicationAccount application) {
+        List<Container> containers = new ArrayList<>(application.containers());
+        Collections.reverse(containers);
+        return containers;
     }
 
     private static Stream<ApplicationAccount> newestFirst(AccountView donor) {

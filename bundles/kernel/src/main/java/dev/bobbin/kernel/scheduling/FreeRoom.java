@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand demand) implements CandidateRoom {
 
     @Override
-    public NodeIndex index(Resources shape) {
-        return indexes.withRoom(partition, shape);
+    public NodeIndex index(Ask ask) {
+        return indexes.withRoom(partition, ask);
     }
 
     @Override
@@ -36,13 +36,17 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
     }
 
     @Override
-    public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
+    public OptionalDouble cost(Node node, List<Ask> assumed, Ask ask) {
+        Resources shape = ask.shape();
         Load committed = CandidateRoom.with(node.committedLoad(), assumed, node);
         if (node.isLate() || !partition.enforcement().fitsBeside(committed, shape, node)) {
             return OptionalDouble.empty();
         }
         NodeView view = new Assumed(node, CandidateRoom.with(node.load(), assumed, node), assumed);
-        return OptionalDouble.of(node.avoidance().byAll() ? NodeIndex.LAST_RESORT : ranker.cost(view, shape, demand));
+        return OptionalDouble.of(
+                node.avoidance().byAll()
+                        ? NodeIndex.LAST_RESORT
+                        : ranker.forAsk(ask).cost(view, shape, demand));
     }
 
     /** A node as a ranker would see it with more containers. */

@@ -13,8 +13,8 @@ import java.util.function.Predicate;
 /** The room that there will be once all but some containers have ended, on the nodes that come closest to it first. */
 record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container> stays) implements CandidateRoom {
     @Override
-    public NodeIndex index(Resources shape) {
-        return indexes.byShortfall(partition, shape);
+    public NodeIndex index(Ask ask) {
+        return indexes.byShortfall(partition, ask.shape());
     }
 
     @Override
@@ -27,7 +27,8 @@ record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container>
     }
 
     @Override
-    public OptionalDouble cost(Node node, List<Ask> assumed, Resources shape) {
+    public OptionalDouble cost(Node node, List<Ask> assumed, Ask ask) {
+        Resources shape = ask.shape();
         if (!takes(node, assumed, shape)) {
             return OptionalDouble.empty();
         }

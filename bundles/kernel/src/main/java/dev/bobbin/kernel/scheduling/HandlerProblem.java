@@ -2,7 +2,6 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.placement.PlacementProblem;
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal.Placement;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.NodeView;
@@ -28,16 +27,14 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     /** A node or a rack, and a tag. */
     private record Tagged(Object place, String tag) {}
 
-    /** The order of the nodes for one shape. It is the kernel's own index until something is assumed. */
+    /** The order of the nodes for the asks that share an index. It is the kernel's own index until something is assumed. */
     private final class Ranking {
-        final Resources shape;
         final Set<Node> changed = new HashSet<>();
         NodeIndex index;
         boolean isOwn;
 
-        Ranking(Resources shape) {
-            this.shape = shape;
-            this.index = room.index(shape);
+        Ranking(NodeIndex index) {
+            this.index = index;
         }
 
         Stream<Node> nodes(Ask ask) {
@@ -47,7 +44,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
             if (!changed.isEmpty()) {
                 index = isOwn ? index : index.copy();
                 isOwn = true;
-                changed.forEach(node -> index.set(node, room.cost(node, assumedOn(node), shape)));
+                changed.forEach(node -> index.set(node, room.cost(node, assumedOn(node), ask)));
                 changed.clear();
             }
             return index.inOrder();
@@ -59,7 +56,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     private final boolean isGang;
     private final List<Request> requests;
     private final IdentityHashMap<AskView, Ranking> rankings = new IdentityHashMap<>();
-    private final Map<Resources, Ranking> byShape = new HashMap<>();
+    private final Map<NodeIndex, Ranking> byIndex = new HashMap<>();
     private final List<Placement> assumed = new ArrayList<>();
     private final Map<Node, List<Ask>> byNode = new HashMap<>();
     private final Map<Tagged, Integer> tags = new HashMap<>();
@@ -72,7 +69,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
         this.requests = asks.stream()
                 .map(ask -> new Request(ask, ask.constraint(), Duration.ofMillis(now - ask.waitingSince())))
                 .toList();
-        asks.forEach(ask -> rankings.put(ask, byShape.computeIfAbsent(ask.shape(), Ranking::new)));
+        asks.forEach(ask -> rankings.put(ask, byIndex.computeIfAbsent(room.index(ask), Ranking::new)));
     }
 
     boolean includes(AskView ask) {
@@ -157,7 +154,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
             tags.merge(new Tagged(node, tag), count, Integer::sum);
             tags.merge(new Tagged(node.rack(), tag), count, Integer::sum);
         }
-        byShape.values().forEach(ranking -> ranking.changed.add(node));
+        byIndex.values().forEach(ranking -> ranking.changed.add(node));
     }
 
     @Override

@@ -58,7 +58,7 @@ public final class Kernel {
         Granter granter = new Granter(ledger, policies, limits, chooser, owner);
         RequestSolver solver = new RequestSolver(ledger, policies, limits, indexes, stalls, granter, owner);
         Reservations reservations = new Reservations(ledger, limits, indexes, granter::grant);
-        Preemptions preemptions = new Preemptions(ledger, limits, reservations, timers, owner);
+        Preemptions preemptions = new Preemptions(ledger, policies, limits, reservations, timers, owner);
         Committer committer = new Committer(ledger, policies, stalls, granter, solver, reservations, preemptions);
         GangHolds gangHolds = new GangHolds(ledger, limits, solver, granter);
         rounds = new Rounds(this, committer, gangHolds, new Lending(this, granter, preemptions));

@@ -34,7 +34,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
     private static final Duration SHORT_PATIENCE = Duration.ofSeconds(10);
 
     PlacementResult choose(Ask ask) {
-        NodeIndex index = indexes.withRoom(ask.partition(), ask.shape());
+        NodeIndex index = indexes.withRoom(ask.partition(), ask);
         if (index.isEmpty()) {
             if (ask.isMaster()) {
                 // Or it could have no room reserved.

@@ -8,13 +8,20 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The indexes of the shapes in recent use. One that is evicted costs a visit to every node when it is next needed. */
 final class NodeIndexes {
     private static final int MAX_INDEXES = 256;
 
-    private record Key(Partition partition, Resources shape, boolean isOfShortfall) {}
+    /** The variant is what the ranker has given for an ask, if that is not the ranker itself. */
+    private record Key(
+            Partition partition,
+            Resources shape,
+            boolean isOfShortfall,
+            @Nullable Ranker variant) {}
 
     private final class Entry {
         final NodeIndex index;
@@ -35,7 +42,8 @@ final class NodeIndexes {
                             node -> partition.enforcement().hasRoom(node, shape),
                             node -> node.avoidance().byAll()
                                     ? NodeIndex.LAST_RESORT
-                                    : ranker.get().cost(node, shape, demand),
+                                    : Objects.requireNonNullElseGet(key.variant, ranker)
+                                            .cost(node, shape, demand),
                             Node::lastRelease,
                             partition::now);
         }
@@ -54,7 +62,14 @@ final class NodeIndexes {
      * container ended longest ago comes first: they take turns, and one that fails all it gets goes to the back each time.
      */
     NodeIndex withRoom(Partition partition, Resources shape) {
-        return upToDate(new Key(partition, shape, false), demand(partition));
+        return upToDate(new Key(partition, shape, false, null), demand(partition));
+    }
+
+    /** The same, as the ranker costs them for one ask. */
+    NodeIndex withRoom(Partition partition, Ask ask) {
+        Ranker general = ranker.get();
+        Ranker own = general.forAsk(ask);
+        return upToDate(new Key(partition, ask.shape(), false, own == general ? null : own), demand(partition));
     }
 
     /** What {@link #withRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
@@ -74,7 +89,7 @@ final class NodeIndexes {
 
     /** The nodes that are large enough for a shape, those that come closest to having room first. */
     NodeIndex byShortfall(Partition partition, Resources shape) {
-        return upToDate(new Key(partition, shape, true), Demand.NONE);
+        return upToDate(new Key(partition, shape, true, null), Demand.NONE);
     }
 
     private NodeIndex upToDate(Key key, Demand demand) {
@@ -97,6 +112,7 @@ final class NodeIndexes {
     /** Has all nodes costed again, each index when it is next used. */
     void expire() {
         forgetAsks();
+        indexes.keySet().removeIf(key -> key.variant != null);
         indexes.values().forEach(entry -> entry.index.expire());
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
@@ -24,16 +25,21 @@ import java.util.function.Predicate;
  * Takes containers back for a claimant. Victims are warned only if their room on one node, taken together, lets the
  * claimant run there. That room is then reserved, and a victim is killed only while the reservation still needs it.
  */
-record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations, Timers timers, KernelOwner owner) {
+record Preemptions(
+        Ledger ledger,
+        Policies policies,
+        QueueLimiter limits,
+        Reservations reservations,
+        Timers timers,
+        KernelOwner owner) {
     private static final Duration MAX_GRACE = Duration.ofDays(1);
 
-    /** Loans first and masters last, and otherwise what has done the least work. */
-    private static final Comparator<Container> CHEAPEST_LOSS_FIRST = Comparator.comparing(Container::isMaster)
-            .thenComparing(container -> !container.isBorrowed())
-            .thenComparing(Comparator.<Container>comparingLong(
-                            container -> container.grant().grantedAt())
-                    .thenComparingLong(container -> container.id().number())
-                    .reversed());
+    private static final Comparator<Container> NEWEST_FIRST = Comparator.comparingLong(Container::startedAt)
+            .thenComparingLong(container -> container.id().number())
+            .reversed();
+
+    private static final Comparator<Container> LOANS_FIRST_AND_MASTERS_LAST =
+            Comparator.comparing(Container::isMaster).thenComparing(container -> !container.isBorrowed());
 
     /** Returns whether room was claimed. */
     boolean preempt(Proposal.Preempt proposal) {
@@ -57,13 +63,11 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
         long killAt = killAt(proposal.grace());
         int claimed = 0;
         for (boolean takesMasters : new boolean[] {false, true}) {
-            Iterator<Node> nodes = donors.nodes();
+            Iterator<Node> nodes = donors.nodes(policies.scheduler());
             while (claimed < proposal.count() && mayClaim(claimant) && nodes.hasNext()) {
                 Node node = nodes.next();
-                List<Container> candidates = node.containers().stream()
-                        .filter(container -> takesMasters || !container.isMaster())
-                        .sorted(CHEAPEST_LOSS_FIRST)
-                        .toList();
+                List<Container> candidates =
+                        cheapestLossFirst(node, container -> takesMasters || !container.isMaster());
                 while (claimed < proposal.count()
                         && mayClaim(claimant)
                         && claim(claimant, node, candidates, donors::canSpare, killAt)) {
@@ -110,10 +114,18 @@ record Preemptions(Ledger ledger, QueueLimiter limits, Reservations reservations
         return !ledger.enforcement().fitsNode(Resources.NONE, expected, node.capacity());
     }
 
-    private static List<Container> loansOn(Node node) {
-        return node.containers().stream()
-                .filter(Container::isBorrowed)
-                .sorted(CHEAPEST_LOSS_FIRST)
+    private List<Container> loansOn(Node node) {
+        return cheapestLossFirst(node, Container::isBorrowed);
+    }
+
+    /** Unless the scheduler says otherwise, that is what has done the least work. */
+    private List<Container> cheapestLossFirst(Node node, Predicate<Container> isCandidate) {
+        List<Container> candidates = node.containers().stream()
+                .filter(isCandidate)
+                .sorted(NEWEST_FIRST)
+                .toList();
+        return policies.scheduler().inVictimOrder(candidates).stream()
+                .sorted(LOANS_FIRST_AND_MASTERS_LAST)
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.api.view.Refusal.Reason;
@@ -71,12 +72,42 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         });
     }
 
-    /** Other work must leave room within a queue for the gang that waits there, or that would never have all of it at once. */
-    private static Resources plusHeld(Resources used, QueueAccount queue, Ask ask) {
+    /**
+     * Adds what else counts against a queue's maximum: what it has borrowed, and the gang that waits there. Other work must leave
+     * room for that, or it would never have all of it at once.
+     */
+    private Resources plusHeld(Resources own, QueueAccount queue, Ask ask) {
+        Resources used = plusLoans(own, queue);
         Gang holder = queue.partition().gangs().holder();
         return holder == null || holder == ask.gangOrNull() || !queue.includes(holder.application())
                 ? used
                 : used.plus(holder.total());
+    }
+
+    /** A loan is unlabelled work, so it counts against the maximum in the default partition. */
+    private Resources plusLoans(Resources used, QueueAccount queue) {
+        if (ledger.partitions().size() == 1 || !queue.partition().name().equals(PartitionView.DEFAULT)) {
+            return used;
+        }
+        Resources sum = used;
+        for (Partition lender : ledger.partitions()) {
+            sum = lender.isExclusive()
+                    ? sum
+                    : sum.plus(queue.queue().account(lender).borrowed());
+        }
+        return sum;
+    }
+
+    /** Whether a loan is within every maximum in the default partition, and in the lender's if the queue has a right to that. */
+    boolean maximumsAllowLoan(Ask ask, Partition lender) {
+        for (QueueAccount queue = ask.application().queue(); queue != null; queue = queue.above()) {
+            QueueAccount there = queue.queue().account(lender);
+            if (queue.queue().mayUse(lender.name())
+                    && exceedsMaximum(there, there.used().plus(there.borrowed()), ask.shape())) {
+                return false;
+            }
+        }
+        return maximumsWillAllow(ask);
     }
 
     /** The first limit that a gang's containers would break together. */
@@ -194,7 +225,9 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         Resources free = partition.total().minus(keptForOthers).minusOrZero(all.used());
         Resources allowed = free;
         for (QueueAccount queue = application.queue(); queue != null; queue = queue.above()) {
-            allowed = allowed.min(queue.entitlement().maximum().minusOrZero(queue.used()));
+            Resources maximum = queue.entitlement().maximum();
+            Resources counted = partition.total().fitsIn(maximum) ? queue.used() : plusLoans(queue.used(), queue);
+            allowed = allowed.min(maximum.minusOrZero(counted));
         }
         Optional<Resources> byRules = policies.plan().headroom(application);
         allowed = byRules.map(allowed::min).orElse(allowed).max(Resources.NONE);

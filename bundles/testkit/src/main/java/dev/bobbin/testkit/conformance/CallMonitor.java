@@ -86,9 +86,10 @@ final class CallMonitor {
     /** The same object, with every call watched. To throw an unchecked exception or to return null is a fault. */
     <T> T over(Class<T> type, T target, CallMode mode) {
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) -> call(target, method, arguments, mode)));
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    Object result = call(target, method, arguments, mode);
+                    return result == target && type.equals(method.getReturnType()) ? proxy : result;
+                }));
     }
 
     private @Nullable Object call(Object target, Method method, Object @Nullable [] arguments, CallMode mode)

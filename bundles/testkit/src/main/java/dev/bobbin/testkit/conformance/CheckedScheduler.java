@@ -13,11 +13,13 @@ import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +126,16 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
                         obstacle.reason() != Refusal.Reason.QUEUE_MAXIMUM,
                         () -> "It proposed an ask that the maximum of " + obstacle.subject()
                                 + " holds back. Take asks from nextAsk(), or pass over those with an obstacle()."));
+    }
+
+    @Override
+    public List<? extends AskView> borrowers(PartitionView lender, List<? extends AskView> waiting) {
+        return scheduler.borrowers(lender, waiting);
+    }
+
+    @Override
+    public Optional<Comparator<ContainerView>> victimOrder() {
+        return scheduler.victimOrder();
     }
 
     @Override
