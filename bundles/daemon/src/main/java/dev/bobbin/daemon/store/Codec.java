@@ -6,11 +6,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.bobbin.api.resource.ResourceTypes;
@@ -19,18 +20,29 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * Records as JSON. The names of their components are therefore part of {@link Store#FORMAT}. Resources are stored by the names
  * of their types, whose indexes may differ after a restart; a type that is no longer declared is dropped.
+ * Every component must be there, except an {@link Optional}, so that is how a record gains one.
  */
 public final class Codec {
     private final ObjectMapper mapper = new ObjectMapper()
             .registerModule(new Jdk8Module())
             .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+            .setAnnotationIntrospector(new RequiredUnlessOptional());
+
+    private static final class RequiredUnlessOptional extends JacksonAnnotationIntrospector {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public Boolean hasRequiredMarker(AnnotatedMember member) {
+            return member.getRawType() != Optional.class;
+        }
+    }
 
     public Codec(Supplier<ResourceTypes> types) {
         // Whatever was written must be readable.
