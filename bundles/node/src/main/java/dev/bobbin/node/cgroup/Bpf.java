@@ -20,6 +20,11 @@ final class Bpf {
     private static final int ALLOW_MULTI = 2;
 
     private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
+    private static final int NOT_PERMITTED = 1;
+    private static final int RLIMIT_MEMLOCK = 8;
+    private static final long UNLIMITED = -1;
+
+    private static final String LOAD = "load a BPF device filter";
 
     private Bpf() {}
 
@@ -51,7 +56,27 @@ final class Bpf {
             request.setInt(4, program.length / DeviceFilter.INSTRUCTION_BYTES);
             request.setPointer(8, code);
             request.setPointer(16, licence);
-            return checked("load a BPF device filter", bpf(PROG_LOAD, request));
+            int loaded = bpf(PROG_LOAD, request);
+            return loaded < 0 && Native.getLastError() == NOT_PERMITTED
+                    ? loadWithMoreLockedMemory(request)
+                    : checked(LOAD, loaded);
+        }
+    }
+
+    /**
+     * Before Linux 5.11, all of a user's programs together count against its limit of locked memory, which is often 64 KiB. The
+     * limit is put back, since containers would inherit it.
+     */
+    private static synchronized int loadWithMoreLockedMemory(Memory request) throws IOException {
+        long[] softAndHard = new long[2];
+        checked("read the limit of locked memory", call("getrlimit", RLIMIT_MEMLOCK, softAndHard));
+        if (call("setrlimit", RLIMIT_MEMLOCK, new long[] {UNLIMITED, UNLIMITED}) < 0) {
+            call("setrlimit", RLIMIT_MEMLOCK, new long[] {softAndHard[1], softAndHard[1]});
+        }
+        try {
+            return checked(LOAD + ", which before Linux 5.11 also takes locked memory", bpf(PROG_LOAD, request));
+        } finally {
+            call("setrlimit", RLIMIT_MEMLOCK, softAndHard);
         }
     }
 

@@ -19,6 +19,9 @@ sealed interface Cgroup permits V1Group, V2Group {
 
     void limit(CgroupLimits.Memory memory) throws IOException;
 
+    /** Makes the soft limits of the groups beneath take effect. */
+    void coverChildren() throws IOException;
+
     void limit(CgroupLimits.Cpu cpu) throws IOException;
 
     /** Keeps its processes from opening or making files of these devices, as well as those denied before. */

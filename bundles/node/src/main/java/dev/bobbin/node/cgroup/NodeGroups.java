@@ -152,7 +152,20 @@ public final class NodeGroups implements AutoCloseable {
     public ContainerGroups create(ContainerId container, Resources size) throws IOException {
         ContainerGroups groups = of(container);
         groups.create(rules.of(size));
+        try {
+            coverSoftLimits();
+        } catch (IOException e) {
+            groups.close();
+            throw e;
+        }
         return groups;
+    }
+
+    private synchronized void coverSoftLimits() throws IOException {
+        Cgroup own = usable.get(Controller.MEMORY);
+        if (own != null) {
+            own.coverChildren();
+        }
     }
 
     @Override

@@ -32,6 +32,11 @@ record V1Group(Path directory) implements Cgroup {
     }
 
     @Override
+    public void coverChildren() {
+        // Each group's soft limit holds by itself.
+    }
+
+    @Override
     public void limit(CgroupLimits.Cpu cpu) throws IOException {
         GroupFiles.write(directory, "cpu.shares", cpu.shares());
         if (cpu.quota().isPresent()) {

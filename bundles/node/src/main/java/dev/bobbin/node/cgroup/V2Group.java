@@ -83,9 +83,22 @@ record V2Group(Path directory) implements Cgroup {
         Bpf.attachDeviceFilter(directory, DeviceFilter.denying(devices));
     }
 
+    /** A group's {@code memory.low} counts only as far as its parent's covers it. */
+    @Override
+    public void coverChildren() throws IOException {
+        long sum = GroupFiles.children(directory).stream()
+                .flatMap(child -> GroupFiles.lines(child, "memory.low").stream())
+                .filter(bytes -> bytes.matches("\\d{1,17}"))
+                .mapToLong(Long::parseLong)
+                .sum();
+        GroupFiles.write(directory, "memory.low", sum);
+    }
+
+    /** {@code oom_kill} also counts the victims of a machine that is short of memory; {@code oom} tells that this limit was met. */
     @Override
     public long outOfMemoryKills() {
-        return GroupFiles.counter(directory, "memory.events", "oom_kill");
+        boolean hasMetLimit = GroupFiles.counter(directory, "memory.events", "oom") > 0;
+        return hasMetLimit ? GroupFiles.counter(directory, "memory.events", "oom_kill") : 0;
     }
 
     @Override

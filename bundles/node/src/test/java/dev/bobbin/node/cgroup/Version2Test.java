@@ -38,6 +38,27 @@ class Version2Test {
     }
 
     @Test
+    void aVictimOfTheMachinesLackOfMemoryHasNotExceededItsLimit() throws IOException {
+        write("memory.events", "max 0\noom 0\noom_kill 1");
+
+        assertThat(new V2Group(folder).outOfMemoryKills()).isZero();
+    }
+
+    @Test
+    void theNodesGroupProtectsAsMuchAsItsContainersTogether() throws IOException {
+        Cgroup node = new V2Group(folder);
+        for (long soft : List.of(900L, 450L)) {
+            Cgroup container = node.child("container" + soft);
+            Files.createDirectory(container.directory());
+            container.limit(new CgroupLimits.Memory(1000, soft, 0));
+        }
+
+        node.coverChildren();
+
+        assertThat(folder.resolve("memory.low")).hasContent("1350");
+    }
+
+    @Test
     void theNodeManagerMakesWayForControllersButMovesNoStranger() throws IOException {
         long own = ProcessHandle.current().pid();
         write("cgroup.type", "domain");
