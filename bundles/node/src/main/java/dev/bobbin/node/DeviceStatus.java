@@ -2,6 +2,7 @@ package dev.bobbin.node;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
 import java.time.Instant;
@@ -41,8 +42,14 @@ public record DeviceStatus(Isolation isolation, List<String> inForce, List<Drive
      * A device. The node may withhold one that its plugin does not.
      *
      * @param utilisation from 0 to 1, at the latest check
+     * @param metrics as of that check
      */
-    public record Unit(Device device, String plugin, OptionalDouble utilisation, List<Holder> holders) {}
+    public record Unit(
+            Device device,
+            String plugin,
+            OptionalDouble utilisation,
+            List<DeviceMetric> metrics,
+            List<Holder> holders) {}
 
     /**
      * A container's hold on a device. The figures are the device's, so its sharers cannot be told apart by them.

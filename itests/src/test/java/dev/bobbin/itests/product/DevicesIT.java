@@ -118,7 +118,10 @@ class DevicesIT {
                 .collect(Collectors.toMap(view -> view.told().get(0), Probes.View::container));
 
         gpus.get(0).work(1);
-        nodes.awaitCapacity(1, GPU, 3);
+        awaitHealth(1, "1 of yarn.io/gpu withheld");
+        assertThat(nodes.report(1).get("capacity").path(GPU).asInt())
+                .as("while it is held")
+                .isEqualTo(4);
 
         await("a figure for every holder")
                 .until(() -> nodes.devices(1).findValues("meanUtilisation").stream()
@@ -130,6 +133,7 @@ class DevicesIT {
                 .containsPattern("nvidia1 .* " + holderOf.get("GPU-1") + " .* it needs a reset")
                 .containsPattern("nvidia3 +Stand-in T1 +80% +" + holderOf.get("GPU-3") + " +\\S+ +1 +80% +- +-");
         holders.finish();
+        nodes.awaitCapacity(1, GPU, 3);
     }
 
     @Test
@@ -157,7 +161,6 @@ class DevicesIT {
         cluster.bobbin("plugin remove")
                 .args(project.name(), "--nodes", nodes.id(2))
                 .succeeds();
-        nodes.awaitCapacity(2, WIDGET, 0);
         assertThat(cluster.bobbin("plugin list")
                         .args("--nodes", "all")
                         .succeeds()
@@ -168,6 +171,7 @@ class DevicesIT {
                 .allMatch(row -> row.startsWith(nodes.id(1)));
         early.finish();
         late.finish();
+        nodes.awaitCapacity(2, WIDGET, 0);
     }
 
     private static Program rollOut(Path jar, String where) {

@@ -11,6 +11,9 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface DeviceDriver {
+    /** Called once, before the first {@link #discover}. This is the place to begin threads: a driver may be created and never used. */
+    default void start(DeviceHost host) throws IOException {}
+
     /** The devices as they are now. Called again and again; a device keeps its id from call to call. */
     List<Device> discover() throws IOException;
 
@@ -21,6 +24,11 @@ public interface DeviceDriver {
 
     /** Readies devices for a container that is about to start. An exception fails the container with its message. */
     DeviceAccess prepare(List<DeviceShare> shares, DeviceUser container) throws IOException;
+
+    /** What the node calls in order to {@link #prepare}. Override it as well if a {@link DeviceAccess} cannot say all that is needed. */
+    default ContainerEdits prepareEdits(List<DeviceShare> shares, DeviceUser container) throws IOException {
+        return ContainerEdits.of(prepare(shares, container));
+    }
 
     /** Variables for a container that holds none of these devices, such as one that hides them. They never change. */
     default Map<String, String> environmentOfOthers() {
@@ -34,4 +42,17 @@ public interface DeviceDriver {
     default Map<String, Double> utilisation() throws IOException {
         return Map.of();
     }
+
+    /** Up to 64 figures of each device, by its id. Called after each {@link #discover}, so it may answer from what that saw. */
+    default Map<String, List<DeviceMetric>> metrics() throws IOException {
+        return Map.of();
+    }
+
+    /** What the latest {@link #discover} found wrong and could lay to no one device, for the node's health report. */
+    default List<String> faults() {
+        return List.of();
+    }
+
+    /** Ends what {@link #start} began. Containers may still hold its devices, and its successor may already run. */
+    default void stop() throws IOException {}
 }

@@ -2,11 +2,9 @@ package dev.bobbin.api.device;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -92,6 +90,11 @@ public final class DriversByType implements DeviceDriver {
 
     @Override
     public DeviceAccess prepare(List<DeviceShare> shares, DeviceUser container) throws IOException {
+        return prepareEdits(shares, container).access();
+    }
+
+    @Override
+    public ContainerEdits prepareEdits(List<DeviceShare> shares, DeviceUser container) throws IOException {
         Map<String, List<DeviceShare>> held = byType(shares);
         Map<String, String> environment = new HashMap<>();
         drivers.forEach((type, driver) -> {
@@ -99,24 +102,17 @@ public final class DriversByType implements DeviceDriver {
                 environment.putAll(driver.environmentOfOthers());
             }
         });
-        Set<Path> nodes = new LinkedHashSet<>();
-        Set<DeviceAccess.Mount> mounts = new LinkedHashSet<>();
+        ContainerEdits all = ContainerEdits.of(DeviceAccess.of(environment));
         Set<String> runtimes = new TreeSet<>();
         for (Map.Entry<String, List<DeviceShare>> ofType : held.entrySet()) {
-            DeviceAccess access = driverOf(ofType.getKey()).prepare(ofType.getValue(), container);
-            environment.putAll(access.environment());
-            nodes.addAll(access.sharedNodes());
-            mounts.addAll(access.mounts());
-            access.dockerRuntime().ifPresent(runtimes::add);
+            ContainerEdits edits = driverOf(ofType.getKey()).prepareEdits(ofType.getValue(), container);
+            all = all.and(edits);
+            edits.access().dockerRuntime().ifPresent(runtimes::add);
         }
         if (runtimes.size() > 1) {
             throw new IOException("This container's devices need different Docker runtimes: " + runtimes);
         }
-        return new DeviceAccess(
-                environment,
-                List.copyOf(nodes),
-                List.copyOf(mounts),
-                runtimes.stream().findFirst());
+        return all;
     }
 
     @Override
@@ -151,6 +147,46 @@ public final class DriversByType implements DeviceDriver {
             busy.putAll(driver.utilisation());
         }
         return busy;
+    }
+
+    @Override
+    public Map<String, List<DeviceMetric>> metrics() throws IOException {
+        Map<String, List<DeviceMetric>> metrics = new HashMap<>();
+        for (DeviceDriver driver : drivers.values()) {
+            metrics.putAll(driver.metrics());
+        }
+        return metrics;
+    }
+
+    @Override
+    public List<String> faults() {
+        return drivers.values().stream()
+                .flatMap(driver -> driver.faults().stream())
+                .toList();
+    }
+
+    /** The drivers share the one state folder. */
+    @Override
+    public void start(DeviceHost host) throws IOException {
+        for (DeviceDriver driver : drivers.values()) {
+            driver.start(host);
+        }
+    }
+
+    /** Every driver is stopped, even if an earlier one fails. */
+    @Override
+    public void stop() throws IOException {
+        List<String> causes = new ArrayList<>();
+        drivers.forEach((type, driver) -> {
+            try {
+                driver.stop();
+            } catch (IOException e) {
+                causes.add(type + ": " + e.getMessage());
+            }
+        });
+        if (!causes.isEmpty()) {
+            throw new IOException(String.join("\n", causes));
+        }
     }
 
     private DeviceDriver driverOf(String type) {

@@ -1,7 +1,7 @@
 /** The contract of device plugins: what a node has, and how a container gets it. */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.bobbin.api.device;
 
 import org.jspecify.annotations.NullMarked;

@@ -20,6 +20,7 @@ public record DevicesInfo(
      *
      * @param withheld why no container may have it; null if one may
      * @param utilisation from 0 to 1; null if the plugin cannot tell
+     * @param metrics the plugin's other figures, by names such as {@code power_watts}; null from a node of an earlier version
      */
     public record Device(
             String type,
@@ -29,6 +30,7 @@ public record DevicesInfo(
             Map<String, String> attributes,
             @Nullable String withheld,
             @Nullable Double utilisation,
+            @Nullable Map<String, Double> metrics,
             List<Holder> holders) {}
 
     /**

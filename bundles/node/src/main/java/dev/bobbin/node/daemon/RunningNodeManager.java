@@ -136,7 +136,8 @@ public final class RunningNodeManager implements NodeManager {
         NodeEnvironment environment = NodeEnvironment.of(settings, configuration.directory(), System.getenv());
         Workspaces workspaces = new Workspaces(
                 settings, disks, recovery.records(), deletions, environment, id, httpPort, services.metadata());
-        devices = parts.add(new Devices(plugins, offered::configuration, isolation, reportNow::release));
+        devices = parts.add(
+                new Devices(plugins, offered::configuration, isolation, recovery.devices(), reportNow::release));
         launches = new LaunchCheck(new LaunchProbe(users)::fault, disks);
         containers = new Containers(
                 new ContainerRunner(settings, cache, workspaces, devices, isolation, users, localLogs, stateStore),

@@ -16,6 +16,9 @@ final class DeviceAllocation {
     final ContainerId container;
     final HeldDevice hold;
 
+    /** Whether the container has ended, and only waits for its plugin to release the device. */
+    boolean hasLeft;
+
     private final String user;
     private final Instant since;
     private final DoubleSummaryStatistics samples = new DoubleSummaryStatistics();
@@ -30,7 +33,7 @@ final class DeviceAllocation {
 
     /** As it was when the container took it. */
     NodeDevice device() {
-        return new NodeDevice(hold.plugin(), hold.device(), OptionalDouble.empty());
+        return new NodeDevice(hold.plugin(), hold.device(), DeviceReadings.NONE);
     }
 
     void sample(double utilisation, Instant now) {

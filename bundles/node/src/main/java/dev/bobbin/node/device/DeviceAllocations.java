@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -53,7 +53,8 @@ final class DeviceAllocations {
         Instant now = clock.instant();
         for (NodeDevice each : listed.values()) {
             if (each.plugin().equals(plugin)) {
-                each.utilisation()
+                each.readings()
+                        .utilisation()
                         .ifPresent(busy -> holdersOf(each).forEach(allocation -> allocation.sample(busy, now)));
             }
         }
@@ -90,20 +91,18 @@ final class DeviceAllocations {
             }
         }
         // A new version of a plugin may give a device another id, while its holder still has its files.
-        List<List<Path>> renamed = unlisted()
-                .map(each -> each.device().nodes())
-                .filter(files -> !files.isEmpty())
-                .toList();
+        List<NodeDevice> renamed = unlisted().toList();
         return usable.stream()
                 .filter(each -> holdersOf(each).isEmpty())
-                .filter(each -> renamed.stream()
-                        .noneMatch(files -> isPartOfOther(files, each.device().nodes())))
+                .filter(each -> renamed.stream().noneMatch(former -> isPartOfOther(former, each)))
                 .toList();
     }
 
     /** As with a GPU and one of its MIG instances, but not with two instances. */
-    private static boolean isPartOfOther(List<Path> one, List<Path> other) {
-        return !other.isEmpty() && (one.containsAll(other) || other.containsAll(one));
+    private static boolean isPartOfOther(NodeDevice first, NodeDevice second) {
+        List<Path> one = first.device().nodes();
+        List<Path> other = second.device().nodes();
+        return !one.isEmpty() && !other.isEmpty() && (one.containsAll(other) || other.containsAll(one));
     }
 
     /** Takes all the chosen devices, or none if one is no longer to be had. */
@@ -137,8 +136,38 @@ final class DeviceAllocations {
         announce();
     }
 
+    /** Notes that a container has ended, before the ResourceManager hears of it. */
+    synchronized void leave(ContainerId container) {
+        held.values().stream()
+                .flatMap(List::stream)
+                .filter(allocation -> allocation.container.equals(container))
+                .forEach(allocation -> allocation.hasLeft = true);
+    }
+
+    /**
+     * What to add to the number of usable devices of each type, so that the ResourceManager, which takes away what it has granted,
+     * arrives at those that are free. A failed device counts while a container has all of it. One with fractions does not,
+     * because its slot moves to a usable device.
+     */
+    synchronized Map<String, Long> corrections() {
+        List<NodeDevice> usable =
+                listed.values().stream().filter(NodeDevice::isUsable).toList();
+        Map<String, Long> corrections = new HashMap<>(Map.of(DeviceRequest.GPU, (long) -takenByMovedSlots()));
+        held.forEach((key, holders) -> {
+            DeviceAllocation holder = holders.get(0);
+            NodeDevice now = listed.get(key);
+            boolean isCounted = now == null
+                    ? usable.stream().anyMatch(each -> isPartOfOther(holder.device(), each))
+                    : now.isUsable();
+            if (!isCounted && !holder.hasLeft && holder.hold.slot().isEmpty()) {
+                corrections.merge(key.type(), 1L, Long::sum);
+            }
+        });
+        return corrections;
+    }
+
     /** How many usable GPUs are taken by slots that have moved, beyond the one GPU that the ResourceManager counts for each. */
-    synchronized int takenByMovedSlots() {
+    private int takenByMovedSlots() {
         List<Long> slots = listed.values().stream()
                 .filter(NodeDevice::isUsable)
                 .flatMap(each -> holdersOf(each).stream().limit(1))
@@ -165,14 +194,13 @@ final class DeviceAllocations {
     synchronized List<DeviceStatus.Unit> describe() {
         Stream<NodeDevice> lost = unlisted()
                 .map(each -> new NodeDevice(
-                        each.plugin(),
-                        each.device().withheldBecause("no plugin lists it now"),
-                        OptionalDouble.empty()));
+                        each.plugin(), each.device().withheldBecause("no plugin lists it now"), DeviceReadings.NONE));
         return Stream.concat(listed.values().stream(), lost)
                 .map(each -> new DeviceStatus.Unit(
                         each.device(),
                         each.plugin(),
-                        each.utilisation(),
+                        each.readings().utilisation(),
+                        each.readings().metrics(),
                         holdersOf(each).stream().map(DeviceAllocation::describe).toList()))
                 .toList();
     }

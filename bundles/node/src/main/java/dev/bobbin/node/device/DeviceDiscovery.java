@@ -1,6 +1,7 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.config.Configuration;
@@ -17,11 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -36,6 +37,7 @@ final class DeviceDiscovery {
     private final DeviceSettings settings;
     private final DeviceEligibility eligibility;
     private final DeviceAllocations allocations;
+    private final Function<String, DeviceHost> hosts;
     private final Runnable onChange;
     private final PluginExecutor executor = new PluginExecutor();
     private final Map<String, DriverVersions> plugins = new ConcurrentSkipListMap<>();
@@ -51,19 +53,21 @@ final class DeviceDiscovery {
             DeviceSettings settings,
             DeviceEligibility eligibility,
             DeviceAllocations allocations,
+            Function<String, DeviceHost> hosts,
             Runnable onChange) {
         this.catalogue = catalogue;
         this.configuration = configuration;
         this.settings = settings;
         this.eligibility = eligibility;
         this.allocations = allocations;
+        this.hosts = hosts;
         this.onChange = onChange;
         deviceTypes = new HashSet<>(settings.expectedTypes());
         inventory = Inventory.of(deviceTypes, List.of(), List.of(), settings.sharesGpus());
     }
 
     Inventory inventory() {
-        return inventory;
+        return inventory.correctedBy(allocations.corrections());
     }
 
     /** The plugins that are installed, and those that were. */
@@ -79,11 +83,17 @@ final class DeviceDiscovery {
 
     /** Returns when the plugin has answered, or has been given up. */
     void check(String name) {
-        DriverVersions plugin = plugins.computeIfAbsent(name, key -> new DriverVersions(key, executor, settings));
+        DriverVersions plugin =
+                plugins.computeIfAbsent(name, key -> new DriverVersions(key, executor, settings, hosts.apply(key)));
         plugin.check(() -> offers().filter(offer -> offer.name().equals(name)).toList(), configuration);
         updateInventory();
         allocations.sample(name);
         onChange.run();
+    }
+
+    /** Stops every driver, for good. */
+    void stop() {
+        plugins.values().forEach(DriverVersions::stop);
     }
 
     private synchronized void updateInventory() {
@@ -97,13 +107,12 @@ final class DeviceDiscovery {
         states.forEach((name, state) -> {
             for (Device device : state.devices()) {
                 String owner = owners.computeIfAbsent(device.resourceType(), type -> name);
-                Double busy = state.utilisation().get(device.id());
                 listed.add(new NodeDevice(
                         name,
                         owner.equals(name)
                                 ? eligibility.check(device, types)
                                 : device.withheldBecause(name + " offers this type, which " + owner + " does already"),
-                        busy == null ? OptionalDouble.empty() : OptionalDouble.of(busy)));
+                        state.readings().getOrDefault(device.id(), DeviceReadings.NONE)));
             }
         });
         // Where two plugins list one id, the owner's device counts.
@@ -117,7 +126,7 @@ final class DeviceDiscovery {
                 .filter(fault -> !faults.contains(fault) && !inventory.faults().contains(fault))
                 .forEach(LOG::warn);
         allocations.update(listed);
-        inventory = next.withFewerGpus(allocations.takenByMovedSlots());
+        inventory = next;
     }
 
     /** What the plugins that have no device for a container put in its environment. */

@@ -1,5 +1,6 @@
 package dev.bobbin.node.device;
 
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -149,28 +150,28 @@ public final class DeviceLease implements AutoCloseable {
 
     private DeviceGrant prepare(DeviceUser user) throws IOException {
         Map<String, List<DeviceShare>> shares = sharesByPlugin();
-        Map<String, String> environment = discovery.environmentOfAllBut(shares.keySet());
+        ContainerEdits all = ContainerEdits.of(DeviceAccess.of(discovery.environmentOfAllBut(shares.keySet())));
         Set<Path> allowed = new LinkedHashSet<>();
-        List<DeviceAccess.Mount> mounts = new ArrayList<>();
         Set<String> runtimes = new TreeSet<>();
         for (Map.Entry<String, List<DeviceShare>> own : shares.entrySet()) {
-            DeviceAccess access =
+            ContainerEdits edits =
                     discovery.call(own.getKey(), driver -> driver.prepare(List.copyOf(own.getValue()), user));
-            environment.putAll(access.environment());
+            all = all.and(edits);
             own.getValue().forEach(share -> allowed.addAll(share.device().nodes()));
-            allowed.addAll(access.sharedNodes());
-            mounts.addAll(access.mounts());
-            access.dockerRuntime().ifPresent(runtimes::add);
+            allowed.addAll(edits.access().sharedNodes());
+            edits.files().forEach(file -> allowed.add(file.source()));
+            edits.access().dockerRuntime().ifPresent(runtimes::add);
         }
         if (user.isDocker() && runtimes.size() > 1) {
             throw new IOException("Its devices need different runtimes of Docker: " + String.join(" and ", runtimes));
         }
         return new DeviceGrant(
-                environment,
+                all.access().environment(),
                 List.copyOf(allowed),
                 newlyDenied(allowed),
-                mounts,
-                runtimes.stream().findFirst());
+                all.access().mounts(),
+                all.access().dockerRuntime(),
+                DeviceExtras.of(all));
     }
 
     private synchronized List<Path> newlyDenied(Collection<Path> allowed) {
@@ -228,6 +229,7 @@ public final class DeviceLease implements AutoCloseable {
     @Override
     public synchronized void close() {
         listener = null;
+        allocations.leave(launch.id());
         closed.complete(null);
     }
 

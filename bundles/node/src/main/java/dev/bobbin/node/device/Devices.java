@@ -1,5 +1,6 @@
 package dev.bobbin.node.device;
 
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Threads;
@@ -39,16 +40,27 @@ public final class Devices implements AutoCloseable {
      * Calls no plugin yet.
      *
      * @param configuration as it is on disk by now
+     * @param stateFolder where plugins keep what they have learnt
      * @param onCheck runs whenever the {@link #inventory} may have changed
      */
     public Devices(
-            PluginCatalog plugins, Supplier<Configuration> configuration, DeviceIsolation isolation, Runnable onCheck) {
+            PluginCatalog plugins,
+            Supplier<Configuration> configuration,
+            DeviceIsolation isolation,
+            Path stateFolder,
+            Runnable onCheck) {
         settings = DeviceSettings.from(configuration.get().settings());
         eligibility = new DeviceEligibility(isolation, settings.isWaived());
-        discovery = new DeviceDiscovery(plugins, configuration, settings, eligibility, allocations, () -> {
-            leases.forEach(DeviceLease::denyNewFiles);
-            onCheck.run();
-        });
+        discovery = new DeviceDiscovery(
+                plugins, configuration, settings, eligibility, allocations, name -> hostOf(name, stateFolder), () -> {
+                    leases.forEach(DeviceLease::denyNewFiles);
+                    onCheck.run();
+                });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // inBackground logs a failure.
+    private DeviceHost hostOf(String plugin, Path stateFolder) {
+        return new DriverHost(stateFolder, plugin, this::inBackground, () -> discovery.check(plugin));
     }
 
     /** Gives the plugins a moment, so that the node usually registers with its devices, and checks from then on. */
@@ -124,9 +136,10 @@ public final class Devices implements AutoCloseable {
         }
     }
 
-    /** Lets plugins finish releasing devices, for a moment. */
+    /** Lets plugins finish releasing devices, for a moment, and stops them. */
     @Override
     public void close() {
         Threads.drain(threads, TIMEOUT);
+        discovery.stop();
     }
 }

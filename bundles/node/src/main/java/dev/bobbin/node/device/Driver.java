@@ -1,8 +1,10 @@
 package dev.bobbin.node.device;
 
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.Device;
-import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -10,12 +12,15 @@ import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -25,11 +30,16 @@ import org.slf4j.LoggerFactory;
 final class Driver {
     private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
     private static final int MOST_DEVICES = 4096;
+    private static final int MOST_METRICS = 64;
+    private static final int MOST_FAULTS = 8;
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(5);
 
     private final DriverGuard guard;
     private final DeviceSettings limits;
     private final DeviceDriver driver;
     private final Map<String, String> environmentOfOthers;
+    private int preparing;
+    private boolean isRetired;
 
     private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver) {
         this.guard = guard;
@@ -39,15 +49,18 @@ final class Driver {
     }
 
     /** Empty if the configuration does not enable the plugin. */
-    static Optional<Driver> start(DriverGuard guard, DeviceSettings limits, Configuration configuration)
-            throws DriverFault {
+    static Optional<Driver> start(
+            DriverGuard guard, DeviceSettings limits, Configuration configuration, DeviceHost host) throws DriverFault {
         String name = guard.offer().name();
         PluginContext context = configuration.pluginContext(warning -> LOG.warn("{}: {}", name, warning));
         return guard.call("start", limits.callLimit(), () -> {
             DevicePlugin plugin = (DevicePlugin) guard.offer().plugin();
-            return plugin.isEnabled(configuration.settings())
-                    ? Optional.of(new Driver(guard, limits, plugin.create(context)))
-                    : Optional.empty();
+            if (!plugin.isEnabled(configuration.settings())) {
+                return Optional.empty();
+            }
+            Driver created = new Driver(guard, limits, plugin.create(context));
+            created.driver.start(host);
+            return Optional.of(created);
         });
     }
 
@@ -79,14 +92,40 @@ final class Driver {
         });
     }
 
-    /** Leaves out figures that are not from 0 to 1. */
-    Map<String, Double> utilisation() throws DriverFault {
+    List<String> faults() throws DriverFault {
         return guard.call(
-                "measure its devices",
+                "name its faults",
                 limits.callLimit(),
-                () -> driver.utilisation().entrySet().stream()
-                        .filter(figure -> figure.getValue() >= 0 && figure.getValue() <= 1)
-                        .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
+                () -> driver.faults().stream()
+                        .limit(MOST_FAULTS)
+                        .map(fault -> offer().name() + ": " + fault)
+                        .toList());
+    }
+
+    /** By each device's id. Leaves out a utilisation that is not from 0 to 1. */
+    Map<String, DeviceReadings> measure(List<Device> devices) throws DriverFault {
+        return guard.call("measure its devices", limits.callLimit(), () -> {
+            Map<String, Double> utilisation = driver.utilisation();
+            Map<String, List<DeviceMetric>> metrics = driver.metrics();
+            Map<String, DeviceReadings> readings = new HashMap<>();
+            for (Device device : devices) {
+                double busy = utilisation.getOrDefault(device.id(), Double.NaN);
+                List<DeviceMetric> figures = List.copyOf(metrics.getOrDefault(device.id(), List.of()));
+                if (figures.stream()
+                                .map(DeviceMetric::name)
+                                .distinct()
+                                .limit(MOST_METRICS)
+                                .count()
+                        < figures.size()) {
+                    throw new IOException(device.id() + " has two metrics of one name, or more than " + MOST_METRICS);
+                }
+                readings.put(
+                        device.id(),
+                        new DeviceReadings(
+                                busy >= 0 && busy <= 1 ? OptionalDouble.of(busy) : OptionalDouble.empty(), figures));
+            }
+            return readings;
+        });
     }
 
     List<NodeDevice> choose(List<NodeDevice> free, int count, DeviceUser container) throws DriverFault {
@@ -107,8 +146,50 @@ final class Driver {
         });
     }
 
-    DeviceAccess prepare(List<DeviceShare> shares, DeviceUser container) throws DriverFault {
-        return guard.call("ready the devices", limits.prepareLimit(), () -> driver.prepare(shares, container));
+    ContainerEdits prepare(List<DeviceShare> shares, DeviceUser container) throws DriverFault {
+        boolean delaysStop = beginPreparing();
+        try {
+            return guard.call("ready the devices", limits.prepareLimit(), () -> driver.prepareEdits(shares, container));
+        } finally {
+            if (delaysStop && endPreparing()) {
+                stop();
+            }
+        }
+    }
+
+    private synchronized boolean beginPreparing() {
+        if (!isRetired) {
+            preparing++;
+        }
+        return !isRetired;
+    }
+
+    /** Whether the driver is now due to stop. */
+    private synchronized boolean endPreparing() {
+        return --preparing == 0 && isRetired;
+    }
+
+    /** Stops the driver, as soon as it is readying no container. */
+    void retire() {
+        boolean isDue;
+        synchronized (this) {
+            isDue = !isRetired && preparing == 0;
+            isRetired = true;
+        }
+        if (isDue) {
+            stop();
+        }
+    }
+
+    private void stop() {
+        try {
+            guard.call("stop", STOP_LIMIT, () -> {
+                driver.stop();
+                return true;
+            });
+        } catch (DriverFault fault) {
+            LOG.warn("{}", fault.getMessage());
+        }
     }
 
     void release(List<DeviceShare> shares) throws DriverFault {

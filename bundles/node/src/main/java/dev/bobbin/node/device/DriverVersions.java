@@ -1,6 +1,7 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +35,8 @@ final class DriverVersions {
      * @param driver stays while no version works, so that devices can still be released and hidden
      * @param devices withheld while no version works
      */
-    record State(Optional<Driver> driver, List<Device> devices, Map<String, Double> utilisation, List<String> faults) {
+    record State(
+            Optional<Driver> driver, List<Device> devices, Map<String, DeviceReadings> readings, List<String> faults) {
         static final State OFF = new State(Optional.empty(), List.of(), Map.of(), List.of());
 
         Optional<String> version() {
@@ -47,6 +50,9 @@ final class DriverVersions {
     private final String name;
     private final PluginExecutor executor;
     private final DeviceSettings limits;
+    private final DeviceHost host;
+    private final Set<Driver> running = ConcurrentHashMap.newKeySet();
+    private volatile boolean isStopped;
     private final Map<AvailablePlugin, Started> started = new HashMap<>();
     private final Map<AvailablePlugin, String> demoted = new HashMap<>();
     private volatile State state = State.OFF;
@@ -55,10 +61,11 @@ final class DriverVersions {
 
     private int slowChecks;
 
-    DriverVersions(String name, PluginExecutor executor, DeviceSettings limits) {
+    DriverVersions(String name, PluginExecutor executor, DeviceSettings limits, DeviceHost host) {
         this.name = name;
         this.executor = executor;
         this.limits = limits;
+        this.host = host;
     }
 
     State state() {
@@ -85,6 +92,26 @@ final class DriverVersions {
                     next.version().map("runs in version "::concat).orElse("has stopped"));
         }
         state = next;
+        // A version that has given way starts afresh if it is needed again.
+        answering.ifPresent(version ->
+                versions.stream().skip(versions.indexOf(version) + 1L).forEach(started::remove));
+        retireAllBut(Stream.concat(started.values().stream().map(Started::driver), Stream.of(next.driver()))
+                .flatMap(Optional::stream)
+                .toList());
+    }
+
+    /** Does not wait for a check, which stops whatever it goes on to start. */
+    void stop() {
+        isStopped = true;
+        retireAllBut(List.of());
+    }
+
+    private void retireAllBut(List<Driver> needed) {
+        for (Driver driver : List.copyOf(running)) {
+            if ((isStopped || !needed.contains(driver)) && running.remove(driver)) {
+                driver.retire();
+            }
+        }
     }
 
     private State discover(List<AvailablePlugin> versions, Configuration configuration) {
@@ -154,7 +181,8 @@ final class DriverVersions {
             return earlier.driver();
         }
         try {
-            Optional<Driver> driver = Driver.start(new DriverGuard(executor, version), limits, configuration);
+            Optional<Driver> driver = Driver.start(new DriverGuard(executor, version), limits, configuration, host);
+            driver.ifPresent(running::add);
             started.put(version, new Started(settings, driver));
             return driver;
         } catch (DriverFault fault) {
@@ -166,9 +194,10 @@ final class DriverVersions {
         }
     }
 
-    private static Map<String, Double> measure(Driver driver, List<Device> devices, Set<String> faults) {
+    private static Map<String, DeviceReadings> measure(Driver driver, List<Device> devices, Set<String> faults) {
         try {
-            return devices.isEmpty() ? Map.of() : driver.utilisation();
+            faults.addAll(driver.faults());
+            return devices.isEmpty() ? Map.of() : driver.measure(devices);
         } catch (DriverFault fault) {
             if (fault.isSlow()) {
                 LOG.warn("{}", fault.getMessage());

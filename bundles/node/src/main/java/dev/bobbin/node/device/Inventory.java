@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /**
  * What a node's devices come to, for the ResourceManager.
  *
- * @param counts the usable devices of every type that is or was a plugin's. They stand in for configured amounts
+ * @param counts the devices, usable or failed but still held, of every type that is or was a plugin's. They stand in for configured amounts
  * @param attributes such as {@code gpu-model}, in the characters that Hadoop allows
  * @param faults for the node's health report
  */
@@ -45,10 +45,10 @@ public record Inventory(
                 Stream.concat(pluginFaults.stream(), causes).toList());
     }
 
-    Inventory withFewerGpus(long fewer) {
-        Map<String, Long> left = new HashMap<>(counts);
-        left.computeIfPresent(DeviceRequest.GPU, (type, count) -> count - fewer);
-        return new Inventory(Map.copyOf(left), sharesGpus, attributes, faults);
+    Inventory correctedBy(Map<String, Long> corrections) {
+        Map<String, Long> corrected = new HashMap<>(counts);
+        corrected.replaceAll((type, count) -> count + corrections.getOrDefault(type, 0L));
+        return new Inventory(Map.copyOf(corrected), sharesGpus, attributes, faults);
     }
 
     /** Where devices differ, no one value would be true of the device that a container gets. */

@@ -1,10 +1,9 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.Device;
-import java.util.OptionalDouble;
 
 /** A device as the node has it: withheld also for the node's own reasons, and with the name of its plugin. */
-record NodeDevice(String plugin, Device device, OptionalDouble utilisation) {
+record NodeDevice(String plugin, Device device, DeviceReadings readings) {
     /** What stays the same from check to check, and from one version of a plugin to the next. */
     record Key(String type, String id) {
         static Key of(Device device) {

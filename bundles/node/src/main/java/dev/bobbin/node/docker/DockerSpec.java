@@ -1,5 +1,6 @@
 package dev.bobbin.node.docker;
 
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.launch.ContainerSetup;
@@ -17,6 +18,8 @@ import java.util.Set;
  *
  * @param mounts what the application, the operator and device plugins asked for
  * @param nodeMounts the node's directories that the container works in
+ * @param groups those that its devices need
+ * @param cdiNames what the engine is to apply for its devices
  */
 record DockerSpec(
         DockerRequest request,
@@ -26,7 +29,9 @@ record DockerSpec(
         List<String> capabilities,
         List<Bind> mounts,
         List<Bind> nodeMounts,
-        List<Path> devices) {
+        List<ContainerEdits.DeviceFile> devices,
+        List<Long> groups,
+        List<String> cdiNames) {
 
     /** Each source is resolved, so that the path that is judged is the one that is mounted. */
     static DockerSpec of(DockerRequest request, SiteRules.Defaults defaults, ContainerSetup setup, DeviceGrant grant)
@@ -53,7 +58,11 @@ record DockerSpec(
                 defaults.capabilities(),
                 resolved(mounts),
                 resolved(nodeMounts),
-                grant.allowed().stream().filter(Files::exists).toList());
+                grant.files().stream()
+                        .filter(file -> Files.exists(file.source()))
+                        .toList(),
+                grant.groups(),
+                grant.cdiNames());
     }
 
     /** Always read-only, because other containers may share the file. */
@@ -84,6 +93,8 @@ record DockerSpec(
                 || request.asks(DockerRequest.Switch.RUN_PRIVILEGED_CONTAINER)
                 || !request.mounts().isEmpty()
                 || !devices.isEmpty()
+                || !groups.isEmpty()
+                || !cdiNames.isEmpty()
                 || runtime.isPresent();
     }
 
@@ -94,6 +105,7 @@ record DockerSpec(
 
     /** What an image that is not trusted runs with. */
     DockerSpec bare() {
-        return new DockerSpec(request, image, network, runtime, List.of(), List.of(), List.of(), devices);
+        return new DockerSpec(
+                request, image, network, runtime, List.of(), List.of(), List.of(), devices, groups, cdiNames);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.node.docker;
 
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.node.executor.ExecutorFile;
 import dev.bobbin.node.executor.Section;
@@ -75,7 +76,8 @@ final class FileRules {
         for (String capability : plan.capabilities()) {
             requireListed("The capability", capability, "docker.allowed.capabilities");
         }
-        for (Path device : plan.devices()) {
+        for (ContainerEdits.DeviceFile file : plan.devices()) {
+            Path device = file.source();
             require(
                     devices.stream()
                             .anyMatch(each -> each.matcher(device.toString()).find()),

@@ -1,6 +1,7 @@
 package dev.bobbin.node.docker;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.node.cgroup.CgroupLimits;
 import dev.bobbin.node.device.DeviceGrant;
 import dev.bobbin.node.launch.ContainerSetup;
@@ -149,11 +150,24 @@ record RunCommands(SiteRules site, Optional<FileRules> file) {
         Stream.concat(site.defaults().tmpfs().stream(), plan.request().tmpfs().stream())
                 .distinct()
                 .forEach(path -> options.add("--tmpfs=" + path));
-        for (Path device : plan.devices()) {
-            // Docker cannot quote a colon here. The links under /dev/*/by-path have them, and their targets do not.
-            options.add("--device=" + (device.toString().contains(":") ? device.toRealPath() : device));
+        for (ContainerEdits.DeviceFile device : plan.devices()) {
+            options.add("--device=" + words(device));
         }
+        plan.cdiNames().forEach(name -> options.add("--device=" + name));
+        plan.groups().forEach(group -> options.add("--group-add=" + group));
         return options;
+    }
+
+    /** Docker cannot quote a colon here. The links under {@code /dev/disk/by-path} have them, and their targets do not. */
+    private static String words(ContainerEdits.DeviceFile device) throws IOException {
+        Path source = device.source().toString().contains(":") ? device.source().toRealPath() : device.source();
+        if (device.target().equals(device.source())) {
+            return source.toString();
+        }
+        if (device.target().toString().contains(":")) {
+            throw new IOException("Docker cannot put a device at " + device.target() + ", which has a colon");
+        }
+        return source + ":" + device.target();
     }
 
     private static List<String> memory(CgroupLimits.Memory memory) {

@@ -168,7 +168,8 @@ public final class Isolation implements DeviceIsolation, AutoCloseable {
         if (isDocker(launch)) {
             return docker.orElseThrow().sandbox(launch, runAs, setup, devices.grant(), limits.of(launch.size()));
         }
-        HostSandbox sandbox = new HostSandbox(setup.space(), groups.create(launch.id(), launch.size()), reaper, runAs);
+        RunAsUser holder = runAs.inGroups(devices.grant().groups());
+        HostSandbox sandbox = new HostSandbox(setup.space(), groups.create(launch.id(), launch.size()), reaper, holder);
         try {
             sandbox.denyOtherDevices(devices);
             return sandbox;
@@ -187,7 +188,11 @@ public final class Isolation implements DeviceIsolation, AutoCloseable {
                 return docker.orElseThrow(() -> new IOException("The node no longer allows Docker."))
                         .sandbox(launch, runAs, setup, devices.grant(), limits.of(launch.size()));
             }
-            HostSandbox sandbox = new HostSandbox(setup.space(), groups.of(launch.id()), reaper, runAs);
+            HostSandbox sandbox = new HostSandbox(
+                    setup.space(),
+                    groups.of(launch.id()),
+                    reaper,
+                    runAs.inGroups(devices.grant().groups()));
             sandbox.denyLaterDevices(devices);
             return sandbox;
         } catch (IOException e) {

@@ -118,6 +118,11 @@ public final class RecoveryFolder implements AutoCloseable {
         return directory.resolve(RECORDS);
     }
 
+    /** Where device plugins keep what they have learnt of the hardware. */
+    public Path devices() {
+        return directory.resolve("bobbin-devices");
+    }
+
     /** Where auxiliary services keep their state, under Hadoop's name for it. */
     public Optional<Path> services() {
         return isEnabled ? Optional.of(directory.resolve("nm-aux-services")) : Optional.empty();

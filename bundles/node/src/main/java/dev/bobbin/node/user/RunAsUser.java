@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The account that a container runs under. A node that is root's never goes by a path through a directory that this user can
@@ -29,6 +30,25 @@ public record RunAsUser(UnixAccount account, boolean isSwitched) {
     public String parentPermissions() {
         // A root node that changes no users may have adopted applications that run under other accounts.
         return isSwitched || account.isRoot() ? "rwxr-xr-x" : "rwxr-x---";
+    }
+
+    /**
+     * The same user, in these groups too.
+     *
+     * @throws IOException if the node lacks the right to that
+     */
+    public RunAsUser inGroups(List<Long> more) throws IOException {
+        List<Long> groups = Stream.concat(account.groups().stream(), more.stream())
+                .distinct()
+                .toList();
+        if (account.groups().containsAll(more)) {
+            return this;
+        }
+        if (!isSwitched && !account.isRoot()) {
+            throw new IOException("Its devices need the groups " + more + ". Put the NodeManager's user "
+                    + account.name() + " in them, or start the NodeManager as root.");
+        }
+        return new RunAsUser(new UnixAccount(account.name(), account.uid(), groups, false), true);
     }
 
     /** A command that takes this user's rights, and no others, and becomes the given one. */

@@ -1,5 +1,6 @@
 package dev.bobbin.node.daemon;
 
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
@@ -31,6 +32,9 @@ final class Cards implements DevicePlugin, DeviceDriver {
     private static final int MAJOR = 60;
 
     private final List<Path> files = new CopyOnWriteArrayList<>();
+
+    /** What holders get beyond their files. */
+    volatile ContainerEdits edits = ContainerEdits.NONE;
 
     /** The type is "c" or "b". */
     static Path mknod(Path file, String type, int minor) throws IOException {
@@ -77,5 +81,10 @@ final class Cards implements DevicePlugin, DeviceDriver {
     @Override
     public DeviceAccess prepare(List<DeviceShare> shares, DeviceUser container) {
         return DeviceAccess.of(Map.of("CARD", shares.get(0).device().id()));
+    }
+
+    @Override
+    public ContainerEdits prepareEdits(List<DeviceShare> shares, DeviceUser container) {
+        return ContainerEdits.of(prepare(shares, container)).and(edits);
     }
 }

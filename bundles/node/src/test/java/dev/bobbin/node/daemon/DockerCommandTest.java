@@ -3,6 +3,7 @@ package dev.bobbin.node.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import java.io.IOException;
@@ -18,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DockerCommandTest extends NodeFixture {
     private static final String SITE = NM + "runtime.linux.docker.";
     private static final String ASK = "YARN_CONTAINER_RUNTIME_DOCKER_";
+
+    private final Cards cards = new Cards();
 
     private Path heard() {
         return home.resolve("heard");
@@ -46,7 +49,6 @@ class DockerCommandTest extends NodeFixture {
                 docker.allowed.ro-mounts=%3$s/data
                 docker.allowed.rw-mounts=%3$s/local,%3$s/logs
                 """.formatted(lines, FileTrees.permit(docker, "rwx------"), home));
-        Cards cards = new Cards();
         cards.add(Path.of("/dev/full"));
         cards.add(Path.of("/dev/zero"));
         plugins = cards.catalogue();
@@ -77,6 +79,24 @@ class DockerCommandTest extends NodeFixture {
                 .replaceFirst("locks=\\d{18}", "locks=MARK")
                 .lines()
                 .toList();
+    }
+
+    @Test
+    void aDevicesEditsBecomeOptionsWithinTheFilesRules() throws Exception {
+        startWithFile("");
+        cards.edits = ContainerEdits.NONE
+                .withFiles(List.of(new ContainerEdits.DeviceFile(Path.of("/dev/full"), Path.of("/dev/card"))))
+                .withGroups(List.of(44L))
+                .withCdiNames(List.of("example.com/card=0"));
+
+        assertThat(wordsOf(Job.script("true").with(Cards.GPU, 1)))
+                .filteredOn(word -> word.matches("--(device|group-add)=.*"))
+                .containsExactly("--device=/dev/full:/dev/card", "--device=example.com/card=0", "--group-add=44");
+
+        cards.edits = ContainerEdits.NONE.withFiles(
+                List.of(new ContainerEdits.DeviceFile(Path.of("/dev/null"), Path.of("/dev/full"))));
+        assertThat(run(Job.script("true").with(Cards.GPU, 1)).diagnostics())
+                .contains("/dev/null", "docker.allowed.devices");
     }
 
     @Test

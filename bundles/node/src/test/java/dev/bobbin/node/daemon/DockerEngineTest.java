@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.LocalResource;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -107,6 +109,23 @@ class DockerEngineTest extends NodeFixture {
                                 .with(Cards.GPU, 1))
                         .lines())
                 .containsExactly("open", "missing", "a");
+    }
+
+    @Test
+    void aDeviceComesAtItsPlaceWithItsGroup() throws Exception {
+        Cards cards = new Cards();
+        Path onHost = cards.add(Cards.mknod(home.resolve("a"), "c", 0));
+        Path inside = Path.of("/dev/card");
+        cards.edits = ContainerEdits.NONE
+                .withFiles(List.of(new ContainerEdits.DeviceFile(onHost, inside)))
+                .withGroups(List.of(4711L));
+        plugins = cards.catalogue();
+        startWithDocker(Cards.DECLARATION);
+
+        assertThat(output(inDocker(Job.script(Cards.tryEach(inside, onHost) + "echo ${GROUPS[@]}"))
+                        .with(Cards.GPU, 1)))
+                .startsWith("open\nmissing\n")
+                .contains("4711");
     }
 
     @Test

@@ -101,6 +101,25 @@ class AssignmentTest extends DevicesFixture {
     }
 
     @Test
+    void theHolderOfAFailedDeviceTakesNothingFromTheHealthyOnes() throws IOException {
+        FakePlugin plugin = start(gpus(3));
+        DeviceLease ofFailed = whole(1);
+        assertThat(visible(ofFailed)).isEqualTo("gpu0");
+        DeviceLease ofLost = whole(1);
+        assertThat(visible(ofLost)).isEqualTo("gpu1");
+        plugin.devices = List.of(gpus(1).get(0).withheldBecause("it overheats"), gpus(3).get(2));
+        check();
+
+        assertThat(offered()).as("two that are granted, and one that is free").isEqualTo(3);
+        assertThat(visible(whole(1))).isEqualTo("gpu2");
+
+        ofFailed.close();
+        assertThat(offered()).as("before the end is reported").isEqualTo(2);
+        ofLost.close();
+        assertThat(offered()).isEqualTo(1);
+    }
+
+    @Test
     void sharingCanBeTurnedOff() throws IOException {
         set("bobbin.nodemanager.share-gpus", "false");
         start(gpus(1));

@@ -88,7 +88,7 @@ abstract class DevicesFixture implements DeviceIsolation {
 
     void start(FakePlugin plugin) throws IOException {
         set("acme.enabled", "true");
-        devices = new Devices(() -> List.copyOf(installed), () -> configuration, this, () -> {});
+        devices = new Devices(() -> List.copyOf(installed), () -> configuration, this, conf.resolve("state"), () -> {});
         install(plugin);
     }
 

@@ -3,6 +3,8 @@ package dev.bobbin.node.device;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -30,6 +33,10 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     final List<String> released = new CopyOnWriteArrayList<>();
     volatile List<Device> devices;
     volatile Map<String, Double> utilisation = Map.of();
+    final AtomicInteger running = new AtomicInteger();
+    volatile DeviceHost host;
+    volatile Map<String, List<DeviceMetric>> metrics = Map.of();
+    volatile List<String> faults = List.of();
     volatile Hook onDiscover = () -> {};
     volatile Hook onPrepare = () -> {};
     volatile UnaryOperator<List<Device>> onChoose = chosen -> chosen;
@@ -86,6 +93,27 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     @Override
     public Map<String, Double> utilisation() {
         return utilisation;
+    }
+
+    @Override
+    public Map<String, List<DeviceMetric>> metrics() {
+        return metrics;
+    }
+
+    @Override
+    public List<String> faults() {
+        return faults;
+    }
+
+    @Override
+    public void start(DeviceHost node) {
+        host = node;
+        running.incrementAndGet();
+    }
+
+    @Override
+    public void stop() {
+        running.decrementAndGet();
     }
 
     private static String ids(List<DeviceShare> shares) {

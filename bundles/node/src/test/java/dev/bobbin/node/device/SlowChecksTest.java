@@ -28,7 +28,9 @@ class SlowChecksTest extends DevicesFixture {
             assertThat(offered()).isEqualTo(2);
             assertThat(faults()).isEmpty();
         }
-        assertThat(grantOf(whole(1)).allowed()).hasSize(1);
+        try (DeviceLease lease = whole(1)) {
+            assertThat(grantOf(lease).allowed()).hasSize(1);
+        }
 
         check();
         assertThat(offered()).isZero();

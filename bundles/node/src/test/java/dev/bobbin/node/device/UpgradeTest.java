@@ -38,7 +38,9 @@ class UpgradeTest extends DevicesFixture {
         assertThat(visible(whole(1))).isEqualTo("gpu0");
 
         remove(plugin);
-        assertThat(devices.inventory().counts()).isEqualTo(Map.of(GPU, 0L));
+        assertThat(devices.inventory().counts())
+                .as("only the one that is granted")
+                .isEqualTo(Map.of(GPU, 1L));
         assertThat(grantOf(whole(0)).denied()).containsExactly(FILES.get(0));
         assertThat(devices.status().devices())
                 .singleElement()

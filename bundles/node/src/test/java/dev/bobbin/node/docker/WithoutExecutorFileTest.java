@@ -61,7 +61,7 @@ class WithoutExecutorFileTest {
                         new UnixAccount("ada", 1000, List.of(1000L), false),
                         new ContainerSetup(
                                 new Workspace(folder, folder, folder), Map.of(), Map.of(), List.of(folder), List.of()),
-                        new DeviceGrant(Map.of(), List.of(), List.of(), List.of(), Optional.empty()),
+                        DeviceGrant.NONE,
                         new CgroupLimits(Optional.empty(), Optional.empty()))
                 .options();
     }

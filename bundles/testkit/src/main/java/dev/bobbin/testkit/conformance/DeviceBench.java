@@ -2,6 +2,8 @@ package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -60,6 +62,11 @@ public final class DeviceBench {
             throw new UncheckedIOException(e);
         }
         return Configuration.load(folder).pluginContext(warnings::add);
+    }
+
+    /** For {@link DeviceDriver#start}. All drivers of this bench share a state folder, as those of one node do. */
+    public DeviceHost host(Runnable onChange) {
+        return new BenchHost(folder.resolve("state"), onChange);
     }
 
     /** The checks that a plugin fails under the settings so far, or that could not be tried. */

@@ -5,6 +5,7 @@ import static dev.bobbin.testkit.conformance.Check.require;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
@@ -35,12 +36,12 @@ import java.util.stream.Collectors;
 final class DeviceChecks {
     static final List<Check> ALL = List.of(
             new Check(Check.STARTS, DeviceChecks::starts),
-            new Check("describes its devices, or says why it cannot", DeviceChecks::describes),
-            new Check("keeps each device's id, across calls and upgrades", DeviceChecks::keepsIds),
-            new Check("chooses as many free devices as are asked for", DeviceChecks::chooses),
-            new Check("prepares devices, and releases them after an upgrade", DeviceChecks::prepares),
-            new Check("reports utilisation from 0 to 1, of its own devices", DeviceChecks::measures),
-            new Check("takes calls from several threads at once", DeviceChecks::isThreadSafe));
+            StartedDrivers.check("describes its devices, or says why it cannot", DeviceChecks::describes),
+            StartedDrivers.check("keeps each device's id, across calls and upgrades", DeviceChecks::keepsIds),
+            StartedDrivers.check("chooses as many free devices as are asked for", DeviceChecks::chooses),
+            StartedDrivers.check("prepares devices, and releases them after an upgrade", DeviceChecks::prepares),
+            StartedDrivers.check("reports utilisation from 0 to 1, of its own devices", DeviceChecks::measures),
+            StartedDrivers.check("takes calls from several threads at once", DeviceChecks::isThreadSafe));
 
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern RESOURCE_TYPE = Pattern.compile("([\\p{Alnum}.-]+/)?\\p{Alpha}[\\w.-]*");
@@ -49,10 +50,6 @@ final class DeviceChecks {
     private static final int THREADS = 4;
 
     private DeviceChecks() {}
-
-    private static DeviceDriver create(PluginUnderTest subject) {
-        return subject.create(DeviceDriver.class, CallMode.MAY_BLOCK);
-    }
 
     /** A plugin that the settings leave off is tried all the same, but need not accept them. */
     private static void starts(PluginUnderTest subject) {
@@ -66,8 +63,8 @@ final class DeviceChecks {
         }
     }
 
-    private static void describes(PluginUnderTest subject) {
-        DeviceDriver driver = create(subject);
+    private static void describes(StartedDrivers drivers) {
+        DeviceDriver driver = drivers.start();
         requireVariables("environmentOfOthers", driver.environmentOfOthers());
         List<Device> devices;
         try {
@@ -116,12 +113,12 @@ final class DeviceChecks {
         return byType.values();
     }
 
-    private static void keepsIds(PluginUnderTest subject) throws IOException {
-        DeviceDriver driver = create(subject);
+    private static void keepsIds(StartedDrivers drivers) throws IOException {
+        DeviceDriver driver = drivers.start();
         Map<String, List<Path>> first = identities(found(driver));
         for (int round = 1; round <= DISCOVERIES; round++) {
             boolean isUpgraded = round == DISCOVERIES;
-            Map<String, List<Path>> later = identities((isUpgraded ? create(subject) : driver).discover());
+            Map<String, List<Path>> later = identities((isUpgraded ? drivers.start() : driver).discover());
             require(
                     later.equals(first),
                     () -> "discover gave " + first + ", and " + (isUpgraded ? "a new driver " : "then ") + later
@@ -135,8 +132,8 @@ final class DeviceChecks {
         return files;
     }
 
-    private static void chooses(PluginUnderTest subject) {
-        DeviceDriver driver = create(subject);
+    private static void chooses(StartedDrivers drivers) {
+        DeviceDriver driver = drivers.start();
         Random random = new Random(1);
         for (List<Device> devices : usable(driver)) {
             int most = Math.min(devices.size(), MOST_CHOSEN);
@@ -166,41 +163,47 @@ final class DeviceChecks {
         return devices.stream().map(Device::id).toList();
     }
 
-    private static void prepares(PluginUnderTest subject) throws IOException {
-        DeviceDriver driver = create(subject);
+    private static void prepares(StartedDrivers drivers) throws IOException {
+        DeviceDriver driver = drivers.start();
         for (List<Device> devices : usable(driver)) {
             use(driver, driver, devices.subList(0, 1), container(1, false, false));
             use(driver, driver, devices, container(2, true, true));
-            use(driver, create(subject), devices, container(3, false, true));
+            use(driver, drivers.start(), devices, container(3, false, true));
         }
     }
 
     private static void use(DeviceDriver driver, DeviceDriver releaser, List<Device> devices, DeviceUser container)
             throws IOException {
         List<DeviceShare> shares = DeviceBench.whole(devices);
-        DeviceAccess access = driver.prepare(shares, container);
+        ContainerEdits edits = driver.prepareEdits(shares, container);
+        DeviceAccess access = edits.access();
         releaser.release(shares);
         requireVariables("prepare", access.environment());
         requireAbsolute("prepare", access.sharedNodes());
+        edits.files().forEach(file -> requireAbsolute("prepare", List.of(file.source(), file.target())));
         access.mounts().forEach(mount -> requireAbsolute("prepare", List.of(mount.source(), mount.target())));
     }
 
-    private static void measures(PluginUnderTest subject) {
-        DeviceDriver driver = create(subject);
+    private static void measures(StartedDrivers drivers) {
+        DeviceDriver driver = drivers.start();
         List<String> ids = ids(found(driver));
         try {
             driver.utilisation().forEach((id, busy) -> {
                 require(ids.contains(id), () -> "utilisation names " + id + ", which is none of " + ids + ".");
                 require(busy >= 0 && busy <= 1, () -> "utilisation gave " + busy + " for " + id + ".");
             });
+            driver.metrics()
+                    .keySet()
+                    .forEach(id ->
+                            require(ids.contains(id), () -> "metrics names " + id + ", which is none of " + ids + "."));
         } catch (IOException e) {
             throw new Skipped("It cannot measure on this machine: " + e.getMessage());
         }
     }
 
     /** As on a node: some threads discover, while each of the others starts a container on a device of its own. */
-    private static void isThreadSafe(PluginUnderTest subject) throws Exception {
-        DeviceDriver driver = create(subject);
+    private static void isThreadSafe(StartedDrivers drivers) throws Exception {
+        DeviceDriver driver = drivers.start();
         List<Device> devices = usable(driver).iterator().next();
         List<Future<?>> calls = new ArrayList<>();
         for (int number = 0; number < THREADS; number++) {

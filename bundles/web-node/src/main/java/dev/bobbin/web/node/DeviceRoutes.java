@@ -1,6 +1,7 @@
 package dev.bobbin.web.node;
 
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.client.model.DevicesInfo;
 import dev.bobbin.host.AvailablePlugin;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
@@ -66,6 +68,8 @@ public final class DeviceRoutes implements NodeRoutes {
                 new TreeMap<>(device.attributes()),
                 device.withheld().orElse(null),
                 figure(unit.utilisation()),
+                new TreeMap<>(
+                        unit.metrics().stream().collect(Collectors.toMap(DeviceMetric::name, DeviceMetric::value))),
                 unit.holders().stream().map(DeviceRoutes::describe).toList());
     }
 

@@ -1,11 +1,13 @@
 package dev.bobbin.web.node;
 
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.metrics.Exposition;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,7 +36,9 @@ final class NodeMetrics {
                                 type,
                                 "state",
                                 state)));
-        node.devices().devices().stream()
+        List<DeviceStatus.Unit> devices = node.devices().devices();
+        addDriversMetrics(out, devices);
+        devices.stream()
                 .collect(Collectors.groupingBy(unit -> unit.device().resourceType()))
                 .forEach((type, units) -> addDevices(out, type, units));
         return out.reply();
@@ -62,6 +66,30 @@ final class NodeMetrics {
                         type,
                         "device",
                         unit.device().id())));
+    }
+
+    /** Prometheus cannot have a gauge and a counter of one name, so the kind that comes first keeps it. */
+    private static void addDriversMetrics(Exposition out, List<DeviceStatus.Unit> units) {
+        Map<String, Boolean> isCounter = new HashMap<>();
+        for (DeviceStatus.Unit unit : units) {
+            String[] labels = {
+                "resource",
+                unit.device().resourceType(),
+                "device",
+                unit.device().id()
+            };
+            for (DeviceMetric metric : unit.metrics()) {
+                String name = "node_device_" + metric.name().replaceFirst("_total$", "");
+                if (isCounter.computeIfAbsent(name, unused -> metric.isCounter()) != metric.isCounter()) {
+                    continue;
+                }
+                if (metric.isCounter()) {
+                    out.counter(name, metric.help(), metric.value(), labels);
+                } else {
+                    out.gauge(name, metric.help(), metric.value(), labels);
+                }
+            }
+        }
     }
 
     private static String state(DeviceStatus.Unit unit) {

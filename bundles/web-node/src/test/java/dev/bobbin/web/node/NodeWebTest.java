@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.client.NodeClient;
@@ -30,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +69,25 @@ class NodeWebTest {
 
         @Override
         public DeviceStatus devices() {
-            return new DeviceStatus(DeviceStatus.Isolation.WAIVED, List.of(), List.of(), List.of());
+            return new DeviceStatus(
+                    DeviceStatus.Isolation.WAIVED,
+                    List.of(),
+                    List.of(),
+                    List.of(
+                            gpu(
+                                    "a",
+                                    new DeviceMetric("power_watts", "Power.", 72.5),
+                                    new DeviceMetric("errors_total", "Errors.", 2)),
+                            gpu("b", new DeviceMetric("errors", "The same name as a gauge.", 9))));
+        }
+
+        private static DeviceStatus.Unit gpu(String id, DeviceMetric... metrics) {
+            return new DeviceStatus.Unit(
+                    Device.of(id, "yarn.io/gpu", List.of()),
+                    "acme",
+                    OptionalDouble.empty(),
+                    List.of(metrics),
+                    List.of());
         }
 
         @Override
@@ -187,6 +208,18 @@ class NodeWebTest {
         assertThat(info.get("totalVmemAllocatedContainersMB").asInt()).isEqualTo(17203);
         assertThat(info.get("resourceTypes").asText()).isEqualTo("memory-mb (unit=Mi), vcores");
         assertThat(info.get("nodeHealthy").asBoolean(true)).isFalse();
+    }
+
+    @Test
+    void aDriversMetricsAreOnThePageForPrometheusAndInTheListOfDevices() throws Exception {
+        assertThat(http.get("/metrics").body().lines())
+                .contains(
+                        "bobbin_node_device_power_watts{device=\"a\",resource=\"yarn.io/gpu\"} 72.5",
+                        "# TYPE bobbin_node_device_errors_total counter",
+                        "bobbin_node_device_errors_total{device=\"a\",resource=\"yarn.io/gpu\"} 2.0")
+                .noneMatch(line -> line.contains("device=\"b\""));
+        assertThat(http.json("/api/v1/devices").at("/devices/0/metrics"))
+                .hasToString("{\"errors_total\":2.0,\"power_watts\":72.5}");
     }
 
     @Test

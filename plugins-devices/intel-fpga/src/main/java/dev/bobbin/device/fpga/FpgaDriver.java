@@ -3,24 +3,26 @@ package dev.bobbin.device.fpga;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Programs boards before their container starts. A new driver knows no board's contents, and programs each again. */
+/** Programs boards before their container starts. What they hold is kept in the plugin's state folder. */
 final class FpgaDriver implements DeviceDriver {
     private final FpgaSettings settings;
     private final BoardFinder finder;
 
-    /** The digest of what each board was last programmed with, for as long as that can be trusted. */
-    private final Map<String, String> contents = new ConcurrentHashMap<>();
+    private volatile @Nullable BoardContents contents;
 
     /** Guarded by this, so that no board is handed over in the middle of a diagnosis. */
     private final Set<String> inUse = new HashSet<>();
@@ -32,13 +34,22 @@ final class FpgaDriver implements DeviceDriver {
         finder = new BoardFinder(settings);
     }
 
+    @Override
+    public void start(DeviceHost host) throws IOException {
+        contents = new BoardContents(host.stateFolder());
+    }
+
+    private BoardContents contents() {
+        return Objects.requireNonNull(contents, "It has not been started");
+    }
+
     /** {@code aocl diagnose} opens every board, so it waits until no container has one. */
     @Override
     public synchronized List<Device> discover() throws IOException {
         if (inUse.isEmpty() || lastFound.isEmpty() || !finder.opensBoards()) {
             lastFound = finder.find();
-            contents.keySet()
-                    .retainAll(lastFound.stream()
+            contents()
+                    .forgetAllBut(lastFound.stream()
                             .filter(board -> board.withheld().isEmpty())
                             .map(Device::id)
                             .toList());
@@ -49,7 +60,9 @@ final class FpgaDriver implements DeviceDriver {
     /** Boards that hold the bitstream come first, then those with nothing that another job could use again. */
     @Override
     public List<Device> choose(List<Device> free, int count, DeviceUser container) {
-        Map<String, String> held = Map.copyOf(contents);
+        Map<String, String> held = new HashMap<>();
+        free.forEach(board -> held.put(board.id(), contents().of(board.id())));
+        held.values().removeIf(String::isEmpty);
         String wanted = held.isEmpty() ? "" : digestWantedBy(container);
         return free.stream()
                 .sorted(Comparator.comparing((Device board) -> !wanted.equals(held.get(board.id())))
@@ -86,13 +99,14 @@ final class FpgaDriver implements DeviceDriver {
 
     /** A board's contents are unknown after a failure, and after a container that programs it by itself. */
     private void program(String board, Optional<Bitstream> wanted) throws IOException {
-        String before = contents.remove(board);
+        String before = contents().of(board);
+        contents().forget(board);
         if (wanted.isPresent()) {
             if (!wanted.get().sha256().equals(before)) {
                 settings.aocl(settings.programTimeout())
                         .run("program", board, wanted.get().file().toString());
             }
-            contents.put(board, wanted.get().sha256());
+            contents().remember(board, wanted.get().sha256());
         }
     }
 

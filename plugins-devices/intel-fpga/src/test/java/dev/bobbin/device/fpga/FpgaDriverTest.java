@@ -3,6 +3,7 @@ package dev.bobbin.device.fpga;
 import static dev.bobbin.testkit.conformance.DeviceBench.container;
 import static dev.bobbin.testkit.conformance.DeviceBench.whole;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -58,7 +59,12 @@ class FpgaDriverTest {
     }
 
     private DeviceDriver driver() {
-        return new IntelFpgaPlugin().create(bench.context());
+        return started(new IntelFpgaPlugin().create(bench.context()));
+    }
+
+    private DeviceDriver started(DeviceDriver driver) {
+        assertThatCode(() -> driver.start(bench.host(() -> {}))).doesNotThrowAnyException();
+        return driver;
     }
 
     private DeviceUser wanting(String id, String bytes) {
@@ -89,7 +95,7 @@ class FpgaDriverTest {
         bench.set(PREFIX + "path-to-discovery-executables", "");
         FpgaSettings settings = FpgaSettings.read(bench.context(), Map.of("ALTERAOCLSDKROOT", folder + "/sdk"));
 
-        assertThat(new FpgaDriver(settings).discover())
+        assertThat(started(new FpgaDriver(settings)).discover())
                 .hasSize(3)
                 .last()
                 .isEqualTo(new Device(
@@ -116,6 +122,21 @@ class FpgaDriverTest {
         assertThat(run(driver, wanting("renamed", "two"))).isEqualTo("acl1");
         assertThat(run(driver, wanting("gzip", "three"))).isEqualTo("acl2");
         assertThat(programmed()).containsExactly("acl0 gzip.aocx", "acl1 fft.aocx", "acl2 gzip.aocx");
+    }
+
+    @Test
+    void aLaterDriverKnowsWhatEachBoardHoldsUnlessTheBoardHasFailedSince() throws IOException {
+        run(driver(), wanting("gzip", "one"));
+        run(driver(), wanting("fft", "two"));
+
+        assertThat(run(driver(), wanting("fft", "two"))).isEqualTo("acl1");
+        assertThat(programmed()).containsExactly("acl0 gzip.aocx", "acl1 fft.aocx");
+
+        diagnose("Passed", "Failed", "Passed");
+        driver().discover();
+        diagnose("Passed", "Passed", "Passed");
+        run(driver(), wanting("fft", "two"));
+        assertThat(programmed()).hasSize(3);
     }
 
     @Test

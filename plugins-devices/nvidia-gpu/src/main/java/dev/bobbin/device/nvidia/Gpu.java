@@ -1,5 +1,6 @@
 package dev.bobbin.device.nvidia;
 
+import dev.bobbin.api.device.DeviceMetric;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -10,6 +11,7 @@ import java.util.OptionalInt;
  * @param minor the N of {@code /dev/nvidiaN}, which need not be its place in the list
  * @param instances empty unless it is partitioned, and possibly then too
  * @param fault why it should get no work, if so
+ * @param metrics those of the whole board
  */
 record Gpu(
         int minor,
@@ -19,7 +21,9 @@ record Gpu(
         OptionalInt percentBusy,
         boolean isPartitioned,
         List<Instance> instances,
-        Optional<String> fault) {
+        Optional<String> fault,
+        List<DeviceMetric> metrics) {
     /** A MIG device: one compute instance within a GPU instance. */
-    record Instance(int index, int gpuInstance, int computeInstance, OptionalInt memoryMebibytes) {}
+    record Instance(
+            int index, int gpuInstance, int computeInstance, OptionalInt memoryMebibytes, List<DeviceMetric> metrics) {}
 }

@@ -1,6 +1,7 @@
 package dev.bobbin.device.nvidia;
 
 import dev.bobbin.api.device.Device;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.device.Tool;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 
 /**
@@ -29,6 +31,7 @@ final class GpuInventory {
     private final SortedSet<Integer> minors = new TreeSet<>();
     private volatile boolean hasAnswered;
     private volatile Interconnect interconnect = Interconnect.UNKNOWN;
+    private volatile Map<String, List<DeviceMetric>> metrics = Map.of();
     private List<String> connected = List.of();
 
     GpuInventory(GpuSettings settings, GpuFiles files) {
@@ -39,6 +42,26 @@ final class GpuInventory {
 
     static String idOf(int minor) {
         return "nvidia" + minor;
+    }
+
+    private static String idOf(Gpu gpu, Gpu.Instance instance) {
+        return idOf(gpu.minor()) + "-gi" + instance.gpuInstance() + "-ci" + instance.computeInstance();
+    }
+
+    /** As of the latest {@link #take}. */
+    Map<String, List<DeviceMetric>> metrics() {
+        return metrics;
+    }
+
+    private static Map<String, List<DeviceMetric>> metricsOf(List<Gpu> gpus) {
+        Map<String, List<DeviceMetric>> byId = new HashMap<>();
+        for (Gpu gpu : gpus) {
+            if (gpu.instances().isEmpty()) {
+                byId.put(idOf(gpu.minor()), gpu.metrics());
+            }
+            gpu.instances().forEach(instance -> byId.put(idOf(gpu, instance), GpuMetrics.of(gpu, instance)));
+        }
+        return byId;
     }
 
     Interconnect interconnect() {
@@ -70,6 +93,7 @@ final class GpuInventory {
                     .toList();
         }
         hasAnswered = true;
+        metrics = metricsOf(listing.gpus());
         learnInterconnect(smi, listing);
         return devices(smi, listing);
     }
@@ -136,7 +160,7 @@ final class GpuInventory {
             NvidiaSmi.InstanceName name = names.getOrDefault(
                     new NvidiaSmi.Place(gpu.uuid(), instance.index()), new NvidiaSmi.InstanceName("", path));
             devices.add(new Device(
-                    idOf(gpu.minor()) + "-gi" + instance.gpuInstance() + "-ci" + instance.computeInstance(),
+                    idOf(gpu, instance),
                     NvidiaGpuPlugin.RESOURCE,
                     nodes,
                     attributes(

@@ -33,6 +33,9 @@ final class GpuReport {
     private static final List<String> VITAL_SIGNS =
             List.of("uuid", "fb_memory_usage/total", "utilization/gpu_util", "temperature/gpu_temp");
 
+    private static final String INSTANCE_ERRORS =
+            "mig_devices/mig_device/ecc_error_count/volatile_count/sram_uncorrectable";
+
     private record Symptom(String path, String values, String meaning) {}
 
     private static final List<Symptom> SYMPTOMS = List.of(
@@ -41,6 +44,10 @@ final class GpuReport {
             new Symptom("gpu_recovery_action", ".*(Reset|Reboot|Drain).*", "it needs recovery"),
             new Symptom("remapped_rows/remapped_row_failure", "Yes", "a faulty row of its memory cannot be replaced"),
             new Symptom("ecc_errors/unrepairable_memory", "Yes", "its memory is beyond repair"),
+            new Symptom("ecc_errors/aggregate/sram_threshold_exceeded", "Yes", "its SRAM has failed too often"),
+            new Symptom("remapped_rows/remapped_row_pending", "Yes", "it needs a reset to replace a row of its memory"),
+            new Symptom("retired_pages/pending_retirement", "Yes", "it needs a reset to retire a page of its memory"),
+            new Symptom("retired_pages/pending_blacklist", "Yes", "it needs a reset to retire a page of its memory"),
             new Symptom("compute_mode", "Prohibited", "no process may compute on it"));
 
     private GpuReport() {}
@@ -75,7 +82,8 @@ final class GpuReport {
                         number(instance, "index").orElse(instances.size()),
                         gpuInstance.getAsInt(),
                         computeInstance.getAsInt(),
-                        number(instance, "fb_memory_usage/total")));
+                        number(instance, "fb_memory_usage/total"),
+                        GpuMetrics.read(path -> text(instance, path))));
             }
         }
         return new Gpu(
@@ -86,7 +94,8 @@ final class GpuReport {
                 number(gpu, "utilization/gpu_util"),
                 text(gpu, "mig_mode/current_mig").equals("Enabled"),
                 instances,
-                fault(gpu));
+                fault(gpu),
+                GpuMetrics.read(path -> text(gpu, path)));
     }
 
     private static Optional<String> fault(Element gpu) {
@@ -96,7 +105,12 @@ final class GpuReport {
         Stream<String> symptoms = SYMPTOMS.stream()
                 .filter(symptom -> text(gpu, symptom.path()).matches(symptom.values()))
                 .map(symptom -> symptom.meaning() + evidence(gpu, symptom.path()));
-        return Stream.concat(silences, symptoms).findFirst();
+        Stream<String> errors = Stream.concat(GpuMetrics.UNCORRECTED.stream(), Stream.of(INSTANCE_ERRORS))
+                .filter(path -> elements(gpu, path).stream()
+                        .anyMatch(count -> count.getTextContent().strip().matches("[1-9]\\d*")))
+                .map(path -> "its memory has had uncorrected errors, and it needs a reset (nvidia-smi counts them in "
+                        + path + ")");
+        return Stream.of(silences, symptoms, errors).flatMap(causes -> causes).findFirst();
     }
 
     private static String evidence(Element gpu, String path) {

@@ -3,6 +3,7 @@ package dev.bobbin.device.nvidia;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import java.io.IOException;
@@ -91,5 +92,10 @@ final class NvidiaDriver implements DeviceDriver {
             }
         }
         return busy;
+    }
+
+    @Override
+    public Map<String, List<DeviceMetric>> metrics() {
+        return inventory.metrics();
     }
 }
