@@ -44,6 +44,7 @@
     <module>plugins-scheduler/memory</module>
     <module>plugins-scheduler/dominant</module>
     <module>plugins-scheduler/asset</module>
+    <module>plugins-scheduler/backfill</module>
     <module>plugins-scheduler/ceei</module>
     <module>plugins-placement/spread</module>
     <module>plugins-placement/pack</module>
@@ -189,6 +190,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-calculator-asset</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-scheduler-backfill</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

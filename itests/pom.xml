@@ -60,6 +60,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-scheduler-backfill</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-scheduler-ceei</artifactId>
       <scope>test</scope>
     </dependency>

@@ -111,6 +111,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-scheduler-backfill</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-scheduler-ceei</artifactId>
       <scope>runtime</scope>
     </dependency>

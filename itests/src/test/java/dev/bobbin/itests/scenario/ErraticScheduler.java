@@ -5,6 +5,7 @@ import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Random;
 
 /** Makes every kind of proposal at random, with no regard for room, limits or what is still wanted. */
@@ -38,6 +40,10 @@ final class ErraticScheduler implements Scheduler {
     public Optional<Proposal> propose(PartitionView partition) {
         AskView next = partition.root().nextAsk().orElseThrow();
         everSeen.add(next);
+        if (random.nextInt(3) == 0) {
+            return Optional.of(
+                    aboutTime(random.nextInt(4) == 0 ? pick(everSeen).orElseThrow() : next, partition.now()));
+        }
         List<Proposal.Placement> placements = new ArrayList<>();
         for (int count = 1 + random.nextInt(3); count > 0; count--) {
             placements.add(new Proposal.Placement(
@@ -45,6 +51,23 @@ final class ErraticScheduler implements Scheduler {
                     random.nextBoolean() ? Optional.empty() : pick(partition.nodes())));
         }
         return Optional.of(new Proposal.Place(placements));
+    }
+
+    private Proposal aboutTime(AskView ask, long now) {
+        long time = now + random.nextInt(-2000, 5000);
+        return switch (random.nextInt(6)) {
+            case 0, 1 -> Proposal.hold(ask);
+            case 2 -> Proposal.holdUntil(ask, time);
+            case 3 -> Proposal.wakeAt(time);
+            default -> Proposal.backfill(ask);
+        };
+    }
+
+    @Override
+    public OptionalLong expectedEnd(ContainerView container) {
+        return random.nextInt(5) == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(container.startedAt() + random.nextInt(9000));
     }
 
     @Override

@@ -61,7 +61,7 @@ class PlacementHandlersTest extends Scenario {
     static Stream<Arguments> policies() {
         return Stream.concat(
                 Stream.of(Arguments.of("scheduler", "capacity", "spread")),
-                Stream.of("capacity", "fair", "fifo", "ceei")
+                Stream.of("capacity", "fair", "fifo", "ceei", "backfill")
                         .flatMap(scheduler -> Stream.of("spread", "pack", "least-stranded")
                                 .map(ranker -> Arguments.of("placement-processor", scheduler, ranker))));
     }

@@ -24,6 +24,7 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.ranker.spread.SpreadPlugin;
+import dev.bobbin.scheduler.backfill.BackfillPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;
@@ -344,6 +345,7 @@ final class RandomCluster implements AutoCloseable {
                     new CapacityPlugin(),
                     new FairPlugin(),
                     new FifoPlugin(),
+                    new BackfillPlugin(),
                     new MemoryPlugin(),
                     new DominantPlugin(),
                     new SpreadPlugin())));

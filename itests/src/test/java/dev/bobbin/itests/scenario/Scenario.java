@@ -5,6 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.ranker.spread.SpreadPlugin;
+import dev.bobbin.scheduler.backfill.BackfillPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.scheduler.ceei.CeeiPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
@@ -40,7 +41,8 @@ abstract class Scenario {
     }
 
     static Plugin<?> scheduler(String name) {
-        return named(name, new CapacityPlugin(), new FairPlugin(), new FifoPlugin(), new CeeiPlugin());
+        return named(
+                name, new CapacityPlugin(), new FairPlugin(), new FifoPlugin(), new CeeiPlugin(), new BackfillPlugin());
     }
 
     static Plugin<?> named(String name, Plugin<?>... plugins) {

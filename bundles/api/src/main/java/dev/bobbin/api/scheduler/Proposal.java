@@ -27,6 +27,26 @@ public sealed interface Proposal {
         return new Reserve(ask, Optional.empty());
     }
 
+    /** Places an ask if it fits, and otherwise holds room for it where it can start soonest. */
+    static Proposal hold(AskView ask) {
+        return new Hold(ask, 0);
+    }
+
+    /** Holds room for an ask, and does not start it before a time. */
+    static Proposal holdUntil(AskView ask, long time) {
+        return new Hold(ask, time);
+    }
+
+    /** Places an ask, and lets it use the room that is held for another. */
+    static Proposal backfill(AskView ask) {
+        return new Backfill(ask);
+    }
+
+    /** Places nothing for now, and has the scheduler asked again at a time. */
+    static Proposal wakeAt(long time) {
+        return new Wake(time);
+    }
+
     /**
      * One container.
      * @param node empty to let locality and the ranker choose
@@ -59,6 +79,33 @@ public sealed interface Proposal {
             Objects.requireNonNull(node);
         }
     }
+
+    /**
+     * Places an ask, or else holds room for its whole gang, or for one container if it has none. The kernel finds the earliest time at
+     * which enough will have {@linkplain Scheduler#expectedEnd ended}, and keeps only the free room that will be needed then.
+     * {@link PartitionView#hold} shows the result.
+     *
+     * <p>A partition has one hold at a time, so that no two asks can each keep what the other needs. While it stands, this proposal
+     * only places. The hold lapses when its time comes, and within two seconds of any change: room that came free, a new ask or a
+     * new rank. Every ask is then back in line, and the scheduler decides afresh. So it need remember nothing.
+     *
+     * @param notBefore in the time of {@link PartitionView#now}. The ask is not placed earlier by this proposal
+     */
+    record Hold(AskView ask, long notBefore) implements Proposal {}
+
+    /**
+     * Like placing an ask on the best node, except that the room of a {@link Hold} is open to it, on nodes and within limits. It is
+     * for the scheduler to judge that it will end in time. If it does not, nothing is killed, and the holder starts later.
+     */
+    record Backfill(AskView ask) implements Proposal {}
+
+    /**
+     * Ends the partition's turn, and gives the scheduler another at a time, or sooner if anything changes. Until then, placing
+     * nothing is no stall. It replaces the partition's earlier one.
+     *
+     * @param time in the time of {@link PartitionView#now}
+     */
+    record Wake(long time) implements Proposal {}
 
     /**
      * Makes room on one node for one container of the claimant. The kernel warns as few of the victims as will do, in

@@ -5,12 +5,15 @@ import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.api.view.ContainerView;
+import dev.bobbin.api.view.GangView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -23,7 +26,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  *
  * <p>A scheduler is put out of force if it throws, holds up its caller, goes on proposing what the views show to be
  * impossible, or places nothing in a partition although an ask in line is within its limits and has room. By default the
- * last three are tolerated for two seconds.
+ * last three are tolerated for two seconds. One that waits on purpose says so, with {@link Proposal.Hold} or {@link Proposal.Wake}.
  */
 @ConsumerType
 public interface Scheduler extends Policy {
@@ -75,6 +78,16 @@ public interface Scheduler extends Policy {
     }
 
     /**
+     * The gangs that may hold room, best first. At each review in which no {@link Proposal.Hold} stands, the kernel keeps room for
+     * the first of them that has missed a turn and can come to fit. It lends none of that room.
+     *
+     * @param waiting those of one partition, oldest first
+     */
+    default List<? extends GangView> gangsToHoldRoom(List<? extends GangView> waiting) {
+        return waiting;
+    }
+
+    /**
      * Says who may borrow the idle nodes of a non-exclusive partition, and in what order. The first that is within its limits
      * gets one container, and the kernel asks again. By default they take turns.
      *
@@ -92,6 +105,17 @@ public interface Scheduler extends Policy {
     default Optional<Comparator<ContainerView>> victimOrder() {
         return Optional.empty();
     }
+
+    /**
+     * When a container will end, for planning a {@link Proposal.Hold}; empty if that is unknown. One that has overrun is taken to run
+     * on for as long again as it has overrun.
+     */
+    default OptionalLong expectedEnd(ContainerView container) {
+        return container.expectedEnd();
+    }
+
+    /** Tells of an application that has ended, so that the scheduler can learn how long such work takes. */
+    default void completed(CompletedRun run) {}
 
     /** The queues from this scheduler's own file. Without any, it inherits the plan in force. Called once. */
     default Optional<QueuePlan> queuePlan() {

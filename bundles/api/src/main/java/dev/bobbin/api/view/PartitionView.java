@@ -4,6 +4,7 @@ import dev.bobbin.api.resource.Resources;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** A set of nodes that is shared out on its own. Each node is in exactly one partition. */
@@ -26,6 +27,9 @@ public interface PartitionView {
 
     /** Its usable nodes. To stay fast on a large cluster, leave the choice among them to the kernel. */
     Collection<? extends NodeView> nodes();
+
+    /** The room that is held at the scheduler's proposal, if any. */
+    Optional<HoldView> hold();
 
     /** How much of {@code whole} the calculator in force takes {@code part} to be. */
     double share(Resources part, Resources whole);

@@ -59,7 +59,11 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         /** Nothing stands in the way, but the scheduler has not chosen the ask. */
         NOT_PROPOSED,
         /** The rules of its queue, which is the subject, have failed, and its limits are not known without them. */
-        RULES_FAILED
+        RULES_FAILED,
+        /** The room that is free is held for the subject, an application. */
+        ROOM_HELD,
+        /** No one domain has room for its gang, at the levels that are the subject. */
+        TOPOLOGY
     }
 
     /** Whether waiting can help. */

@@ -1,5 +1,6 @@
 package dev.bobbin.cli.run;
 
+import dev.bobbin.api.settings.Durations;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Subcommand;
@@ -11,6 +12,7 @@ import dev.bobbin.client.yarn.ContainerLayout;
 import dev.bobbin.client.yarn.YarnClients;
 import dev.bobbin.config.Configuration;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -58,6 +60,27 @@ public final class RunCommand extends Subcommand {
 
     @Option(names = "--gang", description = "Get all the containers at once, or wait with none.")
     private boolean isGang;
+
+    @Option(
+            names = "--require-same",
+            paramLabel = "LEVEL",
+            split = ",",
+            description = "A gang on one node, in one rack, or on one value of a node attribute.")
+    private List<String> requireSame = new ArrayList<>();
+
+    @Option(
+            names = "--prefer-same",
+            paramLabel = "LEVEL",
+            split = ",",
+            description = "The same where there is room, as in node,rack,block.")
+    private List<String> preferSame = new ArrayList<>();
+
+    @Option(
+            names = "--estimate",
+            paramLabel = "TIME",
+            description =
+                    "How long it will run, such as 30m. It may then start sooner. It is not killed if it overruns.")
+    private @Nullable String estimate;
 
     @Option(names = "--name", paramLabel = "NAME", description = "The application's name. Default: CMD")
     private @Nullable String name;
@@ -108,10 +131,24 @@ public final class RunCommand extends Subcommand {
                     String.join(",", resources),
                     files,
                     EnvironmentOptions.of(variables),
-                    new ContainerLayout(count, Optional.ofNullable(placement), isGang),
+                    new ContainerLayout(
+                            count,
+                            Optional.ofNullable(placement),
+                            isGang || !requireSame.isEmpty() || !preferSame.isEmpty(),
+                            requireSame,
+                            preferSame),
+                    Optional.ofNullable(estimate).map(RunCommand::length),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {
             throw wrongUsage(e.getMessage());
+        }
+    }
+
+    private static Duration length(String estimate) {
+        try {
+            return Durations.parse(estimate);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("In --estimate, " + e.getMessage(), e);
         }
     }
 

@@ -4,18 +4,24 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.Durations;
+import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.client.FitRequest;
 import dev.bobbin.client.yarn.ApplicationSpec;
 import dev.bobbin.client.yarn.ContainerLayout;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One command, to be run in some containers.
  *
  * @param resources the size of each, as a user writes it; what it leaves out has a default
  * @param environment variables as a NodeManager takes them
+ * @param estimate how long it is expected to run
  */
 public record ShellJob(
         String name,
@@ -25,6 +31,7 @@ public record ShellJob(
         List<String> files,
         Map<String, String> environment,
         ContainerLayout layout,
+        Optional<Duration> estimate,
         ShellCommand command) {
     public ShellJob {
         files = List.copyOf(files);
@@ -51,7 +58,10 @@ public record ShellJob(
                         + " on this cluster, not " + room.get(index) + ". Ask for less with --resources.");
             }
         }
-        return new ApplicationSpec(name, queue, label, size, layout, files);
+        Set<String> tags = estimate.stream()
+                .map(length -> ApplicationView.ESTIMATE_TAG + "=" + Durations.format(length))
+                .collect(Collectors.toSet());
+        return new ApplicationSpec(name, queue, label, size, layout, files, tags);
     }
 
     /** What a node must have for a container. A fraction of a GPU can be had wherever a whole one can. */

@@ -3,6 +3,7 @@ package dev.bobbin.client.yarn;
 import dev.bobbin.api.resource.Resources;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * An application whose containers are all of one size.
@@ -11,8 +12,15 @@ import java.util.Optional;
  * @param files local paths or file system URIs, each of which appears in every container under its own name
  */
 public record ApplicationSpec(
-        String name, String queue, Optional<String> label, Resources size, ContainerLayout layout, List<String> files) {
+        String name,
+        String queue,
+        Optional<String> label,
+        Resources size,
+        ContainerLayout layout,
+        List<String> files,
+        Set<String> tags) {
     public ApplicationSpec {
         files = List.copyOf(files);
+        tags = Set.copyOf(tags);
     }
 }

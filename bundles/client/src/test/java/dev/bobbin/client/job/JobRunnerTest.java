@@ -209,6 +209,7 @@ class JobRunnerTest implements JobListener {
                 List.of(),
                 Map.of(),
                 ContainerLayout.of(count),
+                Optional.empty(),
                 ShellCommand.of("true"));
         return new JobRunner(cluster, Transport.PLAIN, this, cluster.nanos::get).run(job);
     }

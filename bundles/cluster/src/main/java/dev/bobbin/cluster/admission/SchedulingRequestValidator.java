@@ -5,6 +5,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Topology;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ public record SchedulingRequestValidator(Kernel kernel) {
     private static final int MAX_TEXT = 65_536;
     private static final int MAX_GANG_CONTAINERS = 4096;
     private static final int MAX_GANG_SHAPES = 64;
+    private static final int MAX_GANG_LEVELS = 8;
+    private static final Pattern LEVEL = Pattern.compile(
+            "(" + Pattern.quote(AskRow.REQUIRE_SAME) + "|" + Pattern.quote(AskRow.PREFER_SAME) + ")=[\\w./-]+");
 
     /** What tells scheduling requests apart. */
     private record Identity(
@@ -74,6 +79,7 @@ public record SchedulingRequestValidator(Kernel kernel) {
             throw invalid("it cannot name a host or a rack");
         }
         checkSize(row.tags(), own);
+        checkTopology(row.tags());
         List<Constraint> parts = Stream.concat(
                         Stream.of(own),
                         registered.entrySet().stream()
@@ -113,6 +119,21 @@ public record SchedulingRequestValidator(Kernel kernel) {
         kernel.placementHandler().objection(constraint).ifPresent(objection -> {
             throw new KernelException(Fault.INVALID_RESOURCE, objection);
         });
+    }
+
+    private static void checkTopology(Set<String> tags) {
+        List<String> levels = tags.stream()
+                .filter(tag -> tag.startsWith(AskRow.REQUIRE_SAME) || tag.startsWith(AskRow.PREFER_SAME))
+                .toList();
+        for (String tag : levels) {
+            if (!LEVEL.matcher(tag).matches()) {
+                throw invalid("the tag '" + tag + "' must be " + AskRow.REQUIRE_SAME + " or " + AskRow.PREFER_SAME
+                        + " with one level: =node, =rack or =ATTRIBUTE");
+            }
+            if (Gang.tagAmong(tags).isEmpty()) {
+                throw invalid("the tag '" + tag + "' needs the tag " + AskRow.GANG + " beside it");
+            }
+        }
     }
 
     private static void checkSize(Set<String> tags, Constraint constraint) {
@@ -171,6 +192,11 @@ public record SchedulingRequestValidator(Kernel kernel) {
                 || members.stream().map(AskRow::size).distinct().count() > MAX_GANG_SHAPES) {
             throw invalid("a gang can have up to " + MAX_GANG_CONTAINERS + " containers of up to " + MAX_GANG_SHAPES
                     + " sizes");
+        }
+        Topology topology =
+                Topology.of(members.stream().flatMap(row -> row.tags().stream()).toList());
+        if (topology.required().size() + topology.preferred().size() > MAX_GANG_LEVELS) {
+            throw invalid("a gang can require or prefer up to " + MAX_GANG_LEVELS + " levels");
         }
         if (members.stream().map(AskRow::partition).distinct().count() > 1) {
             throw invalid("the requests of a gang must all be for one partition");

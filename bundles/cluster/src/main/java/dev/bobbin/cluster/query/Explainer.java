@@ -1,25 +1,35 @@
 package dev.bobbin.cluster.query;
 
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.Durations;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.cluster.admission.AskValidator;
+import dev.bobbin.cluster.report.HeldRoom;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
+import dev.bobbin.kernel.ledger.Topology;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.PlacementProbe;
 import dev.bobbin.kernel.scheduling.RefusalText;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Says why an ask waits, by putting it to the same checks as a placement. */
 final class Explainer {
@@ -48,7 +58,10 @@ final class Explainer {
 
     /** For a cause that has been found already. */
     Wait explain(Ask ask, Refusal refusal, String cause) {
-        String text = sentence(ask, refusal, cause);
+        Optional<Hold> hold = Optional.ofNullable(ask.partition().holdOrNull())
+                .filter(held -> held.isFor(ask) || refusal.reason() == Reason.ROOM_HELD);
+        String text = sentence(ask, refusal, cause)
+                + hold.map(held -> describe(held, ask)).orElseGet(() -> pause(ask.partition(), refusal));
         return new Wait(
                 ask.priority(),
                 ask.isMaster(),
@@ -57,7 +70,47 @@ final class Explainer {
                 ask.count(),
                 ask.reservations(),
                 refusal,
+                hold.filter(held -> held.isFor(ask)).map(Hold::until).orElse(OptionalLong.empty()),
+                hold.map(Explainer::report),
                 text);
+    }
+
+    private static HeldRoom report(Hold hold) {
+        return new HeldRoom(
+                hold.ask().owner().id(),
+                hold.room(),
+                hold.nodes().size(),
+                hold.nodes().stream().limit(HeldRoom.MAX_LISTED).map(Node::id).toList(),
+                hold.until());
+    }
+
+    private String describe(Hold hold, Ask ask) {
+        if (!hold.isProposed()) {
+            return "";
+        }
+        int nodes = hold.nodes().size();
+        String room = ledger.types().format(hold.room()) + " on " + nodes + (nodes == 1 ? " node" : " nodes");
+        if (hold.until().isEmpty()) {
+            return " The scheduler holds " + room + ", where work runs whose end is unknown.";
+        }
+        String until = time(hold.until().getAsLong());
+        return hold.isFor(ask)
+                ? " The scheduler holds " + room + ", and expects a start at " + until + "."
+                : " The scheduler holds " + room + " until " + until
+                        + ", and lends it only to work that it expects to end by then.";
+    }
+
+    /** A sentence for an ask that waits only because the scheduler does, or else nothing. */
+    private String pause(Partition partition, Refusal refusal) {
+        boolean hasRoom = refusal.reason() == Reason.NOT_PROPOSED || refusal.reason() == Reason.GANG;
+        return hasRoom && partition.wakeAt() > partition.now()
+                ? " The scheduler waits on purpose until " + time(partition.wakeAt()) + "."
+                : "";
+    }
+
+    private String time(long at) {
+        Duration left = Duration.ofMillis(Math.max(0, at - kernel.timers().now()));
+        return Instant.ofEpochMilli(at).truncatedTo(ChronoUnit.SECONDS) + " (in " + Durations.format(left) + ")";
     }
 
     /** What waits, whether waiting helps, why, and what would change it. */
@@ -117,6 +170,11 @@ final class Explainer {
         if (forGood.isPresent()) {
             return forGood.get();
         }
+        Optional<Refusal> scattered = probe.lackOfDomain(gang)
+                .filter(unused -> !gang.application().partition().nodes().isEmpty());
+        if (scattered.isPresent()) {
+            return scattered(gang, scattered.get(), opening);
+        }
         int placed = 0;
         for (Ask member : gang.members()) {
             for (int count = 0; count < member.count(); count++, placed++) {
@@ -131,6 +189,16 @@ final class Explainer {
         }
         return new Obstacle(
                 Refusal.notNow(Reason.GANG, ""), opening + ". They would fit now, and wait for their turn.");
+    }
+
+    private Obstacle scattered(Gang gang, Refusal refusal, String opening) {
+        String unknown = gang.topology().required().stream()
+                .filter(level -> gang.application().partition().nodes().stream()
+                        .allMatch(
+                                node -> Topology.domainOf(node, List.of(level)).isEmpty()))
+                .map(level -> " No node has the attribute " + level + ".")
+                .collect(Collectors.joining());
+        return new Obstacle(refusal, opening + "; " + cause(gang.members().get(0), refusal) + unknown);
     }
 
     /** A gang that its nodes or its queue could not hold if they were empty. */

@@ -134,7 +134,10 @@ public final class LedgerAudit {
             expect(
                     "the commitments of " + node.id(),
                     node.committedLoad().used(),
-                    node.reservations().stream().map(Node::keptFor).reduce(used, Resources::plus));
+                    used.plus(node.reservations().stream()
+                            .map(Node::keptFor)
+                            .reduce(Resources.NONE, Resources::plus)
+                            .minusOrZero(node.comingInTime())));
             expect(
                     node.id() + " within its capacity",
                     node.hasShrunk() || used.with(Resources.VCORES, 0).fitsIn(node.capacity()),

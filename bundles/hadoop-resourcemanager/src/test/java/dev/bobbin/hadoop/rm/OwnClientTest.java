@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -165,7 +166,7 @@ class OwnClientTest {
     }
 
     private ApplicationMaster register(Optional<String> label, List<String> files) throws IOException {
-        application.submit(new ApplicationSpec("test", "default", label, SIZE, ContainerLayout.of(1), files));
+        application.submit(new ApplicationSpec("test", "default", label, SIZE, ContainerLayout.of(1), files, Set.of()));
         return await().until(application::tryToRegister, Optional::isPresent).orElseThrow();
     }
 

@@ -62,7 +62,7 @@ public abstract sealed class Guarded implements Policy
         return call(() -> List.copyOf(plain.metrics(partitions)), List::of);
     }
 
-    private void run(Runnable step) {
+    final void run(Runnable step) {
         call(
                 () -> {
                     step.run();

@@ -5,7 +5,9 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.api.view.ContainerView;
+import dev.bobbin.api.view.GangView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.kernel.ledger.Ask;
@@ -16,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** A scheduler that cannot throw. */
@@ -70,5 +73,17 @@ public final class GuardedScheduler extends Guarded implements Ranks {
         return victimOrder
                 .map(order -> call(() -> containers.stream().sorted(order).toList(), () -> containers))
                 .orElse(containers);
+    }
+
+    public List<? extends GangView> gangsToHoldRoom(List<? extends GangView> waiting) {
+        return call(() -> List.<GangView>copyOf(scheduler.gangsToHoldRoom(waiting)), List::of);
+    }
+
+    public OptionalLong expectedEnd(ContainerView container) {
+        return call(() -> scheduler.expectedEnd(container), OptionalLong::empty);
+    }
+
+    public void completed(CompletedRun completed) {
+        run(() -> scheduler.completed(completed));
     }
 }

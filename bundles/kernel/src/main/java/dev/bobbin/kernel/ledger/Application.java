@@ -5,8 +5,10 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -67,6 +69,9 @@ public final class Application {
     boolean hasStarted;
     long requestServedAt;
 
+    /** When it was first granted a container that is no master. */
+    long workingSince = Timers.NEVER;
+
     Application(ApplicationId id, Applicant applicant, long arrival, int priority, Queue queue, long epoch) {
         this.containerBase = epoch << ContainerId.EPOCH_SHIFT;
         this.id = id;
@@ -110,6 +115,11 @@ public final class Application {
                 ? expiry
                 : Math.min(expiry, start + profile.estimate.get().toMillis());
         return end == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(end);
+    }
+
+    CompletedRun completedAt(long end) {
+        return new CompletedRun(
+                user(), applicant.name(), profile.type, estimate(), Duration.ofMillis(Math.max(0, end - workingSince)));
     }
 
     String user() {

@@ -70,6 +70,9 @@ public final class ContainerTable {
 
         container.post(container.grant().grantedAt());
         application.start();
+        if (!container.isMaster()) {
+            application.workingSince = Math.min(application.workingSince, container.startedAt());
+        }
         application.meter.change(container.shape(), 1, container.grant().grantedAt());
         application.containers.put(container.id(), container);
         container.node().containers.put(container.id(), container);

@@ -55,6 +55,22 @@ public final class Gang implements GangView {
         return total;
     }
 
+    public Topology topology() {
+        return Topology.of(
+                members.stream().flatMap(member -> member.tags().stream()).toList());
+    }
+
+    /** The node of a container that its application already has of this gang, if these asks replace lost ones or add to it. */
+    public Optional<Node> grantedNode() {
+        Ask first = members.iterator().next();
+        Optional<String> name = tagAmong(first.tags()).filter(tag -> !tag.equals(AskRow.GANG));
+        return first.owner().containers.values().stream()
+                .filter(container -> members.contains(container.ask)
+                        || name.filter(container.tags()::contains).isPresent())
+                .map(Container::node)
+                .findFirst();
+    }
+
     /** Notes that it was first in line, and could not be granted. */
     public void missTurn() {
         hasHadTurn = true;

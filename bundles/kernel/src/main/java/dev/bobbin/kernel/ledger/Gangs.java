@@ -1,34 +1,17 @@
 package dev.bobbin.kernel.ledger;
 
-import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** The waiting gangs of a partition. At most one of them holds room, so no two can each keep what the other needs. */
+/** The waiting gangs of a partition. */
 public final class Gangs {
     /** A gang without a name is told apart by its ask. */
     private record Key(Application owner, Object name) {}
 
-    /** The gang for which room is kept, on nodes and within limits, and where. */
-    public static final class Hold {
-        public final Gang gang;
-        public final List<Proposal.Placement> placements;
-
-        /** The version of the partition's node table at which they were last tried. */
-        public long triedAt = -1;
-
-        public Hold(Gang gang, List<Proposal.Placement> placements) {
-            this.gang = gang;
-            this.placements = placements;
-        }
-    }
-
     private final Map<Key, Gang> waiting = new LinkedHashMap<>();
-    private @Nullable Hold hold;
 
     private static Optional<Key> keyOf(Ask ask) {
         return ask.isRequest()
@@ -49,8 +32,8 @@ public final class Gangs {
         ask.gang = null;
         if (gang != null && gang.members.remove(ask) && gang.members.isEmpty()) {
             keyOf(ask).ifPresent(waiting::remove);
-            if (gang == holder()) {
-                hold = null;
+            if (gang == ask.partition().holdingGang()) {
+                ask.partition().hold(null);
                 ask.partition().retryAll();
             }
         }
@@ -59,17 +42,5 @@ public final class Gangs {
     /** Oldest first. */
     public List<Gang> all() {
         return List.copyOf(waiting.values());
-    }
-
-    public @Nullable Gang holder() {
-        return hold == null ? null : hold.gang;
-    }
-
-    public @Nullable Hold hold() {
-        return hold;
-    }
-
-    public void hold(@Nullable Hold next) {
-        hold = next;
     }
 }

@@ -6,11 +6,15 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.time.Timers;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The one record of nodes, queues, applications and containers. It checks nothing, and never calls a plugin. */
 public final class Ledger {
@@ -25,6 +30,7 @@ public final class Ledger {
     private final Set<Application> applications = new LinkedHashSet<>();
     private final ReservationTable claims = new ReservationTable();
     private final Map<String, TagCounts> rackTags = new HashMap<>();
+    private final Deque<CompletedRun> completed = new ArrayDeque<>();
     private final AskTable asks;
     private final ContainerTable containers;
     private final ServiceTable service;
@@ -289,9 +295,17 @@ public final class Ledger {
         application.accounts.values().forEach(ApplicationAccount::touch);
     }
 
+    /** Takes the oldest run of which the scheduler has not been told. */
+    public @Nullable CompletedRun pollCompleted() {
+        return completed.poll();
+    }
+
     /** Removes an application that holds and wants nothing. */
     public void remove(Application application) {
         applications.remove(application);
+        if (application.workingSince != Timers.NEVER) {
+            completed.add(application.completedAt(context.now()));
+        }
         application.accounts.values().forEach(account -> account.queue().remove(account));
         partitions.keySet().forEach(partition -> service.close(application.id(), partition));
         application.queue.count(application, -1);

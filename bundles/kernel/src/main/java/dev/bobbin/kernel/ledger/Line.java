@@ -44,6 +44,7 @@ public final class Line {
     private long reviews;
     private long grants;
     private long entries;
+    private long otherChanges;
 
     void enter(Ask ask) {
         Lane lane = lanes.computeIfAbsent(ask.shape(), this::openLane);
@@ -169,6 +170,15 @@ public final class Line {
         return entries;
     }
 
+    /** Rises whenever an ask begins to wait, room comes free, or an application's rank changes. */
+    public long changes() {
+        return entries + otherChanges;
+    }
+
+    void reordered() {
+        otherChanges++;
+    }
+
     /** Every shape that is waited for. */
     public List<Lane> lanes() {
         return List.copyOf(lanes.values());
@@ -264,6 +274,7 @@ public final class Line {
     void roomFreed(Node node) {
         Enforcement enforcement = node.partition().enforcement();
         hasChanged = true;
+        otherChanges++;
         for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
             Lane lane = candidates.next();
             if (enforcement.hasRoom(node, lane.shape)) {

@@ -43,6 +43,10 @@ public final class Node implements NodeView {
     int slot = -1;
 
     final Set<Container> warned = new LinkedHashSet<>(0);
+
+    /** Its containers that are expected to end before the room that is held here is needed. */
+    final List<Container> leaving = new ArrayList<>(0);
+
     long lastReleaseAt;
     boolean isLate;
     boolean isDraining;
@@ -154,7 +158,16 @@ public final class Node implements NodeView {
 
     /** What is used or reserved. */
     private Resources committed() {
-        return reserved.isNone() ? used : used.plus(reserved);
+        return reserved.isNone() ? used : used.plus(reserved.minusOrZero(comingInTime()));
+    }
+
+    /** The room that will come free before the hold on this node needs it, and so need not be kept now. */
+    public Resources comingInTime() {
+        Resources sum = Resources.NONE;
+        for (Container container : leaving) {
+            sum = container.stage() == Container.Stage.ENDED ? sum : sum.plus(container.shape());
+        }
+        return sum;
     }
 
     /** What it holds. */

@@ -2,13 +2,16 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.HoldView;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,9 @@ public final class Partition implements PartitionView {
     private final Gangs gangs = new Gangs();
     private Resources total = Resources.NONE;
     private @Nullable QueueAccount root;
+    private @Nullable Hold hold;
+    private long wakeAt;
+    private Timers.Timer wake = Timers.Timer.NONE;
     private int treeVersion;
     private Leaves leaves = new Leaves(-1, List.of());
     private boolean entitlementsAreStale = true;
@@ -101,8 +107,9 @@ public final class Partition implements PartitionView {
         entitledAt = now();
     }
 
-    /** Voids every rank and every refusal. */
+    /** Voids every rank, every refusal, and the scheduler's wish to be woken. */
     public void reconsider() {
+        wakeAt(0, Timers.Timer.NONE);
         root().subtree().forEach(queue -> {
             queue.touch();
             queue.applications().forEach(ApplicationAccount::touch);
@@ -111,7 +118,7 @@ public final class Partition implements PartitionView {
     }
 
     /** Puts every refused ask back in line. */
-    void retryAll() {
+    public void retryAll() {
         line.retryAll(root());
     }
 
@@ -164,6 +171,38 @@ public final class Partition implements PartitionView {
 
     public Gangs gangs() {
         return gangs;
+    }
+
+    /** There is one at most, so no two asks can each keep what the other needs. */
+    public @Nullable Hold holdOrNull() {
+        return hold;
+    }
+
+    public @Nullable Gang holdingGang() {
+        return hold == null ? null : hold.gang();
+    }
+
+    public void hold(@Nullable Hold next) {
+        if (hold != null) {
+            hold.timer.cancel();
+        }
+        hold = next;
+    }
+
+    @Override
+    public Optional<HoldView> hold() {
+        return hold != null && hold.isProposed() ? Optional.of(hold) : Optional.empty();
+    }
+
+    /** Until when the scheduler places nothing on purpose. */
+    public long wakeAt() {
+        return wakeAt;
+    }
+
+    public void wakeAt(long time, Timers.Timer timer) {
+        wake.cancel();
+        wake = timer;
+        wakeAt = time;
     }
 
     public NodeTable nodeTable() {

@@ -64,6 +64,7 @@ final class QueueLine {
             entries.get(entry.lane.id).remove(entry);
         }
         application.rank = rank;
+        application.partition().line().reordered();
         for (LaneEntry entry : application.entries.values()) {
             entries.get(entry.lane.id).add(entry);
         }

@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.scheduler.Proposal.Placement;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,8 +28,22 @@ public final class ReservationTable {
         toRecheck.add(node);
     }
 
+    /** Reserves a hold's room. A fraction of a GPU that ends may free none, so it is not counted on. */
+    public void reserve(Hold hold) {
+        for (Placement placement : hold.plan().placements()) {
+            reserve((Ask) placement.ask(), Hold.nodeOf(placement), false);
+        }
+        Set<Node> held = Set.copyOf(hold.nodes());
+        for (Container container : hold.plan().leaving()) {
+            if (held.contains(container.node()) && container.grant().gpuSlot().isEmpty()) {
+                container.node().leaving.add(container);
+            }
+        }
+    }
+
     /** Ends one reservation. With a node's last, the warnings there are withdrawn. */
     public void unreserve(Ask ask, Node node) {
+        node.leaving.clear();
         node.reserve(ask, -1);
         ask.reservations.remove(node);
         ask.account.postReservation(ask.shape, -1, node.isClaimed);

@@ -35,6 +35,12 @@ public record AskRow(
      */
     public static final String GANG = "bobbin.gang";
 
+    /** With {@code =LEVEL}, the tag of a gang that must lie on one {@code node}, in one {@code rack}, or on one value of an attribute. */
+    public static final String REQUIRE_SAME = "bobbin.require-same";
+
+    /** The same for a gang that does not wait for it. */
+    public static final String PREFER_SAME = "bobbin.prefer-same";
+
     /** A row that is no scheduling request. */
     public AskRow(
             int priority,

@@ -12,6 +12,9 @@ interface CandidateRoom {
     /** The nodes that may take a container of an ask while nothing is assumed, best first. This may change the kernel's indexes. */
     NodeIndex index(Ask ask);
 
+    /** What counts as taken of a node. */
+    Load load(Node node);
+
     /** What {@link #index} has given for an ask, perhaps without some nodes that break its constraint. */
     default NodeIndex narrow(NodeIndex index, Ask ask) {
         return index;

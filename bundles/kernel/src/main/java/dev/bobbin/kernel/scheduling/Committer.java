@@ -3,12 +3,14 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Proposal.Placement;
+import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Partition;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,12 +25,25 @@ record Committer(
         StallDetector stalls,
         Granter granter,
         RequestSolver solver,
+        Holds holds,
         Reservations reservations,
         Preemptions preemptions) {
-    /** Commits or refuses a proposal, and returns whether either changed anything. */
-    boolean commit(Proposal proposal) {
+    /** Commits or refuses a proposal from a partition's turn, and returns whether that turn goes on: whether anything changed. */
+    boolean commit(Proposal proposal, Partition partition) {
         if (proposal instanceof Proposal.Place place) {
             return place(place.placements());
+        }
+        if (proposal instanceof Proposal.Hold hold) {
+            return (hold.ask() instanceof Ask ask && ask.count() > 0)
+                    ? holds.hold(ask, hold.notBefore(), () -> place(ask))
+                    : place(hold.ask());
+        }
+        if (proposal instanceof Proposal.Backfill backfill) {
+            return backfill.ask() instanceof Ask ask ? holds.backfill(ask, () -> place(ask)) : place(backfill.ask());
+        }
+        if (proposal instanceof Proposal.Wake wake) {
+            holds.wake(partition, wake.time());
+            return false;
         }
         if (proposal instanceof Proposal.Reserve reserve) {
             return reservations.reserve(reserve);
@@ -36,6 +51,10 @@ record Committer(
         return proposal instanceof Proposal.Preempt preempt
                 ? preemptions.preempt(preempt)
                 : preemptions.reclaim((Proposal.Reclaim) proposal);
+    }
+
+    private boolean place(AskView ask) {
+        return place(List.of(new Placement(ask, Optional.empty())));
     }
 
     /** To propose any part of a gang is to propose all of it, on the nodes that the placement handler finds. */

@@ -26,6 +26,11 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
     }
 
     @Override
+    public Load load(Node node) {
+        return node.committedLoad();
+    }
+
+    @Override
     public NodeIndex narrow(NodeIndex index, Ask ask) {
         return indexes.narrow(index, ask);
     }

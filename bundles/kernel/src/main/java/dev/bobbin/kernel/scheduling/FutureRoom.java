@@ -19,11 +19,14 @@ record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container>
 
     @Override
     public boolean takes(Node node, List<Ask> assumed, Resources shape) {
-        if (node.isLate() || node.isClaimed()) {
-            return false;
-        }
-        Load staying = Load.of(node.containers().stream().filter(stays), node.gpus());
-        return partition.enforcement().fitsBeside(CandidateRoom.with(staying, assumed, node), shape, node);
+        return !node.isLate()
+                && !node.isClaimed()
+                && partition.enforcement().fitsBeside(CandidateRoom.with(load(node), assumed, node), shape, node);
+    }
+
+    @Override
+    public Load load(Node node) {
+        return Load.of(node.containers().stream().filter(stays), node.gpus());
     }
 
     @Override

@@ -59,9 +59,10 @@ public final class Kernel {
         RequestSolver solver = new RequestSolver(ledger, policies, limits, indexes, stalls, granter, owner);
         Reservations reservations = new Reservations(ledger, limits, indexes, granter::grant);
         Preemptions preemptions = new Preemptions(ledger, policies, limits, reservations, timers, owner);
-        Committer committer = new Committer(ledger, policies, stalls, granter, solver, reservations, preemptions);
-        GangHolds gangHolds = new GangHolds(ledger, limits, solver, granter);
-        rounds = new Rounds(this, committer, gangHolds, new Lending(this, granter, preemptions));
+        Holds holds = new Holds(this, new HoldPlanner(ledger, policies, limits, indexes, solver), solver, granter);
+        Committer committer =
+                new Committer(ledger, policies, stalls, granter, solver, holds, reservations, preemptions);
+        rounds = new Rounds(this, committer, new Lending(this, granter, preemptions));
         probe = new PlacementProbe(ledger, limits, chooser);
         swaps = new Swaps(ledger, policies, lifecycle, limits, indexes, stalls, owner, timers);
     }

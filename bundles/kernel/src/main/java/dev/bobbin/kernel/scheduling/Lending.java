@@ -123,7 +123,7 @@ final class Lending {
         if (grace.isEmpty()) {
             return;
         }
-        Gang holder = partition.gangs().holder();
+        Gang holder = partition.holdingGang();
         if (holder != null) {
             preemptions.recall(holder, grace.get(), deadlines);
         }

@@ -10,6 +10,7 @@ import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
@@ -39,6 +40,11 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
             if (ask.isMaster()) {
                 // Or it could have no room reserved.
                 ask.takeShunnedNodes(!hasAlternative(ask));
+            }
+            Hold hold = ask.partition().holdOrNull();
+            if (hold != null && hold.isProposed() && hold.keepsOut(ask)) {
+                // The lane stays open, since other asks of its shape may be backfilled.
+                return awaitAnyNode(ask, Holds.refusalFor(hold.ask()));
             }
             Refusal shortage = shortage(ask);
             return new PlacementResult.Refused(

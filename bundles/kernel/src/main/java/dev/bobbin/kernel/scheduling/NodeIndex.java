@@ -4,10 +4,12 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.NodeTable;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -66,6 +68,14 @@ final class NodeIndex {
         this.costOf = costOf;
         this.tieBreakerOf = tieBreakerOf;
         this.clock = clock;
+    }
+
+    /** An index of some nodes, which stays as it is until it is told otherwise by {@link #set}. */
+    static NodeIndex of(NodeTable nodeTable, Collection<Node> nodes, Function<Node, OptionalDouble> costOf) {
+        NodeIndex index = new NodeIndex(nodeTable, node -> false, node -> 0, Node::lastRelease, () -> 0);
+        index.grow();
+        nodes.forEach(node -> index.set(node, costOf.apply(node)));
+        return index;
     }
 
     /** Has every node looked at again. */

@@ -1,9 +1,11 @@
 package dev.bobbin.kernel.scheduling;
 
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.guard.Fallback;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import java.util.Optional;
@@ -40,6 +42,24 @@ public record PlacementProbe(Ledger ledger, QueueLimiter limits, NodeChooser cho
         return chooser.choose(ask) instanceof PlacementResult.Refused refused
                 ? Optional.of(refused.refusal())
                 : Optional.empty();
+    }
+
+    /** Why no domain that a gang requires would take it, whatever the limits. */
+    public Optional<Refusal> lackOfDomain(Gang gang) {
+        if (gang.topology().required().isEmpty()
+                || new Domains(
+                                gang,
+                                node -> node.isLate()
+                                        ? node.capacity()
+                                        : node.committedLoad().used())
+                        .hasRequired()) {
+            return Optional.empty();
+        }
+        Refusal.Outlook outlook = new Domains(gang, node -> Resources.NONE).hasRequired()
+                ? Refusal.Outlook.NOT_NOW
+                : Refusal.Outlook.NEVER;
+        String levels = String.join(" and one ", gang.topology().required());
+        return Optional.of(new Refusal(Refusal.Reason.TOPOLOGY, outlook, levels, Resources.NONE, Resources.NONE, ""));
     }
 
     /** Of the nodes that are large enough for an ask, the one that comes closest to having room. */

@@ -14,12 +14,14 @@ import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Enforcement;
 import dev.bobbin.kernel.ledger.Gang;
+import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.ledger.UserAccount;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the queue plan in force, whichever scheduler is proposing. */
 public record QueueLimiter(Ledger ledger, Policies policies) {
@@ -60,28 +62,34 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
 
     /** What the plan's rules, as opposed to the queues' maximums, say of one more container. */
     Optional<Refusal> byRules(Ask ask) {
-        Gang holder = ask.partition().gangs().holder();
-        if (holder == null
-                || holder == ask.gangOrNull()
-                || holder.application().user() != ask.application().user()) {
+        UserAccount user = ask.application().user();
+        Hold hold = holdAgainst(ask, user);
+        if (hold == null) {
             return policies.plan().limit(ask);
         }
         return ledger.drafts().tentatively(() -> {
-            holder.members().forEach(member -> ledger.containers().draftUsage(member, member.count()));
+            hold.asks().forEach(member -> ledger.containers().draftUsage(member, member.count()));
+            ledger.containers().draftRelease(user, hold.room().minus(hold.keptIn(user)));
             return policies.plan().limit(ask);
         });
     }
 
-    /**
-     * Adds what else counts against a queue's maximum: what it has borrowed, and the gang that waits there. Other work must leave
-     * room for that, or it would never have all of it at once.
-     */
+    /** Other work must leave room within an account for the gang that waits there, or that would never have all of it at once. */
+    private static @Nullable Hold holdAgainst(Ask ask, Account account) {
+        Hold hold = ask.partition().holdOrNull();
+        boolean binds = hold != null
+                && hold.gang() != null
+                && !hold.isLent
+                && !hold.isFor(ask)
+                && account.includes(hold.ask().application());
+        return binds ? hold : null;
+    }
+
+    /** Adds what else counts against a queue's maximum: what it has borrowed, and what is kept for its gang. */
     private Resources plusHeld(Resources own, QueueAccount queue, Ask ask) {
         Resources used = plusLoans(own, queue);
-        Gang holder = queue.partition().gangs().holder();
-        return holder == null || holder == ask.gangOrNull() || !queue.includes(holder.application())
-                ? used
-                : used.plus(holder.total());
+        Hold hold = holdAgainst(ask, queue);
+        return hold == null ? used : used.plus(hold.keptIn(queue));
     }
 
     /** A loan is unlabelled work, so it counts against the maximum in the default partition. */
@@ -209,6 +217,11 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
                         .map(QueueRules.PartitionSettings::maximum)
                         .orElse(source.queue().spec().terms().maximumSetting());
         Refusal refusal = new Refusal(Reason.QUEUE_MAXIMUM, outlook, queue.path(), used, maximum, setting);
+        Hold hold = holdAgainst(ask, queue);
+        if (hold != null && hold.isProposed()) {
+            // Other asks of its shape may be backfilled.
+            return awaitLimit(ask, refusal);
+        }
         return new PlacementResult.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
     }
 

@@ -63,6 +63,10 @@ public final class RefusalText {
             case USER_APPLICATION_LIMIT -> "user " + subject + applications(refusal);
             case CONSTRAINT -> "no node with room satisfies " + subject;
             case GANG -> "a gang is granted all at once, and not all of it has been placed";
+            case ROOM_HELD -> "the room that is free is held for " + subject;
+            case TOPOLOGY ->
+                "they must share one " + subject + ", and none "
+                        + (refusal.outlook() == Outlook.NEVER ? "is large enough" : "has enough free room");
             case NODE_FULL -> "the policy chose node " + subject + ", whose capacity" + figures(refusal);
             case NODE_FORBIDDEN -> "the policy chose node " + subject + ", on which it may not run";
             case NOT_ASKED -> "the policy proposed more containers than were asked for";

@@ -3,11 +3,11 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.placement.PlacementHandler;
 import dev.bobbin.api.placement.PlacementHandler.Solution;
 import dev.bobbin.api.scheduler.Proposal.Placement;
+import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
-import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
@@ -17,6 +17,7 @@ import dev.bobbin.kernel.ledger.QueueAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Takes scheduling requests to the placement handler when their turn has come, and commits what it finds. */
@@ -53,10 +54,8 @@ record RequestSolver(
         });
     }
 
-    private HandlerProblem onFreeRoom(List<Ask> asks) {
-        Partition partition = asks.get(0).partition();
-        FreeRoom room = new FreeRoom(partition, indexes, policies.ranker(), indexes.demand(partition));
-        return new HandlerProblem(asks, room, owner);
+    private FreeRoom freeRoom(Partition partition) {
+        return new FreeRoom(partition, indexes, policies.ranker(), indexes.demand(partition));
     }
 
     private boolean solveBatch(Ask first) {
@@ -68,7 +67,7 @@ record RequestSolver(
                         && other.partition() == first.partition()
                         && limits.check(other).isEmpty())
                 .forEach(asks::add);
-        HandlerProblem problem = onFreeRoom(asks);
+        HandlerProblem problem = new HandlerProblem(asks, freeRoom(first.partition()), owner);
         Solution solution = policies.handler().solve(problem);
         int granted = grantInOrder(solution.placements(), problem, first);
         boolean changed = granted > 0;
@@ -77,7 +76,7 @@ record RequestSolver(
             asks.forEach(first.partition().line()::retry);
         }
         if (granted == solution.placements().size()) {
-            changed |= reject(solution, problem);
+            changed |= reject(solution, problem::includes);
             solution.waiting().stream()
                     .filter(problem::includes)
                     .map(Ask.class::cast)
@@ -125,10 +124,10 @@ record RequestSolver(
     }
 
     /** Returns whether any request was given up. */
-    private boolean reject(Solution solution, HandlerProblem problem) {
+    private boolean reject(Solution solution, Predicate<AskView> wasPosed) {
         boolean any = false;
         for (PlacementHandler.Rejection rejection : solution.rejected()) {
-            if (problem.includes(rejection.ask()) && rejection.ask().count() > 0) {
+            if (wasPosed.test(rejection.ask()) && rejection.ask().count() > 0) {
                 Ask ask = (Ask) rejection.ask();
                 String cause =
                         (rejection.cause() + " " + new RefusalText(ledger.enforcement()).exclusions(ask)).strip();
@@ -143,34 +142,32 @@ record RequestSolver(
         return any;
     }
 
-    /** The gang that holds room is granted on that, and not by the handler. */
-    private boolean isWorthSolving(Gang gang) {
+    /** Whether what is free in its partition adds up to enough for a gang. */
+    boolean addsUp(Gang gang) {
         Partition partition = gang.application().partition();
         QueueAccount all = partition.root();
-        return partition.gangs().holder() != gang
-                && ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total())
+        return ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total());
+    }
+
+    /** The gang that holds room is granted on that, and not by the handler. */
+    private Solution onFreeRoom(Gang gang) {
+        Partition partition = gang.application().partition();
+        boolean isWorthSolving = partition.holdingGang() != gang
+                && addsUp(gang)
                 && limits.check(gang).isEmpty();
+        return isWorthSolving ? solve(gang, freeRoom(partition)) : Solution.NONE;
     }
 
     /** A node for each container of a gang, in room that is free; none if the handler finds no way. Nothing is granted. */
     List<Placement> search(Gang gang) {
-        if (!isWorthSolving(gang)) {
-            return List.of();
-        }
-        HandlerProblem problem = onFreeRoom(gang.members());
-        Solution solution = policies.handler().solve(problem);
-        return isWhole(solution, problem) ? solution.placements() : List.of();
+        return onFreeRoom(gang).placements();
     }
 
     /** Returns whether the gang was granted or given up. */
-    private boolean solveGang(Gang gang) {
-        if (!isWorthSolving(gang)) {
-            return false;
-        }
-        HandlerProblem problem = onFreeRoom(gang.members());
-        Solution solution = policies.handler().solve(problem);
-        if (!isWhole(solution, problem)) {
-            return reject(solution, problem);
+    boolean solveGang(Gang gang) {
+        Solution solution = onFreeRoom(gang);
+        if (solution.placements().isEmpty()) {
+            return reject(solution, ask -> ask instanceof Ask own && own.gangOrNull() == gang);
         }
         Optional<Granter.Failure> failure = granter.grantTogether(solution.placements());
         failure.ifPresent(failed -> noteIfForeseeable(
@@ -178,26 +175,48 @@ record RequestSolver(
         return failure.isEmpty();
     }
 
-    private boolean isWhole(Solution solution, HandlerProblem problem) {
-        boolean isWhole = problem.isCoveredBy(solution.placements());
-        if (!isWhole && !solution.placements().isEmpty()) {
-            stalls.impossible(
-                    policies.handler(), (Ask) problem.requests().get(0).ask(), GANG);
-        }
-        return isWhole;
+    /** A node for each container of a gang, in room that is yet to come; none if the handler finds no way. */
+    List<Placement> plan(Gang gang, CandidateRoom room) {
+        Partition partition = gang.application().partition();
+        List<Placement> placements = solve(gang, room).placements();
+        boolean isSound = placements.stream()
+                .allMatch(placement -> placement.node().orElse(null) instanceof Node node
+                        && node.isUsable()
+                        && node.partition() == partition
+                        && !node.isClaimed());
+        return isSound ? placements : List.of();
     }
 
-    /** A node for each container of a gang, in room that is yet to come; none if the handler finds no way. */
-    List<Placement> plan(Gang gang, Predicate<Container> stays) {
+    /** Places the whole gang or none of it, in the first of its domains that will do. */
+    private Solution solve(Gang gang, CandidateRoom room) {
+        if (gang.topology().isNone()) {
+            return solve(gang, room, placement -> true);
+        }
         Partition partition = gang.application().partition();
-        HandlerProblem problem = new HandlerProblem(gang.members(), new FutureRoom(partition, indexes, stays), owner);
+        Domains domains = new Domains(
+                gang, node -> node.isLate() ? node.capacity() : room.load(node).used());
+        Solution solution = Solution.NONE;
+        for (Set<Node> domain : domains.inOrder(room instanceof FreeRoom)) {
+            solution = solve(
+                    gang,
+                    new DomainRoom(partition, room, domain),
+                    placement -> placement.node().filter(domain::contains).isPresent());
+            if (!solution.placements().isEmpty()) {
+                break;
+            }
+        }
+        return solution;
+    }
+
+    private Solution solve(Gang gang, CandidateRoom room, Predicate<Placement> isAllowed) {
+        HandlerProblem problem = new HandlerProblem(gang.members(), room, owner);
         Solution solution = policies.handler().solve(problem);
-        boolean isSound = isWhole(solution, problem)
-                && solution.placements().stream()
-                        .allMatch(placement -> placement.node().orElse(null) instanceof Node node
-                                && node.isUsable()
-                                && node.partition() == partition
-                                && !node.isClaimed());
-        return isSound ? solution.placements() : List.of();
+        List<Placement> placements = solution.placements();
+        if (placements.isEmpty()
+                || (problem.isCoveredBy(placements) && placements.stream().allMatch(isAllowed))) {
+            return solution;
+        }
+        stalls.impossible(policies.handler(), gang.members().get(0), GANG);
+        return new Solution(List.of(), solution.rejected(), List.of());
     }
 }

@@ -5,6 +5,7 @@ import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.ReservationTable;
@@ -22,7 +23,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
 
     /** Returns whether a reservation was made. */
     boolean reserve(Proposal.Reserve proposal) {
-        if (!(proposal.ask() instanceof Ask ask) || ask.gangOrNull() != null) {
+        if (!(proposal.ask() instanceof Ask ask) || ask.gangOrNull() != null || isHeld(ask)) {
             return false;
         }
         int most = Math.max(1, ask.partition().nodes().size() / NODES_PER_RESERVATION);
@@ -65,11 +66,17 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         ReservationTable claims = ledger.claims();
         for (Node node = claims.pollRecheck(); node != null; node = claims.pollRecheck()) {
             for (Ask ask : List.copyOf(node.reservations())) {
-                if (ask.gangOrNull() == null && node.reservations().contains(ask)) {
+                if (ask.gangOrNull() == null && node.reservations().contains(ask) && !isHeld(ask)) {
                     honour(ask, node);
                 }
             }
         }
+    }
+
+    /** Those are for {@link Holds} to grant. */
+    private static boolean isHeld(Ask ask) {
+        Hold hold = ask.partition().holdOrNull();
+        return hold != null && hold.isFor(ask);
     }
 
     private void honour(Ask ask, Node node) {

@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Partition;
 import java.util.Map;
@@ -16,20 +17,21 @@ final class Rounds {
 
     private final Kernel kernel;
     private final Committer committer;
-    private final GangHolds gangHolds;
     private final Lending lending;
     private boolean reviewIsPlanned;
 
-    Rounds(Kernel kernel, Committer committer, GangHolds gangHolds, Lending lending) {
+    Rounds(Kernel kernel, Committer committer, Lending lending) {
         this.kernel = kernel;
         this.committer = committer;
-        this.gangHolds = gangHolds;
         this.lending = lending;
     }
 
     /** Runs one round, and returns whether work remains. */
     boolean run() {
         kernel.indexes.forgetAsks();
+        for (CompletedRun run = kernel.ledger.pollCompleted(); run != null; run = kernel.ledger.pollCompleted()) {
+            kernel.policies.scheduler().completed(run);
+        }
         kernel.ledger.partitions().forEach(kernel.limits::refresh);
         long deadline = kernel.timers.now() + MAX_ROUND_MILLIS;
         boolean workRemains = true;
@@ -37,7 +39,7 @@ final class Rounds {
             committer.reservations().honour();
             workRemains = false;
             for (Partition partition : kernel.ledger.partitions()) {
-                workRemains |= gangHolds.honour(partition) || takeTurn(partition);
+                workRemains |= committer.holds().honour(partition) || takeTurn(partition);
             }
             workRemains = workRemains || lending.lend();
             if (kernel.timers.now() >= deadline) {
@@ -55,7 +57,7 @@ final class Rounds {
         }
         partition.rerank(kernel.policies.scheduler());
         Optional<Proposal> proposal = kernel.policies.scheduler().propose(partition);
-        if (proposal.isEmpty() || !committer.commit(proposal.get())) {
+        if (proposal.isEmpty() || !committer.commit(proposal.get(), partition)) {
             partition.line().markIdle();
         }
         return true;
@@ -79,10 +81,13 @@ final class Rounds {
             if (partition.root().isWaiting()) {
                 kernel.limits.refresh(partition);
                 Map<Container, Long> deadlines = Lending.deadlines(partition);
-                gangHolds.review(partition);
+                committer.holds().review(partition);
                 lending.review(partition, deadlines);
                 partition.rerank(kernel.policies.scheduler());
-                kernel.policies.scheduler().review(partition).forEach(committer::commit);
+                kernel.policies
+                        .scheduler()
+                        .review(partition)
+                        .forEach(proposal -> committer.commit(proposal, partition));
                 committer.stalls().checkProgress(partition, committer::judge);
                 partition.line().review(partition.root());
             }

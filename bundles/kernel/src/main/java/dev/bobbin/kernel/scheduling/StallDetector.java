@@ -92,7 +92,7 @@ final class StallDetector {
             idle.grants = partition.line().grants();
             idle.timer.end();
         }
-        Optional<Ask> declined = admissible(partition, judge);
+        Optional<Ask> declined = partition.now() < partition.wakeAt() ? Optional.empty() : admissible(partition, judge);
         if (declined.isEmpty()) {
             idle.timer.end();
         } else if (idle.timer.reachesLimit(partition.now())) {

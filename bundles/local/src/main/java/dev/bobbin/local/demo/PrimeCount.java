@@ -40,6 +40,7 @@ record PrimeCount(int waves, int waveSize, Path gates) {
                 List.of(),
                 Map.of(),
                 ContainerLayout.of(waves * waveSize),
+                Optional.empty(),
                 command);
     }
 

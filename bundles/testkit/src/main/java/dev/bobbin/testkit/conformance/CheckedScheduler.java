@@ -13,7 +13,9 @@ import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
+import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.api.view.ContainerView;
+import dev.bobbin.api.view.GangView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /**
@@ -91,6 +94,21 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
         List<Proposal> proposals = scheduler.review(partition);
         proposals.stream().limit(1).forEach(this::judge);
         return proposals;
+    }
+
+    @Override
+    public List<? extends GangView> gangsToHoldRoom(List<? extends GangView> waiting) {
+        return scheduler.gangsToHoldRoom(waiting);
+    }
+
+    @Override
+    public OptionalLong expectedEnd(ContainerView container) {
+        return scheduler.expectedEnd(container);
+    }
+
+    @Override
+    public void completed(CompletedRun run) {
+        scheduler.completed(run);
     }
 
     private void judge(Proposal proposal) {

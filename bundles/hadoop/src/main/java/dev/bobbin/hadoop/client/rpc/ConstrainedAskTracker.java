@@ -55,6 +55,8 @@ final class ConstrainedAskTracker implements AskTracker {
             Stream.of(group.tag(), layout.isGang() ? GANG_TAG : "")
                     .filter(tag -> !tag.isEmpty())
                     .forEach(request::addAllocationTags);
+            layout.requireSame().forEach(level -> request.addAllocationTags("bobbin.require-same=" + level));
+            layout.preferSame().forEach(level -> request.addAllocationTags("bobbin.prefer-same=" + level));
             constraint(entry.getValue(), label).ifPresent(request::setPlacementConstraint);
             groups.add(group);
             templates.add(request.build());

@@ -131,6 +131,7 @@ final class RpcApplication implements UnmanagedApplication {
                         .setApplicationName(spec.name())
                         .setApplicationType(TYPE)
                         .setQueue(spec.queue())
+                        .addAllApplicationTags(spec.tags())
                         .setUnmanagedAm(true)
                         .setMaxAppAttempts(1)
                         // Hadoop reads the application's ACLs from it, even where there is nothing to launch.

@@ -7,6 +7,7 @@ import dev.bobbin.client.yarn.ContainerLayout;
 import dev.bobbin.testkit.TextFuzzer;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,7 +22,7 @@ class ConstrainedAskTrackerTest {
     /** The tags, attributes and values that the requests have, in their order. */
     private static String targets(String placement) throws IOException {
         AskTracker asks = AskTracker.of(
-                new ContainerLayout(1, Optional.of(placement), false),
+                new ContainerLayout(1, Optional.of(placement), false, List.of(), List.of()),
                 ResourceProto.getDefaultInstance(),
                 Optional.empty());
         AllocateRequestProto.Builder request = AllocateRequestProto.newBuilder();

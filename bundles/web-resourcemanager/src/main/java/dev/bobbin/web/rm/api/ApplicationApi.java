@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
@@ -11,6 +12,7 @@ import dev.bobbin.client.model.ContainerInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.HeldRoom;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
@@ -27,7 +29,9 @@ import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.access.Requesters;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Our own views of applications. */
 record ApplicationApi(ApplicationReports reports, ApplicationControl control, ClusterReports cluster) {
@@ -166,6 +170,21 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 figures.apply(refusal.used()),
                 figures.apply(refusal.limit()),
                 refusal.setting(),
+                orNull(wait.expectedStart()),
+                wait.hold().map(this::describe).orElse(null),
                 wait.text());
+    }
+
+    private ExplanationInfo.HeldFor describe(HeldRoom hold) {
+        return new ExplanationInfo.HeldFor(
+                hold.holder().toString(),
+                cluster.resourceTypes().named(hold.room()),
+                hold.nodeCount(),
+                hold.nodes().stream().map(NodeId::toString).toList(),
+                orNull(hold.until()));
+    }
+
+    private static @Nullable Long orNull(OptionalLong time) {
+        return time.isPresent() ? time.getAsLong() : null;
     }
 }

@@ -1,0 +1,5 @@
+/** The scheduler {@code backfill}. */
+@NullMarked
+package dev.bobbin.scheduler.backfill;
+
+import org.jspecify.annotations.NullMarked;
