@@ -77,8 +77,13 @@ public final class Configuration {
         return load(directory, System.getenv(), overlay);
     }
 
+    public static Configuration load(Path directory, Overrides overrides) {
+        return load(new SiteDirectory(directory, System.getenv(), List.of(), overrides), ResourceTypes.DEFAULT);
+    }
+
     static Configuration load(Path directory, Map<String, String> environment, String... overlays) {
-        return load(new SiteDirectory(directory, environment, List.of(overlays)), ResourceTypes.DEFAULT);
+        return load(
+                new SiteDirectory(directory, environment, List.of(overlays), Overrides.NONE), ResourceTypes.DEFAULT);
     }
 
     private static Configuration load(SiteDirectory site, ResourceTypes earlier) {
@@ -96,7 +101,10 @@ public final class Configuration {
      */
     public static Configuration inspect(Path directory, Faults faults) {
         return new Configuration(
-                new SiteDirectory(directory, System.getenv(), List.of()), ResourceTypes.DEFAULT, faults, true);
+                new SiteDirectory(directory, System.getenv(), List.of(), Overrides.NONE),
+                ResourceTypes.DEFAULT,
+                faults,
+                true);
     }
 
     /**

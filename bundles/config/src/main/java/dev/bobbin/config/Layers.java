@@ -19,20 +19,22 @@ final class Layers {
 
     private final Map<String, Setting> settings;
     private final Map<String, String> finalSources;
+    private final Overrides overrides;
 
-    private Layers(Map<String, Setting> settings, Map<String, String> finalSources) {
+    private Layers(Map<String, Setting> settings, Map<String, String> finalSources, Overrides overrides) {
+        this.overrides = overrides;
         this.settings = settings;
         this.finalSources = finalSources;
     }
 
-    static Layers ofDefaults(Map<String, String> defaults) {
+    static Layers ofDefaults(Map<String, String> defaults, Overrides overrides) {
         Map<String, Setting> settings = new LinkedHashMap<>();
         new TreeMap<>(defaults).forEach((key, value) -> settings.put(key, new Setting(key, value, DEFAULT_SOURCE)));
-        return new Layers(settings, Map.of());
+        return new Layers(settings, Map.of(), overrides);
     }
 
     Layers with(List<Declaration> file, Consumer<String> warnings) {
-        Layers result = new Layers(new LinkedHashMap<>(settings), new HashMap<>(finalSources));
+        Layers result = new Layers(new LinkedHashMap<>(settings), new HashMap<>(finalSources), overrides);
         Set<String> setHere = new HashSet<>();
         for (Declaration declaration : file) {
             String key = OlderNames.current(declaration.key());
@@ -64,9 +66,12 @@ final class Layers {
 
     /** The settings with their variables expanded. */
     Settings expand(Map<String, String> environment, Faults faults) {
-        Variables variables = new Variables(settings, environment);
-        return new Settings(settings.values().stream()
-                .map(setting -> faults.read(() -> variables.expand(setting), setting))
-                .toList());
+        Map<String, Setting> all = new LinkedHashMap<>(settings);
+        overrides.settings().forEach(setting -> all.put(setting.key(), setting));
+        Variables variables = new Variables(all, environment);
+        return new Settings(all.values().stream()
+                        .map(setting -> faults.read(() -> variables.expand(setting), setting))
+                        .toList())
+                .observed(overrides.reads());
     }
 }

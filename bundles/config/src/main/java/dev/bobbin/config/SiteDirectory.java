@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param overlays more files, which are laid over the site files
  */
-record SiteDirectory(Path path, Map<String, String> environment, List<String> overlays) {
+record SiteDirectory(Path path, Map<String, String> environment, List<String> overlays, Overrides overrides) {
     private static final List<String> SITE_FILES = List.of(
             "core-site.xml",
             "hdfs-site.xml",
@@ -37,7 +37,7 @@ record SiteDirectory(Path path, Map<String, String> environment, List<String> ov
 
     /** The same place, unless it has gone. */
     SiteDirectory reopened() {
-        return new SiteDirectory(path, environment, overlays);
+        return new SiteDirectory(path, environment, overlays, overrides);
     }
 
     Layers read(Faults faults, Consumer<String> warnings) {
@@ -47,7 +47,7 @@ record SiteDirectory(Path path, Map<String, String> environment, List<String> ov
         if (SITE_FILES.stream().map(path::resolve).noneMatch(Files::exists)) {
             warnings.accept(path + " has no yarn-site.xml or other site file, so every setting has its default");
         }
-        Layers layers = Layers.ofDefaults(defaults(files));
+        Layers layers = Layers.ofDefaults(defaults(files), overrides);
         for (List<Declaration> file : files) {
             layers = layers.with(file, warnings);
         }

@@ -19,8 +19,13 @@ import java.util.stream.Stream;
 public record RunComparison(String subject, boolean isFill, List<Run> runs) {
     private static final String CHARTS = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
 
-    /** One combination of policies, with one seed. Runs that differ only in their seed have the same name. */
-    public record Run(String name, long seed, Result result) {}
+    /** One variant, with one seed. */
+    public record Run(Variant variant, long seed, Result result) {
+        /** Runs that differ only in their seed have the same. */
+        public String name() {
+            return variant.name();
+        }
+    }
 
     private record Column(String key, String heading, String format, ToDoubleFunction<Result> figure) {}
 
@@ -71,7 +76,7 @@ public record RunComparison(String subject, boolean isFill, List<Run> runs) {
                 .toList();
     }
 
-    /** The headings, and then a row for each combination of policies, with the means over its seeds. */
+    /** The headings, and then a row for each variant, with the means over its seeds. */
     public List<List<String>> table() {
         Stream<List<String>> rows =
                 runs.stream().map(Run::name).distinct().map(name -> row(name, column -> mean(name, column)));
@@ -99,6 +104,7 @@ public record RunComparison(String subject, boolean isFill, List<Run> runs) {
     private Map<String, Object> fieldsOf(Run run) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("policies", run.name());
+        fields.put("settings", run.variant().settings());
         fields.put("seed", run.seed());
         columns().forEach(column -> fields.put(column.key(), column.figure().applyAsDouble(run.result())));
         return fields;

@@ -2,42 +2,52 @@ package dev.bobbin.simulator;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.api.settings.Setting;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.config.SiteFiles;
+import dev.bobbin.config.Overrides;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.Workload;
 import dev.bobbin.simulator.workload.WorkloadJob;
 import dev.bobbin.simulator.workload.WorkloadNode;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Writes the settings under which a workload runs. */
+/** Makes the settings under which a workload runs. */
 final class SimulationSettings {
     private static final String FOREVER = Long.toString(Long.MAX_VALUE / 1_000_000_000 * 1000);
     private static final String MANY = Integer.toString(Integer.MAX_VALUE);
     private static final String CAPACITY = "yarn.scheduler.capacity.";
+    private static final String POLICY = "bobbin.policy.";
     private static final String TYPES = "yarn.resource-types";
+
+    /** The source of what a variant sets. */
+    static final String GIVEN = "--set";
+
+    private static final Pattern QUEUE_PART = Pattern.compile("[^\\s,$]+");
 
     private SimulationSettings() {}
 
     /**
      * Loads an operator's configuration or, without one, makes one in which the workload's queues are equals.
      *
-     * @param policies those to use in the place of the configured ones
      * @param scratch an empty folder, which must last as long as the result is used
+     * @param reads hears each key that is looked up
      */
-    static Configuration of(Workload workload, Optional<Path> conf, Map<PluginKind, String> policies, Path scratch)
-            throws IOException {
-        Map<String, String> settings = new HashMap<>(conf.isPresent() ? Map.of() : ownQueues(workload));
-        policies.forEach((kind, name) -> settings.put("bobbin.policy." + kind.label(), name));
+    static Configuration of(
+            Workload workload, Optional<Path> conf, Variant variant, Path scratch, Consumer<String> reads) {
+        Map<String, String> settings = new TreeMap<>(conf.isPresent() ? Map.of() : ownQueues(workload));
+        variant.policies().forEach((kind, name) -> settings.put(POLICY + kind.label(), name));
 
         Set<String> types = new TreeSet<>(
                 conf.map(folder -> Configuration.load(folder).settings().list(TYPES))
@@ -69,10 +79,16 @@ final class SimulationSettings {
                 "yarn.acl.enable",
                 "false"));
 
-        Path file = scratch.resolve("yarn-site.xml").toAbsolutePath();
-        SiteFiles.write(file, settings);
-        return conf.map(folder -> Configuration.load(folder, file.toString()))
-                .orElseGet(() -> Configuration.load(scratch));
+        List<Setting> all = new ArrayList<>();
+        settings.forEach((key, value) -> all.add(new Setting(key, value, "made for the workload")));
+        variant.settings().forEach((key, value) -> all.add(new Setting(key, value, GIVEN)));
+        for (PluginKind kind : variant.policies().keySet()) {
+            if (variant.settings().containsKey(POLICY + kind.label())) {
+                throw new IllegalArgumentException(
+                        "Give either --" + kind.label() + " or " + GIVEN + " " + POLICY + kind.label() + ".");
+            }
+        }
+        return Configuration.load(conf.orElse(scratch), new Overrides(all, reads));
     }
 
     private static Map<String, String> unbounded(String type) {
@@ -109,6 +125,10 @@ final class SimulationSettings {
         workload.jobs().stream().map(job -> job.header().queue()).distinct().forEach(queue -> {
             String path = "root";
             for (String part : queue.replaceFirst("^root\\.", "").split("\\.", -1)) {
+                if (!QUEUE_PART.matcher(part).matches()) {
+                    throw new IllegalArgumentException("The workload names the queue '" + queue
+                            + "'. A queue's path is names between dots, without spaces, commas or '$'.");
+                }
                 children.computeIfAbsent(path, parent -> new TreeSet<>()).add(part);
                 path += "." + part;
                 settings.put(CAPACITY + path + ".capacity", "1w");

@@ -32,10 +32,11 @@ public final class Settings {
     private final Predicate<String> isLenient;
     private final Consumer<String> warnings;
     private final Optional<Faults> faults;
+    private final Consumer<String> reads;
 
     /** Of two settings with one key, the later wins. */
     public Settings(Collection<Setting> settings) {
-        this(new LinkedHashMap<>(), key -> false, warning -> {}, Optional.empty());
+        this(new LinkedHashMap<>(), key -> false, warning -> {}, Optional.empty(), key -> {});
         settings.forEach(setting -> byKey.put(setting.key(), setting));
     }
 
@@ -43,11 +44,13 @@ public final class Settings {
             Map<String, Setting> byKey,
             Predicate<String> isLenient,
             Consumer<String> warnings,
-            Optional<Faults> faults) {
+            Optional<Faults> faults,
+            Consumer<String> reads) {
         this.byKey = byKey;
         this.isLenient = isLenient;
         this.warnings = warnings;
         this.faults = faults;
+        this.reads = reads;
     }
 
     /**
@@ -55,12 +58,17 @@ public final class Settings {
      * nor false has its fallback. A whole number outside its range has the nearest bound, or its fallback if it must be positive and is too small.
      */
     public Settings lenient(Predicate<String> keys, Consumer<String> listener) {
-        return new Settings(byKey, keys, listener, faults);
+        return new Settings(byKey, keys, listener, faults, reads);
     }
 
     /** The same properties, whose readers of flags, numbers and times note a fault and give their fallback. */
     public Settings noting(Faults noted) {
-        return new Settings(byKey, isLenient, warnings, Optional.of(noted));
+        return new Settings(byKey, isLenient, warnings, Optional.of(noted), reads);
+    }
+
+    /** The same properties, which tell of each key that is looked up, set or not. */
+    public Settings observed(Consumer<String> listener) {
+        return new Settings(byKey, isLenient, warnings, faults, listener);
     }
 
     /** Settings made by a program. */
@@ -78,6 +86,7 @@ public final class Settings {
 
     /** The setting as written, blank or not. */
     public Optional<Setting> find(String key) {
+        reads.accept(key);
         return Optional.ofNullable(byKey.get(key));
     }
 

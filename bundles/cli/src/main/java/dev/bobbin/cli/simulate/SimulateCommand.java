@@ -1,6 +1,7 @@
 package dev.bobbin.cli.simulate;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.settings.Durations;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Progress;
@@ -12,11 +13,14 @@ import dev.bobbin.simulator.Fill;
 import dev.bobbin.simulator.ResultFiles;
 import dev.bobbin.simulator.RunComparison;
 import dev.bobbin.simulator.Simulation;
+import dev.bobbin.simulator.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +62,19 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Option(names = "--plugin", paramLabel = "JAR", description = "A bundle whose policies join the comparison.")
     private List<Path> jars = List.of();
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE[,VALUE]",
+            description = "A setting, over all files. Each value is run; write \\, for a comma within one.")
+    private List<String> settings = List.of();
+
+    @Option(
+            names = "--resume-cost",
+            paramLabel = "TIME",
+            description =
+                    "A preempted task goes on where it was after this long, such as 30s. Default: it starts again.")
+    private @Nullable String resumeCost;
 
     @Option(
             names = "--seed",
@@ -105,13 +123,15 @@ public final class SimulateCommand implements Callable<Integer> {
                 throw new CommandException("--seed needs a number.");
             }
             Simulation simulation = new Simulation(
-                    host.catalog(), Optional.ofNullable(conf), source.isFill, Optional.empty(), warnings::add);
-            List<Map<PluginKind, String>> combinations = simulation.combinations(policyNames(host));
+                    host.catalog(), Optional.ofNullable(conf), source.isFill, resumeCost(), warnings::add);
+            List<Variant> combinations = Variant.combinations(policyNames(host), sweeps());
             if (placements != null && (!source.isFill || combinations.size() * seeds.size() > 1)) {
-                throw new CommandException("--placements needs --fill, one policy of each kind, and one seed.");
+                throw new CommandException(
+                        "--placements needs --fill, and a single run: one seed, and no list to compare.");
             }
             if (jobTimes != null && (source.isFill || combinations.size() * seeds.size() > 1)) {
-                throw new CommandException("--jobs needs one policy of each kind, one seed, and no --fill.");
+                throw new CommandException(
+                        "--jobs needs a single run without --fill: one seed, and no list to compare.");
             }
             RunComparison comparison;
             try (Progress progress = new Progress(output::note)) {
@@ -123,12 +143,51 @@ public final class SimulateCommand implements Callable<Integer> {
                         progress);
             }
             publish(comparison);
+            requireThatAllRan(comparison);
         } catch (IllegalArgumentException | KernelException e) {
             throw new CommandException(String.valueOf(e.getMessage()));
         } finally {
             warnings.stream().map(Output::oneLine).forEach(output::warn);
         }
         return ExitCode.OK;
+    }
+
+    private static void requireThatAllRan(RunComparison comparison) {
+        String idle = comparison.runs().stream()
+                .filter(run -> run.result().containers() == 0)
+                .map(RunComparison.Run::name)
+                .distinct()
+                .collect(Collectors.joining(", "));
+        if (!idle.isEmpty()) {
+            throw new CommandException("Nothing ran under these policies: " + idle + ".");
+        }
+    }
+
+    private Optional<Duration> resumeCost() {
+        if (resumeCost != null && source.isFill) {
+            throw new CommandException("--resume-cost has no use with --fill, in which no time passes.");
+        }
+        try {
+            return Optional.ofNullable(resumeCost)
+                    .map(text -> text.matches("0+s?") ? Duration.ZERO : Durations.parse(text));
+        } catch (IllegalArgumentException e) {
+            throw new CommandException("--resume-cost: " + e.getMessage());
+        }
+    }
+
+    /** The values of each key. */
+    private Map<String, List<String>> sweeps() {
+        Map<String, List<String>> sweeps = new LinkedHashMap<>();
+        for (String setting : settings) {
+            String[] sides = setting.split("=", 2);
+            if (sides.length < 2 || sides[0].isBlank()) {
+                throw new CommandException("--set takes KEY=VALUE[,VALUE], not '" + setting + "'.");
+            }
+            Stream.of(sides[1].split("(?<!\\\\),", -1))
+                    .map(value -> value.replace("\\,", ",").strip())
+                    .forEach(sweeps.computeIfAbsent(sides[0].strip(), key -> new ArrayList<>())::add);
+        }
+        return sweeps;
     }
 
     /** A mistake here must not show only after a long run. */

@@ -25,6 +25,13 @@ final class WorkloadOptions {
     @Option(names = "--generate", paramLabel = "JOBS", description = "Make up this many jobs instead.")
     private @Nullable Integer generated;
 
+    @Option(
+            names = "--load",
+            paramLabel = "RATIO",
+            description =
+                    "How much of the scarcest resource those jobs want: 1.2 or 120%% is more than there is. Default: 0.9")
+    private @Nullable String load;
+
     @Option(names = "--nodes", paramLabel = "FILE", description = "Alibaba's list of nodes, or an SLS topology.")
     private @Nullable Path nodes;
 
@@ -48,14 +55,15 @@ final class WorkloadOptions {
         if ((jobs == null) == (generated == null)) {
             throw new CommandException("Give either --workload FILE or --generate JOBS.");
         }
+        if (load != null && (generated == null || isFill)) {
+            throw new CommandException("--load is for a replay of --generate JOBS.");
+        }
+        double ratio = load == null ? Generator.USUAL_LOAD : Generator.parseLoad(load);
         Optional<Workload> machines = nodes == null ? Optional.empty() : Optional.of(Traces.nodes(nodes));
         LongFunction<Workload> plain;
         if (jobs == null) {
             plain = seed -> Generator.generate(
-                    Objects.requireNonNull(generated),
-                    Generator.USUAL_LOAD,
-                    machines.orElseGet(Generator::usualNodes),
-                    seed);
+                    Objects.requireNonNull(generated), ratio, machines.orElseGet(Generator::usualNodes), seed);
         } else {
             Workload whole = Traces.jobs(jobs, !isFill, machines, warnings);
             if (whole.nodes().isEmpty()) {

@@ -4,13 +4,17 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceType;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -28,6 +32,8 @@ final class AlibabaCsv {
             .setIgnoreSurroundingSpaces(true)
             .setTrim(true)
             .get();
+    private static final List<Character> DELIMITERS = List.of(',', ';', '\t');
+    private static final int MOST_LINES_TO_HEADER = 100;
     private static final int MOST_GPUS = 1024;
     private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?(totals?|sum):?");
@@ -120,32 +126,57 @@ final class AlibabaCsv {
     }
 
     /** Spreadsheets save with commas, semicolons or tabs, and no column that we read has one in its name. */
-    private static char delimiterOf(String text) {
-        return (char) text.chars()
-                .filter(letter -> ",;\t".indexOf(letter) >= 0)
-                .findFirst()
-                .orElse(',');
+    private static char delimiterOf(String header, List<String> required) {
+        return DELIMITERS.stream()
+                .max(Comparator.comparingLong(delimiter -> columnsIn(header, delimiter, required)))
+                .orElseThrow();
+    }
+
+    private static long columnsIn(String line, char delimiter, List<String> required) {
+        return Stream.of(line.split(Pattern.quote(String.valueOf(delimiter))))
+                .map(cell -> cell.replace("\"", "").strip().toLowerCase(Locale.ROOT))
+                .distinct()
+                .filter(required::contains)
+                .count();
+    }
+
+    /** The index of the first of the lines that name most of the columns. Titles, comments and Excel's "sep=" may be above it. */
+    private static int headerAmong(List<String> lines, List<String> required) {
+        return IntStream.range(0, lines.size())
+                .boxed()
+                .max(Comparator.comparingLong(index -> lines.get(index).startsWith("#")
+                        ? -1
+                        : columnsIn(lines.get(index), delimiterOf(lines.get(index), required), required)))
+                .orElseThrow();
     }
 
     /** The first required column names a row. */
     private static <T> List<T> read(String text, List<String> required, Function<Row, T> reader) throws IOException {
+        List<String> top = text.lines().limit(MOST_LINES_TO_HEADER).toList();
+        int header = headerAmong(top, required);
+        // Empty lines keep the others' numbers.
+        String table = "\n".repeat(header) + text.lines().skip(header).collect(Collectors.joining("\n"));
         List<T> rows = new ArrayList<>();
         try (CSVParser parser = CSVParser.parse(
-                text, FORMAT.builder().setDelimiter(delimiterOf(text)).get())) {
+                table,
+                FORMAT.builder()
+                        .setDelimiter(delimiterOf(top.get(header), required))
+                        .get())) {
             for (String column : required) {
                 if (!parser.getHeaderMap().containsKey(column)) {
                     throw new IllegalArgumentException(String.format(
-                            "the column %s is missing. The first line has: %.300s", column, parser.getHeaderNames()));
+                            "the column %s is missing. Line %d has: %.300s",
+                            column, header + 1, parser.getHeaderNames()));
                 }
             }
             int width = parser.getHeaderNames().size();
             for (CSVRecord cells : parser) {
                 try {
-                    if (cells.stream().allMatch(String::isEmpty)) {
+                    if (cells.stream().allMatch(String::isEmpty) || cells.get(0).startsWith("# ")) {
                         continue;
                     }
                     if (cells.stream().skip(width).anyMatch(cell -> !cell.isEmpty())) {
-                        throw new IllegalArgumentException("it has more cells than the first line");
+                        throw new IllegalArgumentException("it has more cells than the header");
                     }
                     Row row = new Row(cells);
                     if (TOTAL.matcher(row.text(required.get(0))).matches()) {

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 /** Makes up a mixed workload: many short jobs and a few long ones, some of them on GPUs. */
 public final class Generator {
     private static final int MOST_JOBS = 100_000;
+    private static final double LEAST_LOAD = 0.01;
+    private static final int MOST_LOAD = 20;
 
     public static final double USUAL_LOAD = 0.9;
 
@@ -47,6 +49,18 @@ public final class Generator {
     /** Log-normal. */
     private static long around(int median, Random random) {
         return (long) Math.ceil(median * StrictMath.exp(0.8 * random.nextGaussian()));
+    }
+
+    /** Reads a ratio or a percentage. */
+    public static double parseLoad(String text) {
+        double load = text.matches("\\d*\\.?\\d+%?")
+                ? Double.parseDouble(text.replace("%", "")) / (text.endsWith("%") ? 100 : 1)
+                : 0;
+        if (load < LEAST_LOAD || load > MOST_LOAD) {
+            throw new IllegalArgumentException("A load is from " + LEAST_LOAD + " to " + MOST_LOAD
+                    + ", written like 1.2 or 120%, not '" + text + "'");
+        }
+        return load;
     }
 
     /** Forty nodes, of which every other has four GPUs. */

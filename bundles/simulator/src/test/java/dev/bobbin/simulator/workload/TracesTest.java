@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,10 +62,33 @@ class TracesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {"sep=,\n", "Tasks; \"all of them\n\nname\n", "# name,cpu_milli,memory_mib,...\r\n", ",,,\n"})
+    void whatIsAboveTheHeaderIsPassedOver(String top) throws IOException {
+        Workload clean = jobs(file(TASKS), false);
+        assertThat(jobs(file(top + TASKS + "# the end, at last\n"), false)).isEqualTo(clean);
+    }
+
+    @Test
+    void aLoadSetsHowCloselyTheSameJobsArrive() {
+        long[] last = Stream.of("0.5", "200%")
+                .map(load -> Generator.generate(50, Generator.parseLoad(load), Generator.usualNodes(), 1))
+                .mapToLong(made -> made.jobs().stream()
+                        .mapToLong(WorkloadJob::submitMillis)
+                        .max()
+                        .orElseThrow())
+                .toArray();
+        assertThat(last[0] / 4).isEqualTo(last[1]);
+        assertThatThrownBy(() -> Generator.parseLoad("120")).hasMessageContaining("1.2 or 120%");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             job,cpu_milli,memory_mib/a,1,1                | the column name is missing
             name;cpu_milli;memory_mib/a;12.000;1          | line 2: cpu_milli is 12.000, which may be thousands
             name,cpu_milli,memory_mib/a,1,1/Total,1,1     | line 3: it looks like a row of totals
+            Tasks//name,cpu_milli,memory_mib/a,x,1        | line 4: cpu_milli must be
+            Tasks/name,cpu_milli,memory/a,1,1             | memory_mib is missing. Line 2 has
             /                                             | it is empty
             name,cpu_milli,memory_mib/a,1,1/b,1.5,1       | line 3: cpu_milli must be a whole number
             name,cpu_milli,memory_mib/a,1,024,1           | line 2: it has more cells
