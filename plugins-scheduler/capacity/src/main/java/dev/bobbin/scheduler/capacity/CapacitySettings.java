@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.DoublePredicate;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 
 /** The scheduler's properties. It notes faults instead of throwing them, and remembers which keys were asked for. */
@@ -78,28 +79,31 @@ final class CapacitySettings {
     }
 
     /**
-     * A decimal number.
+     * A decimal number. Hadoop checks no range, so one outside it gets a warning and the fallback.
      *
      * @param range completes "must be"
      */
     double decimal(String key, double fallback, DoublePredicate isValid, String range) {
-        return parse(key, text -> {
-                    double number = settings.decimal(key, fallback);
-                    if (!isValid.test(number)) {
-                        throw new IllegalArgumentException(text + " must be " + range);
-                    }
-                    return number;
-                })
-                .orElse(fallback);
+        return bounded(key, fallback, number -> isValid.test(number) ? number : fallback, range);
     }
 
     double nonNegative(String key, double fallback) {
-        return decimal(key, fallback, number -> number >= 0, "at least 0");
+        return bounded(key, fallback, number -> Math.max(0, number), "at least 0");
     }
 
     /** A decimal number from 0 to a limit. */
     double upTo(int most, String key, double fallback) {
-        return decimal(key, fallback, number -> number >= 0 && number <= most, "from 0 to " + most);
+        return bounded(key, fallback, number -> Math.max(0, Math.min(most, number)), "from 0 to " + most);
+    }
+
+    private double bounded(String key, double fallback, DoubleUnaryOperator bound, String range) {
+        keysRead.add(key);
+        double written = faults.read(() -> settings.decimal(key, fallback), fallback);
+        double number = bound.applyAsDouble(written);
+        if (number != written) {
+            warn(key, written + " must be " + range + ", so it counts as " + number);
+        }
+        return number;
     }
 
     boolean isSet(String key) {

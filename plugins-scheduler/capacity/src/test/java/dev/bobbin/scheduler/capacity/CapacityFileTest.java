@@ -129,7 +129,6 @@ class CapacityFileTest extends CapacityFixture {
                 "root.default.capacity=[memory=1024]; root.default.queues=x; root.default.x.capacity=[memory=2048] | parent has 1024",
                 "root.default.maximum-capacity=2w | cannot be a weight",
                 "root.default.maximum-allocation-mb=9000 | cluster's maximum",
-                "root.default.user-limit-factor=-2 | -1 for no limit",
                 "queue-mappings=u:ann:nowhere | 'nowhere' is not one leaf",
                 "queue-mappings=u:%user:default.%user | 'default' is not one parent",
                 "queue-mappings=u:%user:%usr | '%usr' is none of %user",
@@ -173,6 +172,10 @@ class CapacityFileTest extends CapacityFixture {
                 "root.default.leaf-queue-template.capacty=1 | did you mean capacity?",
                 "root.default.max-paralel-apps=1 | did you mean max-parallel-apps?",
                 "root.default.maximum-capacity=50 | lowers it",
+                "root.default.minimum-user-limit-percent=150 | counts as 100.0",
+                "root.default.user-limit-factor=-2 | counts as 1.0",
+                "root.default.max-parallel-apps=-5 | counts as -1",
+                "root.default.disable_preemption=1 | counts as false",
                 "root.capacity=50 | whole cluster",
                 "maximum-am-resource-percent=10 | this is a fraction"
             })

@@ -10,10 +10,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Reads bounds in each of Hadoop's forms. As there, {@code name=amount} leaves the other types unbounded, while the older forms that name memory and vcores mean none of any other. */
 record BoundSyntax(ResourceTypes types, boolean isMaximum) {
@@ -32,6 +35,9 @@ record BoundSyntax(ResourceTypes types, boolean isMaximum) {
     Bound parse(String text) {
         if (PERCENT.matcher(text).matches()) {
             return new Bound.Fractions(Collections.nCopies(types.size(), fraction(text)));
+        }
+        if (text.endsWith(",")) {
+            return parse(text.replaceFirst("[,\\s]+$", ""));
         }
         String named = text.contains("=") ? text : withNames(text);
         if (!named.contains("%")) {
@@ -71,14 +77,29 @@ record BoundSyntax(ResourceTypes types, boolean isMaximum) {
             end = term.end();
         }
         if (end < lower.length() || amounts.size() < 2) {
-            throw new IllegalArgumentException("'" + text + "' is not like '4096 mb, 4 vcores', '50%',"
-                    + " '50% memory, 25% cpu' or 'memory-mb=4096, vcores=4'");
+            String cause = "'" + text + "' is not like '4096 mb, 4 vcores', '50%',"
+                    + " '50% memory, 25% cpu' or 'memory-mb=4096, vcores=4'";
+            List<String> terms = (text.contains("%") ? Stream.of("%\\s*memory", "%\\s*cpu") : Stream.of("mb", "vcores"))
+                    .flatMap(unit -> firstTerm(lower, unit).stream())
+                    .toList();
+            throw terms.size() == 2
+                    ? new OddValue(cause, String.join(", ", terms))
+                    : new IllegalArgumentException(cause);
         }
         String none = text.contains("%") ? "0%" : "0";
         types.all().forEach(type -> amounts.putIfAbsent(type.name(), none));
         return amounts.entrySet().stream()
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
                 .collect(Collectors.joining(","));
+    }
+
+    /** Hadoop looks for each amount before its unit, and passes over whatever else there is. */
+    private static Optional<String> firstTerm(String text, String unit) {
+        return Pattern.compile("(?<![-\\d.])" + NUMBER + "\\s*" + unit)
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .findFirst();
     }
 
     private static double fraction(String text) {

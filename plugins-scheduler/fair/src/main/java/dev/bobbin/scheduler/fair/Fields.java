@@ -44,7 +44,9 @@ final class Fields {
             if (setting.value().isBlank()) {
                 faults.add(setting.fault("has no value"));
             }
-            return faults.read(() -> new Settings(List.of(setting)).parse(setting.key(), parser), Optional.empty());
+            Function<String, T> tolerant =
+                    text -> OddValue.tolerate(text, parser, cause -> context.warn(setting.fault(cause)));
+            return faults.read(() -> new Settings(List.of(setting)).parse(setting.key(), tolerant), Optional.empty());
         });
     }
 

@@ -104,15 +104,12 @@ record PlacementReader(PluginContext context, Faults faults) {
         if (kind == Kind.DEFAULT && !queue.isEmpty() && !Placement.isWellFormed(queue)) {
             throw fault(element, "names the queue '" + queue + "', a part of which is empty or padded");
         }
-        try {
-            return new PlacementRule(
-                    kind,
-                    create.isEmpty() || Values.flag(create),
-                    parent,
-                    queue.isEmpty() ? Applicant.DEFAULT_QUEUE : queue);
-        } catch (IllegalArgumentException e) {
-            throw fault(element, "has a faulty attribute create: " + e.getMessage());
-        }
+        boolean creates = create.isEmpty()
+                || OddValue.tolerate(
+                        create,
+                        Values::flag,
+                        cause -> context.warn(about(element, "has an odd attribute create: " + cause)));
+        return new PlacementRule(kind, creates, parent, queue.isEmpty() ? Applicant.DEFAULT_QUEUE : queue);
     }
 
     private static Kind kind(Element rule) {

@@ -9,8 +9,11 @@ final class Values {
 
     static double weight(String text) {
         double weight = Double.parseDouble(text);
-        if (!Double.isFinite(weight) || weight < 0) {
-            throw new IllegalArgumentException(text + " must be a number of at least 0");
+        if (!Double.isFinite(weight)) {
+            throw new NumberFormatException();
+        }
+        if (weight < 0) {
+            throw new OddValue(text + " must be at least 0", "0");
         }
         return weight;
     }
@@ -18,7 +21,7 @@ final class Values {
     static double masterShare(String text) {
         double share = Double.parseDouble(text);
         if (!(share >= 0 || share == QueueSettings.UNLIMITED)) {
-            throw new IllegalArgumentException(text + " must be from 0 to 1, or -1 for no limit");
+            throw new OddValue(text + " must be from 0 to 1, or -1 for no limit", "0");
         }
         return Math.min(1, share);
     }
@@ -42,7 +45,7 @@ final class Values {
     private static long natural(String text) {
         long number = Long.parseLong(text);
         if (number < 0) {
-            throw new IllegalArgumentException(text + " must be at least 0; for no limit, leave the element out");
+            throw new OddValue(text + " must be at least 0 (for no limit, leave the element out)", "0");
         }
         return number;
     }
@@ -51,7 +54,7 @@ final class Values {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true" -> true;
             case "false" -> false;
-            default -> throw new IllegalArgumentException("'" + text + "' is neither true nor false");
+            default -> throw new OddValue("'" + text + "' is neither true nor false", "false");
         };
     }
 }

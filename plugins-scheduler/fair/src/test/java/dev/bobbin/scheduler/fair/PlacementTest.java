@@ -77,7 +77,6 @@ class PlacementTest extends FairFixture {
                 "<rule name='specified'/> | end with default or reject",
                 "<rule name='nestedUserQueue'><rule name='specified'/></rule> | end with default or reject",
                 "<rule name='users'/> | must be one of",
-                "<rule name='user' create='no'/> | neither true nor false",
                 "<rule name='nestedUserQueue'/> | needs a rule inside",
                 "<rule name='nestedUserQueue'><rule name='user'/></rule> | cannot be inside",
                 "<rule name='default'><rule name='user'/></rule> | cannot have a rule inside",
