@@ -79,6 +79,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- ZooKeeper's client for TLS asks these whether the native transport is there. It has the version of ZooKeeper's Netty. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <version>4.1.137.Final</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- For the server that the tests start. -->
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>

@@ -162,6 +162,15 @@ public final class Configuration {
         return addresses.bindAddress(endpoint);
     }
 
+    /** The port on which a web server speaks HTTPS besides HTTP on its own, if {@code yarn.http.policy} asks for both. */
+    public Optional<Integer> secondTlsPort(Endpoint web) {
+        return Protection.addsTls(settings)
+                ? Optional.of(new Addresses(settings, protection.withTls(), addresses.manager())
+                        .bindAddress(web)
+                        .getPort())
+                : Optional.empty();
+    }
+
     /** Whether the settings say where a server listens: by its address, its daemon's host name, or a {@code bind-host}. */
     public boolean hasAddress(Endpoint endpoint) {
         return addresses.isSet(endpoint);

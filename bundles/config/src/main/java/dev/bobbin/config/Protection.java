@@ -3,6 +3,7 @@ package dev.bobbin.config;
 import dev.bobbin.api.queue.AccessList;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import java.util.List;
 
 /**
  * Which of Hadoop's means of protection the settings turn on.
@@ -17,11 +18,10 @@ public record Protection(boolean usesKerberos, boolean usesTls, boolean appliesA
 
     /** Throws {@link ConfigurationException} for a kind of protection that Bobbin lacks. */
     public static Protection of(Settings settings) {
-        boolean usesKerberos = isSecond(settings, AUTHENTICATION, "simple", "kerberos");
+        boolean usesKerberos =
+                oneOf(settings, AUTHENTICATION, List.of("simple", "kerberos")).equals("kerberos");
         return new Protection(
-                usesKerberos,
-                isSecond(settings, HTTP_POLICY, "HTTP_ONLY", "HTTPS_ONLY"),
-                settings.flag(ACLS, usesKerberos));
+                usesKerberos, httpPolicy(settings).equals("HTTPS_ONLY"), settings.flag(ACLS, usesKerberos));
     }
 
     /**
@@ -35,15 +35,30 @@ public record Protection(boolean usesKerberos, boolean usesTls, boolean appliesA
                 .orElse(protection.usesKerberos || protection.appliesAcls ? AccessList.NOBODY : AccessList.EVERYONE);
     }
 
-    private static boolean isSecond(Settings settings, String key, String first, String second) {
-        return settings.parse(key, text -> {
-                    if (!text.equalsIgnoreCase(first) && !text.equalsIgnoreCase(second)) {
-                        throw new IllegalArgumentException(
-                                "'" + text + "' is not supported; use " + first + " or " + second);
-                    }
-                    return text.equalsIgnoreCase(second);
-                })
-                .orElse(false);
+    /** Whether the web servers, which then go by HTTP, each have a port for HTTPS too. */
+    static boolean addsTls(Settings settings) {
+        return httpPolicy(settings).equals("HTTP_AND_HTTPS");
+    }
+
+    private static String httpPolicy(Settings settings) {
+        return oneOf(settings, HTTP_POLICY, List.of("HTTP_ONLY", "HTTPS_ONLY", "HTTP_AND_HTTPS"));
+    }
+
+    /** The first choice is the default. */
+    private static String oneOf(Settings settings, String key, List<String> choices) {
+        return settings.parse(
+                        key,
+                        text -> choices.stream()
+                                .filter(text::equalsIgnoreCase)
+                                .findFirst()
+                                .orElseThrow(() -> new IllegalArgumentException(
+                                        "'" + text + "' is not supported; use " + String.join(" or ", choices))))
+                .orElse(choices.get(0));
+    }
+
+    /** The same, for a web port that speaks TLS. */
+    public Protection withTls() {
+        return new Protection(usesKerberos, true, appliesAcls);
     }
 
     /** The URL of a web server at {@code host:port}, without a final slash. */

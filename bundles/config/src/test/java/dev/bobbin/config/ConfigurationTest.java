@@ -139,8 +139,6 @@ class ConfigurationTest {
 
     @ParameterizedTest
     @CsvSource({
-        "yarn.resourcemanager.zk-client-ssl.enabled, true",
-        "hadoop.zk.ssl.enabled, TRUE",
         "yarn.authorization-provider, org.apache.ranger.authorization.yarn.authorizer.RangerYarnAuthorizer",
         "yarn.resourcemanager.application-https.policy, STRICT",
         "yarn.resourcemanager.application-https.policy, LENIENT",
@@ -201,7 +199,7 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"hadoop.security.authentication, ldap", "yarn.http.policy, HTTP_AND_HTTPS"})
+    @CsvSource({"hadoop.security.authentication, ldap", "yarn.http.policy, HTTPS"})
     void anUnknownKindOfProtectionIsAFault(String key, String value) {
         assertThatThrownBy(() -> load(key, value)).hasMessageContainingAll(key, "is not supported");
     }

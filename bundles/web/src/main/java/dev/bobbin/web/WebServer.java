@@ -1,8 +1,11 @@
 package dev.bobbin.web;
 
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.KeyStores;
+import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.http.Router;
@@ -14,11 +17,14 @@ import javax.net.ssl.SSLContext;
 
 /** A daemon's web server. It binds first and serves later, since a node must know its port before it starts. */
 public final class WebServer implements AutoCloseable {
+    private static final String ONLY_HTTP = "Only HTTP is served, although yarn.http.policy is HTTP_AND_HTTPS: ";
+
     private final RouteRegistry registry;
     private final Configuration configuration;
     private final Endpoint endpoint;
     private final Optional<SSLContext> tls;
     private final Listener listener;
+    private final Optional<Listener> secondListener;
     private RouteTable table = new RouteTable();
 
     /**
@@ -30,8 +36,49 @@ public final class WebServer implements AutoCloseable {
         this.registry = registry;
         this.configuration = configuration;
         this.endpoint = endpoint;
-        tls = configuration.protection().usesTls() ? Optional.of(KeyStores.server(configuration)) : Optional.empty();
+        tls = tls(configuration);
+        Optional<SecondPort> second = SecondPort.of(configuration, endpoint);
         listener = bindBeside(configuration.bindAddress(endpoint).getPort(), endpoint.key(configuration.protection()));
+        secondListener = second.flatMap(this::bind);
+    }
+
+    /** Reads the settings that a server and its routes' {@link Authenticator} need, and takes no port. */
+    public static void check(Configuration configuration, Endpoint endpoint, Faults faults) {
+        faults.check(() -> tls(configuration));
+        faults.check(() -> SecondPort.of(configuration, endpoint));
+        faults.check(() -> Authenticator.check(configuration.settings()));
+    }
+
+    private static Optional<SSLContext> tls(Configuration configuration) {
+        return configuration.protection().usesTls() ? Optional.of(KeyStores.server(configuration)) : Optional.empty();
+    }
+
+    /** For HTTPS beside HTTP. Hadoop's YARN opens no such port, so a daemon starts without it if it must. */
+    private record SecondPort(int number, SSLContext tls) {
+        static Optional<SecondPort> of(Configuration configuration, Endpoint endpoint) {
+            try {
+                return configuration
+                        .secondTlsPort(endpoint)
+                        .map(port -> new SecondPort(port, KeyStores.server(configuration)));
+            } catch (ConfigurationException e) {
+                configuration.warn(ONLY_HTTP + e.getMessage());
+                return Optional.empty();
+            }
+        }
+    }
+
+    private Optional<Listener> bind(SecondPort port) {
+        try {
+            return Optional.of(Listener.bind(
+                    configuration,
+                    endpoint,
+                    port.number(),
+                    endpoint.key(configuration.protection().withTls()),
+                    Optional.of(port.tls())));
+        } catch (IOException e) {
+            configuration.warn(ONLY_HTTP + e.getMessage());
+            return Optional.empty();
+        }
     }
 
     public int port() {
@@ -49,12 +96,16 @@ public final class WebServer implements AutoCloseable {
         table = registry.tableFor(context);
         try (earlier) {
             listener.serve(router.apply(table.routes()));
+            if (secondListener.isPresent()) {
+                secondListener.get().serve(router.apply(table.routes()));
+            }
         }
     }
 
     @Override
     public synchronized void close() {
         listener.close();
+        secondListener.ifPresent(Listener::close);
         table.close();
     }
 }

@@ -27,6 +27,9 @@ public final class ExitStatus {
 
     /** It was still running when its application ended. */
     public static final int STOPPED_AFTER_APPLICATION = -107;
+    /** Killed by its node for writing too many logs. */
+    public static final int LOGS_EXCEEDED = -109;
+
     /** The process has not exited, or never started. */
     public static final int NONE = -1000;
 

@@ -1,7 +1,7 @@
 /** The names of things in a cluster, written as YARN writes them, and the statuses with which containers end. */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.bobbin.api.cluster;
 
 import org.jspecify.annotations.NullMarked;

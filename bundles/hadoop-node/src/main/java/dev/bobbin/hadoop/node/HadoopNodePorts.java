@@ -34,7 +34,7 @@ public final class HadoopNodePorts implements NodePorts {
 
     @Override
     public LogStore logStore(Configuration configuration, NodeId node, boolean switchesUsers) throws IOException {
-        return new AggregatedLogs(HadoopSettings.of(configuration), node, switchesUsers);
+        return new AggregatedLogs(HadoopSettings.of(configuration), configuration.settings(), node, switchesUsers);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.container.ContainerRunner;
 import dev.bobbin.node.container.Containers;
+import dev.bobbin.node.container.LogMonitor;
 import dev.bobbin.node.container.MemoryMonitor;
 import dev.bobbin.node.container.UtilisationMeter;
 import dev.bobbin.node.device.Devices;
@@ -60,7 +61,7 @@ import org.slf4j.LoggerFactory;
 public final class RunningNodeManager implements NodeManager {
     private static final Logger LOG = LoggerFactory.getLogger(RunningNodeManager.class);
     // One for each periodic task, so that a hung disk does not stop the memory monitor.
-    private static final int TIMER_THREADS = 13 + HealthScripts.MOST;
+    private static final int TIMER_THREADS = 14 + HealthScripts.MOST;
     // Every heartbeat carries it.
     private static final int LONGEST_REPORT = 8192;
 
@@ -156,6 +157,7 @@ public final class RunningNodeManager implements NodeManager {
         scheduleChecks(timer);
         containers.resume(recovered);
         new MemoryMonitor(settings, containers, meter).schedule(timer);
+        LogMonitor.of(settings).ifPresent(monitor -> monitor.schedule(timer, containers, disks.logs()));
         logs.schedule(timer);
         Threads.repeat(timer, cache.trimInterval(), cache::trim);
         link.serve(containers);

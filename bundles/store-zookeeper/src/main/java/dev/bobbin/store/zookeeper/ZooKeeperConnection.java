@@ -8,7 +8,6 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
 import org.apache.curator.framework.state.SessionConnectionStateErrorPolicy;
-import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.Watcher.Event.KeeperState;
 import org.apache.zookeeper.ZooKeeper;
@@ -43,7 +42,7 @@ final class ZooKeeperConnection implements AutoCloseable {
                 .connectString(settings.servers())
                 .sessionTimeoutMs(timeout)
                 .connectionTimeoutMs(timeout)
-                .retryPolicy(new RetryNTimes(3, 200))
+                .retryPolicy(settings.retries())
                 .ensembleTracker(false)
                 .zookeeperFactory(this::connect)
                 // A leader rides out a broken connection for as long as its session does. Its claim keeps it safe
@@ -70,6 +69,7 @@ final class ZooKeeperConnection implements AutoCloseable {
     /** JAAS finds its classes through the context class loader of the client's threads, which inherit it from this one. */
     private ZooKeeper connect(String servers, int timeout, Watcher watcher, boolean mayBeReadOnly) throws IOException {
         ZKClientConfig config = new ZKClientConfig();
+        settings.tls().forEach(config::setProperty);
         settings.serverPrincipal()
                 .ifPresent(name -> config.setProperty(ZKClientConfig.ZOOKEEPER_SERVER_PRINCIPAL, name));
         Thread thread = Thread.currentThread();
@@ -109,10 +109,13 @@ final class ZooKeeperConnection implements AutoCloseable {
                 return true;
             });
         }
-        throw new IOException("There is no connection to ZooKeeper at " + settings.servers()
-                + (hasFailedToAuthenticate
-                        ? ", because authentication failed. Check hadoop.zk.auth, and the Client section of the JAAS file."
-                        : "."));
+        throw new IOException(
+                "There is no connection to ZooKeeper at " + settings.servers()
+                        + (hasFailedToAuthenticate
+                                ? ", because authentication failed. Check hadoop.zk.auth, and the Client section of the JAAS file."
+                                : settings.tls().isEmpty()
+                                        ? "."
+                                        : ". Check that this is its port for TLS, and that each side trusts the other's certificate."));
     }
 
     /** Waits for at most a session's time-out. */

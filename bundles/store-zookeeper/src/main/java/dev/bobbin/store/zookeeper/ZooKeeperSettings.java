@@ -12,9 +12,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.curator.RetryPolicy;
 import org.apache.curator.framework.AuthInfo;
+import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.client.ConnectStringParser;
 import org.apache.zookeeper.common.PathUtils;
@@ -28,6 +31,8 @@ record ZooKeeperSettings(
         Optional<List<ACL>> acls,
         List<AuthInfo> credentials,
         Optional<String> serverPrincipal,
+        Map<String, String> tls,
+        RetryPolicy retries,
         String storePath,
         String electionPath) {
     private static final String RM = "yarn.resourcemanager.";
@@ -54,15 +59,27 @@ record ZooKeeperSettings(
                         "A store is in ZooKeeper; set hadoop.zk.address to host:port,host:port"));
         Optional<List<ACL>> acls =
                 settings.parse("hadoop.zk.acl", text -> entries(text, directory, ZooKeeperSettings::acl));
+        Duration timeout = Duration.ofMillis(settings.integer("hadoop.zk.timeout-ms", 10_000, 100, Integer.MAX_VALUE));
         return new ZooKeeperSettings(
                 servers,
-                Duration.ofMillis(settings.integer("hadoop.zk.timeout-ms", 10_000, 100, Integer.MAX_VALUE)),
+                timeout,
                 acls,
                 settings.parse("hadoop.zk.auth", text -> entries(text, directory, ZooKeeperSettings::credential))
                         .orElse(List.of()),
                 settings.text("hadoop.zk.server.principal"),
+                ZooKeeperTls.clientProperties(settings, directory),
+                retries(settings, timeout),
                 path(settings, "zk-state-store.parent-path", "/rmstore") + "/bobbin" + cluster,
                 path(settings, "ha.automatic-failover.zk-base-path", "/yarn-leader-election") + cluster + "/bobbin");
+    }
+
+    /** No call is repeated past a session's time-out: a leader must then step down, and a standby goes on trying in any case. */
+    private static RetryPolicy retries(Settings settings, Duration timeout) {
+        int most = (int) settings.integer("hadoop.zk.num-retries", 3, 0, Integer.MAX_VALUE);
+        long pause = settings.integer("hadoop.zk.retry-interval-ms", 200, 0, Integer.MAX_VALUE);
+        RetryPolicy counted = new RetryNTimes(most, (int) pause);
+        return (retries, elapsed, sleeper) ->
+                elapsed + pause < timeout.toMillis() && counted.allowRetry(retries, elapsed, sleeper);
     }
 
     /** For the znodes outside the store. */

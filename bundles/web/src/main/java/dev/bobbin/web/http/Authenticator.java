@@ -65,6 +65,11 @@ public final class Authenticator {
         return new Authenticator(this, holderOfPass);
     }
 
+    /** Reads the settings that can be faulty. */
+    public static void check(Settings settings) {
+        new Cookies(settings);
+    }
+
     /** Whom a request is for. It has yet to pass {@link #admit}. Throws {@link HttpError} for a caller who is not known well enough. */
     Caller identify(Route route, Request request, Response response) {
         if (route.changes()) {

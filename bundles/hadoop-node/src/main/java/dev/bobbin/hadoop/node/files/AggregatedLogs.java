@@ -3,6 +3,8 @@ package dev.bobbin.hadoop.node.files;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.settings.Settings;
+import dev.bobbin.hadoop.client.files.LogArchive;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
@@ -19,6 +21,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -32,12 +36,18 @@ import org.apache.hadoop.yarn.logaggregation.filecontroller.tfile.LogAggregation
 
 /** Writes logs where, and as, {@code yarn logs} reads them. */
 public final class AggregatedLogs implements LogStore {
+    private static final String FLAT = "bobbin.nodemanager.log-aggregation.hadoop2-layout";
+    private static final FsPermission OWNER_AND_GROUP = FsPermission.createImmutable((short) 0770);
+
     private final YarnConfiguration hadoop;
+    private final boolean isFlat;
     private final NodeId node;
     private final boolean switchesUsers;
 
     /** Checks the settings, and leaves the file system alone: it need not be up yet. */
-    public AggregatedLogs(YarnConfiguration hadoop, NodeId node, boolean switchesUsers) throws IOException {
+    public AggregatedLogs(YarnConfiguration hadoop, Settings settings, NodeId node, boolean switchesUsers)
+            throws IOException {
+        isFlat = settings.flag(FLAT, false);
         this.switchesUsers = switchesUsers;
         this.hadoop = hadoop;
         this.node = node;
@@ -71,9 +81,9 @@ public final class AggregatedLogs implements LogStore {
                 LocalArchive.claim(controller.getRemoteRootLogDir());
             }
             controller.verifyAndCreateRemoteLogDir();
-            controller.createAppDir(submitter.user(), Ids.record(application), user);
-            Path first =
-                    controller.getRemoteNodeLogFileForApp(Ids.record(application), submitter.user(), Ids.record(node));
+            Path first = new Path(
+                    createDirectory(controller, application, submitter.user(), user),
+                    LogAggregationUtils.getNodeString(Ids.record(node)));
             FileSystem store = Impersonation.as(user, () -> first.getFileSystem(hadoop));
             boolean later = store.exists(first);
             Path target = later ? first.suffix("_" + System.currentTimeMillis()) : first;
@@ -98,6 +108,28 @@ public final class AggregatedLogs implements LogStore {
                 LocalArchive.handOver(controller.getRemoteRootLogDir(), target, submitter.user());
             }
         });
+    }
+
+    private Path createDirectory(
+            LogAggregationFileController controller, ApplicationId application, String owner, UserGroupInformation user)
+            throws IOException {
+        if (!isFlat) {
+            controller.createAppDir(owner, Ids.record(application), user);
+            return controller.getRemoteAppLogDir(Ids.record(application), owner);
+        }
+        Path directory = LogArchive.flatDirectory(hadoop, controller, application, owner);
+        return Impersonation.as(user, () -> create(directory.getFileSystem(hadoop), directory));
+    }
+
+    /** Each new level gets the rights that Hadoop gives it, whatever the umask. The root of all logs exists. */
+    private static Path create(FileSystem store, Path directory) throws IOException {
+        if (!store.exists(directory)) {
+            create(store, directory.getParent());
+            if (!FileSystem.mkdirs(store, directory, OWNER_AND_GROUP)) {
+                throw new IOException("Cannot create " + directory);
+            }
+        }
+        return directory;
     }
 
     private static void write(

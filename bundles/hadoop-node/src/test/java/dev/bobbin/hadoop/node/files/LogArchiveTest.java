@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.hadoop.client.files.LogArchive;
+import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Submitter;
 import java.io.ByteArrayOutputStream;
@@ -13,11 +15,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileControllerFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +33,7 @@ class LogArchiveTest {
 
     private final YarnConfiguration hadoop = new YarnConfiguration();
     private final List<String> read = new ArrayList<>();
+    private Settings settings = Settings.EMPTY;
 
     @TempDir
     Path directory;
@@ -48,6 +53,32 @@ class LogArchiveTest {
         readStdout();
 
         assertThat(read).containsExactly(FIRST + " 4 one\n", SECOND + " 3 two");
+    }
+
+    @Test
+    void uploadsInTheLayoutOfHadoop2IfAskedAndReadsBothLayouts() throws IOException {
+        upload(1, FIRST, "", "one");
+        settings = Settings.of(Map.of("bobbin.nodemanager.log-aggregation.hadoop2-layout", "true"));
+        upload(2, SECOND, "", "two");
+        readStdout();
+
+        Path flat = directory.resolve("archive/" + USER + "/logs/application_1_0001");
+        assertThat(flat.resolve("node_2")).isNotEmptyFile();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(flat)))
+                .isEqualTo("rwxrwx---");
+        assertThat(read).containsExactly(FIRST + " 3 one", SECOND + " 3 two");
+    }
+
+    @Test
+    void hadoopsOwnReaderFindsThatLayoutByTheSuffixOfTheFormat() throws IOException {
+        settings = Settings.of(Map.of("bobbin.nodemanager.log-aggregation.hadoop2-layout", "true"));
+        upload(1, FIRST, "", "one");
+        hadoop.set("yarn.log-aggregation.TFile.remote-app-log-dir-suffix", "logs");
+
+        assertThat(new LogAggregationFileControllerFactory(hadoop)
+                        .getFileControllerForRead(Ids.record(FIRST.application()), USER)
+                        .getFileControllerName())
+                .isEqualTo("TFile");
     }
 
     @Test
@@ -71,7 +102,7 @@ class LogArchiveTest {
         List<Path> files = List.of(
                 Files.writeString(directory.resolve("stderr"), stderr),
                 Files.writeString(directory.resolve("stdout"), stdout));
-        new AggregatedLogs(hadoop, new NodeId("node", port), false)
+        new AggregatedLogs(hadoop, settings, new NodeId("node", port), false)
                 .upload(
                         container.application(),
                         new Submitter(USER, new Bytes(noTokens.toByteArray())),

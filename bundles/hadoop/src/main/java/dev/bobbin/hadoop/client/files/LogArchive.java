@@ -11,6 +11,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
@@ -76,7 +77,13 @@ public final class LogArchive {
         try {
             for (LogAggregationFileController format :
                     new LogAggregationFileControllerFactory(hadoop).getConfiguredLogAggregationFileControllerList()) {
-                List<Path> files = list(format.getRemoteAppLogDir(Ids.record(application), owner));
+                List<Path> files = new ArrayList<>();
+                for (Path directory : new LinkedHashSet<>(List.of(
+                        format.getRemoteAppLogDir(Ids.record(application), owner),
+                        format.getOlderRemoteAppLogDir(Ids.record(application), owner),
+                        flatDirectory(hadoop, format, application, owner)))) {
+                    files.addAll(list(directory));
+                }
                 if (!files.isEmpty() && !(format instanceof LogAggregationTFileController)) {
                     throw new IOException("they are in the format " + format.getFileControllerName()
                             + ", which only 'yarn logs' reads");
@@ -87,6 +94,18 @@ public final class LogArchive {
             throw new IOException("Cannot read the aggregated logs of " + application + ": " + Causes.summary(e), e);
         }
         return uploads;
+    }
+
+    /** Where Hadoop 2 keeps an application's logs: without buckets, and for TFile without the format's name. */
+    public static Path flatDirectory(
+            YarnConfiguration hadoop, LogAggregationFileController format, ApplicationId application, String owner) {
+        String suffix = format instanceof LogAggregationTFileController
+                ? hadoop.get(
+                        YarnConfiguration.NM_REMOTE_APP_LOG_DIR_SUFFIX,
+                        YarnConfiguration.DEFAULT_NM_REMOTE_APP_LOG_DIR_SUFFIX)
+                : format.getRemoteRootLogDirSuffix();
+        return LogAggregationUtils.getOlderRemoteAppLogDir(
+                Ids.record(application), owner, format.getRemoteRootLogDir(), suffix);
     }
 
     private List<Path> list(Path directory) throws IOException {

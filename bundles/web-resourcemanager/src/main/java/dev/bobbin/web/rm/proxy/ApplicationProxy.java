@@ -94,9 +94,14 @@ final class ApplicationProxy implements AutoCloseable {
                                 : refer(call, shared.port())),
                 new Route(Route.ANY, "/proxy/{path*}", Route.Access.PUBLIC, call -> refer(call, shared.port())),
                 Route.get("/open/{id}/{path*}", this::open),
-                Forwarding.PAGE,
+                Route.open(Forwarding.PATH, this::forward),
                 Route.forUsers("POST", "/api/v1/apps/{id}/page", this::invite),
                 Route.forUsers("DELETE", "/api/v1/session", this::signOut));
+    }
+
+    /** The page tries the application's port by its own scheme, so it must not come from a second port for HTTPS. */
+    private Reply forward(HttpCall call) throws IOException {
+        return call.origin().startsWith(configuration.protection().url("")) ? Forwarding.page() : refer(call, mainPort);
     }
 
     /** Ends the passes with which a user's browsers see applications' pages. */

@@ -2,6 +2,7 @@ package dev.bobbin.web.rm.proxy;
 
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import java.io.IOException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -12,7 +13,7 @@ import org.eclipse.jetty.http.HttpStatus;
  */
 final class Forwarding {
     /** For the main port. */
-    static final Route PAGE = Route.open("/forward/{port}/{path*}", call -> OwnPages.of("forward.html"));
+    static final String PATH = "/forward/{port}/{path*}";
 
     /** For an application's port. */
     static final Route PROBE = Route.open(
@@ -25,6 +26,10 @@ final class Forwarding {
                     out -> {}));
 
     private Forwarding() {}
+
+    static Reply page() throws IOException {
+        return OwnPages.of("forward.html");
+    }
 
     /** The path on the main port that leads to {@code path} on another. */
     static String to(int port, String path) {

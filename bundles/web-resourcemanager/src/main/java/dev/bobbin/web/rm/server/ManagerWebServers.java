@@ -12,6 +12,7 @@ import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.web.RouteRegistry;
 import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
+import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Router;
 import dev.bobbin.web.rm.KernelStatuses;
 import dev.bobbin.web.rm.ManagerContext;
@@ -19,6 +20,7 @@ import dev.bobbin.web.rm.NodeQueries;
 import dev.bobbin.web.rm.StandbyContext;
 import dev.bobbin.web.rm.access.TokenAuthority;
 import dev.bobbin.web.rm.access.UserTokens;
+import dev.bobbin.web.rm.proxy.ProxyAddress;
 import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -40,10 +42,13 @@ public final class ManagerWebServers implements ManagerWeb {
 
     @Override
     public Server bind(Configuration configuration, Identities identities) throws IOException {
-        return new Bound(new WebServer(registry, configuration, Endpoint.WEB), configuration, identities);
+        WebServer server = new WebServer(registry, configuration, Endpoint.WEB);
+        return new Bound(server, ProxyAddress.serve(server, configuration, identities), configuration, identities);
     }
 
-    private record Bound(WebServer server, Configuration configuration, Identities identities) implements Server {
+    private record Bound(
+            WebServer server, Optional<Listener> proxyAddress, Configuration configuration, Identities identities)
+            implements Server {
         @Override
         public int port() {
             return server.port();
@@ -79,6 +84,7 @@ public final class ManagerWebServers implements ManagerWeb {
 
         @Override
         public void close() {
+            proxyAddress.ifPresent(Listener::close);
             server.close();
         }
     }
