@@ -1,5 +1,6 @@
 package dev.bobbin.runtime;
 
+import ch.qos.logback.classic.Level;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -23,8 +24,6 @@ public final class Launcher {
     private static final long STOP_MILLIS = 30_000;
 
     /** SLF4J finds its provider through the class path, so it lives there, and bundles get it from the framework. */
-    private static final String SHARED_PACKAGES = "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=";
-
     private Launcher() {}
 
     public static void main(String[] arguments) {
@@ -91,7 +90,7 @@ public final class Launcher {
                         Constants.FRAMEWORK_STORAGE,
                         cache.directory().toString(),
                         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                        SHARED_PACKAGES + Logger.class.getPackage().getImplementationVersion(),
+                        sharedPackages(),
                         // Declarative Services would print stack traces beside the log. The plugin host reports the
                         // causes.
                         "ds.log.enabled",
@@ -103,6 +102,14 @@ public final class Launcher {
                         "false"));
         framework.start();
         return framework;
+    }
+
+    /** The log is on the class path, so that it works before any bundle does. */
+    private static String sharedPackages() {
+        return "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version="
+                + Logger.class.getPackage().getImplementationVersion()
+                + ",ch.qos.logback.classic;version="
+                + Level.class.getPackage().getImplementationVersion();
     }
 
     private static Installation install(Framework framework) throws IOException, BundleException {

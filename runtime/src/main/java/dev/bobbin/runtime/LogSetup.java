@@ -61,7 +61,11 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
         root.addAppender(started(appender));
         root.setLevel(Level.WARN);
-        loggers.getLogger("dev.bobbin").setLevel(Level.toLevel(System.getProperty("bobbin.log.level"), Level.WARN));
+        Level level = Level.toLevel(System.getProperty("bobbin.log.level"), Level.WARN);
+        loggers.getLogger("dev.bobbin").setLevel(level);
+        // Bobbin writes this line itself, under the name by which sites' tools know it.
+        loggers.getLogger("org.apache.hadoop.yarn.server.resourcemanager.RMAppManager$ApplicationSummary")
+                .setLevel(level);
         // Bobbin ships without Hadoop's native library on purpose.
         loggers.getLogger("org.apache.hadoop.util.NativeCodeLoader").setLevel(Level.ERROR);
         // It prints a stack trace for each caller who has no account on this machine.

@@ -31,6 +31,7 @@ import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.SubmissionForm;
+import dev.bobbin.resourcemanager.port.TokenIssuer;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
@@ -92,6 +93,11 @@ class WaitingCommandsTest {
 
     /** Only grace is in a group. */
     private static final class FakeHadoop implements HadoopFormats, Identities {
+        @Override
+        public Optional<TokenIssuer> issuer() {
+            return Optional.empty();
+        }
+
         @Override
         public User user(String name) {
             return new User(name, name.equals("grace") ? List.of("fixed") : List.of());

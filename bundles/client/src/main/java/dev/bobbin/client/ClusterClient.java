@@ -62,6 +62,11 @@ public final class ClusterClient {
         return new NodeClient(transport, httpAddress);
     }
 
+    /** The {@code host:port} of the active ResourceManager's web routes. */
+    public String activeAddress() throws IOException {
+        return anonymous().address();
+    }
+
     /** The active ResourceManager, which is looked for once. */
     private synchronized RestClient anonymous() throws IOException {
         if (active == null) {

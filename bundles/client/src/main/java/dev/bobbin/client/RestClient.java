@@ -66,6 +66,10 @@ final class RestClient {
                 RestException.UNREACHABLE, "No ResourceManager is active: " + String.join(", ", answers) + ".");
     }
 
+    String address() {
+        return address;
+    }
+
     RestClient with(String otherToken) {
         return new RestClient(transport, Optional.of(otherToken), daemon, address, remedy);
     }

@@ -17,6 +17,7 @@ import dev.bobbin.cluster.query.StrandedDevices;
 import dev.bobbin.cluster.query.Waits;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.FitQuery;
@@ -24,6 +25,7 @@ import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.cluster.report.Holding;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.cluster.report.QueueActivity;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.cluster.report.Wait;
@@ -175,6 +177,15 @@ public final class Reports {
 
     public Optional<NodeReport> node(NodeId id) {
         return nodes.report(id);
+    }
+
+    /** By path. It visits every live application. */
+    public Map<String, QueueActivity> queueActivity() {
+        return applications.activityByQueue();
+    }
+
+    public Blacklists blacklists(ApplicationId id) {
+        return applications.blacklists(id);
     }
 
     public Totals totals() {

@@ -10,9 +10,11 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A configuration directory as it was when it was loaded. It gathers the warnings of those who read it. Thread-safe. */
@@ -27,6 +29,7 @@ public final class Configuration {
     private final Optional<String> manager;
     private final Addresses addresses;
     private final Warnings warnings;
+    private final Map<String, List<Declaration>> replacedFiles;
 
     private Configuration(SiteDirectory site, ResourceTypes earlier, Faults faults, boolean isInspected) {
         this.site = site;
@@ -37,6 +40,7 @@ public final class Configuration {
         settings = isInspected ? lenient.noting(faults) : lenient;
         resourceTypes = ResourceTypeSettings.read(settings, earlier, faults, warnings::add);
         manager = Optional.empty();
+        replacedFiles = Map.of();
         List<String> managers = faults.read(() -> Managers.ids(settings), List.<String>of());
         protection = faults.read(() -> Protection.of(settings), new Protection(false, false, false));
         addresses = new Addresses(settings, protection, managers.stream().findFirst());
@@ -50,8 +54,9 @@ public final class Configuration {
                 .check(() -> Exposure.warnings(settings, protection, addresses).forEach(warnings::add));
     }
 
-    private Configuration(Configuration files, String manager) {
-        this.manager = Optional.of(manager);
+    private Configuration(Configuration files, Optional<String> manager, Map<String, List<Declaration>> replacedFiles) {
+        this.manager = manager;
+        this.replacedFiles = replacedFiles;
         site = files.site;
         layers = files.layers;
         written = files.written;
@@ -59,7 +64,7 @@ public final class Configuration {
         resourceTypes = files.resourceTypes;
         protection = files.protection;
         stateDirectory = files.stateDirectory;
-        addresses = new Addresses(settings, protection, this.manager);
+        addresses = manager.isEmpty() ? files.addresses : new Addresses(settings, protection, manager);
         warnings = files.warnings;
     }
 
@@ -113,8 +118,40 @@ public final class Configuration {
      * @throws ConfigurationException with every fault found, of which one is a type that has gone or changed its unit
      */
     public Configuration reloaded() {
-        Configuration next = load(site.reopened(), resourceTypes);
-        return manager.map(next::ofManager).orElse(next);
+        return new Configuration(load(site.reopened(), resourceTypes), manager, replacedFiles);
+    }
+
+    /**
+     * The same, with properties in the place of a file that {@link #settingsWith} would read.
+     *
+     * @param source names them in messages
+     */
+    public Configuration replacing(String fileName, Map<String, String> properties, String source) {
+        Map<String, List<Declaration>> replaced = new HashMap<>(replacedFiles);
+        replaced.put(
+                fileName,
+                properties.entrySet().stream()
+                        .map(each -> new Declaration(each.getKey(), Optional.of(each.getValue()), false, source))
+                        .toList());
+        return new Configuration(this, manager, replaced);
+    }
+
+    /** Whether something is {@link #replacing} a file. */
+    public boolean isReplaced(String fileName) {
+        return replacedFiles.containsKey(fileName);
+    }
+
+    /** What one more file of the directory says now, whatever is {@link #replacing} it. Variables are not expanded. */
+    public Map<String, String> declaredOnDisk(String fileName) {
+        Map<String, String> properties = new TreeMap<>();
+        SiteFileReader.read(site.path(), fileName, warning -> {})
+                .forEach(each -> each.value().ifPresent(value -> properties.put(each.key(), value)));
+        return properties;
+    }
+
+    private List<Declaration> declarations(String fileName, Consumer<String> warnings) {
+        List<Declaration> replacement = replacedFiles.get(fileName);
+        return replacement != null ? replacement : SiteFileReader.read(site.path(), fileName, warnings);
     }
 
     public Path directory() {
@@ -141,7 +178,7 @@ public final class Configuration {
 
     /** The same, with the addresses of one of the {@link Managers#ids}. Otherwise they are those of the first. */
     public Configuration ofManager(String id) {
-        return new Configuration(this, id);
+        return new Configuration(this, Optional.of(id), replacedFiles);
     }
 
     /** The address at which others reach a server. Unresolved, and loopback unless configured. */
@@ -229,7 +266,7 @@ public final class Configuration {
             @Override
             public Settings settingsWith(String fileName) {
                 Faults faults = new Faults();
-                List<Declaration> file = SiteFileReader.read(site.path(), fileName, warnings);
+                List<Declaration> file = declarations(fileName, warnings);
                 Settings overlaid = layers.with(file, warnings).expand(site.environment(), faults);
                 faults.throwIfAny();
                 return overlaid.lenient(PropertyTable::isLenient, warnings);

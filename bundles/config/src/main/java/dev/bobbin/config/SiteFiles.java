@@ -24,7 +24,7 @@ public final class SiteFiles {
     public static void write(Path file, Map<String, String> properties) throws IOException {
         StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<configuration>\n");
         new TreeMap<>(properties).forEach((key, value) -> {
-            if (NOT_XML.matcher(key + value).find()) {
+            if (!canCarry(key + value)) {
                 throw new IllegalArgumentException("The property " + key + " has a character that XML cannot carry");
             }
             xml.append("  <property>\n    <name>").append(escape(key)).append("</name>\n");
@@ -33,6 +33,11 @@ public final class SiteFiles {
         xml.append("</configuration>\n");
         Files.createDirectories(file.toAbsolutePath().getParent());
         AtomicFiles.writeKeepingMode(file, xml.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Whether XML has a way to write each character of a text. */
+    public static boolean canCarry(String text) {
+        return !NOT_XML.matcher(text).find();
     }
 
     private static String escape(String text) {

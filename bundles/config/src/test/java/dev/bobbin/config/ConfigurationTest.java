@@ -143,7 +143,6 @@ class ConfigurationTest {
         "yarn.resourcemanager.application-https.policy, STRICT",
         "yarn.resourcemanager.application-https.policy, LENIENT",
         "yarn.nodemanager.runtime.linux.sandbox-mode, enforcing",
-        "yarn.scheduler.configuration.store.class, zk",
         "yarn.scheduler.queue-placement-rules, 'user-group, com.acme.ByCostCentre'",
         "hadoop.http.authentication.type, com.acme.SingleSignOn",
         "hadoop.http.filter.initializers, 'org.apache.hadoop.http.lib.StaticUserWebFilter, com.acme.Firewall'"

@@ -6,6 +6,7 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.node.port.Exit;
+import dev.bobbin.node.port.StatusReport;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +27,19 @@ public interface NodeManager extends AutoCloseable {
      */
     record ContainerSummary(ContainerId id, String user, Resources size, Optional<Exit> exit) {}
 
+    /** Of the containers that this process has started or adopted: how many, and how those ended that have. */
+    record ContainerCounts(long launched, long completed, long failed, long killed) {}
+
+    /** How many directories of one kind are bad, and how full the others' disks are, from 0 to 1. */
+    record DiskUse(int bad, double fullness) {}
+
+    /** What a node has done and measured. */
+    record Activity(
+            ContainerCounts containers, StatusReport.Utilisation utilisation, DiskUse localDisks, DiskUse logDisks) {}
+
     NodeId id();
+
+    Activity activity();
 
     Status status();
 

@@ -50,8 +50,8 @@ class SameRestAsHadoopIT {
             get-node-labels get-node-to-labels label-mappings nodes/NODE/get-labels""";
 
     /** The omissions that docs/rest.md lists. */
-    private static final Pattern LEFT_OUT = Pattern.compile(
-            "resourceUsagesByPartition\\W+(userA|a)mLimit|appAttempt\\W+(blacklistedNodes|nodesBlacklistedBySystem|exportPorts)|container\\W+exposedPorts");
+    private static final Pattern LEFT_OUT =
+            Pattern.compile("resourceUsagesByPartition\\W+(userA|a)mLimit|container\\W+exposedPorts");
 
     @Test
     void underCapacity() throws Exception {

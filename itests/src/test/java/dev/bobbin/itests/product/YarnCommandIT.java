@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.itests.rig.Applications;
 import dev.bobbin.itests.rig.Cluster;
+import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Stock;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
@@ -55,13 +60,23 @@ class YarnCommandIT {
         });
         yarn("ApplicationCLI", "application", "-kill", id);
         assertThat(cluster.aggregatedLogs(id, 1)).contains("greetings");
+        assertThat(cluster.client().getApplicationReport(id).getOriginalTrackingUrl())
+                .endsWith("/cluster/app/" + id);
+        HttpRequest.Builder link = HttpRequest.newBuilder(
+                URI.create(cluster.rest("apps/" + id).at("/app/amContainerLogs").asText() + "/stdout?start=-6"));
+        String archived = await("the node to let go of the log")
+                .until(() -> cluster.send(link).headers().firstValue("Location"), Optional::isPresent)
+                .orElseThrow();
+        assertThat(cluster.send(HttpRequest.newBuilder(URI.create(archived))).body())
+                .isEqualTo("tings\n");
     }
 
     @Test
     void showsAndChangesNodesAndQueues() {
         String node = cluster.nodeIds().get(0);
         assertThat(yarn("NodeCLI", "-list", "-showDetails")).contains("Total Nodes:2", node);
-        assertThat(yarn("QueueCLI", "-status", "root.default")).contains("State : RUNNING");
+        assertThat(yarn("QueueCLI", "-status", "root.default"))
+                .contains("State : RUNNING", "Scheduler Name : CapacityScheduler", "Intra-queue Preemption : disabled");
         yarn("RMAdminCLI", "-refreshQueues");
         yarn("RMAdminCLI", "-addToClusterNodeLabels", "spare");
         assertThat(yarn("ClusterCLI", "--list-node-labels")).contains("spare");
@@ -70,5 +85,22 @@ class YarnCommandIT {
         assertThat(yarn("NodeAttributesCLI", "-list")).contains("rm.yarn.io/colour");
         assertThat(yarn("NodeCLI", "-status", node)).contains("Node-State : RUNNING", "colour(STRING)=red");
         yarn("NodeAttributesCLI", "-remove", "localhost:colour");
+    }
+
+    @Test
+    void setsALogLevel() throws Exception {
+        String address = cluster.request("/").build().uri().getAuthority();
+
+        assertThat(Stock.java("daemonlog", Stock.CLIENT.classPath(cluster.conf()))
+                        .args("org.apache.hadoop.log.LogLevel", "-setlevel", address, "com.example", "trace")
+                        .succeeds()
+                        .stdout())
+                .contains("Effective Level: TRACE");
+        HttpRequest.Builder change =
+                cluster.request("/logLevel?log=com.example&level=OFF&user.name=" + System.getProperty("user.name"));
+        assertThat(cluster.send(change.header("User-Agent", "Mozilla/5.0")).statusCode())
+                .isEqualTo(403);
+        assertThat(Disk.read(cluster.state().resolve("audit.log")))
+                .containsPattern("log level to TRACE.*com.example.*done");
     }
 }

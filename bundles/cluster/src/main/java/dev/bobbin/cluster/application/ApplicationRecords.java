@@ -3,10 +3,13 @@ package dev.bobbin.cluster.application;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.cluster.report.QueueActivity;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Partition;
@@ -18,6 +21,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -76,6 +80,13 @@ public final class ApplicationRecords {
         live.remove(id);
         finished.put(id, application);
         everFinished.merge(application.report().state(), 1, Integer::sum);
+        // What no queue took has whatever name its submitter wrote.
+        counters.byQueue
+                .of(
+                        application.attempts().isEmpty()
+                                ? QueueSpec.ROOT
+                                : application.report().queue())
+                .count(application.report().state());
         if (finished.size() > finishedLimit) {
             ApplicationId oldest = finished.keySet().iterator().next();
             finished.remove(oldest);
@@ -139,6 +150,19 @@ public final class ApplicationRecords {
         }
         live.values().forEach(application -> counts.merge(application.state, 1, Integer::sum));
         return Collections.unmodifiableMap(counts);
+    }
+
+    /** By path. A queue in which nothing has happened is left out. */
+    public Map<String, QueueActivity> activityByQueue() {
+        return counters.byQueue.report(live.values(), timers.now());
+    }
+
+    /** Empty for an application that is not live. */
+    public Blacklists blacklists(ApplicationId id) {
+        return live(id).map(application -> new Blacklists(
+                        application.entry.blacklist().stream().sorted().toList(),
+                        List.copyOf(application.masterBlacklist)))
+                .orElse(Blacklists.NONE);
     }
 
     public boolean isLive(ApplicationId id) {

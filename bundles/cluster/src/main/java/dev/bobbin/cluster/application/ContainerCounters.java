@@ -6,8 +6,9 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the {@link Totals}. */
+/** Keeps the {@link Totals}, and each queue's counts. */
 public final class ContainerCounters {
+    final QueueCounters byQueue = new QueueCounters();
     private final long[] grantsByWait = new long[Totals.WAIT_BOUNDS.size() + 1];
     private long second;
     private int grantsInThatSecond;
@@ -20,6 +21,7 @@ public final class ContainerCounters {
 
     void granted(Container container) {
         granted = latest(container);
+        byQueue.of(granted.queue()).granted++;
         reach(container.grant().grantedAt() / 1000);
         grantsInThatSecond++;
         long millis = Math.max(0, container.grant().grantedAt() - container.askedAt());
@@ -33,6 +35,7 @@ public final class ContainerCounters {
 
     void released(Container container) {
         released = latest(container);
+        byQueue.of(released.queue()).released++;
     }
 
     private static Totals.Latest latest(Container container) {
@@ -41,6 +44,7 @@ public final class ContainerCounters {
 
     void preempted(Container container) {
         preempted = latest(container);
+        byQueue.of(preempted.queue()).preempted++;
         preemptions++;
     }
 

@@ -25,6 +25,7 @@ import dev.bobbin.hadoop.rm.tokens.MasterKeys;
 import dev.bobbin.hadoop.rm.tokens.MasterSecrets;
 import dev.bobbin.hadoop.rm.tokens.NodeTokenIssuer;
 import dev.bobbin.hadoop.rm.tokens.SecureMode;
+import dev.bobbin.hadoop.rm.tokens.UrlTokenIssuer;
 import dev.bobbin.hadoop.rm.tracker.TrackerRpc;
 import dev.bobbin.hadoop.security.ProxyUserRules;
 import dev.bobbin.hadoop.wire.HadoopContext;
@@ -37,6 +38,7 @@ import dev.bobbin.resourcemanager.master.MasterContainers;
 import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.port.SubmissionForm;
+import dev.bobbin.resourcemanager.port.TokenIssuer;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -60,6 +62,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
     private final MasterSessions sessions;
     private final MasterContainers containers;
     private final BlockingService adminCalls;
+    private final Optional<TokenIssuer> issuer;
     private final List<RpcServer> servers = new ArrayList<>();
 
     /** Whatever it opens goes into {@code parts}, for the caller to close if it throws. */
@@ -93,6 +96,7 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
         Optional<SecureMode> secure =
                 SecureMode.start(configuration, store.journal()).map(parts::add);
         Optional<ClientTokens> clientTokens = secure.map(SecureMode::clients);
+        issuer = secure.map(mode -> new UrlTokenIssuer(mode.delegation(), store));
         sessions = new MasterSessions(nodeTokens, secrets);
         containers = new RpcMasterContainers(nodeTokens, secrets, hadoop);
 
@@ -173,6 +177,11 @@ final class ActiveServers implements ResourceManagerProtocols.Servers, AdminRpc.
     @Override
     public Submission read(SubmissionForm form, User owner) {
         return HadoopContext.call(() -> new FormReader(resources).read(form, owner));
+    }
+
+    @Override
+    public Optional<TokenIssuer> issuer() {
+        return issuer;
     }
 
     @Override

@@ -56,6 +56,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     private final NodeStateStore stateStore;
     private final Supplier<Optional<String>> launchFault;
     private final Consumer<Exit> onExit;
+    private final ExitTally tally = new ExitTally();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("node-container"));
     // The live, and the finished until the ResourceManager has no more need of them.
     private final Map<ContainerId, NodeContainer> containers = new LinkedHashMap<>();
@@ -166,6 +167,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
     private void begin(NodeContainer container, Supplier<Exit> run) {
         Application application = applicationOf(container.launch());
         application.live().add(container);
+        tally.launched();
         threads.execute(() -> live(container, application, run));
     }
 
@@ -181,6 +183,7 @@ public final class Containers implements ContainerManager, AutoCloseable {
             if (stateStore.ended(launch.id(), exit)) {
                 runner.discard(launch);
             }
+            tally.ended(exit);
             container.finish(exit);
             onExit.accept(exit);
             LOG.info(
@@ -252,6 +255,10 @@ public final class Containers implements ContainerManager, AutoCloseable {
 
     public List<NodeManager.ContainerSummary> summaries() {
         return all().stream().map(NodeContainer::summary).toList();
+    }
+
+    public NodeManager.ContainerCounts counts() {
+        return tally.counts();
     }
 
     public synchronized Map<ApplicationId, String> owners() {

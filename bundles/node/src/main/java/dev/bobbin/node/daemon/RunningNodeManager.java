@@ -77,6 +77,7 @@ public final class RunningNodeManager implements NodeManager {
     private final NodeStateStore stateStore;
     private final LaunchCheck launches;
     private final Containers containers;
+    private final UtilisationMeter meter;
     private final Heartbeat heartbeat;
 
     /**
@@ -147,9 +148,8 @@ public final class RunningNodeManager implements NodeManager {
                 stateStore,
                 this::launchFault,
                 this::containerEnded);
-        UtilisationMeter meter =
-                new UtilisationMeter(() -> resources().capacity().vcores());
-        heartbeat = new Heartbeat(link, this::resources, containers, () -> report(logs, meter), reportNow);
+        meter = new UtilisationMeter(() -> resources().capacity().vcores());
+        heartbeat = new Heartbeat(link, this::resources, containers, () -> report(logs), reportNow);
         parts.add(() -> stop(isSupervised, logs));
 
         ScheduledExecutorService timer = Executors.newScheduledThreadPool(TIMER_THREADS, Threads.named("node-timer"));
@@ -185,7 +185,7 @@ public final class RunningNodeManager implements NodeManager {
         reportNow.release();
     }
 
-    private StatusReport report(LogHandler logs, UtilisationMeter meter) {
+    private StatusReport report(LogHandler logs) {
         return new StatusReport(
                 // The ResourceManager ends an unhealthy node's containers, and a launch fault harms none that runs.
                 health(containers.isIdle()),
@@ -249,6 +249,15 @@ public final class RunningNodeManager implements NodeManager {
     @Override
     public NodeId id() {
         return id;
+    }
+
+    @Override
+    public Activity activity() {
+        return new Activity(
+                containers.counts(),
+                meter.latest(),
+                disks.local().use(),
+                disks.logs().use());
     }
 
     @Override

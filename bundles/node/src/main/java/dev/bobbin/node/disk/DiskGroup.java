@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.port.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ public final class DiskGroup implements Directories {
     private final DiskLimits limits;
     private final AtomicInteger turn = new AtomicInteger();
     private volatile Map<Path, String> faults = Map.of();
+    private volatile double fullness;
     private Set<Path> closed = Set.of();
 
     DiskGroup(String name, List<Path> all, DiskLimits limits) {
@@ -69,6 +71,25 @@ public final class DiskGroup implements Directories {
         return enough(good());
     }
 
+    /** As of the last check, since a dying disk may not answer. */
+    public NodeManager.DiskUse use() {
+        return new NodeManager.DiskUse(faults.size(), fullness);
+    }
+
+    private static double fullness(List<Path> roots) {
+        double total = roots.stream()
+                .mapToDouble(root -> (double) root.toFile().getTotalSpace())
+                .sum();
+        return total == 0
+                ? 0
+                : 1
+                        - roots.stream()
+                                        .mapToDouble(
+                                                root -> (double) root.toFile().getUsableSpace())
+                                        .sum()
+                                / total;
+    }
+
     private List<Path> good() {
         Map<Path, String> known = faults;
         return all.stream().filter(root -> !known.containsKey(root)).toList();
@@ -103,6 +124,7 @@ public final class DiskGroup implements Directories {
             faults = found;
             LOG.warn("{}", found.isEmpty() ? "All " + name + " are good again" : report());
         }
+        fullness = fullness(good());
     }
 
     private Optional<String> fault(Path root) {

@@ -12,13 +12,15 @@ import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
+import dev.bobbin.resourcemanager.policy.StoredQueues;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster and no state directory. */
+/** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster. */
 public final class ConfigurationCheck {
     private final Cluster cluster;
 
@@ -34,10 +36,19 @@ public final class ConfigurationCheck {
         configuration.reportWarnings(warnings);
         faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
         Optional<Cluster> started = faults.read(
-                () -> Optional.of(PolicyCheck.emptyCluster(plugins, configuration, KernelClock.system(), warnings)),
+                () -> Optional.of(PolicyCheck.emptyCluster(
+                        plugins, withStoredQueues(configuration), KernelClock.system(), warnings)),
                 Optional.empty());
         faults.throwIfAny();
         cluster = started.orElseThrow();
+    }
+
+    private static Configuration withStoredQueues(Configuration configuration) {
+        try {
+            return StoredQueues.appliedTo(configuration);
+        } catch (IOException e) {
+            throw new ConfigurationException("Cannot read the stored queues: " + e);
+        }
     }
 
     public ResourceTypes resourceTypes() {

@@ -103,6 +103,25 @@ public final class AccessChecks {
                 .orElseThrow(() -> unknown(requester, id));
     }
 
+    /**
+     * Whose aggregated logs a requester may read for an application. For one that is forgotten, only the owner and the cluster's
+     * administrators are known to have the right.
+     *
+     * @param claimedOwner what the requester says, which counts only for one that is forgotten
+     */
+    public String requireLogsOf(Requester requester, ApplicationId id, String claimedOwner) {
+        if (loop.call(cluster -> cluster.reports().outline(id)).isPresent()) {
+            return require(requester, Right.VIEW, id).user();
+        }
+        if (restricts(requester) && !requester.name().equals(claimedOwner) && !isAdministrator(requester.name())) {
+            throw new KernelException(
+                    Fault.ACCESS_DENIED,
+                    "User " + requester.name() + " may not view " + id
+                            + ", which ended so long ago that its logs are for its owner and the cluster's administrators.");
+        }
+        return claimedOwner;
+    }
+
     public boolean may(Requester requester, Right right, ApplicationId id) {
         BiPredicate<Cluster, ApplicationId> rule = rule(requester, right);
         return loop.call(cluster -> rule.test(cluster, id));

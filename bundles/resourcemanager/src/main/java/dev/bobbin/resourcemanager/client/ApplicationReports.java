@@ -11,6 +11,7 @@ import dev.bobbin.cluster.Reports;
 import dev.bobbin.cluster.protocol.AccessControl.Right;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.ContainerReport;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
@@ -165,6 +166,10 @@ public final class ApplicationReports {
     /** Oldest first. */
     public List<AttemptReport> attempts(Requester requester, ApplicationId id) {
         return view(requester, id, reports -> reports.attempts(id));
+    }
+
+    public Blacklists blacklists(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.blacklists(id));
     }
 
     public AttemptReport attempt(Requester requester, AttemptId id) {

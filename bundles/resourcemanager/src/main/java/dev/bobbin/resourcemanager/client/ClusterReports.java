@@ -9,6 +9,7 @@ import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.PartitionReport;
+import dev.bobbin.cluster.report.QueueActivity;
 import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.cluster.report.Totals;
 import dev.bobbin.daemon.Poller;
@@ -105,6 +106,13 @@ public final class ClusterReports implements AutoCloseable {
     /** The root of the queue tree in a partition; empty if the cluster has no such label. */
     public Optional<QueueReport> queues(String partition) {
         return report(reports -> reports.queues(partition));
+    }
+
+    /** The root of the queue tree in the default partition, with what has happened in each queue. */
+    public QueueFigures queueFigures() {
+        record Taken(QueueReport root, Map<String, QueueActivity> activity) {}
+        Taken taken = report(reports -> new Taken(reports.queues(), reports.queueActivity()));
+        return QueueFigures.ofRoot(taken.root(), taken.activity());
     }
 
     /** Empty if there is no such queue or label. */

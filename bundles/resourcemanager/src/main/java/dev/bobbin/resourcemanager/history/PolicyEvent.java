@@ -29,6 +29,8 @@ public record PolicyEvent(
         REFRESH,
         /** A queue file was read again, because it had changed. */
         RELOAD,
+        /** The stored queues were changed. */
+        EDIT,
         UPGRADE,
         ROLLBACK,
         /** A policy went wrong, and stays all the same. */

@@ -51,7 +51,10 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     }
 
     RefreshPreview ofRefresh() {
-        PendingChange change = PendingChange.forRefresh(loader, state);
+        return of(PendingChange.forRefresh(loader, state));
+    }
+
+    RefreshPreview of(PendingChange change) {
         Impact impact = rehearse(change);
         List<Replacement> swaps = PolicyKinds.ALL.stream()
                 .map(kind -> new Replacement(

@@ -75,9 +75,28 @@ final class PendingChange {
         return change.addAll(state.choices());
     }
 
+    /** The queues in force, read again from a configuration that differs only in them, and the calculator if they name another. */
+    static PendingChange forQueues(PolicyLoader loader, PolicyState state, Configuration edited) {
+        PendingChange change = new PendingChange(loader, edited, state.choices());
+        state.choices().of(PluginKind.SCHEDULER).ifPresent(change::add);
+        change.inheritQueues(state.choices().queueOwner());
+        change.warnOfOpenQueues();
+        ConfiguredPolicy calculator = change.configured(PluginKind.CALCULATOR);
+        if (change.queueOwner().isPresent()
+                && !calculator.asWritten().equals(state.configured(PluginKind.CALCULATOR, edited.settings()))) {
+            change.add(PluginKind.CALCULATOR, calculator);
+        }
+        return change;
+    }
+
     private PendingChange addAll(PolicyChoices earlier) {
         ResourceTypes types = configuration.resourceTypes();
         faults.check(configuration::requireSupported);
+        faults.check(() -> QueueSource.of(configuration.settings()));
+        if (configuration.isReplaced(QueueSource.FILE_NAME)) {
+            warn(QueueSource.FILE_NAME + " is not read, because the queues have been edited since (" + QueueSource.KEY
+                    + "). To go back to it: yarn schedulerconf -format");
+        }
         faults.check(() -> PolicyLoader.timeout(configuration.settings()));
         settings = Optional.of(faults.read(
                 () -> ClusterSettings.from(configuration.settings(), types),
@@ -93,10 +112,7 @@ final class PendingChange {
             }
             if (kind == PluginKind.SCHEDULER) {
                 inheritQueues((isKept ? earlier : choices).queueOwner());
-                queueOwner()
-                        .flatMap(owner -> owner.policy().plan())
-                        .filter(plan -> configuration.protection().appliesAcls())
-                        .ifPresent(plan -> warnOfOpenQueues(plan.root()));
+                warnOfOpenQueues();
             }
         }
         return this;
@@ -104,6 +120,13 @@ final class PendingChange {
 
     private ConfiguredPolicy configured(PluginKind kind) {
         return ConfiguredPolicy.of(kind, configuration.settings(), queueOwner().flatMap(LoadedPolicy::calculatorHint));
+    }
+
+    private void warnOfOpenQueues() {
+        queueOwner()
+                .flatMap(owner -> owner.policy().plan())
+                .filter(plan -> configuration.protection().appliesAcls())
+                .ifPresent(plan -> warnOfOpenQueues(plan.root()));
     }
 
     private void warnOfOpenQueues(QueueSpec queue) {

@@ -42,6 +42,11 @@ final class PolicyContext implements PluginContext {
         return Map.copyOf(files);
     }
 
+    /** Whether the plugin has asked for {@link #settingsWith} a file. */
+    boolean hasRead(String fileName) {
+        return overlays.containsKey(fileName);
+    }
+
     List<String> warnings() {
         return List.copyOf(warnings);
     }

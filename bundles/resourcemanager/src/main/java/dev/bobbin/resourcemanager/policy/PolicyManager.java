@@ -331,6 +331,10 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         return stored(installer.remove(name, request));
     }
 
+    public QueueEditor queues() {
+        return new QueueEditor(swapper, lock, trials, awaitStored);
+    }
+
     public PolicyTrials trials() {
         return trials;
     }

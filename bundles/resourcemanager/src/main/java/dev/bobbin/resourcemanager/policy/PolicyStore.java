@@ -12,13 +12,16 @@ import java.util.Properties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Holds the {@link PolicyState}, and keeps its choices in the state directory. Only the holder of the {@link ChangeLock} sets it. */
+/** Holds the {@link PolicyState}, and keeps its choices and edited queues in the state directory. Only the holder of the {@link ChangeLock} sets it. */
 final class PolicyStore {
     private static final Logger LOG = LoggerFactory.getLogger(PolicyStore.class);
 
     private final PluginCatalog catalog;
     private final StateFile file;
     private volatile PolicyState state;
+    private final QueueSource queueSource;
+    private volatile Optional<StoredQueues> editedQueues;
+    private Optional<StoredQueues> savedQueues;
     private Properties saved;
     private QueueFiles queueFiles = new QueueFiles(Map.of());
 
@@ -30,7 +33,25 @@ final class PolicyStore {
                 "The policies in force. Change them with: bobbin policy use",
                 "start with the configured policies");
         saved = file.read();
-        state = PolicyState.read(configuration, saved);
+        queueSource = QueueSource.orFile(configuration.settings());
+        savedQueues = StoredQueues.inForce(configuration);
+        editedQueues = savedQueues;
+        state = PolicyState.read(
+                editedQueues.map(queues -> queues.in(configuration)).orElse(configuration), saved);
+    }
+
+    QueueSource queueSource() {
+        return queueSource;
+    }
+
+    /** Empty while the queue file is in force. */
+    Optional<StoredQueues> editedQueues() {
+        return editedQueues;
+    }
+
+    /** For queues that have gone into the kernel. The next {@link #save} writes them. */
+    void setEditedQueues(StoredQueues queues) {
+        editedQueues = Optional.of(queues);
     }
 
     PolicyState state() {
@@ -67,8 +88,13 @@ final class PolicyStore {
         set(state.with(choices, rollbacks, List.of()));
     }
 
-    /** Writes the choices, unless the file has them. Any thread may. */
+    /** Writes the choices and the edited queues, unless their files have them. Any thread may. */
     synchronized void save() throws IOException {
+        Optional<StoredQueues> queues = editedQueues;
+        if (queueSource == QueueSource.STORE && !queues.equals(savedQueues)) {
+            queues.orElseThrow().write(state.configuration().stateDirectory());
+            savedQueues = queues;
+        }
         Properties current = state.toProperties();
         if (!current.equals(saved)) {
             try {

@@ -91,7 +91,8 @@ record PolicySwapper(
 
         PolicyChoices choices = change.choices();
         PolicyState next = before.with(choices, before.rollbacks().after(before.choices(), choices), change.policies());
-        next = prepared.settings().isPresent() ? next.with(change.configuration()) : next.keepingCalculatorOf(before);
+        next = next.with(change.configuration());
+        next = prepared.settings().isPresent() ? next : next.keepingCalculatorOf(before);
         store.set(next).ifPresent(change::warn);
         Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
         for (LoadedPolicy policy : change.policies()) {
@@ -133,7 +134,7 @@ record PolicySwapper(
             // With the same scheduler on another's queues, it is their owner that has changed.
             boolean isOfQueues = kind == PluginKind.SCHEDULER
                     && before.plugin(kind).equals(policy)
-                    && (action == Action.RELOAD || action == Action.UPGRADE);
+                    && (action == Action.RELOAD || action == Action.EDIT || action == Action.UPGRADE);
             PluginId subject = now.queueOwner().filter(owner -> isOfQueues).orElse(policy);
             PluginId former = before.queueOwner().filter(owner -> isOfQueues).orElse(before.plugin(kind));
             Subject previous = action == Action.START ? Subject.NONE : former.subject();

@@ -5,6 +5,7 @@ import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Dry runs and shadows. They run one at a time, on snapshots, commit nothing and hold up no change. Thread-safe. */
 public final class PolicyTrials {
@@ -20,14 +21,18 @@ public final class PolicyTrials {
     }
 
     /** What {@link PolicyManager#use} would do. */
-    public synchronized SwapPreview previewUse(PluginKind kind, String name) {
+    public SwapPreview previewUse(PluginKind kind, String name) {
         AvailablePlugin candidate = swapper.find(kind, name);
-        return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofSwap(candidate);
+        return dryRun(run -> run.ofSwap(candidate));
     }
 
     /** What {@link PolicyManager#refresh} would do. */
-    public synchronized RefreshPreview previewRefresh() {
-        return new DryRun(swapper.loader(), store.state(), cluster.snapshot()).ofRefresh();
+    public RefreshPreview previewRefresh() {
+        return dryRun(DryRun::ofRefresh);
+    }
+
+    synchronized <T> T dryRun(Function<DryRun, T> question) {
+        return question.apply(new DryRun(swapper.loader(), store.state(), cluster.snapshot()));
     }
 
     /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */

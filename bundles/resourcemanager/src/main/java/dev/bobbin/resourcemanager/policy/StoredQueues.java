@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.policy;
 
+import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.state.StateFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,6 +41,22 @@ public record StoredQueues(long version, Map<String, String> properties) {
         } catch (NumberFormatException e) {
             throw StateFile.unreadable(file.path(), REMEDY);
         }
+    }
+
+    /** Those that a start would put in force. */
+    static Optional<StoredQueues> inForce(Configuration configuration) throws IOException {
+        return QueueSource.orFile(configuration.settings()) == QueueSource.STORE
+                ? read(configuration.stateDirectory())
+                : Optional.empty();
+    }
+
+    /** A configuration as a start would see it. */
+    public static Configuration appliedTo(Configuration configuration) throws IOException {
+        return inForce(configuration).map(queues -> queues.in(configuration)).orElse(configuration);
+    }
+
+    Configuration in(Configuration configuration) {
+        return configuration.replacing(QueueSource.FILE_NAME, properties, "The stored queues");
     }
 
     /** Durably, and in one step. */

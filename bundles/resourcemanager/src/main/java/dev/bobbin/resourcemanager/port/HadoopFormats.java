@@ -7,6 +7,7 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 
 /** What the web routes need done in formats that only Hadoop's library knows. Calls may be slow. Thread-safe. */
 public interface HadoopFormats {
@@ -22,6 +23,9 @@ public interface HadoopFormats {
      * @throws KernelException if the form has a mistake
      */
     Submission read(SubmissionForm form, User owner);
+
+    /** Empty under simple authentication. */
+    Optional<TokenIssuer> issuer();
 
     /** Shows a visitor each aggregated log of an application. There may be none. */
     void readAggregatedLogs(ApplicationId application, String owner, LogVisitor visitor) throws IOException;

@@ -5,14 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.client.model.ContainerLogs;
-import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
-import dev.bobbin.config.Links;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Json;
 import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +18,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Serves containers' logs. A file's name is only ever looked up among the node's own. */
@@ -31,14 +31,12 @@ final class ContainerLogApi {
 
     private final ViewPermissions viewers;
 
-    /** The URL of the ResourceManager. */
-    private final String manager;
+    private final LogReferrals referrals;
 
     ContainerLogApi(NodeContext context) {
-        Configuration configuration = context.configuration();
         node = context.node();
         viewers = ViewPermissions.of(context);
-        manager = configuration.protection().url(Links.authority(configuration.address(Endpoint.WEB)));
+        referrals = new LogReferrals(context.configuration(), node.id());
     }
 
     Reply containers(HttpCall call) throws IOException {
@@ -100,22 +98,44 @@ final class ContainerLogApi {
     }
 
     Reply overview(HttpCall call) throws IOException {
-        // Reports go on linking here after the logs have been aggregated.
-        if (node.logs(container(call)).isEmpty()) {
-            return new Reply.Redirect(
-                    manager + "/cluster/app/" + container(call).application());
+        ContainerId container = container(call);
+        if (node.logs(container).isEmpty()) {
+            return referrals
+                    .ofPage(call, container, Optional.empty())
+                    .orElseGet(
+                            () -> new Reply.Redirect(referrals.manager() + "/cluster/app/" + container.application()));
         }
         List<LogFile> logs = logs(call);
         return new Reply.Text(out -> {
             write(
                     out,
-                    "The logs of " + container(call) + ", each from its last " + TAIL_BYTES
+                    "The logs of " + container + ", each from its last " + TAIL_BYTES
                             + " bytes. Add /FILE to this address for a whole file.");
             for (LogFile log : logs) {
                 write(out, "", "==> " + log.name() + " (" + log.size() + " bytes) <==");
                 log.copy(-TAIL_BYTES, log.size(), out);
             }
         });
+    }
+
+    /** Has a route for pages send callers after logs that have left the node. */
+    Route.Action orToPage(Route.Action local) {
+        return call ->
+                referred(call, local, () -> referrals.ofPage(call, container(call), Optional.of(call.path("file"))));
+    }
+
+    /** Likewise for one of Hadoop's REST routes. */
+    Route.Action orToService(Route.Action local, boolean namesFile) {
+        return call -> referred(
+                call,
+                local,
+                () -> referrals.ofService(
+                        call, container(call), namesFile ? Optional.of(call.path("file")) : Optional.empty()));
+    }
+
+    private Reply referred(HttpCall call, Route.Action local, Supplier<Optional<Reply>> elsewhere) throws IOException {
+        Optional<Reply> referral = node.logs(container(call)).isEmpty() ? elsewhere.get() : Optional.empty();
+        return referral.isPresent() ? referral.get() : local.answer(call);
     }
 
     /** Spark's links end in {@code ?start=-4096}. */

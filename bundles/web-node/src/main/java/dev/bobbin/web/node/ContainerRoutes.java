@@ -19,11 +19,11 @@ public final class ContainerRoutes implements NodeRoutes {
                 Route.get("/ws/v1/node/apps/{id}", hadoop::application),
                 Route.get("/ws/v1/node/containers", hadoop::containers),
                 Route.get("/ws/v1/node/containers/{id}", hadoop::container),
-                Route.get("/ws/v1/node/containers/{id}/logs", logs::hadoopList),
-                Route.get("/ws/v1/node/containers/{id}/logs/{file}", logs::hadoopLog),
-                Route.get("/ws/v1/node/containerlogs/{id}/{file}", logs::hadoopLog),
+                Route.get("/ws/v1/node/containers/{id}/logs", logs.orToService(logs::hadoopList, false)),
+                Route.get("/ws/v1/node/containers/{id}/logs/{file}", logs.orToService(logs::hadoopLog, true)),
+                Route.get("/ws/v1/node/containerlogs/{id}/{file}", logs.orToService(logs::hadoopLog, true)),
                 Route.get("/node/containerlogs/{id}/{user}", logs::overview),
-                Route.get("/node/containerlogs/{id}/{user}/{file}", logs::page),
+                Route.get("/node/containerlogs/{id}/{user}/{file}", logs.orToPage(logs::page)),
                 Route.get("/api/v1/apps/{id}/containers", logs::containers),
                 Route.get("/api/v1/containers/{id}/logs/{file}", logs::raw));
     }

@@ -1,14 +1,15 @@
 package dev.bobbin.web.node;
 
-import dev.bobbin.api.settings.Settings;
-import dev.bobbin.config.Protection;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.inspect.Figures;
+import dev.bobbin.web.inspect.Inspection;
 import dev.bobbin.web.metrics.MetricsAccess;
+import java.util.List;
 import org.eclipse.jetty.http.HttpStatus;
 import org.osgi.service.component.annotations.Component;
 
@@ -17,16 +18,15 @@ import org.osgi.service.component.annotations.Component;
 public final class MonitoringRoutes implements NodeRoutes {
     @Override
     public void addRoutes(NodeContext context, RouteTable table) {
-        Settings settings = context.configuration().settings();
+        MetricsAccess access = new MetricsAccess(context.configuration().settings(), context.identities());
+        NodeManager node = context.node();
+        List<Figures> beans = List.of(NodeFigures.of(node));
+        new Inspection("NodeManager", node.id().host(), context.configuration(), context.authenticator(), access)
+                .addTo(table, () -> beans);
         table.add(
-                MetricsAccess.route(
-                        "/metrics",
-                        () -> NodeMetrics.of(context.node()),
-                        settings,
-                        context.identities(),
-                        Protection.administrators(settings)::allows),
+                access.route("/metrics", call -> NodeMetrics.of(node)),
                 Route.open("/health", call -> new Reply.Value("UP")),
-                Route.open("/ready", call -> readiness(context.node())));
+                Route.open("/ready", call -> readiness(node)));
     }
 
     private static Reply readiness(NodeManager node) {

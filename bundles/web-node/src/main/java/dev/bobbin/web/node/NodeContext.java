@@ -4,7 +4,13 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodePlugins;
+import dev.bobbin.web.http.Authenticator;
 
 /** What a node's routes work on. */
 public record NodeContext(
-        Configuration configuration, Identities identities, NodeManager node, NodePlugins plugins, int port) {}
+        Configuration configuration,
+        Identities identities,
+        Authenticator authenticator,
+        NodeManager node,
+        NodePlugins plugins,
+        int port) {}

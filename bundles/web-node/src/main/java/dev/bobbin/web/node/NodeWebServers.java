@@ -41,12 +41,12 @@ public final class NodeWebServers implements NodeWeb {
 
         @Override
         public void serve(NodeManager node, NodePlugins plugins) throws IOException {
-            PassVerifier passes =
-                    new PassVerifier(configuration, new NodeId(node.id().host(), port()).toString());
+            PassVerifier passes = new PassVerifier(
+                    configuration, identities, new NodeId(node.id().host(), port()).toString());
             Authenticator authenticator = new Authenticator(identities, passes, configuration.settings());
             AuditLog audit = new AuditLog(configuration.stateDirectory());
             server.serve(
-                    new NodeContext(configuration, identities, node, plugins, port()),
+                    new NodeContext(configuration, identities, authenticator, node, plugins, port()),
                     routes -> new Router(routes, authenticator, Optional.of(audit), Router.StatusMapper.NONE));
         }
 

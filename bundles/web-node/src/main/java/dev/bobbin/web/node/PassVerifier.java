@@ -4,9 +4,11 @@ import dev.bobbin.client.ClusterClient;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Managers;
+import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Caller;
 import dev.bobbin.web.http.HttpError;
+import dev.bobbin.web.http.SiteAdministrators;
 import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.util.Optional;
@@ -14,15 +16,21 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /**
  * Lets in whoever has a pass for this node, which the ResourceManager gives to its administrator. A node never sees the
- * administrator's token: anyone can start a node, and would then be sent it. No name is enough, since a plugin runs with the node's
+ * administrator's token: anyone can start a node, and would then be sent it. No name is enough for plugins, since a plugin runs with the node's
  * rights, which may be root's.
  *
  * @param address of the node's web routes, as the ResourceManager has it
  */
-record PassVerifier(Configuration configuration, String address) implements Authenticator.Authority {
+record PassVerifier(Configuration configuration, Identities identities, String address)
+        implements Authenticator.Authority {
     @Override
     public Optional<Caller> bearerOf(String pass, String claimed) {
         return isGood(pass) ? Optional.of(new Caller(claimed, Caller.Proof.ADMINISTRATOR)) : Optional.empty();
+    }
+
+    @Override
+    public boolean isAdministratorByName(String user) {
+        return new SiteAdministrators(identities, configuration.settings(), tokenHelp()).isAdministratorByName(user);
     }
 
     @Override

@@ -22,6 +22,7 @@ import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodePlugins;
 import dev.bobbin.node.NodeWeb;
+import dev.bobbin.node.port.StatusReport;
 import dev.bobbin.web.RouteRegistry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +33,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -60,6 +62,16 @@ class NodeWebTest {
         @Override
         public NodeId id() {
             return new NodeId("worker", 8041);
+        }
+
+        @Override
+        public Activity activity() {
+            StatusReport.Load load = new StatusReport.Load(3000, 5000, 1.5f);
+            return new Activity(
+                    new ContainerCounts(7, 4, 2, 1),
+                    new StatusReport.Utilisation(load, load, Resources.NONE),
+                    new DiskUse(1, 0.5),
+                    new DiskUse(0, 0.25));
         }
 
         @Override
@@ -185,8 +197,13 @@ class NodeWebTest {
 
     @BeforeEach
     void start() throws IOException {
-        SiteFiles.write(folder.resolve("yarn-site.xml"), Map.of(Endpoint.NODE_WEB.key(), "127.0.0.1:0"));
         log("stdout", "0123456789");
+        serve(Map.of());
+    }
+
+    private void serve(Map<String, String> settings) throws IOException {
+        SiteFiles.write(folder.resolve("core-site.xml"), settings);
+        SiteFiles.write(folder.resolve("yarn-site.xml"), Map.of(Endpoint.NODE_WEB.key(), "127.0.0.1:0"));
         RouteRegistry routes = new RouteRegistry();
         Stream.of(new ContainerRoutes(), new DeviceRoutes(), new MonitoringRoutes())
                 .forEach(routes::addProvider);
@@ -292,5 +309,37 @@ class NodeWebTest {
 
     private void log(String name, String content) throws IOException {
         files.put(name, Files.writeString(folder.resolve("log" + name.hashCode()), content));
+    }
+
+    @Test
+    void hasHadoopsBean() throws Exception {
+        JsonNode bean = http.json("/jmx?qry=Hadoop:service=NodeManager,name=NodeManagerMetrics")
+                .at("/beans/0");
+
+        assertThat(Stream.of(
+                                "AvailableGB",
+                                "ContainersLaunched",
+                                "ContainersFailed",
+                                "BadLocalDirs",
+                                "GoodLogDirsDiskUtilizationPerc")
+                        .map(name -> bean.get(name).asInt()))
+                .containsExactly(8, 7, 2, 1, 25);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            unused                          | /node/containerlogs/ID/ann/a%20b?start=-9 | http://127.0.0.1:8088/logs/ID/ann/a%20b?start=-9
+            unused                          | /node/containerlogs/ID/ann                | http://127.0.0.1:8088/logs/ID/ann
+            yarn.log.server.url             | /node/containerlogs/ID/ann/out?start=-9   | http://history:1/x/worker:8041/ID/ID/ann/out?start=-9
+            yarn.log.server.web-service.url | /ws/v1/node/containers/ID/logs/out        | http://history:1/x/containers/ID/logs/out?redirected_from_node=true
+            yarn.log.server.web-service.url | /ws/v1/node/containers/ID/logs?redirected_from_node=true |
+            """)
+    void linksToAggregatedLogsLeadToThem(String setting, String path, String target) throws Exception {
+        server.close();
+        serve(Map.of("yarn.log-aggregation-enable", "true", setting, "http://history:1/x/"));
+        String gone = "container_1_0002_01_000001";
+
+        assertThat(http.get(path.replace("ID", gone)).headers().firstValue("Location"))
+                .isEqualTo(Optional.ofNullable(target).map(url -> url.replace("ID", gone)));
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
@@ -13,6 +14,9 @@ import org.eclipse.jetty.server.Response;
 
 /** Finds out who calls, and lets in only those whom a route is for. Thread-safe. */
 public final class Authenticator {
+    /** Has a delegation token of the ResourceManager, in Hadoop's form for URLs. */
+    public static final String DELEGATION_HEADER = "Hadoop-YARN-RM-Delegation-Token";
+
     static final int LONGEST_NAME = 256;
     private static final String ANONYMOUS_ALLOWED = "hadoop.http.authentication.simple.anonymous.allowed";
 
@@ -20,6 +24,7 @@ public final class Authenticator {
     private final Authority authority;
     private final Cookies cookies;
     private final boolean takesAnonymous;
+    private final Optional<MetricsToken> metricsToken;
 
     /** On the port of one application's pages: whose a pass for them is, by the Base64 of a Basic header. */
     private final Optional<Function<String, Optional<Caller>>> passes;
@@ -40,6 +45,16 @@ public final class Authenticator {
             return false;
         }
 
+        /** For the routes that are {@link Route.Access#ADMINISTRATOR_BY_NAME}. */
+        default boolean isAdministratorByName(String user) {
+            return isAdministrator(user);
+        }
+
+        /** Whose a delegation token is; empty if it is no good. */
+        default Optional<Caller> ownerOf(String delegationToken) {
+            return Optional.empty();
+        }
+
         /** How to get a token. */
         String tokenHelp();
     }
@@ -49,6 +64,7 @@ public final class Authenticator {
         this.authority = authority;
         cookies = new Cookies(settings);
         takesAnonymous = settings.flag(ANONYMOUS_ALLOWED, true) && !identities.negotiates();
+        metricsToken = MetricsToken.of(settings);
         passes = Optional.empty();
     }
 
@@ -57,6 +73,7 @@ public final class Authenticator {
         authority = main.authority;
         cookies = main.cookies;
         takesAnonymous = main.takesAnonymous;
+        metricsToken = main.metricsToken;
         passes = Optional.of(holderOfPass);
     }
 
@@ -80,9 +97,18 @@ public final class Authenticator {
         }
         Optional<String> doAs = DoAs.of(request);
         Caller sender = senderOf(request, response, doAs.isEmpty());
-        if (route.access() != Route.Access.READER) {
+        if (sender.proof() == Caller.Proof.METRICS && (route.access() != Route.Access.MONITOR || doAs.isPresent())) {
+            throw HttpError.forbidden("That token is good for metrics alone.");
+        }
+        if (sender.proof() == Caller.Proof.DELEGATION && doAs.isPresent()) {
+            throw HttpError.forbidden("A delegation token acts for its owner alone.");
+        }
+        boolean isByName = route.access() == Route.Access.ADMINISTRATOR_BY_NAME;
+        if (isByName
+                ? route.changes() && !takesWordForChange(request)
+                : route.access().compareTo(Route.Access.USER) >= 0) {
             requireProof(sender, response);
-        } else if (sender.proof() == Caller.Proof.NONE && !takesAnonymous) {
+        } else if (sender.proof() == Caller.Proof.NONE && (isByName || !takesAnonymous)) {
             throw challenge(response, needs("a name, as in ?user.name=NAME, or a token"));
         }
         return doAs.map(sender::actingAs).orElse(sender);
@@ -91,7 +117,12 @@ public final class Authenticator {
     /** The call as its route gets it. Throws {@link HttpError} unless a gateway may act for its user, and the route is for that user. */
     HttpCall admit(Route route, HttpCall call) {
         Caller caller = DoAs.check(call.caller(), call.request(), identities);
-        if (route.access() == Route.Access.ADMINISTRATOR && !isAdministrator(caller)) {
+        boolean isAdmitted = switch (route.access()) {
+            case ADMINISTRATOR -> isAdministrator(caller);
+            case ADMINISTRATOR_BY_NAME -> counts(caller, authority::isAdministratorByName);
+            default -> true;
+        };
+        if (!isAdmitted) {
             throw HttpError.forbidden(
                     "User " + caller.name()
                             + " is no administrator. Those are the users that yarn.admin.acl names, other than by '*', and whoever has the administrator's token.");
@@ -105,9 +136,25 @@ public final class Authenticator {
         requireProof(call.caller(), call.response());
     }
 
+    /** Likewise on a route that is {@link Route.Access#ADMINISTRATOR_BY_NAME}. */
+    public void checkAsChangeByName(HttpCall call) {
+        requireOwnOrigin(call.request());
+        if (!takesWordForChange(call.request())) {
+            requireProof(call.caller(), call.response());
+        }
+    }
+
+    private boolean takesWordForChange(Request request) {
+        return !identities.negotiates() && !Browsers.sent(request);
+    }
+
     public boolean isAdministrator(Caller caller) {
+        return caller.isProven() && counts(caller, authority::isAdministrator);
+    }
+
+    private static boolean counts(Caller caller, Predicate<String> isAdministrator) {
         return caller.proof() == Caller.Proof.ADMINISTRATOR
-                || (caller.isProven() && authority.isAdministrator(caller.name()));
+                || (caller.proof() != Caller.Proof.DELEGATION && isAdministrator.test(caller.name()));
     }
 
     private void requireOwnOrigin(Request request) {
@@ -138,6 +185,9 @@ public final class Authenticator {
                 .strip()
                 .split(" +", 2);
         if (credentials.length == 2 && credentials[0].equalsIgnoreCase("Bearer")) {
+            if (metricsToken.filter(token -> token.matches(credentials[1])).isPresent()) {
+                return new Caller(Caller.ANONYMOUS.name(), Caller.Proof.METRICS);
+            }
             return authority
                     .bearerOf(credentials[1], claimed.orElse(identities.daemonUser()))
                     .orElseThrow(() -> challenge(response, "The token is wrong, or has expired."));
@@ -156,6 +206,12 @@ public final class Authenticator {
         if (holder.isPresent()) {
             return holder.get();
         }
+        // Whoever sends one that is no good is a stranger, and so is asked for a ticket.
+        Optional<Caller> owner =
+                Optional.ofNullable(request.getHeaders().get(DELEGATION_HEADER)).flatMap(authority::ownerOf);
+        if (owner.isPresent()) {
+            return owner.get();
+        }
         if (claimed.isPresent() && !identities.negotiates()) {
             if (mayRemember) {
                 cookies.remember(claimed.get(), "simple", response);
@@ -173,7 +229,7 @@ public final class Authenticator {
             if (!outcome.reply().isEmpty()) {
                 response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Negotiate " + outcome.reply());
             }
-            return new Caller(outcome.user(), Caller.Proof.CREDENTIAL);
+            return new Caller(outcome.user(), Caller.Proof.TICKET);
         } catch (IOException e) {
             // Another challenge would only bring the same ticket again.
             throw HttpError.forbidden(String.valueOf(e.getMessage()));

@@ -13,13 +13,19 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
     /** Hadoop's name for someone who gives none. */
     static final Caller ANONYMOUS = new Caller("dr.who", Proof.NONE);
 
-    /** What a name rests on. */
+    /** What a name rests on, from the weakest to the strongest. */
     public enum Proof {
         NONE,
         /** The caller's word, where that counts, or a cookie. Either will do for reading alone. */
         CLAIM,
-        /** A Kerberos ticket or a user's token, in this very request. */
+        /** The token for metrics, which names nobody. */
+        METRICS,
+        /** A delegation token. Jobs carry those, so it makes nobody an administrator or a gateway. */
+        DELEGATION,
+        /** A user's token, in this very request. */
         CREDENTIAL,
+        /** A Kerberos ticket, in this very request. */
+        TICKET,
         /** The administrator's token or a pass. The name is then only the caller's word. */
         ADMINISTRATOR
     }
@@ -29,7 +35,7 @@ public record Caller(String name, Proof proof, Instant expiry, Optional<String> 
     }
 
     public boolean isProven() {
-        return proof == Proof.CREDENTIAL || proof == Proof.ADMINISTRATOR;
+        return proof.compareTo(Proof.DELEGATION) >= 0;
     }
 
     /** The name, with how the caller has come by its rights. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -176,6 +177,12 @@ public final class HttpCall {
             throw HttpError.badRequest("The body must be JSON of the form {\"" + name + "\": \"...\"}");
         }
         return value.asText();
+    }
+
+    /** A refusal upon which a client that has a Kerberos ticket repeats the request with it. */
+    public HttpError askForTicket(String cause) {
+        response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Negotiate");
+        return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " This needs a Kerberos ticket (kinit).");
     }
 
     public String remoteAddress() {

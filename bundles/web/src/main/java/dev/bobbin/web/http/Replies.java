@@ -48,6 +48,8 @@ final class Replies {
         } else if (reply instanceof Reply.Text text) {
             headers.put(HttpHeader.CONTENT_TYPE, "text/plain;charset=utf-8");
             text.source().writeTo(out);
+        } else if (reply instanceof Reply.Markup markup) {
+            write(markup.document(), true, response, out);
         } else if (reply instanceof Reply.Document document && prefersXml) {
             headers.put(HttpHeader.CONTENT_TYPE, XML);
             Xml.write(document, out);

@@ -25,6 +25,9 @@ public sealed interface Reply {
         }
     }
 
+    /** A document as XML, whatever the caller prefers. */
+    record Markup(Document document) implements Reply {}
+
     /** Any status and bytes. Its headers replace the usual ones, which forbid a browser to run anything. */
     record Raw(int status, HttpFields headers, Source source) implements Reply {}
 

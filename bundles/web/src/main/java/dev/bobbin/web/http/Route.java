@@ -4,18 +4,25 @@ import java.io.IOException;
 import java.util.function.UnaryOperator;
 
 /**
- * One line of a route table. Any method but GET changes something, and such a route has no way to do without proof of who calls.
+ * One line of a route table. Any method but GET changes something, and such a route is never open to strangers.
  *
  * @param path in which a segment such as {@code {id}} matches any one segment, and a last one of {@code {path*}} whatever is left
  */
 public record Route(String method, String path, Access access, Action action) {
-    /** Whom a route is for. An action may ask for more, such as a right to one application. */
+    /** Whom a route is for, from the most to the fewest. An action may ask for more, such as a right to one application. */
     public enum Access {
         PUBLIC,
         /** Anyone, or under Kerberos anyone who is known. */
         READER,
+        /** A reader, or the holder of the token for metrics. */
+        MONITOR,
         /** Anyone who proves a name. */
         USER,
+        /**
+         * For Hadoop's commands, which cannot send a token: an administrator, whose name is taken at its word where there is no
+         * Kerberos, as it is over RPC. A browser must prove the name to change something.
+         */
+        ADMINISTRATOR_BY_NAME,
         ADMINISTRATOR
     }
 
@@ -29,7 +36,7 @@ public record Route(String method, String path, Access access, Action action) {
     }
 
     public Route {
-        if (changes(method) && access != Access.USER && access != Access.ADMINISTRATOR) {
+        if (changes(method) && access.compareTo(Access.USER) < 0) {
             throw new IllegalArgumentException(method + " " + path + " must not be open to strangers");
         }
     }
@@ -48,6 +55,10 @@ public record Route(String method, String path, Access access, Action action) {
 
     public static Route forAdministrators(String method, String path, Action action) {
         return new Route(method, path, Access.ADMINISTRATOR, action);
+    }
+
+    public static Route forAdministratorsByName(String method, String path, Action action) {
+        return new Route(method, path, Access.ADMINISTRATOR_BY_NAME, action);
     }
 
     public boolean changes() {

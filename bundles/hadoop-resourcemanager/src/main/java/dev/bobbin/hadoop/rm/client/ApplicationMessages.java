@@ -14,6 +14,7 @@ import dev.bobbin.hadoop.wire.RpcServer;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.client.Requester;
+import dev.bobbin.resourcemanager.client.TrackingUrls;
 import dev.bobbin.resourcemanager.client.VisibleApplication;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -105,9 +106,9 @@ public record ApplicationMessages(
                 .setDiagnostics(application.diagnostics())
                 .setHost(host(address))
                 .setRpcPort(address.rpcPort())
-                .setTrackingUrl(
-                        application.isUnmanaged() ? originalTrackingUrl(address) : links.tracking(application.id()))
-                .setOriginalTrackingUrl(originalTrackingUrl(address))
+                .setTrackingUrl(TrackingUrls.shown(application, links).orElse(UNAVAILABLE))
+                .setOriginalTrackingUrl(
+                        TrackingUrls.original(application, links).orElse(UNAVAILABLE))
                 .setSubmitTime(application.submittedAt())
                 .setStartTime(application.submittedAt())
                 .setLaunchTime(application.launchedAt())

@@ -58,8 +58,8 @@ public record DelegationCalls(DelegationSecrets secrets, TokenStore store) {
     }
 
     private void cancel(CancelDelegationTokenRequestProto request) throws YarnException, IOException {
-        String caller = ticketHolder().getUserName();
-        store.change(() -> secrets.cancelToken(RpcProxy.token(request.getToken()), caller));
+        String caller = ticketHolder().getShortUserName();
+        store.change(() -> secrets.cancel(RpcProxy.token(request.getToken()), caller));
     }
 
     /** Otherwise one token could be made to last for ever, by fetching the next with it. */

@@ -8,6 +8,9 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.token.SecretManager.InvalidToken;
+import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.security.token.delegation.AbstractDelegationTokenSecretManager;
 import org.apache.hadoop.security.token.delegation.DelegationKey;
 import org.apache.hadoop.yarn.security.client.RMDelegationTokenIdentifier;
@@ -49,16 +52,31 @@ public final class DelegationSecrets extends AbstractDelegationTokenSecretManage
                     Base64.getDecoder().decode(stored.key().secret())));
         }
         for (Issued stored : journal.read(TOKEN, Issued.class).values()) {
-            RMDelegationTokenIdentifier identifier = new RMDelegationTokenIdentifier();
-            identifier.readFields(new DataInputStream(
-                    new ByteArrayInputStream(Base64.getDecoder().decode(stored.identifier()))));
-            secrets.addPersistedDelegationToken(identifier, stored.renewBy());
+            secrets.addPersistedDelegationToken(
+                    identifier(Base64.getDecoder().decode(stored.identifier())), stored.renewBy());
         }
         secrets.setDelegationTokenSeqNum(Math.max(
                 secrets.getDelegationTokenSeqNum(),
                 journal.find(SEQUENCE, Integer.class).orElse(0)));
         secrets.startThreads();
         return secrets;
+    }
+
+    static RMDelegationTokenIdentifier identifier(byte[] bytes) throws IOException {
+        RMDelegationTokenIdentifier identifier = new RMDelegationTokenIdentifier();
+        identifier.readFields(new DataInputStream(new ByteArrayInputStream(bytes)));
+        return identifier;
+    }
+
+    long expiryOf(RMDelegationTokenIdentifier identifier) throws InvalidToken {
+        return checkToken(identifier).getRenewDate();
+    }
+
+    /** Compares short names, since an owner is a principal if the token came by RPC, and a user if by HTTP. */
+    public RMDelegationTokenIdentifier cancel(Token<RMDelegationTokenIdentifier> token, String user)
+            throws IOException {
+        UserGroupInformation owner = identifier(token.getIdentifier()).getUser();
+        return cancelToken(token, owner != null && owner.getShortUserName().equals(user) ? owner.getUserName() : user);
     }
 
     @Override

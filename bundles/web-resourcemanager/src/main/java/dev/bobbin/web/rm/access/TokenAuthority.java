@@ -2,13 +2,15 @@ package dev.bobbin.web.rm.access;
 
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.resourcemanager.client.AccessChecks;
+import dev.bobbin.resourcemanager.port.TokenIssuer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Caller;
 import java.time.Instant;
 import java.util.Optional;
 
 /** Knows the bearer tokens that a ResourceManager takes, and its administrators. */
-public record TokenAuthority(AdminToken administrator, UserTokens users, AccessChecks access)
+public record TokenAuthority(
+        AdminToken administrator, UserTokens users, AccessChecks access, Optional<TokenIssuer> delegation)
         implements Authenticator.Authority {
     @Override
     public Optional<Caller> bearerOf(String token, String claimed) {
@@ -17,6 +19,14 @@ public record TokenAuthority(AdminToken administrator, UserTokens users, AccessC
                 : users.read(token)
                         .map(info -> new Caller(info.user(), Caller.Proof.CREDENTIAL)
                                 .until(Instant.ofEpochMilli(info.expiresAt())));
+    }
+
+    @Override
+    public Optional<Caller> ownerOf(String delegationToken) {
+        return delegation
+                .flatMap(issuer -> issuer.verify(delegationToken))
+                .map(token -> new Caller(token.owner(), Caller.Proof.DELEGATION)
+                        .until(Instant.ofEpochMilli(token.expiresAt())));
     }
 
     @Override

@@ -6,12 +6,15 @@ import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.metrics.MetricsAccess;
 import dev.bobbin.web.rm.StandbyContext;
 import dev.bobbin.web.rm.metrics.ClusterMetrics;
+import dev.bobbin.web.rm.metrics.MetricsRoutes;
+import java.util.List;
 import org.eclipse.jetty.http.HttpStatus;
 import org.osgi.service.component.annotations.Component;
 
-/** A standby says what it is, and sends callers of anything else to the active one. */
+/** A standby says what it is, lets itself be inspected, and sends callers of anything else to the active one. */
 @Component(service = RouteProvider.class)
 public final class StandbyRoutes implements RouteProvider<StandbyContext> {
     @Override
@@ -22,6 +25,9 @@ public final class StandbyRoutes implements RouteProvider<StandbyContext> {
     @Override
     public void addRoutes(StandbyContext context, RouteTable table) {
         RoleRoutes.add(table, context.status(), "STANDBY", System.currentTimeMillis());
+        MetricsAccess access = new MetricsAccess(context.configuration().settings(), context.identities());
+        MetricsRoutes.inspection(context.configuration(), context.authenticator(), access)
+                .addTo(table, List::of);
         table.add(
                 Route.open("/ready", call -> {
                     throw standby("");

@@ -6,6 +6,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.client.AccessChecks;
@@ -109,10 +110,12 @@ record HadoopApplicationRoutes(ApplicationReports reports, AccessChecks access, 
     private Reply attempts(HttpCall call) {
         ApplicationReport application = viewed(call);
         HadoopApplications format = format();
+        Blacklists blacklists = reports.blacklists(Requesters.of(call), id(call));
         return new Reply.Document(
                 "appAttempts",
                 Json.listed(
-                        "appAttempt", attemptsOf(call).map(attempt -> format.describe(attempt, application.user()))));
+                        "appAttempt",
+                        attemptsOf(call).map(attempt -> format.describe(attempt, application.user(), blacklists))));
     }
 
     private Stream<AttemptReport> attemptsOf(HttpCall call) {

@@ -5,12 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.MasterAddress;
 import dev.bobbin.config.Links;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.client.ApplicationReports;
+import dev.bobbin.resourcemanager.client.TrackingUrls;
 import dev.bobbin.web.http.Json;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -65,7 +67,7 @@ final class HadoopApplications {
         boolean isOver = application.state().isFinal();
         boolean isRunning = application.state() == ApplicationReport.State.RUNNING;
         Optional<AttemptReport> attempt = application.attempt();
-        String ownUrl = attempt.map(last -> last.address().trackingUrl()).orElse("");
+
         ObjectNode app = Json.object()
                 .put("id", application.id().toString())
                 .put("user", application.user())
@@ -75,7 +77,7 @@ final class HadoopApplications {
                 .put("finalStatus", application.finalStatus().name())
                 .put("progress", application.progress() * 100)
                 .put("trackingUI", isOver ? "History" : isRunning ? "ApplicationMaster" : "UNASSIGNED")
-                .put("trackingUrl", application.isUnmanaged() ? ownUrl : links.tracking(application.id()))
+                .put("trackingUrl", TrackingUrls.shown(application, links).orElse(""))
                 .put("diagnostics", application.diagnostics())
                 .put("clusterId", cluster.startedAt())
                 .put("applicationType", application.type())
@@ -142,7 +144,8 @@ final class HadoopApplications {
                 .put("preemptedVcoreSeconds", application.preemptedSeconds().vcores());
     }
 
-    ObjectNode describe(AttemptReport attempt, String user) {
+    ObjectNode describe(AttemptReport attempt, String user, Blacklists current) {
+        Blacklists blacklists = attempt.state().isFinal() ? Blacklists.NONE : current;
         Optional<Grant> master = attempt.master();
         return Json.object()
                 .put("id", attempt.id().number())
@@ -152,6 +155,10 @@ final class HadoopApplications {
                 .put("nodeHttpAddress", master.map(Grant::nodeHttpAddress).orElse(""))
                 .put("nodeId", master.map(grant -> grant.node().toString()).orElse(""))
                 .put("logsLink", master.map(grant -> logsLink(grant, user)).orElse(""))
+                .put("blacklistedNodes", String.join(", ", blacklists.byMaster()))
+                .put("nodesBlacklistedBySystem", String.join(", ", blacklists.forMaster()))
+                // JSON within the text. Hadoop has the ports only of containers that a node reports them for.
+                .put("exportPorts", master.isPresent() ? "null" : "")
                 .put("appAttemptId", attempt.id().toString())
                 .put("appAttemptState", attempt.state().name());
     }

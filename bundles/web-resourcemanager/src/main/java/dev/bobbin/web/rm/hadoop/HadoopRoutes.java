@@ -40,6 +40,8 @@ public final class HadoopRoutes implements ManagerRoutes {
                                 Route.get("/scheduler", call -> scheduler(cluster))),
                         applications.routes(),
                         new ControlRoutes(clients, manager.hadoop(), applications).routes(configuration.settings()),
+                        new SchedulerConfRoutes(manager.policies().queues(), context.authenticator()).routes(),
+                        new DelegationRoutes(manager.hadoop()).routes(),
                         new HadoopNodes(cluster).routes(),
                         new HadoopLabels(manager.services().labels(), cluster).routes())
                 .flatMap(List::stream)

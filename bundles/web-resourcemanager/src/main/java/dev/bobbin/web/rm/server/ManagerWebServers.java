@@ -14,6 +14,7 @@ import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Router;
+import dev.bobbin.web.http.SiteAdministrators;
 import dev.bobbin.web.rm.KernelStatuses;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.NodeQueries;
@@ -57,11 +58,17 @@ public final class ManagerWebServers implements ManagerWeb {
         @Override
         public void serve(ActiveManager manager, HaStatus status) throws IOException {
             AdminToken administrator = AdminToken.readOrCreate(configuration.stateDirectory());
+            boolean takesDelegation = configuration
+                    .settings()
+                    .flag("yarn.resourcemanager.webapp.delegation-token-auth-filter.enabled", true);
             UserTokens tokens = new UserTokens(administrator, InstantSource.system());
             Authenticator authenticator = new Authenticator(
                     identities,
                     new TokenAuthority(
-                            administrator, tokens, manager.services().clients().access()),
+                            administrator,
+                            tokens,
+                            manager.services().clients().access(),
+                            takesDelegation ? manager.hadoop().issuer() : Optional.empty()),
                     configuration.settings());
             NodePasses passes = new NodePasses(InstantSource.system());
             NodeQueries nodes = new NodeQueries(Transport.of(configuration), passes);
@@ -72,13 +79,18 @@ public final class ManagerWebServers implements ManagerWeb {
                     routes -> new Router(routes, authenticator, Optional.of(audit), KernelStatuses::of));
         }
 
-        /** A standby only refers callers to the active one, which judges their tokens. */
+        /** A standby judges no tokens: it refers their holders to the active one. */
         @Override
         public void standBy(HaStatus status) throws IOException {
-            Authenticator authenticator =
-                    new Authenticator(identities, () -> "This ResourceManager is a standby.", configuration.settings());
+            Authenticator authenticator = new Authenticator(
+                    identities,
+                    new SiteAdministrators(
+                            identities,
+                            configuration.settings(),
+                            "This ResourceManager is a standby, and takes no token."),
+                    configuration.settings());
             server.serve(
-                    new StandbyContext(configuration, status),
+                    new StandbyContext(configuration, status, authenticator, identities),
                     routes -> new Router(routes, authenticator, Optional.empty(), Router.StatusMapper.NONE));
         }
 

@@ -1,6 +1,9 @@
 package dev.bobbin.web.rm.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
@@ -8,17 +11,26 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.resourcemanager.port.SubmissionForm;
+import dev.bobbin.resourcemanager.port.TokenIssuer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A Hadoop side whose only group is that of "olga", "operators", and whose only gateway is "knox", which acts for all but "root". */
 final class FakeHadoop implements HadoopFormats, Identities {
     /** Who has submitted. */
     final List<String> submitters = new CopyOnWriteArrayList<>();
+
+    /** The aggregated ones, by CONTAINER/FILE. */
+    final Map<String, String> logsOfAnn = new ConcurrentSkipListMap<>();
+
+    Optional<TokenIssuer> issuer = Optional.empty();
 
     private final boolean negotiates;
 
@@ -78,5 +90,24 @@ final class FakeHadoop implements HadoopFormats, Identities {
     }
 
     @Override
-    public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) {}
+    public Optional<TokenIssuer> issuer() {
+        return issuer;
+    }
+
+    @Override
+    public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) throws IOException {
+        for (Map.Entry<String, String> log : logsOfAnn.entrySet()) {
+            byte[] bytes = log.getValue().getBytes(UTF_8);
+            ContainerId container = ContainerId.parse(log.getKey().replaceFirst("/.*", ""));
+            if (owner.equals("ann")
+                    && container.application().equals(application)
+                    && reader.visit(
+                            container,
+                            log.getKey().replaceFirst(".*/", ""),
+                            bytes.length,
+                            new ByteArrayInputStream(bytes))) {
+                return;
+            }
+        }
+    }
 }
