@@ -2,6 +2,7 @@ package dev.bobbin.itests.product;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.jobs.Clients;
 import dev.bobbin.itests.jobs.SparkHosts;
 import dev.bobbin.itests.rig.Admin;
@@ -9,6 +10,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
+import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Soak;
@@ -17,6 +19,8 @@ import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -92,8 +96,27 @@ class PlacementIT {
                     .start();
             gang.awaitWhileAlive("a word on its wait", () -> gang.stderr().contains("only 1 would fit"));
             assertThat(gang.stdout()).isEmpty();
+            assertOvertakenWithoutDelay(cluster, cluster.newestApplication());
+            assertThat(gang.stdout()).isEmpty();
         }
         assertThat(gang.exits(0).stdout().lines()).hasSize(2);
+    }
+
+    /** The only room is on the node that is held for the gang. */
+    private static void assertOvertakenWithoutDelay(Cluster cluster, ApplicationId gang) throws Exception {
+        Admin admin = new Admin(cluster);
+        admin.use("scheduler", "backfill");
+        Callable<JsonNode> wait = () -> admin.get("apps/" + gang + "/waits").at("/waits/0");
+        Patience.await("a hold").until(() -> wait.call().hasNonNull("expectedStart"));
+        JsonNode before = wait.call();
+        assertThat(before.at("/hold/nodes")).hasSize(2);
+
+        cluster.bobbin("run")
+                .args("--estimate", "10m", "--resources", "memory-mb=3Gi", "--", "true")
+                .succeeds();
+
+        Patience.await("the same start")
+                .until(() -> wait.call().path("expectedStart").equals(before.get("expectedStart")));
     }
 
     @Test

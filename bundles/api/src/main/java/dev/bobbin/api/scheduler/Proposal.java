@@ -86,7 +86,7 @@ public sealed interface Proposal {
      * {@link PartitionView#hold} shows the result.
      *
      * <p>A partition has one hold at a time, so that no two asks can each keep what the other needs. While it stands, this proposal
-     * only places. The hold lapses when its time comes, and within two seconds of any change: room that came free, a new ask or a
+     * only places, and to place nothing is no stall. The hold lapses when its time comes, and within two seconds of any change: room that came free, a new ask or a
      * new rank. Every ask is then back in line, and the scheduler decides afresh. So it need remember nothing.
      *
      * @param notBefore in the time of {@link PartitionView#now}. The ask is not placed earlier by this proposal

@@ -39,7 +39,6 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
 
     /** Unless the scheduler has proposed a hold, chooses a gang and its nodes afresh. */
     void review(Partition partition) {
-        lapseIfDue(partition);
         if (partition.hold().isPresent()) {
             return;
         }

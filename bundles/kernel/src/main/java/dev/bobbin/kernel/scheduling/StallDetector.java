@@ -92,7 +92,8 @@ final class StallDetector {
             idle.grants = partition.line().grants();
             idle.timer.end();
         }
-        Optional<Ask> declined = partition.now() < partition.wakeAt() ? Optional.empty() : admissible(partition, judge);
+        boolean waitsOnPurpose = partition.hold().isPresent() || partition.now() < partition.wakeAt();
+        Optional<Ask> declined = waitsOnPurpose ? Optional.empty() : admissible(partition, judge);
         if (declined.isEmpty()) {
             idle.timer.end();
         } else if (idle.timer.reachesLimit(partition.now())) {
