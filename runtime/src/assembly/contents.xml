@@ -7,6 +7,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/dist/libexec</directory>
+      <outputDirectory>libexec</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>src/dist/conf</directory>
       <outputDirectory>conf</outputDirectory>
     </fileSet>

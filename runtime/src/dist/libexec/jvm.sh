@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# Part of bin/bobbin: chooses the JVM, and carries over the options that the site gives Hadoop's. Both may date from Java 8.
+
+bobbin_is_too_old() {
+  [[ -e $1/lib/rt.jar || -e $1/jre/lib/rt.jar ]] || grep -qsE '^JAVA_VERSION="(1|9|1[0-6])[."+-]' "$1/release"
+}
+
+# Sets bobbin_java_home. The argument is JAVA_HOME as it was before the site's files were read.
+bobbin_choose_java() {
+  local candidate on_path old=
+  if [[ ${BOBBIN_JAVA_HOME:-} ]]; then
+    if [[ ! -x $BOBBIN_JAVA_HOME/bin/java ]] || bobbin_is_too_old "$BOBBIN_JAVA_HOME"; then
+      bobbin_fail "BOBBIN_JAVA_HOME is $BOBBIN_JAVA_HOME, which is not Java 17 or later."
+    fi
+    bobbin_java_home=$BOBBIN_JAVA_HOME
+    return
+  fi
+  [[ ! $1 || -x $1/bin/java ]] || bobbin_fail "JAVA_HOME is $1, which has no bin/java. Point it at Java 17 or later."
+  on_path=$(readlink -f "$(command -v java)") || true
+  for candidate in "$1" "${JAVA_HOME:-}" "${on_path%/bin/*}"; do
+    if [[ $candidate && -x $candidate/bin/java ]]; then
+      bobbin_java_home=$candidate
+      bobbin_is_too_old "$candidate" || return 0
+      old=$candidate
+    fi
+  done
+  [[ $old ]] || bobbin_fail "Found no java. Install Java 17 or later, or set JAVA_HOME."
+  bobbin_fail "$old is older than Java 17. Set BOBBIN_JAVA_HOME to a later one; containers keep JAVA_HOME."
+}
+
+# Sets bobbin_words, and makes one word of each option that takes the next as its value.
+bobbin_split() {
+  local words word pending=
+  read -r -d '' -a words <<<"$1" || true
+  bobbin_words=()
+  for word in ${words[@]+"${words[@]}"}; do
+    if [[ $word =~ ^--add-(opens|exports|reads|modules)$ ]]; then
+      pending=$word=
+    else
+      bobbin_words+=("$pending$word")
+      pending=
+    fi
+  done
+}
+
+bobbin_java_takes() {
+  { "$bobbin_java_home/bin/java" -XX:+UnlockExperimentalVMOptions -XX:+UnlockDiagnosticVMOptions "$@" -XX:-AlwaysPreTouch -version; } &>/dev/null
+}
+
+# Properties, sizes and agents are not tried: Java takes them, and an agent would open its port.
+bobbin_is_doubtful() {
+  [[ $1 == -Djava.ext.dirs=* || $1 == -Djava.endorsed.dirs=* || ! $1 =~ ^-(D|Xm[nsx]|javaagent:|agentlib:|agentpath:|Xrun) ]]
+}
+
+# A bare number is in megabytes.
+bobbin_add_heap() {
+  [[ $2 ]] || return 0
+  [[ $2 == *[!0-9]* ]] && bobbin_options+=("$1$2") || bobbin_options+=("$1$2m")
+}
+
+# Takes RESOURCEMANAGER or NODEMANAGER. An option that this JVM refuses is left out, with a warning.
+bobbin_add_daemon_options() {
+  local own=YARN_$1_OPTS heap=YARN_$1_HEAPSIZE word doubtful=() is_taken=true
+  bobbin_split "${YARN_OPTS:-${HADOOP_OPTS:-}} ${!own:-}"
+  # Java goes by the last of an option, so a size among the words wins.
+  bobbin_add_heap -Xmx "${!heap:-${YARN_HEAPSIZE:-${HADOOP_HEAPSIZE_MAX:-${HADOOP_HEAPSIZE:-}}}}"
+  bobbin_add_heap -Xms "${HADOOP_HEAPSIZE_MIN:-}"
+  for word in ${bobbin_words[@]+"${bobbin_words[@]}"}; do
+    ! bobbin_is_doubtful "$word" || doubtful+=("$word")
+  done
+  ((${#doubtful[@]} == 0)) || bobbin_java_takes "${doubtful[@]}" || is_taken=false
+  for word in ${bobbin_words[@]+"${bobbin_words[@]}"}; do
+    if $is_taken || ! bobbin_is_doubtful "$word" || bobbin_java_takes "$word"; then
+      bobbin_options+=("$word")
+    else
+      bobbin_warn "The option $word of Hadoop's daemon is left out, because $bobbin_java_home refuses it."
+    fi
+  done
+}
+
+# A short command takes only the properties, such as the place of krb5.conf.
+bobbin_add_client_options() {
+  local word
+  bobbin_split "${YARN_OPTS:-${HADOOP_OPTS:-}} ${YARN_CLIENT_OPTS:-${HADOOP_CLIENT_OPTS:-}}"
+  for word in ${bobbin_words[@]+"${bobbin_words[@]}"}; do
+    [[ $word != -D* ]] || bobbin_is_doubtful "$word" || bobbin_options+=("$word")
+  done
+}

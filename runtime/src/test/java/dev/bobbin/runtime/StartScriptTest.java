@@ -1,0 +1,213 @@
+package dev.bobbin.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs {@code bin/bobbin} with a {@code java} that prints what it was given, and lets the real one judge options. */
+class StartScriptTest {
+    @TempDir
+    private Path folder;
+
+    private Path conf;
+    private Path java17;
+    private Path java8;
+    private final Map<String, String> environment = new HashMap<>();
+
+    private record Start(int status, List<String> lines, String errors) {
+        List<String> arguments() {
+            return valuesOf("argument");
+        }
+
+        String variable(String name) {
+            return String.join("", valuesOf(name));
+        }
+
+        private List<String> valuesOf(String name) {
+            return lines.stream()
+                    .filter(line -> line.startsWith(name + "="))
+                    .map(line -> line.substring(name.length() + 1))
+                    .toList();
+        }
+    }
+
+    @BeforeEach
+    void install() throws IOException {
+        conf = Files.createDirectories(folder.resolve("a site/etc/hadoop"));
+        java17 = java("17.0.9");
+        java8 = java("1.8.0_402");
+        environment.put("PATH", java17 + "/bin:/usr/bin:/bin");
+    }
+
+    private Path java(String version) throws IOException {
+        Path home = folder.resolve("java-" + version);
+        Path program = write(home.resolve("bin/java"), """
+                #!/bin/bash
+                [[ ${*: -1} != -version ]] || exec '%s/bin/java' "$@"
+                echo "program=$0"; printf 'argument=%%s\\n' "$@"; env
+                """.formatted(System.getProperty("java.home")));
+        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+        write(home.resolve("release"), "JAVA_VERSION=\"" + version + "\"\n");
+        return home;
+    }
+
+    private static Path write(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, text);
+    }
+
+    private Start start(String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of("bash", Path.of("src/dist/bin/bobbin").toAbsolutePath().toString()));
+        command.addAll(List.of(arguments));
+        Path errors = folder.resolve("errors");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.toFile()).redirectError(errors.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        List<String> lines = process.inputReader().lines().toList();
+        return new Start(process.waitFor(), lines, Files.readString(errors));
+    }
+
+    private Start startNode() throws IOException, InterruptedException {
+        return start("nodemanager", "--conf", conf.toString());
+    }
+
+    @Test
+    void withoutTheSitesFilesNothingIsAdded() throws Exception {
+        Start node = startNode();
+
+        assertThat(node.errors()).isEmpty();
+        assertThat(node.variable("JAVA_HOME")).isEqualTo(java17.toString());
+        assertThat(node.lines()).noneMatch(line -> line.matches("HADOOP_\\w*HOME=.*|argument=-Xmx.*"));
+        assertThat(node.variable("BOBBIN_HADOOP_CLASSPATH")).isEmpty();
+    }
+
+    @Test
+    void aSiteOnJava8KeepsItForContainers() throws Exception {
+        write(conf.resolve("hadoop-env.sh"), "JAVA_HOME=" + java8);
+
+        Start node = startNode();
+        assertThat(node.variable("program")).isEqualTo(java17 + "/bin/java");
+        assertThat(node.variable("JAVA_HOME")).isEqualTo(java8.toString());
+
+        environment.put("PATH", java8 + "/bin:/usr/bin:/bin");
+        Start refused = startNode();
+        assertThat(refused.status()).isEqualTo(1);
+        assertThat(refused.errors()).contains(java8 + " is older than Java 17. Set BOBBIN_JAVA_HOME");
+
+        environment.put("BOBBIN_JAVA_HOME", java17.toString());
+        assertThat(startNode().variable("program")).isEqualTo(java17 + "/bin/java");
+    }
+
+    @Test
+    void anUnpackedHadoopIsFoundAboveItsConfiguration() throws Exception {
+        Path home = conf.getParent().getParent();
+        Files.createDirectories(home.resolve("share/hadoop/common"));
+        write(conf.resolve("hadoop-env.sh"), """
+                export HADOOP_OPTIONAL_TOOLS=hadoop-aws
+                export HADOOP_CLASSPATH="$HADOOP_CLASSPATH:/opt/gcs/*"
+                """);
+
+        Start node = start("nodemanager", "--conf=a site/etc/hadoop");
+
+        for (String part : List.of("", "_COMMON", "_HDFS", "_YARN", "_MAPRED")) {
+            assertThat(node.variable("HADOOP" + part + "_HOME")).isEqualTo(home.toString());
+        }
+        assertThat(node.variable("HADOOP_CONF_DIR")).isEqualTo(conf.toString());
+        assertThat(node.variable("BOBBIN_HADOOP_CLASSPATH"))
+                .startsWith(home + "/share/hadoop/common/lib/*:" + home + "/share/hadoop/common/*:")
+                .endsWith(home + "/share/hadoop/tools/lib/*::/opt/gcs/*");
+    }
+
+    @Test
+    void aVendorsLayoutAndYarnsOwnFileHaveTheirSay() throws Exception {
+        Path home = folder.resolve("lib/hadoop");
+        write(home.resolve("libexec/hadoop-layout.sh"), "HADOOP_COMMON_DIR=.\nHADOOP_YARN_HOME=/lib/yarn\nYARN_DIR=.");
+        write(conf.resolve("hadoop-env.sh"), "export HADOOP_HOME=" + home + " HADOOP_LOG_DIR=/log/all");
+        write(
+                conf.resolve("yarn-env.sh"),
+                "YARN_LOG_DIR=/log/yarn HADOOP_CLASSPATH=/own.jar HADOOP_USER_CLASSPATH_FIRST=1");
+        environment.put("HADOOP_CONF_DIR", conf.toString());
+
+        Start node = start("nodemanager");
+
+        assertThat(node.variable("HADOOP_YARN_HOME")).isEqualTo("/lib/yarn");
+        assertThat(node.variable("HADOOP_LOG_DIR")).isEqualTo("/log/yarn");
+        assertThat(node.variable("BOBBIN_HADOOP_CLASSPATH"))
+                .startsWith("/own.jar:")
+                .contains(home + "/./*")
+                .endsWith("/lib/yarn/./*");
+    }
+
+    @Test
+    void aDaemonTakesItsOptionsButForThoseThatJavaRefuses() throws Exception {
+        write(conf.resolve("hadoop-env.sh"), """
+                HADOOP_HEAPSIZE_MAX=1g
+                HADOOP_OPTS="-Dall=* -XX:+UseConcMarkSweepGC -Djava.ext.dirs=/ext"
+                """);
+        write(conf.resolve("yarn-env.sh"), """
+                YARN_NODEMANAGER_HEAPSIZE=2048
+                YARN_NODEMANAGER_OPTS="-XX:+UseSerialGC --add-opens java.base/java.net=ALL-UNNAMED -javaagent:jmx.jar=1"
+                YARN_RESOURCEMANAGER_OPTS=-Dmanager
+                """);
+        environment.put("BOBBIN_OPTS", "-Xmx3g");
+
+        Start node = startNode();
+
+        assertThat(node.arguments())
+                .containsSequence(
+                        "-Xmx2048m",
+                        "-Dall=*",
+                        "-XX:+UseSerialGC",
+                        "--add-opens=java.base/java.net=ALL-UNNAMED",
+                        "-javaagent:jmx.jar=1",
+                        "-Xmx3g",
+                        "-cp");
+        assertThat(node.errors()).contains("-XX:+UseConcMarkSweepGC of Hadoop's daemon is left out", "-Djava.ext.dirs");
+        assertThat(start("apps", "--conf", conf.toString()).arguments())
+                .containsSequence("-XX:TieredStopAtLevel=1", "-Dall=*", "-Xmx3g");
+    }
+
+    @Test
+    void aCarelessFileDisturbsNeitherTheCommandNorItsOutput() throws Exception {
+        write(
+                conf.resolve("hadoop-env.sh"),
+                "echo argument=noise $UNSET; cd /; false; set -- other; export KEPT=1\nif");
+        write(conf.resolve("shellprofile.d/more.sh"), "");
+
+        Start check = start("check", "--conf", "a site/etc/hadoop");
+
+        assertThat(check.arguments())
+                .endsWith("check", "--conf", "a site/etc/hadoop")
+                .doesNotContain("noise");
+        assertThat(check.variable("PWD")).isEqualTo(folder.toString());
+        assertThat(check.variable("KEPT")).isEqualTo("1");
+        assertThat(check.errors()).contains("hadoop-env.sh: line", "Set HADOOP_HOME", "more.sh is not read");
+    }
+
+    @Test
+    void theOptionOfAUsersCommandNamesNoConfiguration() throws Exception {
+        write(conf.resolve("hadoop-env.sh"), "export READ=1");
+
+        assertThat(start("run", "--", "tool", "--conf", conf.toString()).variable("READ"))
+                .isEmpty();
+        assertThat(start("run", "-n", "2", "tool", "--conf", conf.toString()).variable("READ"))
+                .isEmpty();
+        assertThat(start("run", "--flag", "tool", "--conf", conf.toString()).variable("HADOOP_CONF_DIR"))
+                .isEmpty();
+        assertThat(start("run", "-n", "2", "--conf", conf.toString(), "tool").variable("READ"))
+                .isEqualTo("1");
+    }
+}
