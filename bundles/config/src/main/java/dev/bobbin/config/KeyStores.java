@@ -25,7 +25,8 @@ public final class KeyStores {
 
     public static SSLContext server(Configuration configuration) {
         Settings settings = serverSettings(configuration);
-        Optional<String> password = settings.text(KEYS + "keypassword").or(() -> settings.text(KEYS + "password"));
+        Passwords passwords = new Passwords(configuration.directory(), settings);
+        Optional<String> password = passwords.find(KEYS + "keypassword").or(() -> passwords.find(KEYS + "password"));
         Optional<SSLContext> server = context(configuration, settings, KEYS, (context, store) -> {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             keys.init(store, password.orElse("").toCharArray());
@@ -35,10 +36,15 @@ public final class KeyStores {
                 () -> new ConfigurationException("HTTPS needs " + KEYS + "location in ssl-server.xml"));
     }
 
+    /** The site files under {@code ssl-client.xml}. */
+    public static Settings clientSettings(Configuration configuration) {
+        return configuration.settingsWith(
+                configuration.settings().text("hadoop.ssl.client.conf").orElse("ssl-client.xml"));
+    }
+
     /** Empty to trust what the JVM does. */
     public static Optional<SSLContext> client(Configuration configuration) {
-        Settings settings = configuration.settingsWith(
-                configuration.settings().text("hadoop.ssl.client.conf").orElse("ssl-client.xml"));
+        Settings settings = clientSettings(configuration);
         return context(configuration, settings, "ssl.client.truststore.", (context, store) -> {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(store);
@@ -53,8 +59,9 @@ public final class KeyStores {
     /** Empty if the settings with a prefix name no store. */
     private static Optional<SSLContext> context(
             Configuration configuration, Settings settings, String prefix, Initialiser initialiser) {
+        Passwords passwords = new Passwords(configuration.directory(), settings);
         char[] password =
-                settings.text(prefix + "password").map(String::toCharArray).orElse(null);
+                passwords.find(prefix + "password").map(String::toCharArray).orElse(null);
         return settings.parse(prefix + "location", name -> {
             try {
                 SSLContext context = SSLContext.getInstance("TLS");
@@ -62,7 +69,7 @@ public final class KeyStores {
                 initialiser.init(context, KeyStore.getInstance(file, password));
                 return context;
             } catch (IOException | GeneralSecurityException e) {
-                throw new IllegalArgumentException("cannot open the store: " + e.getMessage(), e);
+                throw new IllegalArgumentException("cannot open the store: " + e.getMessage() + passwords.faults(), e);
             }
         });
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.ByteOrderMarks;
+import dev.bobbin.config.Passwords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +65,8 @@ record ZooKeeperSettings(
                 servers,
                 timeout,
                 acls,
-                settings.parse("hadoop.zk.auth", text -> entries(text, directory, ZooKeeperSettings::credential))
+                new Passwords(directory, settings)
+                        .parse("hadoop.zk.auth", text -> entries(text, directory, ZooKeeperSettings::credential))
                         .orElse(List.of()),
                 settings.text("hadoop.zk.server.principal"),
                 ZooKeeperTls.clientProperties(settings, directory),
