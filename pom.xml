@@ -32,6 +32,7 @@
     <module>bundles/hadoop-node</module>
     <module>bundles/store-sqlite</module>
     <module>bundles/store-zookeeper</module>
+    <module>bundles/timeline</module>
     <module>bundles/web</module>
     <module>bundles/web-resourcemanager</module>
     <module>bundles/web-node</module>
@@ -307,6 +308,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-store-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-timeline</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -368,6 +368,38 @@
       <properties>
         <excludedGroups/>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>dev.bobbin.stock</groupId>
+          <artifactId>stock-site</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.bobbin.stock</groupId>
+          <artifactId>stock-kms</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.bobbin.stock</groupId>
+          <artifactId>stock-hive</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- Runs the JMH benchmarks; -Djmh="..." passes options. -->
     <profile>

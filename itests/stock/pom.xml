@@ -22,6 +22,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <!-- For distributed shell and the examples, so that an older client is tested too. -->
     <older.hadoop.version>3.4.2</older.hadoop.version>
+    <site.hadoop.version>3.3.6</site.hadoop.version>
+    <hive.version>4.0.1</hive.version>
     <spark.version>4.3.0</spark.version>
     <tez.version>0.10.5</tez.version>
   </properties>
@@ -52,4 +54,16 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Large downloads that only soaks need. -->
+    <profile>
+      <id>soak</id>
+      <modules>
+        <module>site</module>
+        <module>kms</module>
+        <module>hive</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -44,6 +44,9 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
             Configurator reader = new DefaultJoranConfigurator();
             reader.setContext(loggers);
             if (reader.configure(loggers) == ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY) {
+                // Each time that an object store is opened, it misses a file that few sites have.
+                loggers.getLogger("org.apache.hadoop.metrics2.impl.MetricsConfig")
+                        .setLevel(Level.ERROR);
                 return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
             }
             System.err.println("warning: Found no " + own + " (-D" + ClassicConstants.CONFIG_FILE_PROPERTY

@@ -12,7 +12,6 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
-import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
@@ -31,7 +30,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
     private static final Logger LOG = LoggerFactory.getLogger(HaManager.class);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
-    private final PluginHosts plugins;
+    private final Ports ports;
     private final Configuration configuration;
     private final String id;
     private final List<String> ids;
@@ -46,7 +45,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
     private final Endpoints endpoints;
 
     HaManager(Ports ports, Configuration configuration, String id, Components parts) throws IOException {
-        this.plugins = ports.plugins();
+        this.ports = ports;
         this.configuration = configuration;
         this.id = id;
         this.parts = parts;
@@ -104,7 +103,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
             mirror.pull(claim);
             // Before the first push, so that all ResourceManagers take the same token.
             AdminToken.readOrCreate(onDisk.stateDirectory());
-            Term term = held.add(Term.begin(plugins, onDisk, identities, endpoints, claim, LOG::warn));
+            Term term = held.add(Term.begin(ports, onDisk, identities, endpoints, claim, LOG::warn));
             mirror.push(claim);
             term.store().addSaver(() -> mirror.push(claim));
             held.add(() -> web.standBy(this));

@@ -4,6 +4,7 @@ import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.resourcemanager.port.ApplicationPublishers;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 
@@ -14,4 +15,5 @@ record Ports(
         LocalStores stores,
         LeaderElections elections,
         ResourceManagerProtocols rpc,
-        ManagerWeb web) {}
+        ManagerWeb web,
+        ApplicationPublishers publishers) {}

@@ -9,6 +9,7 @@ import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.resourcemanager.port.ApplicationPublishers;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import java.io.IOException;
@@ -34,8 +35,9 @@ public final class ResourceManagerDaemon implements Daemon {
             @Reference LocalStores stores,
             @Reference LeaderElections elections,
             @Reference ResourceManagerProtocols rpc,
-            @Reference ManagerWeb web) {
-        ports = new Ports(login, plugins, stores, elections, rpc, web);
+            @Reference ManagerWeb web,
+            @Reference ApplicationPublishers publishers) {
+        ports = new Ports(login, plugins, stores, elections, rpc, web, publishers);
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.bobbin.resourcemanager.master.MasterRegistry;
 import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.membership.NodeRegistry;
+import dev.bobbin.resourcemanager.membership.TokenKeeper;
 import dev.bobbin.resourcemanager.policy.RefreshService;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.ManagerServices;
@@ -54,7 +55,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                         store,
                         membership,
                         configuration.settings(),
-                        application -> renewer.ifPresent(it -> it.keepAlive(application))),
+                        renewer.isPresent() ? renewer.get() : TokenKeeper.NONE),
                 membership,
                 new LabelEditor(loop, labels, store),
                 refresh);

@@ -36,7 +36,7 @@ public final class StandaloneManager implements Daemon.Running {
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
         Endpoints endpoints = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
-        term = parts.add(Term.begin(ports.plugins(), configuration, identities, endpoints, store, warnings));
+        term = parts.add(Term.begin(ports, configuration, identities, endpoints, store, warnings));
         parts.add(ports.web().bind(configuration, identities))
                 .serve(term.manager(), new HaStatus.Alone(recovers ? "SQLite" : "none"));
     }

@@ -13,7 +13,6 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
-import dev.bobbin.host.PluginHosts;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
@@ -32,7 +31,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
         implements AutoCloseable {
     /** Returns once the RPC servers answer. None does before the policies are in force. The store stays the caller's to close. */
     static Term begin(
-            PluginHosts hosts,
+            Ports ports,
             Configuration configuration,
             Identities identities,
             Endpoints endpoints,
@@ -41,7 +40,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             throws IOException {
         Path state = configuration.stateDirectory();
         return Components.assemble(parts -> {
-            PluginHost plugins = parts.add(hosts.open(state, warnings));
+            PluginHost plugins = parts.add(ports.plugins().open(state, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new LabelStore(kernel, state);
             ClusterLoop fenced = ApplicationStore.fenced(kernel, store);
@@ -62,6 +61,11 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                     policies,
                     endpoints.nodeLookups(configuration),
                     endpoints.delegationTokens(configuration));
+            ports.publishers()
+                    .open(configuration, identities)
+                    .map(parts::add)
+                    .ifPresent(publisher -> kernel.run(
+                            cluster -> cluster.listen(new PublishingListener(cluster.reports(), publisher))));
             Servers servers = assembly.serve(endpoints, services);
             return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, servers));
         });

@@ -25,6 +25,7 @@ final class Layout {
             entry("hadoop", List.of("daemon", "client")),
             entry("hadoop-resourcemanager", List.of("hadoop", "resourcemanager")),
             entry("hadoop-node", List.of("hadoop", "node")),
+            entry("timeline", List.of("resourcemanager")),
             entry("client", List.of("config")),
             entry("web", List.of("client", "plugin-host")),
             entry("web-resourcemanager", List.of("web", "resourcemanager")),

@@ -109,6 +109,10 @@ public final class SecureCluster implements AutoCloseable {
         return knowingKdc(client).env("KRB5CCNAME", tickets);
     }
 
+    public String managersLog() {
+        return daemons.get(1).stderr();
+    }
+
     public Path conf() {
         return conf;
     }

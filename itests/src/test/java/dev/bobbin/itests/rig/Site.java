@@ -4,12 +4,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The Hadoop configuration of a cluster of separate daemons, which reads the same whoever made them. Ports and sizes
  * are those of {@code bobbin local}.
  *
- * @param extra settings that every daemon and client gets
+ * @param extra settings that every daemon and client gets. One called {@code hadoop-env.sh} is the text of that file
  */
 record Site(Path folder, int basePort, Map<String, String> extra) {
     static final List<String> SERVERS =
@@ -85,7 +86,9 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         yarn.put("yarn.log-aggregation-enable", "true");
         yarn.put("yarn.nodemanager.remote-app-log-dir", folder + "/app-logs");
         Map<String, String> core = new HashMap<>(Map.of("hadoop.tmp.dir", folder + "/tmp"));
-        extra.forEach((key, value) -> (key.matches("(fs|hadoop|ipc)\\..*") ? core : yarn).put(key, value));
+        extra.forEach((key, value) -> (key.matches("(fs|dfs|hadoop|ignore|ipc)\\..*") ? core : yarn).put(key, value));
+        Optional.ofNullable(yarn.remove("hadoop-env.sh"))
+                .ifPresent(text -> Disk.write(conf.resolve("hadoop-env.sh"), text));
 
         Disk.writeSettings(conf.resolve("yarn-site.xml"), yarn);
         Disk.writeSettings(conf.resolve("core-site.xml"), core);

@@ -13,7 +13,10 @@ public enum Stock {
     DSHELL,
     SPARK,
     TEZ,
-    HDFS;
+    HDFS,
+    SITE,
+    KMS,
+    HIVE;
 
     public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 

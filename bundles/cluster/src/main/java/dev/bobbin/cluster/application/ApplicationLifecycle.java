@@ -130,6 +130,7 @@ public final class ApplicationLifecycle {
     void registered(ApplicationRecord application) {
         heardFrom(application);
         Optional.ofNullable(application.attempt().master).ifPresent(launches::worked);
+        listeners.tell(listener -> listener.masterRegistered(application.attempt().id));
     }
 
     void heardFrom(ApplicationRecord application) {
@@ -144,6 +145,7 @@ public final class ApplicationLifecycle {
         application.nodesUsed.add(container.node());
 
         applications.counters.granted(container);
+        listeners.granted(container.grant());
         if (!container.isMaster()) {
             application.updates.add(container);
             listeners.tell(listener -> listener.allocationChanged(application.id()));
@@ -185,7 +187,7 @@ public final class ApplicationLifecycle {
         }
         ApplicationRecord application = applications.ownerOf(container);
         boolean wasKnown = container.stage() != Container.Stage.GRANTED;
-        stop(container);
+        stop(container, exitStatus, diagnostics);
         if (wasKnown) {
             Completion completion = new Completion(container.id(), exitStatus, diagnostics);
             ended(application, container, new PendingCompletion(completion));
@@ -197,18 +199,26 @@ public final class ApplicationLifecycle {
     /** Ends a container that its node has reported as ended. */
     public void completed(Container container, PendingCompletion pending) {
         ApplicationRecord application = applications.ownerOf(container);
-        release(container);
+        release(
+                container,
+                pending.completion().exitStatus(),
+                pending.completion().diagnostics());
         ended(application, container, pending);
     }
 
-    private void stop(Container container) {
+    private void stopWithAttempt(Container container) {
+        stop(container, ExitStatus.ABORTED, "Its attempt has ended.");
+    }
+
+    private void stop(Container container, int exitStatus, String diagnostics) {
         if (container.stage() != Container.Stage.GRANTED) {
             hosts.stop(container);
         }
-        release(container);
+        release(container, exitStatus, diagnostics);
     }
 
-    private void release(Container container) {
+    private void release(Container container, int exitStatus, String diagnostics) {
+        listeners.ended(container.grant(), exitStatus, diagnostics);
         applications.counters.released(container);
         ledger.containers().release(container);
     }
@@ -292,7 +302,7 @@ public final class ApplicationLifecycle {
         attempt.progress = 1;
         conclude(application, State.FINISHED, status, diagnostics);
         ledger.asks().withdrawAll(application.entry);
-        application.updates.takeGranted().forEach(this::stop);
+        application.updates.takeGranted().forEach(this::stopWithAttempt);
         if (application.submission.isUnmanaged()) {
             masterGone(application, ExitStatus.SUCCESS, "");
         } else {
@@ -318,7 +328,7 @@ public final class ApplicationLifecycle {
         ledger.asks().withdrawAll(application.entry);
         for (Container container : List.copyOf(application.entry.containers())) {
             if (!keepContainers || container.isMaster() || container.stage() != Container.Stage.RUNNING) {
-                stop(container);
+                stopWithAttempt(container);
             }
         }
         if (keepContainers) {

@@ -15,6 +15,9 @@ public interface ClusterListener {
     /** A master's container must be started. The answer is {@link MasterProtocol#launched} or {@link MasterProtocol#launchFailed}. */
     default void masterGranted(Grant master, Submission submission) {}
 
+    /** A master has registered, and its application runs. */
+    default void masterRegistered(AttemptId attempt) {}
+
     /**
      * An attempt is over, and its master's calls are refused from now on.
      *

@@ -40,4 +40,9 @@ public interface Identities {
     default Negotiated negotiate(String token) throws IOException {
         throw new IOException("This cluster does not use Kerberos.");
     }
+
+    /** A SPNEGO token, in Base64, by which the daemon proves itself in one request to the web server of a host. */
+    default String offerTo(String host) throws IOException {
+        throw new IOException("This cluster does not use Kerberos.");
+    }
 }

@@ -7,6 +7,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.hadoop.site.SiteHadoop;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
@@ -65,6 +66,7 @@ public final class HadoopLoginService implements LoginService {
                 .orElseThrow(() -> new ConfigurationException("Kerberos needs " + daemon + ".keytab"));
         try {
             UserGroupInformation.loginUserFromKeytab(principal, keytab.toString());
+            SiteHadoop.logInAs(principal, keytab);
         } catch (IOException e) {
             throw new IOException(
                     "Cannot log in as " + principal + " from " + keytab + ": " + Causes.rootCause(e)
@@ -120,6 +122,11 @@ public final class HadoopLoginService implements LoginService {
             return spnego.isPresent()
                     ? HadoopContext.call(() -> spnego.get().accept(token))
                     : Identities.super.negotiate(token);
+        }
+
+        @Override
+        public String offerTo(String host) throws IOException {
+            return HadoopContext.call(() -> Spnego.offerTo(host));
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.hadoop.wire.Causes;
 import java.io.IOException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.file.Path;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
@@ -15,12 +16,15 @@ import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import javax.security.auth.kerberos.KeyTab;
 import org.apache.hadoop.security.HadoopKerberosName;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.authentication.util.KerberosUtil;
 import org.ietf.jgss.GSSContext;
 import org.ietf.jgss.GSSCredential;
 import org.ietf.jgss.GSSException;
 import org.ietf.jgss.GSSManager;
+import org.ietf.jgss.GSSName;
 
-/** The server's side of HTTP's Negotiate scheme. Thread-safe. */
+/** HTTP's Negotiate scheme. Thread-safe. */
 record Spnego(Subject server) {
     private static final String HTTP = "hadoop.http.authentication.";
 
@@ -32,6 +36,31 @@ record Spnego(Subject server) {
                 .findFirst()
                 .orElseThrow(() -> new ConfigurationException("SPNEGO needs " + HTTP + "kerberos.keytab"));
         return new Spnego(new Subject(true, Set.of(), Set.of(), Set.of(KeyTab.getUnboundInstance(keytab.toFile()))));
+    }
+
+    /** The client's side, as the user that this process has logged in as. */
+    static String offerTo(String host) throws IOException {
+        UserGroupInformation self = UserGroupInformation.getLoginUser();
+        self.checkTGTAndReloginFromKeytab();
+        try {
+            return Base64.getEncoder().encodeToString(self.doAs((PrivilegedExceptionAction<byte[]>) () -> offer(host)));
+        } catch (UndeclaredThrowableException | InterruptedException e) {
+            throw new IOException("Kerberos gives no ticket for HTTP/" + host + ": " + Causes.rootCause(e), e);
+        }
+    }
+
+    private static byte[] offer(String host) throws GSSException {
+        GSSManager manager = GSSManager.getInstance();
+        GSSContext context = manager.createContext(
+                manager.createName("HTTP@" + host, GSSName.NT_HOSTBASED_SERVICE),
+                KerberosUtil.GSS_SPNEGO_MECH_OID,
+                null,
+                GSSContext.DEFAULT_LIFETIME);
+        try {
+            return context.initSecContext(new byte[0], 0, 0);
+        } finally {
+            context.dispose();
+        }
     }
 
     Identities.Negotiated accept(String token) throws IOException {

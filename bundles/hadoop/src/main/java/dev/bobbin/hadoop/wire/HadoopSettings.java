@@ -1,11 +1,15 @@
 package dev.bobbin.hadoop.wire;
 
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
 import dev.bobbin.api.settings.Setting;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.KeyStores;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
+import dev.bobbin.hadoop.site.SiteHadoop;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -43,6 +47,12 @@ public final class HadoopSettings {
                 (hasPolicy ? configuration.settingsWith(ServicePolicy.FILE) : configuration.settings()).all()) {
             hadoop.set(setting.key(), setting.value(), setting.source());
         }
+        // Hadoop would look for the file on its class path, and goes by these if it is not there.
+        new Faults()
+                .read(() -> KeyStores.clientSettings(configuration), Settings.EMPTY).all().stream()
+                        .filter(setting -> setting.key().startsWith("ssl.client."))
+                        .forEach(setting -> hadoop.set(setting.key(), setting.value(), setting.source()));
+        SiteHadoop.attach(hadoop, configuration.settings(), configuration.directory());
         for (Endpoint endpoint : Endpoint.values()) {
             String key = endpoint.key(configuration.protection());
             hadoop.set(key, Links.authority(configuration.address(endpoint)));

@@ -2,7 +2,9 @@ package dev.bobbin.hadoop.wire;
 
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.commons.codec.binary.Base64;
 import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.security.Credentials;
@@ -36,6 +38,21 @@ public final class Tokens {
             }
         }
         return credentials;
+    }
+
+    /** What {@link #credentials} reads. */
+    public static ByteString file(Credentials credentials) {
+        ByteString.Output file = ByteString.newOutput();
+        try {
+            credentials.writeTokenStorageToStream(new DataOutputStream(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file.toByteString();
+    }
+
+    public static boolean isForHdfs(Token<?> token) {
+        return token.getKind().toString().equals("HDFS_DELEGATION_TOKEN");
     }
 
     public static Token<TokenIdentifier> fromUrlForm(String text) throws IOException {

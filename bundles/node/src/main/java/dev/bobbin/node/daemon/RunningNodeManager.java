@@ -130,11 +130,12 @@ public final class RunningNodeManager implements NodeManager {
                 parts.add(ports.auxiliaryServices(configuration, disks.local(), recovery.services()));
         localLogs = new LocalLogs(disks.logs());
         LogStore store = settings.flag("yarn.log-aggregation-enable", false)
-                ? ports.logStore(configuration, id, users.switchesUsers())
+                ? ports.logStore(configuration, id, users.switchesUsers()).with(link)
                 : null;
         LogHandler logs = parts.add(new LogHandler(settings, localLogs, store, deletions, stateStore));
 
-        ResourceCache cache = new ResourceCache(settings, ports.files(configuration), disks.local(), users, deletions);
+        ResourceCache cache =
+                new ResourceCache(settings, ports.files(configuration), link, disks.local(), users, deletions);
         NodeEnvironment environment = NodeEnvironment.of(settings, configuration.directory(), System.getenv());
         Workspaces workspaces = new Workspaces(
                 settings, disks, recovery.records(), deletions, environment, id, httpPort, services.metadata());

@@ -11,6 +11,8 @@ import dev.bobbin.node.port.Launch;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.LocalResource.Visibility;
 import dev.bobbin.node.port.RemoteFiles;
+import dev.bobbin.node.port.Submitter;
+import dev.bobbin.node.port.Submitters;
 import dev.bobbin.node.user.RunAsUser;
 import dev.bobbin.node.user.RunAsUsers;
 import java.io.IOException;
@@ -54,6 +56,7 @@ public final class ResourceCache {
     }
 
     private final RemoteFiles files;
+    private final Submitters submitters;
     private final String usualScheme;
     private final Directories local;
     private final DeletionService deletions;
@@ -68,8 +71,14 @@ public final class ResourceCache {
     private final Map<ApplicationId, ExecutorService> downloaders = new HashMap<>();
 
     public ResourceCache(
-            Settings settings, RemoteFiles files, Directories local, RunAsUsers users, DeletionService deletions) {
+            Settings settings,
+            RemoteFiles files,
+            Submitters submitters,
+            Directories local,
+            RunAsUsers users,
+            DeletionService deletions) {
         this.files = files;
+        this.submitters = submitters;
         usualScheme = settings.text("fs.defaultFS").orElse("file").replaceFirst(":.*", "");
         this.users = users;
         this.local = local;
@@ -151,7 +160,8 @@ public final class ResourceCache {
                             local.next(), key.folder(), isShared ? "rwxr-xr-x" : runAs.parentPermissions())
                     .resolve(Long.toString(names.incrementAndGet()));
             RemoteFiles source = runAs.isSwitched() ? new RunAsUserFiles(files, runAs, usualScheme) : files;
-            LocalCopy copy = LocalCopy.make(source, key.resource(), launch.submitter(), runAs, directory);
+            Submitter submitter = submitters.current(launch.id().application(), launch.submitter());
+            LocalCopy copy = LocalCopy.make(source, key.resource(), submitter, runAs, directory);
             if (!entry.copy.complete(copy)) {
                 deletions.discard(List.of(directory));
             }

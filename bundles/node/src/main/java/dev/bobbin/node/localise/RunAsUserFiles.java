@@ -13,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Fetches for a container's user, on a node that is root's. What is on this machine is read with that user's rights, and a
@@ -23,20 +21,18 @@ import java.util.TreeSet;
  * @param usualScheme that of a source that names none
  */
 record RunAsUserFiles(RemoteFiles remote, RunAsUser runAs, String usualScheme) implements RemoteFiles {
-    /** Others, such as {@code har}, can be made to read this machine's files. */
-    private static final Set<String> REMOTE = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
-
     @Override
     public void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException {
         String scheme = Objects.requireNonNullElse(resource.source().getScheme(), usualScheme);
-        if (REMOTE.contains(scheme)) {
+        if (remote.isRemote(scheme)) {
             remote.fetch(resource, submitter, destination);
             return;
         }
         Path source = Path.of(resource.source().getPath()).normalize();
         if (!scheme.equals("file") || !source.isAbsolute()) {
-            throw new IOException("a node that changes users takes only absolute file: paths, and "
-                    + String.join(", ", new TreeSet<>(REMOTE)));
+            throw new IOException(
+                    "a node that changes users takes only absolute file: paths, hdfs, viewfs, and the file"
+                            + " systems of the site's own Hadoop");
         }
         copy(resource.visibility() == LocalResource.Visibility.PUBLIC ? RunAsUser.ANYONE : runAs, source, destination);
         resource.requireUnchanged(Files.getLastModifiedTime(source).toMillis());

@@ -7,7 +7,7 @@ import java.io.IOException;
  * A node's two connections: it answers masters, and it calls the ResourceManager. Tokens and their keys stay behind this
  * interface. Calls to the ResourceManager come one at a time, wait for it to be reachable, and can be interrupted.
  */
-public interface ClusterLink extends AutoCloseable {
+public interface ClusterLink extends Submitters, AutoCloseable {
     NodeId id();
 
     /** Starts passing authorised calls to the manager. */

@@ -16,4 +16,10 @@ public interface LogStore {
             Map<String, String> acls,
             Map<ContainerId, List<Path>> files)
             throws IOException;
+
+    /** The same store, which uploads with each application's current credentials. */
+    default LogStore with(Submitters submitters) {
+        return (application, submitter, acls, files) ->
+                upload(application, submitters.current(application, submitter), acls, files);
+    }
 }

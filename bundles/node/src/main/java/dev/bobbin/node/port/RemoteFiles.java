@@ -11,4 +11,9 @@ public interface RemoteFiles {
      * @throws IOException also if the source has another timestamp, or is declared public and is not
      */
     void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException;
+
+    /** Whether a scheme's files are kept on other machines, so that the node's own rights open none of them. */
+    default boolean isRemote(String scheme) {
+        return false;
+    }
 }

@@ -59,6 +59,11 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
     }
 
     @Override
+    public Submitter current(ApplicationId application, Submitter launched) {
+        return launched;
+    }
+
+    @Override
     public RemoteFiles files(Configuration configuration) {
         return this;
     }

@@ -1,6 +1,5 @@
 package dev.bobbin.resourcemanager.membership;
 
-import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.Settings;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +26,7 @@ public final class NodeRegistry {
     private final ApplicationStore store;
     private final Membership membership;
 
-    private final Consumer<ApplicationId> keepAlive;
+    private final TokenKeeper tokens;
     private final boolean nodesNamePartitions;
 
     /** What a node that has just registered counts as having seen. */
@@ -36,22 +34,14 @@ public final class NodeRegistry {
 
     private final Map<NodeId, Session> sessions = new ConcurrentHashMap<>();
 
-    /**
-     * Starts with no node.
-     *
-     * @param keepAlive is told of each application whose tokens a node still needs
-     */
+    /** Starts with no node. */
     public NodeRegistry(
-            ClusterLoop loop,
-            ApplicationStore store,
-            Membership membership,
-            Settings settings,
-            Consumer<ApplicationId> keepAlive) {
+            ClusterLoop loop, ApplicationStore store, Membership membership, Settings settings, TokenKeeper tokens) {
         this.loop = loop;
         this.store = store;
         this.membership = membership;
 
-        this.keepAlive = keepAlive;
+        this.tokens = tokens;
         nodesNamePartitions = CheckedLabels.areDistributed(settings);
         firstReply = new HeartbeatReply.Normal(
                 0,
@@ -103,9 +93,14 @@ public final class NodeRegistry {
 
     /** A repeated heartbeat changes nothing, and gets the same reply again. */
     public HeartbeatReply heartbeat(NodeHeartbeat heartbeat) {
-        heartbeat.keepAlive().forEach(keepAlive);
+        heartbeat.keepAlive().forEach(tokens::keepAlive);
         Session session = sessions.get(heartbeat.node());
         return session == null ? resync(heartbeat, "it is not registered") : session.heartbeat(heartbeat);
+    }
+
+    /** Every node is to have them all. */
+    public SystemCredentials systemCredentials() {
+        return tokens.systemCredentials();
     }
 
     /** Removes a node that is shutting down. An unknown one is ignored. */

@@ -8,14 +8,18 @@ import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.daemon.Threads;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.membership.SystemCredentials;
+import dev.bobbin.resourcemanager.membership.TokenKeeper;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.DelegationTokens.Renewable;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.token.Renewals.Renewal;
 import java.io.IOException;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -23,11 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps alive the delegation tokens that applications bring, and cancels each after the last application that has it. Thread-safe. */
-public final class DelegationTokenRenewer implements ClusterListener, AutoCloseable {
+public final class DelegationTokenRenewer implements ClusterListener, TokenKeeper, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DelegationTokenRenewer.class);
-    private static final long LONGEST_RETRY_MILLIS = 60_000;
     private static final long STORE_RETRY_MILLIS = 1000;
-    private static final long SHORTEST_PAUSE_MILLIS = 200;
 
     private final DelegationTokens tokens;
     private final ApplicationStore store;
@@ -38,23 +40,13 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
 
     private final ScheduledExecutorService pool;
 
-    /** One thread, which takes the cluster's events in their order and alone uses the maps. */
+    /** One thread, which takes the cluster's events in their order and alone uses what follows. */
     private final ScheduledExecutorService events = Threads.scheduledPool("token-events", 1);
 
+    private final Renewals renewals;
+    private final Optional<TokenReplacer> replacer;
     private final Map<ApplicationId, List<Renewal>> byApplication = new HashMap<>();
     private final Map<ApplicationId, Long> lastNeededMillis = new HashMap<>();
-    private final Map<Renewable, Renewal> byToken = new HashMap<>();
-
-    private static final class Renewal {
-        final Renewable token;
-        int holders;
-        boolean mayBeCancelled = true;
-        volatile boolean isOver;
-
-        Renewal(Renewable token) {
-            this.token = token;
-        }
-    }
 
     public DelegationTokenRenewer(
             DelegationTokens tokens, ApplicationStore store, ClusterSettings cluster, Settings settings) {
@@ -64,6 +56,13 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
         graceMillis = cluster.aggregatesLogs() ? cluster.nodeExpiry().toMillis() : 0;
         pool = Threads.scheduledPool("token-renewal", (int)
                 settings.integer("yarn.resourcemanager.delegation-token-renewer.thread-count", 50, 1, 10_000));
+        renewals = new Renewals(pool);
+        Duration margin =
+                settings.millis("yarn.resourcemanager.system-credentials.valid-time-remaining", Duration.ofHours(3));
+        replacer = settings.flag("yarn.resourcemanager.proxy-user-privileges.enabled", false)
+                ? Optional.of(new TokenReplacer(tokens, renewals, margin, events, pool))
+                : Optional.empty();
+        replacer.ifPresent(it -> Threads.repeat(events, Duration.ofSeconds(1), it::replaceDue));
     }
 
     /**
@@ -95,53 +94,23 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
     }
 
     private List<Renewal> hold(Submission submission) {
+        List<Renewal> held = renewals.hold(brought(submission), alwaysCancels || tokens.mayBeCancelled(submission));
+        replacer.ifPresent(it -> it.add(submission.id(), submission.user(), held));
+        return held;
+    }
+
+    private List<Renewable> brought(Submission submission) {
         try {
-            List<Renewal> held = tokens.of(submission).stream()
-                    .map(token -> byToken.computeIfAbsent(token, this::begin))
-                    .toList();
-            boolean mayBeCancelled = alwaysCancels || tokens.mayBeCancelled(submission);
-            for (Renewal renewal : held) {
-                renewal.holders++;
-                renewal.mayBeCancelled &= mayBeCancelled;
-            }
-            return held;
+            return tokens.of(submission);
         } catch (IOException e) {
             LOG.warn("The tokens of {} will not be renewed: {}", submission.id(), e.getMessage());
             return List.of();
         }
     }
 
-    private Renewal begin(Renewable token) {
-        Renewal renewal = new Renewal(token);
-        pool.execute(() -> renew(renewal, 0));
-        return renewal;
-    }
-
-    /** Goes on until the issuer calls the token invalid, or grants it no more time. */
-    private void renew(Renewal renewal, long expiry) {
-        if (renewal.isOver) {
-            return;
-        }
-        try {
-            long next = renewal.token.renew();
-            if (next > expiry) {
-                long left = next - System.currentTimeMillis();
-                schedule(() -> renew(renewal, next), Math.max(SHORTEST_PAUSE_MILLIS, left / 2));
-            } else {
-                LOG.warn(
-                        "The {} has reached its maximum lifetime, and ends at {}",
-                        renewal.token,
-                        Instant.ofEpochMilli(next));
-            }
-        } catch (IOException e) {
-            LOG.warn("Cannot renew the {}: {}", renewal.token, e.getMessage());
-            long left = expiry == 0 ? Long.MAX_VALUE : expiry - System.currentTimeMillis();
-            if (left > 0 && !(e instanceof DelegationTokens.InvalidTokenException)) {
-                schedule(
-                        () -> renew(renewal, expiry),
-                        Math.max(SHORTEST_PAUSE_MILLIS, Math.min(LONGEST_RETRY_MILLIS, left / 2)));
-            }
-        }
+    @Override
+    public SystemCredentials systemCredentials() {
+        return replacer.map(TokenReplacer::current).orElse(SystemCredentials.NONE);
     }
 
     @Override
@@ -163,7 +132,7 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
                 pauseMillis);
     }
 
-    /** A node has logs of the application left to upload, so its tokens last as if it had ended only now. */
+    @Override
     public void keepAlive(ApplicationId application) {
         long now = System.currentTimeMillis();
         events.execute(() -> {
@@ -178,28 +147,10 @@ public final class DelegationTokenRenewer implements ClusterListener, AutoClosea
         if (lastNeeded == null) {
             Stream.ofNullable(byApplication.remove(application))
                     .flatMap(List::stream)
-                    .forEach(this::release);
+                    .forEach(renewals::release);
+            replacer.ifPresent(it -> it.remove(application));
         } else {
             releaseLater(application, lastNeeded + graceMillis - System.currentTimeMillis());
-        }
-    }
-
-    private void release(Renewal renewal) {
-        if (--renewal.holders > 0) {
-            return;
-        }
-        byToken.remove(renewal.token);
-        renewal.isOver = true;
-        if (renewal.mayBeCancelled) {
-            pool.execute(() -> cancel(renewal.token));
-        }
-    }
-
-    private static void cancel(Renewable token) {
-        try {
-            token.cancel();
-        } catch (IOException e) {
-            LOG.warn("Cannot cancel the {}: {}", token, e.getMessage());
         }
     }
 

@@ -74,7 +74,8 @@ class NodeRegistryTest implements NodeLookups {
                         "yarn.node-labels.configuration-type",
                         "distributed"));
         membership = new Membership(running.loop, running.store, running.configuration, this);
-        nodes = new NodeRegistry(running.loop, running.store, membership, running.configuration.settings(), id -> {});
+        nodes = new NodeRegistry(
+                running.loop, running.store, membership, running.configuration.settings(), TokenKeeper.NONE);
     }
 
     @AfterEach

@@ -2,25 +2,24 @@ package dev.bobbin.hadoop.node.auxiliary;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.hadoop.site.ClassPaths;
+import dev.bobbin.hadoop.site.SiteHadoop;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.node.port.Bytes;
 import dev.bobbin.node.port.Directories;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.util.ApplicationClassLoader;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -37,6 +36,8 @@ final class HostedService {
      * which it has only for x86.
      */
     private static final String MAPREDUCE_SHUFFLE = "org.apache.hadoop.mapred.ShuffleHandler";
+
+    private static final String HADOOPS_JAR = ".*/hadoop-[^/]*\\.jar";
 
     // Services keep their applications' secrets there.
     private static final FileAttribute<?> OWNER_ONLY =
@@ -62,13 +63,19 @@ final class HostedService {
         if (className.isEmpty()) {
             throw new IOException("The auxiliary service " + name + " has no class; set " + prefix + "class");
         }
-        String classPath = settings.text(prefix + "classpath")
-                .orElse(Path.of(System.getProperty("bobbin.home", ""), "lib", "aux-services", name, "*")
-                        .toString());
+        Path own = Path.of(System.getProperty("bobbin.home", ""), "lib", "aux-services", name);
+        String siteClassPath = SiteHadoop.classPath(settings);
+        boolean isSites =
+                settings.text(prefix + "classpath").isEmpty() && !Files.isDirectory(own) && !siteClassPath.isEmpty();
+        String classPath =
+                isSites ? siteClassPath : settings.text(prefix + "classpath").orElse(own + "/*");
         List<String> systemClasses = settings.list(prefix + "system-classes");
         loader = new ServiceClassLoader(
                 name,
-                expand(classPath),
+                // A service runs on our Hadoop, and the site's would bring its own defaults.
+                ClassPaths.expand(classPath).stream()
+                        .filter(jar -> !(isSites && jar.getPath().matches(HADOOPS_JAR)))
+                        .toList(),
                 systemClasses.isEmpty()
                         ? List.of(ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT.split("\\s*,\\s*", -1))
                         : systemClasses,
@@ -102,29 +109,6 @@ final class HostedService {
                             + "; check its settings, such as its port",
                     e);
         }
-    }
-
-    /** Entries are separated by colons or commas, and {@code DIR/*} stands for the jars in a directory. */
-    private static List<URL> expand(String classPath) throws IOException {
-        List<Path> entries = new ArrayList<>();
-        for (String text : classPath.split("[:,]", -1)) {
-            Path entry = Path.of(text.strip()).toAbsolutePath();
-            Path directory = entry.getParent();
-            if (entry.endsWith("*") && directory != null && Files.isDirectory(directory)) {
-                try (Stream<Path> files = Files.list(directory)) {
-                    files.filter(file -> file.toString().endsWith(".jar"))
-                            .sorted()
-                            .forEach(entries::add);
-                }
-            } else if (!text.isBlank()) {
-                entries.add(entry);
-            }
-        }
-        List<URL> urls = new ArrayList<>();
-        for (Path entry : entries) {
-            urls.add(entry.toUri().toURL());
-        }
-        return urls;
     }
 
     private static Bytes bytes(ByteBuffer buffer) {

@@ -3,26 +3,23 @@ package dev.bobbin.hadoop.node.auxiliary;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.hadoop.site.OperatorsClassLoader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import org.apache.hadoop.util.ApplicationClassLoader;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Sees the JDK, a service's own jars, and this bundle with its Hadoop. The service's jars come before the bundle, apart from
  * the "system classes" that the two must share.
  */
-public final class ServiceClassLoader extends URLClassLoader {
-    private static final ClassLoader BUNDLE = ServiceClassLoader.class.getClassLoader();
+public final class ServiceClassLoader extends OperatorsClassLoader {
     // Its classes are stored in the bundle but extend the service's Netty, so this loader has to define them.
-    private static final String NETTY_ADAPTER = ServiceClassLoader.class.getPackageName() + ".netty.";
+    private static final String NETTY_ADAPTER = ServiceClassLoader.class.getPackageName() + ".netty";
 
     static {
         registerAsParallelCapable();
@@ -34,7 +31,7 @@ public final class ServiceClassLoader extends URLClassLoader {
 
     ServiceClassLoader(String service, List<URL> classPath, List<String> systemClasses, Configuration configuration)
             throws IOException {
-        super(service, classPath.toArray(URL[]::new), getPlatformClassLoader());
+        super(service, classPath, NETTY_ADAPTER);
         this.systemClasses = systemClasses;
         bindAddress =
                 InetAddress.getByName(configuration.bindAddress(Endpoint.NODE).getHostString());
@@ -52,31 +49,12 @@ public final class ServiceClassLoader extends URLClassLoader {
     }
 
     @Override
-    protected Class<?> findClass(String name) throws ClassNotFoundException {
-        if (name.startsWith(NETTY_ADAPTER)) {
-            return defineFromBundle(name);
-        }
-        if (name.startsWith("org.slf4j.")) {
-            // Straight from the source: the bundle imports only the packages that Hadoop uses.
-            return Class.forName(name, false, Logger.class.getClassLoader());
-        }
+    protected Class<?> findOther(String name) throws ClassNotFoundException {
         boolean shared = ApplicationClassLoader.isSystemClass(name, systemClasses);
         try {
-            return shared ? BUNDLE.loadClass(name) : super.findClass(name);
+            return shared ? BUNDLE.loadClass(name) : findInJars(name);
         } catch (ClassNotFoundException e) {
-            return shared ? super.findClass(name) : BUNDLE.loadClass(name);
-        }
-    }
-
-    private Class<?> defineFromBundle(String name) throws ClassNotFoundException {
-        try (InputStream code = BUNDLE.getResourceAsStream(name.replace('.', '/') + ".class")) {
-            if (code == null) {
-                throw new ClassNotFoundException(name);
-            }
-            byte[] bytes = code.readAllBytes();
-            return defineClass(name, bytes, 0, bytes.length);
-        } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
+            return shared ? findInJars(name) : BUNDLE.loadClass(name);
         }
     }
 

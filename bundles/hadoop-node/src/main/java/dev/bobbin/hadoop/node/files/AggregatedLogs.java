@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.hadoop.client.files.LogArchive;
+import dev.bobbin.hadoop.site.SiteSchemes;
 import dev.bobbin.hadoop.wire.Causes;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.Ids;
@@ -33,11 +34,14 @@ import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileCo
 import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileControllerContext;
 import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileControllerFactory;
 import org.apache.hadoop.yarn.logaggregation.filecontroller.tfile.LogAggregationTFileController;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes logs where, and as, {@code yarn logs} reads them. */
 public final class AggregatedLogs implements LogStore {
     private static final String FLAT = "bobbin.nodemanager.log-aggregation.hadoop2-layout";
     private static final FsPermission OWNER_AND_GROUP = FsPermission.createImmutable((short) 0770);
+    private static final Logger LOG = LoggerFactory.getLogger(AggregatedLogs.class);
 
     private final YarnConfiguration hadoop;
     private final boolean isFlat;
@@ -52,7 +56,9 @@ public final class AggregatedLogs implements LogStore {
         this.hadoop = hadoop;
         this.node = node;
         try {
-            HadoopContext.call(this::newController);
+            HadoopContext.call(() -> SiteSchemes.fault(
+                            hadoop, newController().getRemoteRootLogDir().toUri()))
+                    .ifPresent(fault -> LOG.warn("Logs cannot be aggregated. {}", fault));
         } catch (RuntimeException e) {
             throw new IOException(
                     "Cannot aggregate logs as " + YarnConfiguration.LOG_AGGREGATION_FILE_FORMATS + " says: "

@@ -1,5 +1,6 @@
 package dev.bobbin.hadoop.node.files;
 
+import dev.bobbin.hadoop.site.SiteSchemes;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.RemoteFiles;
 import dev.bobbin.node.port.Submitter;
@@ -13,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** Fetches from any file system that the bundle has a client for. */
+/** Fetches from any file system that our Hadoop or the site's has a client for. */
 public final class HadoopFiles implements RemoteFiles {
     private final YarnConfiguration hadoop;
 
@@ -37,6 +38,12 @@ public final class HadoopFiles implements RemoteFiles {
             }
             copy(files, status, shared, destination);
         });
+    }
+
+    /** Others of ours, such as {@code har}, can be made to read this machine's files. */
+    @Override
+    public boolean isRemote(String scheme) {
+        return scheme.equals("hdfs") || scheme.equals("viewfs") || SiteSchemes.isRouted(hadoop, scheme);
     }
 
     private static void copy(FileSystem files, FileStatus source, boolean shared, java.nio.file.Path destination)

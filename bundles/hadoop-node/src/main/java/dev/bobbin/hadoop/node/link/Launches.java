@@ -17,12 +17,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.thirdparty.protobuf.InvalidProtocolBufferException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -100,9 +98,8 @@ final class Launches {
 
     /** Written afresh, since the field may be empty, or padded as Spark's is. */
     private static Bytes tokenFile(ByteString tokens) throws YarnException {
-        try (DataOutputBuffer file = new DataOutputBuffer()) {
-            Tokens.credentials(tokens).writeTokenStorageToStream(file);
-            return new Bytes(Arrays.copyOf(file.getData(), file.getLength()));
+        try {
+            return new Bytes(Tokens.file(Tokens.credentials(tokens)).toByteArray());
         } catch (IOException | RuntimeException e) {
             throw new YarnException("The launch context's tokens are not in Hadoop's Credentials format: " + e);
         }

@@ -23,6 +23,7 @@ import dev.bobbin.node.port.ContainerManager;
 import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.NodeResources;
 import dev.bobbin.node.port.StatusReport;
+import dev.bobbin.node.port.Submitter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
@@ -77,6 +78,7 @@ public final class RpcLink implements ClusterLink {
     private final NodeId id;
     private final CompletableFuture<ContainerManager> manager = new CompletableFuture<>();
     private final LabelSender labels;
+    private final SystemTokens systemTokens;
     private int responseId;
 
     /** Binds the server's port. */
@@ -87,6 +89,9 @@ public final class RpcLink implements ClusterLink {
         tokens = HadoopContext.call(() -> new NodeTokenVerifier(scheme, journal));
 
         labels = new LabelSender(configuration.settings());
+        boolean expectsTokens = configuration.protection().usesKerberos()
+                && configuration.settings().flag(YarnConfiguration.RM_PROXY_USER_PRIVILEGES_ENABLED, false);
+        systemTokens = new SystemTokens(expectsTokens ? Duration.ofSeconds(10) : Duration.ZERO);
         trackerAddress = configuration.addresses(Endpoint.TRACKER).stream()
                 .map(Links::authority)
                 .collect(Collectors.joining(" or "));
@@ -143,6 +148,11 @@ public final class RpcLink implements ClusterLink {
     @Override
     public NodeId id() {
         return id;
+    }
+
+    @Override
+    public Submitter current(ApplicationId application, Submitter launched) throws IOException {
+        return HadoopContext.call(() -> systemTokens.addTo(application, launched));
     }
 
     @Override
@@ -207,6 +217,7 @@ public final class RpcLink implements ClusterLink {
     public HeartbeatResponse heartbeat(StatusReport report) throws IOException {
         return exchange(() -> {
             NodeHeartbeatRequestProto.Builder request = NodeHeartbeatRequestProto.newBuilder()
+                    .setTokenSequenceNo(systemTokens.version())
                     .setNodeStatus(Statuses.status(id, responseId, report))
                     .addAllLogAggregationReportsForApps(Statuses.uploads(report));
             tokens.containerKeys()
@@ -243,6 +254,7 @@ public final class RpcLink implements ClusterLink {
             return new HeartbeatResponse.Resync();
         }
         responseId = response.getResponseId();
+        systemTokens.note(response);
         if (response.hasContainerTokenMasterKey()) {
             tokens.containerKeys().add(scheme.key(response.getContainerTokenMasterKey()));
         }

@@ -1,25 +1,42 @@
 package dev.bobbin.hadoop.rm.tokens;
 
+import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.hadoop.rm.calls.SubmissionContext;
+import dev.bobbin.hadoop.site.SiteHadoop;
+import dev.bobbin.hadoop.site.bridge.HadoopLibrary;
 import dev.bobbin.hadoop.wire.Causes;
+import dev.bobbin.hadoop.wire.FileSystemTokens;
 import dev.bobbin.hadoop.wire.HadoopContext;
+import dev.bobbin.hadoop.wire.Tokens;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.token.SecretManager;
 import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.security.token.delegation.AbstractDelegationTokenIdentifier;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.security.client.TimelineDelegationTokenIdentifier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Reads the tokens of a submission, and renews and cancels them as the daemon's user through Hadoop's renewers. */
+/** Reads the tokens of a submission, and finds for each a renewer in our Hadoop or else in the site's. */
 public final class HadoopDelegationTokens implements DelegationTokens {
+    private static final Logger LOG = LoggerFactory.getLogger(HadoopDelegationTokens.class);
+
+    /** Ours knows these kinds, but their file systems are the site's. */
+    private static final Set<String> OF_WEB_HDFS = Set.of("WEBHDFS delegation", "SWEBHDFS delegation");
+
     private final YarnConfiguration hadoop;
 
     public HadoopDelegationTokens(YarnConfiguration hadoop) {
@@ -32,20 +49,56 @@ public final class HadoopDelegationTokens implements DelegationTokens {
 
     @Override
     public List<Renewable> of(Submission submission) throws IOException {
-        return HadoopContext.call(() -> {
-            List<Renewable> tokens = new ArrayList<>();
-            for (Token<?> token : SubmissionContext.of(submission).credentials().getAllTokens()) {
-                if (token.isManaged() && !namesNoRenewer(token)) {
-                    tokens.add(new ManagedToken(token, hadoop));
-                }
-            }
-            return tokens;
-        });
+        return HadoopContext.call(() ->
+                renewable(SubmissionContext.of(submission).credentials(), RenewalSettings.of(submission, hadoop)));
     }
 
-    private static boolean namesNoRenewer(Token<?> token) throws IOException {
-        return token.decodeIdentifier() instanceof AbstractDelegationTokenIdentifier identifier
-                && identifier.getRenewer().getLength() == 0;
+    private List<Renewable> renewable(Credentials credentials, Configuration settings) throws IOException {
+        List<Renewable> tokens = new ArrayList<>();
+        for (Token<?> token : credentials.getAllTokens()) {
+            boolean isOurs = !OF_WEB_HDFS.contains(token.getKind().toString()) && token.isManaged();
+            (isOurs ? ours(token, settings) : sites(token, settings)).ifPresent(tokens::add);
+        }
+        return tokens;
+    }
+
+    /** Empty if it names no renewer. */
+    private static Optional<Renewable> ours(Token<?> token, Configuration settings) throws IOException {
+        long until = Long.MAX_VALUE;
+        if (token.decodeIdentifier() instanceof AbstractDelegationTokenIdentifier identifier) {
+            if (identifier.getRenewer().getLength() == 0) {
+                return Optional.empty();
+            }
+            until = identifier.getMaxDate();
+        }
+        IssuerClient issuer = token.getKind().equals(TimelineDelegationTokenIdentifier.KIND_NAME)
+                ? new IssuerClient.Timeline()
+                : new IssuerClient.Own();
+        return Optional.of(new ManagedToken(token, until, issuer, settings));
+    }
+
+    /** Most that come here are never renewed, such as Hive's and HBase's, so a fault in the site's Hadoop refuses none. */
+    private Optional<Renewable> sites(Token<?> token, Configuration settings) {
+        Optional<SiteHadoop> site = SiteHadoop.of(hadoop);
+        if (site.isEmpty()) {
+            if (OF_WEB_HDFS.contains(token.getKind().toString())) {
+                LOG.warn(
+                        "A token of the kind {} is renewed only by the site's Hadoop. {}",
+                        token.getKind(),
+                        SiteHadoop.REMEDY);
+            }
+            return Optional.empty();
+        }
+        try {
+            HadoopLibrary library = site.get().library(hadoop);
+            OptionalLong until = library.renewableUntil(token.encodeToUrlString());
+            return until.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new ManagedToken(token, until.getAsLong(), new IssuerClient.Site(library), settings));
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("A token of the kind {} will not be renewed: {}", token.getKind(), Causes.summary(e));
+            return Optional.empty();
+        }
     }
 
     @Override
@@ -53,37 +106,20 @@ public final class HadoopDelegationTokens implements DelegationTokens {
         return SubmissionContext.of(submission).context().getCancelTokensWhenComplete();
     }
 
-    private record ManagedToken(Token<?> token, YarnConfiguration hadoop) implements Renewable {
-        @Override
-        public long renew() throws IOException {
-            return asDaemon(() -> token.renew(hadoop));
-        }
-
-        @Override
-        public void cancel() throws IOException {
-            asDaemon(() -> {
-                token.cancel(hadoop);
-                return true;
-            });
-        }
-
-        private static <T> T asDaemon(PrivilegedExceptionAction<T> action) throws IOException {
+    @Override
+    public Issued obtain(String user) throws IOException {
+        return ManagedToken.asDaemon(() -> {
+            UserGroupInformation daemon = UserGroupInformation.getLoginUser();
+            UserGroupInformation proxied = UserGroupInformation.createProxyUser(user, daemon);
             try {
-                return HadoopContext.call(
-                        () -> UserGroupInformation.getLoginUser().doAs(action));
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InterruptedIOException("The ResourceManager is stopping");
-            } catch (SecretManager.InvalidToken e) {
-                throw new InvalidTokenException(Causes.summary(e), e);
-            } catch (Exception | LinkageError e) {
-                throw new IOException(Causes.summary(e), e);
+                Credentials credentials = proxied.doAs((PrivilegedExceptionAction<Credentials>)
+                        () -> FileSystemTokens.obtain(hadoop, daemon.getUserName(), List.of()));
+                return new Issued(
+                        renewable(credentials, hadoop),
+                        new Payload(Tokens.file(credentials).toByteArray()));
+            } finally {
+                FileSystem.closeAllForUGI(proxied);
             }
-        }
-
-        @Override
-        public String toString() {
-            return token.getKind() + " for " + token.getService();
-        }
+        });
     }
 }

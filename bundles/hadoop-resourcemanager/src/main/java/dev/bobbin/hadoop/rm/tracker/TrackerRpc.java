@@ -36,9 +36,10 @@ public record TrackerRpc(NodeRegistry nodes, NodeTokenIssuer tokens) {
 
     public BlockingService calls(Configuration configuration) throws IOException {
         NodeIdentity identity = NodeIdentity.of(configuration);
+        CredentialsSender credentials = new CredentialsSender();
         return new CallTable(ResourceTrackerService.newReflectiveBlockingService(null))
                 .on(RegisterNodeManagerRequestProto.class, identity.required(this::register))
-                .on(NodeHeartbeatRequestProto.class, identity.required(this::heartbeat))
+                .on(NodeHeartbeatRequestProto.class, identity.required(request -> heartbeat(request, credentials)))
                 .on(UnRegisterNodeManagerRequestProto.class, identity.required(this::unregister));
     }
 
@@ -71,7 +72,7 @@ public record TrackerRpc(NodeRegistry nodes, NodeTokenIssuer tokens) {
         return response.build();
     }
 
-    private NodeHeartbeatResponseProto heartbeat(NodeHeartbeatRequestProto request) {
+    private NodeHeartbeatResponseProto heartbeat(NodeHeartbeatRequestProto request, CredentialsSender credentials) {
         HeartbeatReply reply = nodes.heartbeat(NodeReader.heartbeat(request));
         if (!(reply instanceof HeartbeatReply.Normal normal)) {
             return NodeHeartbeatResponseProto.newBuilder()
@@ -86,6 +87,7 @@ public record TrackerRpc(NodeRegistry nodes, NodeTokenIssuer tokens) {
         newer(tokens.keys().containers(), request.getLastKnownContainerTokenMasterKey())
                 .ifPresent(response::setContainerTokenMasterKey);
         newer(tokens.keys().nodes(), request.getLastKnownNmTokenMasterKey()).ifPresent(response::setNmTokenMasterKey);
+        credentials.addTo(response, request.getTokenSequenceNo(), nodes.systemCredentials());
         normal.feedback().ifPresent(feedback -> {
             response.setAreNodeLabelsAcceptedByRM(feedback.isLabelAccepted())
                     .setAreNodeAttributesAcceptedByRM(feedback.areAttributesAccepted());

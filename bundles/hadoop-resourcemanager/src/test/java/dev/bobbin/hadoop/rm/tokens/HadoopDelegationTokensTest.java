@@ -1,6 +1,7 @@
 package dev.bobbin.hadoop.rm.tokens;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
@@ -11,10 +12,12 @@ import dev.bobbin.resourcemanager.port.DelegationTokens;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.token.Token;
@@ -42,23 +45,27 @@ class HadoopDelegationTokensTest {
         }
 
         @Override
-        public long renew(Token<?> token, org.apache.hadoop.conf.Configuration hadoop) {
-            return EXPIRY;
+        public long renew(Token<?> token, Configuration hadoop) {
+            return hadoop.getLong("dfs.namenode.test-expiry", EXPIRY);
         }
 
         @Override
-        public void cancel(Token<?> token, org.apache.hadoop.conf.Configuration hadoop) {
+        public void cancel(Token<?> token, Configuration hadoop) {
             CANCELLED.add(token.getService().toString());
         }
     }
 
     private static Submission withToken(ApplicationId id) throws IOException {
+        return withToken(id, ByteString.EMPTY);
+    }
+
+    private static Submission withToken(ApplicationId id, ByteString settings) throws IOException {
         Credentials credentials = new Credentials();
         credentials.addToken(KIND, new Token<>(new byte[0], new byte[0], KIND, new Text(id.toString())));
         ByteString.Output tokens = ByteString.newOutput();
         credentials.writeTokenStorageToStream(new DataOutputStream(tokens));
         var context = ApplicationSubmissionContextProto.newBuilder();
-        context.getAmContainerSpecBuilder().setTokens(tokens.toByteString());
+        context.getAmContainerSpecBuilder().setTokens(tokens.toByteString()).setTokensConf(settings);
         return new Submission(
                 id,
                 Ownership.of(User.named("ada")),
@@ -85,5 +92,45 @@ class HadoopDelegationTokensTest {
         assertThat(found.get(0).renew()).isEqualTo(EXPIRY);
         found.get(0).cancel();
         assertThat(CANCELLED).containsExactly(id.toString());
+    }
+
+    private static ByteString written(Map<String, String> settings) throws IOException {
+        Configuration given = new Configuration(false);
+        settings.forEach(given::set);
+        ByteString.Output bytes = ByteString.newOutput();
+        given.write(new DataOutputStream(bytes));
+        return bytes.toByteString();
+    }
+
+    @Test
+    void aSubmissionSaysWhereAnotherClusterIsAndNoMore() throws IOException {
+        YarnConfiguration site = new YarnConfiguration();
+        Submission submission = withToken(
+                new ApplicationId(1, 2),
+                written(Map.of(
+                        "dfs.namenode.test-expiry", "7",
+                        "dfs.namenode.rpc-address.far", "${fs.s3a.secret.key}.example.com",
+                        "bobbin.hadoop.classpath", "/home/ada/*")));
+
+        assertThat(new HadoopDelegationTokens(site).of(submission).get(0).renew())
+                .isEqualTo(7);
+        Configuration settings = RenewalSettings.of(submission, site);
+        assertThat(settings.get("dfs.namenode.rpc-address.far")).isNull();
+        assertThat(settings.get("bobbin.hadoop.classpath")).isNull();
+        assertThat(site.get("dfs.namenode.test-expiry")).isNull();
+    }
+
+    @Test
+    void settingsThatAreTooLongOrCutShortAreRefused() throws IOException {
+        DelegationTokens tokens = new HadoopDelegationTokens(new YarnConfiguration());
+        ApplicationId id = new ApplicationId(1, 3);
+        ByteString whole = written(Map.of("dfs.nameservices", "near,far"));
+
+        assertThatThrownBy(() -> tokens.of(withToken(id, written(Map.of("dfs.nameservices", "x".repeat(12_800))))))
+                .hasMessageContaining("max-conf-size-bytes allows 12800");
+        for (int length = 1; length < whole.size(); length++) {
+            Submission cut = withToken(id, whole.substring(0, length));
+            assertThatThrownBy(() -> tokens.of(cut)).hasMessageContaining("not a configuration");
+        }
     }
 }

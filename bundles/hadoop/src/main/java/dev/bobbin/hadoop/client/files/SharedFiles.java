@@ -2,7 +2,9 @@ package dev.bobbin.hadoop.client.files;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.hadoop.wire.Causes;
+import dev.bobbin.hadoop.wire.FileSystemTokens;
 import dev.bobbin.hadoop.wire.HadoopContext;
+import dev.bobbin.hadoop.wire.Tokens;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,6 +21,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.apache.hadoop.yarn.api.records.impl.pb.URLPBImpl;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -45,6 +50,7 @@ public final class SharedFiles implements AutoCloseable {
     private final YarnConfiguration hadoop;
     private final ApplicationId application;
     private final List<StringLocalResourceMapProto> resources = new ArrayList<>();
+    private final List<Path> sources = new ArrayList<>();
     private @Nullable Path staging;
 
     public SharedFiles(YarnConfiguration hadoop, ApplicationId application) {
@@ -66,13 +72,30 @@ public final class SharedFiles implements AutoCloseable {
                 }
             }
             for (Map.Entry<String, FileStatus> file : byName.entrySet()) {
-                resources.add(resource(file.getKey(), readableByNodes(file.getValue())));
+                FileStatus source = readableByNodes(file.getValue());
+                sources.add(source.getPath());
+                resources.add(resource(file.getKey(), source));
             }
         });
     }
 
     public List<StringLocalResourceMapProto> resources() {
         return List.copyOf(resources);
+    }
+
+    /** Under Kerberos, the tokens with which nodes fetch the files and upload the logs. A command may run well without. */
+    public ByteString tokens(String managerHost) {
+        if (!UserGroupInformation.isSecurityEnabled()) {
+            return ByteString.EMPTY;
+        }
+        try {
+            String renewer =
+                    SecurityUtil.getServerPrincipal(hadoop.get(YarnConfiguration.RM_PRINCIPAL, ""), managerHost);
+            return Tokens.file(HadoopContext.call(() -> FileSystemTokens.obtain(hadoop, renewer, sources)));
+        } catch (IOException | IllegalArgumentException e) {
+            LOG.warn("The nodes get no tokens for the cluster's file systems: {}", Causes.summary(e));
+            return ByteString.EMPTY;
+        }
     }
 
     private FileStatus find(String file) throws IOException {

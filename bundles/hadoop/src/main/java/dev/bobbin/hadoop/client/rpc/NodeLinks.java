@@ -18,7 +18,6 @@ import org.apache.hadoop.security.proto.SecurityProtos.TokenProto;
 import org.apache.hadoop.yarn.api.ContainerManagementProtocolPB;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.proto.YarnProtos.ContainerLaunchContextProto;
-import org.apache.hadoop.yarn.proto.YarnProtos.StringLocalResourceMapProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.StringStringMapProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.AllocateResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.StartContainerRequestProto;
@@ -27,14 +26,15 @@ import org.apache.hadoop.yarn.proto.YarnServiceProtos.StartContainersRequestProt
 /** Starts containers on their nodes, with the tokens that the ResourceManager gave for both. */
 final class NodeLinks {
     private final AttemptId attempt;
-    private final List<StringLocalResourceMapProto> files;
+    private final ContainerLaunchContextProto common;
     private final YarnConfiguration hadoop;
     private final Map<NodeId, TokenProto> nodeTokens = new HashMap<>();
     private final Map<ContainerId, TokenProto> containerTokens = new HashMap<>();
 
-    NodeLinks(AttemptId attempt, List<StringLocalResourceMapProto> files, YarnConfiguration hadoop) {
+    /** @param common the files and the tokens that every container has */
+    NodeLinks(AttemptId attempt, ContainerLaunchContextProto common, YarnConfiguration hadoop) {
         this.attempt = attempt;
-        this.files = files;
+        this.common = common;
         this.hadoop = new YarnConfiguration(hadoop);
         // A connection serves one call. Left open, each would hold two threads, for every node of the cluster.
         this.hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECTION_MAXIDLETIME_KEY, 0);
@@ -83,9 +83,7 @@ final class NodeLinks {
     }
 
     private StartContainerRequestProto request(Launch launch) {
-        ContainerLaunchContextProto.Builder context = ContainerLaunchContextProto.newBuilder()
-                .addCommand(launch.command())
-                .addAllLocalResources(files);
+        ContainerLaunchContextProto.Builder context = common.toBuilder().addCommand(launch.command());
         launch.environment()
                 .forEach((name, value) -> context.addEnvironment(
                         StringStringMapProto.newBuilder().setKey(name).setValue(value)));

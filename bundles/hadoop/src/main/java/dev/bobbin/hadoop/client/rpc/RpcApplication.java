@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.api.ApplicationClientProtocolPB;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
@@ -52,6 +53,7 @@ final class RpcApplication implements UnmanagedApplication {
     private final ApplicationId id;
     private final ResourceCodec codec;
     private final SharedFiles files;
+    private ByteString tokens = ByteString.EMPTY;
     private @Nullable AskTracker submitted;
     private @Nullable RpcMaster master;
 
@@ -125,6 +127,7 @@ final class RpcApplication implements UnmanagedApplication {
     public List<ContainerGroup> submit(ApplicationSpec spec) throws IOException {
         AskTracker asks = AskTracker.of(spec.layout(), codec.proto(spec.size()), spec.label());
         files.share(spec.files());
+        tokens = files.tokens(configuration.address(Endpoint.CLIENT).getHostString());
         SubmitApplicationRequestProto request = SubmitApplicationRequestProto.newBuilder()
                 .setApplicationSubmissionContext(ApplicationSubmissionContextProto.newBuilder()
                         .setApplicationId(Ids.proto(id))
@@ -135,12 +138,17 @@ final class RpcApplication implements UnmanagedApplication {
                         .setUnmanagedAm(true)
                         .setMaxAppAttempts(1)
                         // Hadoop reads the application's ACLs from it, even where there is nothing to launch.
-                        .setAmContainerSpec(ContainerLaunchContextProto.getDefaultInstance()))
+                        .setAmContainerSpec(withTokens()))
                 .build();
         // Set first: a call that fails may still have arrived.
         submitted = asks;
         call(rm -> rm.submitApplication(null, request));
         return asks.groups();
+    }
+
+    private ContainerLaunchContextProto.Builder withTokens() {
+        ContainerLaunchContextProto.Builder context = ContainerLaunchContextProto.newBuilder();
+        return tokens.isEmpty() ? context : context.setTokens(tokens);
     }
 
     @Override
@@ -158,7 +166,10 @@ final class RpcApplication implements UnmanagedApplication {
                         report.getAmRmToken(),
                         hadoop,
                         this::liveReport),
-                new NodeLinks(attempt, files.resources(), hadoop),
+                new NodeLinks(
+                        attempt,
+                        withTokens().addAllLocalResources(files.resources()).build(),
+                        hadoop),
                 asks,
                 this);
         master.register();
