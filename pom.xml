@@ -40,6 +40,8 @@
     <module>bundles/local</module>
     <module>bundles/cli</module>
     <module>plugins-scheduler/fifo</module>
+    <module>plugins-scheduler/decay</module>
+    <module>plugins-scheduler/least-attained</module>
     <module>plugins-scheduler/capacity</module>
     <module>plugins-scheduler/fair</module>
     <module>plugins-scheduler/memory</module>
@@ -166,6 +168,16 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-scheduler-fifo</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-scheduler-decay</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-scheduler-least-attained</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,6 +49,9 @@ public interface ApplicationView extends AccountView {
     /** Whether it has ever been granted a container, in any partition. Limits on running applications count these. */
     boolean hasStarted();
 
+    /** When it was last granted a container in this partition, or else when it was submitted. */
+    long lastGrantAt();
+
     /** What it is waiting for, most urgent first. */
     List<? extends AskView> asks();
 

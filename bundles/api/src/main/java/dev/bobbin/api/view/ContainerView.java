@@ -36,6 +36,9 @@ public interface ContainerView {
     /** Whether it runs the ApplicationMaster, whose loss ends the attempt. */
     boolean isMaster();
 
+    /** Whether it was granted as part of a gang, which is probably of no use without it. */
+    boolean isOfGang();
+
     /** Its allocation tags, which placement constraints count. */
     Set<String> tags();
 

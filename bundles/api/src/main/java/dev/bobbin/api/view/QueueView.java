@@ -34,6 +34,9 @@ public interface QueueView extends AccountView {
      */
     Resources floor();
 
+    /** Whether the queue plan lets its containers be preempted. The kernel holds a scheduler to that only in a draining queue. */
+    boolean isPreemptable();
+
     /** What the queue rules in force give it of the partition as it is now. */
     Entitlement entitlement();
 

@@ -24,6 +24,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
     /** Its asks that are in line, by shape. */
     final Map<Lane, LaneEntry> entries = new HashMap<>();
 
+    long lastGrantAt;
     Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
@@ -73,6 +74,11 @@ public final class ApplicationAccount extends Account implements ApplicationView
             queue().leafUsers.count(user, kind, 1);
         }
         counted = kind;
+    }
+
+    @Override
+    public long lastGrantAt() {
+        return Math.max(lastGrantAt, submittedAt());
     }
 
     @Override

@@ -50,6 +50,7 @@ public final class Container implements ContainerView {
     void post(long since) {
         Partition partition = node.partition();
         account = account.partition() == partition ? account : owner().account(partition);
+        account.lastGrantAt = Math.max(account.lastGrantAt, startedAt());
         isBorrowed = isUnlabelled() && !partition.isExclusive() && !isMaster();
         post(1, since);
     }
@@ -157,6 +158,11 @@ public final class Container implements ContainerView {
     @Override
     public boolean isMaster() {
         return grant.isMaster();
+    }
+
+    @Override
+    public boolean isOfGang() {
+        return tags().stream().anyMatch(Gang::isTag);
     }
 
     @Override

@@ -133,11 +133,15 @@ public final class QueueAccount extends Account implements QueueView {
         if (!isDraining() || !children.isEmpty()) {
             return Resources.NONE;
         }
-        boolean isPreemptable = queue.lastShare(partition.name())
+        return isPreemptable() ? entitlement.guarantee() : used();
+    }
+
+    @Override
+    public boolean isPreemptable() {
+        return queue.lastShare(partition.name())
                 .flatMap(QueueRecord.Share::limits)
                 .orElse(QueueLimits.NONE)
                 .isPreemptable();
-        return isPreemptable ? entitlement.guarantee() : used();
     }
 
     /** Whether a leaf stays at its {@link #floor} without one more container than those that are warned. */
