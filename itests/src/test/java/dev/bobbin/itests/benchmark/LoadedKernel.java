@@ -10,7 +10,9 @@ import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
+import dev.bobbin.scheduler.attained.LeastAttainedPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
+import dev.bobbin.scheduler.decay.DecayPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;
 import java.io.IOException;
@@ -50,6 +52,8 @@ final class LoadedKernel {
                         new CapacityPlugin(),
                         new FairPlugin(),
                         new FifoPlugin(),
+                        new DecayPlugin(),
+                        new LeastAttainedPlugin(),
                         new DominantPlugin(),
                         new SpreadPlugin(),
                         new LeastStrandedPlugin())

@@ -108,7 +108,7 @@ class PartitionsTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"capacity", "fair", "fifo", "ceei", "backfill"})
+    @ValueSource(strings = {"capacity", "fair", "fifo", "ceei", "decay", "least-attained", "backfill"})
     void p3UnlabelledWorkBorrowsAndGivesWay(String scheduler) throws IOException {
         TestCluster cluster = clusterP().use(scheduler(scheduler));
         TestApplication borrower = running(cluster, "ml", AskRow.anywhere(1, TASK, ENDLESS));

@@ -24,8 +24,10 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.ranker.spread.SpreadPlugin;
+import dev.bobbin.scheduler.attained.LeastAttainedPlugin;
 import dev.bobbin.scheduler.backfill.BackfillPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
+import dev.bobbin.scheduler.decay.DecayPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;
 import dev.bobbin.testkit.TestApplication;
@@ -346,6 +348,8 @@ final class RandomCluster implements AutoCloseable {
                     new FairPlugin(),
                     new FifoPlugin(),
                     new BackfillPlugin(),
+                    new DecayPlugin(),
+                    new LeastAttainedPlugin(),
                     new MemoryPlugin(),
                     new DominantPlugin(),
                     new SpreadPlugin())));

@@ -5,9 +5,11 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.calculator.dominant.DominantPlugin;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.ranker.spread.SpreadPlugin;
+import dev.bobbin.scheduler.attained.LeastAttainedPlugin;
 import dev.bobbin.scheduler.backfill.BackfillPlugin;
 import dev.bobbin.scheduler.capacity.CapacityPlugin;
 import dev.bobbin.scheduler.ceei.CeeiPlugin;
+import dev.bobbin.scheduler.decay.DecayPlugin;
 import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;
 import dev.bobbin.testkit.TestCluster;
@@ -42,7 +44,14 @@ abstract class Scenario {
 
     static Plugin<?> scheduler(String name) {
         return named(
-                name, new CapacityPlugin(), new FairPlugin(), new FifoPlugin(), new CeeiPlugin(), new BackfillPlugin());
+                name,
+                new CapacityPlugin(),
+                new FairPlugin(),
+                new FifoPlugin(),
+                new CeeiPlugin(),
+                new DecayPlugin(),
+                new LeastAttainedPlugin(),
+                new BackfillPlugin());
     }
 
     static Plugin<?> named(String name, Plugin<?>... plugins) {
