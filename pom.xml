@@ -177,7 +177,7 @@
       </dependency>
       <dependency>
         <groupId>dev.bobbin</groupId>
-        <artifactId>bobbin-scheduler-least-attained</artifactId>
+        <artifactId>bobbin-scheduler-attained</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

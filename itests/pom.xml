@@ -40,7 +40,7 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-scheduler-least-attained</artifactId>
+      <artifactId>bobbin-scheduler-attained</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

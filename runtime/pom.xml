@@ -106,7 +106,7 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
-      <artifactId>bobbin-scheduler-least-attained</artifactId>
+      <artifactId>bobbin-scheduler-attained</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

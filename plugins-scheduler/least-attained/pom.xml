@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>bobbin-scheduler-least-attained</artifactId>
+  <artifactId>bobbin-scheduler-attained</artifactId>
   <name>Bobbin: least-attained-service scheduler</name>
   <description>Serves the applications that have had the least GPU time.</description>
 
