@@ -243,6 +243,12 @@ public final class TestCluster {
         return submit(user, queue, List.of(AskRow.anywhere(0, master, 1)), Submission.Retries.DEFAULT);
     }
 
+    /** The same, with application tags. */
+    public TestApplication submit(String user, String queue, Set<String> tags, Resources master) {
+        return submit(
+                User.named(user), queue, tags, List.of(AskRow.anywhere(0, master, 1)), Submission.Retries.DEFAULT);
+    }
+
     public TestApplication submit(String user, String queue, List<AskRow> master, Submission.Retries retries) {
         return submit(User.named(user), queue, master, retries);
     }

@@ -89,6 +89,9 @@ public sealed interface Proposal {
      * only places, and to place nothing is no stall. The hold lapses when its time comes, and within two seconds of any change: room that came free, a new ask or a
      * new rank. Every ask is then back in line, and the scheduler decides afresh. So it need remember nothing.
      *
+     * <p>An application whose end the hold awaits may need more containers in order to end. So its asks may use the held room if its
+     * master is in the way, or if nothing has ended for five minutes on a node where it is.
+     *
      * @param notBefore in the time of {@link PartitionView#now}. The ask is not placed earlier by this proposal
      */
     record Hold(AskView ask, long notBefore) implements Proposal {}

@@ -26,7 +26,8 @@ public interface ContainerView {
 
     /**
      * Its start plus its application's {@linkplain ApplicationView#estimate estimate}, or the end of the application's lifetime if
-     * that is sooner. It lies in the past if the container has overrun, and is empty if there is no estimate.
+     * that is sooner. Where the master runs in a container, all count from the start of the first other one, since they end with
+     * the application. It lies in the past if the container has overrun, and is empty if there is no estimate.
      */
     OptionalLong expectedEnd();
 

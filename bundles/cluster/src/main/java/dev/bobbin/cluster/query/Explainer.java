@@ -59,7 +59,7 @@ final class Explainer {
     /** For a cause that has been found already. */
     Wait explain(Ask ask, Refusal refusal, String cause) {
         Optional<Hold> hold = Optional.ofNullable(ask.partition().holdOrNull())
-                .filter(held -> held.isFor(ask) || refusal.reason() == Reason.ROOM_HELD);
+                .filter(held -> held.isFor(ask) || isPartOf(refusal, held, ask));
         String text = sentence(ask, refusal, cause)
                 + hold.map(held -> describe(held, ask)).orElseGet(() -> pause(ask.partition(), refusal));
         return new Wait(
@@ -73,6 +73,24 @@ final class Explainer {
                 hold.filter(held -> held.isFor(ask)).map(Hold::until).orElse(OptionalLong.empty()),
                 hold.map(Explainer::report),
                 text);
+    }
+
+    /** Held room also counts as in use within the limits of its gang's user and queues. */
+    private static boolean isPartOf(Refusal refusal, Hold hold, Ask ask) {
+        Ask holder = hold.ask();
+        boolean limits = hold.gang() != null && refusal.outlook() == Outlook.NOT_NOW;
+        return switch (refusal.reason()) {
+            case ROOM_HELD -> true;
+            case USER_LIMIT ->
+                limits && holder.application().user() == ask.application().user();
+            case QUEUE_MAXIMUM ->
+                limits
+                        && holder.owner()
+                                .queue()
+                                .lineage()
+                                .anyMatch(queue -> queue.path().equals(refusal.subject()));
+            default -> false;
+        };
     }
 
     private static HeldRoom report(Hold hold) {

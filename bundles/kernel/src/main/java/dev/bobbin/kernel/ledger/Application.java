@@ -67,9 +67,10 @@ public final class Application {
     Queue queue;
     int priority;
     boolean hasStarted;
+    boolean hasMaster;
     long requestServedAt;
 
-    /** When it was first granted a container that is no master. */
+    /** When its latest attempt was first granted a container that is no master. */
     long workingSince = Timers.NEVER;
 
     Application(ApplicationId id, Applicant applicant, long arrival, int priority, Queue queue, long epoch) {
@@ -109,7 +110,9 @@ public final class Application {
                 .orElse(lifetime));
     }
 
-    OptionalLong expectedEnd(long start) {
+    OptionalLong expectedEnd(long granted) {
+        // Under a master, containers come and go until the whole ends.
+        long start = (hasMaster && workingSince != Timers.NEVER) ? workingSince : granted;
         long expiry = profile.expiresAt == 0 ? Long.MAX_VALUE : profile.expiresAt;
         long end = profile.estimate.isEmpty()
                 ? expiry
@@ -217,6 +220,7 @@ public final class Application {
     public AttemptId nextAttempt() {
         attempt = new AttemptId(id, attempt.number() + 1);
         lastContainerNumber = 0;
+        workingSince = Timers.NEVER;
         return attempt;
     }
 

@@ -70,7 +70,9 @@ public final class ContainerTable {
 
         container.post(container.grant().grantedAt());
         application.start();
-        if (!container.isMaster()) {
+        if (container.isMaster()) {
+            application.hasMaster = true;
+        } else {
             application.workingSince = Math.min(application.workingSince, container.startedAt());
         }
         application.meter.change(container.shape(), 1, container.grant().grantedAt());

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The room that a partition keeps for a gang, on nodes and within limits, or for one container. Each placement is a reservation. */
@@ -30,6 +31,7 @@ public final class Hold implements HoldView {
     private final long madeAt;
     private final long changes;
     private final Map<Account, Resources> leaving = new HashMap<>();
+    private @Nullable Map<Application, List<Container>> awaited;
 
     /** Gives the kernel a turn when its time comes. */
     public Timers.Timer timer = Timers.Timer.NONE;
@@ -109,6 +111,16 @@ public final class Hold implements HoldView {
                 && !isFor(other)
                 && nodes.stream()
                         .anyMatch(node -> !node.isLate() && enforcement.fitsBeside(node.load(), other.shape(), node));
+    }
+
+    /** The containers on its nodes that an application has, and that are expected to make way for it. */
+    public List<Container> awaited(Application owner) {
+        if (awaited == null) {
+            awaited = nodes.stream()
+                    .flatMap(node -> node.leaving.stream())
+                    .collect(Collectors.groupingBy(Container::owner));
+        }
+        return awaited.getOrDefault(owner, List.of());
     }
 
     /** How much of an account's limits other work must leave free. What will have ended in time is room to come. */

@@ -31,11 +31,14 @@ record Committer(
     /** Commits or refuses a proposal from a partition's turn, and returns whether that turn goes on: whether anything changed. */
     boolean commit(Proposal proposal, Partition partition) {
         if (proposal instanceof Proposal.Place place) {
-            return place(place.placements());
+            List<Placement> placements = place.placements();
+            return (placements.size() == 1 && placements.get(0).ask() instanceof Ask ask && Holds.dependsOn(ask))
+                    ? holds.backfill(ask, () -> place(placements))
+                    : place(placements);
         }
         if (proposal instanceof Proposal.Hold hold) {
             return (hold.ask() instanceof Ask ask && ask.count() > 0)
-                    ? holds.hold(ask, hold.notBefore(), () -> place(ask))
+                    ? holds.hold(ask, hold.notBefore(), () -> commit(Proposal.place(ask), partition))
                     : place(hold.ask());
         }
         if (proposal instanceof Proposal.Backfill backfill) {

@@ -35,7 +35,7 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
     /** Where it can start soonest by the expected ends or, if those do not make room, {@link #eventually}. */
     Optional<Hold.Plan> soonest(Ask ask, long notBefore) {
         Set<ApplicationAccount> stalled = stalled(ask.partition());
-        Function<Container, OptionalLong> expectedEnd = container -> mayStay(container, stalled)
+        Function<Container, OptionalLong> expectedEnd = container -> stalled.contains(container.application())
                 ? OptionalLong.empty()
                 : policies.scheduler().expectedEnd(container);
         Optional<Hold.Plan> timed = wouldAllow(ask, account -> Resources.NONE)
@@ -44,15 +44,7 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
         return timed.or(() -> eventually(ask, stalled));
     }
 
-    /** Whether it may be unable to end before its application gets what it waits for, which may be the very room that is kept. */
-    private static boolean mayStay(Container container, Set<ApplicationAccount> stalled) {
-        return container.application().isWaiting()
-                && (container.isMaster()
-                        || stalled.contains(container.application())
-                        || Reservations.isStuck(container.node()));
-    }
-
-    /** The applications that wait for a gang. */
+    /** The applications that wait for a gang. They may never end without the very room that is kept. */
     static Set<ApplicationAccount> stalled(Partition partition) {
         return partition.gangs().all().stream().map(Gang::application).collect(Collectors.toSet());
     }

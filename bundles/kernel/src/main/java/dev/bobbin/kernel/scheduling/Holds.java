@@ -111,6 +111,14 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         return ask.reservations() == 0 && (isEarly || obstacle.get().reason() == Refusal.Reason.NO_ROOM);
     }
 
+    /** Whether a hold waits for the end of an application that may be unable to end without this ask. It must then be lent the room. */
+    static boolean dependsOn(Ask ask) {
+        Hold hold = ask.partition().holdOrNull();
+        return hold != null
+                && hold.awaited(ask.owner()).stream()
+                        .anyMatch(container -> container.isMaster() || Reservations.isStuck(container.node()));
+    }
+
     /** Commits a {@link Proposal.Backfill}, like {@link #hold}. */
     boolean backfill(Ask ask, BooleanSupplier place) {
         Partition partition = ask.partition();

@@ -131,7 +131,7 @@ class HoldsTest extends KernelTest {
         TestApplication holder = gang("a", 4, "1h");
         TestApplication tooLong = plain("a", ONE, "1h");
         TestApplication brief = settled(submit("a", "1m").ask(ONE, 3));
-        assertThat(tooLong.containers()).isEmpty();
+        assertThat(waitOf(tooLong).text()).contains("the maximum of queue root.a", "The scheduler holds");
         assertThat(brief.containers()).hasSize(2);
 
         List.of(resident, brief).forEach(TestApplication::finish);

@@ -136,10 +136,15 @@ final class BackfillScheduler implements Scheduler {
     @Override
     public OptionalLong expectedEnd(ContainerView container) {
         OptionalLong stated = container.expectedEnd();
-        return stated.isPresent()
-                ? stated
-                : OptionalLong.of(container.startedAt()
-                        + estimate(container.application()).toMillis());
+        if (stated.isPresent()) {
+            return stated;
+        }
+        // A master that still asks for containers will outlast them.
+        ApplicationView application = container.application();
+        long from = (container.isMaster() && !application.pending().isNone())
+                ? application.queue().partition().now()
+                : container.startedAt();
+        return OptionalLong.of(from + estimate(application).toMillis());
     }
 
     /** The time that it is taken not to exceed. */

@@ -68,8 +68,7 @@ class BackfillSchedulerTest {
     }
 
     private TestApplication gang(String user, String queue, int containers, String estimate) {
-        TestApplication application = cluster.submit(
-                        user, queue, estimate.isEmpty() ? Set.of() : Set.of("bobbin.estimate=" + estimate))
+        TestApplication application = cluster.submit(user, queue, tags(estimate))
                 .ask(AskRow.request(1, ONE, containers, Set.of(AskRow.GANG), Constraint.none()));
         cluster.elapse(Duration.ofSeconds(2));
         return application;
@@ -154,6 +153,64 @@ class BackfillSchedulerTest {
         job.exitMaster(0);
         cluster.elapse(Duration.ofSeconds(2));
         assertThat(gang.containers()).hasSize(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 9", "1h, 0"})
+    void aMasterThatWasLentRoomGetsItsTasksAndDoesNotCostTheGangItsHold(String estimate, int slipMinutes) {
+        start(Map.of());
+        long promised = cluster.now() + Duration.ofMinutes(61).toMillis();
+        TestApplication resident = gang("resident", "a", 1, "61m");
+        resident.containers().forEach(grant -> cluster.nodeOf(grant).start(grant));
+        TestApplication gang = gang("holder", "a", 4, "1m");
+        TestApplication slow = gang("slow", "a", 1, "1d");
+        TestApplication job = cluster.submit("ann", "a", tags(estimate), ONE);
+        cluster.settle();
+        job.startMaster();
+        job.ask(ONE, 100);
+        for (int wave = 0; wave < 8; wave++) {
+            cluster.elapse(Duration.ofMinutes(1));
+            assertThat(job.containers()).isNotEmpty();
+            job.complete(job.containers().size());
+        }
+        cluster.elapse(Duration.ofSeconds(2));
+        assertThat(cluster.kernel()
+                        .reports()
+                        .waits(gang.id())
+                        .get(0)
+                        .expectedStart()
+                        .orElseThrow())
+                .isBetween(promised, promised + Duration.ofMinutes(slipMinutes).toMillis());
+
+        job.finish();
+        job.exitMaster(0);
+        cluster.elapse(Duration.ofSeconds(2));
+        resident.finish();
+        cluster.elapse(Duration.ofSeconds(2));
+        assertThat(gang.containers()).hasSize(4);
+        assertThat(slow.containers()).isEmpty();
+    }
+
+    private static Set<String> tags(String estimate) {
+        return estimate.isEmpty() ? Set.of() : Set.of("bobbin.estimate=" + estimate);
+    }
+
+    @Test
+    void aLongStreamOfTasksWithoutEstimatesDoesNotStarveAGang() {
+        start(Map.of());
+        TestApplication job = cluster.submit("ann", "a", ONE);
+        cluster.settle();
+        job.startMaster();
+        job.ask(ONE, 3);
+        cluster.elapse(Duration.ofSeconds(2));
+        TestApplication gang = gang("bob", "a", 3, "1s");
+        job.ask(ONE, 1000);
+        for (int task = 0; task < 3; task++) {
+            cluster.elapse(Duration.ofSeconds(5));
+            job.complete(1);
+        }
+        cluster.elapse(Duration.ofSeconds(2));
+        assertThat(gang.containers()).hasSize(3);
     }
 
     @Test
