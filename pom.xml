@@ -55,6 +55,7 @@
     <module>plugins-placement/disabled</module>
     <module>plugins-placement/scheduler</module>
     <module>plugins-placement/processor</module>
+    <module>plugins-admission/required-tags</module>
     <module>plugins-devices/simulated-gpu</module>
     <module>plugins-devices/nvidia-gpu</module>
     <module>plugins-devices/intel-fpga</module>
@@ -218,6 +219,11 @@
       <dependency>
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-ranker-spread</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-admission-tags</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

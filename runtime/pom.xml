@@ -141,6 +141,11 @@
     </dependency>
     <dependency>
       <groupId>dev.bobbin</groupId>
+      <artifactId>bobbin-admission-tags</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.bobbin</groupId>
       <artifactId>bobbin-ranker-pack</artifactId>
       <scope>runtime</scope>
     </dependency>

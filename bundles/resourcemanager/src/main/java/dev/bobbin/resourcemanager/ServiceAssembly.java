@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.cluster.ClusterLoop;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
@@ -24,6 +25,7 @@ import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Builds the services of one term on a cluster that has not resumed yet, and serves them by RPC.
@@ -36,6 +38,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
             Identities identities,
             LabelStore labels,
             RefreshService refresh,
+            UnaryOperator<Submission> admission,
             NodeLookups lookups,
             Optional<DelegationTokens> tokens) {
         Optional<DelegationTokenRenewer> renewer = tokens.map(this::startRenewer);
@@ -44,6 +47,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                 loop,
                 store,
                 identities,
+                admission,
                 submission -> renewer.ifPresent(it -> it.verify(submission)),
                 parts);
         Membership membership = new Membership(loop, store, configuration, lookups);

@@ -59,6 +59,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                     identities,
                     labels,
                     policies,
+                    policies::admit,
                     endpoints.nodeLookups(configuration),
                     endpoints.delegationTokens(configuration));
             ports.publishers()

@@ -91,7 +91,7 @@ public record Simulation(
         Set<String> read = new ConcurrentSkipListSet<>();
         for (Variant variant : variants) {
             variant.policies().forEach((kind, name) -> {
-                if (plugins.find(kind, name).isEmpty()) {
+                if (kind != PluginKind.ADMISSION && plugins.find(kind, name).isEmpty()) {
                     throw new IllegalArgumentException(plugins.unknown(kind, name));
                 }
             });
@@ -159,6 +159,7 @@ public record Simulation(
                     withoutQueues.ifPresent(cluster.policies()::adopt);
                     return cluster;
                 },
+                PolicyCheck.admission(plugins, start, listener),
                 workload.nodes());
     }
 }

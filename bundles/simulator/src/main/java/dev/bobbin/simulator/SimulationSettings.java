@@ -47,7 +47,7 @@ final class SimulationSettings {
     static Configuration of(
             Workload workload, Optional<Path> conf, Variant variant, Path scratch, Consumer<String> reads) {
         Map<String, String> settings = new TreeMap<>(conf.isPresent() ? Map.of() : ownQueues(workload));
-        variant.policies().forEach((kind, name) -> settings.put(POLICY + kind.label(), name));
+        variant.policies().forEach((kind, name) -> settings.put(POLICY + kind.label(), name.replace('+', ',')));
 
         Set<String> types = new TreeSet<>(
                 conf.map(folder -> Configuration.load(folder).settings().list(TYPES))

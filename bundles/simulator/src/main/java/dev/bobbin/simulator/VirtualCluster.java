@@ -28,6 +28,7 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.resourcemanager.policy.AdmissionChain;
 import dev.bobbin.simulator.workload.Task;
 import dev.bobbin.simulator.workload.WorkloadJob;
 import dev.bobbin.simulator.workload.WorkloadNode;
@@ -48,6 +49,7 @@ final class VirtualCluster {
     private static final String GPU_MODEL = Labelling.REPORTED + "gpu-model";
 
     private final Cluster kernel;
+    private final AdmissionChain admission;
     private final ResourceTypes types;
     private final Map<String, WorkloadNode> byName = new HashMap<>();
     private final List<String> partitions;
@@ -55,7 +57,8 @@ final class VirtualCluster {
     private long now;
 
     /** The function makes a kernel with its policies in force. */
-    VirtualCluster(Function<KernelClock, Cluster> maker, List<WorkloadNode> nodes) {
+    VirtualCluster(Function<KernelClock, Cluster> maker, AdmissionChain admission, List<WorkloadNode> nodes) {
+        this.admission = admission;
         kernel = maker.apply(this::millis);
         types = kernel.policies().settings().resourceTypes();
         partitions = Stream.concat(Stream.of(""), nodes.stream().map(WorkloadNode::partition))
@@ -130,7 +133,7 @@ final class VirtualCluster {
     AttemptId submit(WorkloadJob job) {
         ApplicationId id = kernel.clients().newApplication();
         kernel.clients()
-                .submit(new Submission(
+                .submit(admission.review(new Submission(
                         id,
                         Ownership.of(User.named(job.header().user())),
                         job.header().name(),
@@ -142,7 +145,7 @@ final class VirtualCluster {
                         Optional.empty(),
                         Submission.Retries.DEFAULT,
                         Optional.empty(),
-                        Payload.EMPTY));
+                        Payload.EMPTY)));
         ApplicationReport report = kernel.reports().outline(id).orElseThrow();
         if (report.state().isFinal()) {
             throw new KernelException(KernelException.Fault.INVALID_REQUEST, report.diagnostics());
@@ -218,9 +221,10 @@ final class VirtualCluster {
                 .sum();
     }
 
-    /** The kernel puts its own in the place of a policy that fails, so the figures would not be the policy's. */
+    /** The kernel puts its own in the place of a policy that fails, and admission refuses, so the figures would not be the policy's. */
     void requireSoundPolicies() {
-        List<String> failures = kernel.policies().current().failures().stream()
+        List<String> failures = Stream.concat(
+                        kernel.policies().current().failures().stream(), admission.failures().stream())
                 .map(failure -> "The " + failure.kind().label() + " " + failure.name() + " " + failure.cause())
                 .toList();
         if (!failures.isEmpty()) {

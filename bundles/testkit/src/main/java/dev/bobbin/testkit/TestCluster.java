@@ -1,5 +1,7 @@
 package dev.bobbin.testkit;
 
+import dev.bobbin.api.admission.AdmissionPlugin;
+import dev.bobbin.api.admission.AdmissionPolicy;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.plugin.Metric;
@@ -18,6 +20,7 @@ import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.Ownership;
 import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.protocol.SubmissionUnderReview;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.policy.PolicyRecord;
@@ -61,6 +64,7 @@ public final class TestCluster {
     private final List<Supplier<PreparedPolicy>> policies = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final Map<NodeId, TestNode> nodes = new LinkedHashMap<>();
+    private final Map<String, AdmissionPolicy> admission = new LinkedHashMap<>();
     private Cluster kernel;
     private long now = START;
 
@@ -90,10 +94,14 @@ public final class TestCluster {
         return in(directory);
     }
 
-    /** Puts plugins in force, as {@code bobbin policy use} would. */
+    /** Puts plugins in force, as {@code bobbin policy use} would. An admission policy joins those before it, and its refusal is thrown at the submission. */
     public TestCluster use(Plugin<?>... plugins) {
         for (Plugin<?> plugin : plugins) {
-            adopt(() -> prepare(plugin));
+            if (plugin instanceof AdmissionPlugin factory) {
+                admission.put(plugin.name(), factory.create(configuration.pluginContext(warnings::add)));
+            } else {
+                adopt(() -> prepare(plugin));
+            }
         }
         return this;
     }
@@ -261,21 +269,24 @@ public final class TestCluster {
     private TestApplication submit(
             User user, String queue, Set<String> tags, List<AskRow> master, Submission.Retries retries) {
         ApplicationId id = kernel.clients().newApplication();
-        store.submit(
-                kernel,
-                new Submission(
-                        id,
-                        Ownership.of(user),
-                        "test",
-                        "TEST",
-                        queue,
-                        OptionalInt.empty(),
-                        tags,
-                        master,
-                        Optional.empty(),
-                        retries,
-                        Optional.empty(),
-                        Payload.EMPTY));
+        Submission submission = new Submission(
+                id,
+                Ownership.of(user),
+                "test",
+                "TEST",
+                queue,
+                OptionalInt.empty(),
+                tags,
+                master,
+                Optional.empty(),
+                retries,
+                Optional.empty(),
+                Payload.EMPTY);
+        for (Map.Entry<String, AdmissionPolicy> policy : admission.entrySet()) {
+            SubmissionUnderReview view = new SubmissionUnderReview(submission);
+            submission = view.after(policy.getKey(), policy.getValue().admit(view));
+        }
+        store.submit(kernel, submission);
         return new TestApplication(this, id);
     }
 

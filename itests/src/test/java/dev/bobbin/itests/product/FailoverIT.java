@@ -66,13 +66,22 @@ class FailoverIT {
 
     @Test
     void aTransitionHandsOverPluginsLabelsAndThePolicyChoice() throws Exception {
-        Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of("yarn.node-labels.enabled", "true"));
+        Cluster cluster = Cluster.ofPair(
+                ZooKeeperServer.start(),
+                Map.of(
+                        "yarn.node-labels.enabled",
+                        "true",
+                        "bobbin.plugin.required-tags.tags",
+                        "project",
+                        "bobbin.plugin.required-tags.defaults",
+                        "tier=batch"));
         awaitRole(cluster, 1, "STANDBY");
         cluster.bobbin("plugin install")
                 .args(SchedulerBundles.of(LastNodeScheduler.class, "1.0.0"))
                 .succeeds();
         String vendors = new LastNodeScheduler().name();
         cluster.bobbin("policy use").args("scheduler", vendors).succeeds();
+        cluster.bobbin("policy use").args("admission", "required-tags").succeeds();
         cluster.yarn("RMAdminCLI", "-addToClusterNodeLabels", "fast").succeeds();
         assertThat(List.of(state(cluster, "rm1"), state(cluster, "rm2"))).containsExactly("active", "standby");
         assertThat(cluster.send(cluster.request("/ws/v1/cluster/apps?limit=1"))
@@ -107,10 +116,12 @@ class FailoverIT {
                 .containsExactly("fast");
         cluster.yarn("RMAdminCLI", "-refreshQueues").succeeds();
         cluster.bobbin("policy use").args("scheduler", "capacity").succeeds();
-        assertThat(cluster.bobbin("run")
-                        .args("--", "echo", "still here")
-                        .succeeds()
-                        .stdout())
-                .contains("still here");
+        assertThat(cluster.bobbin("run").args("true").exits(1).stderr())
+                .contains("required-tags refused", "project=VALUE");
+        Program run = cluster.bobbin("run")
+                .args("--tag", "project=x", "--", "echo", "still here")
+                .succeeds();
+        assertThat(run.stdout()).contains("still here");
+        assertThat(run.stderr()).contains("default tag tier=batch");
     }
 }

@@ -31,6 +31,7 @@ class PluginAuthorsIT {
                 PluginProject.in(elsewhere.resolve("calculator"), "calculator"),
                 PluginProject.in(elsewhere.resolve("eager"), "placement"),
                 PluginProject.in(elsewhere.resolve("3rd.best"), "ranker"),
+                PluginProject.in(elsewhere.resolve("house-rules"), "admission"),
                 PluginProject.in(elsewhere.resolve("Acme widgets"), "device"));
 
         // One Maven builds them all, which saves time. None of them knows of this file.
@@ -52,7 +53,7 @@ class PluginAuthorsIT {
                         .filter(line -> line.endsWith("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0")))
                 .hasSameSizeAs(projects);
         assertThat(verified.findValuesAsText("name"))
-                .containsExactly("calculator", "eager", "3rd.best", "Acme-widgets");
+                .containsExactly("calculator", "eager", "3rd.best", "house-rules", "Acme-widgets");
         assertThat(verified.findValuesAsText("result")).containsOnly("PASSED");
     }
 

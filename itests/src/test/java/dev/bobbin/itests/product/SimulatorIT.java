@@ -202,7 +202,8 @@ class SimulatorIT {
                 {"num.nodes": 1}
                 {"am.memory-mb": 4096, "job.tasks": [{"container.memory-mb": 8192, "container.duration.ms": 1}]}
                 """);
-        assertThat(simulate("--workload", trace).succeeds().stderr()).contains("Some work was refused", "8192");
+        assertThat(simulate("--workload", trace).exits(1).stderr())
+                .contains("Some work was refused", "8192", "Nothing ran");
     }
 
     @Test

@@ -1,4 +1,4 @@
-/** What all five kinds of plugin have in common. */
+/** What all kinds of plugin have in common. */
 @Export
 @NullMarked
 @Version("1.1.0")

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -113,7 +114,12 @@ public final class PluginCommand {
         for (PluginInfo plugin : installOnManager(jar, reason)) {
             PluginKind kind = PluginKind.valueOf(plugin.kind().toUpperCase(Locale.ROOT));
             if (kind != PluginKind.DEVICE && !plugin.inForce()) {
-                SwapInfo swap = conf.client().use(kind, plugin.name(), reason.text());
+                Stream<String> others =
+                        kind == PluginKind.ADMISSION ? conf.client().policies().admission().stream() : Stream.empty();
+                String names = Stream.concat(others, Stream.of(plugin.name()))
+                        .distinct()
+                        .collect(Collectors.joining(","));
+                SwapInfo swap = conf.client().use(kind, names, reason.text());
                 swap.warnings().forEach(output::warn);
                 output.print(swap, () -> PolicyText.of(swap));
             }

@@ -9,6 +9,7 @@ import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
+import dev.bobbin.resourcemanager.policy.AdmissionChain;
 import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import java.io.IOException;
 import java.util.Iterator;
@@ -25,8 +26,9 @@ import picocli.CommandLine.Parameters;
 /** {@code bobbin policy} and its subcommands. */
 @Command(name = "policy", description = "Show the policies in force, or try, swap and roll back one.")
 public final class PolicyCommand extends ReportCommand {
-    private static final String KINDS = "scheduler, calculator, placement or ranker.";
-    private static final String NAMES = "A name from 'bobbin plugin list'. NAME@VERSION picks a version.";
+    private static final String KINDS = "scheduler, calculator, placement, ranker or admission.";
+    private static final String NAMES =
+            "A name from 'bobbin plugin list'. NAME@VERSION picks a version. Admission takes them all, in order and between commas, or none.";
 
     @Override
     protected void run() throws IOException {
@@ -41,9 +43,16 @@ public final class PolicyCommand extends ReportCommand {
                                 Map.entry("calculator", policies.calculator()),
                                 Map.entry("placement", policies.placement()),
                                 Map.entry("ranker", policies.ranker()),
+                                Map.entry(
+                                        "admission",
+                                        policies.admission().isEmpty()
+                                                ? AdmissionChain.NO_POLICY
+                                                : String.join(",", policies.admission())),
                                 Map.entry("queues of", policies.queuePlan()))));
         for (PolicyInfo.Failure failure : policies.failures()) {
-            output.warn("The " + failure.kind() + " " + failure.name() + " was dropped at "
+            boolean stays = failure.kind().equals(PluginKind.ADMISSION.label());
+            output.warn("The " + failure.kind() + " " + failure.name()
+                    + (stays ? " refuses what it fails on, and last failed at " : " was dropped at ")
                     + PolicyText.time(failure.at()) + ": it " + Output.oneLine(failure.cause()));
         }
         if (policies.stuckThreads() > 0) {

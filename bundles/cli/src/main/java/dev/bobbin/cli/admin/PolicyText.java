@@ -1,5 +1,6 @@
 package dev.bobbin.cli.admin;
 
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.HistoryInfo;
@@ -15,6 +16,10 @@ final class PolicyText {
     private PolicyText() {}
 
     static String of(SwapInfo swap) {
+        if (swap.kind().equals(PluginKind.ADMISSION.label())) {
+            return "Admission is now by " + (swap.name() + " " + swap.version()).strip() + " (it was " + swap.previous()
+                    + ").";
+        }
         return String.format(
                 Locale.ROOT,
                 "The %s is now %s %s (it was %s). Scheduling paused for %.1f ms.",

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -82,6 +83,9 @@ public final class RunCommand extends Subcommand {
                     "How long it will run, such as 30m. It may then start sooner. It is not killed if it overruns.")
     private @Nullable String estimate;
 
+    @Option(names = "--tag", paramLabel = "TAG", description = "An application tag, such as project=atlas.")
+    private List<String> tags = new ArrayList<>();
+
     @Option(names = "--name", paramLabel = "NAME", description = "The application's name. Default: CMD")
     private @Nullable String name;
 
@@ -138,6 +142,7 @@ public final class RunCommand extends Subcommand {
                             requireSame,
                             preferSame),
                     Optional.ofNullable(estimate).map(RunCommand::length),
+                    Set.copyOf(tags),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {
             throw wrongUsage(e.getMessage());

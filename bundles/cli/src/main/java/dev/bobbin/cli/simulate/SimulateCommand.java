@@ -60,6 +60,13 @@ public final class SimulateCommand implements Callable<Integer> {
     @Option(names = "--ranker", paramLabel = "NAME", split = ",", description = "The rankers.")
     private List<String> rankers = List.of();
 
+    @Option(
+            names = "--admission",
+            paramLabel = "NAME",
+            split = ",",
+            description = "The admission policies: none, a name, or several in order, joined by +.")
+    private List<String> admissions = List.of();
+
     @Option(names = "--plugin", paramLabel = "JAR", description = "A bundle whose policies join the comparison.")
     private List<Path> jars = List.of();
 
@@ -227,6 +234,7 @@ public final class SimulateCommand implements Callable<Integer> {
         calculators.forEach(name -> add.accept(PluginKind.CALCULATOR, name));
         handlers.forEach(name -> add.accept(PluginKind.PLACEMENT, name));
         rankers.forEach(name -> add.accept(PluginKind.RANKER, name));
+        admissions.forEach(chain -> add.accept(PluginKind.ADMISSION, chain));
         for (Path jar : jars) {
             host.load(jar).forEach(plugin -> add.accept(plugin.kind(), plugin.name()));
         }

@@ -15,6 +15,9 @@ import java.util.function.LongSupplier;
 
 /** Takes a job from submission to its end, and leaves no application behind however that comes. */
 public final class JobRunner {
+    /** How the ResourceManager's diagnostics tell of a change to the submission. */
+    private static final String AMENDED = "The admission policy ";
+
     private final UnmanagedApplication application;
     private final JobListener listener;
     private final Transport transport;
@@ -80,6 +83,11 @@ public final class JobRunner {
         while (true) {
             Optional<ApplicationMaster> master = application.tryToRegister();
             if (master.isPresent()) {
+                application
+                        .diagnostics()
+                        .lines()
+                        .filter(line -> line.startsWith(AMENDED))
+                        .forEach(listener::notice);
                 return master.get();
             }
             wait.reportIfDue("its turn in the queue", application, listener);

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One command, to be run in some containers.
@@ -32,8 +33,10 @@ public record ShellJob(
         Map<String, String> environment,
         ContainerLayout layout,
         Optional<Duration> estimate,
+        Set<String> tags,
         ShellCommand command) {
     public ShellJob {
+        tags = Set.copyOf(tags);
         files = List.copyOf(files);
         environment = Map.copyOf(environment);
     }
@@ -58,10 +61,11 @@ public record ShellJob(
                         + " on this cluster, not " + room.get(index) + ". Ask for less with --resources.");
             }
         }
-        Set<String> tags = estimate.stream()
-                .map(length -> ApplicationView.ESTIMATE_TAG + "=" + Durations.format(length))
+        Set<String> allTags = Stream.concat(
+                        tags.stream(),
+                        estimate.stream().map(length -> ApplicationView.ESTIMATE_TAG + "=" + Durations.format(length)))
                 .collect(Collectors.toSet());
-        return new ApplicationSpec(name, queue, label, size, layout, files, tags);
+        return new ApplicationSpec(name, queue, label, size, layout, files, allTags);
     }
 
     /** What a node must have for a container. A fraction of a GPU can be had wherever a whole one can. */

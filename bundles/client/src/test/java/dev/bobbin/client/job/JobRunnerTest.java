@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -210,6 +211,7 @@ class JobRunnerTest implements JobListener {
                 Map.of(),
                 ContainerLayout.of(count),
                 Optional.empty(),
+                Set.of(),
                 ShellCommand.of("true"));
         return new JobRunner(cluster, Transport.PLAIN, this, cluster.nanos::get).run(job);
     }

@@ -88,7 +88,7 @@ public record ApplicationReportBuilder(
                 application.state,
                 application.finalStatus,
                 application.state.isFinal() ? 1 : application.attempt().progress,
-                diagnostics,
+                withAmendments(diagnostics, submission),
                 Optional.of(application.attempt().report()),
                 submission.partition(),
                 masterPartition(submission),
@@ -111,6 +111,13 @@ public record ApplicationReportBuilder(
                 .findFirst();
     }
 
+    private static String withAmendments(String diagnostics, Submission submission) {
+        return submission
+                .amendments()
+                .map(notes -> diagnostics.isEmpty() ? notes : diagnostics + "\n" + notes)
+                .orElse(diagnostics);
+    }
+
     /** An application that no queue took. */
     static ApplicationReport rejected(Submission submission, String queue, String diagnostics, long now) {
         return new ApplicationReport(
@@ -125,7 +132,7 @@ public record ApplicationReportBuilder(
                 ApplicationReport.State.FAILED,
                 FinalStatus.FAILED,
                 0,
-                diagnostics,
+                withAmendments(diagnostics, submission),
                 Optional.empty(),
                 submission.partition(),
                 masterPartition(submission),

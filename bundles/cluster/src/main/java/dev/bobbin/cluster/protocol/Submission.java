@@ -17,6 +17,7 @@ import java.util.Set;
  * @param partition the label for asks that have none
  * @param lifetime how long after submission it is killed
  * @param payload what the listener needs to launch the master; the kernel only keeps it
+ * @param amendments what admission policies have told the submitter of their changes, a line for each
  */
 public record Submission(
         ApplicationId id,
@@ -30,10 +31,41 @@ public record Submission(
         Optional<String> partition,
         Retries retries,
         Optional<Duration> lifetime,
-        Payload payload) {
+        Payload payload,
+        Optional<String> amendments) {
     public Submission {
         tags = Set.copyOf(tags);
         master = List.copyOf(master);
+    }
+
+    /** One that no admission policy has amended. */
+    public Submission(
+            ApplicationId id,
+            Ownership ownership,
+            String name,
+            String type,
+            String queue,
+            OptionalInt priority,
+            Set<String> tags,
+            List<AskRow> master,
+            Optional<String> partition,
+            Retries retries,
+            Optional<Duration> lifetime,
+            Payload payload) {
+        this(
+                id,
+                ownership,
+                name,
+                type,
+                queue,
+                priority,
+                tags,
+                master,
+                partition,
+                retries,
+                lifetime,
+                payload,
+                Optional.empty());
     }
 
     public String user() {

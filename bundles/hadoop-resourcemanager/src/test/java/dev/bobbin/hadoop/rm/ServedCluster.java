@@ -83,6 +83,7 @@ final class ServedCluster implements AutoCloseable {
                             identities,
                             new LabelStore(kernel, directory),
                             new SettingsRefresher(),
+                            submission -> submission,
                             endpoints.nodeLookups(configuration),
                             endpoints.delegationTokens(configuration)));
         } catch (IOException | RuntimeException e) {

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -41,6 +42,7 @@ record PrimeCount(int waves, int waveSize, Path gates) {
                 Map.of(),
                 ContainerLayout.of(waves * waveSize),
                 Optional.empty(),
+                Set.of(),
                 command);
     }
 

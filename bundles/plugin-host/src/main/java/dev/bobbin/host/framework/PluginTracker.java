@@ -1,5 +1,6 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.api.admission.AdmissionPlugin;
 import dev.bobbin.api.calculator.CalculatorPlugin;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.placement.PlacementPlugin;
@@ -52,7 +53,8 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
                             CalculatorPlugin.class,
                             PlacementPlugin.class,
                             RankerPlugin.class,
-                            DevicePlugin.class)
+                            DevicePlugin.class,
+                            AdmissionPlugin.class)
                     .map(kind -> "(objectClass=" + kind.getName() + ")")
                     .collect(Collectors.joining("", "(|", ")")));
         } catch (InvalidSyntaxException e) {

@@ -10,6 +10,7 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** All that an active ResourceManager offers its clients, over RPC and over HTTP alike. */
 public record ClientServices(
@@ -17,6 +18,7 @@ public record ClientServices(
     /**
      * Call it before the cluster resumes, so that the applications that are recovered count toward the limits.
      *
+     * @param admission amends a submission, or throws a {@link KernelException} to refuse it
      * @param tokenCheck throws a {@link KernelException} for a submission whose tokens cannot be kept alive
      * @param parts gets what must be closed when the ResourceManager stops being the active one
      */
@@ -25,6 +27,7 @@ public record ClientServices(
             ClusterLoop loop,
             ApplicationStore store,
             Identities identities,
+            UnaryOperator<Submission> admission,
             Consumer<Submission> tokenCheck,
             Components parts) {
         Settings settings = configuration.settings();
@@ -33,7 +36,8 @@ public record ClientServices(
         AccessChecks access = new AccessChecks(loop, identities, audit);
         SubmissionRules rules = new SubmissionRules(configuration);
         rules.watch().ifPresent(parts::add);
-        Submissions submissions = new Submissions(loop, store, settings, rules, identities::user, tokenCheck);
+        Submissions submissions =
+                new Submissions(loop, store, settings, rules, identities::user, admission, tokenCheck);
         return new ClientServices(
                 new ApplicationControl(loop, store, access, submissions, audit),
                 new ApplicationReports(loop, access, settings),

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** The path of every submission. The cluster hears of one only once it is durable, and then in a single turn. Thread-safe. */
 final class Submissions {
@@ -24,6 +25,7 @@ final class Submissions {
     private final SubmissionLimits limits;
     private final SubmissionRules rules;
     private final Function<String, User> users;
+    private final UnaryOperator<Submission> admission;
     private final Consumer<Submission> tokenCheck;
     private final Backlog backlog = new Backlog(Runtime.getRuntime().maxMemory() / 6);
     private final Map<ApplicationId, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
@@ -34,7 +36,9 @@ final class Submissions {
             Settings settings,
             SubmissionRules rules,
             Function<String, User> users,
+            UnaryOperator<Submission> admission,
             Consumer<Submission> tokenCheck) {
+        this.admission = admission;
         this.rules = rules;
         this.users = users;
         this.loop = loop;
@@ -51,7 +55,7 @@ final class Submissions {
         tokenCheck.accept(submission);
         return backlog.admit(
                 submission,
-                () -> alone(submission.id(), () -> earlier(submission).or(() -> enter(submission))));
+                () -> alone(submission.id(), () -> earlier(submission).or(() -> enter(admitted(submission)))));
     }
 
     /** A client that repeats itself must not have its answer before the first call's outcome is known. */
@@ -76,6 +80,15 @@ final class Submissions {
             throw new KernelException(Fault.INVALID_REQUEST, id + " is another user's. Get a new id.");
         }
         return earlier;
+    }
+
+    /** Only what is new is put to the admission policies. The cluster checks access afterwards, so they cannot get round it. */
+    private Submission admitted(Submission submission) {
+        Submission amended = admission.apply(submission);
+        if (amended.amendments().isPresent()) {
+            limits.check(amended);
+        }
+        return amended;
     }
 
     private Optional<ApplicationReport> enter(Submission submission) {

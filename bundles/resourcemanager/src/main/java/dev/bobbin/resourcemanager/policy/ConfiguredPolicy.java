@@ -30,7 +30,7 @@ record ConfiguredPolicy(Optional<Setting> setting, String defaultName) {
                 new ConfiguredPolicy(
                         own.or(() -> find(settings, "yarn.resourcemanager.placement-constraints.handler")), "disabled");
             case RANKER -> new ConfiguredPolicy(own, "least-stranded");
-            case DEVICE -> throw new IllegalArgumentException(kind + " is not run by the kernel");
+            case DEVICE, ADMISSION -> throw new IllegalArgumentException(kind + " is not run by the kernel");
         };
     }
 

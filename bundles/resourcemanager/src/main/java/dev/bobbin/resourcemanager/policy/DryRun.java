@@ -58,9 +58,7 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
         Impact impact = rehearse(change);
         List<Replacement> swaps = PolicyKinds.ALL.stream()
                 .map(kind -> new Replacement(
-                        kind,
-                        change.choices().plugin(kind).name(),
-                        state.choices().plugin(kind).name()))
+                        kind, change.choices().name(kind), state.choices().name(kind)))
                 .filter(swap -> !swap.name().equals(swap.previous()))
                 .toList();
         return new RefreshPreview(swaps, impact, settingChanges(change), change.allWarnings());

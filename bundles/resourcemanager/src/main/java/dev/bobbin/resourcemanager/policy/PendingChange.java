@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -35,6 +36,7 @@ final class PendingChange {
     private final List<LoadedPolicy> policies = new ArrayList<>();
     private final List<AvailablePlugin> failed = new ArrayList<>();
     private Optional<ClusterSettings> settings = Optional.empty();
+    private Optional<AdmissionChain> admission = Optional.empty();
     private PolicyChoices choices;
 
     /** Schedules as the kernel's own does, for when queues must go in and their scheduler must not. */
@@ -90,6 +92,7 @@ final class PendingChange {
     }
 
     private PendingChange addAll(PolicyChoices earlier) {
+        boolean isStart = choices.equals(PolicyChoices.NONE);
         ResourceTypes types = configuration.resourceTypes();
         faults.check(configuration::requireSupported);
         faults.check(() -> QueueSource.of(configuration.settings()));
@@ -101,7 +104,7 @@ final class PendingChange {
         settings = Optional.of(faults.read(
                 () -> ClusterSettings.from(configuration.settings(), types),
                 ClusterSettings.from(Settings.EMPTY, types)));
-        for (PluginKind kind : PolicyKinds.ALL) {
+        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
             ConfiguredPolicy configured = configured(kind);
             boolean isKept = earlier.of(kind)
                     .filter(choice -> choice.configured().equals(configured.asWritten()))
@@ -115,7 +118,30 @@ final class PendingChange {
                 warnOfOpenQueues();
             }
         }
+        addAdmission(earlier.admission(), isStart);
         return this;
+    }
+
+    private void addAdmission(AdmissionChoice earlier, boolean isStart) {
+        String configured = AdmissionChoice.configuredIn(configuration.settings());
+        choices = choices.with(earlier);
+        setAdmission(
+                from -> earlier.configured().equals(configured)
+                        ? from.loadAgain(earlier.chain(), isStart)
+                        : from.loadConfigured(),
+                configured);
+    }
+
+    /** Replaces the admission policies; {@code configured} is as in {@link Choice}. */
+    void setAdmission(Function<AdmissionLoader, AdmissionChain> load, String configured) {
+        AdmissionChain chain = load.apply(new AdmissionLoader(loader, configuration, faults, warnings::add));
+        admission = Optional.of(chain);
+        choices = choices.with(choices.admission().followedBy(chain.plugins(), configured));
+    }
+
+    /** Empty if they stay as they are. */
+    Optional<AdmissionChain> admission() {
+        return admission;
     }
 
     private ConfiguredPolicy configured(PluginKind kind) {

@@ -24,6 +24,10 @@ record PluginId(PluginKind kind, String name, String origin) {
         return name.equals(PolicyReport.FALLBACK);
     }
 
+    String version() {
+        return origin.substring(origin.lastIndexOf('@') + 1);
+    }
+
     /** Such as "scheduler fair". */
     String title() {
         return kind.label() + " " + name;

@@ -127,7 +127,16 @@ final class PluginInstaller implements PluginFolders.Installer {
                 change.inheritQueues(queueOwner);
             }
         }
-        if (change.policies().isEmpty()) {
+        List<PluginId> chain = choices.admission().chain();
+        List<PluginId> upgraded = chain.stream()
+                .map(id -> successor(id, plugins).map(PluginId::of).orElse(id))
+                .toList();
+        if (!upgraded.equals(chain)) {
+            change.setAdmission(
+                    loader -> loader.loadAgain(upgraded, false),
+                    choices.admission().configured());
+        }
+        if (change.policies().isEmpty() && change.admission().isEmpty()) {
             return false;
         }
         swapper.refuseIfThreadsAreStuck();
@@ -145,11 +154,14 @@ final class PluginInstaller implements PluginFolders.Installer {
     }
 
     private boolean isNextRollback(AvailablePlugin plugin) {
-        return store.state()
-                .rollbacks()
-                .next(plugin.kind())
-                .filter(target -> target.needs(PluginId.of(plugin)))
-                .isPresent();
+        List<PluginId> formerAdmission =
+                store.state().choices().admission().former().orElse(List.of());
+        return formerAdmission.contains(PluginId.of(plugin))
+                || store.state()
+                        .rollbacks()
+                        .next(plugin.kind())
+                        .filter(target -> target.needs(PluginId.of(plugin)))
+                        .isPresent();
     }
 
     @Override
@@ -172,6 +184,10 @@ final class PluginInstaller implements PluginFolders.Installer {
         if (choices.plugin(id.kind()).equals(id)) {
             return Optional.of(
                     id.name() + " is the " + kind + " in force. First run: bobbin policy use " + kind + " NAME.");
+        }
+        if (choices.admission().chain().contains(id)) {
+            return Optional.of(id.name() + " is an admission policy in force. First run 'bobbin policy use admission'"
+                    + " with the others, or with " + AdmissionChain.NO_POLICY + ".");
         }
         if (choices.include(id)) {
             return Optional.of(

@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Faults;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.protocol.PolicyChange;
 import dev.bobbin.config.Configuration;
@@ -32,5 +33,15 @@ public final class PolicyCheck {
         PolicyRehearsal.check(change, state, Snapshot.from(cluster.beginSnapshot()));
         cluster.policies().apply(prepared);
         return cluster;
+    }
+
+    /** The configured admission policies alone. Faults and warnings are as for {@link #emptyCluster}. */
+    public static AdmissionChain admission(
+            PluginCatalog plugins, Configuration configuration, Consumer<String> warnings) {
+        Faults faults = new Faults();
+        PolicyLoader loader = new PolicyLoader(plugins, new PluginExecutor(), PolicyLoader.STARTUP_TIMEOUT);
+        AdmissionChain chain = new AdmissionLoader(loader, configuration, faults, warnings).loadConfigured();
+        faults.throwIfAny();
+        return chain;
     }
 }

@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -11,8 +12,8 @@ import java.util.TreeMap;
  *
  * @param queueOwner the scheduler whose queue plan is in force
  */
-record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueOwner) {
-    static final PolicyChoices NONE = new PolicyChoices(Map.of(), Optional.empty());
+record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueOwner, AdmissionChoice admission) {
+    static final PolicyChoices NONE = new PolicyChoices(Map.of(), Optional.empty(), AdmissionChoice.NONE);
 
     private static final String QUEUES = "queues";
 
@@ -34,7 +35,7 @@ record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueO
     PolicyChoices with(PluginId plugin, String configured) {
         Map<PluginKind, Choice> changed = new TreeMap<>(policies);
         changed.put(plugin.kind(), new Choice(plugin, configured));
-        return new PolicyChoices(changed, queueOwner);
+        return new PolicyChoices(changed, queueOwner, admission);
     }
 
     /** For a change that says nothing about the configuration. */
@@ -45,11 +46,24 @@ record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueO
     PolicyChoices without(PluginKind kind) {
         Map<PluginKind, Choice> changed = new TreeMap<>(policies);
         changed.remove(kind);
-        return new PolicyChoices(changed, queueOwner);
+        return new PolicyChoices(changed, queueOwner, admission);
     }
 
     PolicyChoices withQueuesOf(Optional<PluginId> scheduler) {
-        return new PolicyChoices(policies, scheduler);
+        return new PolicyChoices(policies, scheduler, admission);
+    }
+
+    PolicyChoices with(AdmissionChoice next) {
+        return new PolicyChoices(policies, queueOwner, next);
+    }
+
+    /** What is chosen in a kind, as {@code policy use} takes it. */
+    String name(PluginKind kind) {
+        return subject(kind).name();
+    }
+
+    Subject subject(PluginKind kind) {
+        return kind == PluginKind.ADMISSION ? admission.subject() : plugin(kind).subject();
     }
 
     /** Whether a plugin is the policy of its kind, or owns the queues. */
@@ -59,12 +73,13 @@ record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueO
 
     static PolicyChoices read(Properties stored) {
         Map<PluginKind, Choice> policies = new TreeMap<>();
-        for (PluginKind kind : PluginKind.values()) {
+        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
             String configured = stored.getProperty(kind.label() + ".configured", "");
             PluginId.read(stored, kind.label(), kind)
                     .ifPresent(plugin -> policies.put(kind, new Choice(plugin, configured)));
         }
-        return new PolicyChoices(policies, PluginId.read(stored, QUEUES, PluginKind.SCHEDULER));
+        return new PolicyChoices(
+                policies, PluginId.read(stored, QUEUES, PluginKind.SCHEDULER), AdmissionChoice.read(stored));
     }
 
     void write(Properties stored) {
@@ -73,5 +88,6 @@ record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueO
             stored.setProperty(kind.label() + ".configured", choice.configured());
         });
         queueOwner.ifPresent(plugin -> plugin.write(stored, QUEUES));
+        admission.write(stored);
     }
 }

@@ -3,12 +3,16 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The kinds of plugin that a ResourceManager runs. */
 public final class PolicyKinds {
-    /** In the order in which they are chosen: a queue plan may name the calculator. */
-    public static final List<PluginKind> ALL =
+    /** Those of which the kernel runs one each, in the order in which they are chosen: a queue plan may name the calculator. */
+    public static final List<PluginKind> OF_KERNEL =
             List.of(PluginKind.SCHEDULER, PluginKind.CALCULATOR, PluginKind.PLACEMENT, PluginKind.RANKER);
+
+    public static final List<PluginKind> ALL =
+            Stream.concat(OF_KERNEL.stream(), Stream.of(PluginKind.ADMISSION)).toList();
 
     private PolicyKinds() {}
 

@@ -4,6 +4,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterSettings;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -52,6 +54,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
     private final ChangeLock lock;
     private final PolicyTrials trials;
     private final PluginInstaller installer;
+    private final AdmissionControl admission;
 
     /**
      * Reads the state directory, and leaves the kernel alone until {@link #start}.
@@ -69,6 +72,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         lock = new ChangeLock(swapper);
         trials = new PolicyTrials(cluster, store, swapper);
         installer = new PluginInstaller(swapper, lock, trials);
+        admission = new AdmissionControl(swapper);
     }
 
     /** For the plugin folders, which may be watched before the start. */
@@ -172,7 +176,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
             return stored(lock.call(Action.REFRESH, Subject.NONE, request, () -> {
                 PendingChange change = PendingChange.forRefresh(swapper.loader(), store.state());
                 List<PolicySwap> swaps = swapper.apply(change, Action.REFRESH, request).stream()
-                        .filter(swap -> !swap.previous().equals(swap.adopted().name()))
+                        .filter(swap -> !swap.previous().equals(swap.name()))
                         .toList();
                 List<String> warnings = change.allWarnings();
                 LOG.info(
@@ -209,12 +213,17 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         });
     }
 
-    /** Swaps to a plugin. Naming the one in force makes it read its file again. */
+    /** Swaps to a plugin. Naming the one in force makes it read its file again. Admission takes a whole list. */
     public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
         Subject subject = host.find(kind, name).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
         return stored(lock.call(Action.USE, subject, request, () -> {
             PendingChange change = swapper.newChange();
-            change.add(unlessRolledBack(swapper.find(kind, name), name, change), configuredNow(kind));
+            Function<String, AvailablePlugin> find = each -> unlessRolledBack(swapper.find(kind, each), each, change);
+            if (kind == PluginKind.ADMISSION) {
+                admission.use(AdmissionChain.namesIn(name).stream().map(find).toList(), change);
+            } else {
+                change.add(find.apply(name), configuredNow(kind));
+            }
             return swapper.apply(change, Action.USE, request).get(0);
         }));
     }
@@ -243,17 +252,19 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         Subject subject = new Subject(kind.map(PluginKind::label).orElse(""), "", "");
         return stored(lock.call(Action.ROLLBACK, subject, request, () -> {
             PolicyState state = store.state();
-            List<Target> targets = kind.map(List::of).orElse(state.rollbacks().lastChanged()).stream()
+            PendingChange change = swapper.newChange();
+            List<PluginKind> kinds = kind.map(List::of).orElse(state.rollbacks().lastChanged());
+            boolean isOfAdmission = kinds.contains(PluginKind.ADMISSION) && admission.rollBack(change);
+            List<Target> targets = kinds.stream()
                     .flatMap(each -> state.rollbacks().next(each).stream())
                     .toList();
-            if (targets.isEmpty()) {
+            if (targets.isEmpty() && !isOfAdmission) {
                 throw new PluginException(
                         PluginException.Fault.CONFLICT,
                         "There is no earlier " + kind.map(PluginKind::label).orElse("policy")
                                 + " to go back to: it has failed or been removed, or the guard has gone back already."
                                 + " See: bobbin policy history");
             }
-            PendingChange change = swapper.newChange();
             for (Target target : targets) {
                 change.add(new PolicyChoices.Choice(
                         target.policy(), configuredNow(target.policy().kind())));
@@ -282,11 +293,17 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         return result;
     }
 
+    /** As {@link AdmissionChain#review}, under the policies in force. It waits for no change. */
+    public Submission admit(Submission submission) {
+        return admission.review(submission);
+    }
+
     public PolicyStatus status() {
         PolicyReport report = cluster.call(kernel -> kernel.policies().current());
-        PolicyChoices choices = store.state().choices();
+        PolicyState state = store.state();
+        PolicyChoices choices = state.choices();
         Set<Subject> inUse = Stream.concat(
-                        PolicyKinds.ALL.stream()
+                        PolicyKinds.OF_KERNEL.stream()
                                 .map(choices::plugin)
                                 .filter(id -> id.name().equals(report.policies().get(id.kind()))),
                         choices.queueOwner().filter(id -> id.name().equals(report.queuePlan())).stream())
@@ -295,6 +312,8 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         return new PolicyStatus(
                 report,
                 inUse,
+                choices.admission().chain().stream().map(PluginId::subject).toList(),
+                state.admission().failures(),
                 cluster.load().abandonedThreads() + host.executor().abandoned());
     }
 

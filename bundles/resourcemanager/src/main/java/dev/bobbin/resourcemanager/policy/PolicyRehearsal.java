@@ -47,7 +47,7 @@ final class PolicyRehearsal implements AutoCloseable {
                 added.stream().map(policy -> policy.id().kind()).toList();
         Optional<PluginId> queues =
                 change.queueOwner().isEmpty() ? state.choices().queueOwner() : Optional.empty();
-        Stream<PluginKind> unchanged = PolicyKinds.ALL.stream().filter(kind -> !replaced.contains(kind));
+        Stream<PluginKind> unchanged = PolicyKinds.OF_KERNEL.stream().filter(kind -> !replaced.contains(kind));
         kept = Stream.concat(queues.stream(), unchanged.map(state.choices()::plugin))
                 .distinct()
                 .flatMap(id -> state.policy(id).stream())

@@ -19,10 +19,12 @@ record PolicyState(
         Configuration configuration,
         PolicyChoices choices,
         RollbackChain rollbacks,
-        Map<PluginId, LoadedPolicy> adopted) {
+        Map<PluginId, LoadedPolicy> adopted,
+        AdmissionChain admission) {
     /** Before any of the choices has gone into the kernel. */
     static PolicyState read(Configuration configuration, Properties stored) {
-        return new PolicyState(configuration, PolicyChoices.read(stored), RollbackChain.read(stored), Map.of());
+        return new PolicyState(
+                configuration, PolicyChoices.read(stored), RollbackChain.read(stored), Map.of(), AdmissionChain.EMPTY);
     }
 
     Properties toProperties() {
@@ -57,11 +59,15 @@ record PolicyState(
         added.forEach(policy -> all.put(policy.id(), policy));
         all.keySet()
                 .removeIf(id -> !next.include(id) && chain.targets().stream().noneMatch(target -> target.needs(id)));
-        return new PolicyState(configuration, next, chain, Map.copyOf(all));
+        return new PolicyState(configuration, next, chain, Map.copyOf(all), admission);
     }
 
     PolicyState with(Configuration next) {
-        return new PolicyState(next, choices, rollbacks, adopted);
+        return new PolicyState(next, choices, rollbacks, adopted, admission);
+    }
+
+    PolicyState with(AdmissionChain next) {
+        return new PolicyState(configuration, choices, rollbacks, adopted, next);
     }
 
     /** Without the rollbacks to plugins that have been removed. */

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -84,24 +85,56 @@ record PolicySwapper(
     List<PolicySwap> apply(PendingChange change, Action action, ChangeRequest request) {
         PolicyChange prepared = change.forKernel();
         PolicyState before = store.state();
-        AtomicReference<Snapshot> snapshot = new AtomicReference<>();
-        Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
-        PolicyRehearsal.check(change, before, Objects.requireNonNull(snapshot.get()));
-        Duration pause = Collections.max(List.of(copying, commit(change, prepared)));
+        boolean isOfKernel = !change.policies().isEmpty()
+                || change.admission().isEmpty()
+                || prepared.settings().isPresent();
+        Duration pause = isOfKernel ? rehearseAndCommit(change, prepared, before) : Duration.ZERO;
 
         PolicyChoices choices = change.choices();
         PolicyState next = before.with(choices, before.rollbacks().after(before.choices(), choices), change.policies());
-        next = next.with(change.configuration());
+        next = next.with(change.configuration()).with(change.admission().orElse(before.admission()));
         next = prepared.settings().isPresent() ? next : next.keepingCalculatorOf(before);
         store.set(next).ifPresent(change::warn);
         Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
         for (LoadedPolicy policy : change.policies()) {
             PluginKind kind = policy.id().kind();
             String previous = before.choices().plugin(kind).name();
-            swaps.put(kind, new PolicySwap(policy.plugin(), previous, pause, change.warnings()));
+            swaps.put(
+                    kind,
+                    new PolicySwap(
+                            kind,
+                            policy.plugin().name(),
+                            policy.plugin().version(),
+                            previous,
+                            pause,
+                            change.warnings()));
+        }
+        AdmissionChoice admission = choices.admission();
+        boolean isUnused = admission.chain().isEmpty()
+                && before.choices().admission().chain().isEmpty();
+        if (change.admission().isPresent() && !(isOfKernel && isUnused)) {
+            String versions = admission.chain().stream().map(PluginId::version).collect(Collectors.joining(","));
+            String previous = before.choices().admission().name();
+            swaps.put(
+                    PluginKind.ADMISSION,
+                    new PolicySwap(
+                            PluginKind.ADMISSION,
+                            admission.name(),
+                            versions,
+                            previous,
+                            Duration.ZERO,
+                            change.warnings()));
         }
         record(before.choices(), swaps.keySet(), action, request, pause);
         return List.copyOf(swaps.values());
+    }
+
+    /** Returns the pause. */
+    private Duration rehearseAndCommit(PendingChange change, PolicyChange prepared, PolicyState before) {
+        AtomicReference<Snapshot> snapshot = new AtomicReference<>();
+        Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
+        PolicyRehearsal.check(change, before, Objects.requireNonNull(snapshot.get()));
+        return Collections.max(List.of(copying, commit(change, prepared)));
     }
 
     /** Returns the pause. A policy may pass its rehearsal and still fail here. */
@@ -124,22 +157,32 @@ record PolicySwapper(
             PolicyChoices before, Set<PluginKind> kinds, Action action, ChangeRequest request, Duration pause) {
         PolicyChoices now = store.state().choices();
         List<PluginKind> shown = kinds.stream()
-                .filter(kind -> action != Action.REFRESH || !before.plugin(kind).equals(now.plugin(kind)))
+                .filter(kind ->
+                        action != Action.REFRESH || !before.subject(kind).equals(now.subject(kind)))
                 .toList();
         if (shown.isEmpty()) {
             history.add(PolicyEvent.replacement(action, Subject.NONE, Subject.NONE, request, pause));
         }
         for (PluginKind kind : shown) {
-            PluginId policy = now.plugin(kind);
             // With the same scheduler on another's queues, it is their owner that has changed.
             boolean isOfQueues = kind == PluginKind.SCHEDULER
-                    && before.plugin(kind).equals(policy)
+                    && before.plugin(kind).equals(now.plugin(kind))
                     && (action == Action.RELOAD || action == Action.EDIT || action == Action.UPGRADE);
-            PluginId subject = now.queueOwner().filter(owner -> isOfQueues).orElse(policy);
-            PluginId former = before.queueOwner().filter(owner -> isOfQueues).orElse(before.plugin(kind));
-            Subject previous = action == Action.START ? Subject.NONE : former.subject();
-            history.add(PolicyEvent.replacement(action, subject.subject(), previous, request, pause));
-            LOG.info("The {} is now {} ({})", kind.label(), policy.name(), policy.origin());
+            Subject subject = now.queueOwner()
+                    .filter(owner -> isOfQueues)
+                    .map(PluginId::subject)
+                    .orElse(now.subject(kind));
+            Subject former = before.queueOwner()
+                    .filter(owner -> isOfQueues)
+                    .map(PluginId::subject)
+                    .orElse(before.subject(kind));
+            Subject previous = action == Action.START ? Subject.NONE : former;
+            history.add(PolicyEvent.replacement(action, subject, previous, request, pause));
+            LOG.info(
+                    "The {} is now {} ({})",
+                    kind.label(),
+                    now.name(kind),
+                    now.subject(kind).origin());
         }
     }
 

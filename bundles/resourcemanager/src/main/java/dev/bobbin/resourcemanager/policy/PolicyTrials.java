@@ -22,7 +22,7 @@ public final class PolicyTrials {
 
     /** What {@link PolicyManager#use} would do. */
     public SwapPreview previewUse(PluginKind kind, String name) {
-        AvailablePlugin candidate = swapper.find(kind, name);
+        AvailablePlugin candidate = candidate(kind, name);
         return dryRun(run -> run.ofSwap(candidate));
     }
 
@@ -37,13 +37,23 @@ public final class PolicyTrials {
 
     /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */
     public synchronized ShadowReport startShadow(PluginKind kind, String name) {
-        AvailablePlugin candidate = swapper.find(kind, name);
+        AvailablePlugin candidate = candidate(kind, name);
         ShadowRun next = ShadowRun.start(
                 PluginId.of(candidate),
                 () -> new ShadowComparison(swapper.loader(), store.state(), cluster.snapshot()).with(candidate));
         close();
         shadow = Optional.of(next);
         return next.report();
+    }
+
+    private AvailablePlugin candidate(PluginKind kind, String name) {
+        if (kind == PluginKind.ADMISSION) {
+            throw new PluginException(
+                    PluginException.Fault.INVALID,
+                    "An admission policy decides nothing about the work that is there, so it has no dry run and no shadow."
+                            + " Try it with: bobbin simulate --admission " + name.replace(',', '+'));
+        }
+        return swapper.find(kind, name);
     }
 
     /** That of the latest shadow, running or not. */

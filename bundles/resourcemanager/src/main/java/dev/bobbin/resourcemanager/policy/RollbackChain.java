@@ -50,11 +50,15 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
     RollbackChain after(PolicyChoices before, PolicyChoices now) {
         List<PluginKind> changed = before.policies().keySet().stream()
                 .filter(kind -> !Target.of(before, kind).equals(Target.of(now, kind)))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (!before.policies().isEmpty()
+                && !before.admission().chain().equals(now.admission().chain())) {
+            changed.add(PluginKind.ADMISSION);
+        }
         if (changed.isEmpty()) {
             return this;
         }
-        List<Target> next = PolicyKinds.ALL.stream()
+        List<Target> next = PolicyKinds.OF_KERNEL.stream()
                 .flatMap(kind -> Stream.concat(Stream.of(Target.of(before, kind)), of(kind).stream())
                         .filter(target -> !target.policy().isFallback() && !target.equals(Target.of(now, kind)))
                         .distinct()
@@ -77,7 +81,7 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
 
     static RollbackChain read(Properties stored) {
         List<Target> targets = new ArrayList<>();
-        for (PluginKind kind : PolicyKinds.ALL) {
+        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
             for (int index = 0; index < TARGETS_OF_A_KIND; index++) {
                 String key = FORMER + kind.label() + "." + index;
                 PluginId.read(stored, key, kind)
@@ -93,7 +97,7 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
     }
 
     void write(Properties stored) {
-        for (PluginKind kind : PolicyKinds.ALL) {
+        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
             int index = 0;
             for (Target target : of(kind)) {
                 String key = FORMER + kind.label() + "." + index++;

@@ -38,6 +38,7 @@ import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -54,6 +55,7 @@ abstract class ClientFixture {
     final MemoryStore stored = new MemoryStore();
     final List<String> groupLookups = new CopyOnWriteArrayList<>();
     Consumer<Submission> tokenCheck = submission -> {};
+    UnaryOperator<Submission> admission = UnaryOperator.identity();
     ClientServices services;
     ApplicationStore store;
 
@@ -110,7 +112,13 @@ abstract class ClientFixture {
         ClusterLoop loop = parts.add(ClusterLoop.start(new Cluster(settings, clock)));
         store = parts.add(new ApplicationStore(stored, loop));
         services = ClientServices.create(
-                configuration, loop, store, identities, submission -> tokenCheck.accept(submission), parts);
+                configuration,
+                loop,
+                store,
+                identities,
+                submission -> admission.apply(submission),
+                submission -> tokenCheck.accept(submission),
+                parts);
         store.load().run();
     }
 

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.bobbin.api.admission.Amendment;
+import dev.bobbin.api.admission.Decision;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.protocol.SubmissionUnderReview;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
@@ -33,6 +36,34 @@ class SubmissionsTest extends ClientFixture {
         assertThat(stored.entries).containsKey("submission/" + id);
         assertThat(report(id).state()).isEqualTo(ApplicationReport.State.ACCEPTED);
         assertThat(audit()).containsExactly("ann submit " + id + " done");
+    }
+
+    private void amendWith(Amendment change) {
+        admission = written -> new SubmissionUnderReview(written).after("site", Decision.amend("as we do", change));
+    }
+
+    @Test
+    void whatAdmissionAmendsIsWhatIsStoredAndARepeatIsNotPutToItAgain() throws IOException {
+        start(Map.of());
+        amendWith(new Amendment.AddTag("paid"));
+        ApplicationId id = submit(ANN, "first");
+
+        admission = written -> new SubmissionUnderReview(written).after("site", Decision.refuse("closed"));
+        start(Map.of());
+        submit(ANN, id, "first");
+        ApplicationId refused = newId();
+        assertRefused(Fault.ACCESS_DENIED, "site refused " + refused + ": closed", () -> submit(ANN, refused, ""));
+
+        assertThat(report(id).tags()).containsOnly("paid");
+        assertThat(report(id).diagnostics()).endsWith("The admission policy site amended it: as we do");
+        assertThat(stored.entries).doesNotContainKey("submission/" + refused);
+    }
+
+    @Test
+    void anAmendmentIsHeldToTheLimitsOfASubmission() throws IOException {
+        start(Map.of());
+        amendWith(new Amendment.AddTag("x".repeat(101)));
+        assertRefused(Fault.INVALID_REQUEST, "A tag may have 100 characters", () -> submit(ANN, ""));
     }
 
     @Test

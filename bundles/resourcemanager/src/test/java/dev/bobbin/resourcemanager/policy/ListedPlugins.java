@@ -32,6 +32,9 @@ final class ListedPlugins implements PluginHost {
     /** Whether the plugins that are added next come with the distribution. */
     boolean addsBuiltIns;
 
+    /** What an installation does first. */
+    Runnable arrives = () -> {};
+
     /** The later of two versions is the newer. */
     void add(Plugin<?> plugin, String version, String... aliases) {
         offers.add(
@@ -124,6 +127,7 @@ final class ListedPlugins implements PluginHost {
     /** Takes the plugin that was added last for the jar's. */
     @Override
     public List<AvailablePlugin> install(InputStream jar) {
+        arrives.run();
         return List.of(offers.get(0));
     }
 

@@ -175,11 +175,11 @@ class PoliciesTest extends PoliciesFixture {
 
         policies.install(InputStream.nullInputStream(), ANN);
         PolicySwap again = policies.use(SCHEDULER, "trial", ANN);
-        assertThat(again.adopted().version()).isEqualTo("1");
+        assertThat(again.version()).isEqualTo("1");
         assertThat(again.warnings()).singleElement().asString().contains("trial@2");
         assertThatThrownBy(() -> policies.use(SCHEDULER, "trial@3", ANN))
                 .hasMessageContaining("versions of trial are: 2, 1");
-        assertThat(policies.use(SCHEDULER, "trial@2", ANN).adopted().version()).isEqualTo("2");
+        assertThat(policies.use(SCHEDULER, "trial@2", ANN).version()).isEqualTo("2");
     }
 
     @Test
@@ -207,7 +207,7 @@ class PoliciesTest extends PoliciesFixture {
         restart();
         assertThatThrownBy(() -> policies.remove("capacity@1", ANN)).hasMessageContaining("in force");
 
-        assertThat(policies.use(SCHEDULER, "capacity", ANN).adopted().version()).isEqualTo("2");
+        assertThat(policies.use(SCHEDULER, "capacity", ANN).version()).isEqualTo("2");
         assertThat(policies.remove("capacity@1", ANN)).hasSize(1);
     }
 

@@ -1,5 +1,6 @@
 package dev.bobbin.testkit.conformance;
 
+import dev.bobbin.api.admission.AdmissionPlugin;
 import dev.bobbin.api.calculator.CalculatorPlugin;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.placement.PlacementPlugin;
@@ -123,6 +124,9 @@ public final class Conformance {
         }
         if (plugin instanceof RankerPlugin) {
             return RankerChecks.ALL;
+        }
+        if (plugin instanceof AdmissionPlugin) {
+            return AdmissionChecks.ALL;
         }
         if (plugin instanceof DevicePlugin) {
             return DeviceChecks.ALL;

@@ -105,6 +105,7 @@ public record Project(PluginKind kind, String name, Path home, String version) {
             case PLACEMENT -> "Placement";
             case RANKER -> "Ranker";
             case DEVICE -> "Devices";
+            case ADMISSION -> "Admission";
         };
         String stem = Pattern.compile("[._-]+")
                 .splitAsStream(name)

@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Shows and changes policies and plugins. */
 record PolicyApi(PolicyManager policies) {
@@ -56,8 +57,9 @@ record PolicyApi(PolicyManager policies) {
                 name.apply(PluginKind.CALCULATOR),
                 name.apply(PluginKind.PLACEMENT),
                 name.apply(PluginKind.RANKER),
+                status.admission().stream().map(PolicyEvent.Subject::name).toList(),
                 report.queuePlan(),
-                report.failures().stream()
+                Stream.concat(report.failures().stream(), status.admissionFailures().stream())
                         .map(failure -> new PolicyInfo.Failure(
                                 failure.kind().label(), failure.name(), failure.cause(), failure.at()))
                         .toList(),
@@ -100,11 +102,10 @@ record PolicyApi(PolicyManager policies) {
     }
 
     private static SwapInfo describe(PolicySwap swap) {
-        AvailablePlugin offer = swap.adopted();
         return new SwapInfo(
-                offer.kind().label(),
-                offer.name(),
-                offer.version(),
+                swap.kind().label(),
+                swap.name(),
+                swap.version(),
                 swap.previous(),
                 swap.pause().toNanos() / 1e6,
                 swap.warnings());

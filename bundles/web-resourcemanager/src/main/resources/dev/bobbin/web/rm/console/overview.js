@@ -21,7 +21,7 @@ export function overview(refresh) {
   const span = h('select', {onchange: refresh}, options([[900, '15 minutes'], [3600, 'hour'], [21600, '6 hours']]));
   const summary = region(figures, 'div.figures');
   const inForce = region((policies, startedAt) => facts({
-    ...Object.fromEntries(KINDS.map(kind => [kind, link('/policies', policies[kind])])),
+    ...Object.fromEntries(KINDS.map(kind => [kind, link('/policies', [policies[kind]].flat().join(', ') || 'none')])),
     'up since': time(startedAt),
   }));
   const use = chart('Use of each resource over time', percent, 1);

@@ -3,7 +3,7 @@ import {badge, card, h, outcome, region, table} from './dom.js';
 import {describePreview, describeShadow} from './trials.js';
 import {number, time} from './words.js';
 
-export const KINDS = ['scheduler', 'calculator', 'placement', 'ranker'];
+export const KINDS = ['scheduler', 'calculator', 'placement', 'ranker', 'admission'];
 
 const listHistory = events => table(events.toReversed(), {
   When: event => time(event.at),
@@ -14,8 +14,12 @@ const listHistory = events => table(events.toReversed(), {
   Pause: event => (event.pauseMillis ? `${number(event.pauseMillis)} ms` : ''),
 });
 
-const describeSwap = swap =>
-  [`The ${swap.kind} is now ${swap.name}, in the place of ${swap.previous}. Scheduling paused for ${number(swap.pauseMillis)} ms.`, ...swap.warnings].join('\n');
+const describeSwap = swap => [
+  swap.kind === 'admission'
+    ? `Admission is now by ${swap.name}, in the place of ${swap.previous}.`
+    : `The ${swap.kind} is now ${swap.name}, in the place of ${swap.previous}. Scheduling paused for ${number(swap.pauseMillis)} ms.`,
+  ...swap.warnings,
+].join('\n');
 
 export function policies(refresh) {
   const status = outcome();
@@ -43,15 +47,22 @@ export function policies(refresh) {
   const rollBack = async kind => (await change('POST', `/policies/${kind}/rollback${because()}`)).map(describeSwap).join('\n');
   const button = (text, subject, work) => h('button', {'aria-label': `${text} ${subject}`, 'data-key': text + subject, onclick: act(work)}, text);
 
+  // Several admission policies are in force at once, and one that is added comes last.
+  async function toggle({name, inForce}) {
+    const others = (await get('/policies')).admission.filter(other => other !== name);
+    const chain = (inForce ? others : [...others, name]).join(',') || 'none';
+    return confirm(`Put every submission to: ${chain}?`) ? swap({kind: 'admission', name: chain}) : '';
+  }
+
+  const actionsFor = plugin => (plugin.kind === 'admission'
+    ? [button(plugin.inForce ? 'Drop' : 'Add', `admission ${plugin.name}`, () => toggle(plugin))]
+    : [button('Preview', `${plugin.kind} ${plugin.name}`, () => tryOut(plugin)), ' ', button('Shadow', `${plugin.kind} ${plugin.name}`, () => shade(plugin))]);
+
   const offers = region(plugins => KINDS.map(kind => card(kind[0].toUpperCase() + kind.slice(1),
     table(plugins.filter(plugin => plugin.kind === kind), {
       Name: plugin => (plugin.inForce ? h('strong', plugin.name) : plugin.name),
       Version: plugin => plugin.version + (plugin.builtIn ? '' : ', installed'),
-      Actions: plugin => [
-        button('Preview', `${kind} ${plugin.name}`, () => tryOut(plugin)), ' ',
-        button('Shadow', `${kind} ${plugin.name}`, () => shade(plugin)), ' ',
-        plugin.inForce && h('span.badge.good', 'in force'),
-      ],
+      Actions: plugin => [...actionsFor(plugin), ' ', plugin.inForce && h('span.badge.good', 'in force')],
     }),
     h('div.bar', button('Roll back', kind, () => confirm(`Go back to the previous ${kind}?`) ? rollBack(kind) : '')))), 'div.columns');
 

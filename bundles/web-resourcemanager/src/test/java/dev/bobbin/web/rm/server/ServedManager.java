@@ -58,7 +58,8 @@ final class ServedManager implements AutoCloseable {
         ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
         PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::syncAll);
         ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
-                .services(hadoop, new LabelStore(kernel, conf), policies, noLookups(), Optional.empty());
+                .services(
+                        hadoop, new LabelStore(kernel, conf), policies, policies::admit, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
         server.serve(new ActiveManager(services, policies, hadoop), new HaStatus.Alone("none"));
         http = new Http(server.port());

@@ -1,0 +1,5 @@
+/** The admission policy {@code required-tags}. */
+@NullMarked
+package dev.bobbin.admission.tags;
+
+import org.jspecify.annotations.NullMarked;
