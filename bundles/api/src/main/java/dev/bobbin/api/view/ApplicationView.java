@@ -49,8 +49,8 @@ public interface ApplicationView extends AccountView {
     /** Whether it has ever been granted a container, in any partition. Limits on running applications count these. */
     boolean hasStarted();
 
-    /** When it was last granted a container in this partition, or else when it was submitted. */
-    long lastGrantAt();
+    /** When it last held a container here besides its master: now if it does, and its submission if it never has. */
+    long lastHeldAt();
 
     /** What it is waiting for, most urgent first. */
     List<? extends AskView> asks();

@@ -24,7 +24,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
     /** Its asks that are in line, by shape. */
     final Map<Lane, LaneEntry> entries = new HashMap<>();
 
-    long lastGrantAt;
+    long lastReleaseAt;
     Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
@@ -77,8 +77,10 @@ public final class ApplicationAccount extends Account implements ApplicationView
     }
 
     @Override
-    public long lastGrantAt() {
-        return Math.max(lastGrantAt, submittedAt());
+    public long lastHeldAt() {
+        return used().equals(usedByMasters())
+                ? Math.max(lastReleaseAt, submittedAt())
+                : partition().now();
     }
 
     @Override

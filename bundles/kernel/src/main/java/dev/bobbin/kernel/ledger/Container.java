@@ -50,13 +50,13 @@ public final class Container implements ContainerView {
     void post(long since) {
         Partition partition = node.partition();
         account = account.partition() == partition ? account : owner().account(partition);
-        account.lastGrantAt = Math.max(account.lastGrantAt, startedAt());
         isBorrowed = isUnlabelled() && !partition.isExclusive() && !isMaster();
         post(1, since);
     }
 
     void unpost(long now) {
         post(-1, now);
+        account.lastReleaseAt = isMaster() ? account.lastReleaseAt : now;
         account.partition().line().usageFell(account.queue(), isMaster());
         if (isBorrowed) {
             Partition home = account.partition().home();

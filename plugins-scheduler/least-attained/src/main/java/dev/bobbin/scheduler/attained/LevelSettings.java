@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * What a site has chosen.
  *
  * @param thresholds the service at which an application drops by a level, in rising order
- * @param patience how long an application waits without a grant until it is promoted
+ * @param patience how long an application waits with no container but its master until it is promoted
  * @param budget the part of a partition that may be preempted in a {@link PreemptionBudget#WINDOW}
  */
 record LevelSettings(

@@ -103,8 +103,7 @@ final class Levels {
         long now = application.queue().partition().now();
         long askedAt =
                 application.asks().stream().mapToLong(AskView::askedAt).min().orElse(now);
-        return Math.max(askedAt, application.lastGrantAt())
-                + settings.patience().toMillis();
+        return Math.max(askedAt, application.lastHeldAt()) + settings.patience().toMillis();
     }
 
     /** The earliest that an application changes its level, if it goes on holding and wanting what it does. */

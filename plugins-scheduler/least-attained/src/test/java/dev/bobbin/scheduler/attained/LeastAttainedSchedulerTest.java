@@ -136,6 +136,19 @@ class LeastAttainedSchedulerTest {
     }
 
     @Test
+    void anApplicationWhoseContainersRunForHoursIsNotStarving() {
+        TestCluster cluster = start();
+        cluster.addNode(ONE.scale(2));
+        TestApplication old = asking(cluster, ONE, 99);
+        TestApplication young = asking(cluster, ONE, 99);
+        cluster.elapse(Duration.ofHours(2));
+        old.complete(2);
+        cluster.settle();
+
+        assertThat(held(young)).isEqualTo(2);
+    }
+
+    @Test
     void preemptionKeepsToItsBudgetAlsoAcrossRefreshes() {
         TestCluster cluster = start("yarn.resourcemanager.scheduler.monitor.enable=true", "thresholds=10h");
         cluster.addNodes(25, ONE.scale(4));
