@@ -13,6 +13,7 @@ import dev.bobbin.cli.admin.PolicyCommand;
 import dev.bobbin.cli.admin.QueuesCommand;
 import dev.bobbin.cli.admin.RefreshCommand;
 import dev.bobbin.cli.admin.TokenCommand;
+import dev.bobbin.cli.admin.UsageCommand;
 import dev.bobbin.cli.daemon.DemoCommand;
 import dev.bobbin.cli.daemon.LocalCommand;
 import dev.bobbin.cli.daemon.NodeManagerCommand;
@@ -59,6 +60,7 @@ final class Bobbin {
             AppsCommand.class,
             NodesCommand.class,
             QueuesCommand.class,
+            UsageCommand.class,
             PartitionsCommand.class,
             ExplainCommand.class,
             FitCommand.class,

@@ -18,6 +18,7 @@ import dev.bobbin.client.model.RefreshPreviewInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.client.model.TokenInfo;
+import dev.bobbin.client.model.UsageInfo;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
@@ -110,6 +111,15 @@ public final class ClusterClient {
     /** The {@code host:port} of each node on which an application has had containers, for a {@link NodeClient}. */
     public List<String> nodesUsedBy(ApplicationId id) throws IOException {
         return List.of(rest().get("/apps/" + id + "/nodes", String[].class));
+    }
+
+    /** The arguments are as the options of {@code bobbin usage}. An empty one has its default. */
+    public UsageInfo usage(String since, String until, List<String> by, String user, String queue) throws IOException {
+        return rest().get(
+                        "/usage?since=" + RestClient.escape(since) + "&until=" + RestClient.escape(until) + "&by="
+                                + RestClient.escape(String.join(",", by)) + "&user=" + RestClient.escape(user)
+                                + "&queue=" + RestClient.escape(queue),
+                        UsageInfo.class);
     }
 
     public List<NodeInfo> nodes() throws IOException {

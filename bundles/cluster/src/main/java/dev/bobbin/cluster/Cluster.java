@@ -18,6 +18,7 @@ import dev.bobbin.cluster.node.NodeRecords;
 import dev.bobbin.cluster.node.NodeTracker;
 import dev.bobbin.cluster.node.Outages;
 import dev.bobbin.cluster.protocol.AccessControl;
+import dev.bobbin.cluster.protocol.ChargeProtocol;
 import dev.bobbin.cluster.protocol.ClientProtocol;
 import dev.bobbin.cluster.protocol.ClusterListener;
 import dev.bobbin.cluster.protocol.ClusterSettings;
@@ -60,6 +61,7 @@ public final class Cluster {
     private final ApplicationLifecycle lifecycle;
     private final AccessChecker access;
     private final Reports reports;
+    private final ChargeProtocol charges;
     private final ClientHandler clients;
     private final MasterHandler masters;
     private final NodeTracker tracker;
@@ -85,6 +87,7 @@ public final class Cluster {
         AskValidator asks = new AskValidator(
                 kernel, nodes::largestSize, startedAt + initial.nodeWait().toMillis());
 
+        charges = applications.charges;
         access = new AccessChecker(ledger, settings, applications);
         lifecycle = new ApplicationLifecycle(kernel, settings, applications, nodes, failingNodes, asks, listeners);
         clients = new ClientHandler(kernel, settings, applications, lifecycle, nodes, asks, access);
@@ -126,6 +129,10 @@ public final class Cluster {
 
     public PolicyControl policies() {
         return policies;
+    }
+
+    public ChargeProtocol charges() {
+        return charges;
     }
 
     public Reports reports() {

@@ -3,6 +3,7 @@ package dev.bobbin.resourcemanager;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Links;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.client.ClientServices;
@@ -22,6 +23,8 @@ import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
+import dev.bobbin.resourcemanager.usage.ApplicationSummary;
+import dev.bobbin.resourcemanager.usage.UsageAccounts;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +43,8 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
             RefreshService refresh,
             UnaryOperator<Submission> admission,
             NodeLookups lookups,
-            Optional<DelegationTokens> tokens) {
+            Optional<DelegationTokens> tokens)
+            throws IOException {
         Optional<DelegationTokenRenewer> renewer = tokens.map(this::startRenewer);
         ClientServices clients = ClientServices.create(
                 configuration,
@@ -50,6 +54,10 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                 admission,
                 submission -> renewer.ifPresent(it -> it.verify(submission)),
                 parts);
+        UsageAccounts usage =
+                parts.add(new UsageAccounts(loop, store.journal(), clients.access(), configuration.settings()));
+        ApplicationSummary summary = new ApplicationSummary(Links.of(configuration), clients.cluster()::resourceTypes);
+        loop.run(cluster -> cluster.listen(summary));
         Membership membership = new Membership(loop, store, configuration, lookups);
         return new ManagerServices(
                 clients,
@@ -62,6 +70,7 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                         renewer.isPresent() ? renewer.get() : TokenKeeper.NONE),
                 membership,
                 new LabelEditor(loop, labels, store),
+                usage,
                 refresh);
     }
 

@@ -3,6 +3,7 @@ package dev.bobbin.itests.product;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.itests.jobs.Clients;
+import dev.bobbin.itests.jobs.RestTokenTour;
 import dev.bobbin.itests.jobs.TokenTour;
 import dev.bobbin.itests.jobs.Words;
 import dev.bobbin.itests.rig.Command;
@@ -14,10 +15,13 @@ import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.SecureCluster;
 import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
+import dev.bobbin.itests.rig.Workspace;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,6 +31,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Rig.class)
 class KerberosIT {
     private static final Path NO_TICKET = Path.of("/nonexistent");
+    private static final String METRICS_TOKEN = "for-metrics-in-tests";
+
     private static Kdc kdc;
     private static SecureCluster cluster;
     private static Path ann;
@@ -39,6 +45,11 @@ class KerberosIT {
         cluster = new SecureCluster(
                 kdc,
                 Map.of(
+                        "bobbin.metrics.token-file",
+                        Files.writeString(Workspace.folder("metrics").resolve("token"), METRICS_TOKEN)
+                                .toString(),
+                        "yarn.scheduler.configuration.store.class",
+                        "leveldb",
                         "yarn.resourcemanager.delegation.token.renew-interval",
                         "8000",
                         // A token outlives its application by this, for the upload of the logs.
@@ -107,6 +118,47 @@ class KerberosIT {
                 .succeeds();
         assertThat(tour.stdout())
                 .contains("a new token: true", "once the new has expired: true", "it ends with its application");
+    }
+
+    @Test
+    void aNodeIsScrapedWithTheTokenForMetrics() throws Exception {
+        assertThat(cluster.getFromNode("/metrics", METRICS_TOKEN).body()).contains("bobbin_node_healthy 1");
+        assertThat(cluster.getFromNode("/jmx", METRICS_TOKEN).body()).contains("NodeManagerMetrics");
+        assertThat(cluster.getFromNode("/conf", METRICS_TOKEN).statusCode()).isEqualTo(403);
+    }
+
+    @Test
+    @Soak
+    void hadoopsToolsAndDelegationTokensWorkOverHttp() {
+        Function<Path, Command> daemonlog = tickets -> stock(tickets, "org.apache.hadoop.log.LogLevel")
+                .args("-setlevel", cluster.webAddresses().get(1), "com.example", "DEBUG", "-protocol", "https");
+        assertThat(daemonlog.apply(admin).succeeds().stdout()).contains("Effective Level: DEBUG");
+        assertThat(daemonlog.apply(bob).start().status()).isNotZero();
+        stock(admin, "org.apache.hadoop.yarn.client.cli.SchedConfCLI")
+                .args("-update", "root.default:user-limit-factor=2")
+                .succeeds();
+
+        List<String> classPath = List.of(Clients.jarOf(RestTokenTour.class).toString());
+        Command tour = Stock.java("rest-tour", classPath)
+                .args(cluster.trustOptions().toArray())
+                .args(
+                        RestTokenTour.class.getName(),
+                        "https://" + cluster.webAddresses().get(0),
+                        "admin");
+        assertThat(cluster.with(admin, tour).succeeds().stdout())
+                .contains(
+                        "issued: 200 {\"token\":\"TOKEN\",\"renewer\":\"admin\",\"owner\":\"admin\",\"kind\":\"RM_DELEGATION_TOKEN\"",
+                        "used: 200 {\"user\":\"admin\",\"administrator\":false",
+                        "renewed: 200 {\"expiration-time\"",
+                        "truncated: 400",
+                        "cancelled: 200",
+                        "renewed again: 400");
+    }
+
+    private static Command stock(Path tickets, String mainClass) {
+        return cluster.with(
+                tickets,
+                Stock.java("tool", Stock.CLIENT.classPath(cluster.conf())).args(mainClass));
     }
 
     private static List<String> withJob(List<String> classPath) {

@@ -117,6 +117,16 @@ public final class SecureCluster implements AutoCloseable {
         return conf;
     }
 
+    /** The {@code host:port} of the ResourceManager's web routes, and then the node's. */
+    public List<String> webAddresses() {
+        return List.of("localhost:" + (basePort + 4), "localhost:" + (basePort + 12));
+    }
+
+    /** Make a JVM trust the daemons' certificate. */
+    public List<String> trustOptions() {
+        return List.of("-Djavax.net.ssl.trustStore=" + keyStore, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
+    }
+
     /** Calls the ResourceManager without a ticket. */
     public HttpResponse<String> get(String path) throws IOException, InterruptedException {
         return get(basePort + 4, path);
@@ -124,6 +134,14 @@ public final class SecureCluster implements AutoCloseable {
 
     public HttpResponse<String> getFromNode(String path) throws IOException, InterruptedException {
         return get(basePort + 12, path);
+    }
+
+    public HttpResponse<String> getFromNode(String path, String token) throws IOException, InterruptedException {
+        return https.send(
+                HttpRequest.newBuilder(URI.create("https://" + webAddresses().get(1) + path))
+                        .header("Authorization", "Bearer " + token)
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     private HttpResponse<String> get(int port, String path) throws IOException, InterruptedException {

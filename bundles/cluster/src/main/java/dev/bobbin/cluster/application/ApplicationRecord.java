@@ -38,6 +38,7 @@ final class ApplicationRecord {
     final PendingUpdates updates = new PendingUpdates();
     final LogAggregationState logs = new LogAggregationState();
     final UsedNodes nodesUsed = new UsedNodes();
+    final Charges.Charged charged = new Charges.Charged();
     /** By when its master must next be heard from. */
     final Expiry.Deadline liveness;
     /** When the failures that count against its limit happened. */
@@ -170,6 +171,7 @@ final class ApplicationRecord {
         masterBlacklist.addAll(record.masterBlacklist());
         preempted = record.preempted();
         preemptedMillis = record.preemptedMillis();
+        charged.add(record.resourceSeconds(), preemptedMillis.scale(1e-3));
     }
 
     /** Whether its submission, its master or a waiting ask names a partition. */

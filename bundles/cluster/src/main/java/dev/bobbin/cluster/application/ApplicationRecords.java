@@ -8,6 +8,7 @@ import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.Blacklists;
+import dev.bobbin.cluster.report.Charge;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.QueueActivity;
 import dev.bobbin.kernel.ledger.Application;
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
 /** The live applications, and a bounded number of finished ones. Each change goes to the recorder. */
 public final class ApplicationRecords {
     public final ContainerCounters counters = new ContainerCounters();
+    public final Charges charges;
 
     private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
     private final Map<ApplicationId, FinishedApplication> finished = new LinkedHashMap<>();
@@ -45,6 +47,7 @@ public final class ApplicationRecords {
         this.startedAt = startedAt;
         this.listeners = listeners;
         this.timers = timers;
+        charges = new Charges(this, timers);
         this.finishedLimit = finishedLimit;
     }
 
@@ -68,8 +71,10 @@ public final class ApplicationRecords {
     }
 
     void retire(FinishedApplication application) {
+        Optional<Charge> last = charges.take(application.report().id());
         recorder.ended(application.toRecord());
         addFinished(application);
+        listeners.tell(listener -> listener.applicationSettled(application.report(), last));
         listeners.tell(
                 listener -> listener.applicationEnded(application.report().id()));
     }

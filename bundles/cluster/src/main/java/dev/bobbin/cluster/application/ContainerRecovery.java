@@ -105,6 +105,7 @@ public final class ContainerRecovery {
                 ? gpus.withDevices(grant.size(), gpus.devices(grant.size()))
                 : grant.size();
         Container container = ledger.containers().reinstate(application.entry, grant, shape, node);
+        applications.charges.adopted(application, container);
 
         application.nodesUsed.add(node);
         if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {

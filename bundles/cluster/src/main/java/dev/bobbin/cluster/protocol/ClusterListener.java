@@ -3,6 +3,8 @@ package dev.bobbin.cluster.protocol;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.Charge;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.Grant;
 import java.util.Optional;
@@ -27,6 +29,13 @@ public interface ClusterListener {
 
     /** An application has no further attempt, and holds nothing. */
     default void applicationEnded(ApplicationId application) {}
+
+    /**
+     * An application has ended, and the recorder has heard of it.
+     *
+     * @param last what it has not been charged yet; empty if no queue took it
+     */
+    default void applicationSettled(ApplicationReport report, Optional<Charge> last) {}
 
     /** A grant, a completion or a rejection waits for an application's master to {@link MasterProtocol#collect} it. */
     default void allocationChanged(ApplicationId application) {}

@@ -13,8 +13,11 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.QueueReport;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 
@@ -125,6 +128,24 @@ public final class AccessChecks {
     public boolean may(Requester requester, Right right, ApplicationId id) {
         BiPredicate<Cluster, ApplicationId> rule = rule(requester, right);
         return loop.call(cluster -> rule.test(cluster, id));
+    }
+
+    /**
+     * Whether a requester may see what a user has used in a queue: its own, and all in the queues that it administers. A queue that has
+     * gone counts as the nearest one above it. Empty if it may see everything.
+     */
+    public Optional<BiPredicate<String, String>> usageRestriction(Requester requester) {
+        if (!restricts(requester) || isAdministrator(requester.name())) {
+            return Optional.empty();
+        }
+        Map<String, Boolean> administers = new HashMap<>();
+        queueRights(requester).forEach(rights -> administers.put(rights.path(), rights.mayAdminister()));
+        return Optional.of((user, queue) -> user.equals(requester.name()) || nearest(administers, queue));
+    }
+
+    private static boolean nearest(Map<String, Boolean> byPath, String path) {
+        Boolean own = byPath.get(path);
+        return own != null ? own : path.contains(".") && nearest(byPath, path.substring(0, path.lastIndexOf('.')));
     }
 
     /** For every queue, in tree order. */

@@ -10,11 +10,11 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Fetches long lists from the scheduling thread a few entries at a time, so that they neither stall it nor fill the heap. */
-record Slices(ClusterLoop loop) {
+public record Slices(ClusterLoop loop) {
     private static final int SIZE = 128;
 
     /** Looks up each key as the stream is read, and leaves out those that have gone. */
-    <K, T> Stream<T> fetch(Stream<K> keys, BiFunction<Cluster, K, Optional<T>> lookup) {
+    public <K, T> Stream<T> fetch(Stream<K> keys, BiFunction<Cluster, K, Optional<T>> lookup) {
         Iterator<K> rest = keys.iterator();
         return Stream.generate(() -> next(rest))
                 .takeWhile(slice -> !slice.isEmpty())

@@ -18,11 +18,11 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.daemon.store.Store;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.protocol.AskRow;
-import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.resourcemanager.MemoryStore;
 import dev.bobbin.resourcemanager.client.Requester.Channel;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.io.IOException;
@@ -34,8 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -60,32 +58,6 @@ abstract class ClientFixture {
     ApplicationStore store;
 
     private final Components parts = new Components();
-
-    static final class MemoryStore implements Store {
-        final SortedMap<String, byte[]> entries = new ConcurrentSkipListMap<>();
-        volatile boolean isFull;
-
-        @Override
-        public SortedMap<String, byte[]> read(String prefix) {
-            return entries.subMap(prefix, prefix + Character.MAX_VALUE);
-        }
-
-        @Override
-        public void commit(Map<String, Optional<byte[]>> changes) throws IOException {
-            if (isFull) {
-                throw new IOException("Its disk is full.");
-            }
-            changes.forEach((key, value) -> entries.compute(key, (same, old) -> value.orElse(null)));
-        }
-
-        @Override
-        public String place() {
-            return "memory";
-        }
-
-        @Override
-        public void close() {}
-    }
 
     private final Identities identities = new Identities() {
         @Override

@@ -20,6 +20,7 @@ public final class ApiRoutes implements ManagerRoutes {
         table.add(new ApplicationApi(clients.applications(), clients.control(), cluster).routes());
         table.add(new LogApi(clients, manager.hadoop(), context.nodes()).routes());
         table.add(new AggregatedLogPages(clients.access(), manager.hadoop()).routes());
+        table.add(new UsageApi(manager.services().usage()).routes());
         table.add(new FitApi(clients.applications(), cluster).routes());
         table.add(new ClusterApi(cluster, manager.services().nodeAdmin(), context.nodes()).routes());
         table.add(new LabelApi(manager.services().labels(), cluster).routes());

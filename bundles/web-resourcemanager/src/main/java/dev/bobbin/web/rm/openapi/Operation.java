@@ -24,6 +24,7 @@ import dev.bobbin.client.model.SessionInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.client.model.TokenInfo;
+import dev.bobbin.client.model.UsageInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +71,10 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation("POST /apps/{id}/kill", "Kills it", ApplicationInfo.class),
             new Operation("GET /fit?user!&queue&label&master&containers*", "Whether a job would fit", FitInfo.class),
             new Operation("GET /queues?partition", "The queues of a partition, in tree order", QueueInfo[].class),
+            new Operation(
+                    "GET /usage?since&until&by&user&queue",
+                    "Who has used how much, by user, queue, day or application",
+                    UsageInfo.class),
             new Operation("GET /map", "All nodes, in brief", NodeTile[].class),
             new Operation("GET /nodes", "All nodes", NodeInfo[].class),
             new Operation("GET /nodes/{node}", "One node", NodeInfo.class),
