@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,7 +48,13 @@ class UsageBenchmark {
                             .mapToLong(value -> value.length)
                             .sum());
             AccessChecks access = ClientServices.create(
-                            cluster.configuration, cluster.loop, stored, new NoGroups(), submission -> {}, parts)
+                            cluster.configuration,
+                            cluster.loop,
+                            stored,
+                            new NoGroups(),
+                            UnaryOperator.identity(),
+                            submission -> {},
+                            parts)
                     .access();
             UsageAccounts accounts =
                     parts.add(new UsageAccounts(cluster.loop, stored.journal(), access, Settings.EMPTY));

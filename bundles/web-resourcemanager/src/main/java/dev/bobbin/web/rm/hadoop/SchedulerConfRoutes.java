@@ -31,6 +31,19 @@ record SchedulerConfRoutes(QueueEditor queues, Authenticator authenticator) {
     private static final String GLOBAL = "global-updates";
     private static final List<String> FIELDS = List.of(REMOVE, ADD, UPDATE, GLOBAL);
 
+    /** The command of Hadoop 3.5.0 sends the names of its own classes' properties, where earlier ones send the documented names. */
+    private static final Map<String, String> OF_COMMAND = Map.of(
+            "removeQueueInfo",
+            REMOVE,
+            "addQueueInfo",
+            ADD,
+            "updateQueueInfo",
+            UPDATE,
+            "globalParams",
+            GLOBAL,
+            "queue",
+            "queue-name");
+
     List<Route> routes() {
         // A name is taken for a change only where the site has asked for queues that Hadoop's command can change.
         Route.Access toChange =
@@ -82,8 +95,7 @@ record SchedulerConfRoutes(QueueEditor queues, Authenticator authenticator) {
     }
 
     private static QueueEdit read(Form body) {
-        Form form = body.at("sched-conf").isPresent() ? body.at("sched-conf") : body;
-        requireOnly(form, FIELDS);
+        Form form = withOnly(FIELDS, body.at("sched-conf").isPresent() ? body.at("sched-conf") : body);
         QueueEdit edit = new QueueEdit(
                 form.at(REMOVE).each().map(path -> path.text().strip()).toList(),
                 form.at(ADD).each().map(SchedulerConfRoutes::queue).toList(),
@@ -95,8 +107,8 @@ record SchedulerConfRoutes(QueueEditor queues, Authenticator authenticator) {
         return edit;
     }
 
-    private static QueueEdit.QueueProperties queue(Form form) {
-        requireOnly(form, List.of("queue-name", "params"));
+    private static QueueEdit.QueueProperties queue(Form written) {
+        Form form = withOnly(List.of("queue-name", "params"), written);
         return new QueueEdit.QueueProperties(form.at("queue-name").text().strip(), values(form.at("params")));
     }
 
@@ -114,13 +126,17 @@ record SchedulerConfRoutes(QueueEditor queues, Authenticator authenticator) {
     }
 
     /** A misspelt field must not pass for a change that was made. Hadoop's command adds one for federations. */
-    private static void requireOnly(Form form, List<String> known) {
-        form.node().properties().stream()
-                .map(Map.Entry::getKey)
-                .filter(name -> !known.contains(name) && !name.equals("subClusterId"))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw HttpError.badRequest("The field " + name + " is none of " + known);
-                });
+    private static Form withOnly(List<String> known, Form form) {
+        ObjectNode fields = Json.object();
+        form.node().properties().forEach(field -> {
+            String name = OF_COMMAND.getOrDefault(field.getKey(), field.getKey());
+            if (!known.contains(name) && !name.equals("subClusterId")) {
+                throw HttpError.badRequest("The field " + field.getKey() + " is none of " + known);
+            }
+            if (fields.replace(name, field.getValue()) != null) {
+                throw HttpError.badRequest("The field " + name + " is there twice");
+            }
+        });
+        return new Form(form.path(), fields);
     }
 }

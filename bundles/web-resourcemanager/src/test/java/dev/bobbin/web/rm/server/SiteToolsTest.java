@@ -198,6 +198,7 @@ class SiteToolsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {}                                                     | changes nothing
+            {"addQueueInfo": [{"queue": "root.c", "params": {}}]}  | not from capacity-scheduler.xml
             {"add-queues": []}                                     | add-queues is none of
             {"add-queue": {"params": {}}}                          | queue-name is missing
             {"update-queue": {"queue-name": "a", "param": {}}}     | param is none of
