@@ -61,6 +61,8 @@
     <module>plugins-devices/intel-fpga</module>
     <module>plugins-devices/generic</module>
     <module>plugins-devices/hadoop-adapter</module>
+    <module>plugins-devices/cdi</module>
+    <module>plugins-devices/kubernetes</module>
     <module>runtime</module>
     <module>itests/stock</module>
     <module>itests</module>
@@ -275,6 +277,21 @@
         <groupId>dev.bobbin</groupId>
         <artifactId>bobbin-device-adapter</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-device-cdi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.bobbin</groupId>
+        <artifactId>bobbin-device-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.snakeyaml</groupId>
+        <artifactId>snakeyaml-engine</artifactId>
+        <version>3.2</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -54,7 +54,14 @@ final class Rules {
 
     /** A library passes {@link #importsOnlyTheApi} only if the bundle carries its own copy. */
     static void useOnlyWhatAPolicyMay(JavaClasses module) {
-        useOnly(module, API + "..", "com.google.gson..");
+        useOnly(
+                module,
+                API + "..",
+                "com.google.gson..",
+                "com.google.protobuf..",
+                "io.grpc..",
+                "org.snakeyaml.engine..",
+                "dev.bobbin.device.cdi.spec");
     }
 
     static void useOnlyWhatTheKernelMay(JavaClasses module) {
