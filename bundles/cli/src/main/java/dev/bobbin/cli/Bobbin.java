@@ -18,6 +18,7 @@ import dev.bobbin.cli.daemon.DemoCommand;
 import dev.bobbin.cli.daemon.LocalCommand;
 import dev.bobbin.cli.daemon.NodeManagerCommand;
 import dev.bobbin.cli.daemon.ResourceManagerCommand;
+import dev.bobbin.cli.daemon.StoreCommand;
 import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.DaemonCommand;
 import dev.bobbin.cli.run.LogsCommand;
@@ -27,17 +28,18 @@ import dev.bobbin.cli.simulate.SnapshotCommand;
 import dev.bobbin.cli.waiting.ExplainCommand;
 import dev.bobbin.cli.waiting.FitCommand;
 import dev.bobbin.resourcemanager.policy.PolicyKinds;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine;
 
 /**
  * The root of the command tree. A command is a class listed here, whose constructor {@link CommandFactory} calls.
@@ -72,6 +74,7 @@ final class Bobbin {
             PluginCommand.class,
             SimulateCommand.class,
             SnapshotCommand.class,
+            StoreCommand.class,
             TokenCommand.class,
             CompletionCommand.class);
 

@@ -240,6 +240,11 @@ public final class ClusterClient {
         return List.of(change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), PluginInfo[].class));
     }
 
+    /** Has the active ResourceManager write a backup, and returns the path of that on its host. */
+    public String backUp() throws IOException {
+        return change("POST", "/backup", String.class);
+    }
+
     /** Throws unless the caller is the administrator. */
     public void checkToken() throws IOException {
         change("POST", "/token/check", Boolean.class);

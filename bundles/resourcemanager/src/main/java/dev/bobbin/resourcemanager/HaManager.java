@@ -16,6 +16,7 @@ import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
+import dev.bobbin.resourcemanager.takeover.TakeOver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -101,8 +102,13 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
             transfer.toShared(election, claim, ids);
             StateFolderMirror mirror = new StateFolderMirror(onDisk.stateDirectory());
             mirror.pull(claim);
+            boolean hasImported = new TakeOver(ports.hadoop(), onDisk, claim).importIfDue(identities);
             // Before the first push, so that all ResourceManagers take the same token.
             AdminToken.readOrCreate(onDisk.stateDirectory());
+            if (hasImported) {
+                // Once the term has begun, nobody imports the labels and queues again.
+                mirror.push(claim);
+            }
             Term term = held.add(Term.begin(ports, onDisk, identities, endpoints, claim, LOG::warn));
             mirror.push(claim);
             term.store().addSaver(() -> mirror.push(claim));

@@ -3,8 +3,10 @@ package dev.bobbin.resourcemanager;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.state.DirectoryLock;
+import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.ReservedStore;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
@@ -13,6 +15,7 @@ import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A ResourceManager's state directory, and the stores that it opens. They are closed with the components. */
@@ -46,6 +49,11 @@ final class ManagerStores {
         transfer(kind == StoreKind.SQLITE ? openLocal() : Store.NONE).keep(kind);
     }
 
+    /** Whether one without high availability has a store. */
+    boolean recovers() {
+        return configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
+    }
+
     /** The local store, with whatever high availability had left in ZooKeeper. */
     Store alone() throws IOException {
         SharedStoreFile shared = file();
@@ -59,6 +67,21 @@ final class ManagerStores {
     /** For high availability, which makes no local store. */
     StoreTransfer shared() throws IOException {
         return transfer(Files.exists(folder()) ? openLocal() : Store.NONE);
+    }
+
+    /** The shared store, taken without an election, as by a ResourceManager that knows all others to be stopped. */
+    Store claimed(String id) throws IOException {
+        SharedStoreFile shared = file();
+        parts.add(shared::save);
+        StoreTransfer transfer = shared();
+        LeaderElection election = parts.add(
+                ports.elections().join(configuration.settings(), configuration.directory(), shared, id, () -> {}));
+        election.awaitConnection();
+        List<String> ids = Managers.ids(configuration.settings());
+        transfer.follow(election, ids);
+        LeaderElection.Claim claim = parts.add(election.claim());
+        transfer.toShared(election, claim, ids);
+        return claim;
     }
 
     private StoreTransfer transfer(Store local) throws IOException {

@@ -5,6 +5,7 @@ import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.port.ApplicationPublishers;
+import dev.bobbin.resourcemanager.port.HadoopStores;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 
@@ -16,4 +17,5 @@ record Ports(
         LeaderElections elections,
         ResourceManagerProtocols rpc,
         ManagerWeb web,
-        ApplicationPublishers publishers) {}
+        ApplicationPublishers publishers,
+        HadoopStores hadoop) {}

@@ -10,6 +10,7 @@ import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.port.ApplicationPublishers;
+import dev.bobbin.resourcemanager.port.HadoopStores;
 import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import java.io.IOException;
@@ -36,8 +37,9 @@ public final class ResourceManagerDaemon implements Daemon {
             @Reference LeaderElections elections,
             @Reference ResourceManagerProtocols rpc,
             @Reference ManagerWeb web,
-            @Reference ApplicationPublishers publishers) {
-        ports = new Ports(login, plugins, stores, elections, rpc, web, publishers);
+            @Reference ApplicationPublishers publishers,
+            @Reference HadoopStores hadoop) {
+        ports = new Ports(login, plugins, stores, elections, rpc, web, publishers, hadoop);
     }
 
     @Override
@@ -52,6 +54,13 @@ public final class ResourceManagerDaemon implements Daemon {
     /** Starts one without high availability. */
     public StandaloneManager startAlone(Configuration configuration, Consumer<String> warnings) throws IOException {
         return Components.assemble(parts -> new StandaloneManager(ports, configuration, warnings, parts));
+    }
+
+    /** Opens the state of a cluster whose ResourceManagers are all stopped, and throws if one is not. */
+    public StoppedManager openStopped(Configuration files) throws IOException {
+        Optional<String> id = Managers.ownId(files);
+        return Components.assemble(
+                parts -> new StoppedManager(ports, id.map(files::ofManager).orElse(files), id, parts));
     }
 
     /** Notes, for a ResourceManager that is stopped, that its next start is to go on with one store. */

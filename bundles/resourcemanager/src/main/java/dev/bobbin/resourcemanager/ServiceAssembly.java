@@ -71,7 +71,8 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                 membership,
                 new LabelEditor(loop, labels, store),
                 usage,
-                refresh);
+                refresh,
+                store.backup(configuration.stateDirectory()));
     }
 
     private DelegationTokenRenewer startRenewer(DelegationTokens tokens) {

@@ -11,6 +11,7 @@ import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.resourcemanager.port.HaStatus;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
+import dev.bobbin.resourcemanager.takeover.TakeOver;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -31,10 +32,11 @@ public final class StandaloneManager implements Daemon.Running {
         this.parts = parts;
         this.configuration = configuration;
         configuration.requireSupported();
-        boolean recovers = configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
+        boolean recovers = stores.recovers();
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
+        new TakeOver(ports.hadoop(), configuration, store).importIfDue(identities);
         Endpoints endpoints = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
         term = parts.add(Term.begin(ports, configuration, identities, endpoints, store, warnings));
         parts.add(ports.web().bind(configuration, identities))

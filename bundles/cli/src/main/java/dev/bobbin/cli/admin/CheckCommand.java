@@ -8,6 +8,7 @@ import dev.bobbin.cli.kit.Table;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.resourcemanager.check.ConfigurationCheck;
 import dev.bobbin.resourcemanager.check.QueueShares;
+import dev.bobbin.resourcemanager.takeover.ImportCheck;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class CheckCommand extends ReportCommand {
     private static final long UNSTATED = 1_000_000_000;
 
     /** What {@code --json} prints. */
-    public record Verdict(List<QueueShares.Share> queues, List<String> warnings) {}
+    public record Verdict(List<QueueShares.Share> queues, List<String> warnings, List<String> imports) {}
 
     @Option(
             names = "--total",
@@ -38,8 +39,10 @@ public final class CheckCommand extends ReportCommand {
     private String total = "";
 
     private final Supplier<PluginHosts> pluginHosts;
+    private final Supplier<ImportCheck> importCheck;
 
-    public CheckCommand(Supplier<PluginHosts> pluginHosts) {
+    public CheckCommand(Supplier<PluginHosts> pluginHosts, Supplier<ImportCheck> importCheck) {
+        this.importCheck = importCheck;
         this.pluginHosts = pluginHosts;
     }
 
@@ -47,14 +50,19 @@ public final class CheckCommand extends ReportCommand {
     protected void run() throws IOException {
         Set<String> warnings = new LinkedHashSet<>();
         ConfigurationCheck check;
+        List<String> imports;
         try {
             check = new ConfigurationCheck(conf.directory(), pluginHosts.get().builtIn(), warnings::add);
+            imports = importCheck.get().describe(conf.load(), warnings::add);
         } finally {
             warnings.forEach(output::warn);
         }
         Resources size = size(check.resourceTypes());
         List<QueueShares.Share> shares = check.shares(size);
-        output.print(new Verdict(shares, List.copyOf(warnings)), () -> inWords(check.policies(), shares, size));
+        output.print(
+                new Verdict(shares, List.copyOf(warnings), imports),
+                () -> inWords(check.policies(), shares, size)
+                        + (imports.isEmpty() ? "" : "\n\n" + String.join("\n", imports)));
     }
 
     private Resources size(ResourceTypes types) {

@@ -11,9 +11,11 @@ import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.ledger.QueueMigration;
+import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,6 +47,7 @@ public record ApplicationRecovery(
         state.submissions().forEach(submission -> submissions.put(submission.id(), submission));
         state.ended().stream()
                 .sorted(Comparator.comparingLong(ended -> ended.report().finishedAt()))
+                .map(imported()::complete)
                 .map(FinishedApplication::of)
                 .forEach(applications::addFinished);
         state.live().stream()
@@ -53,19 +56,29 @@ public record ApplicationRecovery(
         submissions.values().forEach(submission -> submitAgain(submission, recorder));
     }
 
+    private ImportedApplications imported() {
+        return new ImportedApplications(kernel, clients.askValidator());
+    }
+
     /** Limits and access lists were checked when it was submitted, and are not checked again. */
     private void resume(LiveApplication live, Submission submission) {
         Ledger ledger = kernel.ledger();
         Applicant applicant = QueueAdmission.applicant(
                 submission.ownership().owner(), submission.queue(), submission.name(), submission.tags());
-        Queue leaf = QueueMigration.leaf(queueRecords.of(live.queue()), applicant, ledger.queues(), kernel.rules());
+        String path = imported().path(live.queue(), applicant);
+        Queue leaf = QueueMigration.leaf(queueRecords.of(path), applicant, ledger.queues(), kernel.rules());
         Application entry = ledger.admit(live.id(), applicant, live.priority(), leaf);
-        ApplicationRecord application = lifecycle.create(submission, entry, live.masterRows(), live.submittedAt());
+        boolean isComplete = ImportedApplications.isComplete(live, submission);
+        List<AskRow> masterRows = isComplete ? live.masterRows() : imported().masterRows(submission, leaf);
+        ApplicationRecord application = lifecycle.create(submission, entry, masterRows, live.submittedAt());
         application.restore(live);
         if (live.expiresAt() != 0) {
             clients.expireAt(application, live.expiresAt());
         }
-        Optional<String> lostLabel = live.masterRows().stream()
+        if (!isComplete) {
+            applications.changed(application);
+        }
+        Optional<String> lostLabel = masterRows.stream()
                 .flatMap(row -> row.partition().stream())
                 .filter(label ->
                         !live.state().isFinal() && ledger.partition(label).isEmpty())

@@ -124,7 +124,7 @@ public record ClientHandler(
     }
 
     /** Whatever the submitter wrote, a master is one container of one ask. */
-    private static List<AskRow> masterRows(Submission submission) {
+    static List<AskRow> masterRows(Submission submission) {
         if (!submission.isUnmanaged()
                 && submission.master().stream().noneMatch(row -> row.location().equals(AskRow.ANYWHERE))) {
             throw new KernelException(

@@ -39,6 +39,9 @@ public final class NodeRecords implements ContainerHosts {
     /** Those that an earlier kernel had, and that have not registered with this one. */
     private final Map<NodeId, KnownNode> awaited = new LinkedHashMap<>();
 
+    /** Whether containers may be running on nodes of which nothing is known, as after an import from Hadoop. */
+    boolean awaitsUnknown;
+
     private Recorder recorder = Recorder.NONE;
     Labelling labelling = Labelling.NONE;
 
@@ -147,7 +150,7 @@ public final class NodeRecords implements ContainerHosts {
 
     @Override
     public boolean awaitsAny() {
-        return !awaited.isEmpty();
+        return awaitsUnknown || !awaited.isEmpty();
     }
 
     /** What was known of a node, if it was awaited. It no longer is. */

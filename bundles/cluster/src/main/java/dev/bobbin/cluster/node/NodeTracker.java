@@ -81,7 +81,9 @@ public final class NodeTracker implements NodeProtocol {
     /** Expects the nodes of an earlier kernel back, for as long as a node may be silent. Resume the applications first. */
     public void resume(List<KnownNode> known, Recorder recorder) {
         nodes.resume(known, recorder);
-        if (recovery.begin() && nodes.awaitsAny()) {
+        boolean mayHaveContainers = recovery.begin();
+        nodes.awaitsUnknown = mayHaveContainers && known.isEmpty();
+        if (mayHaveContainers && nodes.awaitsAny()) {
             kernel.pause(true);
             timers.at(timers.now() + settings.get().nodeWait().toMillis(), this::resumeScheduling);
         }
@@ -92,6 +94,7 @@ public final class NodeTracker implements NodeProtocol {
     }
 
     private void resumeScheduling() {
+        nodes.awaitsUnknown = false;
         if (kernel.isPaused()) {
             LOG.info("Scheduling resumes, with {} known nodes yet to report", nodes.awaitedCount());
             kernel.pause(false);

@@ -69,12 +69,20 @@ public record ApplicationReport(
 
     /** The one thing that changes after an application has ended. */
     public ApplicationReport withLogStatus(LogStatus status) {
+        return with(queue, status);
+    }
+
+    public ApplicationReport withQueue(String path) {
+        return with(path, logStatus);
+    }
+
+    private ApplicationReport with(String path, LogStatus status) {
         return new ApplicationReport(
                 id,
                 user,
                 name,
                 type,
-                queue,
+                path,
                 priority,
                 tags,
                 isUnmanaged,

@@ -99,14 +99,40 @@ public final class StateFolderMirror {
         return key.equals(MANIFEST) || key.startsWith(CONTENT);
     }
 
+    /** The content of the files, by name. */
+    public Map<String, byte[]> readFiles() throws IOException {
+        Map<String, byte[]> files = new TreeMap<>();
+        for (String name : names()) {
+            files.put(name, Files.readAllBytes(directory.resolve(name)));
+        }
+        return files;
+    }
+
+    /** Makes the files those that {@link #readFiles} once gave. */
+    public void replaceFiles(Map<String, byte[]> files) throws IOException {
+        for (String name : names()) {
+            if (!files.containsKey(name)) {
+                Files.delete(directory.resolve(name));
+            }
+        }
+        for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            requireKnown(file.getKey());
+            AtomicFiles.write(directory.resolve(file.getKey()), file.getValue());
+        }
+    }
+
+    private static void requireKnown(String name) throws IOException {
+        if (!FILES.contains(name) && !JAR.matcher(name).matches()) {
+            throw new IOException("The store has a file that Bobbin does not know: " + name);
+        }
+    }
+
     private void copyFrom(StoreView store) throws IOException {
         Map<String, String> own = scan((digest, content) -> {});
         setAsideOnce(own);
         for (Map.Entry<String, String> file : stored.digests().entrySet()) {
             String name = file.getKey();
-            if (!FILES.contains(name) && !JAR.matcher(name).matches()) {
-                throw new IOException("The store has a file that Bobbin does not know: " + name);
-            }
+            requireKnown(name);
             if (!file.getValue().equals(own.remove(name))) {
                 byte[] content = store.get(CONTENT + file.getValue())
                         .filter(bytes -> digest(bytes).equals(file.getValue()))

@@ -17,22 +17,36 @@ public final class LabelStore {
     private static final String REMEDY = "start without labels and attributes";
 
     private final ClusterLoop loop;
-    private final StateFile file;
+    private final Path stateDirectory;
     private Labelling labelling;
 
     /** Puts what was stored in force. */
     public LabelStore(ClusterLoop loop, Path stateDirectory) throws IOException {
         this.loop = loop;
-        file = new StateFile(
+        this.stateDirectory = stateDirectory;
+        labelling = read(stateDirectory);
+        apply(labelling);
+    }
+
+    private static StateFile file(Path stateDirectory) {
+        return new StateFile(
                 stateDirectory.resolve("labels.properties"),
                 "Node labels and attributes. Change them with: bobbin partitions",
                 REMEDY);
+    }
+
+    public static Labelling read(Path stateDirectory) throws IOException {
+        StateFile file = file(stateDirectory);
         try {
-            labelling = decode(file.read());
+            return decode(file.read());
         } catch (IllegalArgumentException | IndexOutOfBoundsException | KernelException e) {
             throw StateFile.unreadable(file.path(), REMEDY);
         }
-        apply(labelling);
+    }
+
+    /** For the next term to put in force. */
+    public static void write(Path stateDirectory, Labelling labelling) throws IOException {
+        file(stateDirectory).write(encode(labelling));
     }
 
     /**
@@ -44,12 +58,12 @@ public final class LabelStore {
         Labelling next = edit.apply(labelling);
         apply(next);
         try {
-            file.write(encode(next));
+            write(stateDirectory, next);
         } catch (IOException e) {
             apply(labelling);
             throw new KernelException(
                     KernelException.Fault.INVALID_REQUEST,
-                    "Nothing has changed, because " + file.path() + " could not be written: " + e);
+                    "Nothing has changed, because " + file(stateDirectory).path() + " could not be written: " + e);
         }
         labelling = next;
     }

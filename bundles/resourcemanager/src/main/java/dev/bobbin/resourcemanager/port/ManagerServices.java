@@ -6,6 +6,7 @@ import dev.bobbin.resourcemanager.master.MasterRegistry;
 import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import dev.bobbin.resourcemanager.policy.RefreshService;
+import dev.bobbin.resourcemanager.recovery.StateBackup;
 import dev.bobbin.resourcemanager.usage.UsageAccounts;
 
 /** All that an active ResourceManager offers its edges, but for its policies. */
@@ -16,4 +17,5 @@ public record ManagerServices(
         Membership nodeAdmin,
         LabelEditor labels,
         UsageAccounts usage,
-        RefreshService refresh) {}
+        RefreshService refresh,
+        StateBackup backup) {}

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.recovery;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
@@ -21,6 +22,7 @@ import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,13 +38,19 @@ import org.slf4j.LoggerFactory;
 public final class ApplicationStore implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ApplicationStore.class);
     static final String EPOCH = "epoch";
-    private static final String SUBMISSION = "submission/";
-    private static final String LIVE = "live/";
-    private static final String ENDED = "ended/";
+    static final String SUBMISSION = "submission/";
+    static final String LIVE = "live/";
+    static final String ENDED = "ended/";
     private static final String NODE = "node/";
     private static final String QUEUE = "queue/";
     private static final String POLICY = "policy-state/";
     private static final String SERVICE = "service/";
+
+    /** What is known of applications, and of the nodes and queues that they are in. */
+    static final List<String> RECORDS = List.of(SUBMISSION, LIVE, ENDED, NODE, QUEUE);
+
+    /** Names the backup that is being restored. */
+    static final String RESTORING = "restoring";
 
     private final Store store;
     private final ClusterLoop loop;
@@ -60,8 +69,25 @@ public final class ApplicationStore implements AutoCloseable {
     public ApplicationStore(Store store, ClusterLoop loop) {
         this.store = store;
         this.loop = loop;
-        Codec codec = new Codec(() -> loop.settings().resourceTypes());
-        journal = new Journal(store, codec.storing(Payload.class, byte[].class, Payload::bytes, Payload::new));
+        journal = new Journal(store, codec(() -> loop.settings().resourceTypes()));
+    }
+
+    static Codec codec(Supplier<ResourceTypes> types) {
+        return new Codec(types).storing(Payload.class, byte[].class, Payload::bytes, Payload::new);
+    }
+
+    static void requireWhole(Store store) throws IOException {
+        Optional<byte[]> backup = store.get(RESTORING);
+        if (backup.isPresent()) {
+            throw new IOException(
+                    "The store " + store.place() + " is only partly restored. Run again: bobbin store restore "
+                            + new String(backup.get(), StandardCharsets.UTF_8));
+        }
+    }
+
+    /** What makes backups of it, and of the files of a state directory. */
+    public StateBackup backup(Path stateDirectory) {
+        return new StateBackup(store, stateDirectory);
     }
 
     /** For what the kernel does not know of, such as keys. */
@@ -82,6 +108,7 @@ public final class ApplicationStore implements AutoCloseable {
      * @return what hands it to the cluster; see {@link Cluster#resume}
      */
     public Runnable load() throws IOException {
+        requireWhole(store);
         long epoch = journal.find(EPOCH, Long.class).orElse(-1L) + 1;
         Map<String, Submission> submissions = journal.read(SUBMISSION, Submission.class);
         Map<String, LiveApplication> live = journal.read(LIVE, LiveApplication.class);

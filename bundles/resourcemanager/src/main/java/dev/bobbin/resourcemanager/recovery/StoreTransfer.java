@@ -1,7 +1,5 @@
 package dev.bobbin.resourcemanager.recovery;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.daemon.store.LeaderElection;
@@ -30,9 +28,6 @@ import org.slf4j.LoggerFactory;
 public final class StoreTransfer {
     private static final Logger LOG = LoggerFactory.getLogger(StoreTransfer.class);
 
-    /** A store that an operator chose may have missed some epochs, whose container ids must not come again. */
-    private static final long SKIPPED_EPOCHS = 1000;
-
     private final Store local;
     private final SharedStoreFile file;
     private final Settings settings;
@@ -58,7 +53,7 @@ public final class StoreTransfer {
                         "The store " + local.place()
                                 + " is an unfinished copy of ZooKeeper's. To start without either, move its folder away first.");
             }
-            skipEpochs(local);
+            Epochs.skip(local);
             markLocal(State.HELD, newMove());
         }
         file.choose(kind);
@@ -188,7 +183,7 @@ public final class StoreTransfer {
     /** Finishes a move to the shared store, or acts on the operator's choice of it. */
     private void adopt(Store shared, TransferMark sharedMark) throws IOException {
         if (file.choice().isPresent()) {
-            skipEpochs(shared);
+            Epochs.skip(shared);
         }
         if (!sharedMark.is(State.HELD) && !sharedMark.is(State.UNMARKED)) {
             new TransferMark(State.HELD, newMove(), self).writeTo(shared);
@@ -263,15 +258,6 @@ public final class StoreTransfer {
         });
         changes.remove(TransferMark.KEY);
         target.commit(changes);
-    }
-
-    private static void skipEpochs(Store store) throws IOException {
-        Optional<byte[]> epoch = store.get(ApplicationStore.EPOCH);
-        if (epoch.isPresent()) {
-            long later = Long.parseLong(new String(epoch.get(), UTF_8)) + SKIPPED_EPOCHS;
-            store.commit(Map.of(
-                    ApplicationStore.EPOCH, Optional.of(Long.toString(later).getBytes(UTF_8))));
-        }
     }
 
     private void markLocal(State state, String move) throws IOException {

@@ -26,11 +26,11 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationSubmissionContextProto
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceRequestProto;
 
 /** Puts Hadoop's submission context in the cluster's terms. */
-record SubmissionReader(Messages messages) {
+public record SubmissionReader(Messages messages) {
     // Far above any real lifetime, and far below what would overflow in milliseconds.
     private static final long LONGEST_LIFETIME_SECONDS = Integer.MAX_VALUE;
 
-    Submission read(ApplicationSubmissionContextProto context, User user) throws YarnException {
+    public Submission read(ApplicationSubmissionContextProto context, User user) throws YarnException {
         if (!context.hasApplicationId()) {
             throw new ApplicationIdNotProvidedException(
                     "The submission has no application id; get one from getNewApplication");
@@ -47,10 +47,7 @@ record SubmissionReader(Messages messages) {
         long window = context.getAttemptFailuresValidityInterval();
         return new Submission(
                 Ids.of(context.getApplicationId()),
-                Ownership.parse(
-                        user,
-                        holders(submitted, ApplicationAccessTypeProto.APPACCESS_VIEW_APP),
-                        holders(submitted, ApplicationAccessTypeProto.APPACCESS_MODIFY_APP)),
+                ownership(context, user),
                 context.getApplicationName(),
                 StringUtils.left(context.getApplicationType(), YarnConfiguration.APPLICATION_TYPE_LENGTH),
                 context.getQueue().strip(),
@@ -64,6 +61,14 @@ record SubmissionReader(Messages messages) {
                         context.getKeepContainersAcrossApplicationAttempts()),
                 lifetime(context),
                 submitted.payload());
+    }
+
+    public static Ownership ownership(ApplicationSubmissionContextProto context, User owner) {
+        SubmissionContext submitted = new SubmissionContext(context);
+        return Ownership.parse(
+                owner,
+                holders(submitted, ApplicationAccessTypeProto.APPACCESS_VIEW_APP),
+                holders(submitted, ApplicationAccessTypeProto.APPACCESS_MODIFY_APP));
     }
 
     private static String holders(SubmissionContext submitted, ApplicationAccessTypeProto right) {

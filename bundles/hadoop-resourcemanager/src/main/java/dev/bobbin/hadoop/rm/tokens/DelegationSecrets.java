@@ -18,17 +18,27 @@ import org.apache.hadoop.yarn.security.client.RMDelegationTokenIdentifier;
 /** Issues the tokens with which a job acts for its user on the clients' port, and keeps them in the store. Thread-safe. */
 public final class DelegationSecrets extends AbstractDelegationTokenSecretManager<RMDelegationTokenIdentifier>
         implements AutoCloseable {
-    private static final String KEY = "delegation/key/";
-    private static final String TOKEN = "delegation/token/";
-    private static final String SEQUENCE = "delegation/sequence";
+    static final String KEY = "delegation/key/";
+    static final String TOKEN = "delegation/token/";
+    static final String SEQUENCE = "delegation/sequence";
     private static final String PREFIX = "yarn.resourcemanager.delegation.";
 
     private final Journal journal;
 
-    private record Key(StoredKey key, long expiresAt) {}
+    record Key(StoredKey key, long expiresAt) {
+        static Key of(DelegationKey key) {
+            return new Key(
+                    new StoredKey(key.getKeyId(), Base64.getEncoder().encodeToString(key.getEncodedKey())),
+                    key.getExpiryDate());
+        }
+
+        DelegationKey toHadoop() {
+            return new DelegationKey(key.id(), expiresAt, Base64.getDecoder().decode(key.secret()));
+        }
+    }
 
     /** The identifier is in Base64. The password follows from it and a key. */
-    private record Issued(String identifier, long renewBy) {}
+    record Issued(String identifier, long renewBy) {}
 
     private DelegationSecrets(Settings settings, Journal journal) {
         super(
@@ -46,10 +56,7 @@ public final class DelegationSecrets extends AbstractDelegationTokenSecretManage
     public static DelegationSecrets start(Settings settings, Journal journal) throws IOException {
         DelegationSecrets secrets = new DelegationSecrets(settings, journal);
         for (Key stored : journal.read(KEY, Key.class).values()) {
-            secrets.addKey(new DelegationKey(
-                    stored.key().id(),
-                    stored.expiresAt(),
-                    Base64.getDecoder().decode(stored.key().secret())));
+            secrets.addKey(stored.toHadoop());
         }
         for (Issued stored : journal.read(TOKEN, Issued.class).values()) {
             secrets.addPersistedDelegationToken(
@@ -86,11 +93,7 @@ public final class DelegationSecrets extends AbstractDelegationTokenSecretManage
 
     @Override
     protected void storeNewMasterKey(DelegationKey key) {
-        journal.put(
-                KEY + key.getKeyId(),
-                new Key(
-                        new StoredKey(key.getKeyId(), Base64.getEncoder().encodeToString(key.getEncodedKey())),
-                        key.getExpiryDate()));
+        journal.put(KEY + key.getKeyId(), Key.of(key));
     }
 
     /** A key's expiry is put off when it is retired. */

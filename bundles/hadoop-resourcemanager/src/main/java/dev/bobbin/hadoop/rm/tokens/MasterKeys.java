@@ -18,6 +18,8 @@ import java.util.Optional;
  * @param containers signs container tokens
  */
 public record MasterKeys(RollingKey masters, RollingKey nodes, RollingKey containers) {
+    static final String OF_MASTERS = "am-rm-tokens";
+
     /**
      * Takes the keys that are stored, or stores new ones. They roll as Hadoop's settings say.
      *
@@ -26,16 +28,28 @@ public record MasterKeys(RollingKey masters, RollingKey nodes, RollingKey contai
     public static MasterKeys of(Settings settings, ClusterSettings expiries, InstantSource clock, Journal journal)
             throws IOException {
         return new MasterKeys(
-                rolling(settings, "am-rm-tokens", expiries.masterExpiry(), clock, journal),
+                rolling(settings, OF_MASTERS, expiries.masterExpiry(), clock, journal),
                 rolling(settings, "nm-tokens", expiries.nodeExpiry(), clock, journal),
                 rolling(settings, "container-tokens", expiries.nodeExpiry(), clock, journal));
     }
 
+    static String entry(String kind) {
+        return "key/" + kind;
+    }
+
+    private static String intervalKey(String kind) {
+        return "yarn.resourcemanager." + kind + ".master-key-rolling-interval-secs";
+    }
+
+    static Duration interval(Settings settings, String kind) {
+        return Duration.ofSeconds(
+                settings.integer(intervalKey(kind), Duration.ofDays(1).toSeconds(), 1, Integer.MAX_VALUE));
+    }
+
     private static RollingKey rolling(
             Settings settings, String kind, Duration expiry, InstantSource clock, Journal journal) throws IOException {
-        String key = "yarn.resourcemanager." + kind + ".master-key-rolling-interval-secs";
-        Duration interval =
-                Duration.ofSeconds(settings.integer(key, Duration.ofDays(1).toSeconds(), 1, Integer.MAX_VALUE));
+        String key = intervalKey(kind);
+        Duration interval = interval(settings, kind);
         // A holder that has not been heard from during the notice has expired.
         Duration notice = expiry.plus(expiry.dividedBy(2));
         if (interval.compareTo(notice.multipliedBy(2)) <= 0) {
@@ -45,7 +59,7 @@ public record MasterKeys(RollingKey masters, RollingKey nodes, RollingKey contai
             throw new ConfigurationException(
                     settings.find(key).map(setting -> setting.fault(cause)).orElse(key + ": " + cause));
         }
-        String entry = "key/" + kind;
+        String entry = entry(kind);
         Optional<RollingKey.Stored> stored = journal.find(entry, RollingKey.Stored.class);
         return new RollingKey(
                 KeyScheme.from(settings),

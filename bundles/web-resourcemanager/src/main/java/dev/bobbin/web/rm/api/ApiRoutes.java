@@ -5,6 +5,8 @@ import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.web.RouteProvider;
 import dev.bobbin.web.RouteTable;
+import dev.bobbin.web.http.Reply;
+import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.ManagerRoutes;
 import org.osgi.service.component.annotations.Component;
@@ -26,5 +28,9 @@ public final class ApiRoutes implements ManagerRoutes {
         table.add(new LabelApi(manager.services().labels(), cluster).routes());
         table.add(new PolicyApi(manager.policies()).routes());
         table.add(new TrialApi(manager.policies().trials()).routes());
+        table.add(Route.forAdministrators(
+                "POST",
+                "/api/v1/backup",
+                call -> new Reply.Value(manager.services().backup().write().toString())));
     }
 }

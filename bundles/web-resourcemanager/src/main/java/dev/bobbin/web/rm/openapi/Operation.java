@@ -113,6 +113,8 @@ record Operation(String signature, String summary, Class<?> reply) {
                     HistoryInfo[].class),
             new Operation("POST /refresh?reason", "Reads the configuration again", RefreshInfo.class),
             new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
+            new Operation(
+                    "POST /backup", "Writes a backup on the ResourceManager's host, and gives its path", String.class),
             new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
             new Operation("POST /plugins?reason jar", "Installs a bundle, and gives its plugins", PluginInfo[].class),
             new Operation(

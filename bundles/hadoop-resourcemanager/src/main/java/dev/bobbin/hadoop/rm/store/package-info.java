@@ -1,0 +1,5 @@
+/** Reads and writes the stores of Hadoop's own ResourceManager. */
+@NullMarked
+package dev.bobbin.hadoop.rm.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.bobbin.resourcemanager.takeover;
+
+import dev.bobbin.api.queue.User;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.daemon.store.StateFolderMirror;
+import dev.bobbin.resourcemanager.port.HadoopStores;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says what a start would import from Hadoop's stores. It takes no lock and changes nothing, so either ResourceManager may be running. */
+@Component(service = ImportCheck.class)
+public final class ImportCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(ImportCheck.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final HadoopStores hadoop;
+    private final LoginService login;
+
+    @Activate
+    public ImportCheck(@Reference HadoopStores hadoop, @Reference LoginService login) {
+        this.hadoop = hadoop;
+        this.login = login;
+    }
+
+    /**
+     * A heading and a line for each store; nothing if there is none. A store that cannot be reached from here is only warned of, since a
+     * configuration may be checked anywhere.
+     *
+     * @throws ConfigurationException if a store would stop the start
+     */
+    public List<String> describe(Configuration configuration, Consumer<String> warnings) {
+        if (!hadoop.areNamed(configuration)) {
+            return List.of();
+        }
+        boolean isFirstStart = !new StateFolderMirror(configuration.stateDirectory()).hasToken();
+        List<String> stores = new CopyOnWriteArrayList<>();
+        try {
+            TimeLimit.call(PATIENCE, () -> {
+                logIn(configuration);
+                return hadoop.read(configuration, User::named, line -> stores.add("  " + line));
+            });
+        } catch (IOException e) {
+            if (isFirstStart && e instanceof HadoopStores.BadStoreException) {
+                throw new ConfigurationException(TakeOver.refusal(e));
+            }
+            warnings.accept(
+                    "A start that has to import Hadoop's stores stops unless it can read them. " + e.getMessage());
+            return List.of();
+        }
+        if (!stores.isEmpty()) {
+            stores.add(
+                    0,
+                    isFirstStart
+                            ? "The first start imports from Hadoop:"
+                            : "Bobbin has run here, so a start imports from Hadoop only after 'bobbin store export' or 'bobbin store import':");
+        }
+        return List.copyOf(stores);
+    }
+
+    /** One who may not read the daemon's keytab goes on with a ticket of their own. */
+    private void logIn(Configuration configuration) {
+        try {
+            login.logIn(configuration, Endpoint.WEB);
+        } catch (IOException | ConfigurationException e) {
+            LOG.debug("Hadoop's stores are read as the caller: {}", e.getMessage());
+        }
+    }
+}
