@@ -31,9 +31,13 @@ public final class Clients {
 
     /** A MapReduce job of the tests' own, which takes Hadoop's generic options. */
     public static Command mapReduce(Cluster cluster, Class<?> job) {
-        List<String> classPath = Stock.CLIENT.classPath(cluster.conf());
+        return mapReduce(cluster.conf(), job);
+    }
+
+    static Command mapReduce(Path conf, Class<?> job) {
+        List<String> classPath = Stock.CLIENT.classPath(conf);
         classPath.add(jarOf(job).toString());
-        return mapReduce(cluster.conf(), classPath, job.getName());
+        return mapReduce(conf, classPath, job.getName());
     }
 
     /** Nothing is retried, so that a lost container or a failed fetch cannot go unnoticed. */
@@ -91,9 +95,13 @@ public final class Clients {
 
     /** {@code spark-submit} with two executors and any more settings; the job's arguments are still to come. */
     public static Command spark(Cluster cluster, String deployMode, Class<?> job, String... settings) {
+        return spark(cluster.conf(), deployMode, job, settings);
+    }
+
+    static Command spark(Path conf, String deployMode, Class<?> job, String... settings) {
         Path scratch = Workspace.folder("staging");
-        Command submit = Stock.java("spark-" + deployMode, Stock.SPARK.classPath(cluster.conf()))
-                .env("HADOOP_CONF_DIR", cluster.conf())
+        Command submit = Stock.java("spark-" + deployMode, Stock.SPARK.classPath(conf))
+                .env("HADOOP_CONF_DIR", conf)
                 .env("SPARK_LOCAL_IP", "127.0.0.1")
                 .args("-Djava.io.tmpdir=" + scratch);
         Stream.of("java.lang.invoke", "java.nio", "java.util", "sun.nio.ch")

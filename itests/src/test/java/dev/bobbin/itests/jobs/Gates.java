@@ -12,7 +12,7 @@ public final class Gates {
 
     public Path script() {
         return Disk.write(Workspace.folder("script").resolve("gate.sh"), """
-                touch %s/$CONTAINER_ID
+                echo >>%s/$CONTAINER_ID
                 until [ -e %s/$CONTAINER_ID ] || [ -e %2$s/all ]; do sleep 0.1; done
                 """.formatted(arrived, open));
     }
@@ -22,6 +22,13 @@ public final class Gates {
         return Disk.list(arrived).stream()
                 .map(file -> file.getFileName().toString())
                 .toList();
+    }
+
+    /** How often the script has started. A container that ran it twice counts twice. */
+    public long starts() {
+        return Disk.list(arrived).stream()
+                .mapToLong(file -> Disk.read(file).lines().count())
+                .sum();
     }
 
     /** For those to come as well. */

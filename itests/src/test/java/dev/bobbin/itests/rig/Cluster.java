@@ -154,16 +154,25 @@ public final class Cluster implements AutoCloseable {
 
     /** Two ResourceManagers, of which the first is active, and the nodes. The second comes last among the {@link #daemons}. */
     public static Cluster ofPair(ZooKeeperServer zooKeeper, Map<String, String> more) {
+        return ofPair(zooKeeper, more, Distribution.HOME);
+    }
+
+    /** The same, from another installation. */
+    public static Cluster ofPair(ZooKeeperServer zooKeeper, Map<String, String> more, Path home) {
+        Path program = home.resolve("bin/bobbin");
         ManagerPair pair = new ManagerPair(zooKeeper, more);
         Site site = pair.site();
         Path conf = site.shared();
-        List<Program> daemons = new ArrayList<>(List.of(pair.founder(1).start()));
+        List<Program> daemons =
+                new ArrayList<>(List.of(pair.founder(1).withProgram(program).start()));
         IntStream.rangeClosed(1, NODES)
-                .forEach(node -> daemons.add(
-                        Make.BOBBIN.nodeManager(site.node(node, Map.of())).start()));
+                .forEach(node -> daemons.add(Make.BOBBIN
+                        .nodeManager(site.node(node, Map.of()))
+                        .withProgram(program)
+                        .start()));
         Cluster cluster = new Cluster(conf, site.basePort(), NODES, daemons);
         pair.copyKey();
-        cluster.daemons.add(pair.manager(2).start());
+        cluster.daemons.add(pair.manager(2).withProgram(program).start());
         return cluster;
     }
 
@@ -181,6 +190,13 @@ public final class Cluster implements AutoCloseable {
         } finally {
             daemons.set(daemon, command.start());
         }
+    }
+
+    /** Like {@link #crash}, with SIGTERM. */
+    public void restart(int daemon, ThrowingConsumer<Command> meanwhile) {
+        daemons.get(daemon).terminate();
+        daemons.get(daemon).exits(0);
+        crash(daemon, meanwhile);
     }
 
     public void crash(int daemon) {

@@ -42,6 +42,11 @@ public final class Command {
         return this;
     }
 
+    Command withProgram(Path program) {
+        builder.command().set(0, program.toString());
+        return this;
+    }
+
     public Command env(String variable, Object value) {
         builder.environment().put(variable, value.toString());
         return this;

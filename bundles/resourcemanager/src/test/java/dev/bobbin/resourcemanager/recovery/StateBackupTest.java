@@ -32,7 +32,8 @@ class StateBackupTest {
         Files.writeString(state.resolve("labels.properties"), "early");
         Files.writeString(Files.createDirectories(state.resolve("plugins-v1")).resolve("early.jar"), "early");
         Path backup = new StateBackup(store, state).write();
-        Map.of("epoch", "7", "live/a", "late", "live/b", "late", "custody", "here").forEach(this::put);
+        Map.of("epoch", "7", "live/a", "late", "live/b", "late", "custody", "here")
+                .forEach(this::put);
         Files.writeString(state.resolve("labels.properties"), "late");
         Files.move(state.resolve("plugins-v1/early.jar"), state.resolve("plugins-v1/late.jar"));
         return backup;
@@ -50,7 +51,8 @@ class StateBackupTest {
             Throwable crash = catchThrowable(() -> restore(backup));
             store.changesUntilCrash = Integer.MAX_VALUE;
             if (crash != null) {
-                assertThatThrownBy(() -> ApplicationStore.requireWhole(store)).hasMessageContaining("bobbin store restore " + backup);
+                assertThatThrownBy(() -> ApplicationStore.requireWhole(store))
+                        .hasMessageContaining("bobbin store restore " + backup);
                 restore(backup);
             }
             assertThat(store.entries)
@@ -62,7 +64,8 @@ class StateBackupTest {
             assertThat(state.resolve("plugins-v1").toFile().list()).containsExactly("early.jar");
             if (crash == null) {
                 assertThat(changes).isGreaterThan(4);
-                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup))).isEqualTo("rw-------");
+                assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(backup)))
+                        .isEqualTo("rw-------");
                 return;
             }
         }

@@ -75,7 +75,9 @@ class TakeOverTest {
         /** Hadoop starts, and its state becomes this. */
         void run(String name, long time) {
             assertThat(isUnfinished).isFalse();
-            applications = Optional.of(state(applications.map(StoredApplications::nextEpoch).orElse(0L) + 1, name, time)).filter(kept -> recovers);
+            applications = Optional.of(state(
+                            applications.map(StoredApplications::nextEpoch).orElse(0L) + 1, name, time))
+                    .filter(kept -> recovers);
             labelling = Labelling.NONE.declaring(name, true);
         }
 
@@ -103,7 +105,8 @@ class TakeOverTest {
         }
 
         @Override
-        public Content read(Configuration configuration, Function<String, User> users, Consumer<String> notes) throws IOException {
+        public Content read(Configuration configuration, Function<String, User> users, Consumer<String> notes)
+                throws IOException {
             if (isDamaged || isUnfinished) {
                 throw new BadStoreException("It is damaged.");
             }
@@ -111,7 +114,8 @@ class TakeOverTest {
         }
 
         @Override
-        public Optional<String> write(Configuration configuration, Content content, Consumer<String> notes) throws IOException {
+        public Optional<String> write(Configuration configuration, Content content, Consumer<String> notes)
+                throws IOException {
             store.step();
             isUnfinished = recovers;
             applications = content.applications().filter(kept -> recovers);
@@ -130,12 +134,38 @@ class TakeOverTest {
     private static StoredApplications state(long nextEpoch, String name, long time) {
         ApplicationId id = new ApplicationId(time, 1);
         Submission submission = new Submission(
-                id, Ownership.of(User.named("ada")), name, "", "", OptionalInt.empty(), Set.of(), List.of(), Optional.empty(),
-                Submission.Retries.DEFAULT, Optional.empty(), Payload.EMPTY);
+                id,
+                Ownership.of(User.named("ada")),
+                name,
+                "",
+                "",
+                OptionalInt.empty(),
+                Set.of(),
+                List.of(),
+                Optional.empty(),
+                Submission.Retries.DEFAULT,
+                Optional.empty(),
+                Payload.EMPTY);
         LiveApplication live = new LiveApplication(
-                id, "root.default", 0, List.of(), ApplicationReport.State.ACCEPTED, FinalStatus.UNDEFINED, "", time, 0, 0, 0,
-                List.of(), List.of(), List.of(), Resources.NONE, ApplicationReport.Preempted.NONE, Resources.NONE);
-        return new StoredApplications(nextEpoch, List.of(submission), List.of(live), List.of(), Map.of("key/" + name, new byte[1]));
+                id,
+                "root.default",
+                0,
+                List.of(),
+                ApplicationReport.State.ACCEPTED,
+                FinalStatus.UNDEFINED,
+                "",
+                time,
+                0,
+                0,
+                0,
+                List.of(),
+                List.of(),
+                List.of(),
+                Resources.NONE,
+                ApplicationReport.Preempted.NONE,
+                Resources.NONE);
+        return new StoredApplications(
+                nextEpoch, List.of(submission), List.of(live), List.of(), Map.of("key/" + name, new byte[1]));
     }
 
     @BeforeEach
@@ -296,7 +326,8 @@ class TakeOverTest {
         hadoop.recovers = false;
         start();
         work("own", 1);
-        assertThatThrownBy(() -> takeOver().export(note -> {})).hasMessageContaining("yarn.resourcemanager.recovery.enabled");
+        assertThatThrownBy(() -> takeOver().export(note -> {}))
+                .hasMessageContaining("yarn.resourcemanager.recovery.enabled");
     }
 
     @Test

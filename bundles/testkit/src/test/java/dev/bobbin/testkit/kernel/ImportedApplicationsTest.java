@@ -40,13 +40,42 @@ class ImportedApplicationsTest {
     private TestCluster resumed(String queue, AttemptReport.State attempt, Resources master) {
         TestCluster cluster = TestCluster.in(directory).use("plan", new Plan(Map.of("root.etl", 1.0)));
         Submission submission = new Submission(
-                ID, Ownership.of(User.named("ada")), "", "", queue, OptionalInt.empty(), Set.of(), List.of(AskRow.anywhere(7, master, 3)),
-                Optional.empty(), Submission.Retries.DEFAULT, Optional.empty(), Payload.EMPTY);
+                ID,
+                Ownership.of(User.named("ada")),
+                "",
+                "",
+                queue,
+                OptionalInt.empty(),
+                Set.of(),
+                List.of(AskRow.anywhere(7, master, 3)),
+                Optional.empty(),
+                Submission.Retries.DEFAULT,
+                Optional.empty(),
+                Payload.EMPTY);
         LiveApplication live = new LiveApplication(
-                ID, queue, 0, List.of(), ApplicationReport.State.ACCEPTED, FinalStatus.UNDEFINED, "", 1, 0, 0, 0,
-                List.of(new AttemptReport(new AttemptId(ID, 1), attempt, Optional.empty(), MasterAddress.NONE, "", 1, 0)),
-                List.of(), List.of(), Resources.NONE, ApplicationReport.Preempted.NONE, Resources.NONE);
-        cluster.kernel().resume(new RecoveredState(101, List.of(submission), List.of(live), List.of(), List.of(), List.of(), List.of()), Recorder.NONE);
+                ID,
+                queue,
+                0,
+                List.of(),
+                ApplicationReport.State.ACCEPTED,
+                FinalStatus.UNDEFINED,
+                "",
+                1,
+                0,
+                0,
+                0,
+                List.of(new AttemptReport(
+                        new AttemptId(ID, 1), attempt, Optional.empty(), MasterAddress.NONE, "", 1, 0)),
+                List.of(),
+                List.of(),
+                Resources.NONE,
+                ApplicationReport.Preempted.NONE,
+                Resources.NONE);
+        cluster.kernel()
+                .resume(
+                        new RecoveredState(
+                                101, List.of(submission), List.of(live), List.of(), List.of(), List.of(), List.of()),
+                        Recorder.NONE);
         return cluster;
     }
 
@@ -69,9 +98,14 @@ class ImportedApplicationsTest {
         TestCluster cluster = resumed("etl", AttemptReport.State.LAUNCHED, Resources.of(100_000, 1));
         cluster.addNode(Resources.of(8192, 8));
         cluster.submit("bob", "etl", Resources.of(1024, 1));
-        assertThat(cluster.elapse(Duration.ofSeconds(9)).kernel().reports().outline(ID)).isPresent();
+        assertThat(cluster.elapse(Duration.ofSeconds(9)).kernel().reports().outline(ID))
+                .isPresent();
         assertThat(cluster.queue("root.etl").usage().containers()).isZero();
-        assertThat(cluster.elapse(Duration.ofSeconds(1)).queue("root.etl").usage().containers()).isOne();
+        assertThat(cluster.elapse(Duration.ofSeconds(1))
+                        .queue("root.etl")
+                        .usage()
+                        .containers())
+                .isOne();
         assertThat(report(cluster).state()).isEqualTo(ApplicationReport.State.ACCEPTED);
     }
 }

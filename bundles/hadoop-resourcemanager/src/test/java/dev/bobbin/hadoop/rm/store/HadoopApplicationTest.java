@@ -31,8 +31,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HadoopApplicationTest {
     private static final ApplicationId ID = new ApplicationId(1, 1);
     private static final ClusterSettings SETTINGS = ClusterSettings.from(Settings.EMPTY, ResourceTypes.DEFAULT);
-    private static final ApplicationSubmissionContextProto CONTEXT =
-            ApplicationSubmissionContextProto.newBuilder().setApplicationId(Ids.proto(ID)).build();
+    private static final ApplicationSubmissionContextProto CONTEXT = ApplicationSubmissionContextProto.newBuilder()
+            .setApplicationId(Ids.proto(ID))
+            .build();
 
     /** Each attempt is a state and an exit status. */
     private static HadoopApplication stored(String attempts, long launchedAt) {
@@ -41,14 +42,22 @@ class HadoopApplicationTest {
             String[] parts = attempt.split(":", -1);
             int number = entries.size() + 1;
             entries.add(new AttemptEntry(
-                    new AttemptReport(new AttemptId(ID, number), AttemptReport.State.valueOf(parts[0]), Optional.empty(), MasterAddress.NONE, "", 1, number),
+                    new AttemptReport(
+                            new AttemptId(ID, number),
+                            AttemptReport.State.valueOf(parts[0]),
+                            Optional.empty(),
+                            MasterAddress.NONE,
+                            "",
+                            1,
+                            number),
                     Optional.of(FinalStatus.SUCCEEDED).filter(unused -> parts[0].equals("FINISHED")),
                     Integer.parseInt(parts[1]),
                     Resources.of(10, 1),
                     Resources.NONE,
                     Optional.empty()));
         }
-        return new HadoopApplication(new ApplicationEntry(CONTEXT, "ada", Optional.empty(), "", 1, Optional.of(launchedAt), 0, 0), entries);
+        return new HadoopApplication(
+                new ApplicationEntry(CONTEXT, "ada", Optional.empty(), "", 1, Optional.of(launchedAt), 0, 0), entries);
     }
 
     @ParameterizedTest
@@ -60,7 +69,8 @@ class HadoopApplicationTest {
         "FAILED:-102 FAILED:1, 5, '[FAILED, FAILED, SCHEDULED]', 1",
         "FAILED:-100 LAUNCHED:0, 5, '[FAILED, LAUNCHED]', 0"
     })
-    void aLiveOneGoesOnWhereItWasAndComesBackWithTheSameFailures(String attempts, long launchedAt, String states, int failures) {
+    void aLiveOneGoesOnWhereItWasAndComesBackWithTheSameFailures(
+            String attempts, long launchedAt, String states, int failures) {
         HadoopApplication application = stored(attempts, launchedAt);
         assertThat(application.end(SETTINGS)).isEmpty();
         LiveApplication live = application.toLive();
@@ -68,14 +78,27 @@ class HadoopApplicationTest {
         assertThat(live.failures()).hasSize(failures);
 
         Submission submission = new Submission(
-                ID, Ownership.of(User.named("ada")), "", "", "", OptionalInt.empty(), Set.of(), List.of(), Optional.empty(),
-                Submission.Retries.DEFAULT, Optional.empty(), new SubmissionContext(CONTEXT).payload());
-        assertThat(HadoopApplication.of(submission, live, attempt -> Optional.empty()).toLive()).isEqualTo(live);
+                ID,
+                Ownership.of(User.named("ada")),
+                "",
+                "",
+                "",
+                OptionalInt.empty(),
+                Set.of(),
+                List.of(),
+                Optional.empty(),
+                Submission.Retries.DEFAULT,
+                Optional.empty(),
+                new SubmissionContext(CONTEXT).payload());
+        assertThat(HadoopApplication.of(submission, live, attempt -> Optional.empty())
+                        .toLive())
+                .isEqualTo(live);
     }
 
     @ParameterizedTest
     @CsvSource({"FINISHED:0, FINISHED, SUCCEEDED", "KILLED:0, KILLED, KILLED", "FAILED:1 FAILED:1, FAILED, FAILED"})
-    void oneWhoseLastAttemptHasEndedItIsNotRunAgain(String attempts, ApplicationReport.State state, FinalStatus status) {
+    void oneWhoseLastAttemptHasEndedItIsNotRunAgain(
+            String attempts, ApplicationReport.State state, FinalStatus status) {
         HadoopApplication application = stored(attempts, 5);
         assertThat(application.end(SETTINGS)).contains(state);
         assertThat(application.toEnded(state).report().finalStatus()).isEqualTo(status);
