@@ -1,6 +1,7 @@
 package dev.bobbin.simulator;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ public record Variant(Map<PluginKind, String> policies, Map<String, String> sett
     /** Every choice of one name for each kind that has some, and of one value for each setting. */
     public static List<Variant> combinations(Map<PluginKind, List<String>> names, Map<String, List<String>> settings) {
         List<Variant> variants = List.of(new Variant(Map.of(), Map.of(), List.of()));
-        for (PluginKind kind : new TreeMap<>(names).keySet()) {
+        for (PluginKind kind : PolicyKinds.ALL) {
             variants = times(variants, names.getOrDefault(kind, List.of()), (others, name) -> others.with(kind, name));
         }
         for (Map.Entry<String, List<String>> setting : settings.entrySet()) {
