@@ -34,6 +34,11 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
         dropIfSpent(ask);
     }
 
+    /** Gives the ask of a row the age that it has in another ledger. */
+    public void backdate(Application application, AskRow row, boolean isMaster, long askedAt) {
+        Optional.ofNullable(application.asks.get(keyOf(row, isMaster))).ifPresent(ask -> ask.openedAt = askedAt);
+    }
+
     static Ask.Key keyOf(AskRow row, boolean isMaster) {
         Optional<Constraint> constraint = row.constraint();
         Ask.Terms terms = constraint.isPresent() ? new Ask.Terms(row.size(), row.tags(), constraint.get()) : null;

@@ -69,6 +69,8 @@ record LedgerSnapshot(
         }
     }
 
+    record RowCopy(AskRow row, long askedAt) {}
+
     /** An application that wants its master wants nothing else. */
     record ApplicationCopy(
             ApplicationId id,
@@ -79,14 +81,14 @@ record LedgerSnapshot(
             boolean isDraining,
             List<String> blacklist,
             Application.Progress progress,
-            List<AskRow> asks,
+            List<RowCopy> asks,
             boolean wantsMaster) {
         static ApplicationCopy of(Application application, QueueRecord queue) {
-            List<AskRow> rows = new ArrayList<>();
+            List<RowCopy> rows = new ArrayList<>();
             boolean wantsMaster = false;
             for (Ask ask : application.asks()) {
                 if (ask.count() > 0) {
-                    ask.rows().forEach(rows::add);
+                    ask.rows().forEach(row -> rows.add(new RowCopy(row, ask.askedAt())));
                     wantsMaster |= ask.isMaster();
                 }
             }
@@ -111,10 +113,11 @@ record LedgerSnapshot(
             application.profile(profile);
             application.resume(progress);
             application.avoid(blacklist, List.of());
-            for (AskRow row : asks) {
-                row.partition()
-                        .flatMap(ledger::partition)
-                        .ifPresent(partition -> ledger.asks().write(application, row, partition, wantsMaster));
+            for (RowCopy copy : asks) {
+                copy.row.partition().flatMap(ledger::partition).ifPresent(partition -> {
+                    ledger.asks().write(application, copy.row, partition, wantsMaster);
+                    ledger.asks().backdate(application, copy.row, wantsMaster, copy.askedAt);
+                });
             }
             return application;
         }

@@ -35,7 +35,9 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
     /** Where it can start soonest by the expected ends or, if those do not make room, {@link #eventually}. */
     Optional<Hold.Plan> soonest(Ask ask, long notBefore) {
         Set<ApplicationAccount> stalled = stalled(ask.partition());
-        Function<Container, OptionalLong> expectedEnd = container -> stalled.contains(container.application())
+        Predicate<Container> stays = container ->
+                stalled.contains(container.application()) || (container.isMaster() && container.owner() == ask.owner());
+        Function<Container, OptionalLong> expectedEnd = container -> stays.test(container)
                 ? OptionalLong.empty()
                 : policies.scheduler().expectedEnd(container);
         Optional<Hold.Plan> timed = wouldAllow(ask, account -> Resources.NONE)

@@ -155,6 +155,17 @@ class HoldsTest extends KernelTest {
     }
 
     @Test
+    void anAskDoesNotWaitForTheEndOfItsOwnMaster() {
+        cluster.addNode(room(2));
+        plain("b", room(2), "9m");
+        cluster.addNode(room(2));
+        TestApplication job = settled(cluster.submit("bob", "b", Set.of("bobbin.estimate=1m"), ONE));
+        job.startMaster();
+        settled(job.ask(room(2), 1));
+        assertThat(waitOf(job).expectedStart()).hasValue(cluster.now() + 540_000);
+    }
+
+    @Test
     void theExpectedStartFollowsAnOverrunAndAnEarlyEnd() {
         cluster.addNodes(3, room(1));
         long start = cluster.now();

@@ -2,8 +2,10 @@ package dev.bobbin.testkit.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.CompletedRun;
@@ -37,9 +39,25 @@ class TimeViewsTest extends KernelTest {
     private final List<Seen> seen = new ArrayList<>();
     private final List<CompletedRun> runs = new ArrayList<>();
 
+    private final class WatcherPlugin implements SchedulerPlugin {
+        @Override
+        public String name() {
+            return "watcher";
+        }
+
+        @Override
+        public Scheduler create(PluginContext context) {
+            return watcher();
+        }
+    }
+
     @BeforeEach
     void watch() {
-        cluster.use("watcher", new Scheduler() {
+        cluster.use(new WatcherPlugin());
+    }
+
+    private Scheduler watcher() {
+        return new Scheduler() {
             @Override
             public Optional<Proposal> propose(PartitionView partition) {
                 AskView ask = partition.root().nextAsk().orElseThrow();
@@ -63,7 +81,7 @@ class TimeViewsTest extends KernelTest {
             public void completed(CompletedRun run) {
                 runs.add(run);
             }
-        });
+        };
     }
 
     private Seen afterAnotherAsk(TestApplication application) {
@@ -96,6 +114,20 @@ class TimeViewsTest extends KernelTest {
                         cluster.now(),
                         List.of(started),
                         List.of(OptionalLong.of(started + 1_800_000))));
+    }
+
+    @Test
+    void aRehearsalSeesTheSameTimes() {
+        cluster.addNode(room(1));
+        TestApplication application = cluster.submit("ann", "default", Set.of("bobbin.estimate=30m"));
+        afterAnotherAsk(application);
+        Seen live = afterAnotherAsk(application);
+        cluster.elapse(Duration.ofMinutes(1));
+        seen.clear();
+
+        cluster.rehearse(new WatcherPlugin(), Duration.ofSeconds(1));
+
+        assertThat(seen).first().isEqualTo(live);
     }
 
     @Test
