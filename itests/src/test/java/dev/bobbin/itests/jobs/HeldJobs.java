@@ -60,7 +60,9 @@ public final class HeldJobs {
         words.assertCounted();
         assertThat(digits).hasContent("{0=1000, 1=2000, 4=2000, 5=1000, 6=2000, 9=2000}");
         assertThat(maps.starts()).isEqualTo(2);
-        assertThat(executors.starts()).isEqualTo(2);
+        assertThat(executors.arrivals()).hasSize(2);
+        // Each of the first stage's tasks.
+        assertThat(executors.starts()).isEqualTo(4);
         // The master, two maps and two reduces.
         cluster.ifPresent(known -> known.aggregatedLogs(mapReduce.application(), 5));
     }
