@@ -63,7 +63,7 @@ class TakeOverIT {
         try (Kdc kdc = new Kdc()) {
             Map<String, String> settings = MovingCluster.kerberos(kdc);
             settings.putAll(Map.of(
-                    "hadoop.zk.address", ZooKeeperServer.start().address(),
+                    "yarn.resourcemanager.zk-address", ZooKeeperServer.start().address(),
                     "yarn.resourcemanager.ha.enabled", "true",
                     "yarn.resourcemanager.ha.rm-ids", "rm1,rm2",
                     "yarn.resourcemanager.ha.id", "rm1",
