@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
-import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.io.IOException;
 import java.util.Map;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -40,18 +40,17 @@ class SiteToolsIT {
                         "-global",
                         "yarn.scheduler.capacity.maximum-applications=77")
                 .succeeds();
-        Program job =
-                cluster.bobbin("run").args("--queue", "etl", "--", "sleep", "2").succeeds();
+        cluster.bobbin("run").args("--queue", "etl", "--", "sleep", "2").succeeds();
+        ApplicationId job = cluster.newestApplication();
         long used = cluster.client()
-                .getApplicationReport(job.application())
+                .getApplicationReport(job)
                 .getApplicationResourceUsageReport()
                 .getMemorySeconds();
         JsonNode before = usage(cluster);
         assertThat(before.at("/0/queue").asText()).isEqualTo("root.etl");
         assertThat(before.at("/0/seconds/memory-mb").asLong()).isPositive().isEqualTo(used);
         assertThat(cluster.daemons().get(0).stderr())
-                .containsPattern("RMAppManager.ApplicationSummary: appId=" + job.application() + ",.*,memorySeconds="
-                        + used + ",");
+                .containsPattern("RMAppManager.ApplicationSummary: appId=" + job + ",.*,memorySeconds=" + used + ",");
 
         cluster.crash(
                 0,

@@ -27,8 +27,8 @@ import org.slf4j.LoggerFactory;
 final class DaemonBeans implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DaemonBeans.class);
 
-    /** Makes the JVM's server in the first round, so that a start does not wait for it. */
-    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    /** How long an agent may wait for a new queue's bean. The first round makes the JVM's server, so that a start does not wait for it. */
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
 
     private final String service;
     private final Supplier<List<Figures>> source;
