@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What Bobbin does with each property, as the file {@code properties.txt} beside this class says. */
 public final class PropertyTable {
@@ -81,6 +80,10 @@ public final class PropertyTable {
                         .findFirst());
     }
 
+    static boolean isOfYarn(String key) {
+        return key.startsWith("yarn.") || key.startsWith("bobbin.");
+    }
+
     static boolean isLenient(String key) {
         return find(key).filter(KnownProperty::isLenient).isPresent();
     }
@@ -96,7 +99,7 @@ public final class PropertyTable {
             }
             Optional<KnownProperty> row = find(key);
             row.flatMap(known -> known.warning(setting)).ifPresent(warnings::add);
-            if (row.isEmpty() && Stream.of("yarn.", "bobbin.").anyMatch(key::startsWith)) {
+            if (row.isEmpty() && isOfYarn(key)) {
                 String hint = ++unknown > MOST_HINTS
                         ? ""
                         : Spelling.hint(

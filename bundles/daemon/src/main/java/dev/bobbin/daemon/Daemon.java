@@ -11,6 +11,9 @@ public interface Daemon {
     /** Returns once its servers answer. A start that fails leaves nothing open. */
     Running start(Configuration configuration) throws IOException;
 
+    /** Looks for what would stop or degrade a start, and starts nothing. */
+    void check(StartCheck check);
+
     /** A daemon that has started. */
     interface Running extends AutoCloseable {
         /**

@@ -1,9 +1,11 @@
 package dev.bobbin.resourcemanager;
 
+import dev.bobbin.api.settings.Faults;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.LocalStores;
@@ -45,10 +47,20 @@ public final class ResourceManagerDaemon implements Daemon {
     @Override
     public Running start(Configuration configuration) throws IOException {
         Optional<String> id = Managers.ownId(configuration);
-        return id.isEmpty()
-                ? startAlone(configuration, LOG::warn)
-                : Components.assemble(
-                        parts -> new HaManager(ports, configuration.ofManager(id.get()), id.get(), parts));
+        if (id.isEmpty()) {
+            return startAlone(configuration, LOG::warn);
+        }
+        // A standby would otherwise meet most of its faults only when it has to take over.
+        Faults faults = new Faults();
+        check(new StartCheck(configuration, faults));
+        faults.throwIfAny();
+        return Components.assemble(parts -> new HaManager(ports, configuration.ofManager(id.get()), id.get(), parts));
+    }
+
+    /** All but the policies, which are {@code ConfigurationCheck}'s. */
+    @Override
+    public void check(StartCheck check) {
+        ManagerCheck.run(check, ports);
     }
 
     /** Starts one without high availability. */

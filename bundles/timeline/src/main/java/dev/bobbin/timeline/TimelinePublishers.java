@@ -29,6 +29,13 @@ public final class TimelinePublishers implements ApplicationPublishers {
                 hasAllContainers));
     }
 
+    @Override
+    public void check(Configuration configuration) {
+        if (isWanted(configuration)) {
+            TimelineServer.address(configuration);
+        }
+    }
+
     private static boolean isWanted(Configuration configuration) {
         Settings settings = configuration.settings();
         boolean publishes = settings.flag("yarn.system-metrics-publisher.enabled", false)

@@ -34,11 +34,6 @@ record TimelineServer(HttpClient http, URI address, Identities identities, boole
     static TimelineServer of(Configuration configuration, Identities identities) {
         Settings settings = configuration.settings();
         Protection protection = configuration.protection();
-        String host = settings.text("yarn.timeline-service.hostname").orElseThrow();
-        URI server = (protection.usesTls()
-                        ? settings.parse("yarn.timeline-service.webapp.https.address", text -> url(protection, text))
-                        : settings.parse("yarn.timeline-service.webapp.address", text -> url(protection, text)))
-                .orElseGet(() -> url(protection, host + (protection.usesTls() ? ":8190" : ":8188")));
         HttpClient.Builder http = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
@@ -49,7 +44,17 @@ record TimelineServer(HttpClient http, URI address, Identities identities, boole
         boolean negotiates = settings.text("yarn.timeline-service.http-authentication.type")
                 .filter(type -> !type.equalsIgnoreCase("simple"))
                 .isPresent();
-        return new TimelineServer(http.build(), server, identities, negotiates);
+        return new TimelineServer(http.build(), address(configuration), identities, negotiates);
+    }
+
+    static URI address(Configuration configuration) {
+        Settings settings = configuration.settings();
+        Protection protection = configuration.protection();
+        String host = settings.text("yarn.timeline-service.hostname").orElseThrow();
+        return (protection.usesTls()
+                        ? settings.parse("yarn.timeline-service.webapp.https.address", text -> url(protection, text))
+                        : settings.parse("yarn.timeline-service.webapp.address", text -> url(protection, text)))
+                .orElseGet(() -> url(protection, host + (protection.usesTls() ? ":8190" : ":8188")));
     }
 
     private static URI url(Protection protection, String authority) {

@@ -1,10 +1,10 @@
 package dev.bobbin.web;
 
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.settings.Faults;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.KeyStores;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Route;
@@ -43,10 +43,13 @@ public final class WebServer implements AutoCloseable {
     }
 
     /** Reads the settings that a server and its routes' {@link Authenticator} need, and takes no port. */
-    public static void check(Configuration configuration, Endpoint endpoint, Faults faults) {
-        faults.check(() -> tls(configuration));
-        faults.check(() -> SecondPort.of(configuration, endpoint));
-        faults.check(() -> Authenticator.check(configuration.settings()));
+    public static void check(StartCheck check, Endpoint endpoint) {
+        check.read(() -> tls(check.configuration()));
+        check.read(() -> SecondPort.of(check.configuration(), endpoint));
+        check.read(() -> Authenticator.check(check.settings()));
+        if (check.configuration().protection().usesTls()) {
+            check.read(() -> KeyStores.client(check.configuration()));
+        }
     }
 
     private static Optional<SSLContext> tls(Configuration configuration) {

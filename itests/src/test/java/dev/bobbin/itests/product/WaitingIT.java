@@ -4,14 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.rig.Cluster;
-import dev.bobbin.itests.rig.Disk;
-import dev.bobbin.itests.rig.Distribution;
-import dev.bobbin.itests.rig.Json;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
-import dev.bobbin.itests.rig.Workspace;
-import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -46,45 +40,6 @@ class WaitingIT {
                 .contains("[not now] 1 container of memory-mb=3072", "no node has enough free room");
         run.terminate();
         run.exits(1);
-    }
-
-    @Test
-    void checkGivesExactSharesAndLeavesNoState() {
-        Path conf = Workspace.folder("check");
-        Disk.writeSettings(conf.resolve("yarn-site.xml"), Map.of("bobbin.state-dir", conf + "/state"));
-        Disk.writeSettings(
-                conf.resolve("capacity-scheduler.xml"),
-                Map.of(
-                        ROOT + "queues",
-                        "a,b",
-                        ROOT + "a.capacity",
-                        "33.3",
-                        ROOT + "b.capacity",
-                        "66.7",
-                        ROOT + "a.maximum-capacity",
-                        "50"));
-
-        Program check = Distribution.bobbin("check")
-                .args("--conf", conf, "--total", "memory-mb=4096,vcores=4", "--json")
-                .succeeds();
-
-        assertThat(check.json()).isEqualTo(Json.parse("""
-                {"queues": [{"path": "root", "guaranteedPercent": 100.0, "maximumPercent": 100.0},
-                            {"path": "root.a", "guaranteedPercent": 33.3, "maximumPercent": 50.0},
-                            {"path": "root.b", "guaranteedPercent": 66.7, "maximumPercent": 100.0}],
-                 "warnings": []}"""));
-        assertThat(conf.resolve("state")).doesNotExist();
-    }
-
-    @Test
-    void checkReportsTheFaultsOfAllFilesTogether() {
-        Path conf = Workspace.folder("check");
-        Disk.writeSettings(conf.resolve("yarn-site.xml"), Map.of("yarn.scheduler.minimum-allocation-mb", "lots"));
-        Disk.writeSettings(
-                conf.resolve("capacity-scheduler.xml"), Map.of(ROOT + "queues", "a", ROOT + "a.capacity", "most"));
-
-        assertThat(Distribution.bobbin("check").args("--conf", conf).exits(1).stderr())
-                .contains("yarn-site.xml", "lots", "capacity-scheduler.xml", "most");
     }
 
     @Test

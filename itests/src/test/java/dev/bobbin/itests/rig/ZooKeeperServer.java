@@ -11,6 +11,11 @@ public record ZooKeeperServer(String address, Path folder, Program process) {
 
     /** With the data that a folder has, and options for its JVM. */
     public static ZooKeeperServer start(Path folder, String... options) {
+        return start(folder, "", List.of(options));
+    }
+
+    /** The same, with more lines for its configuration. */
+    public static ZooKeeperServer start(Path folder, String more, List<String> options) {
         int port = Ports.block();
         Path settings = Disk.write(folder.resolve("zoo.cfg"), """
             dataDir=%s
@@ -21,12 +26,12 @@ public record ZooKeeperServer(String address, Path folder, Program process) {
             admin.enableServer=false
             preAllocSize=8
             authProvider.1=org.apache.zookeeper.server.auth.SASLAuthenticationProvider
-            """.formatted(folder, port));
+            """.formatted(folder, port) + more);
         return new ZooKeeperServer(
                 "127.0.0.1:" + port,
                 folder,
                 Stock.java("zookeeper", Stock.SERVER.classPath(folder))
-                        .args(List.of(options))
+                        .args(options)
                         .args("org.apache.zookeeper.server.ZooKeeperServerMain", settings)
                         .start());
     }

@@ -61,7 +61,7 @@ public final class Settings {
         return new Settings(byKey, keys, listener, faults, reads);
     }
 
-    /** The same properties, whose readers of flags, numbers and times note a fault and give their fallback. */
+    /** The same properties, whose readers of flags, numbers and times note a fault and give their fallback. So does {@link #parse} where a number is none. */
     public Settings noting(Faults noted) {
         return new Settings(byKey, isLenient, warnings, Optional.of(noted), reads);
     }
@@ -92,12 +92,13 @@ public final class Settings {
 
     /** Reads a value with a parser that throws {@link IllegalArgumentException} to say what is wrong. */
     public <T> Optional<T> parse(String key, Function<String, T> parser) {
-        return find(key).filter(setting -> !setting.value().isBlank()).map(setting -> {
+        return find(key).filter(setting -> !setting.value().isBlank()).flatMap(setting -> {
             try {
-                return parser.apply(setting.value().strip());
+                return Optional.ofNullable(parser.apply(setting.value().strip()));
             } catch (NumberFormatException e) {
-                throw new ConfigurationException(
-                        setting.fault("'" + setting.value().strip() + "' is not a valid number"));
+                String fault = setting.fault("'" + setting.value().strip() + "' is not a valid number");
+                faults.orElseThrow(() -> new ConfigurationException(fault)).add(fault);
+                return Optional.empty();
             } catch (IllegalArgumentException e) {
                 throw new ConfigurationException(setting.fault(String.valueOf(e.getMessage())));
             }

@@ -5,7 +5,11 @@ import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.config.SettingVerdict;
+import dev.bobbin.daemon.Daemon;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.node.daemon.NodeManagerDaemon;
+import dev.bobbin.resourcemanager.ResourceManagerDaemon;
 import dev.bobbin.resourcemanager.check.ConfigurationCheck;
 import dev.bobbin.resourcemanager.check.QueueShares;
 import dev.bobbin.resourcemanager.takeover.ImportCheck;
@@ -22,7 +26,8 @@ import picocli.CommandLine.Option;
 /** {@code bobbin check}. */
 @Command(
         name = "check",
-        description = "Validate a configuration as a start would, and show each queue's share. Needs no cluster.",
+        description =
+                "Validate a configuration as a start of either daemon would, and show each queue's share. Needs no cluster.",
         footer = "%nThe status is 1 for faults, and 0 for mere warnings.")
 public final class CheckCommand extends ReportCommand {
     /** How much there is of a type that {@code --total} leaves out. */
@@ -38,11 +43,31 @@ public final class CheckCommand extends ReportCommand {
                     + UNSTATED + ", of which absolute capacities are next to nothing.")
     private String total = "";
 
+    @Option(
+            names = "--daemon",
+            paramLabel = "NAME",
+            description = "resourcemanager or nodemanager: leave out what only the other needs, such as its keytab.")
+    private String daemon = "";
+
+    @Option(
+            names = "--settings",
+            description =
+                    "In place of the shares, show what Bobbin does with each of YARN's settings in the site files.")
+    private boolean showsSettings;
+
     private final Supplier<PluginHosts> pluginHosts;
+    private final Supplier<ResourceManagerDaemon> resourceManager;
+    private final Supplier<NodeManagerDaemon> nodeManager;
     private final Supplier<ImportCheck> importCheck;
 
-    public CheckCommand(Supplier<PluginHosts> pluginHosts, Supplier<ImportCheck> importCheck) {
+    public CheckCommand(
+            Supplier<PluginHosts> pluginHosts,
+            Supplier<ResourceManagerDaemon> resourceManager,
+            Supplier<NodeManagerDaemon> nodeManager,
+            Supplier<ImportCheck> importCheck) {
         this.importCheck = importCheck;
+        this.resourceManager = resourceManager;
+        this.nodeManager = nodeManager;
         this.pluginHosts = pluginHosts;
     }
 
@@ -52,17 +77,39 @@ public final class CheckCommand extends ReportCommand {
         ConfigurationCheck check;
         List<String> imports;
         try {
-            check = new ConfigurationCheck(conf.directory(), pluginHosts.get().builtIn(), warnings::add);
-            imports = importCheck.get().describe(conf.load(), warnings::add);
+            check = new ConfigurationCheck(conf.directory(), pluginHosts.get().builtIn(), daemons(), warnings::add);
+            imports =
+                    daemon.equals("nodemanager") ? List.of() : importCheck.get().describe(conf.load(), warnings::add);
         } finally {
             warnings.forEach(output::warn);
         }
         Resources size = size(check.resourceTypes());
         List<QueueShares.Share> shares = check.shares(size);
-        output.print(
-                new Verdict(shares, List.copyOf(warnings), imports),
-                () -> inWords(check.policies(), shares, size)
-                        + (imports.isEmpty() ? "" : "\n\n" + String.join("\n", imports)));
+        if (showsSettings) {
+            output.print(check.settings(), () -> inWords(check.settings()));
+        } else {
+            output.print(
+                    new Verdict(shares, List.copyOf(warnings), imports),
+                    () -> inWords(check.policies(), shares, size)
+                            + (imports.isEmpty() ? "" : "\n\n" + String.join("\n", imports)));
+        }
+    }
+
+    private List<Daemon> daemons() {
+        return switch (daemon) {
+            case "" -> List.of(resourceManager.get(), nodeManager.get());
+            case "resourcemanager" -> List.of(resourceManager.get());
+            case "nodemanager" -> List.of(nodeManager.get());
+            default -> throw wrongUsage("--daemon must be resourcemanager or nodemanager, not " + daemon);
+        };
+    }
+
+    private static String inWords(List<SettingVerdict> settings) {
+        return new Table<SettingVerdict>()
+                .text("SETTING", SettingVerdict::name)
+                .text("VERDICT", SettingVerdict::verdict)
+                .text("NOTE", SettingVerdict::note)
+                .format(settings);
     }
 
     private Resources size(ResourceTypes types) {

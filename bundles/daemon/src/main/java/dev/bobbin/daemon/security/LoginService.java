@@ -2,6 +2,7 @@ package dev.bobbin.daemon.security;
 
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.StartCheck;
 import java.io.IOException;
 
 /** The service that gives a daemon its identity. */
@@ -12,4 +13,7 @@ public interface LoginService {
      * @throws IOException with a message for the operator
      */
     Identities logIn(Configuration configuration, Endpoint web) throws IOException;
+
+    /** Reads the settings and the keytabs that {@link #logIn} does, and calls no KDC. */
+    void check(StartCheck check, Endpoint web);
 }

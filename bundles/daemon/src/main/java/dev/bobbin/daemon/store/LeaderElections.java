@@ -2,10 +2,14 @@ package dev.bobbin.daemon.store;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.StartCheck;
 import java.nio.file.Path;
 
 /** The service that lets a ResourceManager take part in an election. */
 public interface LeaderElections {
+    /** Reads the settings that the other methods do, and opens nothing. */
+    void check(StartCheck check);
+
     /**
      * Connects in the background.
      *

@@ -1,12 +1,21 @@
 package dev.bobbin.hadoop.rm;
 
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.store.Codec;
+import dev.bobbin.daemon.store.Journal;
+import dev.bobbin.daemon.store.Store;
+import dev.bobbin.hadoop.rm.tokens.DelegationSecrets;
 import dev.bobbin.hadoop.rm.tokens.HadoopDelegationTokens;
+import dev.bobbin.hadoop.rm.tokens.MasterKeys;
 import dev.bobbin.hadoop.rm.tracker.HadoopNodeLookups;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
+import dev.bobbin.hadoop.wire.RpcServer;
+import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.FailoverService;
@@ -17,6 +26,8 @@ import dev.bobbin.resourcemanager.recovery.TokenStore;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.osgi.service.component.annotations.Component;
 
 /** Opens the endpoints of a ResourceManager that speaks Hadoop's RPC. */
@@ -42,11 +53,33 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
                 clock);
     }
 
+    private static NodeLookups lookups(Configuration configuration) {
+        return HadoopContext.call(
+                () -> new HadoopNodeLookups(configuration.settings(), HadoopSettings.of(configuration)));
+    }
+
+    @Override
+    public void check(StartCheck check, ClusterSettings cluster) {
+        Stream.of(
+                        YarnConfiguration.RM_CLIENT_THREAD_COUNT,
+                        YarnConfiguration.RM_SCHEDULER_CLIENT_THREAD_COUNT,
+                        YarnConfiguration.RM_RESOURCE_TRACKER_CLIENT_THREAD_COUNT,
+                        YarnConfiguration.RM_ADMIN_CLIENT_THREAD_COUNT)
+                .forEach(key -> RpcServer.check(check, key));
+        check.read(() -> Membership.check(check, lookups(check.configuration())));
+        try (Journal scratch = new Journal(Store.NONE, new Codec(check.configuration()::resourceTypes))) {
+            check.read(() -> HadoopContext.run(() -> MasterKeys.of(check.settings(), cluster, clock, scratch)));
+            if (check.configuration().protection().usesKerberos()) {
+                check.read(() -> check.settings().integer(YarnConfiguration.RM_DELEGATION_TOKEN_MAX_CONF_SIZE, 0));
+                check.read(() -> HadoopContext.run(() -> DelegationSecrets.check(check.settings(), scratch)));
+            }
+        }
+    }
+
     private record RpcEndpoints(AdminPort admin, Identities identities, InstantSource clock) implements Endpoints {
         @Override
         public NodeLookups nodeLookups(Configuration configuration) throws IOException {
-            return HadoopContext.call(
-                    () -> new HadoopNodeLookups(configuration.settings(), HadoopSettings.of(configuration)));
+            return lookups(configuration);
         }
 
         @Override

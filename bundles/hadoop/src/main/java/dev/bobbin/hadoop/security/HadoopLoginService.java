@@ -2,9 +2,9 @@ package dev.bobbin.hadoop.security;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.hadoop.site.SiteHadoop;
@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import javax.security.auth.kerberos.KerberosPrincipal;
+import javax.security.auth.kerberos.KeyTab;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -32,38 +34,80 @@ public final class HadoopLoginService implements LoginService {
 
     @Override
     public Identities logIn(Configuration configuration, Endpoint web) throws IOException {
-        Settings settings = configuration.settings();
-        String host = configuration
-                .address(web == Endpoint.WEB ? Endpoint.CLIENT : Endpoint.NODE)
-                .getHostString();
         return HadoopContext.call(() -> {
             YarnConfiguration hadoop = HadoopSettings.of(configuration);
             boolean usesKerberos = configuration.protection().usesKerberos();
             if (usesKerberos && !UserGroupInformation.isLoginKeytabBased()) {
-                logInFromKeytab(configuration, web.daemon(), host);
+                logInFromKeytab(principal(configuration, web), ownKeytab(configuration, web));
             }
-            boolean negotiates = usesKerberos
-                    || settings.text("hadoop.http.authentication.type")
-                            .filter(type -> !type.equalsIgnoreCase("simple"))
-                            .isPresent();
             return new HadoopIdentities(
-                    new Groups(hadoop),
+                    groups(hadoop),
                     UserGroupInformation.getLoginUser().getShortUserName(),
                     web == Endpoint.WEB ? ProxyUserRules.ofManager() : ProxyUserRules.ofNode(hadoop),
-                    negotiates ? Optional.of(Spnego.of(configuration, web)) : Optional.empty());
+                    spnego(configuration, web));
         });
     }
 
-    private static void logInFromKeytab(Configuration configuration, String daemon, String host) throws IOException {
-        String principal = SecurityUtil.getServerPrincipal(
+    @Override
+    public void check(StartCheck check, Endpoint web) {
+        Configuration configuration = check.configuration();
+        check.read(() -> HadoopContext.run(() -> groups(HadoopSettings.of(configuration))));
+        if (configuration.protection().usesKerberos()) {
+            check.read(() -> ownKeytab(configuration, web));
+            check.read(() ->
+                    HadoopContext.run(() -> requireKey(principal(configuration, web), ownKeytab(configuration, web))));
+        }
+        check.read(() -> spnego(configuration, web));
+    }
+
+    private static Groups groups(YarnConfiguration hadoop) {
+        try {
+            return new Groups(hadoop);
+        } catch (RuntimeException e) {
+            throw new ConfigurationException(
+                    "Cannot find users' groups as hadoop.security.group.mapping says: " + Causes.rootCause(e));
+        }
+    }
+
+    private static Optional<Spnego> spnego(Configuration configuration, Endpoint web) {
+        boolean negotiates = configuration.protection().usesKerberos()
+                || configuration
+                        .settings()
+                        .text("hadoop.http.authentication.type")
+                        .filter(type -> !type.equalsIgnoreCase("simple"))
+                        .isPresent();
+        return negotiates ? Optional.of(Spnego.of(configuration, web)) : Optional.empty();
+    }
+
+    private static String principal(Configuration configuration, Endpoint web) throws IOException {
+        String key = web.daemon() + ".principal";
+        return SecurityUtil.getServerPrincipal(
                 configuration
                         .settings()
-                        .text(daemon + ".principal")
+                        .text(key)
                         .orElseThrow(() -> new ConfigurationException(
-                                "Kerberos needs " + daemon + ".principal, such as yarn/_HOST@EXAMPLE.COM")),
-                host);
-        Path keytab = keytab(configuration, daemon + ".keytab")
-                .orElseThrow(() -> new ConfigurationException("Kerberos needs " + daemon + ".keytab"));
+                                "Kerberos needs " + key + ", such as yarn/_HOST@EXAMPLE.COM")),
+                configuration
+                        .address(web == Endpoint.WEB ? Endpoint.CLIENT : Endpoint.NODE)
+                        .getHostString());
+    }
+
+    private static Path ownKeytab(Configuration configuration, Endpoint web) {
+        String key = web.daemon() + ".keytab";
+        return keytab(configuration, key).orElseThrow(() -> new ConfigurationException("Kerberos needs " + key));
+    }
+
+    private static void requireKey(String principal, Path keytab) throws IOException {
+        try {
+            if (KeyTab.getUnboundInstance(keytab.toFile()).getKeys(new KerberosPrincipal(principal)).length == 0) {
+                throw new IOException(keytab + " has no key for " + principal);
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IOException(principal + " is no principal: " + e.getMessage(), e);
+        }
+    }
+
+    private static void logInFromKeytab(String principal, Path keytab) throws IOException {
         try {
             UserGroupInformation.loginUserFromKeytab(principal, keytab.toString());
             SiteHadoop.logInAs(principal, keytab);

@@ -30,6 +30,9 @@ public final class HadoopSettings {
             SecurityUtil.setConfiguration(hadoop);
             try {
                 UserGroupInformation.setConfiguration(hadoop);
+            } catch (NumberFormatException e) {
+                throw new ConfigurationException(
+                        "A setting under hadoop.security or hadoop.kerberos is not a valid number: " + e.getMessage());
             } catch (IllegalArgumentException e) {
                 throw new ConfigurationException("Kerberos is not set up on this machine: " + Causes.rootCause(e)
                         + ". Write /etc/krb5.conf, or put -Djava.security.krb5.conf=FILE in BOBBIN_OPTS.");

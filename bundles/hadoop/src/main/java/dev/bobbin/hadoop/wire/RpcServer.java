@@ -3,6 +3,7 @@ package dev.bobbin.hadoop.wire;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.hadoop.flow.BoundedServers;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.ipc.ProtobufRpcEngine2;
 import org.apache.hadoop.ipc.RPC;
@@ -171,5 +174,22 @@ public final class RpcServer implements AutoCloseable {
     /** How many calls may run at once, by one of Hadoop's settings. */
     public static int handlers(Configuration configuration, String key, int fallback) {
         return (int) configuration.settings().integer(key, fallback, 1, 10_000);
+    }
+
+    /** Reads the settings of a server whose handlers a property counts, and those of its keys. */
+    public static void check(StartCheck check, String handlersKey) {
+        check.read(() -> handlers(check.configuration(), handlersKey, 1));
+        check.read(() -> KeyScheme.from(check.settings()));
+        // Hadoop reads these itself, and its error would not name them.
+        Stream.of(
+                        CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH,
+                        CommonConfigurationKeys.IPC_SERVER_MAX_CONNECTIONS_KEY,
+                        CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY,
+                        CommonConfigurationKeys.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY,
+                        CommonConfigurationKeys.IPC_CLIENT_CONNECT_TIMEOUT_KEY,
+                        CommonConfigurationKeys.IPC_CLIENT_RPC_TIMEOUT_KEY,
+                        YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS,
+                        YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS)
+                .forEach(key -> check.read(() -> check.settings().integer(key, 0)));
     }
 }

@@ -5,6 +5,7 @@ import dev.bobbin.api.device.DeviceNumber;
 import dev.bobbin.api.device.Tool;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Configuration;
 import dev.bobbin.node.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,7 @@ public final class NodeGroups implements AutoCloseable {
             Supplier<Set<String>> survivors) {
         this.survivors = survivors;
         this.rules = rules;
-        timeout = settings.millis(Hierarchies.HADOOP + "delete-timeout-ms", Duration.ofSeconds(1));
+        timeout = timeout(settings);
         Hierarchies hierarchies = new Hierarchies(settings, hasLinuxExecutor);
         Map<Controller, Cgroup> parents = new EnumMap<>(Controller.class);
         for (Controller controller : Controller.values()) {
@@ -66,6 +67,26 @@ public final class NodeGroups implements AutoCloseable {
                 adopt(controller, parent, parent.child(names.get(0)));
             }
         });
+    }
+
+    /** Reads what the constructor does, and warns of limits for which the machine has no controller. It makes no group. */
+    public static void check(Configuration configuration, boolean hasLinuxExecutor, LimitRules rules) {
+        timeout(configuration.settings());
+        Hierarchies hierarchies = new Hierarchies(configuration.settings(), hasLinuxExecutor);
+        for (Controller controller : List.of(Controller.MEMORY, Controller.CPU)) {
+            try {
+                if (rules.needs(controller)) {
+                    hierarchies.parentFor(controller);
+                }
+            } catch (IOException e) {
+                configuration.warn("A node cannot limit " + (controller == Controller.CPU ? "processor time" : "memory")
+                        + " here: " + FileTrees.explain(e));
+            }
+        }
+    }
+
+    private static Duration timeout(Settings settings) {
+        return settings.millis(Hierarchies.HADOOP + "delete-timeout-ms", Duration.ofSeconds(1));
     }
 
     private void adopt(Controller controller, Cgroup parent, Cgroup own) {

@@ -73,7 +73,17 @@ public final class ContainerRunner {
         this.devices = devices;
         this.isolation = isolation;
         failures = new FailureReports(settings, logs);
-        leastRetryMillis = settings.integer("yarn.nodemanager.container-retry-minimum-interval-ms", 1000);
+        leastRetryMillis = leastRetryMillis(settings);
+    }
+
+    /** Reads what the constructor does. */
+    public static void check(Settings settings, LocalLogs logs) {
+        leastRetryMillis(settings);
+        new FailureReports(settings, logs);
+    }
+
+    private static long leastRetryMillis(Settings settings) {
+        return settings.integer("yarn.nodemanager.container-retry-minimum-interval-ms", 1000);
     }
 
     /** Starts once its acceptance is on record, and returns when none of the container's processes is left. */

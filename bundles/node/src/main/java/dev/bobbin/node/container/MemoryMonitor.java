@@ -14,7 +14,6 @@ import dev.bobbin.node.process.Proc.Memory;
 import dev.bobbin.node.process.ProcessTable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,17 +33,12 @@ import java.util.stream.Collectors;
  * was over the limit in the previous measurement too. Where the kernel enforces the limit, its count is the one that holds.
  */
 public final class MemoryMonitor {
-    private static final String PREFIX = "yarn.nodemanager.";
     private static final int LISTED_PROCESSES = 10;
     private static final int LISTED_COMMAND_LENGTH = 500;
 
     private final Containers containers;
     private final UtilisationMeter meter;
-    private final boolean enabled;
-    private final boolean checkPhysical;
-    private final boolean checkVirtual;
-    private final double virtualRatio;
-    private final Duration interval;
+    private final MemoryChecks checks;
     private final Map<NodeContainer, MemoryGauge> gauges = new HashMap<>();
     private final Set<NodeContainer> overBefore = new HashSet<>();
     private Set<Identity> seenBefore = Set.of();
@@ -52,35 +46,18 @@ public final class MemoryMonitor {
     public MemoryMonitor(Settings settings, Containers containers, UtilisationMeter meter) {
         this.meter = meter;
         this.containers = containers;
-        enabled = settings.flag(PREFIX + "container-monitor.enabled", true);
-        checkPhysical = enabled && settings.flag(PREFIX + "pmem-check-enabled", true);
-        // Hadoop's default is on. But a JVM reserves over 1 GB of addresses that it never uses, and would die of it.
-        checkVirtual = enabled && settings.flag(PREFIX + "vmem-check-enabled", false);
-        virtualRatio =
-                settings.parse(PREFIX + "vmem-pmem-ratio", MemoryMonitor::ratio).orElse(2.1);
-        long millis = settings.integer(
-                PREFIX + "container-monitor.interval-ms",
-                settings.integer(PREFIX + "resource-monitor.interval-ms", 3000));
-        interval = Duration.ofMillis(millis);
-    }
-
-    private static double ratio(String text) {
-        double ratio = Double.parseDouble(text);
-        if (!(ratio >= 1)) {
-            throw new IllegalArgumentException(text + " must be at least 1");
-        }
-        return ratio;
+        checks = MemoryChecks.of(settings);
     }
 
     public void schedule(ScheduledExecutorService timer) {
-        if (interval.toMillis() > 0) {
-            Threads.repeat(timer, interval, this::sample);
+        if (checks.interval().toMillis() > 0) {
+            Threads.repeat(timer, checks.interval(), this::sample);
         }
     }
 
     private void sample() {
         Map<NodeContainer, Execution> running = new HashMap<>();
-        if (enabled) {
+        if (checks.measures()) {
             containers.all().forEach(each -> each.execution().ifPresent(execution -> running.put(each, execution)));
         }
         gauges.keySet().retainAll(running.keySet());
@@ -118,14 +95,14 @@ public final class MemoryMonitor {
             return Optional.of(killedByKernel(launch));
         }
         long granted = granted(container);
-        Memory limit = new Memory(granted, (long) (granted * virtualRatio));
+        Memory limit = new Memory(granted, (long) (granted * checks.virtualRatio()));
         Memory used = reading.total();
         Memory settled = members.entrySet().stream()
                 .filter(member -> seenBefore.contains(member.getKey().identity()))
                 .map(Map.Entry::getValue)
                 .reduce(Memory.NONE, Memory::plus);
-        boolean virtual = checkVirtual && over(used.virtual(), settled.virtual(), limit.virtual());
-        boolean physical = checkPhysical
+        boolean virtual = checks.limitsVirtual() && over(used.virtual(), settled.virtual(), limit.virtual());
+        boolean physical = checks.limitsPhysical()
                 && kernels == MemoryLimit.NONE
                 && reading.isCertain()
                 && (staysOver(container, used.physical() > limit.physical())

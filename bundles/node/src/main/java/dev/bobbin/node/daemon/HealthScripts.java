@@ -43,9 +43,9 @@ final class HealthScripts {
         }
         for (String name : names.isEmpty() ? List.of("script") : names) {
             String own = PREFIX + name + ".";
-            Optional<Path> path = settings.parse(own + "path", text -> Executables.in(configuration.directory(), text));
-            if (path.isEmpty() && !name.equals("script")) {
-                throw new ConfigurationException(settings.find(PREFIX + "scripts")
+            Optional<Path> path = program(configuration, own + "path");
+            if (settings.text(own + "path").isEmpty() && !name.equals("script")) {
+                configuration.warn(settings.find(PREFIX + "scripts")
                         .orElseThrow()
                         .fault("names " + name + ", but " + own + "path is not set"));
             }
@@ -55,6 +55,16 @@ final class HealthScripts {
                     own + "interval-ms", settings.millis(PREFIX + "interval-ms", Duration.ofMinutes(10)));
             path.ifPresent(file ->
                     scripts.add(new Script(name, new Tool(file, timeout), settings.list(own + "opts"), interval)));
+        }
+    }
+
+    /** As in Hadoop, a node starts without a script that is not there. */
+    private static Optional<Path> program(Configuration configuration, String key) {
+        try {
+            return configuration.settings().parse(key, text -> Executables.in(configuration.directory(), text));
+        } catch (ConfigurationException e) {
+            configuration.warn(e.getMessage() + ", so the node goes without that check until it is restarted");
+            return Optional.empty();
         }
     }
 

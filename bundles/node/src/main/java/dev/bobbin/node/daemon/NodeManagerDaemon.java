@@ -5,6 +5,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Daemon;
 import dev.bobbin.daemon.DaemonException;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.state.DirectoryLock;
 import dev.bobbin.daemon.store.LocalStores;
@@ -59,6 +60,14 @@ public final class NodeManagerDaemon implements Daemon {
         configuration.requireSupported();
         return Components.assemble(
                 parts -> new RunningNode(parts, withOwnPlugins(parts, configuration), configuration));
+    }
+
+    @Override
+    public void check(StartCheck check) {
+        NodeCheck.run(check, hosts.builtIn());
+        login.check(check, Endpoint.NODE_WEB);
+        ports.check(check);
+        web.check(check);
     }
 
     /** Starts a node that shares the plugins of a ResourceManager in the same process. */

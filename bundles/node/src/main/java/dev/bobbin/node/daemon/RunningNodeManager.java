@@ -28,6 +28,7 @@ import dev.bobbin.node.launch.Workspaces;
 import dev.bobbin.node.localise.ResourceCache;
 import dev.bobbin.node.logs.LocalLogs;
 import dev.bobbin.node.logs.LogHandler;
+import dev.bobbin.node.logs.LogSettings;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.ClusterLink;
 import dev.bobbin.node.port.Exit;
@@ -109,7 +110,7 @@ public final class RunningNodeManager implements NodeManager {
 
         scripts = new HealthScripts(configuration);
         RunAsUsers users = new RunAsUsers(configuration, UnixAccount.current());
-        disks = parts.add(new Disks(settings, users.switchesUsers()));
+        disks = parts.add(new Disks(configuration, users.switchesUsers()));
         disks.claim();
         DeletionService deletions = parts.add(new DeletionService(settings));
         Reaper reaper = new Reaper(settings);
@@ -129,10 +130,11 @@ public final class RunningNodeManager implements NodeManager {
         AuxiliaryServices services =
                 parts.add(ports.auxiliaryServices(configuration, disks.local(), recovery.services()));
         localLogs = new LocalLogs(disks.logs());
-        LogStore store = settings.flag("yarn.log-aggregation-enable", false)
+        LogSettings logSettings = LogSettings.of(configuration);
+        LogStore store = logSettings.aggregates()
                 ? ports.logStore(configuration, id, users.switchesUsers()).with(link)
                 : null;
-        LogHandler logs = parts.add(new LogHandler(settings, localLogs, store, deletions, stateStore));
+        LogHandler logs = parts.add(new LogHandler(logSettings, localLogs, store, deletions, stateStore));
 
         ResourceCache cache =
                 new ResourceCache(settings, ports.files(configuration), link, disks.local(), users, deletions);

@@ -1,13 +1,12 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Configuration;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The settings of the devices' life cycle, which are read once.
@@ -28,16 +27,16 @@ record DeviceSettings(
         Duration waitLimit) {
     static final String ISOLATION = "bobbin.nodemanager.device-isolation";
 
-    private static final Logger LOG = LoggerFactory.getLogger(DeviceSettings.class);
     private static final String PREFIX = "bobbin.nodemanager.";
     private static final String HADOOP_PLUGINS = "yarn.nodemanager.resource-plugins";
     private static final List<String> HADOOP_TYPES = List.of(DeviceRequest.GPU, "yarn.io/fpga");
 
-    static DeviceSettings from(Settings settings) {
+    static DeviceSettings from(Configuration configuration) {
+        Settings settings = configuration.settings();
         return new DeviceSettings(
                 settings.parse(ISOLATION, DeviceSettings::waives).orElse(false),
                 settings.flag(PREFIX + "share-gpus", true),
-                expectedTypes(settings),
+                expectedTypes(configuration),
                 settings.millis(PREFIX + "device-check-interval-ms", Duration.ofSeconds(30)),
                 settings.millis(PREFIX + "device-call-timeout-ms", Duration.ofSeconds(40)),
                 settings.millis(PREFIX + "device-prepare-timeout-ms", Duration.ofMinutes(30)),
@@ -52,14 +51,15 @@ record DeviceSettings(
         };
     }
 
-    private static Set<String> expectedTypes(Settings settings) {
+    private static Set<String> expectedTypes(Configuration configuration) {
+        Settings settings = configuration.settings();
         Set<String> types = new HashSet<>();
         for (String type : settings.list(HADOOP_PLUGINS)) {
             if (HADOOP_TYPES.contains(type)) {
                 types.add(type);
             } else {
                 String cause = "ignored '" + type + "', which is neither " + String.join(" nor ", HADOOP_TYPES);
-                LOG.warn("{}", settings.find(HADOOP_PLUGINS).orElseThrow().fault(cause));
+                configuration.warn(settings.find(HADOOP_PLUGINS).orElseThrow().fault(cause));
             }
         }
         return Set.copyOf(types);

@@ -49,7 +49,7 @@ public final class Devices implements AutoCloseable {
             DeviceIsolation isolation,
             Path stateFolder,
             Runnable onCheck) {
-        settings = DeviceSettings.from(configuration.get().settings());
+        settings = DeviceSettings.from(configuration.get());
         eligibility = new DeviceEligibility(isolation, settings.isWaived());
         discovery = new DeviceDiscovery(
                 plugins, configuration, settings, eligibility, allocations, name -> hostOf(name, stateFolder), () -> {

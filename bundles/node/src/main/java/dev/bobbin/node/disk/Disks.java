@@ -2,7 +2,9 @@ package dev.bobbin.node.disk;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.state.DirectoryLock;
 import dev.bobbin.node.port.StatusReport;
 import java.io.IOException;
@@ -31,10 +33,11 @@ public final class Disks implements AutoCloseable {
     private volatile Instant checked = Instant.EPOCH;
 
     /** {@code switchesUsers} is whether containers run under other accounts than the node's. */
-    public Disks(Settings settings, boolean switchesUsers) {
-        local = group(settings, "local-dirs", "hadoop.tmp.dir", "nm-local-dir");
+    public Disks(Configuration configuration, boolean switchesUsers) {
+        Settings settings = configuration.settings();
+        local = group(configuration, "local-dirs", "hadoop.tmp.dir", "nm-local-dir");
         logs = group(
-                settings,
+                configuration,
                 "log-dirs",
                 switchesUsers && logsAtHome(settings) ? "hadoop.tmp.dir" : "yarn.log.dir",
                 "userlogs");
@@ -47,7 +50,9 @@ public final class Disks implements AutoCloseable {
                 .equals(Optional.of(System.getProperty("user.home") + "/.local/state/bobbin/logs"));
     }
 
-    private static DiskGroup group(Settings settings, String name, String defaultParent, String defaultFolder) {
+    private static DiskGroup group(
+            Configuration configuration, String name, String defaultParent, String defaultFolder) {
+        Settings settings = configuration.settings();
         List<Path> roots = settings.parse(
                         PREFIX + name,
                         unused -> settings.list(PREFIX + name).stream()
@@ -61,11 +66,9 @@ public final class Disks implements AutoCloseable {
                         "Neither " + PREFIX + name + " nor " + defaultParent + " names a directory"));
         for (Path root : roots) {
             if (SHELL_SYNTAX.matcher(root.toString()).find()) {
-                LOG.warn(
-                        "'{}' has a space or shell syntax in it, which breaks most applications' commands; set {}{} to a plainer path",
-                        root,
-                        PREFIX,
-                        name);
+                configuration.warn("'" + root
+                        + "' has a space or shell syntax in it, which breaks most applications' commands; set " + PREFIX
+                        + name + " to a plainer path");
             }
         }
         return new DiskGroup(name, roots, DiskLimits.of(settings));
@@ -80,6 +83,16 @@ public final class Disks implements AutoCloseable {
             throw new IllegalArgumentException("'" + text + "' is not on the local file system");
         }
         return Path.of(path).toAbsolutePath().normalize();
+    }
+
+    /** Looks at the directories without making any. */
+    public void inspect(StartCheck check) {
+        for (DiskGroup group : List.of(local, logs)) {
+            for (Path root : group.all()) {
+                check.writable(root, PREFIX + group.name());
+                check.read(() -> OwnDirectories.requireNotForeign(root));
+            }
+        }
     }
 
     /** Creates the directories and locks them. One that cannot be used only counts as bad, unless it is another user's. */

@@ -34,6 +34,17 @@ public final class OwnDirectories {
         return directory;
     }
 
+    /** Throws what {@link #create} would for another user's folder, and makes nothing. */
+    static void requireNotForeign(Path directory) throws ForeignException {
+        try {
+            enter(directory.toAbsolutePath(), false, MOST_LINKS);
+        } catch (ForeignException e) {
+            throw e;
+        } catch (IOException missingOrUnusable) {
+            // All that exists of the path has passed.
+        }
+    }
+
     /** Follows a path one name at a time, and returns where it really leads. */
     private static Path enter(Path path, boolean creates, int linksLeft) throws IOException {
         Path reached = Objects.requireNonNull(path.getRoot());

@@ -40,7 +40,7 @@ public final class DockerRuntime implements AutoCloseable {
         this.reaper = reaper;
         Optional<FileRules> rules = file.map(FileRules::new);
         commands = new RunCommands(new SiteRules(settings), rules);
-        grace = Duration.ofSeconds(settings.integer(SiteRules.PREFIX + "stop.grace-period", 10, 0, 86_400));
+        grace = grace(settings);
         debugDelaySeconds = settings.flag(SiteRules.PREFIX + "delayed-removal.allowed", false)
                 ? settings.integer("yarn.nodemanager.delete.debug-delay-sec", 0)
                 : 0;
@@ -50,6 +50,16 @@ public final class DockerRuntime implements AutoCloseable {
                 names.get(0),
                 grace);
         names.forEach(name -> engine.removeAllOf(name, survivors));
+    }
+
+    /** Reads what the constructor does, and leaves the engine alone. */
+    public static void check(Settings settings, Optional<ExecutorFile> file) {
+        grace(settings);
+        new RunCommands(new SiteRules(settings), file.map(FileRules::new));
+    }
+
+    private static Duration grace(Settings settings) {
+        return Duration.ofSeconds(settings.integer(SiteRules.PREFIX + "stop.grace-period", 10, 0, 86_400));
     }
 
     /** How long a container has to stop before it is killed. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.node.cgroup.Controller;
 import dev.bobbin.node.cgroup.LimitRules;
 import dev.bobbin.node.cgroup.NodeGroups;
@@ -72,13 +73,10 @@ public final class Isolation implements DeviceIsolation, AutoCloseable {
         this.reaper = reaper;
         this.users = users;
         Settings settings = configuration.settings();
-        List<String> allowed = settings.list(RUNTIME + "allowed-runtimes");
-        runtimes = allowed.isEmpty()
-                ? List.of(HOST)
-                : allowed.stream().map(Isolation::runtimeName).toList();
+        runtimes = runtimes(configuration);
         usualRuntime = runtimeName(settings.text(RUNTIME + "type").orElse(HOST));
 
-        Optional<ExecutorFile> file = ExecutorFile.find(settings, configuration.directory());
+        Optional<ExecutorFile> file = executorFile(configuration);
         deviceRules = file.map(DeviceRules::of).orElse(Map.of());
         limits = new LimitRules(settings, HostStats.cores(settings), offeredVcores);
 
@@ -86,15 +84,45 @@ public final class Isolation implements DeviceIsolation, AutoCloseable {
         docker = runtimes.contains(DOCKER)
                 ? Optional.of(new DockerRuntime(settings, file, reaper, names, survivors.get()))
                 : Optional.empty();
-        boolean hasLinuxExecutor = LinuxExecutor.isConfigured(settings);
-        groups = new NodeGroups(settings, hasLinuxExecutor, limits, names, survivors);
-        if (hasLinuxExecutor && file.isEmpty()) {
-            LOG.warn(
-                    "{} has no container-executor.cfg; if yours is elsewhere, name it with"
-                            + " bobbin.nodemanager.container-executor-cfg",
-                    configuration.directory());
-        }
+        groups = new NodeGroups(settings, LinuxExecutor.isConfigured(settings), limits, names, survivors);
         report();
+    }
+
+    /** Reads what the constructor does, and touches neither cgroups nor Docker. */
+    public static void check(StartCheck check) {
+        Configuration configuration = check.configuration();
+        Settings settings = check.settings();
+        check.read(() -> NodeGroups.check(
+                configuration,
+                LinuxExecutor.isConfigured(settings),
+                new LimitRules(settings, HostStats.cores(settings), () -> 1)));
+        check.read(() -> executorFile(configuration).ifPresent(DeviceRules::of));
+        if (runtimes(configuration).contains(DOCKER)) {
+            check.read(() -> DockerRuntime.check(settings, executorFile(configuration)));
+        }
+    }
+
+    private static List<String> runtimes(Configuration configuration) {
+        Settings settings = configuration.settings();
+        List<String> allowed = settings.list(RUNTIME + "allowed-runtimes").stream()
+                .map(Isolation::runtimeName)
+                .toList();
+        allowed.stream()
+                .filter(name -> !name.equals(HOST) && !name.equals(DOCKER))
+                .forEach(name -> configuration.warn(settings.find(RUNTIME + "allowed-runtimes")
+                        .orElseThrow()
+                        .fault("not supported: a container that asks for " + name + " fails")));
+        return allowed.isEmpty() ? List.of(HOST) : allowed;
+    }
+
+    private static Optional<ExecutorFile> executorFile(Configuration configuration) {
+        Optional<ExecutorFile> file = ExecutorFile.find(configuration.settings(), configuration.directory());
+        if (file.isEmpty() && LinuxExecutor.isConfigured(configuration.settings())) {
+            configuration.warn(
+                    configuration.directory() + " has no container-executor.cfg; if yours is elsewhere, name it with"
+                            + " bobbin.nodemanager.container-executor-cfg");
+        }
+        return file;
     }
 
     private static String runtimeName(String text) {

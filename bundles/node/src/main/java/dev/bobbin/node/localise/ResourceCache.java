@@ -37,8 +37,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Each application has download threads of its own, so one with a slow file system delays only those that want its files.
  */
 public final class ResourceCache {
-    private static final String PREFIX = "yarn.nodemanager.localizer.";
-
     /** The folder says who shares the copy, as far as they run under the account that owns it. */
     private record Key(Path folder, String account, LocalResource resource) {}
 
@@ -61,9 +59,7 @@ public final class ResourceCache {
     private final Directories local;
     private final DeletionService deletions;
     private final RunAsUsers users;
-    private final long targetBytes;
-    private final int threads;
-    private final Duration trimInterval;
+    private final CacheLimits limits;
     // Above those of an earlier NodeManager, some of whose copies may still be in use.
     private final AtomicLong names = new AtomicLong(System.currentTimeMillis() * 100);
     // In order of use, the least recent first.
@@ -83,9 +79,7 @@ public final class ResourceCache {
         this.users = users;
         this.local = local;
         this.deletions = deletions;
-        targetBytes = settings.integer(PREFIX + "cache.target-size-mb", 10_240, 0, Long.MAX_VALUE >> 20) << 20;
-        threads = (int) settings.integer(PREFIX + "fetch.thread-count", 4, 1, 1024);
-        trimInterval = settings.millis(PREFIX + "cache.cleanup.interval-ms", Duration.ofMinutes(10));
+        limits = CacheLimits.of(settings);
     }
 
     /** Starts to fetch whichever of a container's files are not here or on their way. */
@@ -145,7 +139,8 @@ public final class ResourceCache {
         if (known == null) {
             entries.put(key, entry);
             entry.download = downloaders
-                    .computeIfAbsent(launch.id().application(), application -> Threads.pool("node-fetch", threads))
+                    .computeIfAbsent(
+                            launch.id().application(), application -> Threads.pool("node-fetch", limits.threads()))
                     .submit(() -> download(key, entry, launch));
         }
         entry.holders++;
@@ -196,7 +191,7 @@ public final class ResourceCache {
     }
 
     public Duration trimInterval() {
-        return trimInterval;
+        return limits.trimInterval();
     }
 
     /** Deletes public and private files that nobody holds, the least recently used first, until the rest fit the target. */
@@ -213,7 +208,7 @@ public final class ResourceCache {
             }
         }
         for (Map.Entry<Key, LocalCopy> victim : idle.entrySet()) {
-            if (bytes <= targetBytes) {
+            if (bytes <= limits.targetBytes()) {
                 return;
             }
             bytes -= victim.getValue().bytes();

@@ -1,7 +1,6 @@
 package dev.bobbin.node.logs;
 
 import dev.bobbin.api.cluster.ApplicationId;
-import dev.bobbin.api.settings.Settings;
 import dev.bobbin.daemon.Threads;
 import dev.bobbin.node.disk.DeletionService;
 import dev.bobbin.node.disk.FileTrees;
@@ -39,8 +38,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class LogHandler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogHandler.class);
-    private static final String PREFIX = "yarn.nodemanager.log-aggregation.";
-    private static final String RETRY_PERIOD = "bobbin.nodemanager.log-aggregation.retry-seconds";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
     // Each report of a failure keeps the application's tokens valid for ten more minutes.
@@ -50,11 +47,7 @@ public final class LogHandler implements AutoCloseable {
     private final @Nullable LogStore store;
     private final DeletionService deletions;
     private final NodeStateStore stateStore;
-    private final LogPolicy policy;
-    private final Duration retryPeriod;
-    private final Duration retention;
-    private final boolean deleteUploaded;
-    private final Duration rollInterval;
+    private final LogSettings settings;
     private final ExecutorService uploaders;
     private final Map<ApplicationId, ApplicationLogs> active = new ConcurrentHashMap<>();
     private final Set<ApplicationId> rolling = ConcurrentHashMap.newKeySet();
@@ -63,7 +56,7 @@ public final class LogHandler implements AutoCloseable {
 
     /** The store is null if aggregation is off. Logs that are on the disks already are retained from now. */
     public LogHandler(
-            Settings settings,
+            LogSettings settings,
             LocalLogs local,
             @Nullable LogStore store,
             DeletionService deletions,
@@ -72,28 +65,16 @@ public final class LogHandler implements AutoCloseable {
         this.local = local;
         this.store = store;
         this.deletions = deletions;
-        String parameters = settings.text(PREFIX + "policy.parameters").orElse("");
-        policy = settings.parse(PREFIX + "policy.class", name -> LogPolicy.named(name, parameters))
-                .orElse((container, master, exit) -> true);
-        retention = Duration.ofSeconds(Math.max(0, settings.integer("yarn.nodemanager.log.retain-seconds", 10_800)));
-        retryPeriod = Duration.ofSeconds(
-                settings.integer(RETRY_PERIOD, Duration.ofDays(7).toSeconds(), 0, Integer.MAX_VALUE));
-        deleteUploaded = settings.flag("yarn.log-aggregation.enable-local-cleanup", true);
-        long roll =
-                settings.integer(PREFIX + "roll-monitoring-interval-seconds", -1, Long.MIN_VALUE, Integer.MAX_VALUE);
-        long leastRoll = settings.integer(
-                PREFIX + "roll-monitoring-interval-seconds.min", 3600, Long.MIN_VALUE, Integer.MAX_VALUE);
-        rollInterval = Duration.ofSeconds(roll <= 0 ? 0 : Math.max(roll, leastRoll));
-        uploaders = Threads.pool("node-logs", (int)
-                settings.integer("yarn.nodemanager.logaggregation.threadpool-size-max", 100, 1, 10_000));
+        this.settings = settings;
+        uploaders = Threads.pool("node-logs", settings.uploaders());
         local.applications().forEach(application -> retainedSince.put(application, Instant.now()));
     }
 
     /** Schedules the deletion of expired logs, and the uploads from running applications if there are to be any. */
     public void schedule(ScheduledExecutorService timer) {
         Threads.repeat(timer, Duration.ofSeconds(1), this::expire);
-        if (!rollInterval.isZero()) {
-            Threads.repeat(timer, rollInterval, () -> uploadRunning(ApplicationLogs::rolls));
+        if (!settings.rollInterval().isZero()) {
+            Threads.repeat(timer, settings.rollInterval(), () -> uploadRunning(ApplicationLogs::rolls));
         }
     }
 
@@ -122,7 +103,7 @@ public final class LogHandler implements AutoCloseable {
         ApplicationId application = launch.id().application();
         retainedSince.remove(application);
         if (store != null) {
-            active.computeIfAbsent(application, unused -> new ApplicationLogs(launch, policy, local, store))
+            active.computeIfAbsent(application, unused -> new ApplicationLogs(launch, settings.policy(), local, store))
                     .started(launch);
         }
     }
@@ -155,7 +136,7 @@ public final class LogHandler implements AutoCloseable {
     private void roll(ApplicationId application, ApplicationLogs logs) {
         try {
             List<Path> files = logs.upload();
-            if (deleteUploaded) {
+            if (settings.deleteUploaded()) {
                 deletions.discard(files);
             }
             uploads.add(new StatusReport.Upload(application, false, null));
@@ -177,7 +158,10 @@ public final class LogHandler implements AutoCloseable {
             logs.upload();
         } catch (IOException | RuntimeException e) {
             String failure = FileTrees.explain(e);
-            if (stateStore.uploadFailed(application).plus(retryPeriod).isAfter(Instant.now())) {
+            if (stateStore
+                    .uploadFailed(application)
+                    .plus(settings.retryPeriod())
+                    .isAfter(Instant.now())) {
                 reportFailure(application, failure);
                 Duration next = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
                 CompletableFuture.delayedExecutor(pause.toMillis(), TimeUnit.MILLISECONDS, this::submit)
@@ -187,7 +171,7 @@ public final class LogHandler implements AutoCloseable {
                         "Giving up on uploading the logs of {}; they stay in {} for {} s: {}",
                         application,
                         local.directories(application),
-                        retention.toSeconds(),
+                        settings.retention().toSeconds(),
                         failure);
                 conclude(application, failure);
             }
@@ -197,7 +181,7 @@ public final class LogHandler implements AutoCloseable {
     }
 
     private void conclude(ApplicationId application, @Nullable String failure) {
-        if (failure == null && deleteUploaded) {
+        if (failure == null && settings.deleteUploaded()) {
             deletions.discard(local.directories(application));
         } else {
             retainedSince.put(application, Instant.now());
@@ -214,7 +198,8 @@ public final class LogHandler implements AutoCloseable {
     private void expire() {
         Instant now = Instant.now();
         retainedSince.forEach((application, since) -> {
-            if (Duration.between(since, now).compareTo(retention) >= 0 && retainedSince.remove(application, since)) {
+            if (Duration.between(since, now).compareTo(settings.retention()) >= 0
+                    && retainedSince.remove(application, since)) {
                 deletions.discard(local.directories(application));
             }
         });

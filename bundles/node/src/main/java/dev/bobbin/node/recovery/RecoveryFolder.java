@@ -44,13 +44,7 @@ public final class RecoveryFolder implements AutoCloseable {
     /** Finds or makes the folder of the node that has locked these local directories. */
     public static RecoveryFolder claim(Configuration configuration, List<Path> local) throws IOException {
         boolean isEnabled = configuration.settings().flag(SETTINGS + "enabled", true);
-        Optional<Path> named = configuration
-                .settings()
-                .parse(
-                        SETTINGS + "dir",
-                        text -> text.startsWith("file:")
-                                ? Path.of(URI.create(text))
-                                : configuration.directory().resolve(text));
+        Optional<Path> named = named(configuration);
         Path place = named.orElse(configuration.stateDirectory().resolve("nodemanager-recovery"));
         Path directory;
         Optional<FileChannel> lock;
@@ -69,6 +63,17 @@ public final class RecoveryFolder implements AutoCloseable {
                 isEnabled,
                 lock.orElseThrow(() -> new IOException(
                         "Another NodeManager is using " + directory + ". Give this one its own " + SETTINGS + "dir.")));
+    }
+
+    /** The folder that the settings name, if they name one. */
+    public static Optional<Path> named(Configuration configuration) {
+        return configuration
+                .settings()
+                .parse(
+                        SETTINGS + "dir",
+                        text -> text.startsWith("file:")
+                                ? Path.of(URI.create(text))
+                                : configuration.directory().resolve(text));
     }
 
     /**

@@ -69,14 +69,13 @@ public final class RunAsUsers {
                 || !settings.flag(LIMIT_USERS, true)
                 || settings.text(LOCAL_USER).isPresent();
         if (!switches && expectsAccounts) {
-            LOG.warn(
-                    "Every container runs as {}, and can read this node's keys and the other containers' files. A NodeManager that is started as root runs them under other accounts, unless {} says otherwise",
-                    own.name(),
-                    MODE);
+            configuration.warn("Every container runs as " + own.name()
+                    + ", and can read this node's keys and the other containers' files. A"
+                    + " NodeManager that is started as root runs them under other accounts, unless " + MODE
+                    + " says otherwise");
         } else if (switches && sharedUser.isEmpty() && !usesKerberos) {
-            LOG.warn(
-                    "Without Kerberos, whoever can submit runs commands as any user they name. Set {} to true to prevent it",
-                    LIMIT_USERS);
+            configuration.warn("Without Kerberos, whoever can submit runs commands as any user they name. Set "
+                    + LIMIT_USERS + " to true to prevent it");
         }
     }
 

@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
@@ -170,4 +171,7 @@ final class FakePorts implements NodePorts, ClusterLink, RemoteFiles, LogStore, 
 
     @Override
     public void close() {}
+
+    @Override
+    public void check(StartCheck check) {}
 }

@@ -18,7 +18,7 @@ class LaunchCheckTest extends NodeFixture {
     @Test
     void aFaultOfEveryLaunchBlamesNoDiskAndEndsWithItsCause() throws Exception {
         AtomicReference<Optional<String>> answer = new AtomicReference<>(Optional.of("no setpriv"));
-        try (Disks disks = new Disks(configuration().settings(), false)) {
+        try (Disks disks = new Disks(configuration(), false)) {
             disks.check();
             LaunchCheck check = new LaunchCheck(directories -> answer.get(), disks);
             check.check();

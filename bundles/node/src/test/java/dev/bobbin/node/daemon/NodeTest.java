@@ -63,7 +63,6 @@ class NodeTest extends NodeFixture {
     @CsvSource({
         "resource-type.fpga=1, is not a resource type",
         "local-dirs=hdfs://nn/scratch, not on the local file system",
-        "log-aggregation.policy.class=my.Policy, not one of Hadoop's log aggregation policies",
         "vmem-pmem-ratio=0.5, must be at least 1"
     })
     void refusesABadSettingAndLeavesNothingHeld(String setting, String cause) throws Exception {

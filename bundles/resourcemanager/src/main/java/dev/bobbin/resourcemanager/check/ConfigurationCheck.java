@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.check;
 
+import dev.bobbin.api.calculator.CalculatorPlugin;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
@@ -7,8 +8,9 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
-import dev.bobbin.daemon.net.AccountFilter;
+import dev.bobbin.config.SettingVerdict;
+import dev.bobbin.daemon.Daemon;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
@@ -22,25 +24,45 @@ import java.util.function.Consumer;
 
 /** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster. */
 public final class ConfigurationCheck {
+    private final Configuration configuration;
     private final Cluster cluster;
 
     /**
      * Goes on past faults in the site files' values, so that those of the queues are heard with them.
      *
+     * @param daemons those whose own settings and files are checked, besides the policies
      * @param warnings hears all of them, even if there are faults
      * @throws ConfigurationException with every fault
      */
-    public ConfigurationCheck(Path directory, PluginCatalog plugins, Consumer<String> warnings) {
+    public ConfigurationCheck(Path directory, PluginCatalog plugins, List<Daemon> daemons, Consumer<String> warnings) {
         Faults faults = new Faults();
-        Configuration configuration = Configuration.inspect(directory, faults);
+        configuration = Configuration.inspect(directory, faults);
         configuration.reportWarnings(warnings);
-        faults.check(() -> AccountFilter.of(configuration, Endpoint.CLIENT));
+        daemons.forEach(daemon -> faults.check(() -> daemon.check(new StartCheck(configuration, faults))));
         Optional<Cluster> started = faults.read(
                 () -> Optional.of(PolicyCheck.emptyCluster(
                         plugins, withStoredQueues(configuration), KernelClock.system(), warnings)),
                 Optional.empty());
         faults.throwIfAny();
         cluster = started.orElseThrow();
+        warnOfUnscheduledCpu(plugins);
+    }
+
+    private void warnOfUnscheduledCpu(PluginCatalog plugins) {
+        Optional.ofNullable(policies().get(PluginKind.CALCULATOR))
+                .flatMap(name -> plugins.find(PluginKind.CALCULATOR, name))
+                .filter(offer -> !((CalculatorPlugin) offer.plugin())
+                        .create(configuration.pluginContext(configuration::warn))
+                        .enforces(resourceTypes().get(Resources.VCORES)))
+                .ifPresent(
+                        offer -> configuration.warn(
+                                "CPU is not scheduled under the calculator " + offer.name()
+                                        + ": a node gets containers whatever their vcores. To count them, set bobbin.policy.calculator to dominant"));
+    }
+
+    /** What the site files set, and what Bobbin does with each. */
+    public List<SettingVerdict> settings() {
+        return SettingVerdict.on(configuration.settings());
     }
 
     private static Configuration withStoredQueues(Configuration configuration) {

@@ -44,4 +44,10 @@ public record ClientServices(
                 access,
                 cluster);
     }
+
+    /** Reads the settings and the files that {@link #create} does. */
+    public static void check(Configuration configuration) {
+        new SubmissionLimits(configuration.settings());
+        new SubmissionRules(configuration);
+    }
 }

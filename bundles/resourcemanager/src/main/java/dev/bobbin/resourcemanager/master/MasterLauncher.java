@@ -38,9 +38,22 @@ public final class MasterLauncher implements ClusterListener, AutoCloseable {
         this.loop = loop;
         this.store = store;
         this.containers = containers;
-        retries = settings.integer("yarn.resourcemanager.nodemanager-connect-retries", 10, 0, Integer.MAX_VALUE);
-        pool = Threads.scheduledPool("master-launcher", (int)
-                settings.integer("yarn.resourcemanager.amlauncher.thread-count", 50, 1, 10_000));
+        retries = retries(settings);
+        pool = Threads.scheduledPool("master-launcher", threads(settings));
+    }
+
+    /** Reads what the constructor does. */
+    public static void check(Settings settings) {
+        retries(settings);
+        threads(settings);
+    }
+
+    private static long retries(Settings settings) {
+        return settings.integer("yarn.resourcemanager.nodemanager-connect-retries", 10, 0, Integer.MAX_VALUE);
+    }
+
+    private static int threads(Settings settings) {
+        return (int) settings.integer("yarn.resourcemanager.amlauncher.thread-count", 50, 1, 10_000);
     }
 
     @Override

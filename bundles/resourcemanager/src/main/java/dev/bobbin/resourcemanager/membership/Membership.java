@@ -6,6 +6,7 @@ import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.NodeAdministration;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.time.Duration;
@@ -37,8 +38,20 @@ public final class Membership {
         this.store = store;
         this.configuration = configuration;
         this.lookups = lookups;
-        admission = new NodeAdmission(configuration, lookups);
+        admission = NodeAdmission.atStart(configuration, lookups);
         sizes = DynamicResources.read(configuration);
+    }
+
+    /** Reads the settings and the files about nodes. */
+    public static void check(StartCheck check, NodeLookups lookups) {
+        check.read(() -> NodeAdmission.atStart(check.configuration(), lookups));
+        check.read(() -> DynamicResources.read(check.configuration()));
+        check.read(() -> drainSeconds(check.configuration()));
+        check.read(() -> CheckedLabels.areDistributed(check.settings()));
+    }
+
+    private static int drainSeconds(Configuration configuration) {
+        return (int) configuration.settings().integer(TIMEOUT, 3600, Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 
     /**
@@ -110,8 +123,7 @@ public final class Membership {
     private synchronized void useHosts(boolean isGraceful, OptionalInt timeoutSeconds) {
         Configuration onDisk = configuration.reloaded();
         NodeAdmission next = new NodeAdmission(onDisk, lookups);
-        int usual = timeoutSeconds.orElseGet(
-                () -> (int) onDisk.settings().integer(TIMEOUT, 3600, Integer.MIN_VALUE, Integer.MAX_VALUE));
+        int usual = timeoutSeconds.orElseGet(() -> drainSeconds(onDisk));
         boolean awaitsApplications = onDisk.settings().flag(AWAITS_APPLICATIONS, true);
         NodeAdmission former = admission;
         admission = next;

@@ -1,7 +1,9 @@
 package dev.bobbin.resourcemanager.membership;
 
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
@@ -26,9 +28,26 @@ final class NodeAdmission {
     private final boolean needsKnownName;
 
     NodeAdmission(Configuration configuration, NodeLookups lookups) {
+        this(configuration, lookups, hosts(configuration, EXCLUDE, lookups));
+    }
+
+    /** An exclude file that has yet to be written excludes nobody. Once a ResourceManager runs, its absence is a fault. */
+    static NodeAdmission atStart(Configuration configuration, NodeLookups lookups) {
+        Settings settings = configuration.settings();
+        Optional<Path> absent =
+                settings.parse(EXCLUDE, configuration.directory()::resolve).filter(Files::notExists);
+        if (absent.isEmpty()) {
+            return new NodeAdmission(configuration, lookups);
+        }
+        configuration.warn(
+                settings.find(EXCLUDE).orElseThrow().fault(absent.get() + " does not exist, so no host is excluded"));
+        return new NodeAdmission(configuration, lookups, Map.of());
+    }
+
+    private NodeAdmission(Configuration configuration, NodeLookups lookups, Map<String, Optional<Integer>> excluded) {
         this.lookups = lookups;
         included = hosts(configuration, INCLUDE, lookups).keySet();
-        excluded = hosts(configuration, EXCLUDE, lookups);
+        this.excluded = excluded;
         needsKnownName = configuration.settings().flag(KNOWN_NAME, false);
         leastVersion = configuration
                 .settings()

@@ -13,6 +13,9 @@ public interface ApplicationPublishers {
     /** One for a term, or none if the configuration names no server. It connects to nothing yet. */
     Optional<Publisher> open(Configuration configuration, Identities identities);
 
+    /** Reads the settings that {@link #open} does. */
+    default void check(Configuration configuration) {}
+
     /** It is called on the kernel's thread, and must return at once. Each report is the application just after the event. */
     interface Publisher extends AutoCloseable {
         /** Also for an attempt that goes on from an earlier term. */

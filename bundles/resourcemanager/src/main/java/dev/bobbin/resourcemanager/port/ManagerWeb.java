@@ -1,11 +1,15 @@
 package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
 
 /** The service that serves a ResourceManager over HTTP. Every {@link IOException} is worded for the operator. */
 public interface ManagerWeb {
+    /** Reads the settings that the other methods do, and opens nothing. */
+    void check(StartCheck check);
+
     /** Takes the web port. */
     Server bind(Configuration configuration, Identities identities) throws IOException;
 

@@ -1,7 +1,9 @@
 package dev.bobbin.resourcemanager.port;
 
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.master.MasterContainers;
 import dev.bobbin.resourcemanager.membership.NodeLookups;
@@ -14,6 +16,9 @@ public interface ResourceManagerProtocols {
     /** Takes the administrators' port. With high availability it answers from now on, as a standby's. */
     Endpoints open(Configuration configuration, Identities identities, Optional<FailoverService> failover)
             throws IOException;
+
+    /** Reads the settings of the servers and their keys, and the files about nodes, and opens nothing. */
+    void check(StartCheck check, ClusterSettings cluster);
 
     /** A ResourceManager's addresses, through all of its terms as the active one. */
     interface Endpoints extends AutoCloseable {

@@ -54,15 +54,27 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
         this.store = store;
         alwaysCancels = settings.flag("yarn.resourcemanager.delegation-token.always-cancel", false);
         graceMillis = cluster.aggregatesLogs() ? cluster.nodeExpiry().toMillis() : 0;
-        pool = Threads.scheduledPool("token-renewal", (int)
-                settings.integer("yarn.resourcemanager.delegation-token-renewer.thread-count", 50, 1, 10_000));
+        pool = Threads.scheduledPool("token-renewal", threads(settings));
         renewals = new Renewals(pool);
-        Duration margin =
-                settings.millis("yarn.resourcemanager.system-credentials.valid-time-remaining", Duration.ofHours(3));
+        Duration margin = margin(settings);
         replacer = settings.flag("yarn.resourcemanager.proxy-user-privileges.enabled", false)
                 ? Optional.of(new TokenReplacer(tokens, renewals, margin, events, pool))
                 : Optional.empty();
         replacer.ifPresent(it -> Threads.repeat(events, Duration.ofSeconds(1), it::replaceDue));
+    }
+
+    /** Reads the numbers that the constructor does. */
+    public static void check(Settings settings) {
+        threads(settings);
+        margin(settings);
+    }
+
+    private static int threads(Settings settings) {
+        return (int) settings.integer("yarn.resourcemanager.delegation-token-renewer.thread-count", 50, 1, 10_000);
+    }
+
+    private static Duration margin(Settings settings) {
+        return settings.millis("yarn.resourcemanager.system-credentials.valid-time-remaining", Duration.ofHours(3));
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.bobbin.store.zookeeper;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.SharedStoreFile;
@@ -14,5 +15,11 @@ public final class ZooKeeperElections implements LeaderElections {
     public LeaderElection join(
             Settings settings, Path confDirectory, SharedStoreFile file, String id, Runnable onChange) {
         return new ZooKeeperElection(ZooKeeperSettings.from(settings, confDirectory), file, id, onChange);
+    }
+
+    @Override
+    public void check(StartCheck check) {
+        check.read(() ->
+                ZooKeeperSettings.from(check.settings(), check.configuration().directory()));
     }
 }

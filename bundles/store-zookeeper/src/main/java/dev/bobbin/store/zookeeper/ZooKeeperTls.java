@@ -1,11 +1,13 @@
 package dev.bobbin.store.zookeeper;
 
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.config.Passwords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.PKIXParameters;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +17,7 @@ import org.apache.zookeeper.client.ZKClientConfig;
 /** Turns Hadoop's settings for TLS to ZooKeeper into the properties of ZooKeeper's client. */
 final class ZooKeeperTls {
     private static final String PREFIX = "hadoop.zk.ssl.";
+    private static final String TRUST_STORE = "zookeeper.ssl.trustStore.";
 
     private ZooKeeperTls() {}
 
@@ -29,31 +32,35 @@ final class ZooKeeperTls {
                 ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET,
                 ClientCnxnSocketNetty.class.getName()));
         properties.putAll(store(settings, directory, PREFIX + "keystore.", "zookeeper.ssl.keyStore."));
-        properties.putAll(store(settings, directory, PREFIX + "truststore.", "zookeeper.ssl.trustStore."));
+        properties.putAll(store(settings, directory, PREFIX + "truststore.", TRUST_STORE));
         return Map.copyOf(properties);
     }
 
     /** It is opened here, since ZooKeeper's client would only fail to connect. The type then need not follow from the name. */
     private static Map<String, String> store(Settings settings, Path directory, String prefix, String target) {
-        Optional<String> password = settings.text(prefix + "password");
+        Optional<String> password = new Passwords(directory, settings).find(prefix + "password");
         return settings.parse(prefix + "location", name -> {
                     Path file = directory.resolve(name);
                     Map<String, String> properties = new HashMap<>(Map.of(target + "location", file.toString()));
                     password.ifPresent(text -> properties.put(target + "password", text));
-                    properties.put(target + "type", typeOf(file, password));
+                    properties.put(target + "type", typeOf(file, password, target.equals(TRUST_STORE)));
                     return properties;
                 })
                 .orElse(Map.of());
     }
 
-    private static String typeOf(Path file, Optional<String> password) {
+    private static String typeOf(Path file, Optional<String> password, boolean isTrusted) {
+        if (file.toString().endsWith(".pem") && Files.isReadable(file)) {
+            return "PEM";
+        }
         try {
-            return file.toString().endsWith(".pem") && Files.isReadable(file)
-                    ? "PEM"
-                    : KeyStore.getInstance(
-                                    file.toFile(),
-                                    password.map(String::toCharArray).orElse(null))
-                            .getType();
+            KeyStore store = KeyStore.getInstance(
+                    file.toFile(), password.map(String::toCharArray).orElse(null));
+            if (isTrusted) {
+                // As in ZooKeeper's client, this throws if no certificate is trusted.
+                new PKIXParameters(store);
+            }
+            return store.getType();
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalArgumentException("cannot open the store: " + e.getMessage(), e);
         }

@@ -3,6 +3,7 @@ package dev.bobbin.web.node;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.node.NodeManager;
@@ -12,6 +13,7 @@ import dev.bobbin.web.RouteRegistry;
 import dev.bobbin.web.WebServer;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Router;
+import dev.bobbin.web.inspect.Inspection;
 import java.io.IOException;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
@@ -26,6 +28,12 @@ public final class NodeWebServers implements NodeWeb {
     @Activate
     public NodeWebServers(@Reference RouteRegistry registry) {
         this.registry = registry;
+    }
+
+    @Override
+    public void check(StartCheck check) {
+        WebServer.check(check, Endpoint.NODE_WEB);
+        check.read(() -> Inspection.check(check.settings()));
     }
 
     @Override

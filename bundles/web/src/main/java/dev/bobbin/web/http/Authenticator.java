@@ -85,6 +85,7 @@ public final class Authenticator {
     /** Reads the settings that can be faulty. */
     public static void check(Settings settings) {
         new Cookies(settings);
+        MetricsToken.of(settings);
     }
 
     /** Whom a request is for. It has yet to pass {@link #admit}. Throws {@link HttpError} for a caller who is not known well enough. */

@@ -1,5 +1,6 @@
 package dev.bobbin.web.inspect;
 
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.web.RouteTable;
@@ -32,5 +33,10 @@ public record Inspection(
                         "GET", "/conf", new SettingsPage(configuration.settings(), secrets)::answer),
                 Route.forAdministratorsByName("GET", "/stacks", call -> ThreadDump.reply()),
                 Route.forAdministratorsByName("GET", "/logLevel", levels::answer));
+    }
+
+    /** Reads the settings that can be faulty. */
+    public static void check(Settings settings) {
+        new Secrets(settings);
     }
 }

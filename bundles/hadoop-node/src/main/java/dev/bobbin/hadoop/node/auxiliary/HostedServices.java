@@ -4,7 +4,9 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.hadoop.wire.HadoopContext;
+import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.node.port.AuxiliaryServices;
 import dev.bobbin.node.port.Bytes;
@@ -37,6 +39,10 @@ public final class HostedServices implements AuxiliaryServices {
     // It becomes part of an environment variable's name.
     private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*");
 
+    /** Ambari lists it by default. It needs the insides of Hadoop's NodeManager. */
+    private static final String TIMELINE_COLLECTOR =
+            "org.apache.hadoop.yarn.server.timelineservice.collector.PerNodeTimelineCollectorsAuxService";
+
     private final List<HostedService> services = new ArrayList<>();
 
     private HostedServices() {}
@@ -50,7 +56,7 @@ public final class HostedServices implements AuxiliaryServices {
         HadoopContext.run(() -> DefaultMetricsSystem.setMiniClusterMode(true));
         HostedServices hosted = new HostedServices();
         try {
-            for (String name : names(configuration.settings())) {
+            for (String name : names(configuration)) {
                 hosted.services.add(new HostedService(name, configuration, local, recovery));
             }
             return hosted;
@@ -60,7 +66,19 @@ public final class HostedServices implements AuxiliaryServices {
         }
     }
 
-    private static Set<String> names(Settings settings) {
+    /** Loads each service's class, and runs none of its code. */
+    public static void check(StartCheck check) {
+        Configuration configuration = check.configuration();
+        check.read(() -> check.settings().integer("mapreduce.shuffle.port", 0));
+        for (String name : names(configuration)) {
+            check.read(() -> ServiceCode.load(name, configuration, HadoopSettings.of(configuration))
+                    .loader()
+                    .close());
+        }
+    }
+
+    private static Set<String> names(Configuration configuration) {
+        Settings settings = configuration.settings();
         Set<String> names = new LinkedHashSet<>(settings.list(YarnConfiguration.NM_AUX_SERVICES));
         for (String name : names) {
             if (!NAME.matcher(name).matches()) {
@@ -68,6 +86,14 @@ public final class HostedServices implements AuxiliaryServices {
                         .orElseThrow()
                         .fault("'" + name
                                 + "' is not a service's name; use letters, digits and _, as in mapreduce_shuffle"));
+            }
+        }
+        for (String name : List.copyOf(names)) {
+            if (settings.text(YarnConfiguration.NM_AUX_SERVICES + "." + name + ".class")
+                    .equals(Optional.of(TIMELINE_COLLECTOR))) {
+                names.remove(name);
+                configuration.warn(
+                        "The auxiliary service " + name + " is left out, since there is no timeline service v2");
             }
         }
         return names;

@@ -7,6 +7,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.Causes;
@@ -100,6 +101,12 @@ public final class RpcLink implements ClusterLink {
         server = bind(configuration, hadoop, journal.find(PORT, Integer.class));
         journal.put(PORT, server.port());
         id = new NodeId(configuration.address(Endpoint.NODE).getHostString(), server.port());
+    }
+
+    /** Reads what the constructor does. */
+    public static void check(StartCheck check) {
+        RpcServer.check(check, YarnConfiguration.NM_CONTAINER_MGR_THREAD_COUNT);
+        check.read(() -> new LabelSender(check.settings()));
     }
 
     /** Scheduling waits for the nodes after a restart or a failover, and with Hadoop's defaults they would be away for half a minute. */

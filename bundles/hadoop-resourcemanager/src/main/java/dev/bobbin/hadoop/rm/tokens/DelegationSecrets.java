@@ -52,6 +52,11 @@ public final class DelegationSecrets extends AbstractDelegationTokenSecretManage
         this.journal = journal;
     }
 
+    /** Reads the settings that {@link #start} does. */
+    public static void check(Settings settings, Journal journal) {
+        new DelegationSecrets(settings, journal);
+    }
+
     /** Takes up the tokens that are stored. */
     public static DelegationSecrets start(Settings settings, Journal journal) throws IOException {
         DelegationSecrets secrets = new DelegationSecrets(settings, journal);

@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.proxy;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.config.Configuration;
@@ -76,7 +77,11 @@ final class ApplicationProxy implements AutoCloseable {
         masters = new MasterPages(configuration);
         addresses = new SharedAddresses(context.clients().applications());
         ports = new PagePorts(configuration.settings(), server::bindBeside, this::routerOf, InstantSource.system());
-        shared = server.bindBeside((int) configuration.settings().integer(PORT, 0, 0, 65_535), PORT);
+        shared = server.bindBeside(sharedPort(configuration.settings()), PORT);
+    }
+
+    static int sharedPort(Settings settings) {
+        return (int) settings.integer(PORT, 0, 0, 65_535);
     }
 
     void start() throws IOException {

@@ -65,10 +65,14 @@ final class PagePorts implements AutoCloseable {
             Binder binder,
             BiFunction<ApplicationId, PagePasses, Router> routers,
             InstantSource clock) {
-        candidates = new ArrayList<>(settings.parse(RANGE, PagePorts::range).orElse(ANY_FREE));
+        candidates = new ArrayList<>(candidates(settings));
         this.binder = binder;
         this.routers = routers;
         this.clock = clock;
+    }
+
+    static List<Integer> candidates(Settings settings) {
+        return settings.parse(RANGE, PagePorts::range).orElse(ANY_FREE);
     }
 
     private static List<Integer> range(String text) {

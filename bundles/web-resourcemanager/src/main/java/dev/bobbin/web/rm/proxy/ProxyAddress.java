@@ -31,7 +31,7 @@ public final class ProxyAddress {
     private ProxyAddress() {}
 
     /** The port to take, if there is one besides the ResourceManager's own. */
-    public static Optional<Integer> port(Configuration configuration) {
+    static Optional<Integer> port(Configuration configuration) {
         Optional<Matcher> address = configuration.settings().text(KEY).map(HOST_AND_PORT::matcher);
         if (address.isEmpty()) {
             return Optional.empty();

@@ -4,6 +4,7 @@ import dev.bobbin.client.Transport;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
+import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.port.ActiveManager;
@@ -15,6 +16,7 @@ import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.Listener;
 import dev.bobbin.web.http.Router;
 import dev.bobbin.web.http.SiteAdministrators;
+import dev.bobbin.web.inspect.Inspection;
 import dev.bobbin.web.rm.KernelStatuses;
 import dev.bobbin.web.rm.ManagerContext;
 import dev.bobbin.web.rm.NodeQueries;
@@ -22,6 +24,7 @@ import dev.bobbin.web.rm.StandbyContext;
 import dev.bobbin.web.rm.access.TokenAuthority;
 import dev.bobbin.web.rm.access.UserTokens;
 import dev.bobbin.web.rm.proxy.ProxyAddress;
+import dev.bobbin.web.rm.proxy.ProxyRoutes;
 import dev.bobbin.web.token.NodePasses;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -39,6 +42,13 @@ public final class ManagerWebServers implements ManagerWeb {
     @Activate
     public ManagerWebServers(@Reference RouteRegistry registry) {
         this.registry = registry;
+    }
+
+    @Override
+    public void check(StartCheck check) {
+        WebServer.check(check, Endpoint.WEB);
+        check.read(() -> Inspection.check(check.settings()));
+        ProxyRoutes.check(check);
     }
 
     @Override
