@@ -10,6 +10,11 @@ public final class HiveQueries {
     private HiveQueries() {}
 
     public static void main(String[] statements) throws ReflectiveOperationException {
+        // Hive leaves threads that would keep the process alive.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            System.exit(1);
+        });
         Class<?> settingsType = Class.forName(HIVE + "conf.HiveConf");
         Object settings = settingsType.getConstructor().newInstance();
         Object session = Class.forName(HIVE + "ql.session.SessionState")
@@ -26,5 +31,6 @@ public final class HiveQueries {
             }
         }
         session.getClass().getMethod("close").invoke(session);
+        System.exit(0);
     }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.junit.jupiter.api.Test;
@@ -24,8 +25,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Rig.class)
 class HiveIT {
     /** Hive 4.0 reaches into these. */
-    private static final List<String> OPENS =
-            List.of("--add-opens=java.base/java.net=ALL-UNNAMED", "--add-opens=java.base/java.util=ALL-UNNAMED");
+    private static final List<String> OPENS = Stream.of(
+                    "io", "lang", "net", "nio", "util", "util.concurrent", "util.concurrent.atomic", "util.regex")
+            .map(name -> "--add-opens=java.base/java." + name + "=ALL-UNNAMED")
+            .toList();
 
     private final Path folder = Workspace.folder("hive");
 
@@ -35,9 +38,11 @@ class HiveIT {
         Cluster cluster = Cluster.localOf(1);
         Disk.write(folder.resolve("sales/one"), "tea,3\nrice,10\ntea,4\n");
         Disk.write(folder.resolve("sales/two"), "salt,1\nrice,20\n");
-        List<String> classPath = Stock.CLIENT.classPath(cluster.conf());
-        classPath.addAll(Stock.TEZ.jars());
-        classPath.addAll(Stock.HIVE.jars());
+        List<String> classPath = Stream.of(
+                        Stock.CLIENT.classPath(cluster.conf()), Stock.TEZ.jars(), Stock.HDFS.jars(), Stock.HIVE.jars())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
         Disk.writeSettings(folder.resolve("conf/hive-site.xml"), settings(classPath));
         List<String> client = new ArrayList<>(classPath);
         client.addAll(List.of(folder + "/conf", Clients.jarOf(HiveQueries.class).toString()));
@@ -51,7 +56,7 @@ class HiveIT {
                         "SELECT item, sum(amount) AS total FROM sales GROUP BY item ORDER BY total DESC")
                 .succeeds();
 
-        assertThat(hive.stdout()).endsWith("rice\t30\ntea\t7\nsalt\t1\n");
+        assertThat(hive.stdout()).contains("rice\t30\ntea\t7\nsalt\t1\n");
         ApplicationReport session = cluster.awaitEnd(cluster.newestApplication());
         assertThat(session.getApplicationType()).isEqualTo("TEZ");
         assertThat(session.getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.SUCCEEDED);

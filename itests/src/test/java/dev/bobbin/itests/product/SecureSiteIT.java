@@ -125,6 +125,7 @@ class SecureSiteIT {
 
     private void startStorage(SecureCluster cluster, Path keytab) {
         String kms = "hadoop.kms.";
+        Disk.writeSettings(folder.resolve("core-site.xml"), Map.of());
         Disk.writeSettings(
                 folder.resolve("kms-acls.xml"),
                 Map.of(
@@ -175,7 +176,7 @@ class SecureSiteIT {
                 .args("org.apache.hadoop.yarn.server.applicationhistoryservice.ApplicationHistoryServer")
                 .start();
         server.awaitWhileAlive(
-                "the timeline server to start", () -> server.stderr().contains("Instantiating AHSWebApp at"));
+                "the timeline server to start", () -> server.stderr().contains("Started ServerConnector"));
     }
 
     private Command server(SecureCluster cluster, String name, List<String> classPath) {

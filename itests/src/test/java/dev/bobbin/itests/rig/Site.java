@@ -89,9 +89,16 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         yarn.put("yarn.log-aggregation-enable", "true");
         yarn.put("yarn.nodemanager.remote-app-log-dir", folder + "/app-logs");
         Map<String, String> core = new HashMap<>(Map.of("hadoop.tmp.dir", folder + "/tmp"));
-        extra.forEach((key, value) -> (key.matches("(fs|dfs|hadoop|ignore|ipc)\\..*") ? core : yarn).put(key, value));
+        extra.forEach((key, value) -> (key.matches("(fs|hadoop|ipc)\\..*") ? core : yarn).put(key, value));
         Optional.ofNullable(yarn.remove("hadoop-env.sh"))
                 .ifPresent(text -> Disk.write(conf.resolve("hadoop-env.sh"), text));
+
+        Map<String, String> hdfs = new HashMap<>(yarn);
+        hdfs.keySet().removeIf(key -> !key.matches("(dfs|ignore)\\..*"));
+        yarn.keySet().removeAll(hdfs.keySet());
+        if (!hdfs.isEmpty()) {
+            Disk.writeSettings(conf.resolve("hdfs-site.xml"), hdfs);
+        }
 
         Disk.writeSettings(conf.resolve("yarn-site.xml"), yarn);
         Disk.writeSettings(conf.resolve("core-site.xml"), core);
