@@ -15,6 +15,7 @@ bobbin_source() {
   # shellcheck disable=SC1090
   . "$bobbin_file" </dev/null >&2
   set -euo pipefail
+  unset IFS
   cd "$bobbin_directory"
 }
 

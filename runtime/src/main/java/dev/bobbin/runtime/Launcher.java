@@ -24,6 +24,9 @@ public final class Launcher {
     private static final long STOP_MILLIS = 30_000;
 
     /** SLF4J finds its provider through the class path, so it lives there, and bundles get it from the framework. */
+    /** The JDK reads a credential provider's keys through the class loader of whichever bundle asks. */
+    private static final String KEY_STORE_PACKAGES = "com.sun.crypto.provider,javax.crypto,javax.crypto.spec";
+
     private Launcher() {}
 
     public static void main(String[] arguments) {
@@ -95,6 +98,8 @@ public final class Launcher {
                         // causes.
                         "ds.log.enabled",
                         Boolean.toString(Boolean.getBoolean("bobbin.debug")),
+                        Constants.FRAMEWORK_BOOTDELEGATION,
+                        KEY_STORE_PACKAGES,
                         "felix.bootdelegation.implicit",
                         "false",
                         // No bundle offers a URL scheme, so the JVM keeps its own handlers.

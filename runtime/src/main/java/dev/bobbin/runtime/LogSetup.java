@@ -71,6 +71,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
                 .setLevel(level);
         // Bobbin ships without Hadoop's native library on purpose.
         loggers.getLogger("org.apache.hadoop.util.NativeCodeLoader").setLevel(Level.ERROR);
+        loggers.getLogger("org.apache.hadoop.crypto.OpensslCipher").setLevel(Level.ERROR);
         // It prints a stack trace for each caller who has no account on this machine.
         loggers.getLogger("org.apache.hadoop.security.ShellBasedUnixGroupsMapping")
                 .setLevel(Level.ERROR);

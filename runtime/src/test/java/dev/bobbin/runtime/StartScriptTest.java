@@ -161,6 +161,7 @@ class StartScriptTest {
                 YARN_NODEMANAGER_HEAPSIZE=2048
                 YARN_NODEMANAGER_OPTS="-XX:+UseSerialGC --add-opens java.base/java.net=ALL-UNNAMED -javaagent:jmx.jar=1"
                 YARN_RESOURCEMANAGER_OPTS=-Dmanager
+                IFS=
                 """);
         environment.put("BOBBIN_OPTS", "-Xmx3g");
 

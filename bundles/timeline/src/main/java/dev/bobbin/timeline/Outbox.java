@@ -18,7 +18,7 @@ final class Outbox implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
     private static final int BATCH = 200;
     private static final int MOST_REFUSALS = 3;
-    private static final int LONGEST_PAUSE_FACTOR = 32;
+    private static final int LONGEST_PAUSE_FACTOR = 16;
     private static final Duration DRAIN = Duration.ofSeconds(2);
     private static final Duration QUIET = Duration.ofMinutes(1);
 

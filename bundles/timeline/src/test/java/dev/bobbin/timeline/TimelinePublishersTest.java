@@ -70,7 +70,7 @@ class TimelinePublishersTest implements Identities {
         assertThat(publishes(configuration())).isTrue();
 
         site.put("yarn.timeline-service.webapp.address", "two words");
-        assertThatThrownBy(() -> publishes(configuration()))
+        assertThatThrownBy(() -> new TimelinePublishers().check(configuration()))
                 .hasMessageContaining("yarn.timeline-service.webapp.address");
 
         site.remove("yarn.system-metrics-publisher.enabled");

@@ -23,9 +23,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.alias.CredentialProvider;
-import org.apache.hadoop.security.alias.CredentialProviderFactory;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -49,7 +46,9 @@ class ObjectStoreIT {
                 "fs.s3a.path.style.access", "true",
                 // The default chain would go on to ask a cloud's metadata address.
                 "fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-                "hadoop.security.credential.provider.path", providerOfKeys(),
+                "hadoop.security.credential.provider.path",
+                        Disk.credentialProvider(
+                                Map.of("fs.s3a.access.key", ACCESS_KEY, "fs.s3a.secret.key", SECRET_KEY)),
                 "fs.viewfs.mounttable.all.link./data", "s3a://site/data",
                 "yarn.nodemanager.remote-app-log-dir", "s3a://site/logs"));
         site.put("hadoop-env.sh", """
@@ -83,18 +82,6 @@ class ObjectStoreIT {
         node.terminate();
         node.status();
         assertThat(cluster.bobbin("logs").args(application).succeeds().stdout()).contains(output);
-    }
-
-    private static String providerOfKeys() throws IOException {
-        String path = "localjceks://file" + Workspace.folder("credentials").resolve("s3.jceks");
-        Configuration hadoop = new Configuration(false);
-        hadoop.set(CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH, path);
-        CredentialProvider provider =
-                CredentialProviderFactory.getProviders(hadoop).get(0);
-        provider.createCredentialEntry("fs.s3a.access.key", ACCESS_KEY.toCharArray());
-        provider.createCredentialEntry("fs.s3a.secret.key", SECRET_KEY.toCharArray());
-        provider.flush();
-        return path;
     }
 
     /** Starts SeaweedFS, with two files in the bucket "site". */

@@ -15,6 +15,8 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.alias.CredentialProvider;
+import org.apache.hadoop.security.alias.CredentialProviderFactory;
 
 /** File operations without checked exceptions, so that they fit into waits and streams. */
 public final class Disk {
@@ -47,6 +49,25 @@ public final class Disk {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Has Hadoop write secrets to a new credential provider, and returns its URI. */
+    public static String credentialProvider(Map<String, String> secrets) {
+        String path = "localjceks://file" + Workspace.folder("credentials").resolve("secrets.jceks");
+        Configuration hadoop = new Configuration(false);
+        hadoop.set(CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH, path);
+        try {
+            CredentialProvider provider =
+                    CredentialProviderFactory.getProviders(hadoop).get(0);
+            for (Map.Entry<String, String> secret : secrets.entrySet()) {
+                provider.createCredentialEntry(
+                        secret.getKey(), secret.getValue().toCharArray());
+            }
+            provider.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return path;
     }
 
     /** The entries of a folder, by name. */

@@ -25,6 +25,8 @@ public final class SecureCluster implements AutoCloseable {
 
     private final Path folder = Workspace.folder("secure-cluster");
     private final Path keyStore = folder.resolve("localhost.p12");
+    private final String passwords = Disk.credentialProvider(
+            Map.of("ssl.server.keystore.password", PASSWORD, "ssl.client.truststore.password", PASSWORD));
     private final int basePort = Ports.block();
     private final Kdc kdc;
     private final Path conf;
@@ -95,8 +97,8 @@ public final class SecureCluster implements AutoCloseable {
                         Map.of(
                                 "ssl." + side + "." + store + ".location",
                                 keyStore.toString(),
-                                "ssl." + side + "." + store + ".password",
-                                PASSWORD)));
+                                "hadoop.security.credential.provider.path",
+                                passwords)));
         return directory;
     }
 

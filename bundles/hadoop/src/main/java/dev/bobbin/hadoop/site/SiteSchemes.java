@@ -38,7 +38,8 @@ public final class SiteSchemes {
                     }
                 }));
         classes.forEach((scheme, name) -> {
-            if (!isOurs(name)) {
+            // A node reads local files with their user's rights, whatever class a site names for them.
+            if (!isOurs(name) && !scheme.equals("file")) {
                 hadoop.set(DISPLACED + key(scheme), name);
                 hadoop.set(key(scheme), SiteFileSystem.class.getName());
                 hadoop.set("fs.AbstractFileSystem." + scheme + ".impl", SiteFileContext.class.getName());

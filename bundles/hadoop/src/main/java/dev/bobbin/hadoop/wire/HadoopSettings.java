@@ -9,6 +9,7 @@ import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.KeyStores;
 import dev.bobbin.config.Links;
 import dev.bobbin.config.Managers;
+import dev.bobbin.config.Passwords;
 import dev.bobbin.hadoop.site.SiteHadoop;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.security.SecurityUtil;
@@ -50,11 +51,7 @@ public final class HadoopSettings {
                 (hasPolicy ? configuration.settingsWith(ServicePolicy.FILE) : configuration.settings()).all()) {
             hadoop.set(setting.key(), setting.value(), setting.source());
         }
-        // Hadoop would look for the file on its class path, and goes by these if it is not there.
-        new Faults()
-                .read(() -> KeyStores.clientSettings(configuration), Settings.EMPTY).all().stream()
-                        .filter(setting -> setting.key().startsWith("ssl.client."))
-                        .forEach(setting -> hadoop.set(setting.key(), setting.value(), setting.source()));
+        addClientTls(configuration, hadoop);
         SiteHadoop.attach(hadoop, configuration.settings(), configuration.directory());
         for (Endpoint endpoint : Endpoint.values()) {
             String key = endpoint.key(configuration.protection());
@@ -66,5 +63,16 @@ public final class HadoopSettings {
             }
         }
         return hadoop;
+    }
+
+    /** Hadoop would look for {@code ssl-client.xml} on its class path, and goes by its settings if it is not there. */
+    private static void addClientTls(Configuration configuration, YarnConfiguration hadoop) {
+        // Only what needs TLS is to fail over a fault in the file.
+        Settings tls = new Faults().read(() -> KeyStores.clientSettings(configuration), Settings.EMPTY);
+        tls.all().stream()
+                .filter(setting -> setting.key().startsWith("ssl.client."))
+                .forEach(setting -> hadoop.set(setting.key(), setting.value(), setting.source()));
+        String key = "ssl.client.truststore.password";
+        new Passwords(configuration.directory(), tls).find(key).ifPresent(password -> hadoop.set(key, password));
     }
 }

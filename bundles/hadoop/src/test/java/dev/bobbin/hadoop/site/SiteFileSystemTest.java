@@ -161,6 +161,13 @@ class SiteFileSystemTest {
     }
 
     @Test
+    void localFilesAreNeverTakenForTheSites() throws IOException {
+        assertThat(SiteSchemes.isRouted(hadoop, "vault")).isTrue();
+        assertThat(SiteSchemes.isRouted(configuration(Map.of("fs.file.impl", "Vault")), "file"))
+                .isFalse();
+    }
+
+    @Test
     void aSchemeWithoutAFileSystemIsToldWhatItLacks() throws IOException {
         YarnConfiguration alone = configuration(Map.of("bobbin.hadoop.classpath", ""));
 

@@ -24,20 +24,26 @@ public final class HadoopFiles implements RemoteFiles {
 
     @Override
     public void fetch(LocalResource resource, Submitter submitter, java.nio.file.Path destination) throws IOException {
-        Impersonation.with(submitter, user -> {
-            Path source = new Path(resource.source());
-            // A file system keeps the user that it was opened as.
-            FileSystem opened = Impersonation.as(user, () -> source.getFileSystem(hadoop));
-            // Hadoop cannot name the checksum file of a local file that has a colon in its name, and fails to open it.
-            FileSystem files = opened instanceof LocalFileSystem local ? local.getRaw() : opened;
-            FileStatus status = files.getFileStatus(source);
-            resource.requireUnchanged(status.getModificationTime());
-            boolean shared = resource.visibility() == LocalResource.Visibility.PUBLIC;
-            for (Path above = status.getPath().getParent(); shared && above != null; above = above.getParent()) {
-                requirePublic(files.getFileStatus(above), FsAction.EXECUTE);
-            }
-            copy(files, status, shared, destination);
-        });
+        // A file system keeps the user that it was opened as, but the KMS goes by whoever opens an encrypted file.
+        Impersonation.with(
+                submitter,
+                user -> Impersonation.as(user, () -> {
+                    Path source = new Path(resource.source());
+                    FileSystem opened = source.getFileSystem(hadoop);
+                    // Hadoop cannot name the checksum file of a local file that has a colon in its name, and fails to
+                    // open it.
+                    FileSystem files = opened instanceof LocalFileSystem local ? local.getRaw() : opened;
+                    FileStatus status = files.getFileStatus(source);
+                    resource.requireUnchanged(status.getModificationTime());
+                    boolean shared = resource.visibility() == LocalResource.Visibility.PUBLIC;
+                    for (Path above = status.getPath().getParent();
+                            shared && above != null;
+                            above = above.getParent()) {
+                        requirePublic(files.getFileStatus(above), FsAction.EXECUTE);
+                    }
+                    copy(files, status, shared, destination);
+                    return true;
+                }));
     }
 
     /** Others of ours, such as {@code har}, can be made to read this machine's files. */
