@@ -144,7 +144,7 @@ final class SqliteStore implements Store {
                 apply(changes);
                 int commits = (int) (commits() + 1);
                 sql.execute("PRAGMA application_id = " + commits);
-                // Later formats have only added keys, so this is all that their migration takes.
+                // Later formats have only added keys and components, so this is all that their migration takes.
                 sql.execute("PRAGMA user_version = " + FORMAT);
                 sql.execute("COMMIT");
                 counter.raiseTo(Integer.toUnsignedLong(commits));

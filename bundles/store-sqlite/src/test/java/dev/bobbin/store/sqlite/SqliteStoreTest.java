@@ -66,22 +66,23 @@ class SqliteStoreTest {
         Path file = filled();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement sql = connection.createStatement()) {
-            sql.execute("PRAGMA user_version = 3");
+            sql.execute("PRAGMA user_version = 4");
         }
-        assertRefusedAndUntouched(file, "format 3, from a later version");
+        assertRefusedAndUntouched(file, "format 4, from a later version");
     }
 
-    @Test
-    void formatOneOpensAndItsFirstCommitKeepsEarlierVersionsOut() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void anEarlierFormatOpensAndItsFirstCommitKeepsEarlierVersionsOut(int format) throws Exception {
         Path file = filled();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement sql = connection.createStatement()) {
-            sql.execute("PRAGMA user_version = 1");
+            sql.execute("PRAGMA user_version = " + format);
             try (Store store = open()) {
                 assertThat(store.read("a/")).containsOnlyKeys("a/1");
                 store.commit(Map.of("b", Optional.of(new byte[1])));
             }
-            assertThat(sql.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(2);
+            assertThat(sql.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(3);
         }
     }
 

@@ -93,6 +93,9 @@ final class SharedStore {
         try {
             if (format() == UNSEALED) {
                 migrate(layout.key(), fence);
+            } else if (format() < Store.FORMAT) {
+                // Later formats have only added keys and components, which an earlier version must not meet.
+                fence.transact(List.of(Op.setData(settings.storePath(), heading(), -1)));
             }
             FencedStore store = new FencedStore(layout, fence, trust, file::noteWrite);
             store.commit(Map.of());

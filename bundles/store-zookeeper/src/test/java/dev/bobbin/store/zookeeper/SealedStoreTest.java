@@ -201,13 +201,26 @@ class SealedStoreTest extends ServerFixture {
                 .containsEntry("epoch", "3")
                 .containsEntry("key/large", "in two parts")
                 .hasSize(4);
-        assertThat(text(dump())).doesNotContain("the token", "in two", "epoch").contains("format 2");
+        assertThat(text(dump())).doesNotContain("the token", "in two", "epoch").contains("format 3");
         assertThatThrownBy(veteran("rm2")::view).hasMessageContaining("store-key is missing");
 
         restore(formatOne());
         for (String id : List.of("rm1", "rm2")) {
             assertThatThrownBy(veteran(id)::claim).hasMessageContaining("was encrypted");
         }
+    }
+
+    @Test
+    void formatTwoOpensAndItsFirstClaimKeepsEarlierVersionsOut() throws Exception {
+        restore(formatOne());
+        stored(veteran("rm1"));
+        restore(with(dump(), ROOT, "bobbin store, format 2".getBytes(UTF_8)));
+
+        LeaderElection upgraded = joinAsItIs("rm1", OPEN);
+        upgraded.view();
+        assertThat(dump().get(ROOT)).asString(UTF_8).endsWith("format 2");
+        assertThat(stored(upgraded)).containsEntry("key/large", "in two parts");
+        assertThat(dump().get(ROOT)).asString(UTF_8).endsWith("format 3");
     }
 
     @Test
