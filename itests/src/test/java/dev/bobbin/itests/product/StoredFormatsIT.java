@@ -78,6 +78,15 @@ class StoredFormatsIT {
                 .startsWith("container_e01_");
     }
 
+    @Test
+    void formatTwoOpensWhole() throws Exception {
+        Cluster cluster = Cluster.ofOneNode(AT_ONCE);
+        cluster.crash(0, manager -> replace(cluster.state(), "formats/2/resourcemanager"));
+        cluster.awaitNodes();
+
+        assertHasWhatWasStored(cluster);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aStoreInZooKeeperOpensWhole(int format) throws Exception {
