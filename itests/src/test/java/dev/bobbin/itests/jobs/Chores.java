@@ -33,6 +33,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.client.cli.NodeAttributesCLI;
 import org.apache.hadoop.yarn.client.cli.RMAdminCLI;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.util.ConverterUtils;
 
 /** Does what a site's users and administrators do, through Hadoop's clients, and all in one JVM. Each argument is a verb with its words. */
@@ -66,7 +67,12 @@ public final class Chores {
                 until(() -> client.getApplicationReport(id).getLaunchTime() > 0);
             }
             case "fail" -> {
-                ApplicationId id = submit(words[0], "exit 3", "");
+                try {
+                    submit(words[0], "exit 3", "");
+                } catch (YarnException e) {
+                    System.err.println("It has failed before the client saw it accepted: " + e.getMessage());
+                }
+                ApplicationId id = named(words[0]);
                 until(() -> client.getApplicationReport(id).getYarnApplicationState() == YarnApplicationState.FAILED);
             }
             case "wait" -> submit(words[0], "sleep 1800", words[1]);
