@@ -84,8 +84,8 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         yarn.put("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "200");
         yarn.put("yarn.scheduler.minimum-allocation-mb", "128");
         // Hadoop's defaults are in /tmp, where the next cluster would find them.
-        yarn.put("yarn.node-labels.fs-store.root-dir", folder + "/tmp/node-labels");
-        yarn.put("yarn.node-attribute.fs-store.root-dir", folder + "/tmp/node-attributes");
+        yarn.put("yarn.node-labels.fs-store.root-dir", "file://" + folder + "/tmp/node-labels");
+        yarn.put("yarn.node-attribute.fs-store.root-dir", "file://" + folder + "/tmp/node-attributes");
         yarn.put("yarn.log-aggregation-enable", "true");
         yarn.put("yarn.nodemanager.remote-app-log-dir", folder + "/app-logs");
         Map<String, String> core = new HashMap<>(Map.of("hadoop.tmp.dir", folder + "/tmp"));
