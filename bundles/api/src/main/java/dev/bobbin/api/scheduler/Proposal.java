@@ -83,7 +83,7 @@ public sealed interface Proposal {
     /**
      * Places an ask, or else holds room for its whole gang, or for one container if it has none. The kernel finds the earliest time at
      * which enough will have {@linkplain Scheduler#expectedEnd ended}, and keeps only the free room that will be needed then.
-     * {@link PartitionView#hold} shows the result.
+     * {@link dev.bobbin.api.view.PartitionView#hold} shows the result.
      *
      * <p>A partition has one hold at a time, so that no two asks can each keep what the other needs. While it stands, this proposal
      * only places, and to place nothing is no stall. The hold lapses when its time comes, and within two seconds of any change: room that came free, a new ask or a
@@ -92,7 +92,7 @@ public sealed interface Proposal {
      * <p>An application whose end the hold awaits may need more containers in order to end. So its asks may use the held room if its
      * master is in the way, or if nothing has ended for five minutes on a node where it is.
      *
-     * @param notBefore in the time of {@link PartitionView#now}. The ask is not placed earlier by this proposal
+     * @param notBefore in the time of {@link dev.bobbin.api.view.PartitionView#now}. The ask is not placed earlier by this proposal
      */
     record Hold(AskView ask, long notBefore) implements Proposal {}
 
@@ -106,7 +106,7 @@ public sealed interface Proposal {
      * Ends the partition's turn, and gives the scheduler another at a time, or sooner if anything changes. Until then, placing
      * nothing is no stall. It replaces the partition's earlier one.
      *
-     * @param time in the time of {@link PartitionView#now}
+     * @param time in the time of {@link dev.bobbin.api.view.PartitionView#now}
      */
     record Wake(long time) implements Proposal {}
 
