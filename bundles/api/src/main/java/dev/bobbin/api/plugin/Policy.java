@@ -20,8 +20,10 @@ public interface Policy {
     /**
      * Called after its last decision, when its successor is already open, and its state can no longer be changed. A policy that
      * hangs is not closed. A scheduler's queue plan may stay in use after this.
+     *
+     * @param host the one that {@link #open} was given
      */
-    default void close() {}
+    default void close(PolicyHost host) {}
 
     /** Its figures, whenever an operator or Prometheus asks. The first {@link Metric#MAX_PER_POLICY} are published. */
     default List<Metric> metrics(List<? extends PartitionView> partitions) {

@@ -50,9 +50,9 @@ public abstract sealed class Guarded implements Policy
 
     /** Even a policy that has been revoked is closed, and none is called afterwards. */
     @Override
-    public final void close() {
+    public final void close(PolicyHost host) {
         isRevoked = false;
-        run(plain::close);
+        run(() -> plain.close(host));
         isRevoked = true;
         takeFault().ifPresent(cause -> LOG.warn("The policy {} has been closed, and {}", name, cause));
     }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -32,7 +33,7 @@ public final class PolicyLifecycle {
 
     private final Policies policies;
     private final boolean isRehearsal;
-    private final Map<Guarded, BoundedState> open = new LinkedHashMap<>();
+    private final Map<Guarded, Host> open = new LinkedHashMap<>();
     private final Map<Owner, BoundedState> states = new LinkedHashMap<>();
     private boolean mayHaveRetired;
 
@@ -49,19 +50,19 @@ public final class PolicyLifecycle {
     /** Opens a policy on a copy of its state. It is closed again unless it is in force by the next round. */
     public void open(Guarded policy) {
         BoundedState kept = states.get(new Owner(policy));
-        BoundedState state = kept == null ? new BoundedState(Map.of()) : kept.copy();
-        open.put(policy, state);
+        Host host = new Host(kept == null ? new BoundedState(Map.of()) : kept.copy(), isRehearsal);
+        open.put(policy, host);
         mayHaveRetired = true;
-        policy.open(new Host(state, isRehearsal));
+        policy.open(host);
     }
 
     /** Makes the states of the policies in force the ones that are kept. It runs no plugin code. */
     public void commit() {
         for (Guarded policy : policies.inForce()) {
-            BoundedState state = open.get(policy);
-            if (state != null) {
+            Host host = open.get(policy);
+            if (host != null) {
                 states.remove(new Owner(policy));
-                states.put(new Owner(policy), state);
+                states.put(new Owner(policy), host.state);
             }
         }
         List<Owner> holders = states.entrySet().stream()
@@ -76,7 +77,7 @@ public final class PolicyLifecycle {
 
     /** Gives up a policy in which a thread is stuck. Closing it would probably cost another. */
     public void abandon(Guarded policy) {
-        Optional.ofNullable(open.remove(policy)).ifPresent(BoundedState::seal);
+        Optional.ofNullable(open.remove(policy)).ifPresent(host -> host.state.seal());
     }
 
     /** Closes the policies that are no longer in force, or never came to be. */
@@ -93,8 +94,9 @@ public final class PolicyLifecycle {
 
     private void close(Predicate<Guarded> isDue) {
         for (Guarded policy : open.keySet().stream().filter(isDue).toList()) {
+            Host host = Objects.requireNonNull(open.get(policy));
             abandon(policy);
-            policy.close();
+            policy.close(host);
         }
     }
 
@@ -122,8 +124,8 @@ public final class PolicyLifecycle {
     public List<PolicyMetrics> metrics(List<? extends PartitionView> partitions) {
         List<PolicyMetrics> all = new ArrayList<>();
         for (Guarded policy : policies.inForce()) {
-            BoundedState state = open.get(policy);
-            int size = state == null ? 0 : state.characters();
+            Host host = open.get(policy);
+            int size = host == null ? 0 : host.state.characters();
             all.add(PolicyMetrics.of(policy.kind(), policy.name(), policy.metrics(partitions), size));
         }
         return all;

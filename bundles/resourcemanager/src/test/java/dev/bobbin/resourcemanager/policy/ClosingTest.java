@@ -29,7 +29,7 @@ class ClosingTest extends PoliciesFixture {
         }
 
         @Override
-        public void close() {
+        public void close(PolicyHost host) {
             rehearsals.addAndGet(isRehearsal ? -1 : 0);
             closed.release(isRehearsal ? 0 : 1);
         }
@@ -56,8 +56,8 @@ class ClosingTest extends PoliciesFixture {
         Semaphore gate = new Semaphore(0);
         host.addScheduler("stubborn", "1", context -> new Watched() {
             @Override
-            public void close() {
-                super.close();
+            public void close(PolicyHost host) {
+                super.close(host);
                 gate.acquireUninterruptibly(isRehearsal ? 0 : 1);
             }
         });

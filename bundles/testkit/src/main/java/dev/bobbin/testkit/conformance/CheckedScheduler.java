@@ -40,8 +40,8 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
     }
 
     @Override
-    public void close() {
-        scheduler.close();
+    public void close(PolicyHost host) {
+        scheduler.close(host);
     }
 
     @Override

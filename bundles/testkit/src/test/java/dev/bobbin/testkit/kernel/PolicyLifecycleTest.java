@@ -63,7 +63,7 @@ class PolicyLifecycleTest {
                 }
 
                 @Override
-                public void close() {
+                public void close(PolicyHost host) {
                     events.add("close " + title);
                 }
 
@@ -111,6 +111,19 @@ class PolicyLifecycleTest {
                         "close bI",
                         "close aIII");
         assertThatThrownBy(() -> hosts.get(0).state().put("late", "")).hasMessageContaining("out of force");
+    }
+
+    @Test
+    void aPolicysOwnMethodNamedCloseIsLeftAlone() {
+        class Closeable implements Scheduler, AutoCloseable {
+            @Override
+            public void close() {
+                events.add("closed");
+            }
+        }
+        cluster.use("own", new Closeable()).settle();
+        cluster.use(new Counting("a")).settle();
+        assertThat(events).containsExactly("open aI");
     }
 
     @Test
