@@ -72,7 +72,7 @@ final class ServiceMeter {
 
     private void enter(Resources shape, int count, long from) {
         if (from > second) {
-            amounts = projected(from);
+            advance(amounts, from);
             second = from;
         }
         widen(shape.length());
@@ -88,17 +88,16 @@ final class ServiceMeter {
         hasChanged = true;
     }
 
-    /** The amounts as they are at a later second, if nothing is entered until then. */
-    private double[] projected(long until) {
+    /** Brings the amounts, or a copy of them, to a later second. */
+    private void advance(double[] next, long until) {
         long elapsed = Math.max(0, until - second);
         double remainder = remainder(elapsed);
         double weight = meanLife() * (1 - remainder);
-        double[] next = amounts.clone();
+
         for (int at = 0; at < next.length; at += WIDTH) {
             next[at + ATTAINED] += next[at + HELD] * elapsed;
             next[at + DECAYED] = next[at + DECAYED] * remainder + next[at + HELD] * weight;
         }
-        return next;
     }
 
     private double meanLife() {
@@ -110,7 +109,8 @@ final class ServiceMeter {
     }
 
     private Resources read(int column, long at) {
-        double[] all = projected(at);
+        double[] all = amounts.clone();
+        advance(all, at);
         long[] sums = new long[all.length / WIDTH];
         Arrays.setAll(sums, type -> Math.max(0, Math.round(all[type * WIDTH + column])));
         return Resources.of(sums);
