@@ -88,6 +88,11 @@ public abstract sealed class Account implements AccountView permits ApplicationA
         return !used.isNone();
     }
 
+    /** Whether it has a container, be that only a loan. */
+    public final boolean holdsContainers() {
+        return containers > 0;
+    }
+
     public final boolean isWaiting() {
         return pendingContainers > 0;
     }

@@ -30,12 +30,18 @@ public final class Gangs {
     void leave(Ask ask) {
         Gang gang = ask.gang;
         ask.gang = null;
-        if (gang != null && gang.members.remove(ask) && gang.members.isEmpty()) {
-            keyOf(ask).ifPresent(waiting::remove);
-            if (gang == ask.partition().holdingGang()) {
-                ask.partition().hold(null);
-                ask.partition().retryAll();
-            }
+        if (gang == null || !gang.members.remove(ask)) {
+            return;
+        }
+        Partition partition = ask.partition();
+        if (!gang.members.isEmpty()) {
+            // What is left of it may fit.
+            partition.line().retry(gang.members.iterator().next());
+            return;
+        }
+        keyOf(ask).ifPresent(waiting::remove);
+        if (gang == partition.holdingGang()) {
+            partition.endHold();
         }
     }
 

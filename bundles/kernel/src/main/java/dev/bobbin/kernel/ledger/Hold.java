@@ -33,6 +33,18 @@ public final class Hold implements HoldView {
     private final Map<Account, Resources> leaving = new HashMap<>();
     private @Nullable Map<Application, List<Container>> awaited;
 
+    private Resources idleRoom = Resources.NONE;
+    private long idleRoomVersion = -1;
+
+    /** The version of the partition's node table once its room was reserved. */
+    public long takenAt;
+
+    /** From when the kernel would choose its nodes differently, although nothing has happened. */
+    public long replanAt;
+
+    /** How many reviews have left it as it is. */
+    public int reviews;
+
     /** Gives the kernel a turn when its time comes. */
     public Timers.Timer timer = Timers.Timer.NONE;
 
@@ -102,6 +114,22 @@ public final class Hold implements HoldView {
                 ? ask.reservations.contains(nodes.get(0)) && !nodes.get(0).isClaimed()
                 : gang.containers() == plan.placements.size()
                         && gang.members.stream().allMatch(member -> member.reservations() == member.count());
+    }
+
+    /** How much is free on its nodes, and reserved. */
+    Resources idleRoom() {
+        long version = ask.partition().nodeTable().version();
+        if (version != idleRoomVersion) {
+            RunningTotal sum = new RunningTotal();
+            for (Node node : nodes) {
+                if (node.isUsable() && node.partition() == ask.partition()) {
+                    sum.add(node.committedLoad().used().min(node.offered()).minusOrZero(node.used()), 1);
+                }
+            }
+            idleRoom = sum.read();
+            idleRoomVersion = version;
+        }
+        return idleRoom;
     }
 
     /** Whether it is what keeps an ask from room that is free on one of its nodes. */

@@ -27,6 +27,9 @@ public final class Line {
     /** For each so many asks that the rules hold back in one set, its retry waits for one more review. */
     private static final int RETRIES_PER_REVIEW = 2000;
 
+    /** Of the gangs that wait behind the kernel's hold, so many asks are put back at a review, in turn. */
+    private static final int GANG_RETRIES_PER_REVIEW = 4;
+
     private final Map<Resources, Lane> lanes = new LinkedHashMap<>();
     private final BitSet laneIds = new BitSet();
     private final BitSet open = new BitSet();
@@ -34,10 +37,14 @@ public final class Line {
     /** Asks for which there is room, but not where they want it, with the worst locality that they would take. */
     private final Map<Ask, Locality> awaitingNode = new LinkedHashMap<>();
 
+    /** The asks of gangs for which the free room does not add up, with what each gang needs in all. */
+    private final Map<Ask, Resources> awaitingTotal = new LinkedHashMap<>();
+
     /** The asks that a limit on running applications has refused. */
     private final Set<Ask> unstarted = new LinkedHashSet<>();
 
     private boolean hasChanged;
+    private boolean hasRoomCome;
     /** Whether the scheduler has come to the end of the line since a review last put refused asks back. */
     private boolean isCaughtUp = true;
 
@@ -234,6 +241,13 @@ public final class Line {
         return wasInLine;
     }
 
+    /** Takes a gang's ask out of line until the free room adds up to a total. Returns whether that changed the line. */
+    public boolean awaitTotal(Ask ask, Refusal refusal, Resources total) {
+        boolean wasInLine = setAside(ask, refusal);
+        awaitingTotal.put(ask, total);
+        return wasInLine;
+    }
+
     private boolean setAside(Ask ask, Refusal refusal) {
         boolean wasInLine = ask.refusal == null;
         if (wasInLine) {
@@ -247,6 +261,7 @@ public final class Line {
 
     private void stopWaiting(Ask ask) {
         awaitingNode.remove(ask);
+        awaitingTotal.remove(ask);
         unstarted.remove(ask);
         limitedLike(ask).remove(ask);
     }
@@ -274,6 +289,7 @@ public final class Line {
     void roomFreed(Node node) {
         Enforcement enforcement = node.partition().enforcement();
         hasChanged = true;
+        hasRoomCome = true;
         otherChanges++;
         for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
             Lane lane = candidates.next();
@@ -290,6 +306,18 @@ public final class Line {
                     .map(Map.Entry::getKey)
                     .toList());
         }
+    }
+
+    /** Puts back the gangs for which enough has come free. It is not done for each node, since a hold frees room only to take it again. */
+    public void retryGangsThatAddUp(Partition partition) {
+        if (hasRoomCome && !awaitingTotal.isEmpty()) {
+            Resources taken = partition.taken();
+            retry(awaitingTotal.entrySet().stream()
+                    .filter(waiting -> partition.enforcement().fitsNode(taken, waiting.getValue(), partition.total()))
+                    .map(Map.Entry::getKey)
+                    .toList());
+        }
+        hasRoomCome = false;
     }
 
     private void reopen(Lane lane) {
@@ -330,10 +358,18 @@ public final class Line {
             isCaughtUp = false;
             reviews++;
             retryAll(root, held -> reviews % (1 + held.size() / RETRIES_PER_REVIEW) == 0);
+            int gangs = root.partition().keepsRoomByDefault() ? GANG_RETRIES_PER_REVIEW : Integer.MAX_VALUE;
+            retry(awaitingTotal.keySet().stream().limit(gangs).toList());
         }
     }
 
     void retryAll(QueueAccount root) {
+        retryAllButGangs(root);
+        retry(awaitingTotal.keySet());
+    }
+
+    /** Leaves out the gangs for which the free room does not add up. */
+    void retryAllButGangs(QueueAccount root) {
         retryAll(root, held -> true);
     }
 

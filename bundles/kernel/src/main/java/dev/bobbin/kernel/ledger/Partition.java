@@ -119,6 +119,9 @@ public final class Partition implements PartitionView {
 
     /** Puts every refused ask back in line. */
     public void retryAll() {
+        if (hold != null) {
+            hold.replanAt = 0;
+        }
         line.retryAll(root());
     }
 
@@ -180,6 +183,28 @@ public final class Partition implements PartitionView {
 
     public @Nullable Gang holdingGang() {
         return hold == null ? null : hold.gang();
+    }
+
+    /** Whether a hold stands that the kernel has chosen, and of which it lends nothing. */
+    boolean keepsRoomByDefault() {
+        return hold != null && !hold.isProposed();
+    }
+
+    /** What no gang can be granted on: all that is used, and the free room that the kernel's own hold keeps. */
+    public Resources taken() {
+        Resources used = root().used().plus(root().borrowed());
+        return hold == null || hold.isProposed() ? used : used.plus(hold.idleRoom());
+    }
+
+    /** Ends the hold of a gang that waits no more. After a proposed one, the scheduler chooses among all asks again. */
+    void endHold() {
+        boolean wasDefault = keepsRoomByDefault();
+        hold(null);
+        if (wasDefault) {
+            line.retryAllButGangs(root());
+        } else {
+            retryAll();
+        }
     }
 
     public void hold(@Nullable Hold next) {

@@ -46,9 +46,12 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
         return timed.or(() -> eventually(ask, stalled));
     }
 
-    /** The applications that wait for a gang. They may never end without the very room that is kept. */
+    /** The applications that have containers and wait for a gang. They may never end without the very room that is kept. */
     static Set<ApplicationAccount> stalled(Partition partition) {
-        return partition.gangs().all().stream().map(Gang::application).collect(Collectors.toSet());
+        return partition.gangs().all().stream()
+                .map(Gang::application)
+                .filter(ApplicationAccount::holdsContainers)
+                .collect(Collectors.toSet());
     }
 
     /** Where room will come at some time. The nodes that have been emptying come closest, and so are chosen again. */
@@ -108,21 +111,26 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
 
     /** Whether another queue's guarantee needs room that this gang would keep idle, with no end in sight. */
     private boolean mustGiveWay(Gang gang, List<Placement> placements) {
+        List<Node> nodes = placements.stream().map(Hold::nodeOf).distinct().toList();
+        return rivals(gang, nodes).stream()
+                .flatMap(leaf -> leaf.applications().stream())
+                .flatMap(application -> application.asks().stream())
+                .filter(ask -> ask.gangOrNull() == null
+                        && isGuaranteed(ask.application().queue(), ask.shape()))
+                .limit(MAX_COMPETING_ASKS)
+                .anyMatch(ask -> limits.check(ask).isEmpty() && nodes.stream().anyMatch(ask::fitsOn));
+    }
+
+    /** The other leaves in which work waits, if a gang is beyond its guarantee and nothing has ended on its nodes for long. */
+    List<QueueAccount> rivals(Gang gang, List<Node> nodes) {
         QueueAccount own = gang.application().queue();
         Partition partition = own.partition();
-        List<Node> nodes = placements.stream().map(Hold::nodeOf).distinct().toList();
         long movedAt = nodes.stream().mapToLong(Node::lastReleaseAt).reduce(gang.holdSince(partition.now()), Math::max);
-        return partition.now() - movedAt > MAX_IDLE_HOLD.toMillis()
-                && !isGuaranteed(own, gang.total())
-                && partition.leaves().stream()
+        return partition.now() - movedAt > MAX_IDLE_HOLD.toMillis() && !isGuaranteed(own, gang.total())
+                ? partition.leaves().stream()
                         .filter(leaf -> leaf != own && leaf.isWaiting())
-                        .flatMap(leaf -> leaf.applications().stream())
-                        .flatMap(application -> application.asks().stream())
-                        .filter(ask -> ask.gangOrNull() == null
-                                && isGuaranteed(ask.application().queue(), ask.shape()))
-                        .limit(MAX_COMPETING_ASKS)
-                        .anyMatch(ask ->
-                                limits.check(ask).isEmpty() && nodes.stream().anyMatch(ask::fitsOn));
+                        .toList()
+                : List.of();
     }
 
     private boolean isGuaranteed(QueueAccount queue, Resources more) {

@@ -16,6 +16,7 @@ import dev.bobbin.kernel.time.Timers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -33,13 +34,22 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
     /** For the same reason, a proposed hold stands for this long whatever changes. */
     private static final long LEAST_LIFE_MILLIS = 1000;
 
+    /** A plugin's rule may depend on more than the kernel watches, so its own hold is planned afresh after so many reviews. */
+    private static final int MAX_QUIET_REVIEWS = 10;
+
     static Refusal refusalFor(Ask holder) {
         return Refusal.notNow(Refusal.Reason.ROOM_HELD, holder.owner().id().toString());
     }
 
-    /** Unless the scheduler has proposed a hold, chooses a gang and its nodes afresh. */
+    /** Unless the scheduler has proposed a hold, chooses a gang and its nodes afresh if anything has changed. */
     void review(Partition partition) {
-        if (partition.hold().isPresent()) {
+        Hold hold = partition.holdOrNull();
+        if (hold != null && hold.isProposed()) {
+            return;
+        }
+        if (hold != null && hold.reviews++ < MAX_QUIET_REVIEWS && wouldBeChosenAgain(hold, partition)) {
+            // Its limits may have eased.
+            hold.triedAt = -1;
             return;
         }
         Gang former = partition.holdingGang();
@@ -54,6 +64,24 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         }
     }
 
+    private boolean wouldBeChosenAgain(Hold hold, Partition partition) {
+        Gang holder = Objects.requireNonNull(hold.gang());
+        List<Placement> placements = hold.plan().placements();
+        long now = partition.now();
+        return hold.isCurrent()
+                && hold.takenAt == partition.nodeTable().version()
+                && now < hold.replanAt
+                && hold.isIntact()
+                && holder.topology().isNone()
+                && partition.lentNodes().isEmpty()
+                && placements.stream().allMatch(each -> ((Ask) each.ask()).admits(Hold.nodeOf(each)))
+                && planner.rivals(holder, hold.nodes()).isEmpty()
+                && kernel.policies.scheduler().gangsToHoldRoom(partition.gangs().all()).stream()
+                        .filter(view -> view == holder || (view instanceof Gang gang && gang.mayHoldRoom(now)))
+                        .findFirst()
+                        .equals(Optional.of(holder));
+    }
+
     private void holdForFirstOf(List<? extends GangView> gangs, Partition partition, @Nullable Gang former) {
         Set<ApplicationAccount> stalled = gangs.isEmpty() ? Set.of() : HoldPlanner.stalled(partition);
         int tried = 0;
@@ -65,7 +93,10 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
                 Ask first = gang.members().get(0);
                 Optional<Hold.Plan> plan = planner.eventually(first, stalled);
                 if (plan.isPresent()) {
-                    take(new Hold(first, plan.get(), OptionalLong.empty()));
+                    Hold hold = new Hold(first, plan.get(), OptionalLong.empty());
+                    take(hold);
+                    hold.takenAt = partition.nodeTable().version();
+                    hold.replanAt = Reservations.nextStuck(partition);
                     return;
                 }
             }
@@ -124,7 +155,7 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         Partition partition = ask.partition();
         Hold hold = partition.holdOrNull();
         Gang gang = ask.gangOrNull();
-        if (hold == null || !hold.isProposed() || hold.isFor(ask) || (gang != null && !solver.addsUp(gang))) {
+        if (hold == null || !hold.isProposed() || hold.isFor(ask) || (gang != null && !RequestSolver.addsUp(gang))) {
             return place.getAsBoolean();
         }
         Ledger ledger = kernel.ledger;

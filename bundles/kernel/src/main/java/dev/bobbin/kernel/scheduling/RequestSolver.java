@@ -2,6 +2,7 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.placement.PlacementHandler;
 import dev.bobbin.api.placement.PlacementHandler.Solution;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal.Placement;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Refusal;
@@ -13,7 +14,6 @@ import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Locality;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
-import dev.bobbin.kernel.ledger.QueueAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,9 +46,15 @@ record RequestSolver(
     static PlacementResult.Refused passOver(Gang gang) {
         return new PlacementResult.Refused(GANG, () -> {
             gang.missTurn();
+            Partition partition = gang.application().partition();
+            // Under a proposed hold, each turn is the scheduler's chance to lend.
+            boolean isShort = partition.hold().isEmpty() && !addsUp(gang);
+            Resources total = gang.total();
             boolean changed = false;
             for (Ask member : gang.members()) {
-                changed |= NodeChooser.awaitAnyNode(member, GANG).setAside().getAsBoolean();
+                changed |= isShort
+                        ? partition.line().awaitTotal(member, GANG, total)
+                        : partition.line().awaitNode(member, GANG, Locality.ANYWHERE);
             }
             return changed;
         });
@@ -143,10 +149,9 @@ record RequestSolver(
     }
 
     /** Whether what is free in its partition adds up to enough for a gang. */
-    boolean addsUp(Gang gang) {
+    static boolean addsUp(Gang gang) {
         Partition partition = gang.application().partition();
-        QueueAccount all = partition.root();
-        return ledger.enforcement().fitsNode(all.used().plus(all.borrowed()), gang.total(), partition.total());
+        return partition.enforcement().fitsNode(partition.taken(), gang.total(), partition.total());
     }
 
     /** The gang that holds room is granted on that, and not by the handler. */

@@ -8,7 +8,9 @@ import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.ReservationTable;
+import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -58,7 +60,23 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
     }
 
     static boolean isStuck(Node node) {
-        return node.partition().now() - node.lastReleaseAt() > PATIENCE.toMillis();
+        return node.partition().now() >= stuckFrom(node);
+    }
+
+    private static long stuckFrom(Node node) {
+        return node.lastReleaseAt() + PATIENCE.toMillis() + 1;
+    }
+
+    /** When the next node with containers will be {@link #isStuck}, if none ends. */
+    static long nextStuck(Partition partition) {
+        long now = partition.now();
+        long next = Timers.NEVER;
+        for (Node node : partition.nodes()) {
+            if (stuckFrom(node) > now && !node.used().isNone()) {
+                next = Math.min(next, stuckFrom(node));
+            }
+        }
+        return next;
     }
 
     /** Grants the reserved containers that have come to fit, and ends the reservations that have lost their point. */

@@ -51,6 +51,7 @@ final class Rounds {
     }
 
     private boolean takeTurn(Partition partition) {
+        partition.line().retryGangsThatAddUp(partition);
         if (!partition.line().needsTurn(partition.root())) {
             partition.line().caughtUp();
             return false;

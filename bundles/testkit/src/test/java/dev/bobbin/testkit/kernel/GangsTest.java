@@ -3,14 +3,20 @@ package dev.bobbin.testkit.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.placement.Constraint;
+import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.testkit.TestApplication;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Requests whose containers are granted all at once. */
@@ -51,6 +57,51 @@ class GangsTest extends KernelTest {
         }
         cluster.settle();
         assertThat(gang.containers()).hasSize(4);
+    }
+
+    @Test
+    void aBacklogBehindAHoldCostsFewTurnsAndStillRunsAsRoomComes() {
+        AtomicInteger turns = new AtomicInteger();
+        cluster.use("counting", new Plan(Map.of("root.a", 1.0)) {
+                    @Override
+                    public Optional<Proposal> propose(PartitionView partition) {
+                        turns.incrementAndGet();
+                        return partition.root().nextAsk().map(Proposal::place);
+                    }
+                })
+                .addNodes(4, room(1));
+        TestApplication resident = running("a", 2);
+        List<TestApplication> backlog = new ArrayList<>(List.of(gang("a", 4)));
+        cluster.elapse(Duration.ofSeconds(2));
+        IntStream.range(0, 100).forEach(unused -> backlog.add(gang("a", 2)));
+        cluster.settle();
+
+        turns.set(0);
+        cluster.elapse(Duration.ofSeconds(20));
+        assertThat(turns).hasValueBetween(20, 100);
+
+        resident.finish();
+        cluster.settle();
+        assertThat(backlog.get(0).containers()).hasSize(4);
+        backlog.get(0).finish();
+        cluster.settle();
+        assertThat(backlog.subList(1, 4))
+                .extracting(each -> each.containers().size())
+                .containsExactly(2, 2, 0);
+    }
+
+    @Test
+    void whatIsLeftOfOneIsGrantedAsSoonAsItFits() {
+        cluster.addNode(room(3));
+        Set<String> tags = Set.of(AskRow.GANG + "=training");
+        TestApplication application = cluster.submit("bob", "default")
+                .ask(
+                        AskRow.request(1, ONE, 2, tags, Constraint.none()),
+                        AskRow.request(2, ONE, 2, tags, Constraint.none()));
+        cluster.settle();
+        application.ask(AskRow.request(2, ONE, 0, tags, Constraint.none()));
+        cluster.settle();
+        assertThat(application.containers()).hasSize(2);
     }
 
     @Test
