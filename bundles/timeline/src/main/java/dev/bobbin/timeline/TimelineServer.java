@@ -10,6 +10,7 @@ import dev.bobbin.config.KeyStores;
 import dev.bobbin.config.Protection;
 import dev.bobbin.daemon.security.Identities;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -17,12 +18,18 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Posts entities as the daemon's user. */
-record TimelineServer(HttpClient http, URI address, Identities identities, boolean negotiates)
+/**
+ * Posts entities as the daemon's user.
+ *
+ * @param dialect changes whenever the server cannot read a batch, which is then sent again
+ */
+record TimelineServer(
+        HttpClient http, URI address, Identities identities, boolean negotiates, AtomicReference<Dialect> dialect)
         implements Outbox.Destination {
     private static final Logger LOG = LoggerFactory.getLogger(TimelineServer.class);
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -44,7 +51,12 @@ record TimelineServer(HttpClient http, URI address, Identities identities, boole
         boolean negotiates = settings.text("yarn.timeline-service.http-authentication.type")
                 .filter(type -> !type.equalsIgnoreCase("simple"))
                 .isPresent();
-        return new TimelineServer(http.build(), address(configuration), identities, negotiates);
+        return new TimelineServer(
+                http.build(),
+                address(configuration),
+                identities,
+                negotiates,
+                new AtomicReference<>(Dialect.DOCUMENTED));
     }
 
     static URI address(Configuration configuration) {
@@ -65,18 +77,27 @@ record TimelineServer(HttpClient http, URI address, Identities identities, boole
         return url;
     }
 
-    @Override
-    public void send(List<Entity> entities) throws IOException, InterruptedException {
+    private HttpResponse<byte[]> post(List<Entity> entities) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(address + "?user.name=" + URLEncoder.encode(identities.daemonUser(), UTF_8)))
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
                 .header("Accept", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(Map.of("entities", entities))));
+                .POST(HttpRequest.BodyPublishers.ofByteArray(
+                        Objects.requireNonNull(dialect.get()).write(entities)));
         if (negotiates) {
             request.header("Authorization", "Negotiate " + identities.offerTo(address.getHost()));
         }
-        HttpResponse<byte[]> reply = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+        return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    @Override
+    public void send(List<Entity> entities) throws IOException, InterruptedException {
+        HttpResponse<byte[]> reply = post(entities);
+        if (reply.statusCode() == HttpURLConnection.HTTP_BAD_REQUEST) {
+            dialect.updateAndGet(Dialect::other);
+            reply = post(entities);
+        }
         if (reply.statusCode() != 200) {
             String fault = "it answers with status " + reply.statusCode();
             throw REFUSALS.contains(reply.statusCode())

@@ -22,7 +22,7 @@ class OutboxTest {
     private volatile boolean isDown;
 
     private void receive(List<Entity> entities) throws IOException {
-        List<String> names = entities.stream().map(Entity::entity).toList();
+        List<String> names = entities.stream().map(Entity::entityId).toList();
         boolean fails = isDown;
         calls.incrementAndGet();
         if (fails) {

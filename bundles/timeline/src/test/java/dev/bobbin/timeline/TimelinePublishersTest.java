@@ -120,6 +120,9 @@ class TimelinePublishersTest implements Identities {
                         "APPLICATION_STATE_UPDATED",
                         "APPLICATION_ATTEMPT_REGISTERED")
                 .endsWith("APPLICATION_ATTEMPT_FINISHED", "APPLICATION_FINISHED");
+        assertThat(entities.get(0).fieldNames())
+                .toIterable()
+                .containsExactly("entitytype", "entity", "primaryfilters", "otherinfo", "events");
         assertThat(entities.stream().flatMap(entity -> entity.findValues("YARN_CONTAINER_EXIT_STATUS").stream()))
                 .extracting(JsonNode::asInt)
                 .containsExactly(0, 0, ExitStatus.ABORTED);

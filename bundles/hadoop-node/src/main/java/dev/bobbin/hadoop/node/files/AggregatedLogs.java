@@ -57,7 +57,7 @@ public final class AggregatedLogs implements LogStore {
         this.node = node;
         try {
             HadoopContext.call(() -> SiteSchemes.fault(
-                            hadoop, newController().getRemoteRootLogDir().toUri()))
+                            hadoop, newController(hadoop).getRemoteRootLogDir().toUri()))
                     .ifPresent(fault -> LOG.warn("Logs cannot be aggregated. {}", fault));
         } catch (RuntimeException e) {
             throw new IOException(
@@ -68,7 +68,7 @@ public final class AggregatedLogs implements LogStore {
     }
 
     /** A controller writes one file at a time. */
-    private LogAggregationFileController newController() {
+    private static LogAggregationFileController newController(YarnConfiguration hadoop) {
         return new LogAggregationFileControllerFactory(hadoop).getFileControllerForWrite();
     }
 
@@ -80,17 +80,20 @@ public final class AggregatedLogs implements LogStore {
             Map<ContainerId, List<java.nio.file.Path>> files)
             throws IOException {
         Impersonation.with(submitter, user -> {
-            LogAggregationFileController controller = newController();
-            boolean isOursToGuard =
-                    switchesUsers && controller.getRemoteRootLogDir().getFileSystem(hadoop) instanceof LocalFileSystem;
+            YarnConfiguration own = Impersonation.settingsOf(submitter, hadoop);
+            LogAggregationFileController controller = newController(own);
+            // The controller checks the root as the node's user, and finds this in Hadoop's cache.
+            FileSystem asNode = controller.getRemoteRootLogDir().getFileSystem(hadoop);
+            boolean isOursToGuard = switchesUsers && asNode instanceof LocalFileSystem;
             if (isOursToGuard) {
                 LocalArchive.claim(controller.getRemoteRootLogDir());
             }
             controller.verifyAndCreateRemoteLogDir();
+            FileSystem store = Impersonation.as(
+                    user, () -> controller.getRemoteRootLogDir().getFileSystem(own));
             Path first = new Path(
                     createDirectory(controller, application, submitter.user(), user),
                     LogAggregationUtils.getNodeString(Ids.record(node)));
-            FileSystem store = Impersonation.as(user, () -> first.getFileSystem(hadoop));
             boolean later = store.exists(first);
             Path target = later ? first.suffix("_" + System.currentTimeMillis()) : first;
             Path partial = target.suffix(LogAggregationUtils.TMP_FILE_SUFFIX);

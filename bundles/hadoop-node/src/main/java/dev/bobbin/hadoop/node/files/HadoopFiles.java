@@ -29,7 +29,7 @@ public final class HadoopFiles implements RemoteFiles {
                 submitter,
                 user -> Impersonation.as(user, () -> {
                     Path source = new Path(resource.source());
-                    FileSystem opened = source.getFileSystem(hadoop);
+                    FileSystem opened = source.getFileSystem(Impersonation.settingsOf(submitter, hadoop));
                     // Hadoop cannot name the checksum file of a local file that has a colon in its name, and fails to
                     // open it.
                     FileSystem files = opened instanceof LocalFileSystem local ? local.getRaw() : opened;

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Gives work a submitter's identity, and closes the file systems that were opened under it. */
 final class Impersonation {
@@ -33,6 +35,16 @@ final class Impersonation {
                 FileSystem.closeAllForUGI(user);
             }
         });
+    }
+
+    /**
+     * The settings with which to open a submitter's file systems. HDFS clients of one context share their connection to the KMS,
+     * and with it the cookie of whoever has last shown it a ticket.
+     */
+    static YarnConfiguration settingsOf(Submitter submitter, YarnConfiguration hadoop) {
+        YarnConfiguration own = new YarnConfiguration(hadoop);
+        own.set(HdfsClientConfigKeys.DFS_CLIENT_CONTEXT, "user " + submitter.user());
+        return own;
     }
 
     static <T> T as(UserGroupInformation user, PrivilegedExceptionAction<T> action) throws IOException {
