@@ -13,6 +13,7 @@ import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,10 +28,14 @@ final class CheckCluster {
     /** Long enough for a scheduler that acts only in its reviews. */
     static final Duration A_WHILE = Duration.ofSeconds(3);
 
+    /** For how long a scheduler may leave the cluster idle on purpose.  */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(2);
+
     private final CallMonitor monitor;
     private final TestCluster cluster;
     private final ResourceTypes types;
     private final Resources unit;
+    private AtomicLong waitsUntil = new AtomicLong();
 
     /** Without nodes, and with the queues of {@link DefaultQueues}. */
     CheckCluster(PluginUnderTest subject) {
@@ -46,6 +51,10 @@ final class CheckCluster {
     }
 
     CheckCluster use(PreparedPolicy policy) {
+        if (policy instanceof PreparedPolicy.OfScheduler prepared
+                && prepared.scheduler() instanceof CheckedScheduler checked) {
+            waitsUntil = checked.waitsUntil();
+        }
         cluster.kernel().policies().adopt(policy);
         return this;
     }
@@ -122,12 +131,25 @@ final class CheckCluster {
         });
     }
 
+    /** Lets a while pass, and more for as long as the scheduler grants nothing and says that it waits on purpose. */
+    void awaitGrants() {
+        long start = cluster.now();
+        int before = containers();
+        elapse(A_WHILE);
+        while (containers() <= before && cluster.now() < waitsUntil.get() + A_WHILE.toMillis()) {
+            if (cluster.now() - start > LONGEST_PAUSE.toMillis()) {
+                throw new Check.Skipped("It waits on purpose for over " + LONGEST_PAUSE.toMinutes() + " minutes.");
+            }
+            elapse(A_WHILE);
+        }
+    }
+
     /** Ends containers until no more are granted. By then, nothing may be waiting that the cluster could run. */
     void drain(List<TestApplication> applications) {
         do {
             applications.forEach(
                     application -> application.complete(application.containers().size()));
-            elapse(A_WHILE);
+            awaitGrants();
         } while (applications.stream().anyMatch(each -> !each.containers().isEmpty()));
         for (Wait wait : waits(applications)) {
             Check.require(

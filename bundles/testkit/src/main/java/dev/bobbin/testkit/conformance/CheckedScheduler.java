@@ -27,13 +27,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
  * Passes a scheduler's answers on to the kernel, and objects to those that it could have known to be wrong. The kernel
  * would merely refuse them.
+ *
+ * @param waitsUntil the latest time for which it has said that it waits
  */
-record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements Scheduler {
+record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject, AtomicLong waitsUntil) implements Scheduler {
+    CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) {
+        this(scheduler, subject, new AtomicLong());
+    }
+
     @Override
     public void open(PolicyHost host) {
         scheduler.open(host);
@@ -85,6 +92,7 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
     public Optional<Proposal> propose(PartitionView partition) {
         Optional<Proposal> proposal = scheduler.propose(partition);
         proposal.ifPresent(this::judge);
+        proposal.ifPresent(this::noteWait);
         return proposal;
     }
 
@@ -93,6 +101,7 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
     public List<Proposal> review(PartitionView partition) {
         List<Proposal> proposals = scheduler.review(partition);
         proposals.stream().limit(1).forEach(this::judge);
+        proposals.forEach(this::noteWait);
         return proposals;
     }
 
@@ -109,6 +118,14 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject) implements
     @Override
     public void completed(CompletedRun run) {
         scheduler.completed(run);
+    }
+
+    private void noteWait(Proposal proposal) {
+        if (proposal instanceof Proposal.Wake wake) {
+            waitsUntil.accumulateAndGet(wake.time(), Math::max);
+        } else if (proposal instanceof Proposal.Hold hold) {
+            waitsUntil.accumulateAndGet(hold.notBefore(), Math::max);
+        }
     }
 
     private void judge(Proposal proposal) {

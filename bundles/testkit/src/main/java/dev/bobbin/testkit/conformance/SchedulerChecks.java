@@ -32,7 +32,7 @@ final class SchedulerChecks {
         CheckCluster cluster = new CheckCluster(subject).use(candidate(subject));
         List<TestApplication> applications = cluster.askInEachQueue(2);
         cluster.elapse(CheckCluster.A_WHILE);
-        cluster.addNodes(NODES).elapse(CheckCluster.A_WHILE);
+        cluster.addNodes(NODES).awaitGrants();
         Check.require(
                 cluster.containers() > 0,
                 () -> "It places nothing on an idle cluster. "

@@ -11,6 +11,7 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.view.ApplicationView;
+import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.testkit.conformance.Verdict.Finding;
 import dev.bobbin.testkit.conformance.Verdict.Result;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,20 @@ class SchedulerChecksTest {
                         .findFirst()
                         .map(node -> Proposal.place(ask, node))
                         .orElse(Proposal.place(ask)))));
+    }
+
+    /** Starts work only in the first second of each half minute. */
+    private static Plugin<?> batching(BiFunction<AskView, Long, Proposal> waiting) {
+        return proposing(partition -> partition.root().nextAsk().map(ask -> {
+            long late = partition.now() % 30_000;
+            return late < 1000 ? Proposal.place(ask) : waiting.apply(ask, partition.now() - late + 30_000);
+        }));
+    }
+
+    @Test
+    void onesThatWaitOnPurposePass() throws Exception {
+        Verdicts.passesEveryCheck(batching((ask, time) -> Proposal.wakeAt(time)));
+        Verdicts.passesEveryCheck(batching(Proposal::holdUntil));
     }
 
     @Test
