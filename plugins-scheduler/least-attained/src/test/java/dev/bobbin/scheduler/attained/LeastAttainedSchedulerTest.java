@@ -14,10 +14,13 @@ import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +136,26 @@ class LeastAttainedSchedulerTest {
         old.finish();
         cluster.elapse(Duration.ofMinutes(2));
         assertThat(cluster.state(PluginKind.SCHEDULER, "least-attained")).isEmpty();
+    }
+
+    @Test
+    void anEndlessStreamOfShortJobsKeepsAnOldOneOutOnlyUntilItIsPromoted() {
+        TestCluster cluster = start("promote-after=5m");
+        cluster.addNode(ONE.scale(4));
+        TestApplication old = asking(cluster, ONE, 1);
+        cluster.elapse(Duration.ofMinutes(11));
+        old.complete(1);
+        Deque<TestApplication> stream = new ArrayDeque<>();
+        IntStream.range(0, 8).forEach(unused -> stream.add(asking(cluster, ONE, 1)));
+        old.ask(ONE, 1);
+
+        int seconds = 0;
+        for (; held(old) == 0 && seconds < 600; seconds += 10) {
+            stream.remove().finish();
+            stream.add(asking(cluster, ONE, 1));
+            cluster.elapse(Duration.ofSeconds(10));
+        }
+        assertThat(seconds).isBetween(300, 310);
     }
 
     @Test
