@@ -124,6 +124,10 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
         if (before == 0) {
             ask.openedAt = context.now();
             line.enter(ask);
+            if (ask.account.holdsContainers()) {
+                // They may not end until it has more.
+                ask.partition().replanHold();
+            }
             if (ask.isRequest()) {
                 ask.owner().requests.add(ask);
                 ask.partition().gangs().enter(ask);

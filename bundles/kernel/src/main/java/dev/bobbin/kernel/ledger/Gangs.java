@@ -12,6 +12,7 @@ public final class Gangs {
     private record Key(Application owner, Object name) {}
 
     private final Map<Key, Gang> waiting = new LinkedHashMap<>();
+    private int members;
 
     private static Optional<Key> keyOf(Ask ask) {
         return ask.isRequest()
@@ -23,6 +24,7 @@ public final class Gangs {
         keyOf(ask).ifPresent(key -> {
             Gang gang = waiting.computeIfAbsent(key, unused -> new Gang(ask.application()));
             gang.members.add(ask);
+            members++;
             ask.gang = gang;
         });
     }
@@ -33,6 +35,7 @@ public final class Gangs {
         if (gang == null || !gang.members.remove(ask)) {
             return;
         }
+        members--;
         Partition partition = ask.partition();
         if (!gang.members.isEmpty()) {
             // What is left of it may fit.
@@ -43,6 +46,11 @@ public final class Gangs {
         if (gang == partition.holdingGang()) {
             partition.endHold();
         }
+    }
+
+    /** How many asks they have in all. */
+    public int members() {
+        return members;
     }
 
     /** Oldest first. */

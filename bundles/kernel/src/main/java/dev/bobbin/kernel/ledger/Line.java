@@ -51,12 +51,14 @@ public final class Line {
     private long reviews;
     private long grants;
     private long entries;
+    private int waiting;
     private long otherChanges;
 
     void enter(Ask ask) {
         Lane lane = lanes.computeIfAbsent(ask.shape(), this::openLane);
         lane.asks.add(ask);
         entries++;
+        waiting++;
         ask.lane = lane;
         queueUp(ask, lane);
     }
@@ -69,6 +71,7 @@ public final class Line {
     }
 
     void leave(Ask ask) {
+        waiting--;
         retry(ask);
         Lane lane = ask.lane();
         stepOut(ask, lane);
@@ -170,6 +173,11 @@ public final class Line {
     /** How many containers the partition has ever been granted. */
     public long grants() {
         return grants;
+    }
+
+    /** How many asks wait, in line or not. */
+    public int waiting() {
+        return waiting;
     }
 
     /** How many asks have ever begun to wait. */

@@ -119,10 +119,15 @@ public final class Partition implements PartitionView {
 
     /** Puts every refused ask back in line. */
     public void retryAll() {
+        replanHold();
+        line.retryAll(root());
+    }
+
+    /** Has the kernel's own hold planned afresh at the next review. */
+    void replanHold() {
         if (hold != null) {
             hold.replanAt = 0;
         }
-        line.retryAll(root());
     }
 
     /** Brings the order of the line up to date. */

@@ -121,12 +121,15 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
                 .anyMatch(ask -> limits.check(ask).isEmpty() && nodes.stream().anyMatch(ask::fitsOn));
     }
 
-    /** The other leaves in which work waits, if a gang is beyond its guarantee and nothing has ended on its nodes for long. */
+    /** The other leaves in which work waits, if a gang is beyond its guarantee and nothing has ended on its nodes for long. Gangs are no rivals. */
     List<QueueAccount> rivals(Gang gang, List<Node> nodes) {
         QueueAccount own = gang.application().queue();
         Partition partition = own.partition();
+        boolean onlyGangsWait = partition.line().waiting() == partition.gangs().members();
         long movedAt = nodes.stream().mapToLong(Node::lastReleaseAt).reduce(gang.holdSince(partition.now()), Math::max);
-        return partition.now() - movedAt > MAX_IDLE_HOLD.toMillis() && !isGuaranteed(own, gang.total())
+        return !onlyGangsWait
+                        && partition.now() - movedAt > MAX_IDLE_HOLD.toMillis()
+                        && !isGuaranteed(own, gang.total())
                 ? partition.leaves().stream()
                         .filter(leaf -> leaf != own && leaf.isWaiting())
                         .toList()

@@ -68,8 +68,7 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         Gang holder = Objects.requireNonNull(hold.gang());
         List<Placement> placements = hold.plan().placements();
         long now = partition.now();
-        return hold.isCurrent()
-                && hold.takenAt == partition.nodeTable().version()
+        return hold.takenAt == partition.nodeTable().version()
                 && now < hold.replanAt
                 && hold.isIntact()
                 && holder.topology().isNone()
