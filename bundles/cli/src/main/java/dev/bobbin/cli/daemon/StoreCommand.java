@@ -45,7 +45,8 @@ public final class StoreCommand extends Subcommand {
         try (StoppedManager manager = open()) {
             manager.restore(file);
         }
-        out().println("The state is that of " + file + ". Start the ResourceManager as usual.");
+        out().println("The state in " + conf.load().stateDirectory() + " is that of " + file
+                + ". Start the ResourceManager as usual.");
     }
 
     @Command(
@@ -65,7 +66,7 @@ public final class StoreCommand extends Subcommand {
         try (StoppedManager manager = open()) {
             manager.takeOver().chooseHadoop(out()::println);
         }
-        out().println("The next start imports this.");
+        out().println("The next start with the state directory " + conf.load().stateDirectory() + " imports this.");
     }
 
     @Command(
@@ -75,7 +76,7 @@ public final class StoreCommand extends Subcommand {
         try (StoppedManager manager = open()) {
             manager.takeOver().chooseOwn();
         }
-        out().println("The next start imports nothing.");
+        out().println("The next start with the state directory " + conf.load().stateDirectory() + " imports nothing.");
     }
 
     private StoppedManager open() throws IOException {

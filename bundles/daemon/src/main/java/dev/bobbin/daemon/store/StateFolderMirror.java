@@ -99,6 +99,11 @@ public final class StateFolderMirror {
         return key.equals(MANIFEST) || key.startsWith(CONTENT);
     }
 
+    /** Whether a name is that of such a file. None leads out of the directory. */
+    public static boolean isFile(String name) {
+        return FILES.contains(name) || JAR.matcher(name).matches();
+    }
+
     /** The content of the files, by name. */
     public Map<String, byte[]> readFiles() throws IOException {
         Map<String, byte[]> files = new TreeMap<>();
@@ -122,7 +127,7 @@ public final class StateFolderMirror {
     }
 
     private static void requireKnown(String name) throws IOException {
-        if (!FILES.contains(name) && !JAR.matcher(name).matches()) {
+        if (!isFile(name)) {
             throw new IOException("The store has a file that Bobbin does not know: " + name);
         }
     }

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
@@ -27,7 +28,6 @@ public final class StateBackup {
     private static final String ENTRIES = "store/";
     private static final String FILES = "files/";
 
-    /** It comes last, so a file that has it is whole. */
     private static final String FORMAT = "format";
 
     private final Store store;
@@ -76,6 +76,11 @@ public final class StateBackup {
     public synchronized void restore(Path file, ApplicationStore.Saver share) throws IOException {
         Map<String, byte[]> members = unpack(file);
         Map<String, byte[]> entries = beneath(ENTRIES, members);
+        if (store == Store.NONE && !entries.isEmpty()) {
+            throw new IOException(
+                    file
+                            + " has a store, and this ResourceManager keeps none. Set yarn.resourcemanager.recovery.enabled to true.");
+        }
         long epoch = Math.max(Epochs.last(store), Epochs.last(key -> Optional.ofNullable(entries.get(key))));
         store.commit(
                 Map.of(ApplicationStore.RESTORING, Optional.of(file.toString().getBytes(UTF_8))));
@@ -96,9 +101,14 @@ public final class StateBackup {
 
     private static Map<String, byte[]> unpack(Path file) throws IOException {
         Map<String, byte[]> members = new TreeMap<>();
-        try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
+        try (ZipInputStream zip = new ZipInputStream(new BufferedInputStream(Files.newInputStream(file)));
+                ZipFile index = new ZipFile(file.toFile())) {
             for (ZipEntry member = zip.getNextEntry(); member != null; member = zip.getNextEntry()) {
                 members.put(member.getName(), zip.readAllBytes());
+            }
+            // The checksums do not cover the names.
+            if (!members.keySet().equals(index.stream().map(ZipEntry::getName).collect(Collectors.toSet()))) {
+                throw notABackup(file);
             }
         } catch (ZipException | EOFException | IllegalArgumentException e) {
             throw notABackup(file);
@@ -108,7 +118,16 @@ public final class StateBackup {
             throw notABackup(file);
         }
         Store.requireFormat(file.toString(), Integer.parseInt(format));
+        if (!members.keySet().stream().allMatch(StateBackup::isMember)) {
+            throw notABackup(file);
+        }
         return members;
+    }
+
+    private static boolean isMember(String name) {
+        return name.equals(FORMAT)
+                || (name.startsWith(ENTRIES) && isRecord(name.substring(ENTRIES.length())))
+                || (name.startsWith(FILES) && StateFolderMirror.isFile(name.substring(FILES.length())));
     }
 
     private static IOException notABackup(Path file) {

@@ -1,20 +1,26 @@
 package dev.bobbin.resourcemanager.recovery;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.resourcemanager.MortalStore;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StateBackupTest {
     @TempDir
@@ -72,11 +78,47 @@ class StateBackupTest {
     }
 
     @Test
+    void aDamagedNameIsRefused() throws IOException {
+        Path backup = outdatedBackup();
+        Files.writeString(backup, Files.readString(backup, ISO_8859_1).replaceFirst("live/a", "live/c"), ISO_8859_1);
+        assertThatThrownBy(() -> restore(backup)).hasMessageContaining("is damaged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "files/../out",
+                "files//tmp/out",
+                "files/plugins-v1/../../out.jar",
+                "files/store-key",
+                "store/custody",
+                "out"
+            })
+    void aMemberThatNoBackupHasChangesNothing(String name) throws IOException {
+        Path backup = outdatedBackup();
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(backup))) {
+            for (String member : List.of(name, "format")) {
+                zip.putNextEntry(new ZipEntry(member));
+                zip.write('3');
+            }
+        }
+        assertThatThrownBy(() -> restore(backup)).hasMessageContaining("Nothing has been changed");
+        assertThat(store.entries).containsOnlyKeys("epoch", "live/a", "live/b", "custody");
+        assertThat(state.resolve("labels.properties")).hasContent("late");
+    }
+
+    @Test
+    void aStoreIsNotRestoredToAResourceManagerThatKeepsNone() throws IOException {
+        Path backup = outdatedBackup();
+        assertThatThrownBy(() -> new StateBackup(Store.NONE, state).restore(backup, () -> {}))
+                .hasMessageContaining("yarn.resourcemanager.recovery.enabled");
+    }
+
+    @Test
     void aBackupThatIsCutShortChangesNothing() throws IOException {
         Path backup = outdatedBackup();
         byte[] whole = Files.readAllBytes(backup);
-        int endOfMembers = new String(whole, StandardCharsets.ISO_8859_1).indexOf("PK\u0001\u0002");
-        for (int length = 0; length < endOfMembers; length++) {
+        for (int length = 0; length < whole.length; length++) {
             Files.write(backup, Arrays.copyOf(whole, length));
             assertThatThrownBy(() -> restore(backup)).hasMessageContaining("is damaged");
         }
