@@ -55,7 +55,8 @@ public record StoredQueues(long version, Map<String, String> properties) {
         return inForce(configuration).map(queues -> queues.in(configuration)).orElse(configuration);
     }
 
-    Configuration in(Configuration configuration) {
+    /** A configuration with these in the place of its queue file. */
+    public Configuration in(Configuration configuration) {
         return configuration.replacing(QueueSource.FILE_NAME, properties, "The stored queues");
     }
 

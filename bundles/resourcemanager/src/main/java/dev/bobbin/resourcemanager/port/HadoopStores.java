@@ -44,11 +44,14 @@ public interface HadoopStores {
     /** A text that changes whenever Hadoop starts on its state store. Empty if there is none, or it is between {@link #write} and {@link #release}. */
     Optional<String> stamp(Configuration configuration) throws IOException;
 
+    /** Whether one of Hadoop's ResourceManagers has won their election, and so is active or about to be. */
+    boolean hasLeader(Configuration configuration) throws IOException;
+
     /**
      * Reads all of them, and changes nothing.
      *
      * @param users gives the owner of a live application its groups
-     * @param notes hears a line on each store that is found
+     * @param notes hears a line on each store that is found, and on a state store that is not
      */
     Content read(Configuration configuration, Function<String, User> users, Consumer<String> notes) throws IOException;
 

@@ -116,15 +116,15 @@ public final class TakeOver {
         Map<String, User> users = new HashMap<>();
         Optional<String> stamp;
         HadoopStores.Content content;
-        if (hadoop.keepApplications(configuration)) {
-            RunningManagers.requireNoneActive(configuration);
-        }
+        requireHadoopStopped();
         try {
             stamp = hadoop.stamp(configuration);
             content = hadoop.read(configuration, name -> users.computeIfAbsent(name, identities::user), notes::add);
         } catch (IOException e) {
             throw new IOException(refusal(e), e);
         }
+        // A standby may have taken over during the reading.
+        requireHadoopStopped();
         if (content.applications().isPresent()) {
             StoredApplications applications = content.applications().get();
             long last = Math.max(Epochs.last(store), applications.nextEpoch() + EPOCHS_LEFT_TO_HADOOP - 1);
@@ -147,6 +147,18 @@ public final class TakeOver {
         return !content.isEmpty();
     }
 
+    /** One that is becoming active has no port open while it loads its store, which can take minutes. */
+    private void requireHadoopStopped() throws IOException {
+        if (hadoop.keepApplications(configuration)) {
+            RunningManagers.requireNoneActive(configuration);
+            if (hadoop.hasLeader(configuration)) {
+                throw new IOException(
+                        "One of Hadoop's ResourceManagers holds their election in ZooKeeper, and would go on changing its state."
+                                + " Stop all of them, standbys too. One that was killed holds it until its session ends.");
+            }
+        }
+    }
+
     /** Why Hadoop's state store may have what this store lacks. One that is found to be merely old is noted, and not read again. */
     private Optional<String> laterUse(Optional<HadoopMark> mark, Optional<String> stamp) throws IOException {
         String known = stampIn(mark);
@@ -160,8 +172,8 @@ public final class TakeOver {
         }
         long lastWork = lastWork();
         Optional<ApplicationId> later = hadoop.read(configuration, User::named, note -> {}).applications().stream()
+                .filter(applications -> lastEventIn(applications) > lastWork)
                 .flatMap(applications -> applications.live().stream())
-                .filter(application -> application.submittedAt() > lastWork)
                 .map(LiveApplication::id)
                 .findFirst();
         if (later.isEmpty()) {
@@ -169,8 +181,9 @@ public final class TakeOver {
                     "Hadoop's stores are not imported, since Bobbin has state of its own. See: bobbin store import --help");
             HadoopMark.seen(stamp.get()).writeTo(store);
         }
-        return later.map(id -> "Bobbin has run here before, but Hadoop's store has " + id
-                + ", which is newer than all that Bobbin" + " remembers and may be running." + CHOICE);
+        return later.map(
+                id -> "Bobbin has run here before, but Hadoop's store is newer than all that Bobbin remembers, and has "
+                        + id + ", which may be running." + CHOICE);
     }
 
     /** A time at which Bobbin is known to have been the ResourceManager. */
@@ -178,12 +191,17 @@ public final class TakeOver {
         if (Epochs.last(store) == Epochs.NONE) {
             return 0;
         }
-        StoredApplications own = StoredApplications.readFrom(store, configuration.resourceTypes());
+        return Math.max(
+                AdminToken.file(state).toFile().lastModified(),
+                lastEventIn(StoredApplications.readFrom(store, configuration.resourceTypes())));
+    }
+
+    private static long lastEventIn(StoredApplications applications) {
         return Stream.concat(
-                        own.live().stream().map(LiveApplication::submittedAt),
-                        own.ended().stream()
+                        applications.live().stream().map(LiveApplication::submittedAt),
+                        applications.ended().stream()
                                 .map(application -> application.report().finishedAt()))
-                .reduce(AdminToken.file(state).toFile().lastModified(), Math::max);
+                .reduce(0L, Math::max);
     }
 
     /** Writes the state to Hadoop's stores, from which the next start then imports it. If this is cut short, it can be run again. */

@@ -1,20 +1,15 @@
 package dev.bobbin.resourcemanager.takeover;
 
+import static dev.bobbin.resourcemanager.takeover.Records.endedAt;
+import static dev.bobbin.resourcemanager.takeover.Records.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceTypes;
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.Labelling;
-import dev.bobbin.cluster.protocol.Ownership;
-import dev.bobbin.cluster.protocol.Payload;
 import dev.bobbin.cluster.protocol.Submission;
-import dev.bobbin.cluster.recovery.LiveApplication;
-import dev.bobbin.cluster.report.ApplicationReport;
-import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
@@ -34,8 +29,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -71,6 +64,7 @@ class TakeOverTest {
         boolean recovers = true;
         boolean isUnfinished;
         boolean isDamaged;
+        int readsUntilElected = Integer.MAX_VALUE;
 
         /** Hadoop starts, and its state becomes this. */
         void run(String name, long time) {
@@ -105,11 +99,17 @@ class TakeOverTest {
         }
 
         @Override
+        public boolean hasLeader(Configuration configuration) {
+            return readsUntilElected <= 0;
+        }
+
+        @Override
         public Content read(Configuration configuration, Function<String, User> users, Consumer<String> notes)
                 throws IOException {
             if (isDamaged || isUnfinished) {
                 throw new BadStoreException("It is damaged.");
             }
+            readsUntilElected--;
             return new Content(applications, Optional.of(labelling), Optional.empty());
         }
 
@@ -129,43 +129,6 @@ class TakeOverTest {
             store.step();
             isUnfinished = false;
         }
-    }
-
-    private static StoredApplications state(long nextEpoch, String name, long time) {
-        ApplicationId id = new ApplicationId(time, 1);
-        Submission submission = new Submission(
-                id,
-                Ownership.of(User.named("ada")),
-                name,
-                "",
-                "",
-                OptionalInt.empty(),
-                Set.of(),
-                List.of(),
-                Optional.empty(),
-                Submission.Retries.DEFAULT,
-                Optional.empty(),
-                Payload.EMPTY);
-        LiveApplication live = new LiveApplication(
-                id,
-                "root.default",
-                0,
-                List.of(),
-                ApplicationReport.State.ACCEPTED,
-                FinalStatus.UNDEFINED,
-                "",
-                time,
-                0,
-                0,
-                0,
-                List.of(),
-                List.of(),
-                List.of(),
-                Resources.NONE,
-                ApplicationReport.Preempted.NONE,
-                Resources.NONE);
-        return new StoredApplications(
-                nextEpoch, List.of(submission), List.of(live), List.of(), Map.of("key/" + name, new byte[1]));
     }
 
     @BeforeEach
@@ -289,6 +252,16 @@ class TakeOverTest {
     }
 
     @Test
+    void stateFromATrialDoesNotEndAnOlderJobWhereHadoopHasEndedOthersSince() throws IOException {
+        start();
+        long later = Files.getLastModifiedTime(AdminToken.file(home)).toMillis() + 1;
+        StoredApplications streaming = state(1, "streaming", 1);
+        hadoop.applications = Optional.of(new StoredApplications(
+                1, streaming.submissions(), streaming.live(), List.of(endedAt(later)), Map.of()));
+        assertThatThrownBy(this::start).hasMessageContaining("newer than all that Bobbin remembers");
+    }
+
+    @Test
     void aStoreThatWasMovedAwayIsNotReplacedByHadoopsUnasked() throws IOException {
         hadoop.run("first", 1);
         start();
@@ -318,6 +291,16 @@ class TakeOverTest {
         hadoop.run("first", 1);
         try (ServerSocket running = new ServerSocket(port.getLocalPort(), 1, InetAddress.getLoopbackAddress())) {
             assertThatThrownBy(this::start).hasMessageContaining("is running at 127.0.0.1:" + running.getLocalPort());
+        }
+    }
+
+    @Test
+    void nothingIsImportedWhileHadoopsStandbyTakesOver() {
+        hadoop.run("first", 1);
+        for (int reads = 0; reads <= 1; reads++) {
+            hadoop.readsUntilElected = reads;
+            assertThatThrownBy(this::start).hasMessageContaining("standbys too");
+            assertThat(store.entries).isEmpty();
         }
     }
 

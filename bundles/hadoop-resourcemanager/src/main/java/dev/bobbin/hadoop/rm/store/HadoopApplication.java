@@ -218,9 +218,12 @@ record HadoopApplication(ApplicationEntry entry, List<AttemptEntry> attempts) {
 
     /** One whose master has unregistered has ended, for Hadoop. */
     static HadoopApplication of(
-            Submission submission, LiveApplication live, Function<AttemptId, Optional<ByteString>> clientKeys) {
+            Submission submission,
+            LiveApplication live,
+            String queue,
+            Function<AttemptId, Optional<ByteString>> clientKeys) {
         ApplicationSubmissionContextProto context = SubmissionContext.of(submission).context().toBuilder()
-                .setQueue(live.queue())
+                .setQueue(queue)
                 .setPriority(Messages.priority(live.priority()))
                 .build();
         ApplicationEntry entry = new ApplicationEntry(

@@ -86,7 +86,7 @@ sealed interface StateLayout {
             });
             // The number is in a file's name, and each start of Hadoop leaves one more such file.
             stored.keySet().stream()
-                    .filter(file -> file.startsWith(SEQUENCE_FILE))
+                    .filter(file -> file.startsWith(SEQUENCE_FILE) && !file.endsWith(FileTree.DRAFT))
                     .mapToInt(file -> Integer.parseInt(file.substring(SEQUENCE_FILE.length())))
                     .max()
                     .ifPresent(last -> entries.put(

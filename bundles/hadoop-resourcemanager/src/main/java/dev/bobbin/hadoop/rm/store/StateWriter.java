@@ -2,6 +2,7 @@ package dev.bobbin.hadoop.rm.store;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.hadoop.rm.tokens.KeyEntries;
 import dev.bobbin.hadoop.wire.ResourceCodec;
@@ -10,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,13 +19,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.security.token.delegation.DelegationKey;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.MasterKeyProto;
 
 /** Turns the cluster's records into the entries of Hadoop's state store. */
-record StateWriter(StoredApplications state, KeyEntries keys, ResourceCodec resources) {
+record StateWriter(StoredApplications state, KeyEntries keys, CapacityQueues queues, ResourceCodec resources) {
     /** By their {@linkplain StateLayout common names}. */
     SortedMap<String, byte[]> entries() throws IOException {
         SortedMap<String, byte[]> entries = new TreeMap<>();
@@ -70,12 +71,15 @@ record StateWriter(StoredApplications state, KeyEntries keys, ResourceCodec reso
         Map<ApplicationId, LiveApplication> live =
                 state.live().stream().collect(Collectors.toMap(LiveApplication::id, Function.identity()));
         Function<AttemptId, Optional<ByteString>> clientKeys = keys.clientKeys();
-        return Stream.concat(
-                        state.submissions().stream()
-                                .map(submission -> Optional.ofNullable(live.get(submission.id()))
-                                        .map(record -> HadoopApplication.of(submission, record, clientKeys))
-                                        .orElseGet(() -> HadoopApplication.of(submission, System.currentTimeMillis()))),
-                        state.ended().stream().map(ended -> HadoopApplication.of(ended, resources)))
-                .toList();
+        List<HadoopApplication> applications = new ArrayList<>();
+        for (Submission submission : state.submissions()) {
+            LiveApplication record = live.get(submission.id());
+            applications.add(
+                    record == null
+                            ? HadoopApplication.of(submission, System.currentTimeMillis())
+                            : HadoopApplication.of(submission, record, queues.nameFor(record), clientKeys));
+        }
+        state.ended().forEach(ended -> applications.add(HadoopApplication.of(ended, resources)));
+        return applications;
     }
 }

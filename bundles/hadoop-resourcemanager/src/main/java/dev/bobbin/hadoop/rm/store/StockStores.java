@@ -2,6 +2,7 @@ package dev.bobbin.hadoop.rm.store;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.store.ZnodeTrees;
 import dev.bobbin.hadoop.rm.tokens.KeyEntries;
@@ -53,6 +54,11 @@ public final class StockStores implements HadoopStores {
     }
 
     @Override
+    public boolean hasLeader(Configuration configuration) throws IOException {
+        return using(configuration, "read", StoreLocator::hasLeader);
+    }
+
+    @Override
     public Content read(Configuration configuration, Function<String, User> users, Consumer<String> notes)
             throws IOException {
         if (!areNamed(configuration)) {
@@ -61,6 +67,10 @@ public final class StockStores implements HadoopStores {
         return using(configuration, "read", stores -> {
             Optional<HadoopStateStore> state = stores.state();
             SortedMap<String, byte[]> entries = state.isPresent() ? state.get().read() : new TreeMap<>();
+            if (state.isPresent() && entries.isEmpty()) {
+                notes.accept(state.get().store().place()
+                        + ": no store. If Hadoop keeps its applications elsewhere, their containers are ended");
+            }
             Optional<StoredApplications> applications = entries.isEmpty()
                     ? Optional.empty()
                     : Optional.of(
@@ -92,13 +102,22 @@ public final class StockStores implements HadoopStores {
             throws IOException {
         return using(configuration, "write", stores -> {
             Optional<HadoopStateStore> state = stores.state();
+            Optional<HadoopQueueStore> queueStore = stores.queues();
             Optional<String> stamp = Optional.empty();
             // First, since it is this store that keeps Hadoop from starting meanwhile.
             if (state.isPresent() && content.applications().isPresent()) {
                 StoredApplications applications = content.applications().get();
                 KeyEntries keys = new KeyEntries(configuration.settings(), applications.keys());
-                SortedMap<String, byte[]> entries =
-                        new StateWriter(applications, keys, new ResourceCodec(configuration.resourceTypes())).entries();
+                CapacityQueues queues = new CapacityQueues(
+                        queueStore
+                                .flatMap(store -> content.queues())
+                                .map(stored -> stored.in(configuration))
+                                .orElse(configuration)
+                                .settingsWith("capacity-scheduler.xml"),
+                        applications.live().stream().map(LiveApplication::queue).toList());
+                SortedMap<String, byte[]> entries = new StateWriter(
+                                applications, keys, queues, new ResourceCodec(configuration.resourceTypes()))
+                        .entries();
                 state.get().write(entries);
                 stamp = Optional.of(HadoopStateStore.stampOf(entries));
                 notes.accept(StateReader.summary(state.get().store().place(), applications, keys));
@@ -106,7 +125,6 @@ public final class StockStores implements HadoopStores {
             if (content.labelling().isPresent()) {
                 writeLabelling(stores, content.labelling().get(), notes);
             }
-            Optional<HadoopQueueStore> queueStore = stores.queues();
             if (queueStore.isPresent() && content.queues().isPresent()) {
                 queueStore.get().write(content.queues().get());
                 notes.accept(summary(queueStore.get(), content.queues().get()));

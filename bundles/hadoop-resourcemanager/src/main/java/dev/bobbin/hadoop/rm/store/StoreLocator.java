@@ -2,6 +2,7 @@ package dev.bobbin.hadoop.rm.store;
 
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.daemon.store.ZnodeTrees;
@@ -96,6 +97,17 @@ final class StoreLocator implements AutoCloseable {
                                         settings.integer(RM + "zk-max-znode-size.bytes", 1 << 20)));
                     default -> throw unknown(STATE_CLASS);
                 });
+    }
+
+    /** Hadoop's default elector has one lock, and the one on Curator a znode for each candidate. */
+    boolean hasLeader() throws IOException {
+        if (Managers.ids(settings).isEmpty() || !Managers.failOverAutomatically(settings)) {
+            return false;
+        }
+        Store election =
+                znodes(withDefault(RM + "ha.automatic-failover.zk-base-path") + "/" + withDefault(RM + "cluster-id"));
+        return election.get("ActiveStandbyElectorLock").isPresent()
+                || !election.read("_c_").isEmpty();
     }
 
     /** Hadoop takes a number out of range for none. */

@@ -90,7 +90,7 @@ class HadoopApplicationTest {
                 Submission.Retries.DEFAULT,
                 Optional.empty(),
                 new SubmissionContext(CONTEXT).payload());
-        assertThat(HadoopApplication.of(submission, live, attempt -> Optional.empty())
+        assertThat(HadoopApplication.of(submission, live, live.queue(), attempt -> Optional.empty())
                         .toLive())
                 .isEqualTo(live);
     }

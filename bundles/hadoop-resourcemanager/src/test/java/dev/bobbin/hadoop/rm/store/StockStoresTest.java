@@ -7,15 +7,18 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.AccessList;
+import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.recovery.EndedApplication;
+import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.hadoop.rm.calls.SubmissionContext;
 import dev.bobbin.hadoop.rm.tokens.KeyEntries;
+import dev.bobbin.resourcemanager.policy.StoredQueues;
 import dev.bobbin.resourcemanager.port.HadoopStores;
 import dev.bobbin.resourcemanager.recovery.StoredApplications;
 import java.io.IOException;
@@ -171,12 +174,13 @@ class StockStoresTest {
                 .orElseThrow();
         Files.move(fixture.data.resolve(file), fixture.data.resolve(file + ".new"));
         fixture.put(file + ".new.tmp", new byte[] {1});
+        fixture.put(file.replaceFirst("RMAppRoot/.*", "RMDTSecretManagerRoot/RMDTSequenceNumber_9.tmp"), new byte[0]);
         assertThat(text(fixture.read())).isEqualTo(expected);
     }
 
     /**
      * Hadoop keeps no checksums of znodes, labels or attributes, and LevelDB cannot tell a log that is cut short from one that a crash has ended.
-     * There, damage may read as another state. Everywhere else it is refused or makes no difference.
+     * There, damage may read as another state. Everywhere else it is refused or makes no difference. {@code -Psoak} runs more rounds.
      */
     @ParameterizedTest
     @ValueSource(strings = {"fs", "leveldb", "zk"})
@@ -189,7 +193,7 @@ class StockStoresTest {
                 .toList();
         Random random = new Random(kind.hashCode());
         int refusals = 0;
-        int rounds = Integer.getInteger("rounds", 100);
+        int rounds = Integer.getInteger("rounds", 12);
         for (int round = 0; round < rounds; round++) {
             String name = names.get(random.nextInt(names.size()));
             byte[] bytes = originals.get(name).clone();
@@ -233,6 +237,85 @@ class StockStoresTest {
                 assertThat(refusal).hasMessageMatching("(?s)it lacks field.*|.*(ended unexpectedly|malformed).*");
             }
         }
+    }
+
+    @Test
+    void aStateStoreThatIsNotThereIsNamed() throws IOException {
+        StoreFixture fixture = new StoreFixture(folder, "fs", Map.of());
+        List<String> notes = new ArrayList<>();
+        fixture.stores.read(fixture.configuration, User::named, notes::add);
+        assertThat(notes).singleElement().asString().contains("yarn/system/rmstore/FSRMStateRoot: no store");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ActiveStandbyElectorLock, true",
+        "_c_0a-latch-0000000001, true",
+        "ActiveBreadCrumb, false",
+        "bobbin/_c_0a-latch-0000000001, false"
+    })
+    void aLeaderOfEitherOfHadoopsElectorsIsSeen(String znode, boolean isLeader) throws IOException {
+        StoreFixture fixture = new StoreFixture(
+                folder,
+                "zk",
+                Map.of(
+                        "yarn.resourcemanager.ha.enabled", "true",
+                        "yarn.resourcemanager.ha.rm-ids", "rm1,rm2",
+                        "yarn.resourcemanager.hostname.rm1", "127.0.0.1",
+                        "yarn.resourcemanager.hostname.rm2", "127.0.0.2",
+                        "yarn.resourcemanager.cluster-id", "prod"));
+        fixture.put("/yarn-leader-election/prod/" + znode, new byte[0]);
+        assertThat(fixture.stores.hasLeader(fixture.configuration)).isEqualTo(isLeader);
+    }
+
+    /** The stored applications are in {@code default}, which stands for any queue here. */
+    private static HadoopStores.Content movedTo(String path, HadoopStores.Content content) throws IOException {
+        Codec codec = new Codec(() -> ResourceTypes.DEFAULT);
+        StoredApplications state = content.applications().orElseThrow();
+        List<LiveApplication> live = new ArrayList<>();
+        for (LiveApplication each : state.live()) {
+            String json = new String(codec.encode(each), UTF_8).replace("\"default\"", '"' + path + '"');
+            live.add(codec.decode(json.getBytes(UTF_8), LiveApplication.class));
+        }
+        return new HadoopStores.Content(
+                Optional.of(
+                        new StoredApplications(state.nextEpoch(), state.submissions(), live, List.of(), state.keys())),
+                Optional.empty(),
+                Optional.of(new StoredQueues(
+                        1,
+                        Map.of(
+                                "yarn.scheduler.capacity.root.queues", "etl,ml,users",
+                                "yarn.scheduler.capacity.root.etl.queues", "night,test",
+                                "yarn.scheduler.capacity.root.ml.queues", "test",
+                                "yarn.scheduler.capacity.root.users.auto-queue-creation-v2.enabled", "true"))));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Capacity, root.etl.night, night",
+        "Capacity, root.etl.test, root.etl.test",
+        "Capacity, root.users.ann, root.users.ann",
+        "Fair, root.etl.night, root.etl.night",
+        "Fair, root.gone, root.gone"
+    })
+    void aQueueIsWrittenByANameThatHadoopFinds(String scheduler, String path, String name) throws IOException {
+        StoreFixture target =
+                new StoreFixture(folder, "zk", Map.of("yarn.resourcemanager.scheduler.class", scheduler + "Scheduler"));
+        target.write(movedTo(
+                path, StoreFixture.unpacked(folder.resolve("source"), "zk").read()));
+        assertThat(target.read().applications().orElseThrow().live())
+                .map(LiveApplication::queue)
+                .containsOnly(name);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"root.gone", "root.etl"})
+    void anApplicationThatHadoopWouldEndForItsQueueIsRefusedBeforeAnyChange(String path) throws IOException {
+        StoreFixture fixture = StoreFixture.unpacked(folder, "zk");
+        SortedMap<String, byte[]> before = fixture.snapshot();
+        assertThatThrownBy(() -> fixture.write(movedTo(path, fixture.read())))
+                .hasMessageContainingAll("would end application_", "no leaf " + path);
+        assertThat(fixture.snapshot()).containsExactlyEntriesOf(before);
     }
 
     @Test
