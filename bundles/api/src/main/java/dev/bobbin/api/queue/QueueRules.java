@@ -25,6 +25,14 @@ public interface QueueRules {
     /** Picks the queue of a new application. */
     QueueChoice choose(Applicant applicant, QueueCatalogue queues);
 
+    /**
+     * Whether a rule decides what {@link #choose} gives, and not just the queue that the application names. One that is submitted on
+     * another user's behalf is placed as its submitter's if no rule is for that user.
+     */
+    default boolean hasRuleFor(Applicant applicant, QueueCatalogue queues) {
+        return true;
+    }
+
     /** Says, in a sentence, why a leaf can take no further application for now, whether it is submitted or moved. */
     default Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return Optional.empty();

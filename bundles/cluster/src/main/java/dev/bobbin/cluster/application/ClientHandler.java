@@ -80,18 +80,20 @@ public record ClientHandler(
         return QueueAdmission.to(kernel.rules().choose(applicant, tree), tree);
     }
 
-    /** Where the choice is the queue that was asked for, no rule is taken to have matched the other user. */
-    private Optional<QueueAdmission> inPlaceOf(User other, Applicant applicant) {
+    /** Empty if no rule is for the other user, or it leads to a queue that is closed to the submitter. */
+    private Optional<QueueAdmission> inPlaceOf(User other, Applicant submitter) {
         QueueTree tree = kernel.ledger().queues();
-        if (choose(new Applicant(other, applicant.queue(), applicant.name(), applicant.tags()))
-                instanceof QueueAdmission.Into into) {
-            if (!tree.find(applicant.queue()).contains(into.leaf())
-                    && access.maySubmit(applicant.user(), into.leaf().path())) {
-                return Optional.of(into);
-            }
-            tree.prune(into.leaf());
+        Applicant applicant = new Applicant(other, submitter.queue(), submitter.name(), submitter.tags());
+        if (!kernel.rules().hasRuleFor(applicant, tree)) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        QueueAdmission admission = choose(applicant);
+        if (admission instanceof QueueAdmission.Into into
+                && !access.maySubmit(submitter.user(), into.leaf().path())) {
+            tree.prune(into.leaf());
+            return Optional.empty();
+        }
+        return Optional.of(admission);
     }
 
     private void reject(Submission submission, String queue, String cause) {

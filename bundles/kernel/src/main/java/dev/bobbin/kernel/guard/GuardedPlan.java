@@ -95,6 +95,11 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     }
 
     @Override
+    public boolean hasRuleFor(Applicant applicant, QueueCatalogue queues) {
+        return consult(() -> plan.rules().hasRuleFor(applicant, queues), () -> true);
+    }
+
+    @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return consult(() -> plan.rules().crowding(applicant, leaf), () -> Optional.of(failure()));
     }

@@ -31,6 +31,12 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
     }
 
     @Override
+    public boolean hasRuleFor(Applicant applicant, QueueCatalogue queues) {
+        return mappings.mapped(applicant, new LeafResolver(configs, queues::named))
+                .isPresent();
+    }
+
+    @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return tooManyQueues(leaf)
                 .or(() ->

@@ -15,9 +15,16 @@ import java.util.stream.Stream;
 record Mappings(List<MappingRule> rules, boolean overrides) {
     QueueChoice choose(Applicant applicant, LeafResolver resolver) {
         String named = applicant.queue();
-        Optional<QueueChoice> mapped =
-                overrides || named.equals(Applicant.DEFAULT_QUEUE) ? byRules(applicant, resolver) : Optional.empty();
-        return mapped.or(() -> resolver.leaf(named, true)).orElseGet(() -> new QueueChoice.Existing(named));
+        return mapped(applicant, resolver)
+                .or(() -> resolver.leaf(named, true))
+                .orElseGet(() -> new QueueChoice.Existing(named));
+    }
+
+    /** Empty if no rule decides. */
+    Optional<QueueChoice> mapped(Applicant applicant, LeafResolver resolver) {
+        return overrides || applicant.queue().equals(Applicant.DEFAULT_QUEUE)
+                ? byRules(applicant, resolver)
+                : Optional.empty();
     }
 
     private Optional<QueueChoice> byRules(Applicant applicant, LeafResolver resolver) {

@@ -40,7 +40,7 @@ class SubmitterRulesTest extends CapacityFixture {
         "root.users.capacity=1w",
         "root.users.acl_submit_applications=hive",
         "root.users.auto-queue-creation-v2.enabled=true",
-        "queue-mappings=u:hive:etl,u:eve:closed.%user,g:analysts:users.%user"
+        "queue-mappings=u:hive:etl,u:eve:closed.%user,u:cy:default,g:analysts:users.%user"
     };
 
     @BeforeEach
@@ -112,7 +112,12 @@ class SubmitterRulesTest extends CapacityFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"ann, analysts, root.users.ann", "bob, others, root.etl", "eve, analysts, root.etl"})
+    @CsvSource({
+        "ann, analysts, root.users.ann",
+        "bob, others, root.etl",
+        "eve, analysts, root.etl",
+        "cy, others, root.default"
+    })
     void anApplicationGoesToAnotherUsersQueueIfThereIsOneThatItsSubmitterMayUse(
             String name, String group, String queue) {
         TestCluster cluster = cluster(MAPPED);
@@ -122,6 +127,18 @@ class SubmitterRulesTest extends CapacityFixture {
         assertThat(report.user()).isEqualTo("hive");
         assertThat(cluster.settle().queue("root").flatten().map(QueueReport::path))
                 .doesNotContain("root.closed.eve");
+    }
+
+    @Test
+    void aUserWhomTheRulesRejectGainsNoQueueThroughAnother() {
+        TestCluster cluster = cluster(
+                "mapping-rule-format=json",
+                "mapping-rule-json={'rules': [{'type': 'user', 'matches': 'eve', 'policy': 'reject'}]}"
+                        .replace('\'', '"'));
+
+        assertThat(submit(cluster, user("hive"), OptionalInt.empty(), Optional.of(user("eve")))
+                        .diagnostics())
+                .contains("rejects it");
     }
 
     @Test
