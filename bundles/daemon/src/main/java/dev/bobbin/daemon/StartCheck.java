@@ -30,6 +30,18 @@ public record StartCheck(Configuration configuration, Faults faults) {
         void run() throws IOException;
     }
 
+    /** All that would stop a daemon on this machine. */
+    public static List<String> faultsOf(Daemon daemon, Configuration configuration) {
+        Faults faults = new Faults();
+        try {
+            faults.check(() -> daemon.check(new StartCheck(configuration, faults)));
+            faults.throwIfAny();
+            return List.of();
+        } catch (ConfigurationException e) {
+            return e.faults();
+        }
+    }
+
     public Settings settings() {
         return configuration.settings();
     }

@@ -154,7 +154,7 @@ class CheckIT {
                         NM + "log-aggregation.policy.class",
                         "com.example.Policy",
                         NM + "aux-services",
-                        "timeline_collector",
+                        "timeline_collector,spark_shuffle",
                         NM + "aux-services.timeline_collector.class",
                         "org.apache.hadoop.yarn.server.timelineservice.collector.PerNodeTimelineCollectorsAuxService",
                         NM + "resource.memory-mb",
@@ -173,6 +173,7 @@ class CheckIT {
                         "timeline_collector",
                         "less than the minimum allocation",
                         "cannot use /dev/null/local")
+                .contains("A nodemanager would not start on this machine: The auxiliary service spark_shuffle")
                 .contains("CPU is not scheduled under the calculator memory");
         assertThat(check.stdout())
                 .containsPattern("yarn.acl.enable +honoured")

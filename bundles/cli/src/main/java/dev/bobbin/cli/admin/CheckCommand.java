@@ -3,6 +3,7 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.config.SettingVerdict;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,6 +35,9 @@ public final class CheckCommand extends ReportCommand {
     /** How much there is of a type that {@code --total} leaves out. */
     private static final long UNSTATED = 1_000_000_000;
 
+    private static final String MANAGER = "resourcemanager";
+    private static final String NODE = "nodemanager";
+
     /** What {@code --json} prints. */
     public record Verdict(List<QueueShares.Share> queues, List<String> warnings, List<String> imports) {}
 
@@ -46,7 +51,8 @@ public final class CheckCommand extends ReportCommand {
     @Option(
             names = "--daemon",
             paramLabel = "NAME",
-            description = "resourcemanager or nodemanager: leave out what only the other needs, such as its keytab.")
+            description =
+                    "resourcemanager or nodemanager: the one that must start on this machine. A file that it lacks, such as its keytab, is then a fault and not a warning.")
     private String daemon = "";
 
     @Option(
@@ -77,9 +83,9 @@ public final class CheckCommand extends ReportCommand {
         ConfigurationCheck check;
         List<String> imports;
         try {
-            check = new ConfigurationCheck(conf.directory(), pluginHosts.get().builtIn(), daemons(), warnings::add);
-            imports =
-                    daemon.equals("nodemanager") ? List.of() : importCheck.get().describe(conf.load(), warnings::add);
+            check = new ConfigurationCheck(
+                    conf.directory(), pluginHosts.get().builtIn(), daemons(), !daemon.isEmpty(), warnings::add);
+            imports = daemon.equals(NODE) ? List.of() : imports(check, warnings::add);
         } finally {
             warnings.forEach(output::warn);
         }
@@ -90,16 +96,29 @@ public final class CheckCommand extends ReportCommand {
         } else {
             output.print(
                     new Verdict(shares, List.copyOf(warnings), imports),
-                    () -> inWords(check.policies(), shares, size)
+                    () -> inWords(check, shares, size)
                             + (imports.isEmpty() ? "" : "\n\n" + String.join("\n", imports)));
         }
     }
 
-    private List<Daemon> daemons() {
+    /** Reading Hadoop's stores may take what only a ResourceManager's machine has. */
+    private List<String> imports(ConfigurationCheck check, Consumer<String> warnings) {
+        try {
+            return importCheck.get().describe(conf.load(), warnings);
+        } catch (ConfigurationException e) {
+            if (!check.stopped().contains(MANAGER)) {
+                throw e;
+            }
+            warnings.accept("Hadoop's stores cannot be read here: " + e.getMessage());
+            return List.of();
+        }
+    }
+
+    private Map<String, Daemon> daemons() {
         return switch (daemon) {
-            case "" -> List.of(resourceManager.get(), nodeManager.get());
-            case "resourcemanager" -> List.of(resourceManager.get());
-            case "nodemanager" -> List.of(nodeManager.get());
+            case "" -> Map.of(MANAGER, resourceManager.get(), NODE, nodeManager.get());
+            case MANAGER -> Map.of(MANAGER, resourceManager.get());
+            case NODE -> Map.of(NODE, nodeManager.get());
             default -> throw wrongUsage("--daemon must be resourcemanager or nodemanager, not " + daemon);
         };
     }
@@ -130,8 +149,12 @@ public final class CheckCommand extends ReportCommand {
         return size;
     }
 
-    private String inWords(Map<PluginKind, String> policies, List<QueueShares.Share> shares, Resources size) {
-        return conf.directory() + " is valid. Scheduler: " + policies.get(PluginKind.SCHEDULER)
+    private String inWords(ConfigurationCheck check, List<QueueShares.Share> shares, Resources size) {
+        Map<PluginKind, String> policies = check.policies();
+        String verdict = check.stopped().isEmpty()
+                ? " is valid."
+                : " has valid queues, but no " + String.join(" or ", check.stopped()) + " would start on this machine.";
+        return conf.directory() + verdict + " Scheduler: " + policies.get(PluginKind.SCHEDULER)
                 + "; calculator: " + policies.get(PluginKind.CALCULATOR) + ".\n\n"
                 + new Table<QueueShares.Share>()
                         .text("QUEUE", QueueShares.Share::path)

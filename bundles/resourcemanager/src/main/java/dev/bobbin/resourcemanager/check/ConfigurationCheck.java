@@ -20,25 +20,45 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster. */
 public final class ConfigurationCheck {
     private final Configuration configuration;
     private final Cluster cluster;
+    private final Set<String> stopped = new TreeSet<>();
 
     /**
      * Goes on past faults in the site files' values, so that those of the queues are heard with them.
      *
-     * @param daemons those whose own settings and files are checked, besides the policies
+     * @param daemons by name, those whose own settings and files are checked besides the policies
+     * @param mustStartHere otherwise what would stop one of them is only a warning, since a machine may have the files of one or
+     *     of none. A number that is none is a fault anywhere
      * @param warnings hears all of them, even if there are faults
      * @throws ConfigurationException with every fault
      */
-    public ConfigurationCheck(Path directory, PluginCatalog plugins, List<Daemon> daemons, Consumer<String> warnings) {
+    public ConfigurationCheck(
+            Path directory,
+            PluginCatalog plugins,
+            Map<String, Daemon> daemons,
+            boolean mustStartHere,
+            Consumer<String> warnings) {
         Faults faults = new Faults();
         configuration = Configuration.inspect(directory, faults);
         configuration.reportWarnings(warnings);
-        daemons.forEach(daemon -> faults.check(() -> daemon.check(new StartCheck(configuration, faults))));
+        new TreeMap<>(daemons).forEach((name, daemon) -> {
+            for (String fault : StartCheck.faultsOf(daemon, configuration)) {
+                stopped.add(name);
+                if (mustStartHere) {
+                    faults.add(fault);
+                } else {
+                    configuration.warn("A " + name + " would not start on this machine: " + fault);
+                }
+            }
+        });
         Optional<Cluster> started = faults.read(
                 () -> Optional.of(PolicyCheck.emptyCluster(
                         plugins, withStoredQueues(configuration), KernelClock.system(), warnings)),
@@ -58,6 +78,11 @@ public final class ConfigurationCheck {
                         offer -> configuration.warn(
                                 "CPU is not scheduled under the calculator " + offer.name()
                                         + ": a node gets containers whatever their vcores. To count them, set bobbin.policy.calculator to dominant"));
+    }
+
+    /** The names of the daemons that would not start on this machine. */
+    public List<String> stopped() {
+        return List.copyOf(stopped);
     }
 
     /** What the site files set, and what Bobbin does with each. */
