@@ -2,8 +2,6 @@ package dev.bobbin.resourcemanager.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.settings.Faults;
 import dev.bobbin.config.ByteOrderMarks;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -36,29 +35,25 @@ record PreprocessorFile(List<Line> lines) {
     /** The host is a name, a regular expression that is looked for in names, or {@code *}. */
     record Line(String host, Predicate<String> isFoundIn, Changes changes) {}
 
-    /** Throws {@link ConfigurationException} for what would leave submitters free to choose. */
-    static PreprocessorFile read(Path file, Consumer<String> warnings) {
-        Faults faults = new Faults();
+    /** Warns of what it does not understand, and leaves that out. */
+    static PreprocessorFile read(Path file, Consumer<String> warnings) throws IOException {
         List<Line> lines = new ArrayList<>();
         List<String> rows = text(file).lines().toList();
         for (int index = 0; index < rows.size(); index++) {
-            List<String> words = List.of(rows.get(index)
+            String row = rows.get(index)
                     .replaceFirst("(^|\\h)#.*", "")
                     .replaceAll("\\h+", " ")
-                    .strip()
-                    .split(" "));
+                    .strip();
             String source = file + ":" + (index + 1) + ": ";
-            if (words.size() > 1) {
-                faults.check(() -> lines.add(line(words, source)));
-            } else if (!words.get(0).isEmpty()) {
-                warnings.accept(source + "ignored: it changes nothing for " + words.get(0));
+            if (!row.isEmpty()) {
+                line(List.of(row.split(" ")), warning -> warnings.accept(source + warning))
+                        .ifPresent(lines::add);
             }
         }
-        faults.throwIfAny();
         return new PreprocessorFile(List.copyOf(lines));
     }
 
-    private static String text(Path file) {
+    private static String text(Path file) throws IOException {
         try (InputStream content = Files.newInputStream(file)) {
             byte[] bytes = content.readNBytes(LARGEST + 1);
             String text = new String(bytes, UTF_8);
@@ -66,33 +61,41 @@ record PreprocessorFile(List<Line> lines) {
                 throw new IOException("it is not UTF-8 text of up to 16 MiB");
             }
             return ByteOrderMarks.strip(text);
-        } catch (IOException e) {
-            throw new ConfigurationException("Cannot read the submission preprocessor's file " + file + ": " + e);
         }
     }
 
-    private static Line line(List<String> words, String source) {
+    private static Optional<Line> line(List<String> words, Consumer<String> warnings) {
         Map<String, String> values = new HashMap<>();
         for (String word : words.subList(1, words.size())) {
-            if (!CHANGE.matcher(word).matches()) {
-                throw new ConfigurationException(source + "'" + word + "' is not like Q=QUEUE, NL=LABEL or TA=TAG");
+            if (CHANGE.matcher(word).matches()) {
+                values.put(word.substring(0, word.indexOf('=')), word.substring(word.indexOf('=') + 1));
+            } else {
+                warnings.accept("ignored: '" + word + "' is not like Q=QUEUE, NL=LABEL or TA=TAG");
             }
-            values.put(word.substring(0, word.indexOf('=')), word.substring(word.indexOf('=') + 1));
         }
         String host = words.get(0);
+        if (values.isEmpty()) {
+            warnings.accept("ignored: it changes nothing for " + host);
+            return Optional.empty();
+        }
+        return Optional.of(new Line(
+                host,
+                expression(host, warnings),
+                new Changes(
+                        Optional.ofNullable(values.get("Q")),
+                        Optional.ofNullable(values.get("NL")),
+                        // YARN keeps tags in lower case.
+                        Optional.ofNullable(values.get("TA")).map(tag -> tag.toLowerCase(Locale.ROOT)))));
+    }
+
+    private static Predicate<String> expression(String host, Consumer<String> warnings) {
         try {
-            return new Line(
-                    host,
-                    host.equals(OTHER_HOSTS)
-                            ? name -> false
-                            : Pattern.compile(host).asPredicate(),
-                    new Changes(
-                            Optional.ofNullable(values.get("Q")),
-                            Optional.ofNullable(values.get("NL")),
-                            Optional.ofNullable(values.get("TA"))));
+            return host.equals(OTHER_HOSTS)
+                    ? name -> false
+                    : Pattern.compile(host).asPredicate();
         } catch (PatternSyntaxException e) {
-            throw new ConfigurationException(
-                    source + "'" + host + "' is not a regular expression: " + e.getDescription());
+            warnings.accept("ignored: '" + host + "' is not a regular expression: " + e.getDescription());
+            return name -> false;
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.bobbin.resourcemanager.client;
 
-import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Poller;
 import dev.bobbin.daemon.state.FileStamp;
 import dev.bobbin.kernel.protocol.AskRow;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,12 +14,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What Hadoop's settings let a site decide for its submitters: their queues, labels and tags. Thread-safe. */
 final class SubmissionRules {
-    private static final Logger LOG = LoggerFactory.getLogger(SubmissionRules.class);
     private static final String BY_TAG = "yarn.resourcemanager.application-tag-based-placement.";
     private static final String PREPROCESSOR = "yarn.resourcemanager.submission-preprocessor.";
     private static final String USER_TAG = "userid=";
@@ -32,11 +29,13 @@ final class SubmissionRules {
     private Optional<FileStamp> stamp;
     private volatile PreprocessorFile hosts = PreprocessorFile.EMPTY;
 
-    /** Throws {@link ConfigurationException} if the preprocessor's file cannot be used. */
     SubmissionRules(Configuration configuration) {
         this.configuration = configuration;
         Settings settings = configuration.settings();
-        masterLabel = settings.text("yarn.resourcemanager.node-labels.am.default-node-label-expression");
+        masterLabel = settings.text("yarn.resourcemanager.node-labels.am.default-node-label-expression")
+                // Amazon EMR's name for it.
+                .or(() -> settings.text("yarn.node-labels.am.default-node-label-expression")
+                        .filter(label -> settings.flag("yarn.node-labels.enabled", false)));
         mayPlaceByTag = Set.copyOf(
                 settings.flag(BY_TAG + "enable", false) ? settings.list(BY_TAG + "username.whitelist") : List.of());
         boolean preprocesses = settings.flag(PREPROCESSOR + "enabled", false);
@@ -49,7 +48,7 @@ final class SubmissionRules {
         }
         refreshMillis = settings.integer(PREPROCESSOR + "file-refresh-interval-ms", 60_000);
         stamp = file.map(FileStamp::of);
-        file.ifPresent(path -> hosts = PreprocessorFile.read(path, configuration::warn));
+        file.ifPresent(this::read);
     }
 
     /** Starts to follow the preprocessor's file, if that is wanted. */
@@ -62,11 +61,17 @@ final class SubmissionRules {
         Optional<FileStamp> now = Optional.of(FileStamp.of(path));
         if (!now.equals(stamp)) {
             stamp = now;
-            try {
-                hosts = PreprocessorFile.read(path, configuration::warn);
-            } catch (ConfigurationException e) {
-                LOG.warn("The submission preprocessor keeps its last rules:\n{}", e.getMessage());
-            }
+            read(path);
+        }
+    }
+
+    private void read(Path path) {
+        try {
+            hosts = PreprocessorFile.read(path, configuration::warn);
+        } catch (IOException e) {
+            configuration.warn("The submission preprocessor "
+                    + (hosts.lines().isEmpty() ? "changes nothing" : "keeps its last rules") + ", since " + path
+                    + " cannot be read: " + e);
         }
     }
 

@@ -1,10 +1,12 @@
 package dev.bobbin.resourcemanager.membership;
 
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.cluster.protocol.Labelling;
+import dev.bobbin.config.Configuration;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,19 +17,32 @@ import java.util.Optional;
  */
 record CheckedLabels(Optional<String> partition, Optional<Map<String, String>> attributes, String warning) {
     private static final String CONFIGURATION_TYPE = "yarn.node-labels.configuration-type";
+    private static final String CENTRAL = "centralized";
 
     static final CheckedLabels NONE = new CheckedLabels(Optional.empty(), Optional.empty(), "");
 
     /** Whether nodes name their own partitions. */
     static boolean areDistributed(Settings settings) {
-        return settings.parse(CONFIGURATION_TYPE, type -> switch (type.toLowerCase(Locale.ROOT)) {
-                    case "distributed" -> true;
-                    case "centralized" -> false;
-                    default ->
-                        throw new IllegalArgumentException(
-                                "'" + type + "' is not supported; use centralized or distributed");
-                })
-                .orElse(false);
+        return settings.text(CONFIGURATION_TYPE)
+                .filter("distributed"::equalsIgnoreCase)
+                .isPresent();
+    }
+
+    /** Any other type counts as central, unless labels come from a class of the site's: without them, its partitions would be open to all. */
+    static void checkType(Configuration configuration) {
+        Settings settings = configuration.settings();
+        String type = settings.text(CONFIGURATION_TYPE).orElse(CENTRAL);
+        if (areDistributed(settings) || type.equalsIgnoreCase(CENTRAL)) {
+            return;
+        }
+        Setting setting = settings.find(CONFIGURATION_TYPE).orElseThrow();
+        if (type.equalsIgnoreCase("delegated-centralized") && settings.flag("yarn.node-labels.enabled", false)) {
+            throw new ConfigurationException(
+                    setting.fault(
+                            "'" + type + "' is not supported, and the nodes would lose their labels;"
+                                    + " use centralized and set them with yarn rmadmin, or distributed and a script on each node"));
+        }
+        configuration.warn(setting.fault("'" + type + "' is not supported, so it counts as " + CENTRAL));
     }
 
     static CheckedLabels of(NodeLabelReport report, boolean areDistributed) {

@@ -38,6 +38,7 @@ public final class Membership {
         this.store = store;
         this.configuration = configuration;
         this.lookups = lookups;
+        CheckedLabels.checkType(configuration);
         admission = NodeAdmission.atStart(configuration, lookups);
         sizes = DynamicResources.read(configuration);
     }
@@ -47,7 +48,7 @@ public final class Membership {
         check.read(() -> NodeAdmission.atStart(check.configuration(), lookups));
         check.read(() -> DynamicResources.read(check.configuration()));
         check.read(() -> drainSeconds(check.configuration()));
-        check.read(() -> CheckedLabels.areDistributed(check.settings()));
+        check.read(() -> CheckedLabels.checkType(check.configuration()));
     }
 
     private static int drainSeconds(Configuration configuration) {

@@ -68,7 +68,10 @@ final class NodeAdmission {
                                         hosts.put(host.strip().toLowerCase(Locale.ROOT), timeout));
                         return hosts;
                     } catch (IOException | RuntimeException e) {
-                        throw new IllegalArgumentException("cannot read the hosts in " + file + ": " + e, e);
+                        String remedy = key.equals(INCLUDE) && Files.notExists(file)
+                                ? "; to admit every host, create it empty"
+                                : "";
+                        throw new IllegalArgumentException("cannot read the hosts in " + file + ": " + e + remedy, e);
                     }
                 })
                 .orElse(Map.of());

@@ -1,7 +1,6 @@
 package dev.bobbin.resourcemanager.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.api.cluster.ApplicationId;
@@ -9,12 +8,17 @@ import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
+import dev.bobbin.daemon.Poller;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,7 +61,7 @@ class SubmissionRulesTest extends ClientFixture {
 
     @Test
     void thePreprocessorReplacesTheQueueAndTheLabelAndAddsATag() throws IOException {
-        hosts("localhost Q=etl NL=ssd TA=cluster:a\n* Q=rest");
+        hosts("localhost Q=etl NL=ssd TA=Cluster:A\n* Q=rest");
         Submission changed = rules(PREPROCESSING).apply(by("ann", "own"), LOCAL.address());
 
         assertThat(changed.queue()).isEqualTo("etl");
@@ -66,12 +70,34 @@ class SubmissionRulesTest extends ClientFixture {
     }
 
     @Test
-    void aFaultyFileStopsTheStart() throws IOException {
-        assertThatThrownBy(() -> rules(PREPROCESSING)).hasMessageContainingAll("Cannot read", "hosts");
-        hosts("a QUEUE=etl\n*.example.com Q=etl");
-        assertThatThrownBy(() -> rules(PREPROCESSING))
-                .hasMessageContainingAll(
-                        "hosts:1: 'QUEUE=etl' is not like", "hosts:2: '*.example.com' is not a regular expression");
+    void whatIsNotUnderstoodIsWarnedOfAndLeftOut() throws IOException {
+        List<String> warnings = new ArrayList<>();
+        PreprocessorFile file = PreprocessorFile.read(
+                hosts("gate QUEUE=etl NL=ssd\n*.example.com Q=etl\nb Q=\n* Q=rest"), warnings::add);
+
+        assertThat(String.join("\n", warnings))
+                .contains(
+                        "hosts:1: ignored: 'QUEUE=etl' is not like",
+                        "hosts:2: ignored: '*.example.com' is not a regular expression");
+        assertThat(file.changesFor(() -> "gate").label()).contains("ssd");
+        assertThat(file.changesFor(() -> "b.example.com").queue()).contains("rest");
+        assertThat(file.changesFor(() -> "b").queue()).contains("rest");
+    }
+
+    @Test
+    void aFileThatIsMissingAtTheStartIsWarnedOfAndReadWhenItComes() throws IOException {
+        SiteFiles.write(conf.resolve("yarn-site.xml"), PREPROCESSING);
+        Configuration configuration = Configuration.load(conf);
+        SubmissionRules rules = new SubmissionRules(configuration);
+
+        assertThat(configuration.warnings())
+                .anyMatch(warning -> warning.contains("changes nothing, since " + conf.resolve("hosts")));
+        assertThat(rules.apply(by("ann"), LOCAL.address()).queue()).isEqualTo("asked");
+        Poller poller = rules.watch().orElseThrow();
+        try (poller) {
+            hosts("* Q=etl");
+            await().until(() -> rules.apply(by("ann"), LOCAL.address()).queue().equals("etl"));
+        }
     }
 
     @Test
@@ -98,6 +124,15 @@ class SubmissionRulesTest extends ClientFixture {
                 .isEqualTo(labelled);
         start(site);
         assertRefused(Fault.INVALID_LABEL, "'core'", () -> submit(ANN, ""));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, CORE", "false,"})
+    void emrsNameForTheMastersLabelCountsWhereLabelsAreOn(String areOn, @Nullable String label) throws IOException {
+        Map<String, String> site =
+                Map.of("yarn.node-labels.am.default-node-label-expression", "CORE", "yarn.node-labels.enabled", areOn);
+
+        assertThat(rules(site).apply(by("ann"), "").master().get(0).partition()).isEqualTo(Optional.ofNullable(label));
     }
 
     @Test
