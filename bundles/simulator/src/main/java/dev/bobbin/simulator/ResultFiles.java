@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
@@ -26,11 +28,14 @@ public final class ResultFiles {
         }
     }
 
-    /** The times of each job of a replay, in seconds. What did not happen is left empty. */
+    /** The times of each job of a replay, in seconds. What did not happen is left empty, and copies of a job are numbered. */
     public static void writeJobs(List<JobTimes> jobs, Path file) throws IOException {
+        Map<String, Integer> copies = new HashMap<>();
         try (CSVPrinter out = open(file, "job", "submit", "start", "end")) {
             for (JobTimes job : jobs) {
-                out.printRecord(asText(job.id()), seconds(job.submit()), seconds(job.start()), seconds(job.end()));
+                int copy = copies.merge(job.id(), 1, Integer::sum);
+                String id = copy == 1 ? job.id() : job.id() + "#" + copy;
+                out.printRecord(asText(id), seconds(job.submit()), seconds(job.start()), seconds(job.end()));
             }
         }
     }

@@ -134,6 +134,14 @@ class SimulationTest {
     }
 
     @Test
+    void copiesOfAJobCanBeToldApart() throws Exception {
+        String trace = CONTEST.replace("\"job.start.ms\"", "\"job.id\": \"x\", \"job.count\": 3, \"job.start.ms\"");
+
+        assertThat(jobsFile(run(trace, Map.of(), Map.of()).get(0)))
+                .endsWith("x,59,100,110", "x#2,59,100,110", "x#3,59,110,120");
+    }
+
+    @Test
     void aBadQueueIsBlamedOnTheWorkload() {
         assertThatThrownBy(() -> run(
                         CONTEST.replace("\"job.start.ms\"", "\"job.queue.name\": \"a b\", \"job.start.ms\""),
