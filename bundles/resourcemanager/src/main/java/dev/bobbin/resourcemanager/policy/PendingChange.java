@@ -96,6 +96,7 @@ final class PendingChange {
         ResourceTypes types = configuration.resourceTypes();
         faults.check(configuration::requireSupported);
         faults.check(() -> QueueSource.of(configuration.settings()));
+        QueueEditRights.warning(configuration.settings()).ifPresent(this::warn);
         if (configuration.isReplaced(QueueSource.FILE_NAME)) {
             warn(QueueSource.FILE_NAME + " is not read, because the queues have been edited since (" + QueueSource.KEY
                     + "). To go back to it: yarn schedulerconf -format");

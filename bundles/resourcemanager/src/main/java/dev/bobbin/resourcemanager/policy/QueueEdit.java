@@ -27,6 +27,12 @@ public record QueueEdit(
         List<String> removed, List<QueueProperties> added, List<QueueProperties> updated, Map<String, String> global) {
     private static final String PREFIX = "yarn.scheduler.capacity.";
     private static final Pattern CHILD = Pattern.compile("root(\\.[^.,\\s]++)++");
+    private static final String RULES_FILE = PREFIX + "mapping-rule-json-file";
+    private static final List<String> OF_SCHEDULER = List.of(
+            PREFIX,
+            "yarn.scheduler.queue-placement-rules.",
+            "yarn.resourcemanager.monitor.capacity.",
+            "yarn.resourcemanager.scheduler.monitor.");
     private static final int MOST_CHARACTERS = 8 << 20;
 
     /** Properties of one queue, by what follows its path in their names. */
@@ -36,7 +42,7 @@ public record QueueEdit(
      * The properties after the edit.
      *
      * @param children the queues that are declared below a path, for where the properties do not list them
-     * @throws ConfigurationException if it names a queue wrongly
+     * @throws ConfigurationException if it names a queue wrongly, or brings in a variable or a file
      */
     Map<String, String> applyTo(Map<String, String> before, Function<String, List<String>> children) {
         Draft draft = new Draft(new TreeMap<>(before), children);
@@ -52,6 +58,15 @@ public record QueueEdit(
                     "The queues' properties can have up to " + (MOST_CHARACTERS >> 20) + " Mi characters in all.");
         }
         return draft.properties;
+    }
+
+    /** Of the properties that are set where nothing but a scheduler would look for them. */
+    List<String> warnings() {
+        return global.keySet().stream()
+                .filter(key -> !global.getOrDefault(key, "").isEmpty())
+                .filter(key -> OF_SCHEDULER.stream().noneMatch(key::startsWith))
+                .map(key -> key + " is kept with the queues, and changes none of the ResourceManager's own settings.")
+                .toList();
     }
 
     /** For the history. */
@@ -111,7 +126,22 @@ public record QueueEdit(
                 throw new ConfigurationException(
                         "The property '" + key + "' has no name, or a character that XML cannot carry.");
             }
+            if (!value.isEmpty() && !value.equals(properties.get(key))) {
+                requireSelfContained(key, value);
+            }
             properties.compute(key, (same, earlier) -> value.isEmpty() ? null : value);
+        }
+
+        /** The daemon would read either with its own rights, and a refusal quotes what has been read. */
+        private static void requireSelfContained(String key, String value) {
+            if (value.contains("${")) {
+                throw new ConfigurationException("The value of " + key
+                        + " has a variable, which an edit may not bring in. Write the value itself.");
+            }
+            if (key.equals(RULES_FILE)) {
+                throw new ConfigurationException("An edit may not name a file, as " + key + " does. Put the rules in "
+                        + PREFIX + "mapping-rule-json.");
+            }
         }
 
         private boolean exists(String path) {

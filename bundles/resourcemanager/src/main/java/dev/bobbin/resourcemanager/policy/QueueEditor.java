@@ -57,7 +57,8 @@ public final class QueueEditor {
 
     /** Returns the warnings, once the queues are in force and stored. */
     public List<String> apply(QueueEdit edit, ChangeRequest request) {
-        return put(() -> after(edit), request, edit.summary());
+        return Stream.concat(put(() -> after(edit), request, edit.summary()).stream(), edit.warnings().stream())
+                .toList();
     }
 
     /** Like {@link #apply}, with the file as it is now in the place of all earlier edits. */
@@ -73,11 +74,7 @@ public final class QueueEditor {
         ChangeRequest request =
                 new ChangeRequest(by.who(), by.reason().isEmpty() ? summary : by.reason() + ": " + summary);
         List<String> warnings = lock.call(Action.EDIT, Subject.NONE, request, () -> {
-            if (source() == QueueSource.FILE) {
-                throw new ConfigurationException("The queues are kept in " + QueueSource.FILE_NAME
-                        + ". Edit it and run 'bobbin refresh', or set " + QueueSource.KEY
-                        + " to leveldb and restart the ResourceManager.");
-            }
+            requireEditable();
             StoredQueues next = queues.get();
             PendingChange change = changeTo(next);
             swapper.apply(change, Action.EDIT, request);
@@ -86,6 +83,15 @@ public final class QueueEditor {
         });
         awaitStored.run();
         return warnings;
+    }
+
+    private void requireEditable() {
+        if (source() == QueueSource.FILE) {
+            throw new ConfigurationException("The queues are kept in " + QueueSource.FILE_NAME
+                    + ". Edit it and run 'bobbin refresh', or set " + QueueSource.KEY
+                    + " to leveldb and restart the ResourceManager.");
+        }
+        QueueEditRights.requireAny(store.state().configuration().settings());
     }
 
     private StoredQueues after(QueueEdit edit) {

@@ -25,6 +25,7 @@ import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -163,6 +164,54 @@ class QueueEditorTest extends PoliciesFixture {
         assertThat(policies.history(1).get(0).isRefused()).isTrue();
         assertThat(queues()).containsExactly("root.a", "root.ab");
         assertThat(StoredQueues.read(conf)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "root.ab.capacity, '${env.PATH}', has a variable",
+        "root.ab.capacity, '1${half}', has a variable",
+        "mapping-rule-json-file, /etc/hostname, may not name a file"
+    })
+    void anEditBringsInNoVariableAndNoFile(String name, String value, String cause) throws IOException {
+        start("zk");
+        QueueEdit edit = setting(P + name, value);
+
+        assertThatThrownBy(() -> policies.queues().preview(edit)).hasMessageContaining(cause);
+        assertThatThrownBy(() -> policies.queues().apply(edit, ANN)).hasMessageContaining(cause);
+        assertThat(policies.queues().apply(setting(P + "root.a.capacity", "${half}"), ANN))
+                .as("what the file has may be sent again")
+                .isEmpty();
+    }
+
+    @Test
+    void aSettingOfTheDaemonIsWarnedOfAndHasNoEffect() throws IOException {
+        start("zk");
+
+        assertThat(policies.queues().apply(setting("yarn.admin.acl", "mallory"), ANN))
+                .anyMatch(warning -> warning.startsWith("yarn.admin.acl is kept with the queues"));
+        restart();
+        assertThat(kernel.settings().administrators()).isEqualTo(AccessList.EVERYONE);
+    }
+
+    @Test
+    void nobodyEditsUnderAPolicyOfTheSitesOwnAndAdministratorsDoUnderHadoops() throws IOException {
+        String key = "yarn.scheduler.configuration.mutation.acl-policy.class";
+        Map<String, String> site =
+                new HashMap<>(Map.of("bobbin.policy.scheduler", "listed", STORE, "zk", key, "com.acme.TwoKeys"));
+        configure(site);
+        restart();
+
+        assertThatThrownBy(() -> policies.queues().apply(adding("root.b", "1"), ANN))
+                .hasMessageContainingAll("com.acme.TwoKeys", key);
+        assertThatThrownBy(() -> policies.queues().resetToFile(ANN)).hasMessageContaining(key);
+
+        site.put(
+                key,
+                "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.conf.QueueAdminConfigurationMutationACLPolicy");
+        configure(site);
+        assertThat(policies.refresh(ANN).warnings()).anyMatch(warning -> warning.contains("not a queue's own"));
+        policies.queues().apply(adding("root.b", "1"), ANN);
+        assertThat(queues()).contains("root.b");
     }
 
     @Test
