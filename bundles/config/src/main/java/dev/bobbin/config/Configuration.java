@@ -154,6 +154,11 @@ public final class Configuration {
         return replacement != null ? replacement : SiteFileReader.read(site.path(), fileName, warnings);
     }
 
+    /** The settings with their variables as they are written, for showing: a variable may stand for a secret. */
+    public Settings unexpanded() {
+        return new Settings(List.copyOf(layers.unexpanded().values()));
+    }
+
     public Path directory() {
         return site.path();
     }

@@ -64,10 +64,16 @@ final class Layers {
         }
     }
 
-    /** The settings with their variables expanded. */
-    Settings expand(Map<String, String> environment, Faults faults) {
+    /** The settings as they are written. */
+    Map<String, Setting> unexpanded() {
         Map<String, Setting> all = new LinkedHashMap<>(settings);
         overrides.settings().forEach(setting -> all.put(setting.key(), setting));
+        return all;
+    }
+
+    /** The settings with their variables expanded. */
+    Settings expand(Map<String, String> environment, Faults faults) {
+        Map<String, Setting> all = unexpanded();
         Variables variables = new Variables(all, environment);
         return new Settings(all.values().stream()
                         .map(setting -> faults.read(() -> variables.expand(setting), setting))

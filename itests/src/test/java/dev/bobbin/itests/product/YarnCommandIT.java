@@ -92,7 +92,7 @@ class YarnCommandIT {
         String address = cluster.request("/").build().uri().getAuthority();
 
         assertThat(Stock.java("daemonlog", Stock.CLIENT.classPath(cluster.conf()))
-                        .args("org.apache.hadoop.log.LogLevel", "-setlevel", address, "com.example", "trace")
+                        .args("org.apache.hadoop.log.LogLevel", "-setlevel", address, "dev.bobbin.example", "trace")
                         .succeeds()
                         .stdout())
                 .contains("Effective Level: TRACE");
@@ -101,6 +101,6 @@ class YarnCommandIT {
         assertThat(cluster.send(change.header("User-Agent", "Mozilla/5.0")).statusCode())
                 .isEqualTo(403);
         assertThat(Disk.read(cluster.state().resolve("audit.log")))
-                .containsPattern("log level to TRACE.*com.example.*done");
+                .containsPattern("log level to TRACE.*dev.bobbin.example.*done");
     }
 }

@@ -65,7 +65,7 @@ final class DaemonBeans implements AutoCloseable {
         return found;
     }
 
-    private static boolean isFigures(MBeanServer server, ObjectName name) {
+    static boolean isFigures(MBeanServer server, ObjectName name) {
         try {
             return server.isInstanceOf(name, Figures.class.getName());
         } catch (InstanceNotFoundException gone) {

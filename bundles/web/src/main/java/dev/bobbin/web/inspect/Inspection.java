@@ -28,9 +28,9 @@ public record Inspection(
         table.onClose(registered::close);
         LogLevels levels = new LogLevels(authenticator, new AuditLog(configuration.stateDirectory()));
         table.add(
-                access.route("/jmx", new JmxPage(registered, secrets)::answer),
+                access.route("/jmx", new JmxPage(registered, secrets, authenticator)::answer),
                 Route.forAdministratorsByName(
-                        "GET", "/conf", new SettingsPage(configuration.settings(), secrets)::answer),
+                        "GET", "/conf", new SettingsPage(configuration.unexpanded(), secrets)::answer),
                 Route.forAdministratorsByName("GET", "/stacks", call -> ThreadDump.reply()),
                 Route.forAdministratorsByName("GET", "/logLevel", levels::answer));
     }

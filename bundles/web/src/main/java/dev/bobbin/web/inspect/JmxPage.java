@@ -1,5 +1,6 @@
 package dev.bobbin.web.inspect;
 
+import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -25,8 +27,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The route {@code /jmx}: MBeans as JSON. It takes {@code qry=PATTERN}, or {@code get=PATTERN::ATTRIBUTE}. */
-record JmxPage(DaemonBeans beans, Secrets secrets) {
+record JmxPage(DaemonBeans beans, Secrets secrets, Authenticator authenticator) {
     private static final Logger LOG = LoggerFactory.getLogger(JmxPage.class);
+
+    /** Sites put secrets there under any name, so these are for administrators who prove theirs. */
+    private static final Set<String> OPTIONS_OF_JVM = Set.of("InputArguments", "SystemProperties");
 
     Reply answer(HttpCall call) {
         Optional<List<String>> get = call.text("get").map(text -> List.of(text.split("::", -1)));
@@ -37,8 +42,10 @@ record JmxPage(DaemonBeans beans, Secrets secrets) {
         ObjectName pattern = pattern(
                 get.map(parts -> parts.get(0)).or(() -> call.text("qry")).orElse("*:*"));
         List<Map<String, Object>> found = new ArrayList<>();
+        Set<String> withheld = authenticator.isAdministrator(call.caller()) ? Set.of() : OPTIONS_OF_JVM;
         beans.find(pattern)
-                .forEach((name, server) -> describe(server, name, attribute).ifPresent(found::add));
+                .forEach((name, server) ->
+                        describe(server, name, attribute, withheld).ifPresent(found::add));
         return new Reply.Value(Map.of("beans", found));
     }
 
@@ -50,7 +57,8 @@ record JmxPage(DaemonBeans beans, Secrets secrets) {
         }
     }
 
-    private Optional<Map<String, Object>> describe(MBeanServer server, ObjectName name, Optional<String> only) {
+    private Optional<Map<String, Object>> describe(
+            MBeanServer server, ObjectName name, Optional<String> only, Set<String> withheld) {
         try {
             MBeanInfo info = server.getMBeanInfo(name);
             Map<String, Object> fields = new LinkedHashMap<>();
@@ -59,16 +67,19 @@ record JmxPage(DaemonBeans beans, Secrets secrets) {
             String[] wanted = Stream.of(info.getAttributes())
                     .filter(MBeanAttributeInfo::isReadable)
                     .map(MBeanAttributeInfo::getName)
+                    .filter(attribute -> !withheld.contains(attribute))
                     .filter(attribute -> only.map(attribute::equals).orElse(true))
                     .toArray(String[]::new);
             if (only.isPresent() && wanted.length == 0) {
                 fields.put("result", "ERROR");
                 fields.put("message", "No attribute with name " + only.get() + " was found.");
             }
+            // Our own figures hold no secret, and a mask could break the JSON within one.
+            boolean isOwn = DaemonBeans.isFigures(server, name);
             // This leaves out what a bean does not support.
             server.getAttributes(name, wanted)
                     .asList()
-                    .forEach(each -> fields.put(each.getName(), plain(each.getValue())));
+                    .forEach(each -> fields.put(each.getName(), isOwn ? each.getValue() : plain(each.getValue())));
             return Optional.of(fields);
         } catch (JMException | JMRuntimeException e) {
             LOG.debug("{} has gone, or does not answer", name, e);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.web.http.Authenticator;
 import dev.bobbin.web.http.HttpCall;
@@ -25,13 +26,20 @@ record LogLevels(Authenticator authenticator, AuditLog audit) {
     private static final List<String> LEVELS =
             List.of("ALL", "TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL", "OFF");
 
+    /** The log never forgets a logger. */
+    private static final int MOST_LOGGERS = 10_000;
+
+    /** Bobbin's, and those of the daemons that it replaces. Libraries write whole requests, with their tokens, below INFO. */
+    private static final Pattern WITHOUT_SECRETS = Pattern.compile(
+            "(dev\\.bobbin|org\\.apache\\.hadoop\\.yarn\\.server\\.(resourcemanager|nodemanager))(\\..*)?");
+
     Reply answer(HttpCall call) {
         String name = call.text("log")
                 .filter(NAME.asMatchPredicate())
                 .orElseThrow(
                         () -> HttpError.badRequest("Name a class or a package, as in ?log=dev.bobbin&level=DEBUG"));
         List<String> lines = new ArrayList<>(List.of("Submitted Class Name: " + name));
-        Logger logger = (Logger) LoggerFactory.getLogger(name);
+        Logger logger = logger(name);
         call.text("level").ifPresent(level -> lines.add(set(logger, level.toUpperCase(Locale.ROOT), call)));
         lines.add("Effective Level: " + logger.getEffectiveLevel());
         if (name.startsWith("org.apache.hadoop.yarn.server") && !name.endsWith("ApplicationSummary")) {
@@ -41,6 +49,14 @@ record LogLevels(Authenticator authenticator, AuditLog audit) {
         return new Reply.Text(out -> out.write(page.getBytes(UTF_8)));
     }
 
+    private static Logger logger(String name) {
+        LoggerContext all = (LoggerContext) LoggerFactory.getILoggerFactory();
+        if (all.exists(name) == null && all.getLoggerList().size() >= MOST_LOGGERS) {
+            throw HttpError.badRequest("There is no logger " + name + ", and none is made past " + MOST_LOGGERS + ".");
+        }
+        return all.getLogger(name);
+    }
+
     private String set(Logger logger, String level, HttpCall call) {
         if (!LEVELS.contains(level)) {
             // With a status of 200, since the command would show nothing of an error's body.
@@ -48,8 +64,21 @@ record LogLevels(Authenticator authenticator, AuditLog audit) {
         }
         return audit.record(call.event("set the log level to " + level, logger.getName()), () -> {
             authenticator.checkAsChangeByName(call);
-            logger.setLevel(Level.toLevel(level, Level.ERROR));
+            Level wanted = Level.toLevel(level, Level.ERROR);
+            if (!wanted.isGreaterOrEqual(Level.INFO)
+                    && !WITHOUT_SECRETS.matcher(logger.getName()).matches()) {
+                requireProof(call, logger);
+            }
+            logger.setLevel(wanted);
             return "Setting Level to " + level + " ...";
         });
+    }
+
+    private static void requireProof(HttpCall call, Logger logger) {
+        if (!call.caller().isProven()) {
+            throw HttpError.forbidden(
+                    "Below INFO, " + logger.getName()
+                            + " may write others' tokens to the log, so that takes a token. A name is enough under dev.bobbin.");
+        }
     }
 }

@@ -1,13 +1,10 @@
 package dev.bobbin.web.inspect;
 
-import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.settings.Settings;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Keeps the secrets among a daemon's settings out of what it shows. */
 final class Secrets {
@@ -23,13 +20,11 @@ final class Secrets {
 
     private static final Pattern VALUE = Pattern.compile("\"[^\"]*+\"|'[^']*+'|\\S++");
 
-    private static final Pattern IN_URL = Pattern.compile("(://[^/\\s:@]*+:)[^/\\s@]++@");
-
-    /** A shorter one would be found in many values that have nothing to do with it. */
-    private static final int SHORTEST_SOUGHT = 6;
+    /** A password in a URL, or its digest in one of ZooKeeper's access lists. */
+    private static final Pattern AFTER_USER =
+            Pattern.compile("(://[^/\\s:@]*+:)[^/\\s@]++(?=@)|(digest:[^\\s:,]*+:)[^\\s:,]++");
 
     private final List<Pattern> names = new ArrayList<>(List.of(USUAL));
-    private final List<String> values;
 
     /** Throws {@link ConfigurationException} for a malformed pattern. */
     Secrets(Settings settings) {
@@ -40,18 +35,6 @@ final class Secrets {
                                 .map(Pattern::compile)
                                 .toList())
                 .ifPresent(names::addAll);
-        Stream<String> ofJvm = System.getProperties().stringPropertyNames().stream()
-                .filter(this::isSecret)
-                .map(name -> System.getProperty(name, ""));
-        values = Stream.concat(
-                        settings.all().stream()
-                                .filter(setting -> isSecret(setting.key()))
-                                .map(Setting::value),
-                        ofJvm)
-                .map(String::strip)
-                .filter(value -> value.length() >= SHORTEST_SOUGHT)
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
     }
 
     private boolean isSecret(String name) {
@@ -62,13 +45,9 @@ final class Secrets {
         return isSecret(name) ? MASK : maskWithin(value);
     }
 
-    /** A variable may have put a secret into any value. */
+    /** Goes by form alone. To mask a known secret wherever it occurs would give away one that is a common word. */
     String maskWithin(String text) {
-        String masked = text;
-        for (String value : values) {
-            masked = masked.replace(value, MASK);
-        }
-        return maskAssignments(IN_URL.matcher(masked).replaceAll("$1" + MASK + "@"));
+        return maskAssignments(AFTER_USER.matcher(text).replaceAll("$1$2" + MASK));
     }
 
     private String maskAssignments(String text) {

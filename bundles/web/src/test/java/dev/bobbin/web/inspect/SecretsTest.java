@@ -11,13 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
-    private final Secrets secrets = new Secrets(Settings.of(Map.of(
-            "db.password",
-            " hunter22 ",
-            "acme.pin",
-            "13572468",
-            "hadoop.security.sensitive-config-keys",
-            "\\.pin$,\n other")));
+    private final Secrets secrets = new Secrets(Settings.of(
+            Map.of("db.password", " hunter22 ", "hadoop.security.sensitive-config-keys", "\\.pin$,\n other")));
 
     @ParameterizedTest
     @ValueSource(
@@ -42,7 +37,8 @@ class SecretsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             /etc/yarn.keytab                        | /etc/yarn.keytab
-            a hunter22 b 13572468                   | a ****** b ******
+            org.hunter22.Main                       | org.hunter22.Main
+            digest:rm:c2VjcmV0=:rwcda,sasl:yarn:r   | digest:rm:******:rwcda,sasl:yarn:r
             -Xmx1g -Dx.password=p=w -Dy=1           | -Xmx1g -Dx.password=****** -Dy=1
             A=1,OPTS=-DTOKEN="a b" c                | A=1,OPTS=-DTOKEN=****** c
             jdbc:pg://ann:pw@db:5432/x?ssl=1&pwd=pw | jdbc:pg://ann:******@db:5432/x?ssl=1&pwd=******

@@ -150,13 +150,25 @@ class SiteToolsTest {
 
     @Test
     void settingsAndThreadsAreForAdministratorsAndHaveNoSecret() throws Exception {
-        start(Map.of("yarn.admin.acl", " operators", "db.password", "hunter22", "db.url", "x?p=${db.password}"));
+        start(Map.of(
+                "yarn.admin.acl",
+                " operators",
+                "db.password",
+                "hunter22",
+                "db.url",
+                "x?p=${db.password}",
+                "db.pin",
+                "pin-1357"));
         for (String path : List.of("/conf", "/stacks")) {
             assertThat(List.of(status(path), status(path + "?user.name=ann"), status(path + "?user.name=olga")))
                     .containsExactly(401, 403, 200);
         }
         assertThat(http.get("/conf?user.name=olga").body())
-                .contains("<property><name>db.url</name><value>x?p=******</value><source>yarn-site.xml")
+                .contains("<name>yarn.admin.acl</name><value> operators</value><source>yarn-site.xml", "db.pin")
+                .doesNotContain("hunter22", "pin-1357");
+        assertThat(http.send("GET", "/conf", "", AUTHORIZATION, manager.administrator())
+                        .body())
+                .contains("<value>x?p=${db.password}</value>", "pin-1357")
                 .doesNotContain("hunter22");
         assertThat(http.json("/conf?user.name=olga&format=json&name=db.password")
                         .at("/property/value")
@@ -166,7 +178,11 @@ class SiteToolsTest {
 
         System.setProperty("test.keyStorePassword", "changeit");
         try {
-            assertThat(http.get("/jmx").body())
+            assertThat(http.get("/jmx?user.name=olga").body())
+                    .contains("StartTime")
+                    .doesNotContain("SystemProperties", "InputArguments", "test.keyStorePassword");
+            assertThat(http.send("GET", "/jmx", "", AUTHORIZATION, manager.administrator())
+                            .body())
                     .contains("test.keyStorePassword")
                     .doesNotContain("changeit");
         } finally {
