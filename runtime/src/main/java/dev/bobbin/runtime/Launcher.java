@@ -23,7 +23,6 @@ import org.slf4j.Logger;
 public final class Launcher {
     private static final long STOP_MILLIS = 30_000;
 
-    /** SLF4J finds its provider through the class path, so it lives there, and bundles get it from the framework. */
     /** The JDK reads a credential provider's keys through the class loader of whichever bundle asks. */
     private static final String KEY_STORE_PACKAGES = "com.sun.crypto.provider,javax.crypto,javax.crypto.spec";
 

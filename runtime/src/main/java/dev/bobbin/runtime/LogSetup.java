@@ -44,9 +44,6 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
             Configurator reader = new DefaultJoranConfigurator();
             reader.setContext(loggers);
             if (reader.configure(loggers) == ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY) {
-                // Each time that an object store is opened, it misses a file that few sites have.
-                loggers.getLogger("org.apache.hadoop.metrics2.impl.MetricsConfig")
-                        .setLevel(Level.ERROR);
                 return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
             }
             System.err.println("warning: Found no " + own + " (-D" + ClassicConstants.CONFIG_FILE_PROPERTY
@@ -72,6 +69,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
         // Bobbin ships without Hadoop's native library on purpose.
         loggers.getLogger("org.apache.hadoop.util.NativeCodeLoader").setLevel(Level.ERROR);
         loggers.getLogger("org.apache.hadoop.crypto.OpensslCipher").setLevel(Level.ERROR);
+        // Each time that an object store is opened, it misses a file that few sites have.
+        loggers.getLogger("org.apache.hadoop.metrics2.impl.MetricsConfig").setLevel(Level.ERROR);
         // It prints a stack trace for each caller who has no account on this machine.
         loggers.getLogger("org.apache.hadoop.security.ShellBasedUnixGroupsMapping")
                 .setLevel(Level.ERROR);
