@@ -7,6 +7,7 @@ import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.UsageInfo;
 import dev.bobbin.client.model.UsageInfo.UsageLine;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -114,7 +115,9 @@ public final class UsageCommand extends ReportCommand {
 
     private static String hours(Map<String, Long> seconds, String type) {
         double unit = type.equals(ResourceType.MEMORY) ? 1024 : 1;
-        return String.format(Locale.ROOT, "%.2f", seconds.getOrDefault(type, 0L) / unit / 3600);
+        // Far quicker than a format in a JVM that has just started.
+        return BigDecimal.valueOf(Math.round(seconds.getOrDefault(type, 0L) / unit / 36), 2)
+                .toPlainString();
     }
 
     static String csv(List<UsageLine> lines, List<String> by) {

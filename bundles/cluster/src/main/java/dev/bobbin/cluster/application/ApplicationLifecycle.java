@@ -143,7 +143,7 @@ public final class ApplicationLifecycle {
     public void granted(Container container) {
         ApplicationRecord application = applications.ownerOf(container);
         application.nodesUsed.add(container.node());
-
+        application.containersGranted++;
         applications.counters.granted(container);
         listeners.granted(container.grant());
         if (!container.isMaster()) {

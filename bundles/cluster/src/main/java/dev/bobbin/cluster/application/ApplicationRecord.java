@@ -59,6 +59,7 @@ final class ApplicationRecord {
     ApplicationReport.Preempted preempted = ApplicationReport.Preempted.NONE;
     Resources preemptedMillis = Resources.NONE;
     String diagnostics = "";
+    long containersGranted;
     long launchedAt;
     long finishedAt;
     long expiresAt;

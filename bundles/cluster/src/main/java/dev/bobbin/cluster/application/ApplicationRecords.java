@@ -72,9 +72,12 @@ public final class ApplicationRecords {
 
     void retire(FinishedApplication application) {
         Optional<Charge> last = charges.take(application.report().id());
+        long containers = live(application.report().id())
+                .map(record -> record.containersGranted)
+                .orElse(0L);
         recorder.ended(application.toRecord());
         addFinished(application);
-        listeners.tell(listener -> listener.applicationSettled(application.report(), last));
+        listeners.tell(listener -> listener.applicationSettled(application.report(), last, containers));
         listeners.tell(
                 listener -> listener.applicationEnded(application.report().id()));
     }

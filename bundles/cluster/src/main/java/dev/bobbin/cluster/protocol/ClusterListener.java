@@ -34,8 +34,9 @@ public interface ClusterListener {
      * An application has ended, and the recorder has heard of it.
      *
      * @param last what it has not been charged yet; empty if no queue took it
+     * @param containers how many this kernel has granted it, in all attempts
      */
-    default void applicationSettled(ApplicationReport report, Optional<Charge> last) {}
+    default void applicationSettled(ApplicationReport report, Optional<Charge> last, long containers) {}
 
     /** A grant, a completion or a rejection waits for an application's master to {@link MasterProtocol#collect} it. */
     default void allocationChanged(ApplicationId application) {}

@@ -27,13 +27,13 @@ public record ApplicationSummary(Links links, Supplier<ResourceTypes> types) imp
     private static final int LONGEST_VALUE = 4096;
 
     @Override
-    public void applicationSettled(ApplicationReport report, Optional<Charge> last) {
+    public void applicationSettled(ApplicationReport report, Optional<Charge> last, long containers) {
         if (LOG.isInfoEnabled()) {
-            LOG.info("{}", line(report));
+            LOG.info("{}", line(report, containers));
         }
     }
 
-    String line(ApplicationReport report) {
+    String line(ApplicationReport report, long containers) {
         ApplicationReport.Preempted preempted = report.preempted();
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("appId", report.id());
@@ -70,6 +70,7 @@ public record ApplicationSummary(Links links, Supplier<ResourceTypes> types) imp
         fields.put("applicationTags", String.join(",", new TreeSet<>(report.tags())));
         fields.put("applicationNodeLabel", report.partition().orElse(""));
         fields.put("diagnostics", report.diagnostics());
+        fields.put("totalAllocatedContainers", containers);
         return fields.entrySet().stream()
                 .map(field -> field.getKey() + "=" + escape(field.getValue().toString()))
                 .collect(Collectors.joining(","));

@@ -49,7 +49,7 @@ public final class UsageAccounts implements AutoCloseable {
             cluster.charges().resumeFrom(chargedUntil);
             cluster.listen(new ClusterListener() {
                 @Override
-                public void applicationSettled(ApplicationReport report, Optional<Charge> last) {
+                public void applicationSettled(ApplicationReport report, Optional<Charge> last, long containers) {
                     last.ifPresent(charge -> ledger.addLast(rowsOf(charge)));
                 }
             });
@@ -100,18 +100,12 @@ public final class UsageAccounts implements AutoCloseable {
      */
     public UsageReport report(Requester requester, UsageQuery query) {
         Optional<BiPredicate<String, String>> restriction = access.usageRestriction(requester);
-        Predicate<UsageRow> isWanted = query.filter()
-                .and(row -> restriction.isEmpty() || restriction.get().test(row.user(), row.queue()));
+        Predicate<UsageBlock.Cursor> isWanted = query.filter()
+                .and(row -> restriction.isEmpty() || restriction.get().test(row.user, row.queue));
         return reports.call(() -> {
             UsageLedger.Contents contents = contents();
             UsageSums sums = new UsageSums(query.by());
-            contents.blocks().stream()
-                    .filter(query::overlaps)
-                    .forEach(block -> block.forEach(row -> {
-                        if (isWanted.test(row)) {
-                            sums.add(row);
-                        }
-                    }));
+            contents.blocks().stream().filter(query::overlaps).forEach(block -> sums.add(block, isWanted));
             return new UsageReport(contents.completeSince(), restriction.isPresent(), sums.lines());
         });
     }

@@ -3,7 +3,6 @@ package dev.bobbin.resourcemanager.usage;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.cluster.protocol.Payload;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /**
  * Rows as they are stored and kept in memory, in about 20 bytes each. A row is a series of numbers in base 128, lowest digit first:
@@ -40,38 +40,78 @@ record UsageBlock(long firstDay, long lastDay, int size, List<String> names, Lis
     }
 
     void forEach(Consumer<UsageRow> reader) {
-        ByteBuffer in = ByteBuffer.wrap(rows.bytes());
-        for (int row = 0; row < size; row++) {
-            reader.accept(new UsageRow(
-                    firstDay + number(in),
-                    new ApplicationId(clusters.get((int) number(in)), (int) number(in)),
-                    name(in),
-                    name(in),
-                    amounts(in),
-                    amounts(in)));
+        for (Cursor row = cursor(); row.next(); ) {
+            Map<String, Long> seconds = new HashMap<>(4);
+            Map<String, Long> preemptedSeconds = new HashMap<>(0);
+            row.readAmounts(seconds::put, preemptedSeconds::put);
+            reader.accept(new UsageRow(row.day, row.application(), row.user, row.queue, seconds, preemptedSeconds));
         }
     }
 
-    private String name(ByteBuffer in) {
-        return names.get((int) number(in));
+    Cursor cursor() {
+        return new Cursor();
     }
 
-    private Map<String, Long> amounts(ByteBuffer in) {
-        long count = number(in);
-        Map<String, Long> amounts = count == 0 ? Map.of() : new HashMap<>(4);
-        for (; count > 0; count--) {
-            amounts.put(name(in), number(in));
+    /** Goes through the rows without making objects of them, since a report reads millions. */
+    final class Cursor {
+        long day;
+        long cluster;
+        int sequence;
+        String user = "";
+        String queue = "";
+
+        private final byte[] bytes = rows.bytes();
+        private int position;
+        private int rowsLeft = size;
+        private boolean isBeforeAmounts;
+
+        /** False after the last row. */
+        boolean next() {
+            if (isBeforeAmounts) {
+                readAmounts((type, amount) -> {}, (type, amount) -> {});
+            }
+            if (rowsLeft == 0) {
+                return false;
+            }
+            rowsLeft--;
+            day = firstDay + number();
+            cluster = clusters.get((int) number());
+            sequence = (int) number();
+            user = name();
+            queue = name();
+            isBeforeAmounts = true;
+            return true;
         }
-        return amounts;
-    }
 
-    private static long number(ByteBuffer in) {
-        long number = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte digit = in.get();
-            number |= (digit & 0x7FL) << shift;
-            if (digit >= 0) {
-                return number;
+        ApplicationId application() {
+            return new ApplicationId(cluster, sequence);
+        }
+
+        /** At most once for a row. */
+        void readAmounts(ObjLongConsumer<String> seconds, ObjLongConsumer<String> preemptedSeconds) {
+            amounts(seconds);
+            amounts(preemptedSeconds);
+            isBeforeAmounts = false;
+        }
+
+        private void amounts(ObjLongConsumer<String> reader) {
+            for (long count = number(); count > 0; count--) {
+                reader.accept(name(), number());
+            }
+        }
+
+        private String name() {
+            return names.get((int) number());
+        }
+
+        private long number() {
+            long number = 0;
+            for (int shift = 0; ; shift += 7) {
+                byte digit = bytes[position++];
+                number |= (digit & 0x7FL) << shift;
+                if (digit >= 0) {
+                    return number;
+                }
             }
         }
     }

@@ -25,12 +25,16 @@ public record UsageQuery(
         return block.lastDay() >= since.toEpochDay() && block.firstDay() <= until.toEpochDay();
     }
 
-    Predicate<UsageRow> filter() {
+    Predicate<UsageBlock.Cursor> filter() {
         long first = since.toEpochDay();
         long last = until.toEpochDay();
-        return row -> row.day() >= first
-                && row.day() <= last
-                && (user.isEmpty() || user.get().equals(row.user()))
-                && (queue.isEmpty() || (row.queue() + ".").startsWith(queue.get() + "."));
+        return row -> row.day >= first
+                && row.day <= last
+                && (user.isEmpty() || user.get().equals(row.user))
+                && (queue.isEmpty() || isWithin(row.queue, queue.get()));
+    }
+
+    private static boolean isWithin(String path, String top) {
+        return path.startsWith(top) && (path.length() == top.length() || path.charAt(top.length()) == '.');
     }
 }

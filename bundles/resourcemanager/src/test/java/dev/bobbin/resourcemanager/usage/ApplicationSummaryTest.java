@@ -25,14 +25,14 @@ class ApplicationSummaryTest {
             });
 
             assertThat(new ApplicationSummary(Links.of(fixture.configuration), () -> ResourceTypes.DEFAULT)
-                            .line(report))
+                            .line(report, 7))
                     .startsWith("appId=" + submission.id()
                             + ",name=,user=ada,queue=root.default,state=KILLED,trackingUrl=http")
                     .contains(
                             ",launchTime=-1,",
                             ",preemptedResources=<memory:0\\, vCores:0>,",
                             ",resourceSeconds=0 MB-seconds\\, 0 vcore-seconds,")
-                    .endsWith(",diagnostics=no\\\\\\,user\\=root\\nappId\\=x");
+                    .endsWith(",diagnostics=no\\\\\\,user\\=root\\nappId\\=x,totalAllocatedContainers=7");
         }
     }
 }

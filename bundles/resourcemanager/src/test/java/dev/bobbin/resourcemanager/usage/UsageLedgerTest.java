@@ -14,6 +14,7 @@ import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -177,17 +178,46 @@ class UsageLedgerTest {
     }
 
     @Test
+    void sumsPassOverTheRowsThatAQueryLeavesOut() {
+        List<String> queues = List.of("root.a", "root.ab", "root.a.x", "root.b", "root.a");
+        UsageBlock block = UsageBlock.of(IntStream.range(0, queues.size())
+                .mapToObj(at -> new UsageRow(
+                        at,
+                        new ApplicationId(1, at),
+                        "ann",
+                        queues.get(at),
+                        Map.of(ResourceType.VCORES, 1000L << at),
+                        Map.of(ResourceType.VCORES, 1L << at)))
+                .toList());
+        UsageQuery query = new UsageQuery(
+                LocalDate.EPOCH,
+                LocalDate.ofEpochDay(3),
+                Set.of(UsageQuery.Grouping.USER),
+                Optional.empty(),
+                Optional.of("root.a"));
+        UsageSums sums = new UsageSums(query.by());
+        sums.add(block, query.filter());
+
+        assertThat(sums.lines())
+                .extracting(
+                        UsageReport.Line::applications, UsageReport.Line::seconds, UsageReport.Line::preemptedSeconds)
+                .containsExactly(tuple(2L, Map.of(ResourceType.VCORES, 5000L), Map.of(ResourceType.VCORES, 5L)));
+    }
+
+    @Test
     void sumsCountAnApplicationOnceAndSharedGpusAsFractions() {
         UsageSums sums = new UsageSums(Set.of(UsageQuery.Grouping.USER));
         for (int day = 0; day < 2; day++) {
             for (long cluster = 1; cluster <= 2; cluster++) {
-                sums.add(new UsageRow(
-                        day,
-                        new ApplicationId(cluster, 1),
-                        "ann",
-                        "root.a",
-                        Map.of(ResourceType.GPU_MILLI, 750L),
-                        Map.of(ResourceType.MEMORY, 2L)));
+                sums.add(
+                        UsageBlock.of(List.of(new UsageRow(
+                                day,
+                                new ApplicationId(cluster, 1),
+                                "ann",
+                                "root.a",
+                                Map.of(ResourceType.GPU_MILLI, 750L),
+                                Map.of(ResourceType.MEMORY, 2L)))),
+                        row -> true);
             }
         }
         assertThat(sums.lines())

@@ -30,7 +30,7 @@ class ChargesTest extends KernelTest {
         cluster.kernel().charges().resumeFrom(chargedUntil);
         cluster.kernel().listen(new ClusterListener() {
             @Override
-            public void applicationSettled(ApplicationReport report, Optional<Charge> charge) {
+            public void applicationSettled(ApplicationReport report, Optional<Charge> charge, long containers) {
                 charge.ifPresent(last::add);
             }
         });
@@ -70,6 +70,23 @@ class ChargesTest extends KernelTest {
             assertThat(charge.to() - charge.from()).isEqualTo(7000);
         });
         assertThat(cluster.kernel().charges().take(application.id())).isEmpty();
+    }
+
+    @Test
+    void anApplicationsEndTellsHowManyContainersItWasGranted() {
+        List<Long> granted = new ArrayList<>();
+        cluster.kernel().listen(new ClusterListener() {
+            @Override
+            public void applicationSettled(ApplicationReport report, Optional<Charge> charge, long containers) {
+                granted.add(containers);
+            }
+        });
+        cluster.addNode(room(4));
+        TestApplication application = running("default", 3);
+        application.complete(1);
+        application.finish();
+
+        assertThat(granted).containsExactly(3L);
     }
 
     @Test
