@@ -54,8 +54,7 @@ class BackfillIT {
         Program gang = job(cluster, "gang", "-n", 2, "--require-same", "rack", "--estimate", "1m");
         gang.awaitWhileAlive("a hold", () -> gang.stderr().contains("expects a start at"));
         ApplicationId gangId = cluster.newestApplication();
-        // Beyond the patience, so that the user's short jobs earn it no loan on a prediction.
-        Program slow = job(cluster, "slow", "--estimate", "3d");
+        Program slow = job(cluster, "slow", "--estimate", "1d");
         slow.awaitWhileAlive("its wait", () -> slow.stderr().contains("is held for " + gangId));
 
         Program brief = job(cluster, "brief", "--estimate", "30m");

@@ -155,11 +155,10 @@ final class BackfillScheduler implements Scheduler {
                 .orElse(settings.defaultEstimate());
     }
 
-    /** The time that it will probably take. Without a stated estimate nothing bounds the risk, so unlike jobs are no guide. */
+    /** The time that it will probably take. A user's unlike jobs are no guide: one of seconds would shrink a stated day. */
     private Duration predicted(ApplicationView application) {
         Duration estimate = estimate(application);
-        return history.filter(unused -> application.estimate().isPresent())
-                .flatMap(runTimes -> runTimes.ofLike(application).or(() -> runTimes.ofUser(application)))
+        return history.flatMap(runTimes -> runTimes.ofLike(application))
                 .filter(past -> past.compareTo(estimate) < 0)
                 .orElse(estimate);
     }

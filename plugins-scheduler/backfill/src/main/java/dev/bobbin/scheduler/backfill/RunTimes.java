@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * How long jobs have run, by user and by kind of job, in the policy's state. Each figure is a moving geometric mean, in which the
+ * How long jobs have run, for each kind of job of each user, in the policy's state. Each figure is a moving geometric mean, in which the
  * last run counts for half: run times span orders of magnitude, and come in bursts of like ones.
  */
 record RunTimes(PolicyHost host) {
@@ -22,24 +22,14 @@ record RunTimes(PolicyHost host) {
         return read(likeKey(application.user().name(), application.type(), application.name(), application.estimate()));
     }
 
-    /** Of all its user's jobs. */
-    Optional<Duration> ofUser(ApplicationView application) {
-        return read(userKey(application.user().name()));
-    }
-
     void record(CompletedRun run) {
         long millis = Math.max(1, run.runTime().toMillis());
         update(likeKey(run.user(), run.type(), run.name(), run.estimate()), millis);
-        update(userKey(run.user()), millis);
-    }
-
-    private static String userKey(String user) {
-        return user.substring(0, Math.min(user.length(), MAX_USER_LENGTH));
     }
 
     private static String likeKey(String user, String type, String name, Optional<Duration> estimate) {
         long seconds = estimate.map(Duration::toSeconds).orElse(0L);
-        return userKey(user) + " "
+        return user.substring(0, Math.min(user.length(), MAX_USER_LENGTH)) + " "
                 + Integer.toHexString(Objects.hash(type, DIGITS.matcher(name).replaceAll(""), seconds));
     }
 

@@ -103,6 +103,15 @@ class BackfillSchedulerTest {
         assertThat(gang("ann", "a", 1, estimate).containers()).hasSize(granted);
     }
 
+    @Test
+    void anUnlikeJobOfSecondsDoesNotShrinkAStatedDay() {
+        start(Map.of());
+        gang("ann", "a", 1, "30m").finish();
+        holdForFiveMinutes();
+
+        assertThat(gang("ann", "a", 1, "1d").containers()).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({"2d, 0", "1s, 4"})
     void smallWorkGoesAheadByNoMoreThanThePatience(String patience, int grantedToTheLarge) {
@@ -216,7 +225,7 @@ class BackfillSchedulerTest {
     @Test
     void theHistoryOfManyUsersStaysWithinTheState() {
         start(Map.of());
-        for (int user = 0; user < 2000; user++) {
+        for (int user = 0; user < 3000; user++) {
             TestApplication job = cluster.submit(user + "x".repeat(100), "a").ask(ONE, 1);
             cluster.kernel().advance();
             job.finish();
@@ -224,7 +233,7 @@ class BackfillSchedulerTest {
         cluster.settle();
         assertThat(cluster.kernel().policies().current().failures()).isEmpty();
         assertThat(cluster.state(PluginKind.SCHEDULER, "backfill").keySet())
-                .anyMatch(key -> key.startsWith("1999x"))
+                .anyMatch(key -> key.startsWith("2999x"))
                 .noneMatch(key -> key.startsWith("0x"));
     }
 
