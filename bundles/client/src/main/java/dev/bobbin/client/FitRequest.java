@@ -1,5 +1,6 @@
 package dev.bobbin.client;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.Resources;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,12 @@ import java.util.StringJoiner;
  * @param master its size; empty for an unmanaged one
  */
 public record FitRequest(
-        String user, String queue, Optional<String> label, Optional<String> master, List<Group> groups) {
+        String user,
+        String queue,
+        Optional<String> label,
+        Optional<String> master,
+        List<Group> groups,
+        GpuNeeds gpuNeeds) {
     /** The size of a container, for the types that its list leaves out. */
     public static final Resources DEFAULT_SIZE = Resources.of(512, 1);
 
@@ -25,6 +31,7 @@ public record FitRequest(
         label.ifPresent(name -> query.add("label=" + RestClient.escape(name)));
         master.ifPresent(size -> query.add("master=" + RestClient.escape(size)));
         groups.forEach(group -> query.add("containers=" + group.count() + ":" + RestClient.escape(group.size())));
+        gpuNeeds.tags().forEach(tag -> query.add("tag=" + RestClient.escape(tag)));
         return query.toString();
     }
 }

@@ -80,7 +80,7 @@ public final class Cluster {
         Supplier<ClusterSettings> settings = policies::settings;
         Ledger ledger = kernel.ledger();
         Timers timers = kernel.timers();
-        NodeRecords nodes = new NodeRecords(timers);
+        NodeRecords nodes = new NodeRecords(ledger, timers);
         FailingNodes failingNodes = new FailingNodes(ledger, timers, settings, nodes);
         ApplicationRecords applications =
                 new ApplicationRecords(timers, startedAt, initial.finishedApplications(), listeners);
@@ -97,7 +97,7 @@ public final class Cluster {
         recovery = new ApplicationRecovery(kernel, applications, lifecycle, clients, queueRecords);
 
         tracker = new NodeTracker(kernel, settings, nodes, failingNodes, applications, lifecycle, listeners);
-        labels = new LabelHandler(ledger, applications, nodes, tracker);
+        labels = new LabelHandler(ledger, applications, nodes);
         nodeControl = new NodeControlHandler(ledger, timers, nodes, tracker, lifecycle);
         outages = new Outages(ledger, nodes);
         reports = new Reports(kernel, settings, applications, nodes, outages, asks, access, startedAt);

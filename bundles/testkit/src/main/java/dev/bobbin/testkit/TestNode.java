@@ -3,6 +3,7 @@ package dev.bobbin.testkit;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
@@ -61,7 +62,9 @@ public final class TestNode {
                 grant.isUnlabelled(),
                 grant.tags(),
                 grant.grantedAt(),
-                grant.gpuSlot());
+                grant.gpuSlot(),
+                grant.gpuChoice(),
+                Resources.NONE);
     }
 
     /** Forgets every container and registers again. */

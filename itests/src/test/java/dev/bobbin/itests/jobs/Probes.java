@@ -25,7 +25,7 @@ public final class Probes {
     private final Program run;
 
     /** They read an environment variable, and try to open every file in a folder. */
-    public Probes(Cluster cluster, int count, String resources, String variable, Path deviceFolder) {
+    public Probes(Cluster cluster, int count, String resources, String variable, Path deviceFolder, String... options) {
         this.count = count;
         Path script = Disk.write(
                 Workspace.folder("script").resolve("probe.sh"), """
@@ -40,6 +40,7 @@ public final class Probes {
                 done
                 """.formatted(done, deviceFolder, variable, views));
         run = cluster.bobbin("run")
+                .args((Object[]) options)
                 .args("-n", count, "--resources", resources, "--", "bash", script)
                 .start();
     }

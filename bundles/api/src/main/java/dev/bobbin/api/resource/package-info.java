@@ -1,7 +1,7 @@
 /** Resource types, and vectors of their amounts. */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.bobbin.api.resource;
 
 import org.jspecify.annotations.NullMarked;

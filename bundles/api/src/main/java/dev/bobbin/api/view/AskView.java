@@ -1,5 +1,6 @@
 package dev.bobbin.api.view;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.Resources;
 import java.util.Optional;
 import java.util.Set;
@@ -13,6 +14,9 @@ public interface AskView {
 
     /** The size of each, normalised. */
     Resources shape();
+
+    /** What each requires of its GPUs. {@link #fitsOn} goes by that. */
+    GpuNeeds gpuNeeds();
 
     /** How many are still wanted. */
     int count();

@@ -2,6 +2,7 @@ package dev.bobbin.api.view;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.Resources;
 import java.util.Collection;
 import java.util.List;
@@ -29,6 +30,12 @@ public interface NodeView {
      * take no container that wants a whole one.
      */
     List<Integer> sharedGpus();
+
+    /** Its usable GPUs by model, memory, link group and NUMA node. Empty if it does not tell, as Hadoop's NodeManager does not. */
+    List<GpuPool> gpuPools();
+
+    /** The same pools, each with the count of those that no container has, wholly or in part. Reservations do not count. */
+    List<GpuPool> freeGpus();
 
     /** May exceed the capacity in a type that the calculator does not enforce, or did not at the time. */
     Resources used();

@@ -63,7 +63,9 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         /** The room that is free is held for the subject, an application. */
         ROOM_HELD,
         /** No one domain has room for its gang, at the levels that are the subject. */
-        TOPOLOGY
+        TOPOLOGY,
+        /** No node that is large enough has the GPUs that it needs, which the subject describes. */
+        NO_SUCH_GPUS
     }
 
     /** Whether waiting can help. */

@@ -29,10 +29,20 @@ public final class NodesCommand extends ReportCommand {
     @Option(names = "--devices", description = "List each device, with who holds it and how busy it is.")
     private boolean isDevices;
 
+    @Option(names = "--gpus", description = "List each node's GPUs by model, memory, link group and NUMA node.")
+    private boolean isGpus;
+
     @Override
     protected void run() throws IOException, InterruptedException {
         ClusterClient cluster = conf.client();
+        if (isDevices && isGpus) {
+            throw wrongUsage("Give --devices or --gpus, not both");
+        }
         List<NodeInfo> nodes = cluster.nodes();
+        if (isGpus) {
+            output.print(nodes, () -> GpuTable.format(nodes));
+            return;
+        }
         if (isDevices) {
             listDevices(cluster, nodes);
             return;

@@ -17,8 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -46,6 +47,9 @@ public final class RunCommand extends Subcommand {
             paramLabel = "LIST",
             description = "The size of each, such as memory-mb=2Gi,yarn.io/gpu=1. Default: memory-mb=512,vcores=1")
     private List<String> resources = new ArrayList<>();
+
+    @Mixin
+    private final GpuOptions gpus = new GpuOptions();
 
     @Option(names = "--queue", paramLabel = "Q", description = "The queue. Default: where the cluster's rules put it.")
     private String queue = "default";
@@ -142,7 +146,7 @@ public final class RunCommand extends Subcommand {
                             requireSame,
                             preferSame),
                     Optional.ofNullable(estimate).map(RunCommand::length),
-                    Set.copyOf(tags),
+                    Stream.concat(tags.stream(), gpus.needs().tags().stream()).collect(Collectors.toSet()),
                     ShellCommand.asTyped(command));
         } catch (IllegalArgumentException e) {
             throw wrongUsage(e.getMessage());

@@ -1,8 +1,10 @@
 package dev.bobbin.cli.waiting;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Subcommand;
+import dev.bobbin.cli.run.GpuOptions;
 import dev.bobbin.client.FitRequest;
 import dev.bobbin.client.Transport;
 import dev.bobbin.client.model.FitInfo;
@@ -55,6 +57,9 @@ public final class FitCommand extends Subcommand {
             description = "The size of its ApplicationMaster. Default: it needs none, as with 'bobbin run'.")
     private @Nullable String master;
 
+    @Mixin
+    private final GpuOptions gpus = new GpuOptions();
+
     @ArgGroup(exclusive = false, heading = "%nOr a Spark job. Each heap gets an overhead of 10%%, at least 384 MB:%n")
     private @Nullable SparkOptions spark;
 
@@ -80,14 +85,28 @@ public final class FitCommand extends Subcommand {
             throw wrongUsage("--user needs a name");
         }
         if (spark == null) {
-            return new FitRequest(user, queue, Optional.ofNullable(label), Optional.ofNullable(master), groups());
+            return new FitRequest(
+                    user, queue, Optional.ofNullable(label), Optional.ofNullable(master), groups(), gpuNeeds());
         }
         if (!counts.isEmpty() || !sizes.isEmpty() || master != null) {
             throw wrongUsage("Describe the job with Spark's options or with -n, --resources and --master-resources,"
                     + " not with both");
         }
         return new FitRequest(
-                user, queue, Optional.ofNullable(label), Optional.of(spark.master()), List.of(spark.executors()));
+                user,
+                queue,
+                Optional.ofNullable(label),
+                Optional.of(spark.master()),
+                List.of(spark.executors()),
+                gpuNeeds());
+    }
+
+    private GpuNeeds gpuNeeds() {
+        try {
+            return gpus.needs();
+        } catch (IllegalArgumentException e) {
+            throw wrongUsage(e.getMessage());
+        }
     }
 
     private List<FitRequest.Group> groups() {

@@ -1,5 +1,6 @@
 package dev.bobbin.client.job;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
@@ -60,6 +61,10 @@ public record ShellJob(
                 throw new JobException("A container may have at most " + type.name() + "=" + type.maximum()
                         + " on this cluster, not " + room.get(index) + ". Ask for less with --resources.");
             }
+        }
+        if (types.gpus().devices(room) == 0 && tags.stream().anyMatch(tag -> tag.startsWith(GpuNeeds.TAG_PREFIX))) {
+            throw new JobException("The job says which GPUs it needs, but asks for none. Add " + ResourceType.GPU
+                    + "=N to --resources.");
         }
         Set<String> allTags = Stream.concat(
                         tags.stream(),

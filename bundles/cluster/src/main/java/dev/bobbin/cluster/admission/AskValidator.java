@@ -1,5 +1,6 @@
 package dev.bobbin.cluster.admission;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
@@ -15,6 +16,7 @@ import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -59,6 +61,7 @@ public record AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestN
             String partition = withdraws ? PartitionView.DEFAULT : partitionOf(row, queue, homePartition);
             if (!withdraws) {
                 check(row.size(), maximum, queue);
+                checkGpuNeeds(row.tags());
             }
             Resources size = round(row.size(), maximum);
             normalised.add(new AskRow(
@@ -73,6 +76,15 @@ public record AskValidator(Kernel kernel, Supplier<Optional<Resources>> largestN
                     row.constraint()));
         }
         return normalised;
+    }
+
+    /** Refuses the tags of an application or a request that fail to say what it needs of GPUs. */
+    public static void checkGpuNeeds(Set<String> tags) {
+        try {
+            GpuNeeds.of(tags);
+        } catch (IllegalArgumentException e) {
+            throw invalidSize(String.valueOf(e.getMessage()));
+        }
     }
 
     private Resources round(Resources asked, Resources maximum) {

@@ -108,6 +108,7 @@ public record ClientHandler(
 
     private void accept(Submission submission, Applicant applicant, Queue leaf) {
         Estimates.check(submission.tags());
+        AskValidator.checkGpuNeeds(submission.tags());
         QueueTerms terms = leaf.spec().terms();
         String home = submission.partition().orElse(leaf.spec().defaultPartition());
         List<AskRow> masterRows = askValidator.normalise(masterRows(submission), leaf, home);

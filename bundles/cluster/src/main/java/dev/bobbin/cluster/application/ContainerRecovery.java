@@ -99,7 +99,8 @@ public final class ContainerRecovery {
                 survivor.tags(),
                 application.hadAsMaster(survivor.id()),
                 survivor.grantedAt(),
-                survivor.gpuSlot());
+                survivor.gpuSlot(),
+                survivor.gpuChoice());
         GpuUnits gpus = ledger.types().gpus();
         Resources shape = gpus.devices(grant.size()) > 0
                 ? gpus.withDevices(grant.size(), gpus.devices(grant.size()))

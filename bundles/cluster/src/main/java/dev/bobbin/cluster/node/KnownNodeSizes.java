@@ -1,6 +1,7 @@
 package dev.bobbin.cluster.node;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.time.Expiry;
@@ -8,6 +9,7 @@ import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,8 +45,9 @@ final class KnownNodeSizes {
     void note(NodeSpec reported, Resources offered) {
         NodeSpec own = Optional.ofNullable(entries.get(reported.id()))
                 .map(Entry::own)
-                .filter(earlier ->
-                        isSameMachine(earlier, reported) && !earlier.capacity().fitsIn(reported.capacity()))
+                .filter(earlier -> isSameMachine(earlier, reported)
+                        && (!earlier.capacity().fitsIn(reported.capacity())
+                                || usableGpus(earlier) > usableGpus(reported)))
                 .map(earlier -> withDevicesOf(earlier, reported))
                 .orElse(reported);
         forget(reported.id());
@@ -54,12 +57,19 @@ final class KnownNodeSizes {
         largest = null;
     }
 
-    /** The attributes that describe devices go with them. */
+    private static int usableGpus(NodeSpec node) {
+        return node.gpuPools().orElse(List.of()).stream()
+                .mapToInt(GpuPool::count)
+                .sum();
+    }
+
+    /** The attributes and pools that describe devices go with them. */
     private static NodeSpec withDevicesOf(NodeSpec earlier, NodeSpec reported) {
         Map<String, String> attributes = new HashMap<>(earlier.attributes());
         attributes.putAll(reported.attributes());
         return reported.withCapacity(reported.capacity().max(earlier.capacity()))
-                .labelled(reported.partition(), attributes);
+                .labelled(reported.partition(), attributes)
+                .withGpuPools(usableGpus(earlier) > usableGpus(reported) ? earlier.gpuPools() : reported.gpuPools());
     }
 
     void departed(NodeId node) {
@@ -76,8 +86,8 @@ final class KnownNodeSizes {
     }
 
     /** What a node reports, with the most devices that it has had. */
-    Optional<Resources> ownSize(NodeId node) {
-        return Optional.ofNullable(entries.get(node)).map(entry -> entry.own.capacity());
+    Optional<NodeSpec> own(NodeId node) {
+        return Optional.ofNullable(entries.get(node)).map(Entry::own);
     }
 
     /** The most of each type that any node has; empty if none is known. */

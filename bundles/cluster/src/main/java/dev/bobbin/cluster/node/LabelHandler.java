@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Serves the administrators of labels and attributes. */
-public record LabelHandler(Ledger ledger, ApplicationRecords applications, NodeRecords nodes, NodeTracker tracker)
+public record LabelHandler(Ledger ledger, ApplicationRecords applications, NodeRecords nodes)
         implements LabelAdministration {
 
     @Override
@@ -29,7 +29,7 @@ public record LabelHandler(Ledger ledger, ApplicationRecords applications, NodeR
         removed.forEach(this::requireUnused);
         nodes.labelling = labelling;
         new TreeMap<>(labelling.exclusivity()).forEach(ledger::declare);
-        nodes.registered().forEach(node -> tracker.respecify(node, node.reported));
+        nodes.registered().forEach(node -> nodes.respecify(node, node.reported));
         removed.forEach(ledger::close);
     }
 

@@ -71,7 +71,7 @@ public record NodeControlHandler(
                     "A node cannot offer " + ledger.types().format(size) + ".");
         }
         node.size = Optional.of(size);
-        tracker.respecify(node, node.reported);
+        nodes.respecify(node, node.reported);
         nodes.changed(node);
         LOG.info("Node {} now offers {}", id, ledger.types().format(node.spec.capacity()));
         node.overcommit.cancel();

@@ -16,9 +16,12 @@ import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -40,6 +43,12 @@ final class NodeRecord {
 
     final Expiry.Deadline lateness;
     final Expiry.Deadline liveness;
+
+    /** The devices that have failed under each container. They are part of the capacity that it reports. */
+    final Map<ContainerId, Resources> failedDevices = new HashMap<>(0);
+
+    /** Those of them whose holders the ledger no longer has. The node says so only once it has ended them. */
+    Resources lostDevices = Resources.NONE;
 
     /** What it says of itself. */
     NodeSpec reported;
@@ -91,6 +100,10 @@ final class NodeRecord {
         }
     }
 
+    void loseFailedDevicesOf(ContainerId container) {
+        lostDevices = lostDevices.plus(Objects.requireNonNullElse(failedDevices.remove(container), Resources.NONE));
+    }
+
     void awaitAcknowledgement(PendingCompletion pending) {
         unacknowledged.add(pending);
     }
@@ -132,7 +145,7 @@ final class NodeRecord {
 
     /** What it offers, as an administrator has set or else as it reports. */
     Resources capacity() {
-        Resources capacity = reported.capacity();
+        Resources capacity = reported.capacity().minusOrZero(lostDevices);
         for (int type = 0; size.isPresent() && type < Math.max(size.get().length(), Resources.VCORES + 1); type++) {
             long amount = size.get().get(type);
             capacity = type <= Resources.VCORES || amount > 0 ? capacity.with(type, amount) : capacity;
@@ -146,7 +159,15 @@ final class NodeRecord {
         }
         State state = drainsUntil.isPresent() ? State.DECOMMISSIONING : State.RUNNING;
         int containers = usable.containers().size();
-        return new NodeReport(spec, state, usable.used(), containers, healthAndAvoidance(), lastHeardAt, utilisation);
+        return new NodeReport(
+                spec,
+                state,
+                usable.used(),
+                containers,
+                healthAndAvoidance(),
+                lastHeardAt,
+                utilisation,
+                usable.freeGpus());
     }
 
     /** The health report is the one text about a node that every tool shows. */
@@ -157,6 +178,6 @@ final class NodeRecord {
 
     NodeReport idleReport(State state) {
         Utilisation measured = state == State.UNHEALTHY ? utilisation : Utilisation.NONE;
-        return new NodeReport(spec, state, Resources.NONE, 0, healthReport, lastHeardAt, measured);
+        return new NodeReport(spec, state, Resources.NONE, 0, healthReport, lastHeardAt, measured, List.of());
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.cluster.node;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.application.ContainerHosts;
 import dev.bobbin.cluster.protocol.ContainerSignal;
@@ -11,6 +12,7 @@ import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.time.Timers;
@@ -53,10 +55,13 @@ public final class NodeRecords implements ContainerHosts {
 
     final KnownNodeSizes sizes;
 
+    private final Ledger ledger;
+
     private long utilisedMemory;
     private long utilisedVcores;
 
-    public NodeRecords(Timers timers) {
+    public NodeRecords(Ledger ledger, Timers timers) {
+        this.ledger = ledger;
         this.sizes = new KnownNodeSizes(timers);
     }
 
@@ -77,6 +82,23 @@ public final class NodeRecords implements ContainerHosts {
         NodeRecord node = hostOf(container);
         node.toKill.add(container.id());
         node.released(container);
+        if (node.failedDevices.containsKey(container.id())) {
+            node.loseFailedDevicesOf(container.id());
+            respecify(node, node.reported);
+        }
+    }
+
+    /** Applies the labels in force to what a node reports. It keeps its containers; if it has shrunk, it gets no more until they fit. */
+    void respecify(NodeRecord node, NodeSpec reported) {
+        GpuUnits gpus = ledger.types().gpus();
+        node.reported = reported;
+        Resources capacity = node.capacity();
+        NodeSpec spec = labelling.applyTo(reported).withCapacity(gpus.withDevices(capacity, gpus.devices(capacity)));
+        if (node.usable != null && !spec.equals(node.spec)) {
+            ledger.respecify(node.usable, spec);
+        }
+        node.spec = spec;
+        sizes.note(reported, capacity);
     }
 
     @Override
@@ -105,8 +127,10 @@ public final class NodeRecords implements ContainerHosts {
     }
 
     private NodeSpec toRecord(NodeSpec node) {
+        NodeSpec own = sizes.own(node.id()).orElse(node);
         return node.labelled(node.partition(), Map.of())
-                .withCapacity(sizes.ownSize(node.id()).orElse(node.capacity()));
+                .withCapacity(own.capacity())
+                .withGpuPools(own.gpuPools());
     }
 
     void depart(NodeReport last) {
@@ -137,7 +161,7 @@ public final class NodeRecords implements ContainerHosts {
     }
 
     static NodeReport absent(KnownNode node, NodeReport.State state) {
-        return new NodeReport(node.reported(), state, Resources.NONE, 0, "", 0, Utilisation.NONE);
+        return new NodeReport(node.reported(), state, Resources.NONE, 0, "", 0, Utilisation.NONE, List.of());
     }
 
     void await(KnownNode node) {

@@ -3,7 +3,6 @@ package dev.bobbin.cluster.node;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.application.ApplicationLifecycle;
@@ -18,6 +17,7 @@ import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.NodeReport;
+import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.Completion;
@@ -141,7 +141,9 @@ public final class NodeTracker implements NodeProtocol {
         }
         node.size = known.filter(earlier -> KnownNodeSizes.isSameMachine(earlier.reported(), spec))
                 .flatMap(KnownNode::size);
-        respecify(node, spec);
+        node.failedDevices.clear();
+        node.lostDevices = Resources.NONE;
+        nodes.respecify(node, spec);
         warnOfUnknownLabel(spec);
         for (ApplicationId id : held) {
             applications.noteFiles(spec, id);
@@ -155,6 +157,7 @@ public final class NodeTracker implements NodeProtocol {
             adopt(node, survivors, status.completed());
             drain(node, drainsUntil, true);
         }
+        noteDevices(node, survivors);
         settle(spec.id());
         if (!known.equals(Optional.of(nodes.known(node)))) {
             nodes.changed(node);
@@ -205,18 +208,22 @@ public final class NodeTracker implements NodeProtocol {
                         && (node.usable == null || node.usable.containers().isEmpty()));
     }
 
-    /** Applies the labels in force to what a node reports. It keeps its containers; if it has shrunk, it gets no more until they fit. */
-    void respecify(NodeRecord node, NodeSpec reported) {
-        GpuUnits gpus = ledger.types().gpus();
-        node.reported = reported;
-        Resources capacity = node.capacity();
-        NodeSpec spec =
-                nodes.labelling.applyTo(reported).withCapacity(gpus.withDevices(capacity, gpus.devices(capacity)));
-        if (node.usable != null && !spec.equals(node.spec)) {
-            ledger.respecify(node.usable, spec);
+    /** Takes a node's word for the devices that its containers have. Those that have failed count only while the ledger has their holder. */
+    private void noteDevices(NodeRecord node, List<RunningContainer> survivors) {
+        for (RunningContainer survivor : survivors) {
+            Container container = node.usable == null ? null : node.usable.container(survivor.id());
+            if (!survivor.failedDevices().isNone()) {
+                node.failedDevices.put(survivor.id(), survivor.failedDevices());
+            }
+            if (container == null) {
+                node.loseFailedDevicesOf(survivor.id());
+            } else {
+                ledger.containers().rebook(container, survivor.gpuChoice());
+            }
         }
-        node.spec = spec;
-        nodes.sizes.note(reported, capacity);
+        if (!node.lostDevices.isNone()) {
+            nodes.respecify(node, node.reported);
+        }
     }
 
     private void warnOfUnknownLabel(NodeSpec reported) {
@@ -234,7 +241,7 @@ public final class NodeTracker implements NodeProtocol {
             NodeSpec reported = node.reported.labelled(
                     partition.orElse(node.reported.partition()), attributes.orElse(node.reported.attributes()));
             if (!reported.equals(node.reported)) {
-                respecify(node, reported);
+                nodes.respecify(node, reported);
                 warnOfUnknownLabel(reported);
             }
         });

@@ -7,6 +7,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -25,15 +26,19 @@ public record Outages(Ledger ledger, NodeRecords nodes) {
     }
 
     /** Present if there are nodes that are large enough for a shape, and none of them is in service. */
-    public Optional<Outage> of(Partition partition, Resources shape) {
-        return partition.nodes().stream().anyMatch(node -> serves(node, shape))
+    public Optional<Outage> of(Partition partition, Footprint footprint) {
+        return partition.nodes().stream().anyMatch(node -> serves(node, footprint))
                 ? Optional.empty()
-                : absent(partition, shape).findFirst().map(node -> outage(node.id(), "are large enough"));
+                : absent(partition, footprint)
+                        .findFirst()
+                        .map(node -> outage(
+                                node.id(),
+                                footprint.needs().isNone() ? "are large enough" : "have enough " + footprint.needs()));
     }
 
     /** The same for an ask's shape, or else for its constraint. */
     public Optional<Outage> of(Ask ask) {
-        return of(ask.partition(), ask.shape())
+        return of(ask.partition(), ask.footprint())
                 .or(() -> ask.constraint().equals(Constraint.none())
                         ? Optional.empty()
                         : byConstraint(ask, ConstraintEvaluator.ACTUAL));
@@ -41,41 +46,40 @@ public record Outages(Ledger ledger, NodeRecords nodes) {
 
     private Optional<Outage> byConstraint(Ask ask, ConstraintEvaluator evaluator) {
         Predicate<Node> satisfies = node -> evaluator.hold(ask.constraint(), ask.owner(), node);
-        if (ask.partition().nodes().stream().anyMatch(node -> serves(node, ask.shape()) && satisfies.test(node))) {
+        if (ask.partition().nodes().stream().anyMatch(node -> serves(node, ask.footprint()) && satisfies.test(node))) {
             return Optional.empty();
         }
         // The attributes and containers of a node that has yet to report are unknown.
-        return absent(ask.partition(), ask.shape())
+        return absent(ask.partition(), ask.footprint())
                 .filter(node -> nodes.awaited().containsKey(node.id()) || satisfies.test(ledger.supposeNode(node)))
                 .findFirst()
                 .map(node -> outage(node.id(), "could satisfy " + ask.constraint()));
     }
 
-    private boolean serves(Node node, Resources shape) {
-        return !node.isDraining() && ledger.enforcement().couldHold(node, shape);
+    private boolean serves(Node node, Footprint footprint) {
+        return !node.isDraining() && ledger.enforcement().couldHold(node, footprint);
     }
 
     /** The known nodes of a partition that are large enough for a shape at their best, and do not serve it now. */
-    private Stream<NodeSpec> absent(Partition partition, Resources shape) {
+    private Stream<NodeSpec> absent(Partition partition, Footprint footprint) {
         GpuUnits gpus = ledger.types().gpus();
         return nodes.sizes
                 .all()
-                .filter(node -> node.sharesGpus() || gpus.fraction(shape) == 0)
-                .filter(node -> ledger.enforcement()
-                        .fitsNode(
-                                Resources.NONE,
-                                shape,
-                                gpus.withDevices(node.capacity(), gpus.devices(node.capacity()))))
-                .filter(node -> !isBack(node.id(), partition, shape))
+                .map(node -> node.withCapacity(gpus.withDevices(node.capacity(), gpus.devices(node.capacity()))))
+                .filter(node -> node.sharesGpus() || gpus.fraction(footprint.shape()) == 0)
+                .filter(node -> ledger.enforcement().fitsNode(Resources.NONE, footprint.shape(), node.capacity()))
+                .filter(node -> !isBack(node.id(), partition, footprint))
                 .map(nodes.labelling::applyTo)
-                .filter(node -> node.partition().equals(partition.name()));
+                .filter(node -> node.partition().equals(partition.name()))
+                .filter(node -> footprint.needs().isNone()
+                        || ledger.enforcement().couldHold(ledger.supposeNode(node), footprint));
     }
 
     /** A NodeManager may return on another port, so one that has gone is not missed if its host serves the shape. */
-    private boolean isBack(NodeId id, Partition partition, Resources shape) {
+    private boolean isBack(NodeId id, Partition partition, Footprint footprint) {
         boolean hasGone = nodes.find(id).isEmpty();
         return partition.nodeTable().nodesAt(id.host()).stream()
-                .anyMatch(node -> (hasGone || node.id().equals(id)) && serves(node, shape));
+                .anyMatch(node -> (hasGone || node.id().equals(id)) && serves(node, footprint));
     }
 
     private Outage outage(NodeId node, String which) {

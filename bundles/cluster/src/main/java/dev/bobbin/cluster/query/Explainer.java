@@ -139,15 +139,21 @@ final class Explainer {
                 ? ""
                 : " in partition " + ask.partition().name();
         String waits = isOne ? " waits" : " wait";
-        return who + " of " + ledger.types().format(ask.shape()) + where
+        return who + " of " + size(ask) + where
                 + (refusal.outlook() == Outlook.NEVER ? " can never run as configured" : waits) + ": "
                 + cause + (ask.reservations() == 0 ? "" : " Room is reserved for " + ask.reservations() + ".");
+    }
+
+    /** With what it needs of its GPUs. */
+    String size(Ask ask) {
+        return ledger.types().format(ask.shape()) + (ask.gpuNeeds().isNone() ? "" : " on " + ask.gpuNeeds());
     }
 
     String cause(Ask ask, Refusal refusal) {
         RefusalText text = new RefusalText(ledger.enforcement());
         return text.clause(ask.shape(), refusal) + "."
                 + (refusal.reason() == Refusal.Reason.NO_ROOM ? keptForOthers(ask, refusal.subject()) : "")
+                + GpuRemarks.on(ask, refusal)
                 + (refusal.reason() == Refusal.Reason.CONSTRAINT ? " " + text.exclusions(ask) : "")
                 + (refusal.setting().isEmpty() ? "" : " To change that, raise " + refusal.setting() + ".");
     }
@@ -250,7 +256,7 @@ final class Explainer {
 
     private Refusal withClosestNode(Ask ask) {
         Node closest = probe.closestNode(ask);
-        if (closest != null && ledger.enforcement().shortfall(closest, ask.shape()) == 0) {
+        if (closest != null && ledger.enforcement().shortfall(closest, ask.footprint()) == 0) {
             return Refusal.notNow(Reason.NODE_LATE, closest.id().toString());
         }
         if (closest != null) {
@@ -258,7 +264,7 @@ final class Explainer {
                     Reason.NO_ROOM,
                     Outlook.NOT_NOW,
                     closest.id().toString(),
-                    closest.committedAgainst(ask.shape()),
+                    closest.committedAgainst(ask.footprint()),
                     closest.capacity(),
                     "");
         }

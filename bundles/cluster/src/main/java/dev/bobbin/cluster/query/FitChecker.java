@@ -9,6 +9,7 @@ import dev.bobbin.cluster.node.Outages;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.cluster.report.FitReport.Outcome;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
@@ -19,7 +20,6 @@ import dev.bobbin.kernel.scheduling.PlacementProbe;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -46,7 +46,8 @@ public final class FitChecker {
 
     public FitReport fit(FitQuery query) {
         checkLimits(query);
-        Applicant applicant = QueueAdmission.applicant(query.user(), query.queue(), "", Set.of());
+        Applicant applicant = QueueAdmission.applicant(
+                query.user(), query.queue(), "", query.gpuNeeds().tags());
         QueueAdmission admission =
                 QueueAdmission.to(kernel.rules().choose(applicant, ledger.queues()), ledger.queues());
         if (admission instanceof QueueAdmission.Denied denied) {
@@ -94,7 +95,15 @@ public final class FitChecker {
         return ledger.partition(partitionName)
                 .flatMap(partition -> Stream.concat(
                                 job.master().stream(), job.groups().stream().map(FitQuery.Group::size))
-                        .flatMap(shape -> outages.of(partition, shape).stream())
+                        .flatMap(shape ->
+                                outages
+                                        .of(
+                                                partition,
+                                                Footprint.of(
+                                                        shape,
+                                                        job.gpuNeeds(),
+                                                        ledger.types().gpus()))
+                                        .stream())
                         .findFirst());
     }
 
@@ -157,7 +166,8 @@ public final class FitChecker {
                 query.master().map(rounded),
                 query.groups().stream()
                         .map(group -> new FitQuery.Group(rounded.apply(group.size()), group.count()))
-                        .toList());
+                        .toList(),
+                query.gpuNeeds());
     }
 
     private static FitReport refused(Outcome outcome, String queue, FitQuery job, String cause) {

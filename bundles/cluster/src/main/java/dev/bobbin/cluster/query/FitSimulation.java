@@ -104,7 +104,7 @@ final class FitSimulation {
         }
         String which = ask.isMaster() ? "The ApplicationMaster" : "Container " + (alreadyPlaced + 1);
 
-        return Optional.of(which + " of " + ledger.types().format(ask.shape()) + " does not fit: "
+        return Optional.of(which + " of " + explainer.size(ask) + " does not fit: "
                 + explainer.cause(ask, explainer.refusal(ask).orElseThrow()));
     }
 }

@@ -154,7 +154,7 @@ public final class LedgerAudit {
 
     private void checkGpus(Node node) {
         GpuUnits gpus = node.gpus();
-        List<Integer> shared = Load.of(node.containers().stream(), gpus).sharedGpus().stream()
+        List<Integer> shared = Load.of(node.containers().stream(), node).sharedGpus().stream()
                 .sorted()
                 .toList();
         expect(

@@ -11,7 +11,7 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ResourceTypesProto;
 /** What shared GPUs add to Hadoop's messages, in fields that stock daemons carry or ignore. */
 public final class GpuSharing {
     /** Followed by the slot's number, this is an allocation tag in a container's token. No user may set it. */
-    private static final String SLOT_TAG = "bobbin.gpu-slot";
+    static final String SLOT_TAG = "bobbin.gpu-slot";
 
     private static final Pattern SLOT = Pattern.compile(Pattern.quote(SLOT_TAG) + "\\.(\\d{1,18})");
     private static final String SHARES = "bobbin.shares-gpus";

@@ -4,6 +4,8 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.queue.Applicant;
+import dev.bobbin.api.resource.GpuNeeds;
+import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.CompletedRun;
 import dev.bobbin.kernel.protocol.AskRow;
@@ -44,6 +46,7 @@ public final class Application {
 
     private final ApplicationId id;
     private final Applicant applicant;
+    private final GpuNeeds gpuNeeds;
     private final long arrival;
     private final Set<String> blacklist = new HashSet<>();
 
@@ -77,10 +80,27 @@ public final class Application {
         this.containerBase = epoch << ContainerId.EPOCH_SHIFT;
         this.id = id;
         this.applicant = applicant;
+        this.gpuNeeds = gpuNeedsAmong(applicant.tags());
         this.arrival = arrival;
         this.priority = priority;
         this.queue = queue;
         this.attempt = new AttemptId(id, 0);
+    }
+
+    /** Malformed ones count as none, since an application may have been stored with any tags. */
+    private static GpuNeeds gpuNeedsAmong(Set<String> tags) {
+        try {
+            return GpuNeeds.of(tags);
+        } catch (IllegalArgumentException e) {
+            return GpuNeeds.NONE;
+        }
+    }
+
+    /** For a container with some allocation tags. What those need of GPUs takes the place of what the application does. */
+    Footprint footprint(Resources shape, Set<String> tags, Partition partition) {
+        GpuUnits gpus = partition.enforcement().types().gpus();
+        GpuNeeds own = tags.isEmpty() || gpus.thousandths(shape) == 0 ? GpuNeeds.NONE : gpuNeedsAmong(tags);
+        return Footprint.of(shape, own.isNone() ? gpuNeeds : own, gpus);
     }
 
     public ApplicationId id() {

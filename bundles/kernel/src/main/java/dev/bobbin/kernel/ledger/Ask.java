@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.placement.Constraint;
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.GangView;
@@ -41,7 +42,7 @@ public final class Ask implements AskView {
     final Preferences preferences = new Preferences();
     final List<Node> reservations = new ArrayList<>(0);
     ApplicationAccount account;
-    Resources shape = Resources.NONE;
+    Footprint footprint = Footprint.NONE;
     Set<String> tags = Set.of();
     int count;
     int claims;
@@ -171,7 +172,7 @@ public final class Ask implements AskView {
     public boolean fitsOn(NodeView view) {
         return view instanceof Node node
                 && admits(node)
-                && partition().enforcement().hasRoom(node, shape);
+                && partition().enforcement().hasRoom(node, footprint);
     }
 
     /** The hosts and racks that it prefers. */
@@ -185,7 +186,7 @@ public final class Ask implements AskView {
                 key.priority,
                 key.requestId,
                 AskRow.ANYWHERE,
-                shape,
+                shape(),
                 count,
                 true,
                 Optional.of(partition().name()),
@@ -231,7 +232,16 @@ public final class Ask implements AskView {
 
     @Override
     public Resources shape() {
-        return shape;
+        return footprint.shape();
+    }
+
+    @Override
+    public GpuNeeds gpuNeeds() {
+        return footprint.needs();
+    }
+
+    public Footprint footprint() {
+        return footprint;
     }
 
     @Override

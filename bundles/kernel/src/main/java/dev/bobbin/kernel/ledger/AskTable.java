@@ -4,6 +4,7 @@ import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.Optional;
+import java.util.Set;
 
 /** The entries of the ledger that concern what is wanted. */
 public record AskTable(ReservationTable claims, LedgerContext context) {
@@ -18,9 +19,10 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
         }
         ask.preferences.set(row);
         if (row.location().equals(AskRow.ANYWHERE)) {
-            if (row.count() > 0 && (!ask.shape.equals(row.size()) || ask.partition() != partition)) {
+            Footprint footprint = application.footprint(row.size(), row.tags(), partition);
+            if (row.count() > 0 && (!ask.footprint.equals(footprint) || ask.partition() != partition)) {
                 recount(ask, 0);
-                ask.shape = row.size();
+                ask.footprint = footprint;
                 ask.account = application.account(partition);
             }
             if (row.count() > ask.count) {
@@ -55,7 +57,7 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
         Ask ask = new Ask(
                 application, new Ask.Key(application.asks.size(), 0, isMaster, null), application.account(partition));
         application.asks.put(ask.key, ask);
-        ask.shape = shape;
+        ask.footprint = application.footprint(shape, Set.of(), partition);
         recount(ask, count);
         return ask;
     }
@@ -81,9 +83,9 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
     public void restore(Container container) {
         Ask original = container.ask;
         Ask ask = original.owner().asks.computeIfAbsent(original.key, key -> original);
-        if (ask.shape.isNone()) {
+        if (ask.shape().isNone()) {
             // Only host and rack rows have been written since the original was spent.
-            ask.shape = container.shape();
+            ask.footprint = container.footprint;
             ask.account = original.account;
         }
         if (ask.count == 0 && ask.partition().isClosed) {
@@ -111,9 +113,9 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
         }
         Line line = ask.partition().line();
         ask.count = count;
-        ask.account.postDemand(ask.shape, count - before);
+        ask.account.postDemand(ask.shape(), count - before);
         if (ask.isMaster()) {
-            ask.account.wantedMaster = count > 0 ? Optional.of(ask.shape) : Optional.empty();
+            ask.account.wantedMaster = count > 0 ? Optional.of(ask.shape()) : Optional.empty();
         }
         if (before == 0 || count == 0) {
             ask.account.recountWait();

@@ -1,11 +1,15 @@
 package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ContainerView;
+import dev.bobbin.kernel.protocol.GpuChoice;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +26,9 @@ public final class Container implements ContainerView {
         ENDED
     }
 
-    private final Grant grant;
-    private final Resources shape;
     private final Node node;
 
+    private Grant grant;
     private ApplicationAccount account;
     private boolean isBorrowed;
     private Stage stage = Stage.GRANTED;
@@ -33,6 +36,7 @@ public final class Container implements ContainerView {
     private Timers.Timer grace = Timers.Timer.NONE;
 
     final Ask ask;
+    final Footprint footprint;
     final Preferences.Taken taken;
     /** When it may be preempted; zero unless it is warned. */
     long killAt;
@@ -40,7 +44,8 @@ public final class Container implements ContainerView {
     Container(Grant grant, Ask ask, Node node, Preferences.Taken taken) {
         this.grant = grant;
         this.ask = ask;
-        this.shape = ask.shape();
+
+        this.footprint = ask.footprint;
         this.account = ask.application();
         this.node = node;
         this.taken = taken;
@@ -66,11 +71,11 @@ public final class Container implements ContainerView {
 
     private void post(int count, long time) {
         if (isBorrowed) {
-            account.postLoan(shape, count);
+            account.postLoan(shape(), count);
             Counts.add(account.partition().loans, node, count);
         } else {
-            account.postUse(shape, count, isMaster());
-            account.service.post(shape, count, time);
+            account.postUse(shape(), count, isMaster());
+            account.service.post(shape(), count, time);
         }
     }
 
@@ -86,6 +91,16 @@ public final class Container implements ContainerView {
 
     public Grant grant() {
         return grant;
+    }
+
+    void rebook(Optional<GpuChoice> choice) {
+        grant = grant.with(choice);
+    }
+
+    /** Whether it has GPUs, and none of them is of some pools. */
+    public boolean hasGpusOutside(List<GpuPool> pools) {
+        List<String> own = GpuBooking.of(grant).pools();
+        return !own.isEmpty() && pools.stream().map(GpuPool::id).noneMatch(own::contains);
     }
 
     public Application owner() {
@@ -137,7 +152,7 @@ public final class Container implements ContainerView {
 
     @Override
     public Resources shape() {
-        return shape;
+        return footprint.shape();
     }
 
     @Override

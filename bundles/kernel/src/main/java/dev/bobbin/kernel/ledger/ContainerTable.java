@@ -1,14 +1,17 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.kernel.protocol.GpuChoice;
 import dev.bobbin.kernel.protocol.Grant;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /** The entries of the ledger that concern what is held. */
 public final class ContainerTable {
     private final Ledger ledger;
     private long lastGpuSlot;
+
     private long releases;
 
     ContainerTable(Ledger ledger) {
@@ -23,6 +26,11 @@ public final class ContainerTable {
      * @param size what the application is told that it has
      */
     public Container grant(Ask ask, Node node, Resources size) {
+        return grant(ask, node, size, node.book(ask, this::newGpuSlot));
+    }
+
+    /** The same, on the GPUs that its {@link #draft} had. */
+    public Container grant(Ask ask, Node node, Resources size, GpuBooking booking) {
         Grant grant = new Grant(
                 ask.owner().nextContainerId(),
                 node.id(),
@@ -35,20 +43,27 @@ public final class ContainerTable {
                 ask.tags(),
                 ask.isMaster(),
                 ledger.context.now(),
-                gpuSlot(ask, node));
+                booking.slot(),
+                booking.choice());
         if (node.partition() == ask.partition()) {
             node.partition().line().usageRose(ask.application().queue());
         }
         // First, or the room of a reservation that ends here would look free for a moment.
-        node.charge(ask.owner(), ask.shape(), ask.tags(), grant.gpuSlot(), 1);
+        node.charge(ask.owner(), ask.shape(), ask.tags(), booking, 1);
         return enter(new Container(grant, ask, node, ledger.asks().take(ask, node)));
     }
 
-    private OptionalLong gpuSlot(Ask ask, Node node) {
-        int fraction = node.gpus().fraction(ask.shape());
-        return fraction == 0
-                ? OptionalLong.empty()
-                : OptionalLong.of(node.gpuSlotFor(fraction).orElseGet(() -> ++lastGpuSlot));
+    private long newGpuSlot() {
+        return ++lastGpuSlot;
+    }
+
+    /** Takes a node's word for the GPUs that a container has. */
+    public void rebook(Container container, Optional<GpuChoice> choice) {
+        if (!choice.equals(container.grant().gpuChoice())) {
+            container.rebook(choice);
+            container.node().recountGpus();
+            ledger.reconsider(container.node());
+        }
     }
 
     /** Enters a container that was granted elsewhere. */
@@ -56,10 +71,10 @@ public final class ContainerTable {
         Partition askedIn = grant.isUnlabelled() ? ledger.defaultPartition() : node.partition();
         Ask.Key key = new Ask.Key(grant.priority(), grant.requestId(), grant.isMaster(), null);
         Ask spent = new Ask(application, key, application.account(askedIn));
-        spent.shape = shape;
+        spent.footprint = new Footprint(shape, GpuNeeds.NONE);
         spent.tags = grant.tags();
         lastGpuSlot = Math.max(lastGpuSlot, grant.gpuSlot().orElse(0));
-        node.charge(application, shape, grant.tags(), grant.gpuSlot(), 1);
+        node.charge(application, shape, grant.tags(), GpuBooking.of(grant), 1);
         Container container = enter(new Container(grant, spent, node, Preferences.Taken.NONE));
         container.reach(Container.Stage.RUNNING);
         return container;
@@ -82,11 +97,12 @@ public final class ContainerTable {
     }
 
     /** Charges an ask's shape as a draft, without making a container, to see what else would fit. */
-    public void draft(Ask ask, Node node) {
-        OptionalLong gpuSlot = gpuSlot(ask, node);
-        node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, 1);
-        ledger.drafts().note(() -> node.charge(ask.owner(), ask.shape(), ask.tags(), gpuSlot, -1));
+    public GpuBooking draft(Ask ask, Node node) {
+        GpuBooking booking = node.book(ask, this::newGpuSlot);
+        node.charge(ask.owner(), ask.shape(), ask.tags(), booking, 1);
+        ledger.drafts().note(() -> node.charge(ask.owner(), ask.shape(), ask.tags(), booking, -1));
         draftUsage(ask, 1);
+        return booking;
     }
 
     /** Like {@link #draft}, to the accounts alone. */
@@ -113,7 +129,7 @@ public final class ContainerTable {
         application.meter.change(container.shape(), -1, now);
         node.containers.remove(container.id());
         Grant grant = container.grant();
-        node.charge(application, container.shape(), grant.tags(), grant.gpuSlot(), -1);
+        node.charge(application, container.shape(), grant.tags(), GpuBooking.of(grant), -1);
         container.unpost(now);
         ledger.claims().roomFreed(node);
     }

@@ -50,20 +50,22 @@ public final class Enforcement implements Calculator {
         return limits(types.indexOf(type.name()).orElseThrow());
     }
 
-    /** Whether a shape fits beside what is used and reserved, on a node that is not late. */
-    public boolean hasRoom(Node node, Resources shape) {
-        return !node.isLate() && fitsNode(node.committedAgainst(shape), shape, node.capacity());
+    /** Whether a container fits beside what is used and reserved, on a node that is not late. */
+    public boolean hasRoom(Node node, Footprint footprint) {
+        return !node.isLate() && fitsNode(node.committedAgainst(footprint), footprint.shape(), node.capacity());
     }
 
-    /** Whether a shape would fit on a node beside a load. */
-    public boolean fitsBeside(Load load, Resources shape, Node node) {
-        return fitsNode(load.against(shape, node), shape, node.capacity());
+    /** Whether a container would fit on a node beside a load. */
+    public boolean fitsBeside(Load load, Footprint footprint, Node node) {
+        return fitsNode(load.against(footprint, node), footprint.shape(), node.capacity());
     }
 
-    /** Whether a shape would fit on a node if that were empty. */
-    public boolean couldHold(Node node, Resources shape) {
+    /** Whether a container would fit on a node if that were empty. */
+    public boolean couldHold(Node node, Footprint footprint) {
+        Resources shape = footprint.shape();
         return fitsNode(Resources.NONE, shape, node.capacity())
-                && (node.spec().sharesGpus() || types.gpus().fraction(shape) == 0);
+                && (node.spec().sharesGpus() || types.gpus().fraction(shape) == 0)
+                && (footprint.needs().isNone() || fitsBeside(Load.NONE, footprint, node));
     }
 
     /** How much of a shape a node lacks. */
@@ -76,8 +78,9 @@ public final class Enforcement implements Calculator {
     }
 
     /** The largest fraction of any of a shape's amounts that a node lacks. */
-    public double shortfall(Node node, Resources shape) {
-        return missing(node.committedAgainst(shape), shape, node.capacity()).dominantShareOf(shape);
+    public double shortfall(Node node, Footprint footprint) {
+        Resources shape = footprint.shape();
+        return missing(node.committedAgainst(footprint), shape, node.capacity()).dominantShareOf(shape);
     }
 
     public boolean fitsNode(Resources used, Resources shape, Resources capacity) {

@@ -138,7 +138,8 @@ public final class Hold implements HoldView {
         return !isLent
                 && !isFor(other)
                 && nodes.stream()
-                        .anyMatch(node -> !node.isLate() && enforcement.fitsBeside(node.load(), other.shape(), node));
+                        .anyMatch(
+                                node -> !node.isLate() && enforcement.fitsBeside(node.load(), other.footprint(), node));
     }
 
     /** The containers on its nodes that an application has, and that are expected to make way for it. */

@@ -1,6 +1,5 @@
 package dev.bobbin.kernel.ledger;
 
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
 import java.util.Collection;
 import java.util.Collections;
@@ -8,12 +7,12 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The asks for one shape in one partition. They run out of room together, and so they wait together. */
+/** The asks for one footprint in one partition. They run out of room together, and so they wait together. */
 public final class Lane {
     /** Small, and reused when the lane empties, so that sets of lanes are bit sets. */
     final int id;
 
-    final Resources shape;
+    final Footprint footprint;
 
     /** In line or not, in the order in which they borrow and take back. */
     final Set<Ask> asks = new LinkedHashSet<>();
@@ -24,13 +23,13 @@ public final class Lane {
     @Nullable
     Refusal closure;
 
-    Lane(int id, Resources shape) {
+    Lane(int id, Footprint footprint) {
         this.id = id;
-        this.shape = shape;
+        this.footprint = footprint;
     }
 
-    public Resources shape() {
-        return shape;
+    public Footprint footprint() {
+        return footprint;
     }
 
     public Collection<Ask> asks() {

@@ -248,7 +248,7 @@ public final class Ledger {
         }
     }
 
-    private void reconsider(Node node) {
+    void reconsider(Node node) {
         node.partition().nodeTable().changed(node.slot);
         claims.roomFreed(node);
     }

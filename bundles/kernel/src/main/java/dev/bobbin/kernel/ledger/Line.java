@@ -30,7 +30,7 @@ public final class Line {
     /** Of the gangs that wait behind the kernel's hold, so many asks are put back at a review, in turn. */
     private static final int GANG_RETRIES_PER_REVIEW = 4;
 
-    private final Map<Resources, Lane> lanes = new LinkedHashMap<>();
+    private final Map<Footprint, Lane> lanes = new LinkedHashMap<>();
     private final BitSet laneIds = new BitSet();
     private final BitSet open = new BitSet();
     private final Set<Lane> closed = new LinkedHashSet<>();
@@ -55,7 +55,7 @@ public final class Line {
     private long otherChanges;
 
     void enter(Ask ask) {
-        Lane lane = lanes.computeIfAbsent(ask.shape(), this::openLane);
+        Lane lane = lanes.computeIfAbsent(ask.footprint(), this::openLane);
         lane.asks.add(ask);
         entries++;
         waiting++;
@@ -63,8 +63,8 @@ public final class Line {
         queueUp(ask, lane);
     }
 
-    private Lane openLane(Resources shape) {
-        Lane lane = new Lane(laneIds.nextClearBit(0), shape);
+    private Lane openLane(Footprint footprint) {
+        Lane lane = new Lane(laneIds.nextClearBit(0), footprint);
         laneIds.set(lane.id);
         open.set(lane.id);
         return lane;
@@ -78,7 +78,7 @@ public final class Line {
         ask.lane = null;
         lane.asks.remove(ask);
         if (lane.asks.isEmpty()) {
-            lanes.remove(lane.shape);
+            lanes.remove(lane.footprint);
             laneIds.clear(lane.id);
             open.clear(lane.id);
             closed.remove(lane);
@@ -301,7 +301,7 @@ public final class Line {
         otherChanges++;
         for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
             Lane lane = candidates.next();
-            if (enforcement.hasRoom(node, lane.shape)) {
+            if (enforcement.hasRoom(node, lane.footprint)) {
                 candidates.remove();
                 reopen(lane);
             }
@@ -309,7 +309,7 @@ public final class Line {
         if (!awaitingNode.isEmpty()) {
             retry(awaitingNode.entrySet().stream()
                     .filter(waiting ->
-                            enforcement.hasRoom(node, waiting.getKey().shape())
+                            enforcement.hasRoom(node, waiting.getKey().footprint())
                                     && waiting.getKey().localityOf(node).isWithin(waiting.getValue()))
                     .map(Map.Entry::getKey)
                     .toList());

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.placement.Constraint;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
@@ -18,15 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A usable node. One that turns unusable leaves the ledger, and comes back as a new object. */
 public final class Node implements NodeView {
     private final TagCounts tags = new TagCounts();
-
-    /** The thousandths in use on each shared GPU, by its slot. */
-    private final Map<Long, Integer> gpuSlots = new LinkedHashMap<>(0);
 
     private final List<Ask> reservations = new ArrayList<>(0);
     private Partition partition;
@@ -36,6 +35,7 @@ public final class Node implements NodeView {
     private Resources capacity;
     private Resources used = Resources.NONE;
     private Resources reserved = Resources.NONE;
+    private TakenGpus takenGpus = TakenGpus.NONE;
     private boolean hasShrunk;
 
     final Map<ContainerId, Container> containers = new LinkedHashMap<>();
@@ -69,27 +69,47 @@ public final class Node implements NodeView {
         this.rackTags = rackTags;
     }
 
-    void charge(Application application, Resources shape, Set<String> containerTags, OptionalLong gpuSlot, int count) {
+    void charge(Application application, Resources shape, Set<String> containerTags, GpuBooking booking, int count) {
         used = used.plusTimes(shape, count);
         if (!containerTags.isEmpty()) {
             tags.add(application, containerTags, count);
             rackTags.add(application, containerTags, count);
         }
-        if (gpuSlot.isPresent()) {
-            Counts.add(gpuSlots, gpuSlot.getAsLong(), count * gpus().fraction(shape));
-        }
+        takenGpus = takenGpus.plus(booking, shape, this, count);
         if (isDraining) {
             partition.count(this, offered());
         }
         partition.nodeTable().changed(slot);
     }
 
-    /** The fullest shared GPU that has room for a fraction. */
-    Optional<Long> gpuSlotFor(int fraction) {
-        return gpuSlots.entrySet().stream()
-                .filter(shared -> shared.getValue() + fraction <= GpuUnits.WHOLE)
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey);
+    /** The GPUs for a container that fits. Those that are kept for others are taken last. */
+    GpuBooking book(Ask ask, LongSupplier newSlot) {
+        if (gpus().thousandths(ask.shape()) == 0) {
+            return GpuBooking.NONE;
+        }
+        return keptGpus(other -> other != ask)
+                .book(ask.footprint(), this, newSlot)
+                .or(() -> takenGpus.book(ask.footprint(), this, newSlot))
+                .orElseGet(() -> new GpuBooking(
+                        gpus().fraction(ask.shape()) == 0 ? OptionalLong.empty() : OptionalLong.of(newSlot.getAsLong()),
+                        Optional.empty()));
+    }
+
+    /** The GPUs that are taken and, of each pool, those that some reservations will need once what gives way to them has gone. */
+    private TakenGpus keptGpus(Predicate<Ask> counts) {
+        if (!hasGpuPools() || gpus().devices(reserved) == 0) {
+            return takenGpus;
+        }
+        TakenGpus then = takenGpus;
+        for (Container container : containers.values()) {
+            if (container.isWarned() || leaving.contains(container)) {
+                then = then.plus(GpuBooking.of(container.grant()), container.shape(), this, -1);
+            }
+        }
+        for (Ask ask : reservations) {
+            then = counts.test(ask) ? then.plus(new Footprint(keptFor(ask), ask.gpuNeeds()), this) : then;
+        }
+        return takenGpus.atLeast(then);
     }
 
     /** A fraction keeps a whole GPU, since nobody knows on which one its room will come. */
@@ -121,6 +141,11 @@ public final class Node implements NodeView {
         spec = newSpec;
         httpAddress = newSpec.httpAddress();
         capacity = newSpec.capacity();
+        recountGpus();
+    }
+
+    void recountGpus() {
+        takenGpus = Load.of(containers.values().stream(), this).gpus();
     }
 
     /** Whether it has missed heartbeats, or is being decommissioned. It keeps its containers, and gets no more. */
@@ -172,30 +197,37 @@ public final class Node implements NodeView {
 
     /** What it holds. */
     public Load load() {
-        return new Load(used, sharedGpus());
+        return new Load(used, takenGpus);
     }
 
     /** What is used or reserved. While a GPU is waited for, the shared ones are left to empty. */
     public Load committedLoad() {
         return new Load(
                 committed(),
-                gpus().devices(reserved) > 0 ? Collections.nCopies(gpuSlots.size(), GpuUnits.WHOLE) : sharedGpus());
+                gpus().devices(reserved) > 0 ? keptGpus(any -> true).closed() : takenGpus);
     }
 
     /** {@link #committedLoad}, as it counts against one more container. */
-    public Resources committedAgainst(Resources shape) {
-        return gpuSlots.isEmpty() && gpus().fraction(shape) == 0
-                ? committed()
-                : committedLoad().against(shape, this);
+    public Resources committedAgainst(Footprint footprint) {
+        Resources shape = footprint.shape();
+        boolean isPlainSum = gpus().thousandths(shape) == 0
+                || (gpus().fraction(shape) == 0
+                        && sharedGpus().isEmpty()
+                        && footprint.needs().isNone()
+                        && (reserved.isNone() || !hasGpuPools()));
+        return isPlainSum ? committed() : committedLoad().against(footprint, this);
     }
 
     /** What it will hold once the warned containers have gone and the reserved ones have come. */
     public Load expectedLoad() {
-        Load load = gpuSlots.isEmpty()
-                ? new Load(warned.stream().map(Container::shape).reduce(used, Resources::minus), List.of())
-                : Load.of(containers.values().stream().filter(container -> !container.isWarned()), gpus());
+        Load load = load();
+        for (Container victim : warned) {
+            load = new Load(
+                    load.used().minus(victim.shape()),
+                    load.gpus().plus(GpuBooking.of(victim.grant()), victim.shape(), this, -1));
+        }
         for (Ask ask : reservations) {
-            load = load.plus(ask.shape(), gpus());
+            load = load.plus(ask.footprint(), this);
         }
         return load;
     }
@@ -288,6 +320,20 @@ public final class Node implements NodeView {
 
     @Override
     public List<Integer> sharedGpus() {
-        return gpuSlots.isEmpty() ? List.of() : List.copyOf(gpuSlots.values());
+        return takenGpus.shared();
+    }
+
+    boolean hasGpuPools() {
+        return spec.gpuPools().isPresent();
+    }
+
+    @Override
+    public List<GpuPool> gpuPools() {
+        return spec.gpuPools().orElse(List.of());
+    }
+
+    @Override
+    public List<GpuPool> freeGpus() {
+        return load().freeGpus(this);
     }
 }

@@ -23,7 +23,7 @@ public final class ReservationTable {
         ask.claims += isClaim ? 1 : 0;
         node.reserve(ask, 1);
         ask.reservations.add(node);
-        ask.account.postReservation(ask.shape, 1, isClaim);
+        ask.account.postReservation(ask.shape(), 1, isClaim);
         reserved.add(node);
         toRecheck.add(node);
     }
@@ -46,7 +46,7 @@ public final class ReservationTable {
         node.leaving.clear();
         node.reserve(ask, -1);
         ask.reservations.remove(node);
-        ask.account.postReservation(ask.shape, -1, node.isClaimed);
+        ask.account.postReservation(ask.shape(), -1, node.isClaimed);
         ask.claims -= node.isClaimed ? 1 : 0;
         if (node.reservations().isEmpty()) {
             node.isClaimed = false;

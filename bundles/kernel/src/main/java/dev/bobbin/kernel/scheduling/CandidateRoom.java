@@ -1,7 +1,7 @@
 package dev.bobbin.kernel.scheduling;
 
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import java.util.List;
@@ -20,8 +20,8 @@ interface CandidateRoom {
         return index;
     }
 
-    /** Whether a node that is in an index takes the shape beside some assumed containers. */
-    boolean takes(Node node, List<Ask> assumed, Resources shape);
+    /** Whether a node that is in an index takes a container beside some assumed containers. */
+    boolean takes(Node node, List<Ask> assumed, Footprint footprint);
 
     /** What an index would have for a node with assumed containers on it; nothing if it would leave the node out. */
     OptionalDouble cost(Node node, List<Ask> assumed, Ask ask);
@@ -29,7 +29,7 @@ interface CandidateRoom {
     static Load with(Load load, List<Ask> assumed, Node node) {
         Load sum = load;
         for (Ask ask : assumed) {
-            sum = sum.plus(ask.shape(), node.gpus());
+            sum = sum.plus(ask.footprint(), node);
         }
         return sum;
     }

@@ -1,7 +1,7 @@
 package dev.bobbin.kernel.scheduling;
 
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -31,7 +31,7 @@ record DomainRoom(Partition partition, CandidateRoom whole, Set<Node> nodes, Map
     }
 
     @Override
-    public boolean takes(Node node, List<Ask> assumed, Resources shape) {
+    public boolean takes(Node node, List<Ask> assumed, Footprint footprint) {
         return true;
     }
 

@@ -52,8 +52,11 @@ final class Domains {
 
     /** A constraint on tags may come to hold as the gang is placed. */
     private static boolean mayTake(Ask member, Node node) {
-        return member.localityOf(node) != Locality.FORBIDDEN
-                || member.constraint().conditions().anyMatch(Constraint.Cardinality.class::isInstance);
+        boolean hasGpus =
+                member.gpuNeeds().isNone() || node.partition().enforcement().couldHold(node, member.footprint());
+        return hasGpus
+                && (member.localityOf(node) != Locality.FORBIDDEN
+                        || member.constraint().conditions().anyMatch(Constraint.Cardinality.class::isInstance));
     }
 
     /** Whether any domain at the required levels may do. */

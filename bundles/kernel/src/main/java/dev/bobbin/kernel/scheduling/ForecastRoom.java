@@ -3,6 +3,7 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -18,7 +19,7 @@ import java.util.function.Predicate;
  */
 final class ForecastRoom implements CandidateRoom {
     private final Partition partition;
-    private final Map<Resources, NodeIndex> indexes = new HashMap<>();
+    private final Map<Footprint, NodeIndex> indexes = new HashMap<>();
 
     /** By slot. */
     private final Load[] staying;
@@ -29,14 +30,14 @@ final class ForecastRoom implements CandidateRoom {
         for (Node node : partition.nodes()) {
             staying[node.slot()] = node.containers().stream().allMatch(stays)
                     ? node.load()
-                    : Load.of(node.containers().stream().filter(stays), node.gpus());
+                    : Load.of(node.containers().stream().filter(stays), node);
         }
     }
 
     @Override
     public NodeIndex index(Ask ask) {
         return indexes.computeIfAbsent(
-                ask.shape(),
+                ask.footprint(),
                 unused -> NodeIndex.of(partition.nodeTable(), partition.nodes(), node -> cost(node, List.of(), ask)));
     }
 
@@ -46,7 +47,7 @@ final class ForecastRoom implements CandidateRoom {
     }
 
     @Override
-    public boolean takes(Node node, List<Ask> assumed, Resources shape) {
+    public boolean takes(Node node, List<Ask> assumed, Footprint footprint) {
         return true;
     }
 
@@ -54,7 +55,7 @@ final class ForecastRoom implements CandidateRoom {
     public OptionalDouble cost(Node node, List<Ask> assumed, Ask ask) {
         Resources shape = ask.shape();
         Load then = CandidateRoom.with(load(node), assumed, node);
-        if (node.isLate() || node.isClaimed() || !partition.enforcement().fitsBeside(then, shape, node)) {
+        if (node.isLate() || node.isClaimed() || !partition.enforcement().fitsBeside(then, ask.footprint(), node)) {
             return OptionalDouble.empty();
         }
         Resources stillToCome = node.used().minusOrZero(then.used());

@@ -4,10 +4,12 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -36,7 +38,7 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
     }
 
     @Override
-    public boolean takes(Node node, List<Ask> assumed, Resources shape) {
+    public boolean takes(Node node, List<Ask> assumed, Footprint footprint) {
         return true;
     }
 
@@ -44,7 +46,7 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
     public OptionalDouble cost(Node node, List<Ask> assumed, Ask ask) {
         Resources shape = ask.shape();
         Load committed = CandidateRoom.with(node.committedLoad(), assumed, node);
-        if (node.isLate() || !partition.enforcement().fitsBeside(committed, shape, node)) {
+        if (node.isLate() || !partition.enforcement().fitsBeside(committed, ask.footprint(), node)) {
             return OptionalDouble.empty();
         }
         NodeView view = new Assumed(node, CandidateRoom.with(node.load(), assumed, node), assumed);
@@ -79,6 +81,16 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
         @Override
         public List<Integer> sharedGpus() {
             return load.sharedGpus();
+        }
+
+        @Override
+        public List<GpuPool> gpuPools() {
+            return node.gpuPools();
+        }
+
+        @Override
+        public List<GpuPool> freeGpus() {
+            return load.freeGpus(node);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.bobbin.kernel.scheduling;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
@@ -14,29 +15,29 @@ import java.util.function.Predicate;
 record FutureRoom(Partition partition, NodeIndexes indexes, Predicate<Container> stays) implements CandidateRoom {
     @Override
     public NodeIndex index(Ask ask) {
-        return indexes.byShortfall(partition, ask.shape());
+        return indexes.byShortfall(partition, ask.footprint());
     }
 
     @Override
-    public boolean takes(Node node, List<Ask> assumed, Resources shape) {
+    public boolean takes(Node node, List<Ask> assumed, Footprint footprint) {
         return !node.isLate()
                 && !node.isClaimed()
-                && partition.enforcement().fitsBeside(CandidateRoom.with(load(node), assumed, node), shape, node);
+                && partition.enforcement().fitsBeside(CandidateRoom.with(load(node), assumed, node), footprint, node);
     }
 
     @Override
     public Load load(Node node) {
-        return Load.of(node.containers().stream().filter(stays), node.gpus());
+        return Load.of(node.containers().stream().filter(stays), node);
     }
 
     @Override
     public OptionalDouble cost(Node node, List<Ask> assumed, Ask ask) {
         Resources shape = ask.shape();
-        if (!takes(node, assumed, shape)) {
+        if (!takes(node, assumed, ask.footprint())) {
             return OptionalDouble.empty();
         }
         Resources taken =
-                CandidateRoom.with(node.committedLoad(), assumed, node).against(shape, node);
+                CandidateRoom.with(node.committedLoad(), assumed, node).against(ask.footprint(), node);
         return OptionalDouble.of(
                 partition.enforcement().missing(taken, shape, node.capacity()).dominantShareOf(shape));
     }

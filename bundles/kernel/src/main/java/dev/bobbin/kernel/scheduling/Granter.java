@@ -8,6 +8,7 @@ import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.GpuBooking;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ record Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChoose
     private static final Set<Reason> FORESEEABLE = Set.of(Reason.NODE_FULL, Reason.NODE_FORBIDDEN, Reason.NOT_ASKED);
 
     /** One of a group. The calculator is asked for all sizes first, so that its hanging cannot split the group. */
-    private record Entry(Ask ask, Node node, Resources size) {}
+    private record Entry(Ask ask, Node node, Resources size, GpuBooking booking) {}
 
     /** The first of a group that was refused, by its index. */
     record Failure(int index, Refusal refusal) {}
@@ -61,7 +62,8 @@ record Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChoose
         List<Entry> entries = new ArrayList<>();
         Optional<Failure> failure = ledger.drafts().tentatively(() -> draft(placements, entries));
         if (failure.isEmpty()) {
-            entries.forEach(entry -> owner.granted(ledger.containers().grant(entry.ask, entry.node, entry.size)));
+            entries.forEach(entry ->
+                    owner.granted(ledger.containers().grant(entry.ask, entry.node, entry.size, entry.booking)));
         }
         return failure;
     }
@@ -81,8 +83,7 @@ record Granter(Ledger ledger, Policies policies, QueueLimiter limits, NodeChoose
             }
             Ask ask = (Ask) placement.ask();
             Node node = ((PlacementResult.Fits) result).node();
-            entries.add(new Entry(ask, node, size(ask)));
-            ledger.containers().draft(ask, node);
+            entries.add(new Entry(ask, node, size(ask), ledger.containers().draft(ask, node)));
         }
         return Optional.empty();
     }

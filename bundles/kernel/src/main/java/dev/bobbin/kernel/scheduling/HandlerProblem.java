@@ -113,7 +113,7 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
         Ask ask = own(view);
         return Objects.requireNonNull(rankings.get(ask))
                 .nodes(ask)
-                .filter(node -> allows(ask, node) && room.takes(node, assumedOn(node), ask.shape()))
+                .filter(node -> allows(ask, node) && room.takes(node, assumedOn(node), ask.footprint()))
                 .map(NodeView.class::cast);
     }
 
@@ -125,8 +125,8 @@ final class HandlerProblem implements PlacementProblem, ConstraintEvaluator {
     public boolean isSatisfiable(AskView view) {
         Ask ask = own(view);
         return ask.partition().nodes().stream()
-                        .anyMatch(
-                                node -> ask.partition().enforcement().couldHold(node, ask.shape()) && allows(ask, node))
+                        .anyMatch(node ->
+                                ask.partition().enforcement().couldHold(node, ask.footprint()) && allows(ask, node))
                 || owner.awaitsAbsentNode(ask, this);
     }
 

@@ -105,7 +105,7 @@ record HoldPlanner(Ledger ledger, Policies policies, QueueLimiter limits, NodeIn
         if (gang != null) {
             return solver.plan(gang, room);
         }
-        Node node = room.index(ask).best(each -> ask.admits(each) && room.takes(each, List.of(), ask.shape()));
+        Node node = room.index(ask).best(each -> ask.admits(each) && room.takes(each, List.of(), ask.footprint()));
         return node == null ? List.of() : List.of(new Placement(ask, Optional.of(node)));
     }
 

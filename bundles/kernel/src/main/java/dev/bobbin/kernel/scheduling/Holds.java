@@ -6,6 +6,7 @@ import dev.bobbin.api.view.GangView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -238,11 +239,12 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         Map<Node, Load> loads = new HashMap<>();
         for (Placement placement : hold.plan().placements()) {
             Node node = Hold.nodeOf(placement);
+            Footprint footprint = ((Ask) placement.ask()).footprint();
             Load load = loads.computeIfAbsent(node, Node::load);
-            if (!kernel.ledger.enforcement().fitsBeside(load, placement.ask().shape(), node)) {
+            if (!kernel.ledger.enforcement().fitsBeside(load, footprint, node)) {
                 return false;
             }
-            loads.put(node, load.plus(placement.ask().shape(), node.gpus()));
+            loads.put(node, load.plus(footprint, node));
         }
         return true;
     }

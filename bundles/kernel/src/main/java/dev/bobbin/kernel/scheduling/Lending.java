@@ -66,8 +66,8 @@ final class Lending {
     private boolean lend(Partition home, Partition lender) {
         List<Ask> lot = new ArrayList<>();
         for (Lane lane : home.line().lanes()) {
-            if (kernel.indexes.withRoom(home, lane.shape()).isEmpty()
-                    && !kernel.indexes.withRoom(lender, lane.shape()).isEmpty()) {
+            if (kernel.indexes.withRoom(home, lane.footprint()).isEmpty()
+                    && !kernel.indexes.withRoom(lender, lane.footprint()).isEmpty()) {
                 if (lot.size() + Math.min(lane.size(), MAX_PROBES) > MAX_PROBES && lendToOneOf(lot, lender)) {
                     return true;
                 }

@@ -119,7 +119,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
 
     /** Whether a node that a master does not shun could take it once there is room. */
     private boolean hasAlternative(Ask master) {
-        NodeIndex nodes = indexes.byShortfall(master.partition(), master.shape());
+        NodeIndex nodes = indexes.byShortfall(master.partition(), master.footprint());
         Predicate<Node> allowed = node -> master.localityOf(node) != Locality.FORBIDDEN;
         return nodes.best(node -> !node.isLate() && !master.shuns(node) && allowed.test(node)) != null;
     }
@@ -137,9 +137,9 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
             return awaitAnyNode(
                     ask, Refusal.notNow(Reason.NODE_FORBIDDEN, node.id().toString()));
         }
-        if (!ledger.enforcement().hasRoom(node, ask.shape())) {
+        if (!ledger.enforcement().hasRoom(node, ask.footprint())) {
             String name = node.id().toString();
-            Resources taken = node.committedAgainst(ask.shape());
+            Resources taken = node.committedAgainst(ask.footprint());
             return awaitAnyNode(ask, new Refusal(Reason.NODE_FULL, Outlook.NOT_NOW, name, taken, node.capacity(), ""));
         }
         return new PlacementResult.Fits(node);
@@ -192,7 +192,17 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         }
         for (Resources capacity : capacities) {
             if (ledger.enforcement().fitsNode(Resources.NONE, ask.shape(), capacity)) {
-                return Refusal.notNow(Reason.NO_ROOM, "");
+                return ask.gpuNeeds().isNone()
+                                || !indexes.byShortfall(ask.partition(), ask.footprint())
+                                        .isEmpty()
+                        ? Refusal.notNow(Reason.NO_ROOM, "")
+                        : new Refusal(
+                                Reason.NO_SUCH_GPUS,
+                                Outlook.NEVER,
+                                ask.gpuNeeds().toString(),
+                                Resources.NONE,
+                                Resources.NONE,
+                                "");
             }
         }
         return new Refusal(Reason.NO_ROOM, Outlook.NEVER, "", Resources.NONE, Resources.NONE, "");

@@ -2,8 +2,8 @@ package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.ledger.Ask;
+import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import java.util.LinkedHashMap;
@@ -19,7 +19,7 @@ final class NodeIndexes {
     /** The variant is what the ranker has given for an ask, if that is not the ranker itself. */
     private record Key(
             Partition partition,
-            Resources shape,
+            Footprint footprint,
             boolean isOfShortfall,
             @Nullable Ranker variant) {}
 
@@ -29,21 +29,21 @@ final class NodeIndexes {
 
         Entry(Key key) {
             Partition partition = key.partition;
-            Resources shape = key.shape;
+            Footprint footprint = key.footprint;
             index = key.isOfShortfall
                     ? new NodeIndex(
                             partition.nodeTable(),
-                            node -> partition.enforcement().couldHold(node, shape),
-                            node -> partition.enforcement().shortfall(node, shape),
+                            node -> partition.enforcement().couldHold(node, footprint),
+                            node -> partition.enforcement().shortfall(node, footprint),
                             node -> 0,
                             partition::now)
                     : new NodeIndex(
                             partition.nodeTable(),
-                            node -> partition.enforcement().hasRoom(node, shape),
+                            node -> partition.enforcement().hasRoom(node, footprint),
                             node -> node.avoidance().byAll()
                                     ? NodeIndex.LAST_RESORT
                                     : Objects.requireNonNullElseGet(key.variant, ranker)
-                                            .cost(node, shape, demand),
+                                            .cost(node, footprint.shape(), demand),
                             Node::lastRelease,
                             partition::now);
         }
@@ -61,15 +61,15 @@ final class NodeIndexes {
      * The nodes that have room for a shape, by the ranker's cost and with the avoided ones last. Among equals, the one where a
      * container ended longest ago comes first: they take turns, and one that fails all it gets goes to the back each time.
      */
-    NodeIndex withRoom(Partition partition, Resources shape) {
-        return upToDate(new Key(partition, shape, false, null), demand(partition));
+    NodeIndex withRoom(Partition partition, Footprint footprint) {
+        return upToDate(new Key(partition, footprint, false, null), demand(partition));
     }
 
     /** The same, as the ranker costs them for one ask. */
     NodeIndex withRoom(Partition partition, Ask ask) {
         Ranker general = ranker.get();
         Ranker own = general.forAsk(ask);
-        return upToDate(new Key(partition, ask.shape(), false, own == general ? null : own), demand(partition));
+        return upToDate(new Key(partition, ask.footprint(), false, own == general ? null : own), demand(partition));
     }
 
     /** What {@link #withRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
@@ -88,8 +88,8 @@ final class NodeIndexes {
     }
 
     /** The nodes that are large enough for a shape, those that come closest to having room first. */
-    NodeIndex byShortfall(Partition partition, Resources shape) {
-        return upToDate(new Key(partition, shape, true, null), Demand.NONE);
+    NodeIndex byShortfall(Partition partition, Footprint footprint) {
+        return upToDate(new Key(partition, footprint, true, null), Demand.NONE);
     }
 
     private NodeIndex upToDate(Key key, Demand demand) {

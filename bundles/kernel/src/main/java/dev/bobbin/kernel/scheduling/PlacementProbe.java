@@ -64,6 +64,6 @@ public record PlacementProbe(Ledger ledger, QueueLimiter limits, NodeChooser cho
 
     /** Of the nodes that are large enough for an ask, the one that comes closest to having room. */
     public @Nullable Node closestNode(Ask ask) {
-        return chooser.indexes().byShortfall(ask.partition(), ask.shape()).best(node -> true);
+        return chooser.indexes().byShortfall(ask.partition(), ask.footprint()).best(node -> true);
     }
 }

@@ -8,6 +8,7 @@ import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Gang;
 import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.ReservationTable;
 import dev.bobbin.kernel.time.Timers;
@@ -20,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Takes containers back for a claimant. Victims are warned only if their room on one node, taken together, lets the
@@ -110,8 +112,10 @@ record Preemptions(
     }
 
     private boolean willOverflow(Node node, Ask member) {
-        Resources expected = node.expectedLoad().against(member.shape(), node);
-        return !ledger.enforcement().fitsNode(Resources.NONE, expected, node.capacity());
+        Load expected = node.expectedLoad();
+        return expected.gpus().isShort()
+                || !ledger.enforcement()
+                        .fitsNode(Resources.NONE, expected.against(member.footprint(), node), node.capacity());
     }
 
     private List<Container> loansOn(Node node) {
@@ -143,7 +147,20 @@ record Preemptions(
     private boolean claim(
             Ask claimant, Node node, List<Container> candidates, Predicate<Container> mayTake, long killAt) {
         return claimant.admits(node)
-                && ledger.drafts().keepIf(() -> tryClaim(claimant, node, candidates, mayTake, killAt));
+                && lots(claimant, node, candidates).stream()
+                        .anyMatch(lot -> ledger.drafts().keepIf(() -> tryClaim(claimant, node, lot, mayTake, killAt)));
+    }
+
+    /** The holders of GPUs that could serve the claimant together are tried first, or the donors' slack might go on others. */
+    private static List<List<Container>> lots(Ask claimant, Node node, List<Container> candidates) {
+        if (claimant.gpuNeeds().isNone()) {
+            return List.of(candidates);
+        }
+        Stream<List<Container>> byScope = node.expectedLoad().freeGpus(claimant.gpuNeeds(), node).scopes().stream()
+                .map(scope -> candidates.stream()
+                        .filter(candidate -> !candidate.hasGpusOutside(scope))
+                        .toList());
+        return Stream.concat(byScope, Stream.of(candidates)).distinct().toList();
     }
 
     private boolean tryClaim(
@@ -196,14 +213,14 @@ record Preemptions(
     }
 
     private boolean willFit(Ask claimant, Node node) {
-        return ledger.enforcement().fitsBeside(node.expectedLoad(), claimant.shape(), node)
+        return ledger.enforcement().fitsBeside(node.expectedLoad(), claimant.footprint(), node)
                 && limits.maximumsWillAllow(claimant);
     }
 
     /** Whether a container holds any of what the claimant is short of, so that no donor's slack is spent in vain. */
     private boolean eases(Container candidate, Ask claimant, Node node) {
         Resources missing = ledger.enforcement()
-                .missing(node.expectedLoad().against(claimant.shape(), node), claimant.shape(), node.capacity());
+                .missing(node.expectedLoad().against(claimant.footprint(), node), claimant.shape(), node.capacity());
         return missing.isNone() || !missing.min(candidate.shape()).isNone();
     }
 

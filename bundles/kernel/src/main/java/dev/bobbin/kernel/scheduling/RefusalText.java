@@ -31,7 +31,7 @@ public final class RefusalText {
                 .distinct()
                 .map(part -> part + rulesOut(nodes, node -> ConstraintEvaluator.ACTUAL.hold(part, ask.owner(), node)))
                 .collect(Collectors.joining("; "));
-        String room = "; lack of room" + rulesOut(nodes, node -> enforcement.hasRoom(node, ask.shape())) + ".";
+        String room = "; lack of room" + rulesOut(nodes, node -> enforcement.hasRoom(node, ask.footprint())) + ".";
         String all = nodes.size() + (nodes.size() == 1 ? " node: " : " nodes: ");
         return conditions.isEmpty() ? "" : "Of " + all + conditions + room;
     }
@@ -49,6 +49,7 @@ public final class RefusalText {
                 "the only room is on nodes that are being decommissioned, cannot start containers or have missed their heartbeats, such as "
                         + subject;
             case NO_SHARING_NODE -> "no node shares its GPUs, which takes Bobbin's NodeManager and a GPU plugin";
+            case NO_SUCH_GPUS -> "no node that is large enough has enough " + subject;
             case NO_ELIGIBLE_NODE ->
                 subject.isEmpty()
                         ? "every node with room is blacklisted by the application, or is not one that it insists on"

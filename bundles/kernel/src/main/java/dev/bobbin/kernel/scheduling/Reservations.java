@@ -1,12 +1,12 @@
 package dev.bobbin.kernel.scheduling;
 
-import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Hold;
 import dev.bobbin.kernel.ledger.Ledger;
+import dev.bobbin.kernel.ledger.Load;
 import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.ReservationTable;
@@ -41,7 +41,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
     }
 
     private @Nullable Node closest(Ask ask) {
-        NodeIndex index = indexes.byShortfall(ask.partition(), ask.shape());
+        NodeIndex index = indexes.byShortfall(ask.partition(), ask.footprint());
         Node moving = index.best(node -> isWorthReserving(ask, node) && !isStuck(node));
         return moving != null ? moving : index.best(node -> isWorthReserving(ask, node));
     }
@@ -51,12 +51,9 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         if (!node.reservations().isEmpty() || !ask.admits(node)) {
             return false;
         }
-        Resources masters = node.containers().stream()
-                .filter(Container::isMaster)
-                .map(Container::shape)
-                .reduce(Resources.NONE, Resources::plus);
-        return ledger.enforcement().couldHold(node, ask.shape())
-                && ledger.enforcement().fitsNode(masters, ask.shape(), node.capacity());
+        Load masters = Load.of(node.containers().stream().filter(Container::isMaster), node);
+        return ledger.enforcement().couldHold(node, ask.footprint())
+                && ledger.enforcement().fitsBeside(masters, ask.footprint(), node);
     }
 
     static boolean isStuck(Node node) {
@@ -108,7 +105,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         if (staysRefused || !ask.admits(node)) {
 
             ledger.claims().unreserve(ask, node);
-        } else if (!isRefused && ledger.enforcement().fitsBeside(node.load(), ask.shape(), node)) {
+        } else if (!isRefused && ledger.enforcement().fitsBeside(node.load(), ask.footprint(), node)) {
             grant.accept(ask, node);
         } else if (!victimsRemain && isStuck(node) && hasBetterNode(ask)) {
             ledger.claims().unreserve(ask, node);

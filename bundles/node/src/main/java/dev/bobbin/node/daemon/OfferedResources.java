@@ -51,7 +51,7 @@ final class OfferedResources {
             capacity = capacity.with(
                     index, devices.counts().getOrDefault(types.get(index).name(), capacity.get(index)));
         }
-        return new NodeResources(types, capacity, devices.sharesGpus());
+        return new NodeResources(types, capacity, devices.sharesGpus(), devices.layout());
     }
 
     /** Reads the files again, and says whether they have changed. A fault in them changes nothing, and is logged once. */

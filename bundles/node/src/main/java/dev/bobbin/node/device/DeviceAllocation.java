@@ -2,9 +2,11 @@ package dev.bobbin.node.device;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.node.DeviceStatus;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import java.time.Instant;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -15,6 +17,9 @@ final class DeviceAllocation {
 
     final ContainerId container;
     final HeldDevice hold;
+
+    /** Those that its token names, if any. */
+    final List<String> grantedPools;
 
     /** Whether the container has ended, and only waits for its plugin to release the device. */
     boolean hasLeft;
@@ -28,6 +33,8 @@ final class DeviceAllocation {
         this.container = launch.id();
         this.user = launch.user();
         this.hold = hold;
+        this.grantedPools =
+                launch.extras().gpuPools().map(ExtendedResources.Pools::ids).orElse(List.of());
         this.since = since;
     }
 

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,8 +69,9 @@ final class DeviceAllocations {
                 .filter(each -> each.type().equals(request.type()))
                 .toList();
         List<NodeDevice> usable = ofType.stream().filter(NodeDevice::isUsable).toList();
-        if (usable.size() < request.count()) {
-            throw new IOException("It was granted " + request + ", but the node now has " + usable.size() + "."
+        long suitable = usable.stream().filter(request::accepts).count();
+        if (suitable < request.count()) {
+            throw new IOException("It was granted " + request + ", but the node now has " + suitable + "."
                     + ofType.stream()
                             .flatMap(each -> each.device().withheld().stream())
                             .findFirst()
@@ -84,6 +84,10 @@ final class DeviceAllocations {
             if (request.slot().isPresent()
                     && holders.stream()
                             .anyMatch(allocation -> allocation.hold.slot().equals(request.slot()))) {
+                if (!request.accepts(each)) {
+                    throw new IOException(
+                            "It was granted " + request + ", but the GPU that it was to share is of another kind now.");
+                }
                 int taken = holders.stream()
                         .mapToInt(allocation -> allocation.hold.thousandths())
                         .sum();
@@ -93,16 +97,9 @@ final class DeviceAllocations {
         // A new version of a plugin may give a device another id, while its holder still has its files.
         List<NodeDevice> renamed = unlisted().toList();
         return usable.stream()
-                .filter(each -> holdersOf(each).isEmpty())
-                .filter(each -> renamed.stream().noneMatch(former -> isPartOfOther(former, each)))
+                .filter(each -> holdersOf(each).isEmpty() && request.accepts(each))
+                .filter(each -> renamed.stream().noneMatch(former -> former.overlaps(each)))
                 .toList();
-    }
-
-    /** As with a GPU and one of its MIG instances, but not with two instances. */
-    private static boolean isPartOfOther(NodeDevice first, NodeDevice second) {
-        List<Path> one = first.device().nodes();
-        List<Path> other = second.device().nodes();
-        return !one.isEmpty() && !other.isEmpty() && (one.containsAll(other) || other.containsAll(one));
     }
 
     /** Takes all the chosen devices, or none if one is no longer to be had. */
@@ -144,36 +141,8 @@ final class DeviceAllocations {
                 .forEach(allocation -> allocation.hasLeft = true);
     }
 
-    /**
-     * What to add to the number of usable devices of each type, so that the ResourceManager, which takes away what it has granted,
-     * arrives at those that are free. A failed device counts while a container has all of it. One with fractions does not,
-     * because its slot moves to a usable device.
-     */
-    synchronized Map<String, Long> corrections() {
-        List<NodeDevice> usable =
-                listed.values().stream().filter(NodeDevice::isUsable).toList();
-        Map<String, Long> corrections = new HashMap<>(Map.of(DeviceRequest.GPU, (long) -takenByMovedSlots()));
-        held.forEach((key, holders) -> {
-            DeviceAllocation holder = holders.get(0);
-            NodeDevice now = listed.get(key);
-            boolean isCounted = now == null
-                    ? usable.stream().anyMatch(each -> isPartOfOther(holder.device(), each))
-                    : now.isUsable();
-            if (!isCounted && !holder.hasLeft && holder.hold.slot().isEmpty()) {
-                corrections.merge(key.type(), 1L, Long::sum);
-            }
-        });
-        return corrections;
-    }
-
-    /** How many usable GPUs are taken by slots that have moved, beyond the one GPU that the ResourceManager counts for each. */
-    private int takenByMovedSlots() {
-        List<Long> slots = listed.values().stream()
-                .filter(NodeDevice::isUsable)
-                .flatMap(each -> holdersOf(each).stream().limit(1))
-                .flatMap(allocation -> allocation.hold.slot().stream().boxed())
-                .toList();
-        return slots.size() - Set.copyOf(slots).size();
+    synchronized DeviceCensus census() {
+        return new DeviceCensus(listed, held);
     }
 
     /** The files of all devices, listed or held, but for those that belong to a device of this container. */

@@ -67,7 +67,7 @@ final class DeviceDiscovery {
     }
 
     Inventory inventory() {
-        return inventory.correctedBy(allocations.corrections());
+        return allocations.census().complete(inventory);
     }
 
     /** The plugins that are installed, and those that were. */

@@ -4,11 +4,13 @@ import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
+import dev.bobbin.node.port.ExtendedResources;
 import dev.bobbin.node.port.Launch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -59,7 +61,7 @@ public final class DeviceLease implements AutoCloseable {
     /** Blocks until the lease has settled. */
     void acquire(DeviceUser user) {
         try {
-            take(
+            takeFromPools(
                     DeviceRequest.of(
                             launch.extras(), discovery.inventory().counts().keySet()),
                     user);
@@ -86,9 +88,26 @@ public final class DeviceLease implements AutoCloseable {
         return allocations.heldBy(launch.id());
     }
 
+    /** The ResourceManager can be wrong about a pool, as when a GPU has just failed. A container that has no needs then takes any. */
+    private void takeFromPools(List<DeviceRequest> requests, DeviceUser user) throws IOException {
+        Duration limit = settings.waitLimit();
+        ExtendedResources.Pools pools = launch.extras().gpuPools().orElse(new ExtendedResources.Pools(List.of(), true));
+        List<DeviceRequest> exact = requests.stream()
+                .flatMap(request -> request.within(pools.ids()))
+                .toList();
+        try {
+            take(exact, user, pools.isRequired() ? limit : limit.dividedBy(2));
+        } catch (IOException e) {
+            if (pools.isRequired() || e instanceof InterruptedIOException || e instanceof DriverFault) {
+                throw e;
+            }
+            take(requests, user, limit.dividedBy(2));
+        }
+    }
+
     /** Plugins choose outside the record's lock, so another container may be quicker, and the choice is made again. */
-    private void take(List<DeviceRequest> requests, DeviceUser user) throws IOException {
-        long deadline = System.nanoTime() + settings.waitLimit().toNanos();
+    private void take(List<DeviceRequest> requests, DeviceUser user, Duration limit) throws IOException {
+        long deadline = System.nanoTime() + limit.toNanos();
         while (!requests.isEmpty()) {
             CompletableFuture<Void> change = allocations.nextChange();
             Map<DeviceRequest, List<NodeDevice>> choices = new LinkedHashMap<>();

@@ -1,6 +1,7 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.Device;
+import dev.bobbin.node.port.DeviceLayout;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +17,11 @@ import java.util.stream.Stream;
  * @param faults for the node's health report
  */
 public record Inventory(
-        Map<String, Long> counts, boolean sharesGpus, Map<String, String> attributes, List<String> faults) {
+        Map<String, Long> counts,
+        boolean sharesGpus,
+        Map<String, String> attributes,
+        List<String> faults,
+        DeviceLayout layout) {
     private static final List<String> PLACED_BY = List.of("model", "memory-mb");
     private static final int LONGEST_ATTRIBUTE = 255;
     private static final int MOST_CAUSES = 8;
@@ -42,13 +47,8 @@ public record Inventory(
                 Map.copyOf(counts),
                 mayShare && types.contains(DeviceRequest.GPU),
                 Map.copyOf(attributes),
-                Stream.concat(pluginFaults.stream(), causes).toList());
-    }
-
-    Inventory correctedBy(Map<String, Long> corrections) {
-        Map<String, Long> corrected = new HashMap<>(counts);
-        corrected.replaceAll((type, count) -> count + corrections.getOrDefault(type, 0L));
-        return new Inventory(Map.copyOf(corrected), sharesGpus, attributes, faults);
+                Stream.concat(pluginFaults.stream(), causes).toList(),
+                DeviceLayout.NONE);
     }
 
     /** Where devices differ, no one value would be true of the device that a container gets. */

@@ -1,6 +1,8 @@
 package dev.bobbin.node.device;
 
 import dev.bobbin.api.device.Device;
+import java.nio.file.Path;
+import java.util.List;
 
 /** A device as the node has it: withheld also for the node's own reasons, and with the name of its plugin. */
 record NodeDevice(String plugin, Device device, DeviceReadings readings) {
@@ -26,5 +28,12 @@ record NodeDevice(String plugin, Device device, DeviceReadings readings) {
 
     boolean isUsable() {
         return device.withheld().isEmpty();
+    }
+
+    /** Whether one is part of the other, as with a GPU and one of its MIG instances, but not with two instances. */
+    boolean overlaps(NodeDevice another) {
+        List<Path> one = device.nodes();
+        List<Path> other = another.device.nodes();
+        return !one.isEmpty() && !other.isEmpty() && (one.containsAll(other) || other.containsAll(one));
     }
 }

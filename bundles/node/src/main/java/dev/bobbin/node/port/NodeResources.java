@@ -9,10 +9,12 @@ import dev.bobbin.api.resource.Resources;
  * @param types what the capacity's indexes stand for
  * @param sharesGpus whether it takes containers with a fraction of a GPU
  */
-public record NodeResources(ResourceTypes types, Resources capacity, boolean sharesGpus) {
+public record NodeResources(ResourceTypes types, Resources capacity, boolean sharesGpus, DeviceLayout layout) {
     /** Whether a ResourceManager that knows of the other would learn nothing from this. */
     public boolean isSameAs(NodeResources other) {
-        return sharesGpus == other.sharesGpus && toString().equals(other.toString());
+        return sharesGpus == other.sharesGpus
+                && toString().equals(other.toString())
+                && layout.news().equals(other.layout.news());
     }
 
     @Override

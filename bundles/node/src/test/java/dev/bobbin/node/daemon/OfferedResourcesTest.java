@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.node.device.Inventory;
+import dev.bobbin.node.port.DeviceLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ class OfferedResourcesTest {
     }
 
     private static String offered(OfferedResources offered) {
-        return offered.with(new Inventory(Map.of(), false, Map.of(), List.of())).toString();
+        return offered.with(new Inventory(Map.of(), false, Map.of(), List.of(), DeviceLayout.NONE))
+                .toString();
     }
 }

@@ -234,7 +234,12 @@ public final class ApplicationReports {
             String name = query.user().name();
             access.requireMayTryAs(requester, name);
             FitQuery resolved = new FitQuery(
-                    access.withGroups(name), query.queue(), query.partition(), query.master(), query.groups());
+                    access.withGroups(name),
+                    query.queue(),
+                    query.partition(),
+                    query.master(),
+                    query.groups(),
+                    query.gpuNeeds());
             return loop.call(cluster -> cluster.reports().fit(resolved));
         });
     }

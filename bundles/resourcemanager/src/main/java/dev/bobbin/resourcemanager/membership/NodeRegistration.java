@@ -2,10 +2,12 @@ package dev.bobbin.resourcemanager.membership;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.RunningContainer;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -22,6 +24,7 @@ public record NodeRegistration(
         Resources capacity,
         List<String> unknownTypes,
         boolean sharesGpus,
+        Optional<List<GpuPool>> gpuPools,
         NodeLabelReport labels,
         NodeStatus status,
         Set<ApplicationId> applications,

@@ -72,7 +72,8 @@ public final class NodeRegistry {
                 request.capacity(),
                 request.version(),
                 labels.attributes().orElse(Map.of()),
-                request.sharesGpus());
+                request.sharesGpus(),
+                request.gpuPools());
         Session session = new Session(request);
         NodeStatus status = session.complete(request.status());
         NodeFeedback feedback = labels.feedback(loop.call(cluster -> {

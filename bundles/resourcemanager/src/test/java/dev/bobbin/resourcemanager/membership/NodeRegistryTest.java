@@ -150,6 +150,7 @@ class NodeRegistryTest implements NodeLookups {
                 Resources.of(8192, 8),
                 List.of(),
                 false,
+                Optional.empty(),
                 NO_LABELS,
                 NodeStatus.IDLE.with("", Resources.of(16_384, 4)),
                 Set.of(),

@@ -148,7 +148,7 @@ final class GpuInventory {
                 idOf(gpu.minor()),
                 NvidiaGpuPlugin.RESOURCE,
                 List.of(files.ofGpu(gpu.minor())),
-                attributes(gpu.uuid(), gpu.model(), gpu.memoryMebibytes()),
+                attributes(gpu, gpu.uuid(), gpu.model(), gpu.memoryMebibytes()),
                 gpu.fault().or(() -> unusable));
     }
 
@@ -164,15 +164,21 @@ final class GpuInventory {
                     NvidiaGpuPlugin.RESOURCE,
                     nodes,
                     attributes(
-                            name.uuid(), (gpu.model() + " MIG " + name.profile()).strip(), instance.memoryMebibytes()),
+                            gpu,
+                            name.uuid(),
+                            (gpu.model() + " MIG " + name.profile()).strip(),
+                            instance.memoryMebibytes()),
                     gpu.fault()));
         });
         return devices;
     }
 
-    private static Map<String, String> attributes(String uuid, String model, OptionalInt memory) {
+    /** MIG instances cannot use the links of their GPU. */
+    private Map<String, String> attributes(Gpu gpu, String uuid, String model, OptionalInt memory) {
         Map<String, String> attributes = new HashMap<>(Map.of(UUID, uuid, "model", model));
         memory.ifPresent(mebibytes -> attributes.put("memory-mb", Integer.toString(mebibytes)));
+        attributes.put("link-group", gpu.isPartitioned() ? "" : interconnect.linkGroupOf(idOf(gpu.minor())));
+        attributes.put("numa-nodes", interconnect.numaNodesOf(idOf(gpu.minor())));
         attributes.values().removeIf(String::isEmpty);
         return attributes;
     }

@@ -1,6 +1,7 @@
 package dev.bobbin.device.nvidia;
 
 import dev.bobbin.api.device.Device;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** How well each pair of GPUs is connected, and the choice that follows from it. */
 final class Interconnect {
-    static final Interconnect UNKNOWN = new Interconnect(Map.of());
+    static final Interconnect UNKNOWN = new Interconnect(Map.of(), Map.of(), List.of());
 
     /** Every subset of this many devices is tried. No server has more whole GPUs. */
     private static final int MOST_CANDIDATES = 16;
@@ -28,9 +29,38 @@ final class Interconnect {
     private static final Pattern NVLINKS = Pattern.compile("NV(\\d{1,2})");
 
     private final Map<List<String>, Integer> links;
+    private final Map<String, String> numaNodes;
+    private final Map<String, String> linkGroups = new HashMap<>();
 
-    private Interconnect(Map<List<String>, Integer> links) {
+    private Interconnect(Map<List<String>, Integer> links, Map<String, String> numaNodes, List<String> ids) {
         this.links = links;
+        this.numaNodes = numaNodes;
+        groupByLinks(ids);
+    }
+
+    /** A GPU joins the first group to all of which it has an NVLink. A group is named after its first GPU. */
+    private void groupByLinks(List<String> ids) {
+        List<List<String>> groups = new ArrayList<>();
+        for (String id : ids) {
+            groups.stream()
+                    .filter(group ->
+                            group.stream().allMatch(other -> links.getOrDefault(List.of(id, other), 0) >= ONE_NVLINK))
+                    .findFirst()
+                    .ifPresentOrElse(group -> group.add(id), () -> groups.add(new ArrayList<>(List.of(id))));
+        }
+        groups.stream()
+                .filter(group -> group.size() > 1)
+                .forEach(group -> group.forEach(id -> linkGroups.put(id, group.get(0))));
+    }
+
+    /** Empty for a GPU that is linked to no other. */
+    String linkGroupOf(String id) {
+        return linkGroups.getOrDefault(id, "");
+    }
+
+    /** Empty if they are not known. */
+    String numaNodesOf(String id) {
+        return numaNodes.getOrDefault(id, "");
     }
 
     /** Reads the matrix of {@code nvidia-smi topo -m}, if it has a row for each of the ids. */
@@ -43,14 +73,28 @@ final class Interconnect {
             return Optional.empty();
         }
         Map<List<String>, Integer> links = new HashMap<>();
+        Map<String, String> numaNodes = new HashMap<>();
         for (int from = 0; from < ids.size(); from++) {
+            numaNodes.put(ids.get(from), numaAffinity(rows.get(from)));
             for (int to = 0; to < ids.size(); to++) {
                 links.put(
                         List.of(ids.get(from), ids.get(to)),
                         worth(rows.get(from).get(to + 1)));
             }
         }
-        return Optional.of(new Interconnect(links));
+        return Optional.of(new Interconnect(links, numaNodes, ids));
+    }
+
+    /** After its links, a row has the GPU's processors and then, with newer drivers, its NUMA nodes. */
+    private static String numaAffinity(List<String> row) {
+        return row.stream()
+                .skip(1)
+                .dropWhile(cell -> cell.equals("X") || worth(cell) > 0)
+                .skip(1)
+                .limit(1)
+                .filter(cell -> cell.matches("\\d[\\d,-]*"))
+                .findFirst()
+                .orElse("");
     }
 
     private static int worth(String link) {

@@ -284,6 +284,23 @@ class NvidiaDriverTest {
                 .containsExactly(chosen.split(""));
     }
 
+    @Test
+    void gpusThatAllHaveLinksToEachOtherFormAGroupAndEachHasItsNumaNode() throws IOException {
+        report(gpu(0), gpu(1), gpu(2), gpu(3));
+        answer("topo -m", 0, """
+                \tGPU0\tGPU1\tGPU2\tGPU3\tNIC0\tCPU Affinity\tNUMA Affinity\tGPU NUMA ID
+                GPU0\t X \tNV1\tNV2\tSYS\tPXB\t0-23,48-71\t0\t\tN/A
+                GPU1\tNV1\t X \tNV1\tSYS\tPXB\t0-23,48-71\t0\t\tN/A
+                GPU2\tNV2\tNV1\t X \tNV1\tSYS\t24-47\t1\t\tN/A
+                GPU3\tSYS\tSYS\tNV1\t X \tSYS\t24-47\tN/A\t\tN/A
+                """);
+
+        assertThat(driver().discover())
+                .map(gpu -> gpu.attributes().get("link-group") + " "
+                        + gpu.attributes().get("numa-nodes"))
+                .containsExactly("nvidia0 0", "nvidia0 0", "nvidia0 1", "null null");
+    }
+
     private static String minorOf(Device device) {
         return device.id().substring("nvidia".length());
     }

@@ -53,7 +53,11 @@ public final class SimulatedGpuPlugin implements DevicePlugin {
         public List<Device> discover() {
             return IntStream.range(0, count)
                     .mapToObj(number -> new Device(
-                            "simulated-" + number, GPU, List.of(), Map.of("model", "simulated"), Optional.empty()))
+                            "simulated-" + number,
+                            GPU,
+                            List.of(),
+                            Map.of("model", "simulated", "link-group", "pair-" + number / 2),
+                            Optional.empty()))
                     .toList();
         }
 

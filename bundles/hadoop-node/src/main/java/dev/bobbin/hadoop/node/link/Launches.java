@@ -2,6 +2,7 @@ package dev.bobbin.hadoop.node.link;
 
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.hadoop.wire.DeviceTags;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.Tokens;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.thirdparty.protobuf.InvalidProtocolBufferException;
@@ -84,7 +86,13 @@ final class Launches {
             }
         }
         amounts.keySet().removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES));
-        return new ExtendedResources(amounts, GpuSharing.slotIn(grant.getAllocationTagsList()));
+        List<String> tags = grant.getAllocationTagsList();
+        return new ExtendedResources(
+                amounts,
+                GpuSharing.slotIn(tags),
+                Optional.of(DeviceTags.poolsIn(tags))
+                        .filter(ids -> !ids.isEmpty())
+                        .map(ids -> new ExtendedResources.Pools(ids, tags.contains(DeviceTags.REQUIRED))));
     }
 
     /** The token that {@link #of} put in a launch. */

@@ -11,6 +11,7 @@ import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.hadoop.wire.Causes;
+import dev.bobbin.hadoop.wire.DeviceTags;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.HadoopContext;
 import dev.bobbin.hadoop.wire.HadoopSettings;
@@ -176,7 +177,11 @@ public final class RpcLink implements ClusterLink {
         responseId = 0;
         return exchange(() -> {
             ResourceCodec resources = new ResourceCodec(offered.types());
-            ResourceProto hardware = resources.proto(report.utilisation().hardware());
+            ResourceProto machine = resources.proto(report.utilisation().hardware());
+            ResourceProto hardware = offered.layout()
+                    .gpuPools()
+                    .map(pools -> DeviceTags.announce(machine, pools))
+                    .orElse(machine);
             RegisterNodeManagerRequestProto.Builder request = RegisterNodeManagerRequestProto.newBuilder()
                     .setNodeId(Ids.proto(id))
                     .setHttpPort(httpPort)
@@ -185,7 +190,7 @@ public final class RpcLink implements ClusterLink {
                     .setNodeAttributes(LabelSender.attributes(report.labels()))
                     .setNmVersion(YarnVersionInfo.getVersion())
                     .addAllContainerStatuses(report.containers().stream()
-                            .map(Statuses::forRegistration)
+                            .map(container -> Statuses.forRegistration(container, offered.layout()))
                             .toList())
                     .addAllRunningApplications(
                             report.applications().stream().map(Ids::proto).toList())

@@ -2,9 +2,11 @@ package dev.bobbin.hadoop.node.link;
 
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.hadoop.wire.DeviceTags;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.node.port.ContainerStatus;
+import dev.bobbin.node.port.DeviceLayout;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.HeartbeatResponse;
 import dev.bobbin.node.port.Signal;
@@ -23,6 +25,7 @@ import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.NodeStatusProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.LogAggregationReportProto;
 import org.apache.hadoop.yarn.proto.YarnServerCommonServiceProtos.NMContainerStatusProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.SignalContainerRequestProto;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a node's reports into Hadoop's messages, and reads the signals that come back. */
 final class Statuses {
@@ -45,7 +48,7 @@ final class Statuses {
     }
 
     /** All that a ResourceManager needs to rebuild the allocation. */
-    static NMContainerStatusProto forRegistration(ContainerStatus report) {
+    static NMContainerStatusProto forRegistration(ContainerStatus report, DeviceLayout devices) {
         ContainerTokenIdentifierProto grant = Launches.grant(report.token());
         Exit exit = Objects.requireNonNullElse(report.exit(), RUNNING);
         return NMContainerStatusProto.newBuilder()
@@ -61,7 +64,14 @@ final class Statuses {
                 .setExecutionType(grant.getExecutionType())
                 .setAllocationRequestId(grant.getAllocationRequestId())
                 .addAllAllocationTags(grant.getAllocationTagsList())
+                .addAllAllocationTags(tagsOf(devices.holders().get(Ids.of(grant.getContainerId()))))
                 .build();
+    }
+
+    private static List<String> tagsOf(DeviceLayout.@Nullable Holder holder) {
+        return holder == null
+                ? List.of()
+                : List.of(DeviceTags.ofPools(holder.gpuPools()), DeviceTags.ofFailed(holder.failedTypes()));
     }
 
     private static ContainerStateProto state(ContainerStatus report) {

@@ -110,7 +110,8 @@ record AttemptEntry(
                 Set.of(),
                 true,
                 grantedAt,
-                OptionalLong.empty());
+                OptionalLong.empty(),
+                Optional.empty());
     }
 
     /** Memory and vcores have two fields of their own, beside the map that later versions have added. */

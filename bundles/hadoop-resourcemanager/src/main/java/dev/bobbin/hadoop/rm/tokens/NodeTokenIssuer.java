@@ -3,6 +3,7 @@ package dev.bobbin.hadoop.rm.tokens;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.hadoop.rm.calls.Messages;
+import dev.bobbin.hadoop.wire.DeviceTags;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.ResourceCodec;
@@ -54,7 +55,7 @@ public record NodeTokenIssuer(
         return signer.sign(identifier, NMTokenIdentifier.KIND, node.toString());
     }
 
-    /** A container with a fresh token. A GPU slot is in the token alone, for the node to read. */
+    /** A container with a fresh token. Its GPUs' slot and pools are in the token alone, for the node to read. */
     public ContainerProto container(Grant grant, String user, Optional<LogAggregationContextProto> logs) {
         SigningKey signer = keys.containers().active();
         ContainerIdProto id = Ids.proto(grant.id());
@@ -77,6 +78,12 @@ public record NodeTokenIssuer(
                 .setAllocationRequestId(grant.requestId())
                 .addAllAllocationTags(grant.tags());
         grant.gpuSlot().ifPresent(slot -> identifier.addAllocationTags(GpuSharing.tagOf(slot)));
+        grant.gpuChoice().ifPresent(choice -> {
+            identifier.addAllocationTags(DeviceTags.ofPools(choice.pools()));
+            if (choice.isRequired()) {
+                identifier.addAllocationTags(DeviceTags.REQUIRED);
+            }
+        });
         logs.ifPresent(identifier::setLogAggregationContext);
         return ContainerProto.newBuilder()
                 .setId(id)

@@ -1,17 +1,20 @@
 package dev.bobbin.hadoop.rm.tracker;
 
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.cluster.report.Utilisation;
 import dev.bobbin.hadoop.wire.Attributes;
+import dev.bobbin.hadoop.wire.DeviceTags;
 import dev.bobbin.hadoop.wire.GpuSharing;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.NoNewContainers;
 import dev.bobbin.hadoop.wire.ResourceCodec;
 import dev.bobbin.kernel.protocol.Completion;
+import dev.bobbin.kernel.protocol.GpuChoice;
 import dev.bobbin.resourcemanager.membership.NodeHeartbeat;
 import dev.bobbin.resourcemanager.membership.NodeLabelReport;
 import dev.bobbin.resourcemanager.membership.NodeRegistration;
@@ -48,6 +51,7 @@ final class NodeReader {
                 resources.of(request.getResource()),
                 resources.unknownTypes(request.getResource()),
                 GpuSharing.isAnnounced(request.getPhysicalResource()),
+                DeviceTags.announced(request.getPhysicalResource()),
                 labels(request.hasNodeLabels(), request.getNodeLabels(), true, request.getNodeAttributes()),
                 status(request),
                 request.getRunningApplicationsList().stream().map(Ids::of).collect(Collectors.toUnmodifiableSet()),
@@ -118,8 +122,25 @@ final class NodeReader {
                                 .filter(tag -> !GpuSharing.isReserved(tag))
                                 .collect(Collectors.toUnmodifiableSet()),
                         container.getCreationTime(),
-                        GpuSharing.slotIn(container.getAllocationTagsList())))
+                        GpuSharing.slotIn(container.getAllocationTagsList()),
+                        gpuChoice(container.getAllocationTagsList()),
+                        failedDevices(container.getAllocationTagsList(), resources)))
                 .toList();
+    }
+
+    private static Optional<GpuChoice> gpuChoice(List<String> tags) {
+        List<String> pools = new ArrayList<>(DeviceTags.poolsIn(tags));
+        DeviceTags.failedIn(tags).stream().filter(ResourceType.GPU::equals).forEach(gpu -> pools.add(GpuChoice.FAILED));
+        return pools.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new GpuChoice(pools, tags.contains(DeviceTags.REQUIRED)));
+    }
+
+    private static Resources failedDevices(List<String> tags, ResourceCodec resources) {
+        return DeviceTags.failedIn(tags).stream()
+                .flatMap(type -> resources.types().indexOf(type).stream().boxed())
+                .map(type -> Resources.NONE.with(type, 1))
+                .reduce(Resources.NONE, Resources::plus);
     }
 
     private static NodeStatus status(NodeHeartbeatRequestProto request) {

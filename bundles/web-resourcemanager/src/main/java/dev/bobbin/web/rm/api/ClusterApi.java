@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.GpuPool;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.PartitionView;
@@ -150,7 +151,19 @@ final class ClusterApi {
                 types.named(spec.capacity()),
                 node.healthReport(),
                 node.lastHeardAt(),
-                spec.version());
+                spec.version(),
+                spec.gpuPools().orElse(List.of()).stream()
+                        .map(pool -> describe(pool, node))
+                        .toList());
+    }
+
+    private static NodeInfo.GpuPool describe(GpuPool pool, NodeReport node) {
+        int free = node.freeGpus().stream()
+                .filter(each -> each.id().equals(pool.id()))
+                .mapToInt(GpuPool::count)
+                .sum();
+        return new NodeInfo.GpuPool(
+                pool.model(), pool.memoryMb(), pool.linkGroup(), pool.numaNodes(), pool.count(), free);
     }
 
     private static QueueInfo describe(QueueReport queue, ResourceTypes types) {

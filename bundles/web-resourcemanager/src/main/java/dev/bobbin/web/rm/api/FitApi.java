@@ -1,6 +1,7 @@
 package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.queue.User;
+import dev.bobbin.api.resource.GpuNeeds;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.client.FitRequest;
@@ -43,9 +44,22 @@ record FitApi(ApplicationReports reports, ClusterReports cluster) {
             throw HttpError.badRequest("Describe the job, as in containers=10:memory-mb=2048,vcores=2");
         }
         FitQuery query = new FitQuery(
-                User.named(name), call.text("queue").orElse("").strip(), call.text("label"), master, groups);
+                User.named(name),
+                call.text("queue").orElse("").strip(),
+                call.text("label"),
+                master,
+                groups,
+                gpuNeeds(call));
         FitReport report = reports.fit(Requesters.of(call), query);
         return new Reply.Value(describe(report, name, types));
+    }
+
+    private static GpuNeeds gpuNeeds(HttpCall call) {
+        try {
+            return GpuNeeds.of(call.all("tag"));
+        } catch (IllegalArgumentException e) {
+            throw HttpError.badRequest("In the job's tags, " + e.getMessage() + ".");
+        }
     }
 
     private static FitQuery.Group group(String text, ResourceTypes types) {

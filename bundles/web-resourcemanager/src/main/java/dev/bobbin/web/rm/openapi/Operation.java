@@ -69,7 +69,8 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "An address at which a browser sees its pages as the caller, for up to an hour",
                     String.class),
             new Operation("POST /apps/{id}/kill", "Kills it", ApplicationInfo.class),
-            new Operation("GET /fit?user!&queue&label&master&containers*", "Whether a job would fit", FitInfo.class),
+            new Operation(
+                    "GET /fit?user!&queue&label&master&containers*&tag*", "Whether a job would fit", FitInfo.class),
             new Operation("GET /queues?partition", "The queues of a partition, in tree order", QueueInfo[].class),
             new Operation(
                     "GET /usage?since&until&by&user&queue",
