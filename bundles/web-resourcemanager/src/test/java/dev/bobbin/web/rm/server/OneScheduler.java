@@ -1,5 +1,6 @@
 package dev.bobbin.web.rm.server;
 
+import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
@@ -14,12 +15,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Offers the scheduler "lottery", and refuses every change. */
+/** Offers the scheduler "lottery" and any other plugins given, and refuses every change. */
 final class OneScheduler implements PluginHost, SchedulerPlugin {
+    private final List<Plugin<?>> others;
+
+    OneScheduler(Plugin<?>... others) {
+        this.others = List.of(others);
+    }
+
     @Override
     public List<AvailablePlugin> offers() {
-        return List.of(new AvailablePlugin(kind(), name(), Set.of(), "example", "1.0.0", false, this));
+        return Stream.concat(Stream.of(this), others.stream())
+                .map(plugin ->
+                        new AvailablePlugin(plugin.kind(), plugin.name(), Set.of(), "example", "1.0.0", false, plugin))
+                .toList();
     }
 
     @Override

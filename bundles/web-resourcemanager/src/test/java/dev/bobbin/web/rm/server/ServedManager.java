@@ -2,6 +2,7 @@ package dev.bobbin.web.rm.server;
 
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
@@ -50,10 +51,11 @@ final class ServedManager implements AutoCloseable {
     private final Path conf;
     private final Components parts = new Components();
 
-    ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings) throws IOException {
+    ServedManager(Path conf, TestCluster cluster, FakeHadoop hadoop, Map<String, String> settings, Plugin<?>... offered)
+            throws IOException {
         this.conf = conf;
         Configuration configuration = configure(conf, 0, settings);
-        OneScheduler plugins = new OneScheduler();
+        OneScheduler plugins = new OneScheduler(offered);
         kernel = ClusterLoop.start(cluster.kernel());
         ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
         PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::syncAll);
