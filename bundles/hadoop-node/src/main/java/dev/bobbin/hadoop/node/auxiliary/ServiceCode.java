@@ -51,8 +51,10 @@ record ServiceCode(ServiceClassLoader loader, Class<? extends AuxiliaryService> 
     }
 
     static IOException missing(String name, String classPath, Throwable cause) {
+        // Felix adds the bundle that was asked last.
+        String type = String.valueOf(cause.getMessage()).replaceFirst(" not found by .*", "");
         return new IOException(
-                "The auxiliary service " + name + " needs the class " + cause.getMessage() + ", which is not in "
+                "The auxiliary service " + name + " needs the class " + type + ", which is not in "
                         + classPath + "; put its jars there, or set " + YarnConfiguration.NM_AUX_SERVICES + "." + name
                         + ".classpath",
                 cause);

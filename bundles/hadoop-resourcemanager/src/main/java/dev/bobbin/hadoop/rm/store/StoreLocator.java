@@ -170,11 +170,15 @@ final class StoreLocator implements AutoCloseable {
     }
 
     /** The site's value, or that of Hadoop's {@code yarn-default.xml}. */
-    private String withDefault(String key) {
-        return hadoop.getTrimmed(key);
+    private String withDefault(String key) throws HadoopStores.BadStoreException {
+        String value = hadoop.getTrimmed(key, "");
+        if (value.isEmpty()) {
+            throw new HadoopStores.BadStoreException(key + " is blank, so it is not known where Hadoop's store is.");
+        }
+        return value;
     }
 
-    private java.nio.file.Path local(String key) {
+    private java.nio.file.Path local(String key) throws IOException {
         return java.nio.file.Path.of(new Path(withDefault(key)).toUri().getPath())
                 .toAbsolutePath();
     }

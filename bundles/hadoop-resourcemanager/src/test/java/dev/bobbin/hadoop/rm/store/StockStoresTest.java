@@ -326,6 +326,14 @@ class StockStoresTest {
                 .hasMessageContainingAll("yarn.resourcemanager.store.class", "format is not known");
     }
 
+    @Test
+    void aBlankPlaceIsNamed() throws IOException {
+        StoreFixture fixture = new StoreFixture(folder, "fs", Map.of("yarn.resourcemanager.fs.state-store.uri", " "));
+        assertThatThrownBy(fixture::read)
+                .isInstanceOf(HadoopStores.BadStoreException.class)
+                .hasMessageContaining("yarn.resourcemanager.fs.state-store.uri is blank");
+    }
+
     /** {@code -Dapplications=10000 -Dkeep=FOLDER} leaves stores on which to time a start. */
     @ParameterizedTest
     @ValueSource(strings = {"fs", "leveldb"})
