@@ -19,6 +19,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Submits each job at its time, and runs until all have ended or nothing more can happen. */
 final class Replay {
@@ -123,11 +124,12 @@ final class Replay {
     }
 
     private void explainUnfinished() {
-        masters.keySet().stream()
-                .sorted()
-                .flatMap(id -> cluster.kernel().reports().waits(id).stream())
+        masters.values().stream()
+                .sorted(Comparator.comparing(SimulatedMaster::id))
+                .flatMap(master -> cluster.kernel().reports().waits(master.id()).stream()
+                        .map(wait -> about(master.job(), wait.text())))
                 .findFirst()
-                .ifPresent(wait -> note(wait.text()));
+                .ifPresent(this::note);
     }
 
     private long finishInstant() throws InterruptedException {
@@ -157,26 +159,31 @@ final class Replay {
                 drive(master.id(), this::proceed);
             }
         } catch (KernelException refusal) {
-            note(refusal);
+            note(about(job, refusal.getMessage()));
         }
     }
 
     /** A job that is refused an ask is given up. A master whose attempt has ended waits for the next. */
     private void drive(ApplicationId id, Consumer<SimulatedMaster> step) {
+        SimulatedMaster master = masters.get(id);
+        if (master == null) {
+            return;
+        }
         try {
-            Optional.ofNullable(masters.get(id)).ifPresent(step);
+            step.accept(master);
         } catch (KernelException refusal) {
             if (refusal.fault() != KernelException.Fault.UNKNOWN_ATTEMPT
                     && refusal.fault() != KernelException.Fault.NOT_REGISTERED) {
-                note(refusal);
+                note(about(master.job(), refusal.getMessage()));
                 masters.remove(id);
                 cluster.kernel().clients().kill(id, "");
             }
         }
     }
 
-    private void note(KernelException refusal) {
-        note(String.valueOf(refusal.getMessage()));
+    /** The kernel's messages have the application's id, which is not in the trace. */
+    private static String about(WorkloadJob job, @Nullable String cause) {
+        return "job '" + job.id() + "': " + cause;
     }
 
     private void note(String cause) {

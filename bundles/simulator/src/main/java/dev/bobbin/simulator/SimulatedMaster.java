@@ -73,6 +73,10 @@ final class SimulatedMaster {
         return attempt.application();
     }
 
+    WorkloadJob job() {
+        return job;
+    }
+
     /** Registers a managed master. One that follows a preempted one asks again for what that had. */
     void launchIn(Grant container) {
         own = Optional.of(container);

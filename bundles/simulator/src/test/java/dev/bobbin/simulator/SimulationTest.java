@@ -128,7 +128,7 @@ class SimulationTest {
 
         assertThat(jobsFile(runs.get(0))).contains("job1,59,100,110");
         assertThat(jobsFile(runs.get(1))).contains("job1,59,,");
-        assertThat(warnings).singleElement().asString().endsWith("no hurry");
+        assertThat(warnings).singleElement().asString().contains("job 'job1'").endsWith("no hurry");
         assertThatThrownBy(() -> run(CONTEST, Map.of(PluginKind.ADMISSION, List.of("calm+broken")), Map.of()))
                 .hasMessageContainingAll("admission broken", "needs a reason");
     }
