@@ -279,14 +279,15 @@ class PoliciesTest extends PoliciesFixture {
                 "memory",
                 "bobbin.policy.ranker",
                 "none",
-                "hadoop.zk.ssl.enabled",
-                "true",
+                "yarn.resourcemanager.application-https.policy",
+                "STRICT",
                 "yarn.resource-types",
                 "tape"));
 
         Throwable refusal = catchThrowable(() -> policies.refresh(ANN));
 
-        assertThat(refusal).hasMessageContainingAll("sum to 120", "No ranker is called none", "hadoop.zk.ssl.enabled");
+        assertThat(refusal)
+                .hasMessageContainingAll("sum to 120", "No ranker is called none", "application-https.policy");
         assertThat(inForce()).isEqualTo(before);
         assertThat(types()).containsExactly("memory-mb", "vcores");
         assertThatThrownBy(() ->

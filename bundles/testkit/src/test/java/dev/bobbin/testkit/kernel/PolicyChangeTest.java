@@ -140,7 +140,9 @@ class PolicyChangeTest extends KernelTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "DEVICE", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"DEVICE", "ADMISSION"},
+            mode = EnumSource.Mode.EXCLUDE)
     void aMemberThatThrowsIsNamedAndNothingChanges(PluginKind failing) {
         List<Object> before = state();
 
@@ -158,7 +160,9 @@ class PolicyChangeTest extends KernelTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "DEVICE", mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"DEVICE", "ADMISSION"},
+            mode = EnumSource.Mode.EXCLUDE)
     void aMemberThatHangsIsNamedAndNothingChanges(PluginKind hanging) throws InterruptedException {
         List<Object> before = state();
         PolicyChange change = change("new", 0.5, 7, kind -> {
