@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -46,19 +47,19 @@ public final class LedgerAudit {
             partition.root().subtree().forEach(queue -> audit.checkQueue(queue, ledger));
         }
         audit.expect(
-                "nodes",
+                () -> "nodes",
                 ledger.nodeCount(),
                 ledger.partitions().stream()
                         .mapToInt(each -> each.nodes().size())
                         .sum());
-        audit.expect("accounts outside the tree in force", audit.recounted.size(), 0);
+        audit.expect(() -> "accounts outside the tree in force", audit.recounted.size(), 0);
         return audit.findings;
     }
 
     private void recount(Application application) {
         for (Container victim : application.warned()) {
             expect(
-                    victim.id() + " warned for a reservation",
+                    () -> victim.id() + " warned for a reservation",
                     victim.node().warned().contains(victim)
                             && (victim.isBorrowed()
                                     ? !victim.node().reservations().isEmpty()
@@ -69,10 +70,10 @@ public final class LedgerAudit {
             }
         }
         for (Container container : application.containers()) {
-            expect(container.id() + " on its node", container.node().container(container.id()), container);
-            expect(container.id() + " on a usable node", container.node().isUsable(), true);
+            expect(() -> container.id() + " on its node", container.node().container(container.id()), container);
+            expect(() -> container.id() + " on a usable node", container.node().isUsable(), true);
             expect(
-                    container.id() + " in its partition",
+                    () -> container.id() + " in its partition",
                     container.application().partition(),
                     container.node().partition());
             post(
@@ -92,15 +93,21 @@ public final class LedgerAudit {
                             Resources.NONE.plusTimes(ask.shape(), reservations),
                             reservations),
                     false);
-            expect("an ask of " + application.id() + " in line", ask.isInLine(), ask.count() > 0 && !ask.isSetAside());
-            expect("reservations of " + application.id() + " within the count", reservations <= ask.count(), true);
             expect(
-                    "the claims of " + application.id(),
+                    () -> "an ask of " + application.id() + " in line",
+                    ask.isInLine(),
+                    ask.count() > 0 && !ask.isSetAside());
+            expect(
+                    () -> "reservations of " + application.id() + " within the count",
+                    reservations <= ask.count(),
+                    true);
+            expect(
+                    () -> "the claims of " + application.id(),
                     (long) ask.claims(),
                     ask.reservedNodes().stream().filter(Node::isClaimed).count());
             ask.reservedNodes()
                     .forEach(node -> expect(
-                            "the reservations of " + node.id(),
+                            () -> "the reservations of " + node.id(),
                             Collections.frequency(node.reservations(), ask),
                             Collections.frequency(ask.reservedNodes(), node)));
         }
@@ -120,36 +127,39 @@ public final class LedgerAudit {
             Resources used = Resources.NONE;
             for (Container container : node.containers()) {
                 used = used.plus(container.shape());
-                expect(container.id() + " in its application", container.owner().container(container.id()), container);
+                expect(
+                        () -> container.id() + " in its application",
+                        container.owner().container(container.id()),
+                        container);
                 for (String tag : container.tags()) {
                     expect(
-                            "the tag " + tag + " on " + node.id(),
+                            () -> "the tag " + tag + " on " + node.id(),
                             (long) node.tagCount(tag, any -> true),
                             node.containers().stream()
                                     .filter(other -> other.tags().contains(tag))
                                     .count());
                 }
             }
-            expect("the usage of " + node.id(), node.used(), used);
+            expect(() -> "the usage of " + node.id(), node.used(), used);
             expect(
-                    "the commitments of " + node.id(),
+                    () -> "the commitments of " + node.id(),
                     node.committedLoad().used(),
                     used.plus(node.reservations().stream()
                             .map(Node::keptFor)
                             .reduce(Resources.NONE, Resources::plus)
                             .minusOrZero(node.comingInTime())));
             expect(
-                    node.id() + " within its capacity",
+                    () -> node.id() + " within its capacity",
                     node.hasShrunk() || used.with(Resources.VCORES, 0).fitsIn(node.capacity()),
                     true);
             checkGpus(node);
             expect(
-                    "the loans of " + node.id(),
+                    () -> "the loans of " + node.id(),
                     (long) partition.loansOn(node),
                     node.containers().stream().filter(Container::isBorrowed).count());
-            expect("the slot of " + node.id(), partition.nodeTable().nodeIn(node.slot()), node);
+            expect(() -> "the slot of " + node.id(), partition.nodeTable().nodeIn(node.slot()), node);
         }
-        expect("the total of partition '" + partition.name() + "'", partition.total(), total);
+        expect(() -> "the total of partition '" + partition.name() + "'", partition.total(), total);
     }
 
     private void checkGpus(Node node) {
@@ -158,11 +168,11 @@ public final class LedgerAudit {
                 .sorted()
                 .toList();
         expect(
-                "the shared GPUs of " + node.id(),
+                () -> "the shared GPUs of " + node.id(),
                 node.sharedGpus().stream().sorted().toList(),
                 shared);
         expect(
-                "the GPUs of " + node.id() + " within their capacity",
+                () -> "the GPUs of " + node.id() + " within their capacity",
                 shared.stream().allMatch(taken -> taken <= GpuUnits.WHOLE)
                         && (node.hasShrunk()
                                 || gpus.devices(node.used()) + shared.size() <= gpus.devices(node.capacity())),
@@ -170,15 +180,14 @@ public final class LedgerAudit {
     }
 
     private void checkQueue(QueueAccount queue, Ledger ledger) {
-        checkAccount(queue.path(), queue);
+        checkAccount(queue::path, queue);
         checkUsers(queue);
-        queue.users().forEach(user -> checkAccount(user.name() + " in " + queue.path(), user));
-        queue.applications()
-                .forEach(application -> checkAccount(application.id().toString(), application));
+        queue.users().forEach(user -> checkAccount(() -> user.name() + " in " + queue.path(), user));
+        queue.applications().forEach(application -> checkAccount(application.id()::toString, application));
         List<Application> below = ledger.applications().stream()
                 .filter(each -> each.queue().lineage().anyMatch(queue.queue()::equals))
                 .toList();
-        expect("the headcount of " + queue.path(), queue.headcount(), new Headcount(below.size(), (int)
+        expect(() -> "the headcount of " + queue.path(), queue.headcount(), new Headcount(below.size(), (int)
                 below.stream().filter(each -> each.progress().hasStarted()).count()));
     }
 
@@ -194,32 +203,36 @@ public final class LedgerAudit {
                         .add(application.user());
             }
         }
-        expect("the waits in " + leaf.path(), leaf.waits(), waits);
+        expect(() -> "the waits in " + leaf.path(), leaf.waits(), waits);
         expect(
-                "the waiting users of " + leaf.path(),
+                () -> "the waiting users of " + leaf.path(),
                 (long) leaf.waitingUsers(),
                 leaf.users().stream().filter(Account::isWaiting).count());
         expect(
-                "the holders in " + leaf.path(),
+                () -> "the holders in " + leaf.path(),
                 Set.copyOf(leaf.holders()),
                 leaf.users().stream().filter(user -> !user.used().isNone()).collect(Collectors.toSet()));
     }
 
-    private void checkAccount(String name, Account account) {
+    private void checkAccount(Supplier<String> name, Account account) {
         expect(
-                "the usage of " + name,
+                () -> "the usage of " + name.get(),
                 account.usage(),
                 Objects.requireNonNullElse(recounted.remove(account), Usage.NONE));
-        expect("the warnings of " + name, account.warned(), recountedWarned.getOrDefault(account, Resources.NONE));
         expect(
-                "the masters of " + name,
+                () -> "the warnings of " + name.get(),
+                account.warned(),
+                recountedWarned.getOrDefault(account, Resources.NONE));
+        expect(
+                () -> "the masters of " + name.get(),
                 account.usedByMasters(),
                 recountedMasters.getOrDefault(account, Resources.NONE));
     }
 
-    private void expect(String what, @Nullable Object recorded, Object counted) {
+    /** Tests recount at every step, and to word what is in order would take most of their time. */
+    private void expect(Supplier<String> what, @Nullable Object recorded, Object counted) {
         if (!counted.equals(recorded)) {
-            findings.add(what + ": the ledger says " + recorded + ", the recount " + counted);
+            findings.add(what.get() + ": the ledger says " + recorded + ", the recount " + counted);
         }
     }
 }
