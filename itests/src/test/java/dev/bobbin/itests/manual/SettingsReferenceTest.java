@@ -70,6 +70,8 @@ class SettingsReferenceTest {
         read = flow.firstArguments(SettingsReferenceTest::isGetter).stream()
                 // Only Capacity puts a name behind a prefix that it has worked out at run time.
                 .map(name -> name.replaceFirst("^\\*(?=[a-z])", "yarn.scheduler.capacity.*."))
+                // A walk of the queue tree gives paths of several parts, and QUEUE stands for them all.
+                .map(name -> name.replaceFirst("^(yarn\\.scheduler\\.capacity\\.).+(\\.queues)$", "$1*$2"))
                 .filter(name -> name.matches(NAME) && !name.matches(ARTEFACTS))
                 .sorted()
                 .toList();
