@@ -4,22 +4,30 @@
 
 # They are written for a shell that forgives errors and unset variables.
 bobbin_source() {
-  local bobbin_file=$1 bobbin_directory=$PWD
+  local bobbin_directory=$PWD bobbin_of_windows=$'s/\r$//; 1s/^\xef\xbb\xbf//'
+  bobbin_file=$1
   [[ -e $bobbin_file ]] || return 0
   if [[ ! -r $bobbin_file ]]; then
     bobbin_warn "$bobbin_file is left out, because this user cannot read it."
     return
   fi
   shift
+  trap 'bobbin_fail "$bobbin_file has ended the command, with status $?."' EXIT
   set +euo pipefail
   # shellcheck disable=SC1090
-  . "$bobbin_file" </dev/null >&2
+  if [[ $(sed "$bobbin_of_windows" "$bobbin_file") == "$(<"$bobbin_file")" ]]; then
+    . "$bobbin_file" </dev/null >&2 # By its name, which it may use to find others.
+  else
+    . <(sed "$bobbin_of_windows" "$bobbin_file") </dev/null >&2
+  fi
   set -euo pipefail
+  trap - EXIT
   unset IFS
-  cd "$bobbin_directory"
+  # After sudo, this user may be unable to enter it.
+  [[ $PWD == "$bobbin_directory" ]] || cd "$bobbin_directory"
 }
 
-# Prints the directory that the command's arguments or the environment name, if any. Those of "run" end at the user's command.
+# Prints the directory that the command will use, unless it is the local cluster's. The arguments of "run" end at the user's command.
 bobbin_conf_directory() {
   local command=${1:-} before=-
   while (($#)) && [[ $1 != -- ]]; do
@@ -31,7 +39,9 @@ bobbin_conf_directory() {
     esac
     shift
   done
-  printf %s "${BOBBIN_CONF_DIR:-${HADOOP_CONF_DIR:-}}"
+  local usual=$bobbin_home/conf
+  [[ ! -d ~/.bobbin/local/conf ]] || usual=
+  printf %s "${BOBBIN_CONF_DIR:-${HADOOP_CONF_DIR:-$usual}}"
 }
 
 bobbin_read_environment() {
@@ -98,6 +108,9 @@ bobbin_warn_of_gaps() {
     bobbin_warn "Nothing says where Hadoop is, so containers get no HADOOP_COMMON_HOME or the like. Set HADOOP_HOME in $1/hadoop-env.sh."
   elif [[ ${HADOOP_HOME:-} && ! -d $HADOOP_HOME ]]; then
     bobbin_warn "HADOOP_HOME is $HADOOP_HOME, which is no directory."
+  fi
+  if [[ ${JAVA_HOME:-} && ! -x $JAVA_HOME/bin/java ]]; then
+    bobbin_warn "JAVA_HOME is $JAVA_HOME, which has no bin/java, so containers that need Java will fail."
   fi
   for file in "$1"/shellprofile.d/*.sh "$1"/hadoop-user-functions.sh; do
     if [[ -e $file && $file != */example.sh ]]; then

@@ -44,7 +44,7 @@ bobbin_split() {
 }
 
 bobbin_java_takes() {
-  { "$bobbin_java_home/bin/java" -XX:+UnlockExperimentalVMOptions -XX:+UnlockDiagnosticVMOptions "$@" -XX:-AlwaysPreTouch -version; } &>/dev/null
+  { "$bobbin_java_home/bin/java" "$@" -XX:-AlwaysPreTouch -version; } &>/dev/null
 }
 
 # Properties, sizes and agents are not tried: Java takes them, and an agent would open its port.
@@ -58,9 +58,9 @@ bobbin_add_heap() {
   [[ $2 == *[!0-9]* ]] && bobbin_options+=("$1$2") || bobbin_options+=("$1$2m")
 }
 
-# Takes RESOURCEMANAGER or NODEMANAGER. An option that this JVM refuses is left out, with a warning.
+# Takes RESOURCEMANAGER or NODEMANAGER. An option that this JVM refuses after those before it is left out, with a warning.
 bobbin_add_daemon_options() {
-  local own=YARN_$1_OPTS heap=YARN_$1_HEAPSIZE word doubtful=() is_taken=true
+  local own=YARN_$1_OPTS heap=YARN_$1_HEAPSIZE word doubtful=() taken=() is_taken=true
   bobbin_split "${YARN_OPTS:-${HADOOP_OPTS:-}} ${!own:-}"
   # Java goes by the last of an option, so a size among the words wins.
   bobbin_add_heap -Xmx "${!heap:-${YARN_HEAPSIZE:-${HADOOP_HEAPSIZE_MAX:-${HADOOP_HEAPSIZE:-}}}}"
@@ -70,8 +70,11 @@ bobbin_add_daemon_options() {
   done
   ((${#doubtful[@]} == 0)) || bobbin_java_takes "${doubtful[@]}" || is_taken=false
   for word in ${bobbin_words[@]+"${bobbin_words[@]}"}; do
-    if $is_taken || ! bobbin_is_doubtful "$word" || bobbin_java_takes "$word"; then
+    if $is_taken || ! bobbin_is_doubtful "$word"; then
       bobbin_options+=("$word")
+    elif bobbin_java_takes ${taken[@]+"${taken[@]}"} "$word"; then
+      bobbin_options+=("$word")
+      taken+=("$word")
     else
       bobbin_warn "The option $word of Hadoop's daemon is left out, because $bobbin_java_home refuses it."
     fi

@@ -46,6 +46,7 @@ class StartScriptTest {
         conf = Files.createDirectories(folder.resolve("a site/etc/hadoop"));
         java17 = java("17.0.9");
         java8 = java("1.8.0_402");
+        environment.put("HOME", folder.toString());
         environment.put("PATH", java17 + "/bin:/usr/bin:/bin");
     }
 
@@ -196,6 +197,58 @@ class StartScriptTest {
         assertThat(check.variable("PWD")).isEqualTo(folder.toString());
         assertThat(check.variable("KEPT")).isEqualTo("1");
         assertThat(check.errors()).contains("hadoop-env.sh: line", "Set HADOOP_HOME", "more.sh is not read");
+    }
+
+    @Test
+    void anOptionIsJudgedWithThoseBeforeIt() throws Exception {
+        write(
+                conf.resolve("yarn-env.sh"),
+                "YARN_OPTS='-XX:+PrintInlining -XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=9'");
+
+        assertThat(startNode().arguments())
+                .doesNotContain("-XX:+PrintInlining")
+                .containsSequence("-XX:+UnlockExperimentalVMOptions", "-XX:G1NewSizePercent=9");
+    }
+
+    @Test
+    void aFileSavedOnWindowsMeansTheSame() throws Exception {
+        write(
+                conf.resolve("hadoop-env.sh"),
+                "\ufeffexport FIRST=1\r\nif true; then\r\n  HADOOP_HEAPSIZE=512\r\nfi\r\n");
+        write(conf.resolve("yarn-env.sh"), "export OWN=$BASH_SOURCE");
+
+        Start node = startNode();
+
+        assertThat(node.arguments()).contains("-Xmx512m");
+        assertThat(node.variable("FIRST")).isEqualTo("1");
+        assertThat(node.variable("OWN")).isEqualTo(conf + "/yarn-env.sh");
+    }
+
+    @Test
+    void aFileThatEndsTheShellIsNamed() throws Exception {
+        for (String text : List.of("exit 0", "set -e; false", "set -u; echo $UNSET")) {
+            write(conf.resolve("yarn-env.sh"), text);
+
+            Start node = startNode();
+
+            assertThat(node.status()).as(text).isEqualTo(1);
+            assertThat(node.errors()).as(text).contains("yarn-env.sh has ended the command");
+        }
+    }
+
+    @Test
+    void aDaemonWarnsOfAJavaThatIsNotThere() throws Exception {
+        write(conf.resolve("hadoop-env.sh"), "JAVA_HOME=" + folder.resolve("gone"));
+
+        assertThat(startNode().errors()).contains("gone, which has no bin/java");
+    }
+
+    @Test
+    void theDistributionsOwnDirectoryIsReadUnlessThereIsALocalCluster() throws Exception {
+        assertThat(start("apps").variable("HADOOP_CONF_DIR")).endsWith("src/dist/conf");
+
+        Files.createDirectories(folder.resolve(".bobbin/local/conf"));
+        assertThat(start("apps").variable("HADOOP_CONF_DIR")).isEmpty();
     }
 
     @Test
