@@ -19,6 +19,10 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * @param dialect changes whenever the server cannot read a batch, which is then sent again
  */
 record TimelineServer(
-        HttpClient http, URI address, Identities identities, boolean negotiates, AtomicReference<Dialect> dialect)
+        HttpClient http, URI address, Identities identities, boolean negotiates, Duration timeout, AtomicReference<Dialect> dialect)
         implements Outbox.Destination {
     private static final Logger LOG = LoggerFactory.getLogger(TimelineServer.class);
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -56,6 +60,7 @@ record TimelineServer(
                 address(configuration),
                 identities,
                 negotiates,
+                TIMEOUT,
                 new AtomicReference<>(Dialect.DOCUMENTED));
     }
 
@@ -80,7 +85,6 @@ record TimelineServer(
     private HttpResponse<byte[]> post(List<Entity> entities) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(
                         URI.create(address + "?user.name=" + URLEncoder.encode(identities.daemonUser(), UTF_8)))
-                .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
                 .header("Accept", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(
@@ -88,7 +92,7 @@ record TimelineServer(
         if (negotiates) {
             request.header("Authorization", "Negotiate " + identities.offerTo(address.getHost()));
         }
-        return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+        return exchange(request.build());
     }
 
     @Override
@@ -112,6 +116,20 @@ record TimelineServer(
                     errors.size(),
                     entities.size(),
                     errors.path(0));
+        }
+    }
+
+    /** A request's own time limit would end with the reply's headers. */
+    private HttpResponse<byte[]> exchange(HttpRequest request) throws IOException, InterruptedException {
+        Future<HttpResponse<byte[]>> reply = http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+        try {
+            return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new IOException("it has not answered within " + timeout.toMillis() + " ms", e);
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause());
+        } finally {
+            reply.cancel(true);
         }
     }
 

@@ -20,12 +20,16 @@ import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +79,25 @@ class TimelinePublishersTest implements Identities {
 
         site.remove("yarn.system-metrics-publisher.enabled");
         assertThat(publishes(configuration())).isFalse();
+    }
+
+    @Test
+    void aServerThatStallsInItsAnswerIsGivenUp() throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", call -> {
+            call.sendResponseHeaders(200, 2);
+            call.getResponseBody().flush();
+        });
+        server.start();
+        try {
+            URI address = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+            TimelineServer stalled =
+                    new TimelineServer(HttpClient.newHttpClient(), address, this, false, Duration.ofMillis(500), new AtomicReference<>(Dialect.DOCUMENTED));
+
+            assertThatThrownBy(() -> stalled.send(List.of())).hasMessage("it has not answered within 500 ms");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test
