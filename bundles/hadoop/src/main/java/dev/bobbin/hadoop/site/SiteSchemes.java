@@ -65,11 +65,6 @@ public final class SiteSchemes {
         return sources != null && sources.length > 0 && sources[sources.length - 1].endsWith("-default.xml");
     }
 
-    /** Whether the site's Hadoop serves a scheme. */
-    public static boolean isRouted(Configuration hadoop, String scheme) {
-        return hadoop.getRaw(DISPLACED + key(scheme)) != null;
-    }
-
     /** Why there is no file system for a URI, if there is none. It connects to nothing. Call it with this bundle for a context. */
     public static Optional<String> fault(Configuration hadoop, URI uri) {
         String scheme = Optional.ofNullable(uri.getScheme())

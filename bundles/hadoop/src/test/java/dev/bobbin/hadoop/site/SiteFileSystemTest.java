@@ -162,9 +162,9 @@ class SiteFileSystemTest {
 
     @Test
     void localFilesAreNeverTakenForTheSites() throws IOException {
-        assertThat(SiteSchemes.isRouted(hadoop, "vault")).isTrue();
-        assertThat(SiteSchemes.isRouted(configuration(Map.of("fs.file.impl", "Vault")), "file"))
-                .isFalse();
+        assertThat(hadoop.get("fs.vault.impl")).isEqualTo(SiteFileSystem.class.getName());
+        assertThat(configuration(Map.of("fs.file.impl", "Vault")).get("fs.file.impl"))
+                .isEqualTo("Vault");
     }
 
     @Test

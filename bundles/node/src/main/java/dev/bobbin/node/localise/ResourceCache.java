@@ -55,7 +55,7 @@ public final class ResourceCache {
 
     private final RemoteFiles files;
     private final Submitters submitters;
-    private final String usualScheme;
+    private final Schemes schemes;
     private final Directories local;
     private final DeletionService deletions;
     private final RunAsUsers users;
@@ -75,7 +75,7 @@ public final class ResourceCache {
             DeletionService deletions) {
         this.files = files;
         this.submitters = submitters;
-        usualScheme = settings.text("fs.defaultFS").orElse("file").replaceFirst(":.*", "");
+        schemes = Schemes.of(settings);
         this.users = users;
         this.local = local;
         this.deletions = deletions;
@@ -154,7 +154,7 @@ public final class ResourceCache {
             Path directory = FileTrees.createEach(
                             local.next(), key.folder(), isShared ? "rwxr-xr-x" : runAs.parentPermissions())
                     .resolve(Long.toString(names.incrementAndGet()));
-            RemoteFiles source = runAs.isSwitched() ? new RunAsUserFiles(files, runAs, usualScheme) : files;
+            RemoteFiles source = runAs.isSwitched() ? new RunAsUserFiles(files, runAs, schemes) : files;
             Submitter submitter = submitters.current(launch.id().application(), launch.submitter());
             LocalCopy copy = LocalCopy.make(source, key.resource(), submitter, runAs, directory);
             if (!entry.copy.complete(copy)) {

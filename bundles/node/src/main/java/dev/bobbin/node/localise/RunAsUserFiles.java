@@ -12,27 +12,26 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Fetches for a container's user, on a node that is root's. What is on this machine is read with that user's rights, and a
  * public file with anyone's.
- *
- * @param usualScheme that of a source that names none
  */
-record RunAsUserFiles(RemoteFiles remote, RunAsUser runAs, String usualScheme) implements RemoteFiles {
+record RunAsUserFiles(RemoteFiles files, RunAsUser runAs, Schemes schemes) implements RemoteFiles {
     @Override
     public void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException {
-        String scheme = Objects.requireNonNullElse(resource.source().getScheme(), usualScheme);
-        if (remote.isRemote(scheme)) {
-            remote.fetch(resource, submitter, destination);
+        String scheme = schemes.of(resource.source());
+        if (schemes.remote().contains(scheme)) {
+            files.fetchWithin(schemes.remote(), resource, submitter, destination);
             return;
         }
+        if (!scheme.equals("file")) {
+            throw new IOException("the node would read it with root's rights. If all files of " + scheme
+                    + " are on other machines, an administrator can add it to " + Schemes.MORE_REMOTE);
+        }
         Path source = Path.of(resource.source().getPath()).normalize();
-        if (!scheme.equals("file") || !source.isAbsolute()) {
-            throw new IOException(
-                    "a node that changes users takes only absolute file: paths, hdfs, viewfs, and the file"
-                            + " systems of the site's own Hadoop");
+        if (!source.isAbsolute()) {
+            throw new IOException("a node that changes users takes only absolute file: paths");
         }
         copy(resource.visibility() == LocalResource.Visibility.PUBLIC ? RunAsUser.ANYONE : runAs, source, destination);
         resource.requireUnchanged(Files.getLastModifiedTime(source).toMillis());

@@ -2,6 +2,7 @@ package dev.bobbin.node.port;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
 
 /** The file systems that containers' files come from. Thread-safe. */
 public interface RemoteFiles {
@@ -12,8 +13,9 @@ public interface RemoteFiles {
      */
     void fetch(LocalResource resource, Submitter submitter, Path destination) throws IOException;
 
-    /** Whether a scheme's files are kept on other machines, so that the node's own rights open none of them. */
-    default boolean isRemote(String scheme) {
-        return false;
+    /** The same, but it refuses any file that a mount table or a link puts on a file system of another scheme than these. */
+    default void fetchWithin(Set<String> schemes, LocalResource resource, Submitter submitter, Path destination)
+            throws IOException {
+        throw new IOException("the node cannot tell which file system has it");
     }
 }

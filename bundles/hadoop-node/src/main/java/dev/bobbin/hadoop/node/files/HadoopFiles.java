@@ -1,12 +1,12 @@
 package dev.bobbin.hadoop.node.files;
 
-import dev.bobbin.hadoop.site.SiteSchemes;
 import dev.bobbin.node.port.LocalResource;
 import dev.bobbin.node.port.RemoteFiles;
 import dev.bobbin.node.port.Submitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -18,12 +18,34 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 public final class HadoopFiles implements RemoteFiles {
     private final YarnConfiguration hadoop;
 
+    /** Sees each file and directory before it is read. */
+    private interface Guard {
+        void check(FileSystem files, Path path) throws IOException;
+    }
+
     public HadoopFiles(YarnConfiguration hadoop) {
         this.hadoop = hadoop;
     }
 
     @Override
     public void fetch(LocalResource resource, Submitter submitter, java.nio.file.Path destination) throws IOException {
+        fetch(resource, submitter, destination, (files, path) -> {});
+    }
+
+    @Override
+    public void fetchWithin(
+            Set<String> schemes, LocalResource resource, Submitter submitter, java.nio.file.Path destination)
+            throws IOException {
+        fetch(resource, submitter, destination, (files, path) -> {
+            Path target = files.resolvePath(path);
+            if (!schemes.contains(target.toUri().getScheme())) {
+                throw new IOException(path + " leads to " + target + ", which the node would read with its own rights");
+            }
+        });
+    }
+
+    private void fetch(LocalResource resource, Submitter submitter, java.nio.file.Path destination, Guard guard)
+            throws IOException {
         // A file system keeps the user that it was opened as, but the KMS goes by whoever opens an encrypted file.
         Impersonation.with(
                 submitter,
@@ -41,26 +63,22 @@ public final class HadoopFiles implements RemoteFiles {
                             above = above.getParent()) {
                         requirePublic(files.getFileStatus(above), FsAction.EXECUTE);
                     }
-                    copy(files, status, shared, destination);
+                    copy(files, status, shared, destination, guard);
                     return true;
                 }));
     }
 
-    /** Others of ours, such as {@code har}, can be made to read this machine's files. */
-    @Override
-    public boolean isRemote(String scheme) {
-        return scheme.equals("hdfs") || scheme.equals("viewfs") || SiteSchemes.isRouted(hadoop, scheme);
-    }
-
-    private static void copy(FileSystem files, FileStatus source, boolean shared, java.nio.file.Path destination)
+    private static void copy(
+            FileSystem files, FileStatus source, boolean shared, java.nio.file.Path destination, Guard guard)
             throws IOException {
+        guard.check(files, source.getPath());
         if (shared) {
             requirePublic(source, source.isDirectory() ? FsAction.READ_EXECUTE : FsAction.READ);
         }
         if (source.isDirectory()) {
             Files.createDirectory(destination);
             for (FileStatus entry : files.listStatus(source.getPath())) {
-                copy(files, entry, shared, destination.resolve(entry.getPath().getName()));
+                copy(files, entry, shared, destination.resolve(entry.getPath().getName()), guard);
             }
         } else {
             try (InputStream content = files.open(source.getPath())) {

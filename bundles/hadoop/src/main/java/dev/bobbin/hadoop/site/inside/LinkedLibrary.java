@@ -49,8 +49,17 @@ public final class LinkedLibrary implements HadoopLibrary {
     @Override
     public FileAccess open(URI fileSystem, Map<String, String> settings, Actor actor) throws IOException {
         CallScope scope = new CallScope(CallScope.asNobody(() -> user(actor)));
-        return scope.call(() -> new LinkedFileSystem(
-                FileSystem.newInstance(fileSystem, configuration(settings)), scope, !(actor instanceof Actor.Self)));
+        boolean ownsUser = !(actor instanceof Actor.Self);
+        try {
+            return scope.call(() ->
+                    new LinkedFileSystem(FileSystem.newInstance(fileSystem, configuration(settings)), scope, ownsUser));
+        } catch (IOException | RuntimeException e) {
+            // It may have opened others on its way, such as that of a credential provider.
+            if (ownsUser) {
+                scope.run(() -> FileSystem.closeAllForUGI(scope.user()));
+            }
+            throw e;
+        }
     }
 
     private static UserGroupInformation user(Actor actor) throws IOException {
