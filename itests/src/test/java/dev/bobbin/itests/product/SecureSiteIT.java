@@ -92,6 +92,7 @@ class SecureSiteIT {
         site.put("fs.defaultFS", "hdfs://localhost:" + hdfsPort);
         site.put("fs.viewfs.mounttable.all.link./data", "hdfs://localhost:" + hdfsPort + "/plain");
         site.put("hadoop.security.key.provider.path", "kms://http@localhost:" + kmsPort + "/kms");
+        site.put("dfs.namenode.http-address", "localhost:" + webHdfsPort);
         site.put("hadoop.proxyuser.yarn.hosts", "*");
         site.put("hadoop.proxyuser.yarn.users", "ann");
         for (String server : List.of("dfs.namenode", "dfs.datanode")) {

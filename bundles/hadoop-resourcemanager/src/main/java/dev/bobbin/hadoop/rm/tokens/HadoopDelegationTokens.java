@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -34,9 +33,6 @@ import org.slf4j.LoggerFactory;
 public final class HadoopDelegationTokens implements DelegationTokens {
     private static final Logger LOG = LoggerFactory.getLogger(HadoopDelegationTokens.class);
 
-    /** Ours knows these kinds, but their file systems are the site's. */
-    private static final Set<String> OF_WEB_HDFS = Set.of("WEBHDFS delegation", "SWEBHDFS delegation");
-
     private final YarnConfiguration hadoop;
 
     public HadoopDelegationTokens(YarnConfiguration hadoop) {
@@ -49,17 +45,34 @@ public final class HadoopDelegationTokens implements DelegationTokens {
 
     @Override
     public List<Renewable> of(Submission submission) throws IOException {
-        return HadoopContext.call(() ->
-                renewable(SubmissionContext.of(submission).credentials(), RenewalSettings.of(submission, hadoop)));
+        return HadoopContext.call(() -> {
+            Configuration given = RenewalSettings.of(submission, hadoop);
+            List<Renewable> tokens = new ArrayList<>();
+            for (Token<?> token : SubmissionContext.of(submission).credentials().getAllTokens()) {
+                if (!HttpIssuers.issue(token)) {
+                    renewable(token, given).ifPresent(tokens::add);
+                } else if (new HttpIssuers(hadoop).include(token)) {
+                    renewable(token, hadoop).ifPresent(tokens::add);
+                } else {
+                    LOG.warn(
+                            "The {} for {} of {} will not be renewed, unless its server is added to {}",
+                            token.getKind(),
+                            token.getService(),
+                            submission.id(),
+                            HttpIssuers.MORE);
+                }
+            }
+            return tokens;
+        });
     }
 
-    private List<Renewable> renewable(Credentials credentials, Configuration settings) throws IOException {
-        List<Renewable> tokens = new ArrayList<>();
-        for (Token<?> token : credentials.getAllTokens()) {
-            boolean isOurs = !OF_WEB_HDFS.contains(token.getKind().toString()) && token.isManaged();
-            (isOurs ? ours(token, settings) : sites(token, settings)).ifPresent(tokens::add);
-        }
-        return tokens;
+    private Optional<Renewable> renewable(Token<?> token, Configuration settings) throws IOException {
+        return !isOfWebHdfs(token) && token.isManaged() ? ours(token, settings) : sites(token, settings);
+    }
+
+    /** Our Hadoop knows these kinds, but their file systems are the site's. */
+    private static boolean isOfWebHdfs(Token<?> token) {
+        return HttpIssuers.KINDS_OF_WEB_HDFS.contains(token.getKind().toString());
     }
 
     /** Empty if it names no renewer. */
@@ -81,7 +94,7 @@ public final class HadoopDelegationTokens implements DelegationTokens {
     private Optional<Renewable> sites(Token<?> token, Configuration settings) {
         Optional<SiteHadoop> site = SiteHadoop.of(hadoop);
         if (site.isEmpty()) {
-            if (OF_WEB_HDFS.contains(token.getKind().toString())) {
+            if (isOfWebHdfs(token)) {
                 LOG.warn(
                         "A token of the kind {} is renewed only by the site's Hadoop. {}",
                         token.getKind(),
@@ -114,9 +127,11 @@ public final class HadoopDelegationTokens implements DelegationTokens {
             try {
                 Credentials credentials = proxied.doAs((PrivilegedExceptionAction<Credentials>)
                         () -> FileSystemTokens.obtain(hadoop, daemon.getUserName(), List.of()));
-                return new Issued(
-                        renewable(credentials, hadoop),
-                        new Payload(Tokens.file(credentials).toByteArray()));
+                List<Renewable> tokens = new ArrayList<>();
+                for (Token<?> token : credentials.getAllTokens()) {
+                    renewable(token, hadoop).ifPresent(tokens::add);
+                }
+                return new Issued(tokens, new Payload(Tokens.file(credentials).toByteArray()));
             } finally {
                 FileSystem.closeAllForUGI(proxied);
             }

@@ -20,12 +20,20 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reads a submission's {@code tokens_conf}, by which it tells how to reach another cluster's file system. The daemon acts on it
- * with its own rights, so only addresses and principals are taken, and none with a variable that could name a secret.
+ * with its own rights, so it takes no class, file or principal of the submitter's choice, and no variable that could name a secret.
  */
 final class RenewalSettings {
     private static final Logger LOG = LoggerFactory.getLogger(RenewalSettings.class);
-    private static final Pattern TAKEN = Pattern.compile("dfs\\.(nameservices|ha\\.namenodes\\..+|namenode\\..+"
-            + "|client\\.failover\\.(proxy\\.provider|resolve-needed)\\..+)|ozone\\.om\\..+|hadoop\\.rpc\\.protection");
+    private static final Pattern ADDRESSING = Pattern.compile(
+            "dfs\\.(nameservices|ha\\.namenodes\\..+|namenode\\.rpc-address.*|client\\.failover\\.resolve-needed\\..+)"
+                    + "|ozone\\.om\\.(service\\.ids|nodes\\..+|address.*)");
+    private static final String PROXY_PROVIDER = "dfs.client.failover.proxy.provider.";
+    private static final Pattern HADOOPS_PROXY_PROVIDER =
+            Pattern.compile("org\\.apache\\.hadoop\\.hdfs\\.server\\.namenode\\.ha\\.\\w+ProxyProvider\\w*");
+    private static final String PRINCIPAL = "dfs.namenode.kerberos.principal";
+
+    /** With any other, the submitter's server could get the daemon's Kerberos proof for another service or host. */
+    private static final Pattern NAMENODE = Pattern.compile("(nn|hdfs)/_HOST@[\\w.-]+");
 
     private RenewalSettings() {}
 
@@ -44,8 +52,7 @@ final class RenewalSettings {
         }
         Map<String, String> given = parse(bytes);
         List<String> left = given.keySet().stream()
-                .filter(key -> !TAKEN.matcher(key).matches()
-                        || given.getOrDefault(key, "").contains("${"))
+                .filter(key -> !isTaken(key, given.getOrDefault(key, ""), site))
                 .toList();
         if (!left.isEmpty()) {
             LOG.warn("The tokens of {} are renewed without its settings {}", submission.id(), left);
@@ -53,10 +60,20 @@ final class RenewalSettings {
         left.forEach(given::remove);
         Configuration hadoop = new Configuration(site);
         given.forEach(hadoop::set);
-        // Their renewers would leave a file system with these addresses in the cache, for other users' tokens.
-        List.of("webhdfs", "swebhdfs")
-                .forEach(scheme -> hadoop.setBoolean("fs." + scheme + ".impl.disable.cache", true));
         return hadoop;
+    }
+
+    private static boolean isTaken(String key, String value, Configuration site) {
+        if (value.equals(site.getRaw(key))) {
+            return true;
+        }
+        if (key.startsWith(PROXY_PROVIDER)) {
+            return HADOOPS_PROXY_PROVIDER.matcher(value.strip()).matches();
+        }
+        if (key.equals(PRINCIPAL)) {
+            return NAMENODE.matcher(value.strip()).matches();
+        }
+        return ADDRESSING.matcher(key).matches() && !value.contains("${");
     }
 
     /** The form that {@link Configuration#write} has. Hadoop's reader would set aside whatever length a field claims. */
