@@ -33,7 +33,12 @@ import org.slf4j.LoggerFactory;
  * @param dialect changes whenever the server cannot read a batch, which is then sent again
  */
 record TimelineServer(
-        HttpClient http, URI address, Identities identities, boolean negotiates, Duration timeout, AtomicReference<Dialect> dialect)
+        HttpClient http,
+        URI address,
+        Identities identities,
+        boolean negotiates,
+        Duration timeout,
+        AtomicReference<Dialect> dialect)
         implements Outbox.Destination {
     private static final Logger LOG = LoggerFactory.getLogger(TimelineServer.class);
     private static final ObjectMapper JSON = new ObjectMapper();

@@ -91,8 +91,13 @@ class TimelinePublishersTest implements Identities {
         server.start();
         try {
             URI address = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
-            TimelineServer stalled =
-                    new TimelineServer(HttpClient.newHttpClient(), address, this, false, Duration.ofMillis(500), new AtomicReference<>(Dialect.DOCUMENTED));
+            TimelineServer stalled = new TimelineServer(
+                    HttpClient.newHttpClient(),
+                    address,
+                    this,
+                    false,
+                    Duration.ofMillis(500),
+                    new AtomicReference<>(Dialect.DOCUMENTED));
 
             assertThatThrownBy(() -> stalled.send(List.of())).hasMessage("it has not answered within 500 ms");
         } finally {
