@@ -9,12 +9,16 @@ import java.io.InterruptedIOException;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
+import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Gives work a submitter's identity, and closes the file systems that were opened under it. */
 final class Impersonation {
+    /** Before a NameNode, for its key provider. The node would open that with its own rights, so it asks the NameNode instead. */
+    private static final String KEY_PROVIDER = "dfs-kms-";
+
     private Impersonation() {}
 
     interface Work {
@@ -25,8 +29,13 @@ final class Impersonation {
     static void with(Submitter submitter, Work work) throws IOException {
         HadoopContext.run(() -> {
             UserGroupInformation user = UserGroupInformation.createRemoteUser(submitter.user());
-            user.addCredentials(Tokens.credentials(
-                    ByteString.copyFrom(submitter.credentials().toArray())));
+            Credentials credentials = Tokens.credentials(
+                    ByteString.copyFrom(submitter.credentials().toArray()));
+            credentials.getSecretKeyMap().keySet().stream()
+                    .filter(alias -> alias.toString().startsWith(KEY_PROVIDER))
+                    .toList()
+                    .forEach(credentials::removeSecretKey);
+            user.addCredentials(credentials);
             try {
                 work.run(user);
             } catch (IOException | RuntimeException | LinkageError e) {
