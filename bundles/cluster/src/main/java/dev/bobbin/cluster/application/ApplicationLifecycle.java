@@ -350,6 +350,6 @@ public final class ApplicationLifecycle {
                 application.attemptReports(),
                 nodesUsed,
                 application.logs));
-        ledger.remove(application.entry);
+        ledger.remove(application.entry, application.finalStatus == FinalStatus.SUCCEEDED);
     }
 }

@@ -63,7 +63,7 @@ final class FitSimulation {
             Application hypothetical = ledger.admit(new ApplicationId(0, 0), applicant, 0, leaf);
             ledger.drafts().note(() -> {
                 ledger.asks().withdrawAll(hypothetical);
-                ledger.remove(hypothetical);
+                ledger.remove(hypothetical, false);
             });
             probe.limits().refresh(partition);
             Optional<String> obstacle =

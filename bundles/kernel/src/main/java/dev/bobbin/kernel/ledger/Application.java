@@ -140,9 +140,14 @@ public final class Application {
         return end == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(end);
     }
 
-    CompletedRun completedAt(long end) {
+    CompletedRun completedAt(long end, boolean hasSucceeded) {
         return new CompletedRun(
-                user(), applicant.name(), profile.type, estimate(), Duration.ofMillis(Math.max(0, end - workingSince)));
+                user(),
+                applicant.name(),
+                profile.type,
+                estimate(),
+                Duration.ofMillis(Math.max(0, end - workingSince)),
+                hasSucceeded);
     }
 
     String user() {

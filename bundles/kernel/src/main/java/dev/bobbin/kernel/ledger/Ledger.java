@@ -301,10 +301,10 @@ public final class Ledger {
     }
 
     /** Removes an application that holds and wants nothing. */
-    public void remove(Application application) {
+    public void remove(Application application, boolean hasSucceeded) {
         applications.remove(application);
         if (application.workingSince != Timers.NEVER) {
-            completed.add(application.completedAt(context.now()));
+            completed.add(application.completedAt(context.now(), hasSucceeded));
         }
         application.accounts.values().forEach(account -> account.queue().remove(account));
         partitions.keySet().forEach(partition -> service.close(application.id(), partition));

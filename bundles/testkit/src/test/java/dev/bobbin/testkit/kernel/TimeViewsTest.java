@@ -160,7 +160,7 @@ class TimeViewsTest extends KernelTest {
 
         assertThat(runs)
                 .containsExactly(new CompletedRun(
-                        "ann", "test", "TEST", Optional.of(Duration.ofSeconds(1)), Duration.ofMinutes(1)));
+                        "ann", "test", "TEST", Optional.of(Duration.ofSeconds(1)), Duration.ofMinutes(1), true));
     }
 
     @ParameterizedTest

@@ -44,9 +44,10 @@ final class BackfillScheduler implements Scheduler {
         history = settings.predicts() ? Optional.of(new RunTimes(host)) : Optional.empty();
     }
 
+    /** A job that has crashed at its start is run again once it is mended, and then takes its full time. */
     @Override
     public void completed(CompletedRun run) {
-        history.ifPresent(runTimes -> runTimes.record(run));
+        history.filter(unused -> run.hasSucceeded()).ifPresent(runTimes -> runTimes.record(run));
     }
 
     /** The queue that has least of its guarantee comes first. */

@@ -104,8 +104,9 @@ class BackfillSchedulerTest {
     }
 
     @Test
-    void anUnlikeJobOfSecondsDoesNotShrinkAStatedDay() {
+    void neitherAnUnlikeJobNorOneThatWasCutShortShrinksAStatedDay() {
         start(Map.of());
+        cluster.kernel().clients().kill(gang("ann", "a", 1, "1d").id(), "");
         gang("ann", "a", 1, "30m").finish();
         holdForFiveMinutes();
 
