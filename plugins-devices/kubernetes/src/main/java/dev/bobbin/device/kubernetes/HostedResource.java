@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -237,11 +238,13 @@ final class HostedResource implements AutoCloseable {
                 .filter(id -> !Collections.disjoint(files.getOrDefault(id, List.of()), unexpected))
                 .toList();
         if (!others.isEmpty()) {
-            known.forget(ids);
-            known.forget(others);
+            String cause = "for " + ids + ", the plugin for " + name + " named " + unexpected
+                    + ", and those were files of " + others;
+            // Their last files stay known, and so closed, until the plugin has answered again.
+            Stream.concat(ids.stream(), others.stream()).forEach(id -> refusals.put(id, cause));
+            around.onChange().run();
             poll();
-            throw new IOException("for " + ids + ", the plugin for " + name + " named " + unexpected
-                    + ", and those were files of " + others);
+            throw new IOException(cause);
         }
     }
 

@@ -6,7 +6,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -57,10 +56,6 @@ final class KnownFiles {
 
     void put(String id, List<Path> files) {
         byId.put(id, files);
-    }
-
-    void forget(Collection<String> ids) {
-        ids.forEach(byId::remove);
     }
 
     /** Forgets what a plugin that has started again may well answer otherwise: no file at all, or one that is gone. */

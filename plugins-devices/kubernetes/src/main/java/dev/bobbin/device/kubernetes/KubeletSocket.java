@@ -61,6 +61,11 @@ final class KubeletSocket implements AutoCloseable {
         if ((modeOf(folder.toRealPath()) & WRITABLE_BY_OTHERS) != 0) {
             throw new IOException("others than its owner can write to " + folder + ", and so could pose as a plugin");
         }
+        Object owner = Files.getAttribute(folder, "unix:uid");
+        if (!owner.equals(0) && !owner.equals(Files.getAttribute(note.getParent(), "unix:uid"))) {
+            throw new IOException(
+                    folder + " belongs to neither root nor the node, and its owner could pose as a plugin");
+        }
         boolean isPredecessors = Files.exists(note) && present.equals(Optional.of(Files.readString(note)));
         if (present.isPresent() && !isPredecessors && answers()) {
             throw new IOException(

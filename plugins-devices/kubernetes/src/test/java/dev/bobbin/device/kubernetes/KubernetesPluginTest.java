@@ -5,6 +5,7 @@ import static dev.bobbin.testkit.conformance.DeviceBench.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.Device;
@@ -237,6 +238,7 @@ class KubernetesPluginTest {
         assertThatIOException()
                 .isThrownBy(() -> driver.prepare(first, container(false, true)))
                 .withMessageContaining("named [/dev/full], and those were files of [b]");
+        assertThat(driver.discover()).noneMatch(device -> device.nodes().isEmpty());
         awaitDevices(driver, "a full", "b zero");
     }
 
@@ -286,6 +288,19 @@ class KubernetesPluginTest {
         assertThat(sockets.toFile().listFiles()).containsExactlyInAnyOrder(kubelets.toFile(), checkpoint.toFile());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(kubelets)))
                 .isEqualTo("rw-------");
+    }
+
+    @Test
+    void aFolderOfAnotherUserIsRefused() throws Exception {
+        assumeTrue(Files.getAttribute(folder, "unix:uid").equals(0), "Only root can give a folder away");
+        Files.setPosixFilePermissions(Files.createDirectory(sockets), PosixFilePermissions.fromString("rwx------"));
+        Files.setAttribute(sockets, "unix:uid", 65_534);
+        DeviceDriver driver = driver();
+
+        driver.discover();
+
+        assertThat(driver.faults()).singleElement().asString().contains("belongs to neither root nor the node");
+        assertThat(sockets).isEmptyDirectory();
     }
 
     @Test
