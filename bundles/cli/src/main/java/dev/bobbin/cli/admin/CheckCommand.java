@@ -3,7 +3,6 @@ package dev.bobbin.cli.admin;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cli.kit.ReportCommand;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.config.SettingVerdict;
@@ -19,8 +18,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +34,7 @@ public final class CheckCommand extends ReportCommand {
     /** How much there is of a type that {@code --total} leaves out. */
     private static final long UNSTATED = 1_000_000_000;
 
-    private static final String MANAGER = "resourcemanager";
+    private static final String MANAGER = ConfigurationCheck.MANAGER;
     private static final String NODE = "nodemanager";
 
     /** What {@code --json} prints. */
@@ -81,14 +80,18 @@ public final class CheckCommand extends ReportCommand {
     protected void run() throws IOException {
         Set<String> warnings = new LinkedHashSet<>();
         ConfigurationCheck check;
-        List<String> imports;
         try {
             check = new ConfigurationCheck(
-                    conf.directory(), pluginHosts.get().builtIn(), daemons(), !daemon.isEmpty(), warnings::add);
-            imports = daemon.equals(NODE) ? List.of() : imports(check, warnings::add);
+                    conf.directory(),
+                    pluginHosts.get().builtIn(),
+                    daemons(),
+                    !daemon.isEmpty(),
+                    daemon.equals(NODE) ? Optional.empty() : Optional.of(importCheck.get()),
+                    warnings::add);
         } finally {
             warnings.forEach(output::warn);
         }
+        List<String> imports = check.imports();
         Resources size = size(check.resourceTypes());
         List<QueueShares.Share> shares = check.shares(size);
         if (showsSettings) {
@@ -98,19 +101,6 @@ public final class CheckCommand extends ReportCommand {
                     new Verdict(shares, List.copyOf(warnings), imports),
                     () -> inWords(check, shares, size)
                             + (imports.isEmpty() ? "" : "\n\n" + String.join("\n", imports)));
-        }
-    }
-
-    /** Reading Hadoop's stores may take what only a ResourceManager's machine has. */
-    private List<String> imports(ConfigurationCheck check, Consumer<String> warnings) {
-        try {
-            return importCheck.get().describe(conf.load(), warnings);
-        } catch (ConfigurationException e) {
-            if (!check.stopped().contains(MANAGER)) {
-                throw e;
-            }
-            warnings.accept("Hadoop's stores cannot be read here: " + e.getMessage());
-            return List.of();
         }
     }
 

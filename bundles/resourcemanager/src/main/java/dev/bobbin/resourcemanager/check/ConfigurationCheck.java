@@ -15,6 +15,7 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.policy.PolicyCheck;
 import dev.bobbin.resourcemanager.policy.StoredQueues;
+import dev.bobbin.resourcemanager.takeover.ImportCheck;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +28,11 @@ import java.util.function.Consumer;
 
 /** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster. */
 public final class ConfigurationCheck {
+    /** The name of the daemon that imports Hadoop's stores. */
+    public static final String MANAGER = "resourcemanager";
+
     private final Configuration configuration;
+    private final ImportCheck.Preview imports;
     private final Cluster cluster;
     private final Set<String> stopped = new TreeSet<>();
 
@@ -37,6 +42,7 @@ public final class ConfigurationCheck {
      * @param daemons by name, those whose own settings and files are checked besides the policies
      * @param mustStartHere otherwise what would stop one of them is only a warning, since a machine may have the files of one or
      *     of none. A number that is none is a fault anywhere
+     * @param importCheck without it, Hadoop's stores are not read
      * @param warnings hears all of them, even if there are faults
      * @throws ConfigurationException with every fault
      */
@@ -45,6 +51,7 @@ public final class ConfigurationCheck {
             PluginCatalog plugins,
             Map<String, Daemon> daemons,
             boolean mustStartHere,
+            Optional<ImportCheck> importCheck,
             Consumer<String> warnings) {
         Faults faults = new Faults();
         configuration = Configuration.inspect(directory, faults);
@@ -59,13 +66,33 @@ public final class ConfigurationCheck {
                 }
             }
         });
+        imports = faults.read(
+                () -> importCheck.map(this::preview).orElse(ImportCheck.Preview.NONE), ImportCheck.Preview.NONE);
         Optional<Cluster> started = faults.read(
-                () -> Optional.of(PolicyCheck.emptyCluster(
-                        plugins, withStoredQueues(configuration), KernelClock.system(), warnings)),
+                () -> Optional.of(
+                        PolicyCheck.emptyCluster(plugins, withStoredQueues(), KernelClock.system(), warnings)),
                 Optional.empty());
         faults.throwIfAny();
         cluster = started.orElseThrow();
         warnOfUnscheduledCpu(plugins);
+    }
+
+    /** Reading Hadoop's stores may take what only a ResourceManager's machine has. */
+    private ImportCheck.Preview preview(ImportCheck check) {
+        try {
+            return check.preview(configuration, configuration::warn);
+        } catch (ConfigurationException e) {
+            if (!stopped.contains(MANAGER)) {
+                throw e;
+            }
+            configuration.warn("Hadoop's stores cannot be read here: " + e.getMessage());
+            return ImportCheck.Preview.NONE;
+        }
+    }
+
+    /** In words, what Hadoop's stores have to import. */
+    public List<String> imports() {
+        return imports.lines();
     }
 
     private void warnOfUnscheduledCpu(PluginCatalog plugins) {
@@ -90,7 +117,10 @@ public final class ConfigurationCheck {
         return SettingVerdict.on(configuration.settings());
     }
 
-    private static Configuration withStoredQueues(Configuration configuration) {
+    private Configuration withStoredQueues() {
+        if (imports.queues().isPresent()) {
+            return imports.queues().get().in(configuration);
+        }
         try {
             return StoredQueues.appliedTo(configuration);
         } catch (IOException e) {

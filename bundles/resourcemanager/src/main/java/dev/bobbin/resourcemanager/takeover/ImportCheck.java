@@ -6,10 +6,12 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.security.LoginService;
 import dev.bobbin.daemon.store.StateFolderMirror;
+import dev.bobbin.resourcemanager.policy.StoredQueues;
 import dev.bobbin.resourcemanager.port.HadoopStores;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.osgi.service.component.annotations.Activate;
@@ -27,6 +29,16 @@ public final class ImportCheck {
     private final HadoopStores hadoop;
     private final LoginService login;
 
+    /**
+     * What was found.
+     *
+     * @param lines a heading and a line for each store; nothing if there is none
+     * @param queues those that the next start would take from Hadoop
+     */
+    public record Preview(List<String> lines, Optional<StoredQueues> queues) {
+        public static final Preview NONE = new Preview(List.of(), Optional.empty());
+    }
+
     @Activate
     public ImportCheck(@Reference HadoopStores hadoop, @Reference LoginService login) {
         this.hadoop = hadoop;
@@ -34,19 +46,19 @@ public final class ImportCheck {
     }
 
     /**
-     * A heading and a line for each store; nothing if there is none. A store that cannot be reached from here is only warned of, since a
-     * configuration may be checked anywhere.
+     * A store that cannot be reached from here is only warned of, since a configuration may be checked anywhere.
      *
      * @throws ConfigurationException if a store would stop the start
      */
-    public List<String> describe(Configuration configuration, Consumer<String> warnings) {
+    public Preview preview(Configuration configuration, Consumer<String> warnings) {
         if (!hadoop.areNamed(configuration)) {
-            return List.of();
+            return Preview.NONE;
         }
         boolean isFirstStart = !new StateFolderMirror(configuration.stateDirectory()).hasToken();
         List<String> stores = new CopyOnWriteArrayList<>();
+        HadoopStores.Content content;
         try {
-            TimeLimit.call(PATIENCE, () -> {
+            content = TimeLimit.call(PATIENCE, () -> {
                 logIn(configuration);
                 return hadoop.read(configuration, User::named, line -> stores.add("  " + line));
             });
@@ -56,7 +68,7 @@ public final class ImportCheck {
             }
             warnings.accept(
                     "A start that has to import Hadoop's stores stops unless it can read them. " + e.getMessage());
-            return List.of();
+            return Preview.NONE;
         }
         if (!stores.isEmpty()) {
             stores.add(
@@ -65,7 +77,7 @@ public final class ImportCheck {
                             ? "The first start imports from Hadoop:"
                             : "Bobbin has run here, so a start imports from Hadoop only after 'bobbin store export' or 'bobbin store import':");
         }
-        return List.copyOf(stores);
+        return new Preview(List.copyOf(stores), content.queues().filter(queues -> isFirstStart));
     }
 
     /** One who may not read the daemon's keytab goes on with a ticket of their own. */

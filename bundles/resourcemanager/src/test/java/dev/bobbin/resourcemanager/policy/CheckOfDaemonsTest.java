@@ -9,6 +9,7 @@ import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.resourcemanager.check.ConfigurationCheck;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class CheckOfDaemonsTest extends PoliciesFixture {
@@ -29,7 +30,7 @@ class CheckOfDaemonsTest extends PoliciesFixture {
 
     private ConfigurationCheck check(boolean mustStartHere) {
         return new ConfigurationCheck(
-                conf, host, Map.of("nodemanager", new WithoutKeytab()), mustStartHere, warnings::add);
+                conf, host, Map.of("nodemanager", new WithoutKeytab()), mustStartHere, Optional.empty(), warnings::add);
     }
 
     @Test

@@ -1,0 +1,72 @@
+package dev.bobbin.resourcemanager.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.config.AdminToken;
+import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
+import dev.bobbin.config.SiteFiles;
+import dev.bobbin.daemon.StartCheck;
+import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.resourcemanager.check.ConfigurationCheck;
+import dev.bobbin.resourcemanager.port.HadoopStores;
+import dev.bobbin.resourcemanager.takeover.ImportCheck;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CheckOfImportsTest extends PoliciesFixture {
+    private static final String FAULT = "yarn.scheduler.capacity.fault";
+
+    private static final class NoKeytab implements LoginService {
+        @Override
+        public Identities logIn(Configuration configuration, Endpoint web) throws IOException {
+            throw new IOException("No keytab");
+        }
+
+        @Override
+        public void check(StartCheck check, Endpoint web) {}
+    }
+
+    @BeforeEach
+    void offerAScheduler() throws IOException {
+        host.addScheduler("strict", "1", context -> {
+            context.settingsWith(QueueSource.FILE_NAME).text(FAULT).ifPresent(fault -> {
+                throw new ConfigurationException(fault);
+            });
+            return new Scheduler() {};
+        });
+        configure(Map.of("bobbin.policy.scheduler", "strict", QueueSource.KEY, "zk"));
+    }
+
+    private ConfigurationCheck check(Map<String, String> inHadoop) {
+        HadoopStores.Content content = new HadoopStores.Content(
+                Optional.empty(), Optional.empty(), Optional.of(new StoredQueues(1, inHadoop)));
+        HadoopStores hadoop = (HadoopStores) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {HadoopStores.class},
+                (proxy, method, arguments) -> method.getName().equals("read") ? content : true);
+        return new ConfigurationCheck(
+                conf, host, Map.of(), true, Optional.of(new ImportCheck(hadoop, new NoKeytab())), warnings::add);
+    }
+
+    @Test
+    void hadoopsQueuesAreCheckedUntilBobbinHasRun() throws IOException {
+        assertThatThrownBy(() -> check(Map.of(FAULT, "in the store"))).hasMessageContaining("in the store");
+        AdminToken.readOrCreate(conf);
+        assertThat(check(Map.of(FAULT, "in the store")).policies()).containsValue("strict");
+    }
+
+    @Test
+    void theFileThatTheyReplaceIsNot() throws IOException {
+        SiteFiles.write(conf.resolve(QueueSource.FILE_NAME), Map.of(FAULT, "in the file"));
+        assertThat(check(Map.of()).policies()).containsValue("strict");
+    }
+}
