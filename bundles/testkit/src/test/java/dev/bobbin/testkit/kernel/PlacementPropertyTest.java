@@ -43,7 +43,7 @@ class PlacementPropertyTest extends KernelTest {
                 cluster.settle();
                 Resources shape = room(1 + random.nextInt(4));
                 String avoided = "/rack" + random.nextInt(4);
-                List<NodeReport> options = options(shape, avoided);
+                List<NodeReport> options = options(cluster.kernel().reports().nodes(), shape, avoided);
                 TestApplication application = cluster.submit("alice", "default")
                         .update(new MasterUpdate(
                                 0,
@@ -61,15 +61,16 @@ class PlacementPropertyTest extends KernelTest {
                 shapes.put(application, shape);
             }
             cluster.settle();
+            List<NodeReport> nodes = cluster.kernel().reports().nodes();
             applications.stream()
                     .filter(application -> application.report().usage().pendingContainers() > 0)
-                    .forEach(waiting -> assertThat(options(shapes.get(waiting), blacklists.get(waiting)))
+                    .forEach(waiting -> assertThat(options(nodes, shapes.get(waiting), blacklists.get(waiting)))
                             .isEmpty());
         }
     }
 
-    private List<NodeReport> options(Resources shape, String avoidedRack) {
-        return cluster.kernel().reports().nodes().stream()
+    private static List<NodeReport> options(List<NodeReport> nodes, Resources shape, String avoidedRack) {
+        return nodes.stream()
                 .filter(node -> !node.spec().rack().equals(avoidedRack)
                         && node.used().plus(shape).fitsIn(node.spec().capacity()))
                 .toList();
