@@ -67,7 +67,8 @@ public final class ConfigurationCheck {
             }
         });
         imports = faults.read(
-                () -> importCheck.map(this::preview).orElse(ImportCheck.Preview.NONE), ImportCheck.Preview.NONE);
+                () -> importCheck.map(check -> preview(check, mustStartHere)).orElse(ImportCheck.Preview.NONE),
+                ImportCheck.Preview.NONE);
         Optional<Cluster> started = faults.read(
                 () -> Optional.of(
                         PolicyCheck.emptyCluster(plugins, withStoredQueues(), KernelClock.system(), warnings)),
@@ -78,9 +79,9 @@ public final class ConfigurationCheck {
     }
 
     /** Reading Hadoop's stores may take what only a ResourceManager's machine has. */
-    private ImportCheck.Preview preview(ImportCheck check) {
+    private ImportCheck.Preview preview(ImportCheck check, boolean mustStartHere) {
         try {
-            return check.preview(configuration, configuration::warn);
+            return check.preview(configuration, mustStartHere, configuration::warn);
         } catch (ConfigurationException e) {
             if (!stopped.contains(MANAGER)) {
                 throw e;

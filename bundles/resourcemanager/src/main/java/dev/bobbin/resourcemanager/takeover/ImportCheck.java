@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -46,11 +47,12 @@ public final class ImportCheck {
     }
 
     /**
-     * A store that cannot be reached from here is only warned of, since a configuration may be checked anywhere.
+     * Reads the stores.
      *
+     * @param mustStartHere otherwise a store that cannot be reached is only warned of. So is always one that is merely slow
      * @throws ConfigurationException if a store would stop the start
      */
-    public Preview preview(Configuration configuration, Consumer<String> warnings) {
+    public Preview preview(Configuration configuration, boolean mustStartHere, Consumer<String> warnings) {
         if (!hadoop.areNamed(configuration)) {
             return Preview.NONE;
         }
@@ -63,7 +65,9 @@ public final class ImportCheck {
                 return hadoop.read(configuration, User::named, line -> stores.add("  " + line));
             });
         } catch (IOException e) {
-            if (isFirstStart && e instanceof HadoopStores.BadStoreException) {
+            boolean isFault = e instanceof HadoopStores.BadStoreException
+                    || (mustStartHere && !(e.getCause() instanceof TimeoutException));
+            if (isFirstStart && isFault) {
                 throw new ConfigurationException(TakeOver.refusal(e));
             }
             warnings.accept(

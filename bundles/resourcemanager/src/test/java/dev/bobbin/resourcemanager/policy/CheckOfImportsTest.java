@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,12 +50,31 @@ class CheckOfImportsTest extends PoliciesFixture {
     private ConfigurationCheck check(Map<String, String> inHadoop) {
         HadoopStores.Content content = new HadoopStores.Content(
                 Optional.empty(), Optional.empty(), Optional.of(new StoredQueues(1, inHadoop)));
+        return check(() -> content, true);
+    }
+
+    private ConfigurationCheck check(Callable<HadoopStores.Content> read, boolean mustStartHere) {
         HadoopStores hadoop = (HadoopStores) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {HadoopStores.class},
-                (proxy, method, arguments) -> method.getName().equals("read") ? content : true);
+                (proxy, method, arguments) -> method.getName().equals("read") ? read.call() : true);
         return new ConfigurationCheck(
-                conf, host, Map.of(), true, Optional.of(new ImportCheck(hadoop, new NoKeytab())), warnings::add);
+                conf,
+                host,
+                Map.of(),
+                mustStartHere,
+                Optional.of(new ImportCheck(hadoop, new NoKeytab())),
+                warnings::add);
+    }
+
+    @Test
+    void aStoreOutOfReachIsAFaultOnlyWhereTheDaemonMustStart() {
+        Callable<HadoopStores.Content> read = () -> {
+            throw new IOException("Connection refused.");
+        };
+        assertThatThrownBy(() -> check(read, true)).hasMessageContaining("Connection refused.");
+        check(read, false);
+        assertThat(warnings).anyMatch(warning -> warning.endsWith("Connection refused."));
     }
 
     @Test
