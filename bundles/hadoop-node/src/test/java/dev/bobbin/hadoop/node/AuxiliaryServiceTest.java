@@ -124,7 +124,7 @@ class AuxiliaryServiceTest extends WiredNode {
         "mapreduce.shuffle, '', is not a service's name",
         "mine, '', set yarn.nodemanager.aux-services.mine.class",
         "mine, no.Such, needs the class no.Such",
-        "mine, java.lang.String, did not start"
+        "mine, java.lang.String, does not extend AuxiliaryService"
     })
     void saysWhyAServiceCannotStart(String name, String className, String cause) {
         assertThatThrownBy(() -> startNode(SERVICES + "=" + name, SERVICES + ".mine.class=" + className))

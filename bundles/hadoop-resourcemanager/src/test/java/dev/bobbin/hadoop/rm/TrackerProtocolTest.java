@@ -161,11 +161,21 @@ class TrackerProtocolTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {YarnConfiguration.RM_NODES_EXCLUDE_FILE_PATH, "net.topology.node.switch.mapping.impl"})
+    @ValueSource(strings = {YarnConfiguration.RM_NODES_INCLUDE_FILE_PATH, "net.topology.node.switch.mapping.impl"})
     void aMissingFileOrClassStopsTheStart(String key) {
         assertThatThrownBy(() -> new ServedCluster(directory, Map.of(key, "missing")))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll(key, "missing");
+    }
+
+    @Test
+    void aMissingExcludeFileKeepsNoNodeOut() throws Exception {
+        try (ServedCluster cluster =
+                new ServedCluster(directory, Map.of(YarnConfiguration.RM_NODES_EXCLUDE_FILE_PATH, "missing"))) {
+            cluster.node();
+
+            assertThat(cluster.client.getNodeReports()).hasSize(1);
+        }
     }
 
     @Test

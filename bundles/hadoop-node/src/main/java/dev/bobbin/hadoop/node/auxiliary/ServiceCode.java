@@ -45,7 +45,11 @@ record ServiceCode(ServiceClassLoader loader, Class<? extends AuxiliaryService> 
             return new ServiceCode(loader, loader.loadClass(className).asSubclass(AuxiliaryService.class), classPath);
         } catch (ClassNotFoundException | NoClassDefFoundError e) {
             throw missing(name, classPath, e);
-        } catch (ClassCastException | LinkageError e) {
+        } catch (ClassCastException e) {
+            throw new IOException(
+                    className + " cannot be the auxiliary service " + name + ": it does not extend AuxiliaryService",
+                    e);
+        } catch (LinkageError e) {
             throw new IOException(className + " cannot be the auxiliary service " + name + ": " + e, e);
         }
     }
