@@ -228,15 +228,17 @@ class WaitingCommandsTest {
                 Components parts = new Components();
                 ManagerWeb.Server server = new ManagerWebServers(routes).bind(configuration, new FakeHadoop())) {
             PolicyManager policies = new PolicyManager(plugins, loop, configuration, archive::syncAll);
-            ManagerServices services = new ServiceAssembly(configuration, loop, archive, parts)
-                    .services(
-                            new FakeHadoop(),
-                            new LabelStore(loop, conf),
-                            policies,
-                            policies::admit,
-                            noLookups(),
-                            Optional.empty());
-            server.serve(new ActiveManager(services, policies, new FakeHadoop()), new HaStatus.Alone("none"));
+            ServiceAssembly assembly = new ServiceAssembly(configuration, loop, archive, parts);
+            ManagerServices services = assembly.services(
+                    new FakeHadoop(),
+                    new LabelStore(loop, conf),
+                    policies,
+                    policies::admit,
+                    noLookups(),
+                    Optional.empty());
+            server.serve(
+                    new ActiveManager(services, policies, assembly.rollouts(services, policies), new FakeHadoop()),
+                    new HaStatus.Alone("none"));
             configure(server.port());
             int status = Bobbin.commandLine(new CommandFactory(type -> fail("Asked for " + type)))
                     .setOut(new PrintWriter(out, true))

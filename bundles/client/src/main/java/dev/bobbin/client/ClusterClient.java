@@ -15,6 +15,7 @@ import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.client.model.TokenInfo;
@@ -238,6 +239,31 @@ public final class ClusterClient {
     /** Removes a bundle, and returns the plugins that went with it. */
     public List<PluginInfo> remove(String name, String reason) throws IOException {
         return List.of(change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), PluginInfo[].class));
+    }
+
+    /** The device plugins that nodes should have. */
+    public List<RolloutInfo> rollouts() throws IOException {
+        return List.of(rest().get("/rollouts", RolloutInfo[].class));
+    }
+
+    /** Starts to roll a bundle out. Each of the nodes is {@code all}, a host or an id. */
+    public RolloutInfo rollOut(byte[] jar, List<String> nodes, boolean allowsFewerDevices, String reason)
+            throws IOException {
+        checkToken();
+        return change(
+                "POST",
+                "/rollouts" + because(reason) + on(nodes) + "&allow-fewer-devices=" + allowsFewerDevices,
+                jar,
+                RolloutInfo.class);
+    }
+
+    /** Has nodes no longer want a plugin, if it was rolled out. */
+    public void withdraw(String name, List<String> nodes, String reason) throws IOException {
+        change("DELETE", "/rollouts/" + RestClient.escape(name) + because(reason) + on(nodes), RolloutInfo[].class);
+    }
+
+    private static String on(List<String> nodes) {
+        return "&nodes=" + RestClient.escape(String.join(",", nodes));
     }
 
     /** Has the active ResourceManager write a backup, and returns the path of that on its host. */

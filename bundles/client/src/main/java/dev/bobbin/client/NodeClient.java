@@ -70,10 +70,11 @@ public final class NodeClient {
     }
 
     /** Installs a bundle, which needs a pass, and returns its device plugins once the node has tried them. */
-    public List<PluginInfo> install(byte[] jar) throws IOException {
+    public List<PluginInfo> install(byte[] jar, boolean allowsFewerDevices) throws IOException {
         // A refusal in the middle of an upload would reach us only as a broken connection.
         rest.change("POST", "/token/check", Boolean.class);
-        return List.of(rest.change("POST", "/plugins", jar, PluginInfo[].class));
+        return List.of(
+                rest.change("POST", "/plugins?allow-fewer-devices=" + allowsFewerDevices, jar, PluginInfo[].class));
     }
 
     /** Removes a bundle, which needs a pass, and returns the device plugins that went with it. */

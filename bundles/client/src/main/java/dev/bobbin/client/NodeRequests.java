@@ -29,13 +29,13 @@ final class NodeRequests {
     static List<NodeInfo> select(List<NodeInfo> nodes, List<String> names) throws IOException {
         List<NodeInfo> live = nodes.stream().filter(NodeRequests::isLive).toList();
         for (String name : names) {
-            if (live.stream().noneMatch(node -> isCalled(node, name))) {
+            if (live.stream().noneMatch(node -> isCalled(node.id(), name))) {
                 String cause = isAll(name) ? "The cluster has no live node" : "No live node is called '" + name + "'";
                 throw new IOException(cause + ". See: bobbin nodes");
             }
         }
         return live.stream()
-                .filter(node -> names.stream().anyMatch(name -> isCalled(node, name)))
+                .filter(node -> names.stream().anyMatch(name -> isCalled(node.id(), name)))
                 .toList();
     }
 
@@ -43,9 +43,9 @@ final class NodeRequests {
         return name.strip().equals(ALL);
     }
 
-    private static boolean isCalled(NodeInfo node, String name) {
-        String host = node.id().substring(0, node.id().lastIndexOf(':'));
-        return isAll(name) || node.id().equalsIgnoreCase(name.strip()) || host.equalsIgnoreCase(name.strip());
+    static boolean isCalled(String id, String name) {
+        String host = id.substring(0, id.lastIndexOf(':'));
+        return isAll(name) || id.equalsIgnoreCase(name.strip()) || host.equalsIgnoreCase(name.strip());
     }
 
     /** The answers, in the nodes' order. {@code late} stands in for those that are not there within the limit. */

@@ -1,26 +1,27 @@
 package dev.bobbin.client;
 
-import dev.bobbin.client.model.DevicesInfo;
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Lists, installs and removes device plugins on many nodes. One node's failure stops none of the others.
+ * Lists, installs and removes device plugins on many nodes. The ResourceManager does the installing.
  *
  * @param names each is {@code all}, a node's id, or a host
  */
 public record PluginRollout(ClusterClient cluster, List<String> names, ProgressMeter progress) {
     /** Each call has a time-out of its own. */
     private static final Duration NO_LIMIT = Duration.ofDays(1);
+
+    private static final long POLL_MILLIS = 500;
 
     /** What became of one node. */
     public enum Result {
@@ -46,72 +47,80 @@ public record PluginRollout(ClusterClient cluster, List<String> names, ProgressM
         return each((node, client) -> new Outcome(node.id(), Result.OK, "", client.plugins()));
     }
 
-    public List<Outcome> install(byte[] jar) throws IOException, InterruptedException {
-        cluster.checkToken();
-        return each((node, client) -> judge(node, client.install(jar), client.devices()));
+    /** Has the ResourceManager roll a bundle out, and waits until that has settled. */
+    public RolloutInfo install(byte[] jar, boolean allowsFewerDevices, String reason)
+            throws IOException, InterruptedException {
+        NodeRequests.select(cluster.nodes(), names);
+        return follow(cluster.rollOut(jar, names, allowsFewerDevices, reason).bundle());
     }
 
-    /** A plugin that the node's settings leave off is no failure: not every node has every vendor's devices. */
-    private static Outcome judge(NodeInfo node, List<PluginInfo> plugins, DevicesInfo status) {
-        List<String> sentences = new ArrayList<>();
-        Result result = Result.OK;
-        for (PluginInfo plugin : plugins) {
-            DevicesInfo.Plugin state = status.plugins().stream()
-                    .filter(each -> each.name().equals(plugin.name()))
+    /** Waits until a bundle's latest change has settled. */
+    public RolloutInfo follow(String bundle) throws IOException, InterruptedException {
+        while (true) {
+            RolloutInfo rollout = cluster.rollouts().stream()
+                    .filter(each -> each.bundle().equals(bundle))
                     .findFirst()
-                    .orElse(new DevicesInfo.Plugin(plugin.name(), null, List.of()));
-            String subject = plugin.name() + " " + plugin.version();
-            List<String> faults = state.faults();
-            if (!faults.isEmpty()) {
-                result = Result.FAILED;
-                sentences.add("Installed. " + String.join("; ", faults) + ".");
+                    .orElseThrow(() -> new IOException("The ResourceManager has no roll-out of " + bundle + "."));
+            if (rollout.settled()) {
+                return rollout;
             }
-            if (plugin.inForce()) {
-                sentences.add(subject + " runs, and " + offered(plugin, status));
-            } else if (state.version() != null) {
-                sentences.add(plugin.name() + " " + state.version() + " goes on running.");
-            } else if (faults.isEmpty()) {
-                sentences.add(subject + " is installed, and the node's settings do not enable it.");
-            }
+            progress.begin(rollout.nodes().size(), "nodes are through. The roll-out goes on without this command");
+            rollout.nodes().stream()
+                    .filter(node -> !Set.of("waiting", "watched").contains(node.state()))
+                    .forEach(node -> progress.count());
+            Thread.sleep(POLL_MILLIS);
         }
-        return new Outcome(node.id(), result, String.join(" ", sentences), plugins);
     }
 
-    private static String offered(PluginInfo plugin, DevicesInfo status) {
-        List<DevicesInfo.Device> own = status.devices().stream()
-                .filter(device -> device.plugin().equals(plugin.name()))
+    /** What has become of the nodes that are named. It is a failure to pass over one that is named by its id or host. */
+    public List<Outcome> outcomes(RolloutInfo rollout) {
+        boolean isEverywhere = names.stream().anyMatch(NodeRequests::isAll);
+        return rollout.nodes().stream()
+                .filter(node -> names.stream().anyMatch(name -> NodeRequests.isCalled(node.node(), name)))
+                .map(node -> {
+                    Result result = switch (node.state()) {
+                        case "ok" -> rollout.state().equals("stopped") ? Result.SKIPPED : Result.OK;
+                        case "down" -> Result.SKIPPED;
+                        case "skipped" -> isEverywhere ? Result.SKIPPED : Result.FAILED;
+                        default -> Result.FAILED;
+                    };
+                    boolean runs = node.running().equals(node.wanted());
+                    List<PluginInfo> plugins = rollout.plugins().stream()
+                            .filter(name ->
+                                    result == Result.OK && !node.wanted().isEmpty())
+                            .map(name -> new PluginInfo(
+                                    PluginKind.DEVICE.label(),
+                                    name,
+                                    List.of(),
+                                    rollout.bundle(),
+                                    node.wanted(),
+                                    false,
+                                    runs))
+                            .toList();
+                    return new Outcome(node.node(), result, node.detail(), plugins);
+                })
                 .toList();
-        List<String> withheld = own.stream()
-                .flatMap(device -> Stream.ofNullable(device.withheld()))
-                .toList();
-        return "offers " + (own.size() - withheld.size()) + " of " + own.size() + " devices"
-                + (withheld.isEmpty() ? "." : ": " + withheld.get(0) + ".");
     }
 
-    /** Nodes in one process share their plugins, so what leaves one of them has left the others before they are asked. */
-    public List<Outcome> remove(String name) throws IOException, InterruptedException {
+    /**
+     * The nodes are asked too, since they may have the plugin in another way than by a roll-out. The ResourceManager, or a node
+     * in the same process, may have been quicker.
+     */
+    public List<Outcome> remove(String name, String reason) throws IOException, InterruptedException {
         cluster.checkToken();
         Map<String, List<PluginInfo>> before =
                 list().stream().collect(Collectors.toMap(Outcome::node, Outcome::plugins));
-        List<Outcome> outcomes = each((node, client) -> remove(name, node, client));
-        Set<String> gone = outcomes.stream()
-                .flatMap(outcome -> outcome.plugins().stream())
-                .map(PluginRollout::origin)
-                .collect(Collectors.toSet());
-        return outcomes.stream()
+        cluster.withdraw(name, names, reason);
+        return each((node, client) -> remove(name, node, client)).stream()
                 .map(outcome -> {
                     List<PluginInfo> lost = before.getOrDefault(outcome.node(), List.of()).stream()
-                            .filter(plugin -> gone.contains(origin(plugin)))
+                            .filter(plugin -> plugin.isRemovedBy(name))
                             .toList();
                     return outcome.result() == Result.SKIPPED && !lost.isEmpty()
                             ? removed(outcome.node(), name, lost)
                             : outcome;
                 })
                 .toList();
-    }
-
-    private static String origin(PluginInfo plugin) {
-        return plugin.bundle() + "@" + plugin.version();
     }
 
     private static Outcome remove(String name, NodeInfo node, NodeClient client) throws IOException {

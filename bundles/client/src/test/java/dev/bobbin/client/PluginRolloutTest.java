@@ -38,6 +38,7 @@ class PluginRolloutTest implements ProgressMeter {
         HttpServer manager = server();
         manager.createContext("/api/v1/nodes", call -> answer(call, 200, nodes));
         manager.createContext("/api/v1/token/check", call -> answer(call, 200, true));
+        manager.createContext("/api/v1/rollouts/npu", call -> answer(call, 200, List.of()));
         manager.createContext("/api/v1/passes", call -> answer(call, 200, "pass"));
         Files.writeString(conf.resolve("yarn-site.xml"), """
                 <configuration>
@@ -47,11 +48,11 @@ class PluginRolloutTest implements ProgressMeter {
 
         PluginRollout rollout = new PluginRollout(new ClusterClient(Configuration.load(conf)), List.of("all"), this);
 
-        assertThat(rollout.remove("npu"))
+        assertThat(rollout.remove("npu", ""))
                 .map(outcome -> outcome.node() + " " + outcome.result() + " " + outcome.detail())
                 .containsExactly(
                         "a:1 OK Removed npu 1.0.0.", "b:1 OK Removed npu 1.0.0.", "c:1 SKIPPED It does not have npu.");
-        assertThat(PluginRollout.succeeded(rollout.remove("npu"))).isFalse();
+        assertThat(PluginRollout.succeeded(rollout.remove("npu", ""))).isFalse();
     }
 
     private Map<String, String> node(String id, AtomicReference<List<PluginInfo>> plugins) throws IOException {

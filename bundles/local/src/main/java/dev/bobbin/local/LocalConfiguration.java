@@ -36,6 +36,8 @@ public final class LocalConfiguration {
             Map.entry("bobbin.nodemanager.container-user", "nodemanager"),
             // Whoever is served can run commands as the cluster's owner.
             Map.entry(AccountFilter.ALLOWED_USERS, "root"),
+            // The nodes share their plugins, so no wave protects the next.
+            Map.entry("bobbin.rollout.watch-ms", "1000"),
             Map.entry("hadoop.tmp.dir", HERE + "/tmp"),
             Map.entry("yarn.resourcemanager.placement-constraints.handler", "placement-processor"),
             Map.entry("yarn.log-aggregation-enable", "true"),

@@ -23,6 +23,14 @@ public record DeviceStatus(Isolation isolation, List<String> inForce, List<Drive
                                 && driver.version().equals(Optional.of(plugin.version())));
     }
 
+    /** Whether a version runs, or is the last that has proved to work. */
+    public boolean needs(AvailablePlugin plugin) {
+        return runs(plugin)
+                || drivers.stream()
+                        .anyMatch(driver -> driver.name().equals(plugin.name())
+                                && driver.proven().equals(Optional.of(plugin.version())));
+    }
+
     /** Whether containers are kept from devices that they do not hold. */
     public enum Isolation {
         ENFORCED,
@@ -35,8 +43,17 @@ public record DeviceStatus(Isolation isolation, List<String> inForce, List<Drive
      *
      * @param version the one that runs; empty if none does, because it is not enabled or has failed
      * @param faults what is wrong with it, or with a newer version
+     * @param proven the version that an upgrade on trial falls back on
+     * @param readied for how many containers the running driver has readied devices
+     * @param failed for how many it has failed to
      */
-    public record Driver(String name, Optional<String> version, List<String> faults) {}
+    public record Driver(
+            String name,
+            Optional<String> version,
+            List<String> faults,
+            Optional<String> proven,
+            long readied,
+            long failed) {}
 
     /**
      * A device. The node may withhold one that its plugin does not.

@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.node.port.Exit;
 import dev.bobbin.node.port.StatusReport;
 import java.nio.file.Path;
@@ -47,6 +48,9 @@ public interface NodeManager extends AutoCloseable {
 
     /** Brings forward the next look at the configuration, the installed plugins and their devices. */
     CompletableFuture<Void> checkDevices();
+
+    /** Lets an upgrade take over at the next check, even if it finds fewer devices than the version before. */
+    void allowFewerDevices(AvailablePlugin version);
 
     /** Completes when the ResourceManager has first accepted the node. */
     CompletableFuture<Void> registered();

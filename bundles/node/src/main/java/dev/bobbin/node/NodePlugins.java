@@ -9,7 +9,7 @@ import java.util.List;
 /** Changes a node's device plugins. A call returns when the node has tried the change. Refusals are {@link PluginException}s. */
 public interface NodePlugins extends PluginCatalog {
     /** Returns the bundle's plugins. */
-    List<AvailablePlugin> install(InputStream jar) throws IOException;
+    List<AvailablePlugin> install(InputStream jar, boolean allowsFewerDevices) throws IOException;
 
     /** Takes a name as {@link PluginHost#remove} does, and returns the plugins that have gone. */
     List<AvailablePlugin> remove(String name) throws IOException;

@@ -3,7 +3,6 @@ package dev.bobbin.host;
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.plugin.PluginKind;
 import java.util.Set;
-import org.osgi.framework.Version;
 
 /**
  * A plugin and where it comes from. The names are copies, so that listing plugins runs none of their code.
@@ -25,7 +24,6 @@ public record AvailablePlugin(
 
     /** Whether it comes from a lower version of another plugin's bundle. */
     public boolean isOlderThan(AvailablePlugin other) {
-        return bundle.equals(other.bundle)
-                && Version.parseVersion(version).compareTo(Version.parseVersion(other.version)) < 0;
+        return bundle.equals(other.bundle) && PluginJar.isOlder(version, other.version);
     }
 }

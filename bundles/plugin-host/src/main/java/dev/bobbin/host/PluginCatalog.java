@@ -11,6 +11,11 @@ public interface PluginCatalog {
     /** All plugins, by kind and name, and the newest version first. */
     List<AvailablePlugin> offers();
 
+    /** Keeps a plugin's code loaded, even after its removal, until the result is run. */
+    default Runnable retain(AvailablePlugin offer) {
+        return () -> {};
+    }
+
     /** The newest plugin that has a name or, failing that, an alias. {@code NAME@VERSION} picks one version. */
     default Optional<AvailablePlugin> find(PluginKind kind, String name) {
         List<AvailablePlugin> ofKind =

@@ -8,6 +8,7 @@ import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.master.MasterLauncher;
+import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import dev.bobbin.resourcemanager.usage.UsageAccounts;
 import java.util.List;
@@ -36,6 +37,7 @@ final class ManagerCheck {
         }
         check.read(() -> ports.publishers().check(configuration));
         check.read(() -> UsageAccounts.mostRows(check.settings()));
+        check.read(() -> DeviceRollouts.watchTime(check.settings()));
         ports.web().check(check);
     }
 

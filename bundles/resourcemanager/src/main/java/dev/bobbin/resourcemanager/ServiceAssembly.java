@@ -5,6 +5,8 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Links;
 import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Poller;
+import dev.bobbin.daemon.Threads;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.label.LabelEditor;
@@ -15,6 +17,7 @@ import dev.bobbin.resourcemanager.membership.Membership;
 import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.membership.NodeRegistry;
 import dev.bobbin.resourcemanager.membership.TokenKeeper;
+import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.RefreshService;
 import dev.bobbin.resourcemanager.port.DelegationTokens;
 import dev.bobbin.resourcemanager.port.ManagerServices;
@@ -22,12 +25,17 @@ import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
+import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
+import dev.bobbin.resourcemanager.rollout.RolloutTarget;
 import dev.bobbin.resourcemanager.token.DelegationTokenRenewer;
 import dev.bobbin.resourcemanager.usage.ApplicationSummary;
 import dev.bobbin.resourcemanager.usage.UsageAccounts;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -36,6 +44,8 @@ import java.util.function.UnaryOperator;
  * @param parts gets what must be closed when the term ends
  */
 public record ServiceAssembly(Configuration configuration, ClusterLoop loop, ApplicationStore store, Components parts) {
+    private static final int NODES_AT_ONCE = 32;
+
     /** There are {@code tokens} to renew only under Kerberos. */
     public ManagerServices services(
             Identities identities,
@@ -73,6 +83,25 @@ public record ServiceAssembly(Configuration configuration, ClusterLoop loop, App
                 usage,
                 refresh,
                 store.backup(configuration.stateDirectory()));
+    }
+
+    /** They reach nodes once the web server has connected them. */
+    public DeviceRollouts rollouts(ManagerServices services, PolicyManager policies) throws IOException {
+        ExecutorService threads = Threads.pool("rollout", NODES_AT_ONCE);
+        parts.add(threads::shutdownNow);
+        Supplier<List<RolloutTarget>> nodes = () -> services.clients()
+                .cluster()
+                .nodes()
+                .map(node -> new RolloutTarget(
+                        node.spec().id(),
+                        node.spec().httpAddress(),
+                        node.state().isLive()))
+                .toList();
+        DeviceRollouts rollouts = new DeviceRollouts(
+                configuration,
+                new DeviceRollouts.Context(nodes, threads, InstantSource.system(), policies::record, store::syncAll));
+        parts.add(new Poller("rollout-timer", rollouts::advance));
+        return rollouts;
     }
 
     private DelegationTokenRenewer startRenewer(DelegationTokens tokens) {

@@ -21,6 +21,7 @@ import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
@@ -67,8 +68,9 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
                     .map(parts::add)
                     .ifPresent(publisher -> kernel.run(
                             cluster -> cluster.listen(new PublishingListener(cluster.reports(), publisher))));
+            DeviceRollouts rollouts = assembly.rollouts(services, policies);
             Servers servers = assembly.serve(endpoints, services);
-            return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, servers));
+            return new Term(parts, fenced, archive, plugins, new ActiveManager(services, policies, rollouts, servers));
         });
     }
 

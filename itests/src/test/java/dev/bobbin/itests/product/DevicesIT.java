@@ -49,6 +49,8 @@ class DevicesIT {
                 Map.of(
                         "yarn.resource-types",
                         GPU + "," + WIDGET,
+                        "bobbin.rollout.watch-ms",
+                        "100",
                         "yarn.nodemanager.linux-container-executor.cgroups.mount-path",
                         Workspace.folder("no-cgroups").toString()),
                 node -> gpus.get(node - 1)

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -101,7 +102,7 @@ public final class Cluster implements AutoCloseable {
             Make nodeManagers,
             Map<String, String> settings,
             IntFunction<Map<String, String>> ofNode) {
-        return ofDaemons(resourceManager, nodeManagers, NODES, settings, ofNode);
+        return ofDaemons(resourceManager, Collections.nCopies(NODES, nodeManagers), settings, ofNode);
     }
 
     /** Starts a process for our ResourceManager and one for a single node. */
@@ -111,25 +112,26 @@ public final class Cluster implements AutoCloseable {
 
     /** The same, with more settings for the node. */
     public static Cluster ofOneNode(Map<String, String> settings, Map<String, String> ofNode) {
-        return ofDaemons(Make.BOBBIN, Make.BOBBIN, 1, settings, node -> ofNode);
+        return ofDaemons(Make.BOBBIN, List.of(Make.BOBBIN), settings, node -> ofNode);
     }
 
-    private static Cluster ofDaemons(
+    /** With a node of each make in the list. */
+    public static Cluster ofDaemons(
             Make resourceManager,
-            Make nodeManagers,
-            int nodes,
+            List<Make> nodeManagers,
             Map<String, String> settings,
             IntFunction<Map<String, String>> ofNode) {
         Site site = new Site(Workspace.folder("cluster"), Ports.block(), settings);
         Path conf = site.shared();
         List<Program> daemons =
                 new ArrayList<>(List.of(resourceManager.resourceManager(conf).start()));
-        for (int node = 1; node <= nodes; node++) {
+        for (int node = 1; node <= nodeManagers.size(); node++) {
             daemons.add(nodeManagers
+                    .get(node - 1)
                     .nodeManager(site.node(node, ofNode.apply(node)))
                     .start());
         }
-        return new Cluster(conf, site.basePort(), nodes, daemons);
+        return new Cluster(conf, site.basePort(), nodeManagers.size(), daemons);
     }
 
     /** Starts a ResourceManager and one node with bnd's command, each from its {@code .bndrun} file. */

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** Hands out blocks of ports, from below the range that Linux gives to outgoing connections. */
 public final class Ports {
-    private static final int BLOCK = 60;
+    private static final int BLOCK = 70;
     private static final int FIRST = 20_000;
     private static final int END = 32_000;
 
@@ -20,7 +20,7 @@ public final class Ports {
 
     private Ports() {}
 
-    /** The first of enough free ports for a ResourceManager and five nodes. */
+    /** The first of enough free ports for a ResourceManager and six nodes. */
     public static synchronized int block() {
         int blocks = RANGE / BLOCK;
         for (int tried = 0; tried < blocks; tried++) {

@@ -66,7 +66,7 @@ public final class Settings {
         return new Settings(byKey, isLenient, warnings, Optional.of(noted), reads);
     }
 
-    /** The same properties, which tell of each key that is looked up, set or not. */
+    /** The same properties, which tell of each key that is looked up, set or not. A listing is told as its prefix and {@code *}. */
     public Settings observed(Consumer<String> listener) {
         return new Settings(byKey, isLenient, warnings, faults, listener);
     }
@@ -81,7 +81,16 @@ public final class Settings {
 
     /** One for each key, blank ones included. */
     public Collection<Setting> all() {
+        reads.accept("*");
         return Collections.unmodifiableCollection(byKey.values());
+    }
+
+    /** Those of {@link #all} whose keys have a prefix. A device driver that lists no more is not restarted when others change. */
+    public List<Setting> startingWith(String prefix) {
+        reads.accept(prefix + "*");
+        return byKey.values().stream()
+                .filter(setting -> setting.key().startsWith(prefix))
+                .toList();
     }
 
     /** The setting as written, blank or not. */

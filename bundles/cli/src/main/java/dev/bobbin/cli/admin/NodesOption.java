@@ -9,6 +9,7 @@ import dev.bobbin.client.PluginRollout;
 import dev.bobbin.client.PluginRollout.Outcome;
 import dev.bobbin.client.PluginRollout.Result;
 import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,11 @@ import picocli.CommandLine.Option;
 
 /** The option {@code --nodes} of {@code bobbin plugin}, and the output that goes with it. Mix it into a command. */
 final class NodesOption {
+    private static final List<String> ALL = List.of("all");
+
     /** One of the rollout's operations. */
-    interface Operation {
-        List<Outcome> run(PluginRollout rollout) throws IOException, InterruptedException;
+    interface Operation<T> {
+        T run(PluginRollout rollout) throws IOException, InterruptedException;
     }
 
     @Option(
@@ -57,8 +60,38 @@ final class NodesOption {
     }
 
     /** Prints what became of each node, and returns the exit status. */
-    int change(ConfOption conf, Output output, Operation operation) throws IOException, InterruptedException {
-        List<Outcome> outcomes = run(conf, output, operation);
+    int change(ConfOption conf, Output output, Operation<List<Outcome>> operation)
+            throws IOException, InterruptedException {
+        return print(output, run(conf, output, operation));
+    }
+
+    /** The same, for an operation that ends with a roll-out that has settled. */
+    int follow(ConfOption conf, Output output, Operation<RolloutInfo> operation)
+            throws IOException, InterruptedException {
+        return run(conf, output, nodes -> {
+            RolloutInfo rollout = operation.run(nodes);
+            return explain(output, rollout, print(output, nodes.outcomes(rollout)));
+        });
+    }
+
+    /** Waits for a bundle to reach all nodes, and tells of it on standard error. Returns the exit status. */
+    int followQuietly(ConfOption conf, Output output, String bundle) throws IOException, InterruptedException {
+        return run(conf, output, nodes -> {
+            RolloutInfo rollout = nodes.follow(bundle);
+            output.note(RolloutText.of(rollout));
+            return rollout.state().equals("done") ? status(nodes.outcomes(rollout)) : ExitCode.SOFTWARE;
+        });
+    }
+
+    private static int explain(Output output, RolloutInfo rollout, int status) {
+        if (rollout.state().equals("done")) {
+            return status;
+        }
+        output.warn(RolloutText.heading(rollout));
+        return ExitCode.SOFTWARE;
+    }
+
+    private static int print(Output output, List<Outcome> outcomes) throws IOException {
         output.print(
                 outcomes,
                 new Table<Outcome>()
@@ -68,13 +101,12 @@ final class NodesOption {
         return status(outcomes);
     }
 
-    private List<Outcome> run(ConfOption conf, Output output, Operation operation)
-            throws IOException, InterruptedException {
-        if (names == null || names.isEmpty()) {
+    <T> T run(ConfOption conf, Output output, Operation<T> operation) throws IOException, InterruptedException {
+        if (names != null && names.isEmpty()) {
             throw new CommandException("--nodes names no node. Write all, or see: bobbin nodes");
         }
         try (Progress progress = new Progress(output::note)) {
-            return operation.run(new PluginRollout(conf.client(), names, progress));
+            return operation.run(new PluginRollout(conf.client(), names == null ? ALL : names, progress));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginHost;
@@ -21,9 +22,10 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code bobbin plugin list}, {@code install}, {@code watch} and {@code remove}. */
+/** {@code bobbin plugin list}, {@code install}, {@code status}, {@code watch} and {@code remove}. */
 @Command(
         name = "plugin",
         description = "List, install and remove plugins, or write one.",
@@ -55,17 +57,41 @@ public final class PluginCommand {
 
     @Command(
             name = "install",
-            description = "Install a plugin bundle. A higher version of a policy in force takes over from it.")
+            description =
+                    "Install a plugin bundle. A higher version of a policy in force takes over from it. A device plugin is rolled out to the nodes.")
     int install(
             @Parameters(paramLabel = "JAR", description = "An OSGi bundle on this machine.") Path jar,
             @Mixin NodesOption nodes,
+            @Option(
+                            names = "--allow-fewer-devices",
+                            description = "With --nodes: go on even where an upgrade offers fewer devices.")
+                    boolean allowsFewerDevices,
             @Mixin ReasonOption reason)
             throws IOException, InterruptedException {
         if (nodes.isGiven()) {
-            return nodes.change(conf, output, rollout -> rollout.install(read(jar)));
+            return nodes.follow(conf, output, rollout -> rollout.install(read(jar), allowsFewerDevices, reason.text()));
         }
-        installOnManager(jar, reason);
-        return ExitCode.OK;
+        if (allowsFewerDevices) {
+            throw new CommandException("--allow-fewer-devices needs --nodes.");
+        }
+        return followDevices(installOnManager(jar, reason), nodes);
+    }
+
+    private int followDevices(List<PluginInfo> plugins, NodesOption nodes) throws IOException, InterruptedException {
+        boolean hasDevices = plugins.stream().anyMatch(plugin -> plugin.kind().equals(PluginKind.DEVICE.label()));
+        return hasDevices ? nodes.followQuietly(conf, output, plugins.get(0).bundle()) : ExitCode.OK;
+    }
+
+    @Command(
+            name = "status",
+            description = "Show the roll-outs of device plugins, with each node's version and progress.")
+    void status() throws IOException {
+        List<RolloutInfo> rollouts = conf.client().rollouts();
+        output.print(
+                rollouts,
+                () -> rollouts.isEmpty()
+                        ? "No device plugin has been rolled out. To see what nodes have: bobbin plugin list --nodes all"
+                        : rollouts.stream().map(RolloutText::of).collect(Collectors.joining("\n\n")));
     }
 
     private List<PluginInfo> installOnManager(Path jar, ReasonOption reason) throws IOException {
@@ -108,10 +134,12 @@ public final class PluginCommand {
     /** Installs a jar, and swaps to those of its policies that have not taken over by that. */
     private void deploy(Path jar, NodesOption nodes, ReasonOption reason) throws IOException, InterruptedException {
         if (nodes.isGiven()) {
-            install(jar, nodes, reason);
+            install(jar, nodes, false, reason);
             return;
         }
-        for (PluginInfo plugin : installOnManager(jar, reason)) {
+        List<PluginInfo> plugins = installOnManager(jar, reason);
+        followDevices(plugins, nodes);
+        for (PluginInfo plugin : plugins) {
             PluginKind kind = PluginKind.valueOf(plugin.kind().toUpperCase(Locale.ROOT));
             if (kind != PluginKind.DEVICE && !plugin.inForce()) {
                 Stream<String> others =
@@ -134,7 +162,7 @@ public final class PluginCommand {
             @Mixin ReasonOption reason)
             throws IOException, InterruptedException {
         if (nodes.isGiven()) {
-            return nodes.change(conf, output, rollout -> rollout.remove(name));
+            return nodes.change(conf, output, rollout -> rollout.remove(name, reason.text()));
         }
         List<PluginInfo> plugins = conf.client().remove(name, reason.text());
         output.print(plugins, () -> plugins.isEmpty() ? "Removed " + name + "." : sentences("Removed", plugins));

@@ -7,6 +7,7 @@ import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.resourcemanager.policy.AdmissionChain;
@@ -18,10 +19,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 /** {@code bobbin policy} and its subcommands. */
 @Command(name = "policy", description = "Show the policies in force, or try, swap and roll back one.")
@@ -80,14 +84,28 @@ public final class PolicyCommand extends ReportCommand {
     }
 
     @Command(name = "rollback", description = "Undo the last swap or upgrade. Doing it again undoes the rollback.")
-    void rollback(
-            @Parameters(paramLabel = "KIND", arity = "0..1", description = "Go back in this kind instead.")
+    int rollback(
+            @Parameters(
+                            paramLabel = "KIND",
+                            arity = "0..1",
+                            description =
+                                    "Go back in this kind instead. With device, undo the last roll-out to the nodes.",
+                            converter = AnyKind.class)
                     Optional<PluginKind> kind,
             @Mixin ReasonOption reason)
-            throws IOException {
+            throws IOException, InterruptedException {
         List<SwapInfo> swaps = conf.client().rollback(kind, reason.text());
+        if (kind.equals(Optional.of(PluginKind.DEVICE))) {
+            RolloutInfo rollout = new NodesOption()
+                    .run(conf, output, nodes -> nodes.follow(swaps.get(0).name()));
+            output.print(rollout, () -> RolloutText.of(rollout));
+            return rollout.nodes().stream().anyMatch(node -> node.state().equals("failed"))
+                    ? ExitCode.SOFTWARE
+                    : ExitCode.OK;
+        }
         swaps.stream().flatMap(swap -> swap.warnings().stream()).distinct().forEach(output::warn);
         output.print(swaps, () -> swaps.stream().map(PolicyText::of).collect(Collectors.joining("\n")));
+        return ExitCode.OK;
     }
 
     @Command(name = "history", description = "Show who changed policies and plugins, when and why, oldest first.")
@@ -130,6 +148,18 @@ public final class PolicyCommand extends ReportCommand {
 
     private ParameterException wrongUsage(String subcommand, String message) {
         return new ParameterException(commandLine().getSubcommands().get(subcommand), message);
+    }
+
+    /** Takes {@code device} as well as the kinds of policy. */
+    static final class AnyKind implements ITypeConverter<PluginKind> {
+        @Override
+        public PluginKind convert(String text) {
+            try {
+                return text.equalsIgnoreCase(PluginKind.DEVICE.label()) ? PluginKind.DEVICE : PolicyKinds.parse(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage() + ". For the nodes' plugins, write device");
+            }
+        }
     }
 
     /** For the shell's completion. */

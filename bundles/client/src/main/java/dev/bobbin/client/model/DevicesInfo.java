@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record DevicesInfo(
         String node, String deviceIsolation, List<String> inForce, List<Plugin> plugins, List<Device> devices) {
-    /** A device plugin. The version is the one that runs, and null if none does. */
-    public record Plugin(String name, @Nullable String version, List<String> faults) {}
+    /**
+     * A device plugin.
+     *
+     * @param version the one that runs; null if none does
+     * @param readied for how many containers that has readied devices since it started
+     * @param failed for how many it has failed to
+     */
+    public record Plugin(String name, @Nullable String version, List<String> faults, long readied, long failed) {}
 
     /**
      * A device.

@@ -1,6 +1,7 @@
 package dev.bobbin.client.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One version of a plugin. It is {@code inForce} while the kernel runs its policy or its queue plan, or a node its driver. */
 public record PluginInfo(
@@ -10,4 +11,10 @@ public record PluginInfo(
         String bundle,
         String version,
         boolean builtIn,
-        boolean inForce) {}
+        boolean inForce) {
+    /** Whether {@code plugin remove} takes it for a name: its own or its bundle's, with or without {@code @VERSION}. */
+    public boolean isRemovedBy(String request) {
+        return !builtIn
+                && Stream.of(name, bundle).anyMatch(own -> request.equals(own) || request.equals(own + "@" + version));
+    }
+}

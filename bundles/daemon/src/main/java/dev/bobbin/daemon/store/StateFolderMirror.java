@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -34,11 +35,16 @@ public final class StateFolderMirror {
 
     private static final String MANIFEST = "manifest";
     private static final String CONTENT = "content/";
-    private static final String JARS = "plugins-v1";
+    private static final List<String> JARS = List.of("plugins-v1", "rollouts-v1");
     private static final String TOKEN = "admin-token";
     private static final List<String> FILES = List.of(
-            TOKEN, "labels.properties", "policies.properties", "policy-history.tsv", "scheduler-conf.properties");
-    private static final Pattern JAR = Pattern.compile(JARS + "/[^/]+\\.jar");
+            TOKEN,
+            "rollouts.json",
+            "labels.properties",
+            "policies.properties",
+            "policy-history.tsv",
+            "scheduler-conf.properties");
+    private static final Pattern JAR = Pattern.compile("(" + String.join("|", JARS) + ")/[^/]+\\.jar");
 
     private final Path directory;
     private final Codec codec = new Codec(() -> ResourceTypes.DEFAULT);
@@ -142,7 +148,6 @@ public final class StateFolderMirror {
                 byte[] content = store.get(CONTENT + file.getValue())
                         .filter(bytes -> digest(bytes).equals(file.getValue()))
                         .orElseThrow(() -> new IOException("The store's copy of " + name + " is missing or damaged"));
-                Files.createDirectories(directory.resolve(JARS));
                 AtomicFiles.write(directory.resolve(name), content);
             }
         }
@@ -158,7 +163,9 @@ public final class StateFolderMirror {
             return;
         }
         Path draft = directory.resolve(FORMER + ".new");
-        Files.createDirectories(draft.resolve(JARS));
+        for (String folder : JARS) {
+            Files.createDirectories(draft.resolve(folder));
+        }
         List<String> unshared = own.keySet().stream()
                 .filter(name -> !stored.digests().containsValue(own.get(name)))
                 .toList();
@@ -213,13 +220,18 @@ public final class StateFolderMirror {
         return digests;
     }
 
+    /** Also makes the folders of jars. */
     private List<String> names() throws IOException {
-        try (Stream<Path> jars = Files.list(Files.createDirectories(directory.resolve(JARS)))) {
-            return Stream.concat(
-                            FILES.stream().filter(name -> Files.exists(directory.resolve(name))),
-                            jars.map(jar -> JARS + "/" + jar.getFileName()).filter(JAR.asMatchPredicate()))
-                    .toList();
+        List<String> names = new ArrayList<>(FILES);
+        names.removeIf(name -> !Files.exists(directory.resolve(name)));
+        for (String folder : JARS) {
+            try (Stream<Path> jars = Files.list(Files.createDirectories(directory.resolve(folder)))) {
+                jars.map(jar -> folder + "/" + jar.getFileName())
+                        .filter(JAR.asMatchPredicate())
+                        .forEach(names::add);
+            }
         }
+        return names;
     }
 
     private static String digest(byte[] content) {

@@ -46,7 +46,7 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
             }
 
             @Override
-            public List<AvailablePlugin> install(InputStream jar) {
+            public List<AvailablePlugin> install(InputStream jar, boolean allowsFewerDevices) {
                 throw new PluginException(PluginException.Fault.CONFLICT, cause);
             }
 
@@ -63,7 +63,7 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
     }
 
     @Override
-    public List<AvailablePlugin> install(InputStream jar) throws IOException {
+    public List<AvailablePlugin> install(InputStream jar, boolean allowsFewerDevices) throws IOException {
         List<AvailablePlugin> before = host.offers();
         DeviceStatus earlier = node.devices();
         List<AvailablePlugin> offers = host.install(jar);
@@ -76,6 +76,9 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
                     PluginException.Fault.INVALID,
                     "The bundle " + first.origin()
                             + " has no device plugin, and a node runs no other kind. Install it on the ResourceManager.");
+        }
+        if (allowsFewerDevices) {
+            offers.stream().filter(HostedNodePlugins::isDevice).forEach(node::allowFewerDevices);
         }
         settle(first, earlier);
         return offers;
@@ -90,12 +93,14 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
         return offers;
     }
 
-    /** The version that ran before stays installed, as the one to go back to. */
+    /** The version that ran before stays installed, and so does the last that proved to work. */
     private void settle(AvailablePlugin installed, DeviceStatus earlier) throws IOException {
         awaitCheck();
         DeviceStatus now = node.devices();
         host.retireOlderVersions(
-                installed, earlier::runs, offer -> now.runs(offer) ? Optional.of("It runs.") : Optional.empty());
+                installed,
+                earlier::runs,
+                offer -> now.needs(offer) ? Optional.of("The node needs it.") : Optional.empty());
     }
 
     /** Containers keep the devices that they hold. Other kinds may be in force in a ResourceManager of this process. */

@@ -9,6 +9,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.Threads;
 import dev.bobbin.daemon.store.LocalStores;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.NodeManager;
@@ -278,6 +279,11 @@ public final class RunningNodeManager implements NodeManager {
     public CompletableFuture<Void> checkDevices() {
         offered.check();
         return devices.check();
+    }
+
+    @Override
+    public void allowFewerDevices(AvailablePlugin version) {
+        devices.allowFewerDevices(version);
     }
 
     @Override

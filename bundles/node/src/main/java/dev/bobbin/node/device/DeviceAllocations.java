@@ -127,6 +127,12 @@ final class DeviceAllocations {
                 .toList();
     }
 
+    synchronized boolean hasHolders(String plugin) {
+        return held.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(allocation -> allocation.hold.plugin().equals(plugin));
+    }
+
     synchronized void release(ContainerId container) {
         held.values().forEach(holders -> holders.removeIf(allocation -> allocation.container.equals(container)));
         held.values().removeIf(List::isEmpty);
@@ -145,9 +151,9 @@ final class DeviceAllocations {
         return new DeviceCensus(listed, held);
     }
 
-    /** The files of all devices, listed or held, but for those that belong to a device of this container. */
-    synchronized Set<Path> filesOfOthers(ContainerId container) {
-        Set<Path> others = new TreeSet<>();
+    /** The files of all devices, listed, held or known from before, but for those that belong to a device of this container. */
+    synchronized Set<Path> filesOfOthers(ContainerId container, Set<Path> known) {
+        Set<Path> others = new TreeSet<>(known);
         Set<Path> own = new HashSet<>();
         Stream<NodeDevice> asTaken =
                 held.values().stream().flatMap(List::stream).map(DeviceAllocation::device);

@@ -10,6 +10,7 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.node.DeviceStatus;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class DeviceDiscovery {
     private final DeviceAllocations allocations;
     private final Function<String, DeviceHost> hosts;
     private final Runnable onChange;
-    private final PluginExecutor executor = new PluginExecutor();
+    private final DriverVersions.Shared shared;
     private final Map<String, DriverVersions> plugins = new ConcurrentSkipListMap<>();
     // The plugin that counts each type: the first to find one, for as long as it lists any.
     private final Map<String, String> owners = new HashMap<>();
@@ -53,6 +54,7 @@ final class DeviceDiscovery {
             DeviceSettings settings,
             DeviceEligibility eligibility,
             DeviceAllocations allocations,
+            DriverRecords records,
             Function<String, DeviceHost> hosts,
             Runnable onChange) {
         this.catalogue = catalogue;
@@ -62,6 +64,8 @@ final class DeviceDiscovery {
         this.allocations = allocations;
         this.hosts = hosts;
         this.onChange = onChange;
+        shared = new DriverVersions.Shared(
+                catalogue, configuration, new PluginExecutor(), settings, records, allocations::hasHolders);
         deviceTypes = new HashSet<>(settings.expectedTypes());
         inventory = Inventory.of(deviceTypes, List.of(), List.of(), settings.sharesGpus());
     }
@@ -83,12 +87,19 @@ final class DeviceDiscovery {
 
     /** Returns when the plugin has answered, or has been given up. */
     void check(String name) {
-        DriverVersions plugin =
-                plugins.computeIfAbsent(name, key -> new DriverVersions(key, executor, settings, hosts.apply(key)));
-        plugin.check(() -> offers().filter(offer -> offer.name().equals(name)).toList(), configuration);
+        versionsOf(name).check();
         updateInventory();
         allocations.sample(name);
         onChange.run();
+    }
+
+    DriverVersions versionsOf(String name) {
+        return plugins.computeIfAbsent(name, key -> new DriverVersions(key, shared, hosts.apply(key)));
+    }
+
+    /** The files of devices that are listed now, or were. */
+    Set<Path> knownFiles() {
+        return shared.records().files();
     }
 
     /** Stops every driver, for good. */
@@ -134,7 +145,7 @@ final class DeviceDiscovery {
         Map<String, String> environment = new HashMap<>();
         plugins.keySet().stream()
                 .filter(name -> !names.contains(name))
-                .flatMap(name -> driver(name).stream())
+                .flatMap(name -> versionsOf(name).releasing().stream())
                 .forEach(driver -> environment.putAll(driver.environmentOfOthers()));
         return environment;
     }
@@ -143,19 +154,21 @@ final class DeviceDiscovery {
         return offers().map(AvailablePlugin::name)
                 .distinct()
                 .map(name -> {
-                    DriverVersions.State state = stateOf(name);
-                    return new DeviceStatus.Driver(name, state.version(), state.faults());
+                    DriverVersions plugin = versionsOf(name);
+                    DriverVersions.State state = plugin.state();
+                    return new DeviceStatus.Driver(
+                            name,
+                            state.version(),
+                            state.faults(),
+                            plugin.proven(),
+                            state.driver().map(Driver::readied).orElse(0L),
+                            state.driver().map(Driver::failed).orElse(0L));
                 })
                 .toList();
     }
 
-    Optional<Driver> driver(String name) {
-        return stateOf(name).driver();
-    }
-
-    private DriverVersions.State stateOf(String name) {
-        DriverVersions plugin = plugins.get(name);
-        return plugin == null ? DriverVersions.State.OFF : plugin.state();
+    private Optional<Driver> driver(String name) {
+        return versionsOf(name).state().driver();
     }
 
     /** A call into a driver. */
@@ -163,21 +176,28 @@ final class DeviceDiscovery {
         T on(Driver driver) throws DriverFault;
     }
 
-    /** Calls the version that runs. If that shows a defect and another takes over, the other is called too. */
+    /** Calls the version that runs. If that shows a defect or fails its trial, an earlier one serves the container. */
     <T> T call(String name, Call<T> call) throws IOException {
         Driver driver = driver(name).orElseThrow(() -> new IOException("The plugin " + name + " has been removed."));
         try {
             return call.on(driver);
         } catch (DriverFault fault) {
             if (!fault.isDefect()) {
-                throw fault;
+                // If the proven version fails too, the fault is the container's or a device's.
+                T answer = call.on(versionsOf(name).standInFor(driver).orElseThrow(() -> fault));
+                demote(driver, fault);
+                return answer;
             }
-            LOG.warn("{}", fault.getMessage());
-            Objects.requireNonNull(plugins.get(name)).demote(driver.offer(), String.valueOf(fault.getMessage()));
-            check(name);
+            demote(driver, fault);
             return call.on(driver(name)
                     .filter(next -> !next.offer().equals(driver.offer()))
                     .orElseThrow(() -> fault));
         }
+    }
+
+    private void demote(Driver driver, DriverFault fault) {
+        LOG.warn("{}", fault.getMessage());
+        versionsOf(driver.offer().name()).demote(driver.offer(), String.valueOf(fault.getMessage()));
+        check(driver.offer().name());
     }
 }

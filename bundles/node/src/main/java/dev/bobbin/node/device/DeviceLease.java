@@ -195,7 +195,8 @@ public final class DeviceLease implements AutoCloseable {
 
     private synchronized List<Path> newlyDenied(Collection<Path> allowed) {
         List<Path> files = new ArrayList<>();
-        for (Path file : settings.isWaived() ? Set.<Path>of() : allocations.filesOfOthers(launch.id())) {
+        for (Path file :
+                settings.isWaived() ? Set.<Path>of() : allocations.filesOfOthers(launch.id(), discovery.knownFiles())) {
             // A file that does not exist yet has no number to deny, and has its turn when it does.
             if (!allowed.contains(file) && !denied.contains(file) && Files.exists(file)) {
                 files.add(file);
@@ -261,7 +262,8 @@ public final class DeviceLease implements AutoCloseable {
     void release() {
         try {
             sharesByPlugin()
-                    .forEach((plugin, own) -> discovery.driver(plugin).ifPresent(driver -> release(driver, own)));
+                    .forEach((plugin, own) ->
+                            discovery.versionsOf(plugin).releasing().ifPresent(driver -> release(driver, own)));
         } finally {
             allocations.release(launch.id());
         }

@@ -4,6 +4,7 @@ import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.Threads;
+import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.node.DeviceStatus;
 import dev.bobbin.node.port.Launch;
@@ -40,7 +41,7 @@ public final class Devices implements AutoCloseable {
      * Calls no plugin yet.
      *
      * @param configuration as it is on disk by now
-     * @param stateFolder where plugins keep what they have learnt
+     * @param stateFolder where plugins keep what they have learnt. The node's record of them lies beside it
      * @param onCheck runs whenever the {@link #inventory} may have changed
      */
     public Devices(
@@ -52,7 +53,14 @@ public final class Devices implements AutoCloseable {
         settings = DeviceSettings.from(configuration.get());
         eligibility = new DeviceEligibility(isolation, settings.isWaived());
         discovery = new DeviceDiscovery(
-                plugins, configuration, settings, eligibility, allocations, name -> hostOf(name, stateFolder), () -> {
+                plugins,
+                configuration,
+                settings,
+                eligibility,
+                allocations,
+                new DriverRecords(Path.of(stateFolder + ".json")),
+                name -> hostOf(name, stateFolder),
+                () -> {
                     leases.forEach(DeviceLease::denyNewFiles);
                     onCheck.run();
                 });
@@ -75,6 +83,11 @@ public final class Devices implements AutoCloseable {
         return CompletableFuture.allOf(discovery.names().stream()
                 .map(name -> inBackground(() -> discovery.check(name)))
                 .toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Lets an upgrade take over at the next check, even if it finds fewer devices than the version before. */
+    public void allowFewerDevices(AvailablePlugin version) {
+        discovery.versionsOf(version.name()).allowFewerDevices(version);
     }
 
     public Inventory inventory() {

@@ -9,8 +9,8 @@ import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
 import dev.bobbin.api.plugin.PluginContext;
-import dev.bobbin.config.Configuration;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginCatalog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,30 +39,44 @@ final class Driver {
     private final DeviceSettings limits;
     private final DeviceDriver driver;
     private final Map<String, String> environmentOfOthers;
+    private final Runnable afterStop;
+    private final AtomicLong readied = new AtomicLong();
+    private final AtomicLong failed = new AtomicLong();
     private int preparing;
     private boolean isRetired;
 
-    private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver) {
+    private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver, Runnable afterStop) {
+        this.afterStop = afterStop;
         this.guard = guard;
         this.limits = limits;
         this.driver = driver;
         environmentOfOthers = Map.copyOf(driver.environmentOfOthers());
     }
 
-    /** Empty if the configuration does not enable the plugin. */
+    /** Empty if the settings do not enable the plugin. The catalogue keeps its code loaded until it has stopped. */
     static Optional<Driver> start(
-            DriverGuard guard, DeviceSettings limits, Configuration configuration, DeviceHost host) throws DriverFault {
+            DriverGuard guard, DeviceSettings limits, SettingsRead read, DeviceHost host, PluginCatalog catalogue)
+            throws DriverFault {
         String name = guard.offer().name();
-        PluginContext context = configuration.pluginContext(warning -> LOG.warn("{}: {}", name, warning));
-        return guard.call("start", limits.callLimit(), () -> {
-            DevicePlugin plugin = (DevicePlugin) guard.offer().plugin();
-            if (!plugin.isEnabled(configuration.settings())) {
-                return Optional.empty();
+        PluginContext context = read.context(warning -> LOG.warn("{}: {}", name, warning));
+        Runnable letGo = catalogue.retain(guard.offer());
+        Optional<Driver> started = Optional.empty();
+        try {
+            started = guard.call("start", limits.callLimit(), () -> {
+                DevicePlugin plugin = (DevicePlugin) guard.offer().plugin();
+                if (!plugin.isEnabled(read.settings())) {
+                    return Optional.empty();
+                }
+                Driver created = new Driver(guard, limits, plugin.create(context), letGo);
+                created.driver.start(host);
+                return Optional.of(created);
+            });
+            return started;
+        } finally {
+            if (started.isEmpty()) {
+                letGo.run();
             }
-            Driver created = new Driver(guard, limits, plugin.create(context));
-            created.driver.start(host);
-            return Optional.of(created);
-        });
+        }
     }
 
     AvailablePlugin offer() {
@@ -149,12 +164,28 @@ final class Driver {
     ContainerEdits prepare(List<DeviceShare> shares, DeviceUser container) throws DriverFault {
         boolean delaysStop = beginPreparing();
         try {
-            return guard.call("ready the devices", limits.prepareLimit(), () -> driver.prepareEdits(shares, container));
+            ContainerEdits edits = guard.call(
+                    "ready the devices", limits.prepareLimit(), () -> driver.prepareEdits(shares, container));
+            readied.incrementAndGet();
+            return edits;
+        } catch (DriverFault fault) {
+            failed.incrementAndGet();
+            throw fault;
         } finally {
             if (delaysStop && endPreparing()) {
                 stop();
             }
         }
+    }
+
+    /** For how many containers it has readied devices. */
+    long readied() {
+        return readied.get();
+    }
+
+    /** For how many it has failed to. */
+    long failed() {
+        return failed.get();
     }
 
     private synchronized boolean beginPreparing() {
@@ -189,6 +220,8 @@ final class Driver {
             });
         } catch (DriverFault fault) {
             LOG.warn("{}", fault.getMessage());
+        } finally {
+            afterStop.run();
         }
     }
 

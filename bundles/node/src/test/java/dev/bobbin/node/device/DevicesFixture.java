@@ -88,8 +88,15 @@ abstract class DevicesFixture implements DeviceIsolation {
 
     void start(FakePlugin plugin) throws IOException {
         set("acme.enabled", "true");
+        installed.add(0, plugin.offer);
+        restart();
+    }
+
+    /** As a new NodeManager would, with the same plugins and state. */
+    void restart() {
+        close();
         devices = new Devices(() -> List.copyOf(installed), () -> configuration, this, conf.resolve("state"), () -> {});
-        install(plugin);
+        check();
     }
 
     @AfterEach

@@ -3,6 +3,7 @@ package dev.bobbin.node.device;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.device.DeviceMetric;
+import dev.bobbin.api.settings.Settings;
 import dev.bobbin.node.DeviceStatus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,30 @@ class DriverLifeCycleTest extends DevicesFixture {
 
         devices.close();
         assertThat(first.running).hasValue(0);
+    }
+
+    @Test
+    void onlyASettingThatADriverHasReadRestartsIt() throws IOException {
+        FakePlugin plugin = new FakePlugin("acme", "1", gpus(1));
+        plugin.onCreate = settings -> settings.startingWith("acme.card.");
+        start(plugin);
+
+        set("yarn.nodemanager.resource.memory-mb", "2048");
+        check();
+        assertThat(plugin.starts).hasValue(1);
+
+        set("acme.flavour", "2");
+        check();
+        assertThat(plugin.starts).hasValue(2);
+
+        plugin.onCreate = Settings::all;
+        set("acme.card.new", "x");
+        check();
+        assertThat(plugin.starts).hasValue(3);
+
+        set("yarn.nodemanager.resource.memory-mb", "4096");
+        check();
+        assertThat(plugin.starts).as("now that it has listed them all").hasValue(4);
     }
 
     @Test

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -34,6 +35,8 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     volatile List<Device> devices;
     volatile Map<String, Double> utilisation = Map.of();
     final AtomicInteger running = new AtomicInteger();
+    final AtomicInteger starts = new AtomicInteger();
+    volatile Consumer<Settings> onCreate = settings -> {};
     volatile DeviceHost host;
     volatile Map<String, List<DeviceMetric>> metrics = Map.of();
     volatile List<String> faults = List.of();
@@ -59,6 +62,7 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
 
     @Override
     public DeviceDriver create(PluginContext context) {
+        onCreate.accept(context.settings());
         flavour = "" + context.settings().integer("acme.flavour", 0);
         return this;
     }
@@ -108,6 +112,7 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     @Override
     public void start(DeviceHost node) {
         host = node;
+        starts.incrementAndGet();
         running.incrementAndGet();
     }
 

@@ -12,6 +12,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UpgradeTest extends DevicesFixture {
     private String running() {
@@ -41,7 +43,7 @@ class UpgradeTest extends DevicesFixture {
         assertThat(devices.inventory().counts())
                 .as("only the one that is granted")
                 .isEqualTo(Map.of(GPU, 1L));
-        assertThat(grantOf(whole(0)).denied()).containsExactly(FILES.get(0));
+        assertThat(grantOf(whole(0)).denied()).containsExactly(FILES.get(0), FILES.get(1));
         assertThat(devices.status().devices())
                 .singleElement()
                 .satisfies(unit -> assertThat(unit.holders()).hasSize(1));
@@ -49,6 +51,120 @@ class UpgradeTest extends DevicesFixture {
 
         install(new FakePlugin("acme", "2", gpus(2)));
         assertThat(visible(whole(1))).isEqualTo("gpu1");
+    }
+
+    @Test
+    void aRemovedPluginStillReleasesItsHoldersAndThenStops() throws IOException {
+        FakePlugin plugin = start(gpus(2));
+        DeviceLease holder = whole(1);
+        assertThat(visible(holder)).isEqualTo("gpu0");
+
+        remove(plugin);
+        assertThat(plugin.running).hasValue(1);
+        holder.close();
+        await().until(() -> devices.status().devices().isEmpty());
+        check();
+
+        assertThat(plugin.released).containsExactly("gpu0");
+        assertThat(plugin.running).hasValue(0);
+    }
+
+    @Test
+    void devicesStayClosedThroughARemovalAndARestart() throws IOException {
+        remove(start(gpus(2)));
+        restart();
+
+        assertThat(grantOf(whole(0)).denied()).containsExactly(FILES.get(0), FILES.get(1));
+    }
+
+    @Test
+    void devicesThatAPluginNoLongerListsStayClosedUntilItsSettingsChange() throws IOException {
+        start(gpus(2)).devices = List.of();
+        set("yarn.nodemanager.resource.memory-mb", "2048");
+        restart();
+        assertThat(grantOf(whole(0)).denied()).containsExactly(FILES.get(0), FILES.get(1));
+
+        set("acme.enabled", "false");
+        restart();
+        assertThat(grantOf(whole(0)).denied()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anUpgradeThatFindsFewerDevicesRunsOnlyIfThatIsAllowed(int found) throws IOException {
+        start(gpus(2));
+        FakePlugin second = install(new FakePlugin("acme", "2", gpus(found)));
+        restart();
+        assertThat(running()).isEqualTo("1");
+        assertThat(offered()).isEqualTo(2);
+        assertThat(faults()).contains("acme 2 offers fewer devices than 1: " + found + " of " + GPU);
+
+        devices.allowFewerDevices(second.offer);
+        check();
+        restart();
+        assertThat(running()).isEqualTo("2");
+        assertThat(offered()).isEqualTo(found);
+    }
+
+    @Test
+    void anUpgradeIsNotBlamedForADeviceThatHasJustFailed() throws IOException {
+        start(gpus(2)).devices = gpus(1);
+        install(new FakePlugin("acme", "2", gpus(1)));
+
+        assertThat(running()).isEqualTo("2");
+        assertThat(faults()).isEmpty();
+    }
+
+    @Test
+    void aPassingFaultOfTheEarlierVersionDoesNotLetARefusedOneIn() throws IOException {
+        FakePlugin first = start(gpus(2));
+        install(new FakePlugin("acme", "2", gpus(0)));
+        first.onDiscover = () -> {
+            throw new IOException("acme-smi is busy");
+        };
+        check();
+        first.onDiscover = () -> {};
+        check();
+
+        assertThat(running()).isEqualTo("1");
+        assertThat(offered()).isEqualTo(2);
+    }
+
+    @Test
+    void anUpgradeThatFailsContainersWhichTheProvenVersionServesCostsNone() throws IOException {
+        FakePlugin first = start(gpus(4));
+        install(new FakePlugin("acme", "2", gpus(4))).onPrepare = () -> {
+            throw new IOException("no handle");
+        };
+
+        for (DeviceLease lease : List.of(whole(1), whole(1), whole(1), whole(1))) {
+            assertThat(grantOf(lease).environment()).containsEntry("VERSION", "1");
+        }
+        assertThat(running()).isEqualTo("1");
+        assertThat(faults()).contains("acme 2", "no handle");
+        assertThat(first.running).hasValue(1);
+    }
+
+    @Test
+    void theProvenVersionIsNeededUntilAnUpgradeHasReadiedTenContainers() throws IOException {
+        FakePlugin first = start(gpus(1));
+        install(new FakePlugin("acme", "2", gpus(1)));
+        FakePlugin third = install(new FakePlugin("acme", "3", gpus(1)));
+        for (int container = 0; container < 10; container++) {
+            check();
+            assertThat(devices.status().needs(first.offer)).isTrue();
+            try (DeviceLease lease = whole(1)) {
+                grantOf(lease);
+            }
+        }
+        check();
+        assertThat(devices.status().needs(first.offer)).isFalse();
+
+        third.onPrepare = () -> {
+            throw new IOException("this user may not");
+        };
+        assertThatThrownBy(() -> grantOf(whole(1))).hasMessageContaining("this user may not");
+        assertThat(running()).isEqualTo("3");
     }
 
     @Test
@@ -120,11 +236,12 @@ class UpgradeTest extends DevicesFixture {
 
     @Test
     void aContainersOwnFaultFailsItAndLeavesTheVersion() throws IOException {
-        start(gpus(1));
+        FakePlugin first = start(gpus(1));
         FakePlugin second = install(new FakePlugin("acme", "2", gpus(1)));
-        second.onPrepare = () -> {
+        first.onPrepare = () -> {
             throw new IOException("no such bitstream");
         };
+        second.onPrepare = first.onPrepare;
         try (DeviceLease lease = whole(1)) {
             assertThatThrownBy(() -> grantOf(lease)).hasMessageContaining("no such bitstream");
         }

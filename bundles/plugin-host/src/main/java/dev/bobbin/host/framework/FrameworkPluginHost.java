@@ -5,6 +5,7 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.host.PluginJar;
 import dev.bobbin.host.PluginListener;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +49,11 @@ final class FrameworkPluginHost implements PluginHost {
     private final PluginTracker tracker;
     private final Duration timeout;
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
+    /** The origin that each caller of {@link #retain} needs. */
+    private final Map<Object, String> retained = new ConcurrentHashMap<>();
+    /** Removed, but still retained. */
+    private final Set<String> lingering = ConcurrentHashMap.newKeySet();
+
     private final PluginExecutor executor = new PluginExecutor();
     private final List<PluginListener> listeners = new CopyOnWriteArrayList<>();
 
@@ -99,6 +105,9 @@ final class FrameworkPluginHost implements PluginHost {
         if (accepted.contains(jar.origin()) && store.holds(file, jar.origin())) {
             return offersOf(jar.origin());
         }
+        if (lingering.contains(jar.origin())) {
+            uninstall(jar.origin());
+        }
         List<AvailablePlugin> offers = start(jar, file, timeout);
         try {
             store.keep(file, jar.origin());
@@ -114,7 +123,7 @@ final class FrameworkPluginHost implements PluginHost {
     private List<AvailablePlugin> start(PluginJar jar, Path file, Duration limit) throws IOException {
         if (Arrays.stream(context.getBundles())
                 .anyMatch(other -> jar.bundle().equals(other.getSymbolicName())
-                        && jar.version().equals(other.getVersion()))) {
+                        && jar.version().equals(other.getVersion().toString()))) {
             throw new PluginException(
                     Fault.CONFLICT,
                     "The bundle " + jar.origin()
@@ -214,7 +223,9 @@ final class FrameworkPluginHost implements PluginHost {
         }
         for (String origin : origins) {
             JarStore.remove(Objects.requireNonNull(jars.get(origin)));
-            uninstall(origin);
+            accepted.remove(origin);
+            lingering.add(origin);
+            uninstallIfUnused(origin);
             LOG.info("Removed the bundle {}", origin);
         }
         return leaving;
@@ -250,7 +261,24 @@ final class FrameworkPluginHost implements PluginHost {
         return origins;
     }
 
+    @Override
+    public Runnable retain(AvailablePlugin offer) {
+        Object user = new Object();
+        retained.put(user, offer.origin());
+        return () -> {
+            retained.remove(user);
+            uninstallIfUnused(offer.origin());
+        };
+    }
+
+    private synchronized void uninstallIfUnused(String origin) {
+        if (lingering.contains(origin) && !retained.containsValue(origin)) {
+            uninstall(origin);
+        }
+    }
+
     private void uninstall(String origin) {
+        lingering.remove(origin);
         accepted.remove(origin);
         Bundle bundle = context.getBundle(PluginTracker.INSTALLED + origin);
         if (bundle != null) {
@@ -272,6 +300,7 @@ final class FrameworkPluginHost implements PluginHost {
     public void close() {
         // A ResourceManager that becomes active again opens a new host, with the jars of that time.
         List.copyOf(accepted).forEach(this::uninstall);
+        List.copyOf(lingering).forEach(this::uninstall);
         tracker.close();
     }
 }

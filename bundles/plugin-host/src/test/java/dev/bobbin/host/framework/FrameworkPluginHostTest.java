@@ -98,6 +98,25 @@ class FrameworkPluginHostTest {
     }
 
     @Test
+    void aRemovedBundleStaysLoadedWhileItIsRetainedAndCanComeBackMeanwhile() throws IOException {
+        Runnable first =
+                host.retain(install(bundle("example", "1.0.0", "lottery")).get(0));
+        host.remove("lottery", NO_VETO);
+        assertThat(host.offers()).isEmpty();
+        assertThat(shelved()).isEmpty();
+        assertThat(framework.getBundleContext().getBundles()).hasSize(2);
+
+        Runnable second =
+                host.retain(install(bundle("example", "1.0.0", "lottery")).get(0));
+        first.run();
+        assertThat(host.offers()).hasSize(1);
+
+        host.remove("lottery", NO_VETO);
+        second.run();
+        assertThat(framework.getBundleContext().getBundles()).hasSize(1);
+    }
+
+    @Test
     void installsAndRemovalsSurviveARestart() throws Exception {
         install(bundle("kept", "1.0.0", "lottery"));
         install(bundle("dropped", "1.0.0", "dice"));

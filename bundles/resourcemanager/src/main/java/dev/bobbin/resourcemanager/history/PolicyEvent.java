@@ -36,6 +36,8 @@ public record PolicyEvent(
         /** A policy went wrong, and stays all the same. */
         FAULT,
         INSTALL,
+        /** A device plugin has reached more nodes. */
+        ROLLOUT,
         REMOVE,
         RETIRE;
 

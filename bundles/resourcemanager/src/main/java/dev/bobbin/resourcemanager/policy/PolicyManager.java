@@ -327,6 +327,11 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         return history.latest(limit);
     }
 
+    /** For what happens to device plugins, which share the history. */
+    public void record(PolicyEvent event) {
+        history.add(event);
+    }
+
     /** Tells of each event from now on. The listener must be quick. */
     public void addListener(Consumer<PolicyEvent> listener) {
         history.addListener(listener);

@@ -40,7 +40,9 @@ public final class DeviceRoutes implements NodeRoutes {
                 Route.get("/api/v1/plugins", call -> describe(node, plugins.offers())),
                 Route.forAdministrators("POST", "/api/v1/token/check", call -> new Reply.Value(true)),
                 Route.forAdministrators(
-                        "POST", "/api/v1/plugins", call -> describe(node, plugins.install(jarOf(call)))),
+                        "POST",
+                        "/api/v1/plugins",
+                        call -> describe(node, plugins.install(jarOf(call), call.flag("allow-fewer-devices", false)))),
                 Route.forAdministrators(
                         "DELETE", "/api/v1/plugins/{name}", call -> describe(node, plugins.remove(call.path("name")))));
     }
@@ -53,7 +55,11 @@ public final class DeviceRoutes implements NodeRoutes {
                 status.inForce(),
                 status.drivers().stream()
                         .map(driver -> new DevicesInfo.Plugin(
-                                driver.name(), driver.version().orElse(null), driver.faults()))
+                                driver.name(),
+                                driver.version().orElse(null),
+                                driver.faults(),
+                                driver.readied(),
+                                driver.failed()))
                         .toList(),
                 status.devices().stream().map(DeviceRoutes::describe).toList()));
     }

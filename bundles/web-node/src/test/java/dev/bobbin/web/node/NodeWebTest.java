@@ -103,6 +103,9 @@ class NodeWebTest {
         }
 
         @Override
+        public void allowFewerDevices(AvailablePlugin version) {}
+
+        @Override
         public CompletableFuture<Void> checkDevices() {
             return CompletableFuture.completedFuture(null);
         }
@@ -158,7 +161,7 @@ class NodeWebTest {
         }
 
         @Override
-        public List<AvailablePlugin> install(InputStream jar) {
+        public List<AvailablePlugin> install(InputStream jar, boolean allowsFewerDevices) {
             throw new AssertionError("Nobody has a pass");
         }
 

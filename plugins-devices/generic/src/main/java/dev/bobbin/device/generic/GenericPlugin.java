@@ -65,9 +65,8 @@ public final class GenericPlugin implements DevicePlugin {
     }
 
     private static Stream<Setting> ours(Settings settings) {
-        return settings.all().stream()
-                .filter(setting ->
-                        setting.key().startsWith(PREFIX) && !setting.value().isBlank());
+        return settings.startingWith(PREFIX).stream()
+                .filter(setting -> !setting.value().isBlank());
     }
 
     private static void requireDeclared(String type, Setting first, ResourceTypes types) {

@@ -26,7 +26,8 @@ public final class ApiRoutes implements ManagerRoutes {
         table.add(new FitApi(clients.applications(), cluster).routes());
         table.add(new ClusterApi(cluster, manager.services().nodeAdmin(), context.nodes()).routes());
         table.add(new LabelApi(manager.services().labels(), cluster).routes());
-        table.add(new PolicyApi(manager.policies()).routes());
+        table.add(new PolicyApi(manager.policies(), manager.rollouts()).routes());
+        table.add(new RolloutApi(manager.rollouts()).routes());
         table.add(new TrialApi(manager.policies().trials()).routes());
         table.add(Route.forAdministrators(
                 "POST",

@@ -17,11 +17,13 @@ import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.PolicyStatus;
 import dev.bobbin.resourcemanager.policy.PolicySwap;
 import dev.bobbin.resourcemanager.policy.RefreshResult;
+import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.PluginInfos;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +31,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Shows and changes policies and plugins. */
-record PolicyApi(PolicyManager policies) {
+record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
     List<Route> routes() {
         return List.of(
                 Route.get("/api/v1/policies", call -> inForce()),
@@ -38,8 +40,7 @@ record PolicyApi(PolicyManager policies) {
                 Route.forAdministrators("POST", "/api/v1/refresh", this::refresh),
                 Route.forAdministrators("PUT", "/api/v1/policies/{kind}", this::use),
                 Route.forAdministrators("POST", "/api/v1/policies/rollback", call -> rollback(Optional.empty(), call)),
-                Route.forAdministrators(
-                        "POST", "/api/v1/policies/{kind}/rollback", call -> rollback(Optional.of(kind(call)), call)),
+                Route.forAdministrators("POST", "/api/v1/policies/{kind}/rollback", this::rollbackOfKind),
                 Route.forAdministrators("POST", "/api/v1/plugins", this::install),
                 Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", this::remove));
     }
@@ -71,6 +72,16 @@ record PolicyApi(PolicyManager policies) {
                 describe(policies.use(kind(call), call.field("name").strip(), request(call))));
     }
 
+    private Reply rollbackOfKind(HttpCall call) throws IOException {
+        String device = PluginKind.DEVICE.label();
+        if (!call.path("kind").equalsIgnoreCase(device)) {
+            return rollback(Optional.of(kind(call)), call);
+        }
+        DeviceRollouts.Return back = rollouts.rollBack(request(call));
+        return new Reply.Value(List.of(
+                new SwapInfo(device, back.bundle(), back.to(), back.bundle() + "@" + back.from(), 0, List.of())));
+    }
+
     private Reply rollback(Optional<PluginKind> kind, HttpCall call) {
         return new Reply.Value(policies.rollback(kind, request(call)).stream()
                 .map(PolicyApi::describe)
@@ -84,7 +95,7 @@ record PolicyApi(PolicyManager policies) {
     }
 
     /** With the administrator's token, the name is the caller's own word. */
-    private static ChangeRequest request(HttpCall call) {
+    static ChangeRequest request(HttpCall call) {
         return new ChangeRequest(
                 call.caller().name() + "@" + call.remoteAddress(),
                 call.text("reason").orElse(""));
@@ -127,15 +138,34 @@ record PolicyApi(PolicyManager policies) {
                 event.pause().toNanos() / 1e6);
     }
 
-    private Reply install(HttpCall call) throws IOException {
-        if (call.bodyLength() > PluginHost.MAX_JAR_BYTES) {
-            throw PluginException.tooLarge();
+    static byte[] jarOf(HttpCall call) throws IOException {
+        if (call.bodyLength() <= PluginHost.MAX_JAR_BYTES) {
+            byte[] jar = call.body().readNBytes(PluginHost.MAX_JAR_BYTES + 1);
+            if (jar.length <= PluginHost.MAX_JAR_BYTES) {
+                return jar;
+            }
         }
-        return describe(policies.install(call.body(), request(call)));
+        throw PluginException.tooLarge();
+    }
+
+    /** A device plugin is of use only on nodes, so it goes on to all of them. */
+    private Reply install(HttpCall call) throws IOException {
+        byte[] jar = jarOf(call);
+        List<AvailablePlugin> plugins = policies.install(new ByteArrayInputStream(jar), request(call));
+        if (plugins.stream().anyMatch(plugin -> plugin.kind() == PluginKind.DEVICE)) {
+            rollouts.install(jar, RolloutApi.EVERYWHERE, false, request(call));
+        }
+        return describe(plugins);
     }
 
     private Reply remove(HttpCall call) throws IOException {
-        return describe(policies.remove(call.path("name"), request(call)));
+        String name = call.path("name");
+        boolean isOnNodesAlone = rollouts.has(name)
+                && policies.plugins().stream()
+                        .noneMatch(plugin -> PluginInfos.of(plugin, false).isRemovedBy(name));
+        List<AvailablePlugin> gone = isOnNodesAlone ? List.of() : policies.remove(name, request(call));
+        rollouts.remove(name, RolloutApi.EVERYWHERE, request(call));
+        return describe(gone);
     }
 
     private Reply describe(List<AvailablePlugin> offers) {

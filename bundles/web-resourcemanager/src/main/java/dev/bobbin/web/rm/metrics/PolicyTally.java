@@ -1,5 +1,6 @@
 package dev.bobbin.web.rm.metrics;
 
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.web.metrics.Exposition;
 import java.util.ArrayList;
@@ -30,7 +31,9 @@ final class PolicyTally implements Consumer<PolicyEvent> {
     public synchronized void accept(PolicyEvent event) {
         if (event.isRefused()) {
             refusals++;
-        } else if (SWAPS.contains(event.action()) && !event.subject().name().isEmpty()) {
+        } else if (SWAPS.contains(event.action())
+                && !event.subject().name().isEmpty()
+                && !event.subject().kind().equals(PluginKind.DEVICE.label())) {
             swaps++;
             double seconds = event.pause().toNanos() / 1e9;
             int bucket =

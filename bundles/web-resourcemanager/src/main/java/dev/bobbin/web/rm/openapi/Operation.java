@@ -20,6 +20,7 @@ import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
+import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.SessionInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
@@ -116,6 +117,18 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
             new Operation(
                     "POST /backup", "Writes a backup on the ResourceManager's host, and gives its path", String.class),
+            new Operation(
+                    "GET /rollouts",
+                    "The device plugins that nodes should have, and each node's progress",
+                    RolloutInfo[].class),
+            new Operation(
+                    "POST /rollouts?nodes&allow-fewer-devices&reason jar",
+                    "Starts to roll a bundle of device plugins out",
+                    RolloutInfo.class),
+            new Operation(
+                    "DELETE /rollouts/{name}?nodes&reason",
+                    "Takes NAME or NAME@VERSION from nodes, if it was rolled out",
+                    RolloutInfo[].class),
             new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
             new Operation("POST /plugins?reason jar", "Installs a bundle, and gives its plugins", PluginInfo[].class),
             new Operation(

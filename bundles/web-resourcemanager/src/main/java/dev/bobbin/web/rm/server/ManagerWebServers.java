@@ -81,12 +81,15 @@ public final class ManagerWebServers implements ManagerWeb {
                             takesDelegation ? manager.hadoop().issuer() : Optional.empty()),
                     configuration.settings());
             NodePasses passes = new NodePasses(InstantSource.system());
-            NodeQueries nodes = new NodeQueries(Transport.of(configuration), passes);
+            Transport transport = Transport.of(configuration);
+            NodeQueries nodes = new NodeQueries(transport, passes);
             AuditLog audit = new AuditLog(configuration.stateDirectory());
             server.serve(
                     new ManagerContext(
                             configuration, manager, status, server, authenticator, identities, tokens, passes, nodes),
                     routes -> new Router(routes, authenticator, Optional.of(audit), KernelStatuses::of));
+            // Only now can a node have its pass checked.
+            manager.rollouts().connect(new RestNodeGateway(transport, passes));
         }
 
         /** A standby judges no tokens: it refers their holders to the active one. */

@@ -72,7 +72,8 @@ export function policies(refresh) {
     // A refusal in the middle of an upload would show only as a broken connection.
     await change('POST', '/token/check');
     const plugins = await change('POST', `/plugins${because()}`, file);
-    return `Installed ${plugins.map(plugin => `the ${plugin.kind} ${plugin.name} ${plugin.version}`).join(', ')}.`;
+    const onward = plugins.some(plugin => plugin.kind === 'device') ? ' It is being rolled out to the nodes, as the history shows.' : '';
+    return `Installed ${plugins.map(plugin => `the ${plugin.kind} ${plugin.name} ${plugin.version}`).join(', ')}.${onward}`;
   })});
 
   const shadow = region(found => found && card('Shadow', describeShadow(found),

@@ -59,11 +59,13 @@ final class ServedManager implements AutoCloseable {
         kernel = ClusterLoop.start(cluster.kernel());
         ApplicationStore archive = parts.add(new ApplicationStore(Store.NONE, kernel));
         PolicyManager policies = new PolicyManager(plugins, kernel, configuration, archive::syncAll);
-        ManagerServices services = new ServiceAssembly(configuration, kernel, archive, parts)
-                .services(
-                        hadoop, new LabelStore(kernel, conf), policies, policies::admit, noLookups(), Optional.empty());
+        ServiceAssembly assembly = new ServiceAssembly(configuration, kernel, archive, parts);
+        ManagerServices services = assembly.services(
+                hadoop, new LabelStore(kernel, conf), policies, policies::admit, noLookups(), Optional.empty());
         server = web().bind(configuration, hadoop);
-        server.serve(new ActiveManager(services, policies, hadoop), new HaStatus.Alone("none"));
+        server.serve(
+                new ActiveManager(services, policies, assembly.rollouts(services, policies), hadoop),
+                new HaStatus.Alone("none"));
         http = new Http(server.port());
     }
 

@@ -1,7 +1,5 @@
-package dev.bobbin.host.framework;
+package dev.bobbin.host;
 
-import dev.bobbin.host.AvailablePlugin;
-import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,11 +12,11 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.Version;
 
 /** What a jar's manifest says of it, read before the framework sees it. */
-record PluginJar(String bundle, Version version) {
+public record PluginJar(String bundle, String version) {
     private static final Pattern SYMBOLIC_NAME = Pattern.compile("[\\w-][\\w.-]{0,149}");
 
     /** Refuses a file that cannot be a plugin bundle. */
-    static PluginJar inspect(Path file) {
+    public static PluginJar inspect(Path file) {
         Attributes headers = headers(file);
         String name = headers.getValue(Constants.BUNDLE_SYMBOLICNAME);
         if (name == null) {
@@ -37,10 +35,15 @@ record PluginJar(String bundle, Version version) {
         }
         String version = headers.getValue(Constants.BUNDLE_VERSION);
         try {
-            return new PluginJar(bundle, Version.parseVersion(version));
+            return new PluginJar(bundle, Version.parseVersion(version).toString());
         } catch (IllegalArgumentException e) {
             throw invalid("'" + version + "' is not a valid Bundle-Version; one looks like 1.2.0.");
         }
+    }
+
+    /** Compares two values of {@code Bundle-Version}. One that is none is an {@link IllegalArgumentException}. */
+    public static boolean isOlder(String version, String other) {
+        return Version.parseVersion(version).compareTo(Version.parseVersion(other)) < 0;
     }
 
     private static Attributes headers(Path file) {
@@ -57,7 +60,7 @@ record PluginJar(String bundle, Version version) {
     }
 
     /** As {@link AvailablePlugin#origin}. */
-    String origin() {
+    public String origin() {
         return bundle + "@" + version;
     }
 }
