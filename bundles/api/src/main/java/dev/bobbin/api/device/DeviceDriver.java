@@ -54,5 +54,5 @@ public interface DeviceDriver {
     }
 
     /** Ends what {@link #start} began. Containers may still hold its devices, and its successor may already run. */
-    default void stop() throws IOException {}
+    default void stop(DeviceHost host) throws IOException {}
 }

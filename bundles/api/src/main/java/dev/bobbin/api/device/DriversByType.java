@@ -175,11 +175,11 @@ public final class DriversByType implements DeviceDriver {
 
     /** Every driver is stopped, even if an earlier one fails. */
     @Override
-    public void stop() throws IOException {
+    public void stop(DeviceHost host) throws IOException {
         List<String> causes = new ArrayList<>();
         drivers.forEach((type, driver) -> {
             try {
-                driver.stop();
+                driver.stop(host);
             } catch (IOException e) {
                 causes.add(type + ": " + e.getMessage());
             }

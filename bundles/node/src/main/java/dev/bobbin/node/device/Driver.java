@@ -39,13 +39,15 @@ final class Driver {
     private final DeviceSettings limits;
     private final DeviceDriver driver;
     private final Map<String, String> environmentOfOthers;
+    private final DeviceHost host;
     private final Runnable afterStop;
     private final AtomicLong readied = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
     private int preparing;
     private boolean isRetired;
 
-    private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver, Runnable afterStop) {
+    private Driver(DriverGuard guard, DeviceSettings limits, DeviceDriver driver, DeviceHost host, Runnable afterStop) {
+        this.host = host;
         this.afterStop = afterStop;
         this.guard = guard;
         this.limits = limits;
@@ -67,7 +69,7 @@ final class Driver {
                 if (!plugin.isEnabled(read.settings())) {
                     return Optional.empty();
                 }
-                Driver created = new Driver(guard, limits, plugin.create(context), letGo);
+                Driver created = new Driver(guard, limits, plugin.create(context), host, letGo);
                 created.driver.start(host);
                 return Optional.of(created);
             });
@@ -215,7 +217,7 @@ final class Driver {
     private void stop() {
         try {
             guard.call("stop", STOP_LIMIT, () -> {
-                driver.stop();
+                driver.stop(host);
                 return true;
             });
         } catch (DriverFault fault) {

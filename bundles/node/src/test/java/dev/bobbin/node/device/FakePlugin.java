@@ -117,7 +117,7 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     }
 
     @Override
-    public void stop() {
+    public void stop(DeviceHost node) {
         running.decrementAndGet();
     }
 

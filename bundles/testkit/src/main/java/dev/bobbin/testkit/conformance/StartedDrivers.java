@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 final class StartedDrivers implements AutoCloseable {
     private final PluginUnderTest subject;
     private final Path folder;
+    private final BenchHost host;
     private final List<DeviceDriver> started = new ArrayList<>();
 
     /** A check that needs drivers. */
@@ -23,6 +24,7 @@ final class StartedDrivers implements AutoCloseable {
     private StartedDrivers(PluginUnderTest subject) throws IOException {
         this.subject = subject;
         folder = Files.createTempDirectory("bobbin-device-check-");
+        host = new BenchHost(folder, () -> {});
     }
 
     static Check check(String claim, Use use) {
@@ -36,7 +38,7 @@ final class StartedDrivers implements AutoCloseable {
     DeviceDriver start() {
         DeviceDriver driver = subject.create(DeviceDriver.class, CallMonitor.CallMode.MAY_BLOCK);
         try {
-            driver.start(new BenchHost(folder, () -> {}));
+            driver.start(host);
         } catch (IOException e) {
             throw new Check.Skipped("It cannot start on this machine: " + e.getMessage());
         }
@@ -48,7 +50,7 @@ final class StartedDrivers implements AutoCloseable {
     public void close() throws IOException {
         try {
             for (DeviceDriver driver : started) {
-                driver.stop();
+                driver.stop(host);
             }
         } finally {
             try (Stream<Path> files = Files.walk(folder)) {

@@ -142,7 +142,7 @@ final class KubernetesDriver implements DeviceDriver {
     }
 
     @Override
-    public void stop() throws IOException {
+    public void stop(DeviceHost node) throws IOException {
         kubelet().close();
     }
 }

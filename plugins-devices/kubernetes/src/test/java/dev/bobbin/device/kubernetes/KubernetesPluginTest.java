@@ -11,6 +11,7 @@ import dev.bobbin.api.device.ContainerEdits;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.testkit.conformance.DeviceBench;
@@ -56,19 +57,23 @@ class KubernetesPluginTest {
                 .set(PREFIX + "socket-dir", sockets);
     }
 
+    private DeviceHost host() {
+        return bench.host(changes::incrementAndGet);
+    }
+
     @AfterEach
     void stop() throws Exception {
         for (PythonPlugin plugin : plugins) {
             plugin.kill();
         }
         for (DeviceDriver driver : drivers) {
-            driver.stop();
+            driver.stop(host());
         }
     }
 
     private DeviceDriver driver() throws IOException {
         DeviceDriver driver = new KubernetesPlugin().create(bench.context());
-        driver.start(bench.host(changes::incrementAndGet));
+        driver.start(host());
         drivers.add(driver);
         return driver;
     }
@@ -173,10 +178,10 @@ class KubernetesPluginTest {
 
         DeviceDriver second = driver();
         awaitDevices(second, "a zero", "b full");
-        first.stop();
+        first.stop(host());
         assertThat(sockets.resolve("kubelet.sock")).exists();
 
-        second.stop();
+        second.stop(host());
         assertThat(sockets.resolve("kubelet.sock")).doesNotExist();
         awaitDevices(driver(), "a zero", "b full");
         assertThat(cards.calls()).containsExactly("Allocate a", "Allocate b");
@@ -276,7 +281,7 @@ class KubernetesPluginTest {
             Object inode = Files.getAttribute(kubelets, "unix:ino");
 
             driver.discover();
-            driver().stop();
+            driver().stop(host());
 
             assertThat(driver.faults()).singleElement().asString().contains("is listening on " + kubelets);
             assertThat(Files.getAttribute(kubelets, "unix:ino")).isEqualTo(inode);
