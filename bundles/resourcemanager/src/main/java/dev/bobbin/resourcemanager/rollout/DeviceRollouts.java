@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.rollout;
 
+import java.util.Comparator;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
@@ -37,6 +38,8 @@ public final class DeviceRollouts {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceRollouts.class);
     private static final Duration SHORT_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONG_PAUSE = Duration.ofSeconds(30);
+    private static final Comparator<Rollout> PRECEDENCE =
+            Comparator.comparing((Rollout rollout) -> rollout.state() == State.ROLLING).thenComparingLong(Rollout::at);
 
     /**
      * What roll-outs need of the ResourceManager.
@@ -163,13 +166,13 @@ public final class DeviceRollouts {
     /** A rollback that has begun, and the version to which the nodes return. That is empty if they had none. */
     public record Return(String bundle, String from, String to) {}
 
-    /** Undoes the latest roll-out that is under way or done, on all of its nodes at once. */
+    /** Undoes the latest roll-out that is under way, or else the latest change if that is a roll-out, on all of its nodes at once. */
     public synchronized Return rollBack(ChangeRequest request) throws IOException {
         Map.Entry<WantedBundle, Rollout> latest = wanted.all().stream()
                 .flatMap(bundle -> bundle.rollouts().stream()
                         .filter(each -> each.state() != State.STOPPED)
                         .map(each -> Map.entry(bundle, each)))
-                .reduce((one, other) -> one.getValue().at() > other.getValue().at() ? one : other)
+                .reduce((one, other) -> PRECEDENCE.compare(one.getValue(), other.getValue()) > 0 ? one : other)
                 .filter(last -> Set.of(State.ROLLING, State.DONE)
                         .contains(last.getValue().state()))
                 .orElseThrow(() -> refusal(
@@ -183,7 +186,7 @@ public final class DeviceRollouts {
             waves.remove(bundle.name());
         } else if (earlier.isPresent()) {
             bundle.rollouts().remove(rollout);
-            bundle.rollouts().add(rollout.ended(State.ROLLED_BACK));
+            bundle.rollouts().add(Rollout.of(State.ROLLED_BACK, rollout.version(), rollout.nodes(), false, request, now()));
         } else {
             throw refusal(
                     bundle.name() + " has no earlier version to go back to. To take it away: bobbin plugin remove "
@@ -311,7 +314,7 @@ public final class DeviceRollouts {
             stop(bundle, stop.node(), stop.cause());
         } else if (step instanceof Waves.Finish) {
             history.finished(bundle);
-            bundle.replace(rollout, rollout.ended(State.DONE));
+            bundle.replace(rollout, rollout.done());
             waves.remove(bundle.name());
             isSaved = false;
         }

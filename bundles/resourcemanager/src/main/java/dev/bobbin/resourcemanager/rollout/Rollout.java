@@ -57,9 +57,8 @@ record Rollout(
                 "");
     }
 
-    Rollout ended(State end) {
-        return new Rollout(
-                end, version, nodes, allowsFewerDevices, request, at, new HashSet<>(), new HashSet<>(), "", "");
+    Rollout done() {
+ return new Rollout(State.DONE, version, nodes, allowsFewerDevices, request, at, new HashSet<>(), new HashSet<>(), "", "");
     }
 
     Rollout stopped(String node, String why) {
