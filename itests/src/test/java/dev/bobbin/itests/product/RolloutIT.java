@@ -61,7 +61,7 @@ class RolloutIT {
         Program load = cluster.bobbin("run")
                 .args(
                         "-n",
-                        1000,
+                        3000,
                         "--resources",
                         WIDGET,
                         "--",

@@ -1,6 +1,5 @@
 package dev.bobbin.resourcemanager.rollout;
 
-import java.util.Comparator;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Configuration;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +38,9 @@ public final class DeviceRollouts {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceRollouts.class);
     private static final Duration SHORT_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONG_PAUSE = Duration.ofSeconds(30);
-    private static final Comparator<Rollout> PRECEDENCE =
-            Comparator.comparing((Rollout rollout) -> rollout.state() == State.ROLLING).thenComparingLong(Rollout::at);
+    private static final Comparator<Rollout> PRECEDENCE = Comparator.comparing(
+                    (Rollout rollout) -> rollout.state() == State.ROLLING)
+            .thenComparingLong(Rollout::at);
 
     /**
      * What roll-outs need of the ResourceManager.
@@ -186,7 +187,8 @@ public final class DeviceRollouts {
             waves.remove(bundle.name());
         } else if (earlier.isPresent()) {
             bundle.rollouts().remove(rollout);
-            bundle.rollouts().add(Rollout.of(State.ROLLED_BACK, rollout.version(), rollout.nodes(), false, request, now()));
+            bundle.rollouts()
+                    .add(Rollout.of(State.ROLLED_BACK, rollout.version(), rollout.nodes(), false, request, now()));
         } else {
             throw refusal(
                     bundle.name() + " has no earlier version to go back to. To take it away: bobbin plugin remove "

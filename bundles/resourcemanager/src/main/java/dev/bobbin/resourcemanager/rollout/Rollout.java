@@ -58,7 +58,8 @@ record Rollout(
     }
 
     Rollout done() {
- return new Rollout(State.DONE, version, nodes, allowsFewerDevices, request, at, new HashSet<>(), new HashSet<>(), "", "");
+        return new Rollout(
+                State.DONE, version, nodes, allowsFewerDevices, request, at, new HashSet<>(), new HashSet<>(), "", "");
     }
 
     Rollout stopped(String node, String why) {
