@@ -296,12 +296,12 @@ public final class DeviceRollouts {
         if (wanted.all().stream().anyMatch(bundle -> isWatched(bundle, node))) {
             return Duration.ZERO;
         }
-        return isRolling || visits.view(node).flatMap(NodeView::silence).isPresent() ? SHORT_PAUSE : LONG_PAUSE;
+        return isRolling || visits.view(node).flatMap(NodeFindings::silence).isPresent() ? SHORT_PAUSE : LONG_PAUSE;
     }
 
     private void advance(WantedBundle bundle, List<RolloutTarget> live) {
         Rollout rollout = bundle.latest();
-        Map<String, Optional<NodeView>> views = new LinkedHashMap<>();
+        Map<String, Optional<NodeFindings>> views = new LinkedHashMap<>();
         live.stream()
                 .map(RolloutTarget::name)
                 .filter(rollout::covers)
@@ -336,7 +336,7 @@ public final class DeviceRollouts {
         isSaved = false;
     }
 
-    private void visited(String node, List<NodeOrder> orders, NodeView view, Set<String> changed) {
+    private void visited(String node, List<NodeOrder> orders, NodeFindings view, Set<String> changed) {
         for (NodeOrder order : view.hasAnswered() ? orders : List.<NodeOrder>of()) {
             WantedBundle bundle = wanted.find(order.bundle()).orElseThrow();
             if (bundle.plugins()

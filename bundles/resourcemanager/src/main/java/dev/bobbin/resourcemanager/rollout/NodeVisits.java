@@ -24,11 +24,11 @@ final class NodeVisits {
     /** Told of a visit whose orders still hold, with the owner's lock held. */
     interface Listener {
         /** {@code changed} has the bundles of which something was installed or removed. */
-        void visited(String node, List<NodeOrder> orders, NodeView view, Set<String> changed);
+        void visited(String node, List<NodeOrder> orders, NodeFindings view, Set<String> changed);
     }
 
     private static final class Visited {
-        private Optional<NodeView> view = Optional.empty();
+        private Optional<NodeFindings> view = Optional.empty();
         private Instant at = Instant.MIN;
     }
 
@@ -48,7 +48,7 @@ final class NodeVisits {
         this.listener = listener;
     }
 
-    Optional<NodeView> view(String node) {
+    Optional<NodeFindings> view(String node) {
         return Optional.ofNullable(nodes.get(node)).flatMap(visited -> visited.view);
     }
 
@@ -63,10 +63,10 @@ final class NodeVisits {
         if (visited.at.isAfter(clock.instant().minus(pause)) || !underWay.add(node.name())) {
             return;
         }
-        boolean isNew = visited.view.filter(NodeView::hasAnswered).isEmpty();
+        boolean isNew = visited.view.filter(NodeFindings::hasAnswered).isEmpty();
         threads.execute(() -> {
             Set<String> changed = new HashSet<>();
-            NodeView view = visit(gateway, node.address(), orders, isNew, changed);
+            NodeFindings view = visit(gateway, node.address(), orders, isNew, changed);
             synchronized (lock) {
                 underWay.remove(node.name());
                 if (visited.equals(nodes.get(node.name()))) {
@@ -78,12 +78,12 @@ final class NodeVisits {
         });
     }
 
-    private NodeView visit(
+    private NodeFindings visit(
             NodeGateway gateway, String address, List<NodeOrder> orders, boolean isNew, Set<String> changed) {
         try {
             Optional<List<NodePlugin>> found = gateway.plugins(address);
             if (found.isEmpty()) {
-                return NodeView.HADOOPS;
+                return NodeFindings.HADOOPS;
             }
             Map<String, PluginException> refusals = new HashMap<>();
             for (NodeOrder order : orders) {
@@ -98,12 +98,12 @@ final class NodeVisits {
             List<NodePlugin> plugins = (changed.isEmpty() ? found : gateway.plugins(address)).orElseThrow();
             // Versions are compared later, where one that cannot be read would hold up every node.
             plugins.forEach(plugin -> PluginJar.isOlder(plugin.version(), "0"));
-            return new NodeView(false, plugins, refusals, Optional.empty());
+            return new NodeFindings(false, plugins, refusals, Optional.empty());
         } catch (IOException e) {
-            return NodeView.silent(String.valueOf(e.getMessage()));
+            return NodeFindings.silent(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             LOG.debug("The answer of {} is unfit", address, e);
-            return NodeView.silent("Its answer is unfit: " + e);
+            return NodeFindings.silent("Its answer is unfit: " + e);
         }
     }
 }

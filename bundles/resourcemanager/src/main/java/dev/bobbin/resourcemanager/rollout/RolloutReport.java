@@ -65,7 +65,7 @@ public record RolloutReport(
                 rows);
     }
 
-    private static Row row(WantedBundle bundle, RolloutTarget node, Optional<NodeView> view, boolean isWatched) {
+    private static Row row(WantedBundle bundle, RolloutTarget node, Optional<NodeFindings> view, boolean isWatched) {
         Optional<String> wanted = bundle.wantedOn(node.name()).map(Rollout::version);
         Map.Entry<Stage, String> standing;
         if (!node.isLive()) {
@@ -85,7 +85,7 @@ public record RolloutReport(
     }
 
     private static Map.Entry<Stage, String> standing(
-            WantedBundle bundle, String node, NodeView view, Optional<String> wanted, boolean isWatched) {
+            WantedBundle bundle, String node, NodeFindings view, Optional<String> wanted, boolean isWatched) {
         if (view.isHadoops()) {
             return Map.entry(Stage.SKIPPED, "It is not a Bobbin NodeManager.");
         }

@@ -70,7 +70,7 @@ final class Waves {
     }
 
     /** Takes the live nodes that the roll-out is for, each with its view if it has been visited since its order changed. */
-    Step next(Map<String, Optional<NodeView>> nodes, Instant now) {
+    Step next(Map<String, Optional<NodeFindings>> nodes, Instant now) {
         for (Map.Entry<String, Trial> trial : trials.entrySet()) {
             Optional<String> failure =
                     judge(trial.getValue(), nodes.getOrDefault(trial.getKey(), Optional.empty()), now);
@@ -81,7 +81,7 @@ final class Waves {
         if (count(Outcome.OPEN) > 0 || nodes.isEmpty() || nodes.containsValue(Optional.empty())) {
             return new Stay();
         }
-        Map<String, NodeView> waiting = new LinkedHashMap<>();
+        Map<String, NodeFindings> waiting = new LinkedHashMap<>();
         nodes.forEach((node, view) -> view.filter(seen -> seen.hasAnswered() && !trials.containsKey(node))
                 .ifPresent(seen -> waiting.put(node, seen)));
         if (waiting.isEmpty()) {
@@ -90,9 +90,10 @@ final class Waves {
                     : new Stop("", "No node has taken it.");
         }
         // Only a node with devices, and best one with containers, shows whether a version works.
-        List<Map.Entry<String, NodeView>> wave = waiting.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.comparing((NodeView view) -> view.offered(bundle) == 0)
-                        .thenComparing(view -> !view.isInUse(bundle))))
+        List<Map.Entry<String, NodeFindings>> wave = waiting.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(
+                        Comparator.comparing((NodeFindings view) -> view.offered(bundle) == 0)
+                                .thenComparing(view -> !view.isInUse(bundle))))
                 .limit(Math.max(1, 2 * count(Outcome.PASSED)))
                 .toList();
         boolean isFirst = count(Outcome.PASSED) == 0;
@@ -106,7 +107,7 @@ final class Waves {
                 .count();
     }
 
-    private void admit(String node, NodeView view, boolean isFirst, Instant now) {
+    private void admit(String node, NodeFindings view, boolean isFirst, Instant now) {
         boolean runsAlready = view.running(bundle).equals(Optional.of(rollout.version()));
         int offered = runsAlready ? 0 : view.offered(bundle);
         Trial trial = new Trial(offered, offered > 0, now);
@@ -120,8 +121,8 @@ final class Waves {
     }
 
     /** Returns why the roll-out must stop, if it must. */
-    private Optional<String> judge(Trial trial, Optional<NodeView> seen, Instant now) {
-        Optional<NodeView> answer =
+    private Optional<String> judge(Trial trial, Optional<NodeFindings> seen, Instant now) {
+        Optional<NodeFindings> answer =
                 seen.filter(view -> view.hasAnswered() && !view.isBehind(bundle, rollout.version()));
         if (answer.isEmpty()) {
             boolean isOverdue = trial.outcome == Outcome.OPEN && now.isAfter(trial.lastHeard.plus(PATIENCE));
@@ -129,7 +130,7 @@ final class Waves {
                             "It has not answered, or not tried the plugin, for " + PATIENCE.toMinutes() + " minutes.")
                     .filter(cause -> isOverdue);
         }
-        NodeView view = answer.get();
+        NodeFindings view = answer.get();
         trial.lastHeard = now;
         PluginException refusal = view.refusals().get(bundle);
         if (refusal != null) {
@@ -154,7 +155,7 @@ final class Waves {
         return Optional.empty();
     }
 
-    private boolean isWatchedEnough(Trial trial, NodeView view, Instant now) {
+    private boolean isWatchedEnough(Trial trial, NodeFindings view, Instant now) {
         Instant since = trial.runningSince.orElse(now);
         trial.runningSince = Optional.of(since);
         trial.isInUse |= view.isInUse(bundle);

@@ -14,15 +14,15 @@ import java.util.stream.Stream;
  * @param refusals by the bundle whose change the node refused
  * @param silence why it gave no answer, if it gave none
  */
-record NodeView(
+record NodeFindings(
         boolean isHadoops, List<NodePlugin> plugins, Map<String, PluginException> refusals, Optional<String> silence) {
-    static final NodeView HADOOPS = new NodeView(true, List.of(), Map.of(), Optional.empty());
+    static final NodeFindings HADOOPS = new NodeFindings(true, List.of(), Map.of(), Optional.empty());
 
     /** So many containers that fail, with none that succeeds, count against a version. */
     private static final int FAILURES = 3;
 
-    static NodeView silent(String cause) {
-        return new NodeView(false, List.of(), Map.of(), Optional.of(cause));
+    static NodeFindings silent(String cause) {
+        return new NodeFindings(false, List.of(), Map.of(), Optional.of(cause));
     }
 
     boolean hasAnswered() {
