@@ -2,6 +2,7 @@ package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.GpuNeeds;
+import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.client.FitRequest;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Answers whether a job would fit. */
 record FitApi(ApplicationReports reports, ClusterReports cluster) {
@@ -43,13 +45,16 @@ record FitApi(ApplicationReports reports, ClusterReports cluster) {
         if (master.isEmpty() && groups.isEmpty()) {
             throw HttpError.badRequest("Describe the job, as in containers=10:memory-mb=2048,vcores=2");
         }
+        GpuNeeds needs = gpuNeeds(call);
+        if (!needs.isNone()
+                && Stream.concat(master.stream(), groups.stream().map(FitQuery.Group::size))
+                        .allMatch(size ->
+                                types.gpus().devices(size) == 0 && types.gpus().thousandths(size) == 0)) {
+            throw HttpError.badRequest(
+                    "The job says which GPUs it needs, but none of its sizes has " + ResourceType.GPU + ".");
+        }
         FitQuery query = new FitQuery(
-                User.named(name),
-                call.text("queue").orElse("").strip(),
-                call.text("label"),
-                master,
-                groups,
-                gpuNeeds(call));
+                User.named(name), call.text("queue").orElse("").strip(), call.text("label"), master, groups, needs);
         FitReport report = reports.fit(Requesters.of(call), query);
         return new Reply.Value(describe(report, name, types));
     }

@@ -270,6 +270,8 @@ class ResourceManagerWebTest {
             user=ann&containers=0              | at least one
             user=ann&containers=20001          | 20000
             user=ann&master=gpu=1              | is not a resource type
+            user=ann&containers=1&tag=bobbin.gpu-linked | none of its sizes has
+            user=ann&containers=1&tag=bobbin.gpu-link   | must be bobbin.gpu-model
             """)
     void aMalformedJobToTryIsABadRequest(String query, String message) throws Exception {
         HttpResponse<String> response = http.get("/api/v1/fit?" + query);
