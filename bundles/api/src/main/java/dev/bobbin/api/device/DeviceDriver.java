@@ -44,12 +44,12 @@ public interface DeviceDriver {
     }
 
     /** Up to 64 figures of each device, by its id. Called after each {@link #discover}, so it may answer from what that saw. */
-    default Map<String, List<DeviceMetric>> metrics() throws IOException {
+    default Map<String, List<DeviceMetric>> metrics(DeviceHost host) throws IOException {
         return Map.of();
     }
 
     /** What the latest {@link #discover} found wrong and could lay to no one device, for the node's health report. */
-    default List<String> faults() {
+    default List<String> faults(DeviceHost host) {
         return List.of();
     }
 

@@ -150,18 +150,18 @@ public final class DriversByType implements DeviceDriver {
     }
 
     @Override
-    public Map<String, List<DeviceMetric>> metrics() throws IOException {
+    public Map<String, List<DeviceMetric>> metrics(DeviceHost host) throws IOException {
         Map<String, List<DeviceMetric>> metrics = new HashMap<>();
         for (DeviceDriver driver : drivers.values()) {
-            metrics.putAll(driver.metrics());
+            metrics.putAll(driver.metrics(host));
         }
         return metrics;
     }
 
     @Override
-    public List<String> faults() {
+    public List<String> faults(DeviceHost host) {
         return drivers.values().stream()
-                .flatMap(driver -> driver.faults().stream())
+                .flatMap(driver -> driver.faults(host).stream())
                 .toList();
     }
 

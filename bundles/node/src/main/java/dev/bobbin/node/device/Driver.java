@@ -113,7 +113,7 @@ final class Driver {
         return guard.call(
                 "name its faults",
                 limits.callLimit(),
-                () -> driver.faults().stream()
+                () -> driver.faults(host).stream()
                         .limit(MOST_FAULTS)
                         .map(fault -> offer().name() + ": " + fault)
                         .toList());
@@ -123,7 +123,7 @@ final class Driver {
     Map<String, DeviceReadings> measure(List<Device> devices) throws DriverFault {
         return guard.call("measure its devices", limits.callLimit(), () -> {
             Map<String, Double> utilisation = driver.utilisation();
-            Map<String, List<DeviceMetric>> metrics = driver.metrics();
+            Map<String, List<DeviceMetric>> metrics = driver.metrics(host);
             Map<String, DeviceReadings> readings = new HashMap<>();
             for (Device device : devices) {
                 double busy = utilisation.getOrDefault(device.id(), Double.NaN);

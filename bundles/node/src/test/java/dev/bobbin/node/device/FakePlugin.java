@@ -100,12 +100,12 @@ final class FakePlugin implements DevicePlugin, DeviceDriver {
     }
 
     @Override
-    public Map<String, List<DeviceMetric>> metrics() {
+    public Map<String, List<DeviceMetric>> metrics(DeviceHost node) {
         return metrics;
     }
 
     @Override
-    public List<String> faults() {
+    public List<String> faults(DeviceHost node) {
         return faults;
     }
 

@@ -192,7 +192,7 @@ final class DeviceChecks {
                 require(ids.contains(id), () -> "utilisation names " + id + ", which is none of " + ids + ".");
                 require(busy >= 0 && busy <= 1, () -> "utilisation gave " + busy + " for " + id + ".");
             });
-            driver.metrics()
+            driver.metrics(drivers.host())
                     .keySet()
                     .forEach(id ->
                             require(ids.contains(id), () -> "metrics names " + id + ", which is none of " + ids + "."));

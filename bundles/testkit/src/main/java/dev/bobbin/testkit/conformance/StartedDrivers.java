@@ -1,6 +1,7 @@
 package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,10 @@ final class StartedDrivers implements AutoCloseable {
                 use.run(drivers);
             }
         });
+    }
+
+    DeviceHost host() {
+        return host;
     }
 
     DeviceDriver start() {

@@ -69,7 +69,7 @@ final class CdiDriver implements DeviceDriver {
     }
 
     @Override
-    public List<String> faults() {
+    public List<String> faults(DeviceHost host) {
         return faults;
     }
 

@@ -119,7 +119,10 @@ class CdiPluginTest {
         DeviceDriver driver = driver();
         assertThat(driver.discover())
                 .containsExactly(Device.of("nvidia.com/gpu=x", "yarn.io/gpu", List.of(Path.of("/cards/x"))));
-        assertThat(driver.faults()).singleElement().asString().contains("has the kind amd.com/gpu");
+        assertThat(driver.faults(bench.host(() -> {})))
+                .singleElement()
+                .asString()
+                .contains("has the kind amd.com/gpu");
 
         bench.set("bobbin.nodemanager.cdi.types", "nvidia.com/gpu=yarn.io/gpus");
         assertThatThrownBy(this::driver)
@@ -155,13 +158,13 @@ class CdiPluginTest {
                             bad -> assertThat(bad)
                                     .startsWith("1 b ! etc/b.yaml: line 6: deviceNode is no key")
                                     .contains("deviceNodes"));
-            assertThat(each.faults()).hasSize(1);
+            assertThat(each.faults(bench.host(() -> {}))).hasSize(1);
         }
 
         bench.write("etc/b.yaml", spec("1 b", "2 c"));
         Files.delete(folder.resolve("etc/a.yaml"));
         assertThat(found(driver)).containsExactly("1 b", "2 c");
-        assertThat(driver.faults()).isEmpty();
+        assertThat(driver.faults(bench.host(() -> {}))).isEmpty();
     }
 
     @ParameterizedTest
@@ -179,7 +182,10 @@ class CdiPluginTest {
         DeviceDriver driver = driver();
 
         assertThat(driver.discover()).isEmpty();
-        assertThat(driver.faults()).singleElement().asString().contains("a.yaml: ", cause);
+        assertThat(driver.faults(bench.host(() -> {})))
+                .singleElement()
+                .asString()
+                .contains("a.yaml: ", cause);
     }
 
     @ParameterizedTest

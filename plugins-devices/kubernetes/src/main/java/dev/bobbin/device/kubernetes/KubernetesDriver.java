@@ -88,7 +88,7 @@ final class KubernetesDriver implements DeviceDriver {
     }
 
     @Override
-    public List<String> faults() {
+    public List<String> faults(DeviceHost host) {
         return faults;
     }
 

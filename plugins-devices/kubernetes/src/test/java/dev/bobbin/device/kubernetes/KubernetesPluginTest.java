@@ -254,7 +254,7 @@ class KubernetesPluginTest {
 
         await().untilAsserted(() -> {
             assertThat(driver.discover()).isEmpty();
-            assertThat(driver.faults()).singleElement().asString().contains(TPU, "not for version v1beta1");
+            assertThat(driver.faults(host())).singleElement().asString().contains(TPU, "not for version v1beta1");
         });
     }
 
@@ -283,13 +283,13 @@ class KubernetesPluginTest {
             driver.discover();
             driver().stop(host());
 
-            assertThat(driver.faults()).singleElement().asString().contains("is listening on " + kubelets);
+            assertThat(driver.faults(host())).singleElement().asString().contains("is listening on " + kubelets);
             assertThat(Files.getAttribute(kubelets, "unix:ino")).isEqualTo(inode);
             assertThat(sockets.resolve("vendor.sock")).exists();
         }
 
         driver.discover();
-        assertThat(driver.faults()).isEmpty();
+        assertThat(driver.faults(host())).isEmpty();
         assertThat(sockets.toFile().listFiles()).containsExactlyInAnyOrder(kubelets.toFile(), checkpoint.toFile());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(kubelets)))
                 .isEqualTo("rw-------");
@@ -304,7 +304,7 @@ class KubernetesPluginTest {
 
         driver.discover();
 
-        assertThat(driver.faults()).singleElement().asString().contains("belongs to neither root nor the node");
+        assertThat(driver.faults(host())).singleElement().asString().contains("belongs to neither root nor the node");
         assertThat(sockets).isEmptyDirectory();
     }
 
@@ -315,7 +315,7 @@ class KubernetesPluginTest {
 
         driver.discover();
 
-        assertThat(driver.faults()).singleElement().asString().contains("could pose as a plugin");
+        assertThat(driver.faults(host())).singleElement().asString().contains("could pose as a plugin");
         assertThat(sockets).isEmptyDirectory();
     }
 }

@@ -3,6 +3,7 @@ package dev.bobbin.device.nvidia;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DeviceMetric;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -95,7 +96,7 @@ final class NvidiaDriver implements DeviceDriver {
     }
 
     @Override
-    public Map<String, List<DeviceMetric>> metrics() {
+    public Map<String, List<DeviceMetric>> metrics(DeviceHost host) {
         return inventory.metrics();
     }
 }
