@@ -94,8 +94,9 @@ final class DeviceAllocations {
                 return taken + request.thousandths() <= DeviceShare.WHOLE ? List.of(each) : List.of();
             }
         }
-        // A new version of a plugin may give a device another id, while its holder still has its files.
-        List<NodeDevice> renamed = unlisted().toList();
+        // A plugin may give a device another id, or its id to another device, while its holder still has its files.
+        List<NodeDevice> renamed =
+                asTaken().filter(each -> !isStillListed(each)).toList();
         return usable.stream()
                 .filter(each -> holdersOf(each).isEmpty() && request.accepts(each))
                 .filter(each -> renamed.stream().noneMatch(former -> former.overlaps(each)))
@@ -155,9 +156,7 @@ final class DeviceAllocations {
     synchronized Set<Path> filesOfOthers(ContainerId container, Set<Path> known) {
         Set<Path> others = new TreeSet<>(known);
         Set<Path> own = new HashSet<>();
-        Stream<NodeDevice> asTaken =
-                held.values().stream().flatMap(List::stream).map(DeviceAllocation::device);
-        Stream.concat(listed.values().stream(), asTaken).forEach(each -> {
+        Stream.concat(listed.values().stream(), asTaken()).forEach(each -> {
             boolean isOwn = holdersOf(each).stream().anyMatch(allocation -> allocation.container.equals(container));
             (isOwn ? own : others).addAll(each.device().nodes());
         });
@@ -178,6 +177,15 @@ final class DeviceAllocations {
                         each.readings().metrics(),
                         holdersOf(each).stream().map(DeviceAllocation::describe).toList()))
                 .toList();
+    }
+
+    private Stream<NodeDevice> asTaken() {
+        return held.values().stream().flatMap(List::stream).map(DeviceAllocation::device);
+    }
+
+    private boolean isStillListed(NodeDevice taken) {
+        NodeDevice now = listed.get(taken.key());
+        return now != null && now.overlaps(taken);
     }
 
     private Stream<NodeDevice> unlisted() {

@@ -185,6 +185,22 @@ class UpgradeTest extends DevicesFixture {
     }
 
     @Test
+    void aHeldDeviceThatSwapsIdsWithAnotherIsStillHeld() throws IOException {
+        start(gpus(3));
+        assertThat(visible(whole(1))).isEqualTo("gpu0");
+
+        install(new FakePlugin(
+                "acme",
+                "2",
+                List.of(
+                        Device.of("gpu0", GPU, List.of(FILES.get(1))),
+                        Device.of("gpu1", GPU, List.of(FILES.get(0))),
+                        Device.of("gpu2", GPU, List.of(FILES.get(2))))));
+
+        assertThat(visible(whole(1))).isEqualTo("gpu2");
+    }
+
+    @Test
     void aVersionWhoseToolFailsGivesWayUntilTheToolWorks() throws IOException {
         start(gpus(2));
         FakePlugin second = new FakePlugin("acme", "2", gpus(2));
