@@ -16,10 +16,15 @@ public record DevicesInfo(
      * A device plugin.
      *
      * @param version the one that runs; null if none does
-     * @param readied for how many containers that has readied devices since it started
-     * @param failed for how many it has failed to
+     * @param readied for how many containers that has readied devices since it started; null from a node of an earlier release
+     * @param failed for how many it has failed to; null likewise
      */
-    public record Plugin(String name, @Nullable String version, List<String> faults, long readied, long failed) {}
+    public record Plugin(
+            String name,
+            @Nullable String version,
+            List<String> faults,
+            @Nullable Long readied,
+            @Nullable Long failed) {}
 
     /**
      * A device.

@@ -37,6 +37,14 @@ record NodeFindings(
         return of(bundle).flatMap(plugin -> plugin.work().stream());
     }
 
+    Stream<NodePlugin.Tally> tallies(String bundle) {
+        return work(bundle).flatMap(work -> work.containers().stream());
+    }
+
+    boolean countsContainers(String bundle) {
+        return tallies(bundle).findAny().isPresent();
+    }
+
     int offered(String bundle) {
         return work(bundle).mapToInt(NodePlugin.Work::offered).sum();
     }
@@ -86,8 +94,9 @@ record NodeFindings(
             return Optional.of(String.join("; ", plugin.faults()) + ".");
         }
         return plugin.work()
-                .filter(work -> work.readied() == 0 && work.failed() >= FAILURES)
-                .map(work -> plugin.name() + " " + plugin.version() + " has failed all of its " + work.failed()
+                .flatMap(NodePlugin.Work::containers)
+                .filter(tally -> tally.readied() == 0 && tally.failed() >= FAILURES)
+                .map(tally -> plugin.name() + " " + plugin.version() + " has failed all of its " + tally.failed()
                         + " containers. The node's log has the causes.");
     }
 

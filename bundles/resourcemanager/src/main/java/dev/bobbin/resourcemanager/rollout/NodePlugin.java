@@ -16,8 +16,10 @@ public record NodePlugin(
      *
      * @param withheld the cause for each device that it has found and does not offer
      * @param isInUse whether a container holds one of its devices
-     * @param readied for how many containers it has readied devices
-     * @param failed for how many it has failed to
+     * @param containers empty on a node of an earlier release, which does not count them
      */
-    public record Work(int offered, List<String> withheld, boolean isInUse, long readied, long failed) {}
+    public record Work(int offered, List<String> withheld, boolean isInUse, Optional<Tally> containers) {}
+
+    /** For how many containers a version has readied devices, and for how many it has failed to. */
+    public record Tally(long readied, long failed) {}
 }

@@ -2,17 +2,21 @@ package dev.bobbin.resourcemanager.rollout;
 
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
- * One change of a bundle on some nodes, as it is stored. Its sets of nodes' ids change in place.
+ * One change of a bundle on some nodes, as it is stored. What it holds by nodes' ids changes in place.
  *
  * @param version empty in a removal of all versions
  * @param nodes each is {@code all}, a host or a node's id
  * @param at epoch milliseconds
  * @param admitted those that its waves have reached, unless it is done
+ * @param offered how many devices each of those had before
+ * @param passed those of earlier waves on which it has worked
  * @param cleared those from which the version need not be taken: that has been done, or they ran it beforehand
  * @param culprit the node that stopped it, if one did
  */
@@ -24,6 +28,8 @@ record Rollout(
         ChangeRequest request,
         long at,
         Set<String> admitted,
+        Map<String, Integer> offered,
+        Set<String> passed,
         Set<String> cleared,
         String culprit,
         String cause) {
@@ -52,19 +58,31 @@ record Rollout(
                 request,
                 now.toEpochMilli(),
                 new HashSet<>(),
+                new HashMap<>(),
+                new HashSet<>(),
                 new HashSet<>(),
                 "",
                 "");
     }
 
     Rollout done() {
-        return new Rollout(
-                State.DONE, version, nodes, allowsFewerDevices, request, at, new HashSet<>(), new HashSet<>(), "", "");
+        return of(State.DONE, version, nodes, allowsFewerDevices, request, Instant.ofEpochMilli(at));
     }
 
     Rollout stopped(String node, String why) {
         return new Rollout(
-                State.STOPPED, version, nodes, allowsFewerDevices, request, at, admitted, cleared, node, why);
+                State.STOPPED,
+                version,
+                nodes,
+                allowsFewerDevices,
+                request,
+                at,
+                admitted,
+                Map.of(),
+                Set.of(),
+                cleared,
+                node,
+                why);
     }
 
     /** Takes a name as in {@link #nodes}. */

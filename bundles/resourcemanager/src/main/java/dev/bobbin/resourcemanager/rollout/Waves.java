@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Decides how one roll-out goes on. It is not stored: after a failover, the nodes that were reached are watched once more. */
+/** Decides how one roll-out goes on. After a failover, the latest wave is watched once more. */
 final class Waves {
     /** How long a node may be silent, or take to try a version. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -61,7 +61,13 @@ final class Waves {
         this.bundle = bundle;
         this.rollout = rollout;
         this.watch = watch;
-        rollout.admitted().forEach(node -> trials.put(node, new Trial(0, true, now)));
+        for (String node : rollout.admitted()) {
+            Trial trial = new Trial(rollout.offered().getOrDefault(node, 0), true, now);
+            trial.isFirst = rollout.passed().isEmpty();
+            trial.hasVersion = rollout.passed().contains(node);
+            trial.outcome = trial.hasVersion ? Outcome.PASSED : Outcome.OPEN;
+            trials.put(node, trial);
+        }
     }
 
     boolean isWatching(String node) {
@@ -89,16 +95,24 @@ final class Waves {
                     ? new Finish()
                     : new Stop("", "No node has taken it.");
         }
-        // Only a node with devices, and best one with containers, shows whether a version works.
+        // Only a node with devices, and best one that counts its containers and has some, shows whether a version
+        // works.
         List<Map.Entry<String, NodeFindings>> wave = waiting.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(
                         Comparator.comparing((NodeFindings view) -> view.offered(bundle) == 0)
+                                .thenComparing(view -> !view.countsContainers(bundle))
                                 .thenComparing(view -> !view.isInUse(bundle))))
                 .limit(Math.max(1, 2 * count(Outcome.PASSED)))
                 .toList();
         boolean isFirst = count(Outcome.PASSED) == 0;
+        trials.keySet().stream().filter(this::hasPassed).forEach(rollout.passed()::add);
         wave.forEach(node -> admit(node.getKey(), node.getValue(), isFirst, now));
         return new Admit(wave.stream().map(Map.Entry::getKey).toList());
+    }
+
+    private boolean hasPassed(String node) {
+        Trial trial = trials.get(node);
+        return trial != null && trial.outcome == Outcome.PASSED;
     }
 
     private long count(Outcome outcome) {
@@ -115,6 +129,7 @@ final class Waves {
         trial.isInUse = view.isInUse(bundle);
         trials.put(node, trial);
         rollout.admitted().add(node);
+        rollout.offered().put(node, offered);
         if (runsAlready) {
             rollout.cleared().add(node);
         }
@@ -160,7 +175,7 @@ final class Waves {
         trial.runningSince = Optional.of(since);
         trial.isInUse |= view.isInUse(bundle);
         boolean awaitsContainer =
-                trial.isFirst && trial.isInUse && view.work(bundle).allMatch(work -> work.readied() == 0);
+                trial.isFirst && trial.isInUse && view.tallies(bundle).allMatch(tally -> tally.readied() == 0);
         return !trial.isWatched
                 || !now.isBefore(since.plus(watch.multipliedBy(awaitsContainer ? WAIT_FOR_CONTAINER : 1)));
     }

@@ -143,9 +143,9 @@ class DeviceRolloutsTest {
     @Test
     void eachKindOfBrokenUpgradeStopsAtOneNode() throws IOException {
         rollOut(ONE);
-        fleet.flaws.put("2.0.0", new NodePlugin.Work(0, List.of(), false, 0, 0));
-        fleet.flaws.put("3.0.0", new NodePlugin.Work(1, List.of("no file"), false, 0, 0));
-        fleet.flaws.put("4.0.0", new NodePlugin.Work(2, List.of(), true, 0, 3));
+        fleet.flaws.put("2.0.0", new NodePlugin.Work(0, List.of(), false, Optional.empty()));
+        fleet.flaws.put("3.0.0", new NodePlugin.Work(1, List.of("no file"), false, Optional.empty()));
+        fleet.flaws.put("4.0.0", new NodePlugin.Work(2, List.of(), true, Optional.of(new NodePlugin.Tally(0, 3))));
         fleet.failing.add("5.0.0");
         Map<String, String> causes = Map.of(
                 "2.0.0", "0 of 0", "3.0.0", "1 of 2 devices: no file", "4.0.0", "all of its 3", "5.0.0", "has failed");
@@ -175,7 +175,7 @@ class DeviceRolloutsTest {
     @Test
     void fewerDevicesCanBeAllowed() throws IOException {
         rollOut(ONE);
-        fleet.flaws.put(TWO, new NodePlugin.Work(1, List.of(), false, 0, 0));
+        fleet.flaws.put(TWO, new NodePlugin.Work(1, List.of(), false, Optional.empty()));
         rollouts.install(jar(TWO), ALL, true, ADA);
 
         assertThat(settle().state()).isEqualTo("done");
@@ -223,6 +223,52 @@ class DeviceRolloutsTest {
         pass(25);
         assertThat(fleet.versions()).isEqualTo("21111");
         assertThat(settle().state()).isEqualTo("done");
+    }
+
+    @Test
+    void aLossThatIsFirstSeenAfterAFailoverStopsItAtOneNode() throws IOException {
+        rollOut(ONE);
+        begin(TWO);
+        pass(10);
+        failOver();
+        fleet.flaws.put(TWO, new NodePlugin.Work(0, List.of(), false, Optional.empty()));
+
+        assertThat(settle().cause()).startsWith("a:1: It offered 2 devices");
+        assertThat(fleet.thatEverHad(TWO)).isEqualTo(1);
+    }
+
+    @Test
+    void afterAFailoverTheFirstNodeIsStillWatchedUntilItHasHadAContainer() throws IOException {
+        fleet.add("a").isInUse = true;
+        rollOut(ONE);
+        begin(TWO);
+        pass(10);
+        failOver();
+
+        pass(100);
+        assertThat(fleet.versions()).isEqualTo("21111");
+    }
+
+    @Test
+    void afterAFailoverANodeOfAnEarlierWaveMayBeDown() throws IOException {
+        rollOut(ONE);
+        begin(TWO);
+        pass(55);
+        fleet.add("a").isLive = false;
+        failOver();
+
+        assertThat(settle().state()).isEqualTo("done");
+    }
+
+    @Test
+    void aNodeThatCannotTellOfFailedContainersDoesNotGoFirst() throws IOException {
+        fleet.add("a").isInUse = true;
+        fleet.add("a").countsContainers = false;
+        rollOut(ONE);
+        begin(TWO);
+
+        pass(10);
+        assertThat(fleet.versions()).isEqualTo("12111");
     }
 
     @Test

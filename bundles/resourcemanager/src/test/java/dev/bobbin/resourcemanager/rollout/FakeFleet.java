@@ -26,6 +26,7 @@ final class FakeFleet implements NodeGateway {
         boolean isLive = true;
         boolean isHadoops;
         boolean isInUse;
+        boolean countsContainers = true;
         long readied;
         Optional<PluginException> refusal = Optional.empty();
     }
@@ -70,7 +71,11 @@ final class FakeFleet implements NodeGateway {
                 .filter(failing::contains)
                 .map(version -> version + " has failed")
                 .toList();
-        NodePlugin.Work usual = new NodePlugin.Work(node.devices, List.of(), node.isInUse, node.readied, 0);
+        NodePlugin.Work usual = new NodePlugin.Work(
+                node.devices,
+                List.of(),
+                node.isInUse,
+                Optional.of(new NodePlugin.Tally(node.readied, 0)).filter(any -> node.countsContainers));
         return Optional.of(node.versions.descendingSet().stream()
                         .map(version -> new NodePlugin(
                                 "acme",

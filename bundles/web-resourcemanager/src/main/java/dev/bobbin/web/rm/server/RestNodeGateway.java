@@ -51,8 +51,16 @@ record RestNodeGateway(Transport transport, NodePasses passes) implements NodeGa
                 plugin.builtIn(),
                 state.map(DevicesInfo.Plugin::faults).orElse(List.of()),
                 state.filter(each -> plugin.version().equals(each.version()))
-                        .map(each -> new NodePlugin.Work(
-                                own.size() - withheld.size(), withheld, isInUse, each.readied(), each.failed())));
+                        .map(each ->
+                                new NodePlugin.Work(own.size() - withheld.size(), withheld, isInUse, tally(each))));
+    }
+
+    private static Optional<NodePlugin.Tally> tally(DevicesInfo.Plugin plugin) {
+        Long readied = plugin.readied();
+        Long failed = plugin.failed();
+        return readied == null || failed == null
+                ? Optional.empty()
+                : Optional.of(new NodePlugin.Tally(readied, failed));
     }
 
     @Override
