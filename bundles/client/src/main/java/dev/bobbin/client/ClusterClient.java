@@ -33,6 +33,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a ResourceManager's routes. Refusals and failures to connect are {@link RestException}s. */
@@ -286,8 +287,13 @@ public final class ClusterClient {
         return change("POST", "/passes/" + RestClient.escape(address), String.class);
     }
 
-    public boolean isPass(String address, String pass) throws IOException {
-        return anonymous().get("/passes/" + RestClient.escape(address) + "/" + RestClient.escape(pass), Boolean.class);
+    /** Whether it is good, and was made since the node bound its port, at a {@link System#nanoTime}. */
+    public boolean isPass(String address, String pass, long boundAt) throws IOException {
+        // Finding the active one takes time, which would count against the pass.
+        RestClient manager = anonymous();
+        long listening = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - boundAt);
+        String path = "/passes/" + RestClient.escape(address) + "/" + RestClient.escape(pass);
+        return manager.get(path + "?listening-ms=" + listening, Boolean.class);
     }
 
     private <T> T change(String method, String path, Class<T> type) throws IOException {

@@ -38,10 +38,12 @@ public final class NodeWebServers implements NodeWeb {
 
     @Override
     public Server bind(Configuration configuration, Identities identities) throws IOException {
-        return new Bound(new WebServer(registry, configuration, Endpoint.NODE_WEB), configuration, identities);
+        WebServer server = new WebServer(registry, configuration, Endpoint.NODE_WEB);
+        return new Bound(server, System.nanoTime(), configuration, identities);
     }
 
-    private record Bound(WebServer server, Configuration configuration, Identities identities) implements Server {
+    private record Bound(WebServer server, long at, Configuration configuration, Identities identities)
+            implements Server {
         @Override
         public int port() {
             return server.port();
@@ -50,7 +52,7 @@ public final class NodeWebServers implements NodeWeb {
         @Override
         public void serve(NodeManager node, NodePlugins plugins) throws IOException {
             PassVerifier passes = new PassVerifier(
-                    configuration, identities, new NodeId(node.id().host(), port()).toString());
+                    configuration, identities, new NodeId(node.id().host(), port()).toString(), at);
             Authenticator authenticator = new Authenticator(identities, passes, configuration.settings());
             AuditLog audit = new AuditLog(configuration.stateDirectory());
             server.serve(

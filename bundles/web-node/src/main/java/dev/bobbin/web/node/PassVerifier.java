@@ -20,8 +20,9 @@ import org.eclipse.jetty.http.HttpStatus;
  * rights, which may be root's.
  *
  * @param address of the node's web routes, as the ResourceManager has it
+ * @param boundAt the {@link System#nanoTime} since which the node has had that port
  */
-record PassVerifier(Configuration configuration, Identities identities, String address)
+record PassVerifier(Configuration configuration, Identities identities, String address, long boundAt)
         implements Authenticator.Authority {
     @Override
     public Optional<Caller> bearerOf(String pass, String claimed) {
@@ -52,7 +53,7 @@ record PassVerifier(Configuration configuration, Identities identities, String a
             throw unchecked("Set " + key + " on the node.");
         }
         try {
-            return new ClusterClient(configuration).isPass(address, pass);
+            return new ClusterClient(configuration).isPass(address, pass, boundAt);
         } catch (IOException e) {
             throw unchecked(String.valueOf(e.getMessage()));
         }

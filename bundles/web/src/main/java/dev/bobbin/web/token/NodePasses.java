@@ -30,12 +30,15 @@ public final class NodePasses {
         return PREFIX + expiry + "-" + signer.sign(expiry + " " + address);
     }
 
-    public boolean isValid(String address, String pass) {
+    /** {@code listening} is for how long the node has had its port. A pass from before then may have been sent to any program of that host. */
+    public boolean isValid(String address, String pass, Duration listening) {
         Matcher parts = FORMAT.matcher(pass);
         if (!parts.matches()) {
             return false;
         }
         long expiry = Long.parseLong(parts.group(1));
-        return clock.millis() < expiry && signer.hasSigned(parts.group(1) + " " + address, parts.group(2));
+        long age = clock.millis() - (expiry - VALIDITY.toMillis());
+        return age < Math.min(VALIDITY.toMillis(), listening.toMillis())
+                && signer.hasSigned(parts.group(1) + " " + address, parts.group(2));
     }
 }

@@ -34,9 +34,12 @@ public final class AccessRoutes implements ManagerRoutes {
                         "POST",
                         "/api/v1/passes/{address}",
                         call -> new Reply.Value(passes.issue(call.path("address")))),
-                Route.open(
-                        "/api/v1/passes/{address}/{pass}",
-                        call -> new Reply.Value(passes.isValid(call.path("address"), call.path("pass")))));
+                Route.open("/api/v1/passes/{address}/{pass}", call -> check(call, passes)));
+    }
+
+    private static Reply check(HttpCall call, NodePasses passes) {
+        Duration listening = Duration.ofMillis(call.number("listening-ms", Long.MAX_VALUE, 0));
+        return new Reply.Value(passes.isValid(call.path("address"), call.path("pass"), listening));
     }
 
     private static Reply session(HttpCall call, ManagerContext context) {

@@ -47,7 +47,10 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation("POST /token/check", "Succeeds for an administrator", Boolean.class),
             new Operation("POST /tokens/{user}?seconds#", "Makes a token for a user", TokenInfo.class),
             new Operation("POST /passes/{address}", "Makes a pass for the node with a web address", String.class),
-            new Operation("GET /passes/{address}/{pass}", "Whether a pass is good", Boolean.class),
+            new Operation(
+                    "GET /passes/{address}/{pass}?listening-ms#",
+                    "Whether a pass is good, and was made since its node began to listen",
+                    Boolean.class),
             new Operation(
                     "GET /overview?seconds#", "The cluster in figures, and its use over time", OverviewInfo.class),
             new Operation("GET /apps", "All applications, in order of submission", ApplicationInfo[].class),
