@@ -154,7 +154,8 @@ class KubernetesPluginTest {
         cards.lists("a Healthy /dev/null /dev/zero", "c Healthy /dev/null /dev/urandom")
                 .start();
         awaitDevices(driver, "a zero", "c urandom", "g random");
-        assertThat(cards.calls()).containsExactly("Allocate a", "Allocate b", "Allocate c");
+        // A check may reach the plugin before it has registered again. The registration cuts that call off.
+        assertThat(String.join(", ", cards.calls())).matches("Allocate a, Allocate b(, Allocate c){1,2}");
     }
 
     @Test
