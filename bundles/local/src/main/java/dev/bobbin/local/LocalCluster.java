@@ -84,7 +84,7 @@ public final class LocalCluster implements AutoCloseable {
                         warnings.accept(warning);
                     }
                 }));
-        StandaloneManager manager = parts.add(resourceManager.get().startAlone(configuration, warnings));
+        StandaloneManager manager = parts.add(resourceManager.get().startLocal(configuration, warnings));
         List<RunningNode> nodes = new ArrayList<>();
         for (Configuration ofNode : ofNodes) {
             nodes.add(parts.add(nodeManager.get().start(ofNode, manager.plugins())));

@@ -48,7 +48,7 @@ public final class ResourceManagerDaemon implements Daemon {
     public Running start(Configuration configuration) throws IOException {
         Optional<String> id = Managers.ownId(configuration);
         if (id.isEmpty()) {
-            return startAlone(configuration, LOG::warn);
+            return Components.assemble(parts -> new StandaloneManager(ports, configuration, true, LOG::warn, parts));
         }
         // A standby would otherwise meet most of its faults only when it has to take over.
         Faults faults = new Faults();
@@ -63,9 +63,9 @@ public final class ResourceManagerDaemon implements Daemon {
         ManagerCheck.run(check, ports);
     }
 
-    /** Starts one without high availability. */
-    public StandaloneManager startAlone(Configuration configuration, Consumer<String> warnings) throws IOException {
-        return Components.assemble(parts -> new StandaloneManager(ports, configuration, warnings, parts));
+    /** Starts one for a cluster in this process. That is for trials, so it leaves alone any store of Hadoop's that the files name. */
+    public StandaloneManager startLocal(Configuration configuration, Consumer<String> warnings) throws IOException {
+        return Components.assemble(parts -> new StandaloneManager(ports, configuration, false, warnings, parts));
     }
 
     /** Opens the state of a cluster whose ResourceManagers are all stopped, and throws if one is not. */

@@ -27,7 +27,9 @@ public final class StandaloneManager implements Daemon.Running {
     private final Configuration configuration;
     private final Term term;
 
-    StandaloneManager(Ports ports, Configuration configuration, Consumer<String> warnings, Components parts)
+    /** @param takesOver whether it imports Hadoop's stores, where they have the cluster's state */
+    StandaloneManager(
+            Ports ports, Configuration configuration, boolean takesOver, Consumer<String> warnings, Components parts)
             throws IOException {
         this.parts = parts;
         this.configuration = configuration;
@@ -36,7 +38,9 @@ public final class StandaloneManager implements Daemon.Running {
         boolean recovers = stores.recovers();
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
-        new TakeOver(ports.hadoop(), configuration, store).importIfDue(identities);
+        if (takesOver) {
+            new TakeOver(ports.hadoop(), configuration, store).importIfDue(identities);
+        }
         Endpoints endpoints = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
         term = parts.add(Term.begin(ports, configuration, identities, endpoints, store, warnings));
         parts.add(ports.web().bind(configuration, identities))

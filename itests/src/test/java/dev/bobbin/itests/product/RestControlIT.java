@@ -25,8 +25,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class RestControlIT {
     private static final String ROOT = "yarn.scheduler.capacity.root.";
 
-    private final Cluster cluster = Cluster.localWith(
-            Map.of("yarn.cluster.max-application-priority", "10", "yarn.node-labels.enabled", "true"));
+    private final Cluster cluster = Cluster.localWith(Map.of(
+            "yarn.cluster.max-application-priority", "10",
+            "yarn.node-labels.enabled", "true",
+            // A local cluster takes nothing over from Hadoop. This store would stop a start that did.
+            "yarn.node-labels.fs-store.impl.class", "com.example.UnknownStore"));
 
     private String change(String method, String path, String body, int status) throws Exception {
         HttpResponse<String> reply = cluster.send(cluster.request("/ws/v1/cluster/" + path)
