@@ -7,8 +7,10 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Kdc;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.MovingCluster;
+import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Soak;
+import dev.bobbin.itests.rig.Stock;
 import dev.bobbin.itests.rig.Workspace;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.io.IOException;
@@ -97,6 +99,80 @@ class TakeOverIT {
 
         goBack(cluster, after, "use-token " + tokens.resolve("hadoops"), "use-token " + tokens.resolve("bobbins"));
         second.finish();
+    }
+
+    @Test
+    void inHdfsUnderKerberosWithTwoNameNodes() throws Exception {
+        try (Kdc kdc = new Kdc()) {
+            Map<String, String> settings = MovingCluster.kerberos(kdc);
+            settings.putAll(startHdfs(kdc));
+            settings.putAll(Map.of(
+                    "yarn.resourcemanager.fs.state-store.uri", "hdfs://prod/yarn/state",
+                    "yarn.node-labels.fs-store.root-dir", "hdfs://prod/yarn/labels",
+                    "yarn.node-attribute.fs-store.root-dir", "hdfs://prod/yarn/attributes",
+                    "yarn.scheduler.configuration.fs.path", "hdfs://prod/yarn/queues"));
+            try (MovingCluster cluster = new MovingCluster("FileSystemRMStateStore", "fs", settings)) {
+                cluster.logIn(kdc, "ann");
+                cluster.start(Make.HADOOP);
+                String before = cluster.chores("rmadmin -addToClusterNodeLabels gpu", "wait hadoops gpu", "describe");
+                cluster.crash();
+                // The queues that count are those in the store.
+                Disk.writeSettings(
+                        cluster.conf().resolve("capacity-scheduler.xml"),
+                        Map.of(
+                                "yarn.scheduler.capacity.root.queues", "stale",
+                                "yarn.scheduler.capacity.root.stale.capacity", "100"));
+                assertThat(cluster.bobbin("check").succeeds().stdout())
+                        .contains("hdfs://prod/yarn/state/FSRMStateRoot: 1 live", "1 labels", "root.default")
+                        .doesNotContain("root.stale");
+
+                cluster.start(Make.BOBBIN);
+                String after = cluster.chores(
+                        awaiting(before),
+                        "kill hadoops",
+                        "rmadmin -addToClusterNodeLabels new",
+                        "wait bobbins gpu",
+                        "describe");
+                cluster.stop();
+                cluster.bobbin("store export").succeeds();
+                cluster.start(Make.HADOOP);
+                cluster.chores(awaiting(after));
+            }
+        }
+    }
+
+    /** Returns the settings of its clients. The rig ends it with the test. */
+    private static Map<String, String> startHdfs(Kdc kdc) throws Exception {
+        Path folder = Workspace.folder("hdfs");
+        int port = Ports.block();
+        String keytab = kdc.keytab("hdfs/localhost").toString();
+        String principal = "hdfs/localhost@" + Kdc.REALM;
+        Disk.writeSettings(folder.resolve("core-site.xml"), Map.of("hadoop.security.authentication", "kerberos"));
+        Disk.writeSettings(
+                folder.resolve("hdfs-site.xml"),
+                Map.of(
+                        "dfs.namenode.kerberos.principal", principal,
+                        "dfs.namenode.keytab.file", keytab,
+                        "dfs.datanode.kerberos.principal", principal,
+                        "dfs.datanode.keytab.file", keytab,
+                        "dfs.web.authentication.kerberos.principal", "HTTP/localhost@" + Kdc.REALM,
+                        "dfs.block.access.token.enable", "true",
+                        "ignore.secure.ports.for.testing", "true"));
+        Path ready = folder.resolve("ready");
+        Stock.java("hdfs", Stock.HDFS.classPath(folder))
+                .args(kdc.jvmOption(), "-Dtest.build.data=" + folder)
+                .args(Workspace.TEST_CLASSES.resolve("stock/TwoNameNodes.java"), port, ready)
+                .start()
+                .awaitWhileAlive("HDFS to start", () -> Files.exists(ready));
+        return Map.of(
+                "dfs.nameservices", "prod",
+                "dfs.ha.namenodes.prod", "nn1,nn2",
+                "dfs.namenode.rpc-address.prod.nn1", "localhost:" + port,
+                "dfs.namenode.rpc-address.prod.nn2", "localhost:" + (port + 1),
+                "dfs.client.failover.proxy.provider.prod",
+                        "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider",
+                "dfs.namenode.kerberos.principal", principal,
+                "dfs.replication", "1");
     }
 
     @Test
