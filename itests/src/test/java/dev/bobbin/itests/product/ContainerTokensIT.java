@@ -8,6 +8,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
@@ -87,6 +88,7 @@ class ContainerTokensIT {
         assertThat(guestBook).hasContent("first\nsecond");
     }
 
+    @Soak
     @Test
     void anExpiredTokenStartsNothing() throws Exception {
         Map<String, String> shortLived =

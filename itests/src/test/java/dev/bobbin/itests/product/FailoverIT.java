@@ -64,6 +64,7 @@ class FailoverIT {
         jobs.finish();
     }
 
+    @Soak
     @Test
     void aTransitionHandsOverPluginsLabelsAndThePolicyChoice() throws Exception {
         Cluster cluster = Cluster.ofPair(

@@ -8,6 +8,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
@@ -36,6 +37,7 @@ class NodeCareIT {
                 .until(() -> new Nodes(cluster).report(1).get("state").asText().equals(state));
     }
 
+    @Soak
     @Test
     void anExcludedNodeFinishesItsWorkCanBeCalledBackAndIsThenDismissed() throws Exception {
         Cluster cluster = start(Map.of());

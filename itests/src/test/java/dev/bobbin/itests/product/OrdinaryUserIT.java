@@ -10,6 +10,7 @@ import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +93,7 @@ class OrdinaryUserIT {
     }
 
     /** As under a systemd unit with Delegate=yes and AmbientCapabilities=CAP_SYS_ADMIN. */
+    @Soak
     @Test
     void withACgroupAndACapabilityItIsolatesAndKeepsTheCapabilityToItself() throws IOException {
         Optional<Path> unified = Cgroups.ownOnVersion2();

@@ -56,6 +56,7 @@ class RecoveryIT {
         jobs.finish();
     }
 
+    @Soak
     @Test
     void aContainerThatEndsWhileItsNodeIsDownHasItsExitCodeAndAnotherCanStillBeStopped() throws Exception {
         Cluster cluster = start();

@@ -9,6 +9,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ class SimulatedGpusIT {
         whole.finish();
     }
 
+    @Soak
     @Test
     void aStockResourceManagerLearnsOfLabelsAndOfALostGpuWhileItsContainersRun() throws Exception {
         String labels = "yarn.nodemanager.node-labels.provider";

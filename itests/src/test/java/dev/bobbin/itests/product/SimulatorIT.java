@@ -13,6 +13,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
@@ -137,6 +138,7 @@ class SimulatorIT {
         assertThat(result.get("gpuPercent").asDouble()).isEqualTo(80);
     }
 
+    @Soak
     @Test
     void aSnapshotOfALiveClusterIsReplayed() throws Exception {
         Cluster cluster = Cluster.local();

@@ -10,6 +10,7 @@ import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -89,6 +90,7 @@ class VendorDevicesIT {
         return printing("BOBBIN_FPGA_DEVICES", FPGA, "--env", "REQUESTED_FPGA_IP_ID=gzip", "--file", file);
     }
 
+    @Soak
     @Test
     void aBoardIsProgrammedOnceAndAFailureFailsTheContainer() {
         assertThat(withBitstream("good").succeeds().stdout()).contains("acl0");
