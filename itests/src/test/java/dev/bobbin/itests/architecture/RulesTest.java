@@ -131,7 +131,7 @@ class RulesTest {
 
     @Test
     void aBundleWithoutAPlaceInTheLayout() {
-        assertTellsApart(Layout::visibleFrom, "kernel", "timeline");
+        assertTellsApart(Layout::visibleFrom, "kernel", "unlisted");
     }
 
     @Test
