@@ -72,6 +72,7 @@ class DevicesIT {
                                 .contains(phrases));
     }
 
+    @Soak
     @Test
     void aNodeWorksWhileNvidiaSmiFailsAndGainsItsGpusWithoutARestart() throws Exception {
         gpus.get(0).fail();

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Rig.class)
+@Soak
 class FailoverIT {
     private static final int SECOND = 3;
 
@@ -40,7 +41,6 @@ class FailoverIT {
     }
 
     @Test
-    @Soak
     void jobsOutliveAKilledLeaderAndThenAPausedOneThatComesBack() throws Exception {
         Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of());
         HeldJobs jobs = new HeldJobs(cluster);
@@ -64,7 +64,6 @@ class FailoverIT {
         jobs.finish();
     }
 
-    @Soak
     @Test
     void aTransitionHandsOverPluginsLabelsAndThePolicyChoice() throws Exception {
         Cluster cluster = Cluster.ofPair(

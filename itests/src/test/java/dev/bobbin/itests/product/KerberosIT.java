@@ -69,6 +69,7 @@ class KerberosIT {
         }
     }
 
+    @Soak
     @Test
     void mapReduceRunsWithATicketAndItsLogsAreItsOwners() {
         Words words = new Words(2);

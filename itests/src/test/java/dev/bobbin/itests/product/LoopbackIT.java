@@ -10,6 +10,7 @@ import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Ports;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import java.io.IOException;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
@@ -83,6 +84,7 @@ class LoopbackIT {
         }
     }
 
+    @Soak
     @Test
     void aManagerOnIpv6RunsWorkOnANodeThatKeepsToIpv4(@TempDir Path home) throws IOException {
         assumeTrue(

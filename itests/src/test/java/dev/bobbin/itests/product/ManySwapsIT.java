@@ -27,6 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Swaps, upgrades and refreshes, many in a row and several at once, on a ResourceManager under {@link Load}. */
 @ExtendWith(Rig.class)
+@Soak
 class ManySwapsIT {
     private static final int UPGRADES = 200;
     private static final int WARM_UP = 20;
@@ -40,7 +41,6 @@ class ManySwapsIT {
             List.of("scheduler", "heavy"));
 
     @Test
-    @Soak
     void aThousandSwapsAndTwoHundredUpgradesLeaveNothingBehind() throws Exception {
         Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
         Admin admin = new Admin(cluster);

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Either daemon can be replaced on its own. */
 @ExtendWith(Rig.class)
+@Soak
 class MixedClustersIT {
 
     @Test
@@ -23,7 +24,6 @@ class MixedClustersIT {
     }
 
     @Test
-    @Soak
     void ourNodeManagersRunAJobForAStockResourceManager() {
         assertRunsMapReduce(Cluster.ofDaemons(Make.HADOOP, Make.UNDER_TEST, Map.of()));
     }

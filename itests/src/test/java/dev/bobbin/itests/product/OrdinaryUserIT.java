@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A node that is not root's, with and without the rights that device isolation takes. Its one device is /dev/full. */
 @ExtendWith(Rig.class)
+@Soak
 class OrdinaryUserIT {
     private static final String NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups";
     private static final String TYPE = "example.com/full";
@@ -93,7 +94,6 @@ class OrdinaryUserIT {
     }
 
     /** As under a systemd unit with Delegate=yes and AmbientCapabilities=CAP_SYS_ADMIN. */
-    @Soak
     @Test
     void withACgroupAndACapabilityItIsolatesAndKeepsTheCapabilityToItself() throws IOException {
         Optional<Path> unified = Cgroups.ownOnVersion2();

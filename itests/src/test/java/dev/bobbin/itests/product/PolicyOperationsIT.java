@@ -14,6 +14,7 @@ import dev.bobbin.itests.rig.Load;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Files;
@@ -80,6 +81,7 @@ class PolicyOperationsIT {
         }
     }
 
+    @Soak
     @Test
     void aDroppedJarIsShadowedUsedAndUpgraded() throws Exception {
         Cluster cluster = Cluster.ofDaemons(Make.BOBBIN, Make.BOBBIN, Map.of());
@@ -158,6 +160,7 @@ class PolicyOperationsIT {
         }
     }
 
+    @Soak
     @Test
     void aPolicyThatFailedIsNotRetriedAfterARestart() throws Exception {
         Cluster cluster = Cluster.local();

@@ -13,6 +13,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** An operator changes a running cluster with an editor and Hadoop's {@code yarn} command. */
 @ExtendWith(Rig.class)
+@Soak
 class RefreshIT {
     private static final String ROOT = "yarn.scheduler.capacity.root.";
     private static final String LICENCE = "com.acme/licence";

@@ -36,6 +36,7 @@ import org.xml.sax.InputSource;
 
 /** Asks a stock cluster and ours, which run the same applications, and compares the replies field by field. */
 @ExtendWith(Rig.class)
+@Soak
 class SameRestAsHadoopIT {
     /** Values that must be equal, besides being there. The others are ids, times, prose, and what depends on the choice of a node. */
     private static final Pattern COMPARED = Pattern.compile(
@@ -59,7 +60,6 @@ class SameRestAsHadoopIT {
     }
 
     @Test
-    @Soak
     void underFair() throws Exception {
         assertEveryFieldOfAStockReplyIsInOurs("fair.FairScheduler");
     }

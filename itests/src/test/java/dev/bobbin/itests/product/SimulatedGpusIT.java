@@ -18,6 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Shared GPUs, and devices under a stock ResourceManager. */
 @ExtendWith(Rig.class)
+@Soak
 class SimulatedGpusIT {
     private static final String VISIBLE = "CUDA_VISIBLE_DEVICES";
     private static final String SIMULATED = "bobbin.nodemanager.simulated-gpus";
@@ -52,7 +53,6 @@ class SimulatedGpusIT {
         whole.finish();
     }
 
-    @Soak
     @Test
     void aStockResourceManagerLearnsOfLabelsAndOfALostGpuWhileItsContainersRun() throws Exception {
         String labels = "yarn.nodemanager.node-labels.provider";

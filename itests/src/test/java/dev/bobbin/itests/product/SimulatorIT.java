@@ -77,6 +77,7 @@ class SimulatorIT {
         assertThat(result.get("containers").asInt()).isEqualTo(11);
     }
 
+    @Soak
     @Test
     void theSameSeedGivesTheSameReportAndAJarJoinsTheComparison() {
         Path jar = SchedulerBundles.of(HeavyScheduler.class, "1.0.0");

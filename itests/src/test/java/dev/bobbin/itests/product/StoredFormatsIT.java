@@ -10,6 +10,7 @@ import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.ManagerPair;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.nio.file.Path;
@@ -87,6 +88,7 @@ class StoredFormatsIT {
         assertHasWhatWasStored(cluster);
     }
 
+    @Soak
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aStoreInZooKeeperOpensWhole(int format) throws Exception {

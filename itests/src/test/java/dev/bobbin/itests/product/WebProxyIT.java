@@ -28,6 +28,7 @@ import org.openqa.selenium.Keys;
 
 /** Tracking URLs open the masters' own pages. */
 @ExtendWith(Rig.class)
+@Soak
 class WebProxyIT {
     private static final HttpClient BROWSER = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -59,7 +60,6 @@ class WebProxyIT {
     }
 
     @Test
-    @Soak
     void spark() throws Exception {
         Program job = assertShows(
                 Clients.spark(

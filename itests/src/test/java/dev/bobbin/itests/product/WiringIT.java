@@ -8,6 +8,7 @@ import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Distribution;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The daemons as sets of bundles. */
 @ExtendWith(Rig.class)
 class WiringIT {
+    @Soak
     @Test
     void eachDaemonRunsOnTheBundlesOfItsBndrunAndStopsWithItsLauncher() {
         try (Cluster cluster = Cluster.ofBndruns()) {

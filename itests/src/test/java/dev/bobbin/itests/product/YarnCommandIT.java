@@ -8,6 +8,7 @@ import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Program;
 import dev.bobbin.itests.rig.Rig;
+import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Stock;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -30,6 +31,7 @@ class YarnCommandIT {
         return cluster.yarn(tool, arguments).succeeds().stdout();
     }
 
+    @Soak
     @Test
     void followsAnApplicationToItsLogs() throws Exception {
         ApplicationId id =
