@@ -79,7 +79,8 @@ class RolloutIT {
         load.awaitWhileAlive("more containers", () -> Disk.read(ran).lines().count() > soFar);
         assertThat(Disk.read(ran).lines().distinct()).containsExactly("1.0.0");
         assertThat(load.stderr() + load.stdout()).doesNotContain("failed", "another is asked for");
-        cluster.client().killApplication(load.application());
+        cluster.client()
+                .killApplication(cluster.client().getApplications().get(0).getApplicationId());
         load.status();
     }
 
