@@ -1,37 +1,128 @@
 // Calls the ResourceManager. The token stays in this tab, and no other origin can read it.
 const TOKEN = 'bobbin.token';
+const READ_MILLIS = 20_000;
+const CHANGE_MILLIS = 300_000;
+
+/** The status of a call that no active ResourceManager has answered. */
+export const NO_ANSWER = 0;
+
+/** Fires "change" when the tab has got a token or given it up, and "expiry" when the ResourceManager takes it no more. */
+export const credentials = new EventTarget();
+
+/** A call that has not succeeded. Its message is for the user. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 export const segment = encodeURIComponent;
 
-async function exchange(method, path, body, token = sessionStorage.getItem(TOKEN)) {
-  const headers = token ? {Authorization: `Bearer ${token}`} : {};
-  const response = await fetch(`/api/v1${path}`, {method, headers, body}).catch(() => {
-    throw new Error('The ResourceManager does not answer.');
+/** @param {Response} response */
+async function causeOf(response) {
+  if (response.type === 'opaqueredirect') {
+    return 'This ResourceManager is now a standby.';
+  }
+  if (response.status === 401) {
+    const negotiates = response.headers.get('WWW-Authenticate') === 'Negotiate';
+    return `Sign in for this${negotiates ? ', or give the browser a Kerberos ticket' : ''}.`;
+  }
+  const body = await response.json().catch(() => ({}));
+  return body.RemoteException?.message ?? `The ResourceManager answers with status ${response.status}.`;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path under /api/v1
+ * @param {BodyInit | undefined} body
+ * @param {string | null} token
+ */
+async function send(method, path, body, token) {
+  const reads = method === 'GET';
+  const response = await fetch(`/api/v1${path}`, {
+    method,
+    body,
+    headers: token ? {Authorization: `Bearer ${token}`} : {},
+    redirect: 'manual',
+    signal: AbortSignal.timeout(reads ? READ_MILLIS : CHANGE_MILLIS),
+  }).catch(() => {
+    throw new Refusal(`The ResourceManager does not answer.${reads ? '' : ' It may have made the change all the same.'}`, NO_ANSWER);
   });
   if (!response.ok) {
-    const refusal = await response.json().catch(() => ({}));
-    const message = refusal.RemoteException?.message ?? `The ResourceManager answers with status ${response.status}.`;
-    throw Object.assign(new Error(message), {status: response.status});
+    throw new Refusal(await causeOf(response), response.status);
   }
   return response;
 }
 
-export const get = async path => (await exchange('GET', path)).json();
-export const getText = async path => (await exchange('GET', path)).text();
-export const change = async (method, path, body) => (await exchange(method, path, body)).json();
+/**
+ * Gives up a token that has expired. What is only read is then asked for again without it.
+ * @param {string} method
+ * @param {string} path under /api/v1
+ * @param {BodyInit} [body]
+ */
+export async function exchange(method, path, body) {
+  const token = sessionStorage.getItem(TOKEN);
+  try {
+    return await send(method, path, body, token);
+  } catch (failure) {
+    if (!token || !(failure instanceof Refusal) || failure.status !== 401) {
+      throw failure;
+    }
+    if (token === sessionStorage.getItem(TOKEN)) {
+      sessionStorage.removeItem(TOKEN);
+      credentials.dispatchEvent(new Event('expiry'));
+    }
+    if (method !== 'GET') {
+      throw failure;
+    }
+    return send(method, path, body, sessionStorage.getItem(TOKEN));
+  }
+}
+
+/** @returns {never} */
+function cutShort() {
+  throw new Refusal('The ResourceManager has stopped in the middle of its answer.', NO_ANSWER);
+}
+
+/** @type {(method: string, path: string, body?: BodyInit) => Promise<any>} */
+export const change = async (method, path, body) => (await exchange(method, path, body)).json().catch(cutShort);
+
+/** @param {string} path */
+export const get = path => change('GET', path);
+
+/** @param {string} path */
+export const getText = async path => (await exchange('GET', path)).text().catch(cutShort);
+
+/**
+ * For `catch`: makes null of a refusal with one of these statuses.
+ * @param {number[]} statuses
+ */
+export const unless = (...statuses) => (/** @type {unknown} */ failure) => {
+  if (failure instanceof Refusal && statuses.includes(failure.status)) {
+    return null;
+  }
+  throw failure;
+};
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
+/** @param {string} token */
 export async function signIn(token) {
-  if (!/^[!-~]+$/.test(token)) {
-    throw new Error('That is not a token.');
+  if (!/^[!-~]+$/.test(token) || !await send('POST', '/session', undefined, token).catch(unless(401))) {
+    throw new Refusal('That token is wrong, or has expired.', 401);
   }
-  await exchange('POST', '/session', undefined, token);
   sessionStorage.setItem(TOKEN, token);
+  credentials.dispatchEvent(new Event('change'));
 }
 
 export async function signOut() {
   // This ends the passes for applications' pages. Those of a token that has expired have ended with it.
-  await exchange('DELETE', '/session').catch(() => {});
+  await send('DELETE', '/session', undefined, sessionStorage.getItem(TOKEN)).catch(() => {});
   sessionStorage.removeItem(TOKEN);
+  credentials.dispatchEvent(new Event('change'));
 }

@@ -1,6 +1,8 @@
+// @ts-nocheck
+import {action, ask} from './actions.js';
 import {change, get, getText, hasToken, segment} from './api.js';
 import {stateOf} from './applications.js';
-import {badge, card, facts, h, link, outcome, region, table} from './dom.js';
+import {badge, card, facts, h, link, region, table} from './dom.js';
 import {bytes, percent, resources, time} from './words.js';
 
 const nodeLink = id => id && link(`/nodes/${segment(id)}`, id);
@@ -22,7 +24,7 @@ const listWaits = (waits, state) => table(waits, {
   Outlook: wait => badge(wait.outlook),
   Ask: wait => `${wait.master ? 'the master' : wait.count} × ${resources(wait.size)}`,
   Cause: wait => wait.text,
-}, state === 'ACCEPTED' ? 'Its master has yet to register.' : 'It waits for nothing.');
+}, {empty: state === 'ACCEPTED' ? 'Its master has yet to register.' : 'It waits for nothing.'});
 
 const listAttempts = attempts => table(attempts, {
   Attempt: attempt => attempt.id,
@@ -38,20 +40,18 @@ const listContainers = containers => table(containers, {
   Node: container => nodeLink(container.node),
   Size: container => resources(container.size),
   Granted: container => time(container.grantedAt),
-}, 'None is live.');
+}, {empty: 'None is live.'});
 
 /** Finding logs means a call to each node, so that waits for a click. The one that is open is followed. */
-function logs(base, refresh) {
-  const status = outcome();
+function logs(base) {
   const title = h('h3', {hidden: true});
   const text = h('pre', {tabindex: 0, hidden: true});
   let open;
-  const read = log => () => {
+  const read = log => action(async () => {
     open = log;
     Object.assign(title, {hidden: false, textContent: `The end of ${log.file} of ${log.container}`});
     Object.assign(text, {hidden: false, textContent: ''}).focus();
-    refresh();
-  };
+  });
   const list = region(found => [
     found.gaps.map(gap => h('p.warn', gap)),
     table([...Map.groupBy(found.logs, log => log.container)], {
@@ -59,8 +59,8 @@ function logs(base, refresh) {
       Files: ([, files]) => files.map(log => [h('button', {onclick: read(log)}, `${log.file} (${bytes(log.size)})`), ' ']),
     }),
   ]);
-  const find = () => status.attempt(async () => list.show(await get(`${base}/logs`)));
-  return Object.assign(card('Logs', h('button', {onclick: find}, 'List the logs'), status, list, title, text), {
+  const find = action(async () => list.show(await get(`${base}/logs`)));
+  return Object.assign(card('Logs', h('button', {onclick: find}, 'List the logs'), list, title, text), {
     async update() {
       const log = open;
       const tail = log && await getText(`${base}/logs/${log.container}/${segment(log.file)}?node=${segment(log.node)}`);
@@ -73,22 +73,25 @@ function logs(base, refresh) {
   });
 }
 
-export function application(refresh, id) {
+export function application(id) {
   const base = `/apps/${segment(id)}`;
-  const status = outcome();
   const [summary, waits, attempts, containers] = [describe, listWaits, listAttempts, listContainers].map(draw => region(draw));
-  const output = logs(base, refresh);
+  const output = logs(base);
   const kill = h('button.bad', {
     hidden: true,
-    onclick: () => confirm(`Kill ${id}?`) && status.attempt(() => change('POST', `${base}/kill`).then(refresh)),
+    onclick: action(async () => {
+      if (await ask(`Kill ${id}?`, 'Kill')) {
+        await change('POST', `${base}/kill`);
+      }
+    }),
   }, 'Kill');
   // A link cannot carry the token, so a browser that has one gets a pass for this application's pages.
   const openWithPass = event => {
     if (hasToken()) {
       event.preventDefault();
-      status.attempt(async () => {
+      action(async () => {
         window.open(await change('POST', `${base}/page`), '_blank', 'noopener');
-      });
+      })(event);
     }
   };
   const ownPage = h('a', {href: `/proxy/${segment(id)}/`, target: '_blank', rel: 'noopener', onclick: openWithPass}, 'Its own page');
@@ -96,7 +99,6 @@ export function application(refresh, id) {
     title: id,
     content: [
       h('div.bar', ownPage, kill),
-      status,
       h('div.columns', card('Summary', summary), card('Why it waits', waits)),
       card('Attempts', attempts),
       card('Containers', containers),

@@ -1,21 +1,17 @@
-import {get, segment} from './api.js';
-import {badge, h, link, options, region, table} from './dom.js';
-import {number, resources, time} from './words.js';
+// @ts-nocheck
+import {bound, count, setParameters, withQuery} from './address.js';
+import {get} from './api.js';
+import {badge, h, link, options, pager, region, table} from './dom.js';
+import {resources, time} from './words.js';
 
 const PAGE = 50;
 const STATES = [['', 'Any state'], ['ACCEPTED', 'Accepted'], ['RUNNING', 'Running'], ['FINISHED', 'Finished'], ['FAILED,KILLED', 'Failed or killed']];
 
 export const stateOf = application => badge(application.state === 'FINISHED' ? application.finalStatus : application.state);
 
-export function applications(refresh) {
-  let offset = 0;
-  const turnTo = first => {
-    offset = first;
-    refresh();
-  };
-  const text = h('input', {type: 'search', placeholder: 'Id, name, user, queue, type or tag', 'aria-label': 'Search', oninput: () => turnTo(0)});
-  const states = h('select', {'aria-label': 'State', onchange: () => turnTo(0)}, options(STATES));
-  const query = () => `/search?text=${segment(text.value.trim())}&states=${states.value}&offset=${offset}&limit=${PAGE}`;
+export function applications() {
+  const text = bound('text', h('input', {type: 'search', placeholder: 'Id, name, user, queue, type or tag', 'aria-label': 'Search'}), {offset: 0});
+  const states = bound('states', h('select', {'aria-label': 'State'}, options(STATES)), {offset: 0});
   const rows = region((found, first) => [
     table(found.applications, {
       Application: each => link(`/apps/${each.id}`, each.id),
@@ -26,21 +22,15 @@ export function applications(refresh) {
       Holds: each => resources(each.used),
       'Waits for': each => resources(each.pending),
       Submitted: each => time(each.submittedAt),
-    }, 'No application is found.'),
-    found.total > 0 && h('div.bar',
-      h('button', {disabled: first === 0, onclick: () => turnTo(first - PAGE)}, 'Newer'),
-      h('button', {disabled: first + PAGE >= found.total, onclick: () => turnTo(first + PAGE)}, 'Older'),
-      h('span.faint', `${number(first + 1)} to ${number(first + found.applications.length)} of ${number(found.total)}`)),
+    }, {empty: 'No application is found.'}),
+    pager({offset: first, size: PAGE, total: found.total}, offset => setParameters({offset})),
   ], 'section');
   return {
     title: 'Applications',
     content: [h('div.bar', text, states), rows],
     async update() {
-      const asked = query();
-      const found = await get(asked);
-      if (asked === query()) {
-        rows.show(found, offset);
-      }
+      const offset = count('offset');
+      rows.show(await get(withQuery('/search', {text: text.value.trim(), states: states.value, offset, limit: PAGE})), offset);
     },
   };
 }

@@ -2,70 +2,127 @@
 import {h} from './dom.js';
 import uPlot from './uPlot.esm.js';
 
-const COLOURS = ['#1d8a99', '#d9822b', '#8a63d2', '#3f9e5a', '#d1495b', '#7b8794'];
-const HEIGHT = 220;
+/** @typedef {{at: number, text: string}} Mark */
 
+const COLOURS = ['#1d8a99', '#d9822b', '#8a63d2', '#3f9e5a', '#d1495b', '#7b8794', '#3d74d9', '#b59a12'];
+const HEIGHT = 220;
+const LABEL_ROWS = 3;
+const LABEL_HEIGHT = 15;
+
+/** @param {string} name */
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(name);
 
-function drawMarks({ctx, bbox, valToPos}, marks) {
+/**
+ * Gives each label a place beside its line where it covers no other, the latest first. One that finds none is left out.
+ * @template {{x: number, width: number}} L
+ * @param {L[]} labels from left to right
+ * @param {number} room the width of the plot
+ */
+export function placeLabels(labels, room) {
+  /** @type {(L & {left: number, row: number})[]} */
+  const placed = [];
+  for (const label of labels.toReversed()) {
+    const left = label.x + label.width <= room ? label.x : Math.max(0, label.x - label.width);
+    const taken = placed.filter(other => other.left < left + label.width && left < other.left + other.width).map(other => other.row);
+    const row = [...Array(LABEL_ROWS).keys()].find(each => !taken.includes(each));
+    if (row !== undefined && label.width <= room) {
+      placed.push({...label, left, row});
+    }
+  }
+  return placed;
+}
+
+/**
+ * @param {uPlot} plot
+ * @param {Mark[]} marks
+ */
+function drawMarks(plot, marks) {
+  const {ctx, bbox} = plot;
+  const labels = marks
+    .map(({at, text}) => ({text: ` ${text} `, x: plot.valToPos(at, 'x', true) - bbox.left, width: ctx.measureText(` ${text} `).width}))
+    .filter(({x}) => x >= 0 && x <= bbox.width);
   ctx.save();
-  ctx.strokeStyle = ctx.fillStyle = colour('--faint');
+  ctx.translate(bbox.left, bbox.top);
+  ctx.strokeStyle = colour('--faint');
   ctx.setLineDash([4, 4]);
   ctx.lineWidth = devicePixelRatio;
-  ctx.textBaseline = 'top';
-  marks.forEach((mark, index) => {
-    const x = valToPos(mark.at, 'x', true);
-    if (x >= bbox.left && x <= bbox.left + bbox.width) {
-      ctx.beginPath();
-      ctx.moveTo(x, bbox.top);
-      ctx.lineTo(x, bbox.top + bbox.height);
-      ctx.stroke();
-      ctx.textAlign = x > bbox.left + bbox.width / 2 ? 'right' : 'left';
-      ctx.fillText(` ${mark.text} `, x, bbox.top + (index % 3) * 14 * devicePixelRatio);
-    }
-  });
+  ctx.textAlign = 'left';
+  ctx.textBaseline = 'middle';
+  ctx.beginPath();
+  for (const {x} of labels) {
+    ctx.moveTo(x, 0);
+    ctx.lineTo(x, bbox.height);
+  }
+  ctx.stroke();
+  const height = LABEL_HEIGHT * devicePixelRatio;
+  for (const {text, left, width, row} of placeLabels(labels, bbox.width)) {
+    ctx.fillStyle = colour('--card');
+    ctx.fillRect(left + 1, row * height, width - 2, height);
+    ctx.fillStyle = colour('--text');
+    ctx.fillText(text, left, (row + 0.5) * height);
+  }
   ctx.restore();
 }
 
-/** `least` is the lowest that the top of the scale goes. */
-export function chart(description, format, least) {
-  const element = h('div', {role: 'img', 'aria-label': description});
-  const resizing = new ResizeObserver(() => plot?.setSize({width: element.clientWidth, height: HEIGHT}));
+/**
+ * @param {string} description
+ * @param {(value: number) => string} format
+ * @param {number} least the lowest that the top of the scale goes
+ * @param {{daily?: boolean}} [settings] whether the samples are whole days in UTC, each shown as a point
+ */
+export function chart(description, format, least, {daily = false} = {}) {
+  const element = h('div.chart', {role: 'img', 'aria-label': description});
+  // In the next frame, since the legend may wrap, and so resize the element again.
+  const resizing = new ResizeObserver(() => requestAnimationFrame(() => plot?.setSize({width: element.clientWidth, height: HEIGHT})));
+  /** @type {uPlot | undefined} */
   let plot;
-  let labels;
-  let marks = [];
+  let shownNames = '';
+  /** @type {Mark[]} */
+  let shownMarks = [];
 
+  /** @param {string[]} names */
   function create(names) {
     const axis = {stroke: () => colour('--faint'), grid: {stroke: () => colour('--line'), width: 1}, ticks: {show: false}};
+    const days = {incrs: [1, 2, 7, 14, 30, 90, 365].map(count => count * 86_400_000)};
     return new uPlot({
       width: element.clientWidth,
       height: HEIGHT,
       ms: 1,
+      ...(daily && {tzDate: at => uPlot.tzDate(new Date(at), 'UTC')}),
       cursor: {drag: {x: false}},
-      scales: {y: {range: (_, low, high) => [0, Math.max(least, high ?? 0)]}},
-      axes: [{...axis, space: 90}, {...axis, values: (_, ticks) => ticks.map(format)}],
-      series: [{label: 'time'}, ...names.map((label, index) => {
+      scales: {y: {range: (_plot, _low, high) => [0, Math.max(least, high ?? 0)]}},
+      axes: [{...axis, ...(daily && days), space: 90}, {...axis, size: 60, values: (_plot, ticks) => ticks.map(format)}],
+      series: [daily ? {label: 'day', value: '{YYYY}-{MM}-{DD}'} : {label: 'time'}, ...names.map((label, index) => {
         const stroke = COLOURS[index % COLOURS.length];
-        return {label, stroke, fill: `${stroke}18`, width: 2, points: {show: false}, value: (_, value) => (value == null ? '' : format(value))};
+        /** @type {uPlot.Series} */
+        const series = {label, stroke, fill: `${stroke}18`, width: 2, points: {show: daily}, value: (_plot, value) => (value === null ? '' : format(value ?? 0))};
+        return series;
       })],
-      hooks: {draw: [self => drawMarks(self, marks)]},
+      hooks: {draw: [self => drawMarks(self, shownMarks)]},
     }, [], element);
   }
 
-  /** Lines are by name, each a function from a sample to its value. */
-  element.show = (samples, lines, newMarks) => {
-    marks = newMarks;
-    if (labels !== String(Object.keys(lines))) {
-      labels = String(Object.keys(lines));
+  return Object.assign(element, {
+    /**
+     * @template {{at: number}} S
+     * @param {S[]} samples oldest first
+     * @param {Record<string, (sample: S) => number | null | undefined>} lines by name. A line has a gap where it has no value
+     * @param {Mark[]} marks oldest first
+     */
+    show(samples, lines, marks = []) {
+      shownMarks = marks;
+      if (!plot || shownNames !== String(Object.keys(lines))) {
+        shownNames = String(Object.keys(lines));
+        plot?.destroy();
+        plot = create(Object.keys(lines));
+        resizing.observe(element);
+      }
+      plot.setData([samples.map(sample => sample.at), ...Object.values(lines).map(line => samples.map(sample => line(sample) ?? null))]);
+    },
+    close() {
+      resizing.disconnect();
       plot?.destroy();
-      plot = create(Object.keys(lines));
-      resizing.observe(element);
-    }
-    plot.setData([sample => sample.at, ...Object.values(lines)].map(line => samples.map(line)));
-  };
-  element.close = () => {
-    resizing.disconnect();
-    plot?.destroy();
-  };
-  return element;
+      plot = undefined;
+    },
+  });
 }

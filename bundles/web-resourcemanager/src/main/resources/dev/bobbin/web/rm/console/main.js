@@ -1,85 +1,129 @@
-// Shows the page that the address names, and keeps it up to date. A page is {title, content, update(), close()?}.
-import {get, hasToken, signIn, signOut} from './api.js';
+// Shows the page that the address names, and keeps it up to date.
+import {actions, dismissGoodNews, explain, outcome} from './actions.js';
+import {address, segments} from './address.js';
+import {credentials, NO_ANSWER, Refusal} from './api.js';
 import {application} from './application.js';
 import {applications} from './applications.js';
-import {h} from './dom.js';
+import {h, link, region} from './dom.js';
+import {followFailover} from './failover.js';
 import {node} from './node.js';
 import {nodes} from './nodes.js';
 import {overview} from './overview.js';
 import {policies} from './policies.js';
 import {queues} from './queues.js';
+import {account, expiry, signInDialog, updateSession} from './session.js';
+import {time} from './words.js';
+
+/** @import {Child} from './dom.js' */
+
+/**
+ * @typedef {object} Page
+ * @property {string} title
+ * @property {Child} content
+ * @property {() => Promise<unknown>} update called every few seconds, after an action and when a parameter is set; never twice at once
+ * @property {() => void} [close]
+ */
 
 const PAUSE_MILLIS = 2000;
-const PAGES = new Map([
-  ['', overview], ['queues', queues], ['apps', applications], ['apps/', application],
-  ['nodes', nodes], ['nodes/', node], ['policies', policies],
-]);
 
-const find = selector => document.querySelector(selector);
-let page;
-let timer;
+/** By the first part of the address. A slash stands for a second part, which the page is given. */
+const PAGES = new Map(/** @type {[string, (id: string) => Page][]} */ ([
+  ['', overview],
+  ['queues', queues],
+  ['apps', applications],
+  ['apps/', application],
+  ['nodes', nodes],
+  ['nodes/', node],
+  ['policies', policies],
+]));
 
-function showFault(element, message) {
-  element.hidden = !message;
-  if (element.textContent !== message) {
-    element.textContent = message;
-  }
+/** @returns {Page} */
+const missing = () => ({
+  title: 'No such page',
+  content: h('p', 'The console has no page at this address. Go to ', link('/', 'the overview'), '.'),
+  update: async () => {},
+});
+
+const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+const fault = region(/** @type {(failure?: unknown, shownAt?: number) => Child} */ (failure, shownAt) => Boolean(failure) &&
+  h('div.notice.bad', {id: 'fault'}, h('div', explain(failure), Boolean(shownAt) && ` What is shown is from ${time(shownAt ?? 0)}.`)));
+
+/** The page in view, and the state of its updates. */
+let visit = {page: missing(), isUpdating: false, isOutdated: false, shownAt: 0, scrollY: 0};
+let timer = 0;
+
+/** @param {Page} page */
+async function update(page) {
+  await updateSession();
+  await page.update();
 }
 
 async function refresh() {
-  const current = page;
-  const fault = document.hidden ? '' : await current.update().then(() => '', failure => failure.message);
-  if (current === page) {
-    showFault(find('#fault'), fault);
-    clearTimeout(timer);
-    timer = setTimeout(refresh, PAUSE_MILLIS);
+  const current = visit;
+  current.isOutdated = current.isUpdating;
+  if (current.isUpdating || document.hidden) {
+    return;
   }
+  clearTimeout(timer);
+  current.isUpdating = true;
+  const failure = await update(current.page).catch(thrown => thrown);
+  current.isUpdating = false;
+  if (current !== visit) {
+    return;
+  }
+  if (!failure && !current.shownAt) {
+    scrollTo({top: current.scrollY});
+  }
+  current.shownAt = failure ? current.shownAt : Date.now();
+  fault.show(failure, current.shownAt);
+  const isAway = failure instanceof Refusal && failure.status === NO_ANSWER;
+  // One call that goes unanswered is no failover.
+  if (isAway && find('main').classList.contains('stale')) {
+    followFailover();
+  }
+  find('main').classList.toggle('stale', isAway);
+  find('main').ariaBusy = 'false';
+  timer = setTimeout(refresh, current.isOutdated ? 0 : PAUSE_MILLIS);
 }
 
 function navigate() {
-  const [name = '', id] = location.hash.split('/').slice(1).map(decodeURIComponent);
-  page?.close?.();
-  page = (PAGES.get(id ? `${name}/` : name) ?? overview)(refresh, id);
+  const [name = '', id = '', ...excess] = segments() ?? ['?'];
+  const create = excess.length === 0 && PAGES.get(id ? `${name}/` : name);
+  visit.page.close?.();
+  const page = (create || missing)(id);
+  visit = {page, isUpdating: false, isOutdated: false, shownAt: 0, scrollY: history.state?.scrollY ?? 0};
   document.title = `${page.title} · Bobbin`;
-  find('main').replaceChildren(h('h1', page.title), ...page.content);
+  find('main').replaceChildren(h('div', h('h1', page.title), page.content));
+  find('main').ariaBusy = 'true';
   for (const tab of document.querySelectorAll('nav a')) {
-    tab.ariaCurrent = tab.hash === `#/${name}` ? 'page' : null;
+    tab.ariaCurrent = tab.getAttribute('href') === `#/${name}` ? 'page' : null;
   }
+  fault.show();
   refresh();
 }
 
-async function showUser() {
-  find('#sign').textContent = hasToken() ? 'Sign out' : 'Sign in';
-  const session = await get('/session').catch(() => ({}));
-  const isKnown = session.user && (hasToken() || session.negotiates);
-  find('#who').textContent = isKnown ? session.user + (session.administrator ? ' (administrator)' : '') : '';
-}
+find('header').append(account);
+find('#notices').append(expiry, fault);
+find('#outcome').append(outcome);
+document.body.append(signInDialog);
 
-const dialog = find('#sign-in');
-dialog.addEventListener('reset', () => dialog.close());
-dialog.addEventListener('submit', async event => {
-  event.preventDefault();
-  const fault = await signIn(event.target.token.value.trim()).then(() => '', refusal => refusal.message);
-  showFault(dialog.querySelector('[role=alert]'), fault);
-  if (!fault) {
-    event.target.reset();
-    await showUser();
-    refresh();
-  }
-});
-find('#sign').addEventListener('click', async () => {
-  if (hasToken()) {
-    await signOut();
-    await showUser();
-    navigate();
-  } else {
-    dialog.showModal();
-  }
-});
+// A page is empty until its first update, so the browser cannot find the reader's place by itself.
+history.scrollRestoration = 'manual';
+document.addEventListener('scrollend', () => visit.shownAt && history.replaceState({scrollY}, ''));
 document.addEventListener('visibilitychange', refresh);
+address.addEventListener('change', refresh);
+actions.addEventListener('done', refresh);
+// What one user was shown is not left for the next.
+credentials.addEventListener('expiry', navigate);
+credentials.addEventListener('change', () => {
+  outcome.show('faint', '');
+  navigate();
+});
 window.addEventListener('hashchange', () => {
+  /** @type {HTMLDialogElement | null} */ (document.querySelector('dialog.question'))?.close();
+  dismissGoodNews();
   navigate();
   find('main').focus({preventScroll: true});
 });
 navigate();
-showUser();

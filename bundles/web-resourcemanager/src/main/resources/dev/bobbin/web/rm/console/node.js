@@ -1,3 +1,4 @@
+// @ts-nocheck
 import {get, segment} from './api.js';
 import {badge, card, facts, gauge, h, region, table} from './dom.js';
 import {amount, partitionName, percent, time, typeName} from './words.js';
@@ -33,7 +34,7 @@ const listDevices = status => [
   }),
 ];
 
-export function node(refresh, id) {
+export function node(id) {
   const [summary, use] = [region(describe), region(listUse)];
   const devices = region((status, fault) => (status ? listDevices(status) : h('p.faint', fault)));
   return {

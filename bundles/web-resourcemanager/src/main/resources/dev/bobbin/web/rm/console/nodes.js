@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The map. Tiles are changed in place, since there may be ten thousand of them.
 import {get, segment} from './api.js';
 import {card, h} from './dom.js';
@@ -19,7 +20,7 @@ function paint(tile, node) {
   }
 }
 
-const grouped = (nodes, key) => [...Map.groupBy(nodes, node => node[key])].sort(([a], [b]) => a.localeCompare(b, undefined, {numeric: true}));
+const grouped = (nodes, key) => [...Map.groupBy(nodes, node => node[key])].toSorted(([a], [b]) => a.localeCompare(b, undefined, {numeric: true}));
 
 /** The map is one stop for Tab. Arrows move by node and by rack. */
 function move(event) {

@@ -1,3 +1,5 @@
+// @ts-nocheck
+import {bound} from './address.js';
 import {get} from './api.js';
 import {chart} from './chart.js';
 import {card, facts, gauge, h, link, options, region} from './dom.js';
@@ -17,8 +19,8 @@ function figures(cluster) {
   ];
 }
 
-export function overview(refresh) {
-  const span = h('select', {onchange: refresh}, options([[900, '15 minutes'], [3600, 'hour'], [21600, '6 hours']]));
+export function overview() {
+  const span = bound('seconds', h('select', options([[900, '15 minutes'], [3600, 'hour'], [21600, '6 hours']])));
   const summary = region(figures, 'div.figures');
   const inForce = region((policies, startedAt) => facts({
     ...Object.fromEntries(KINDS.map(kind => [kind, link('/policies', [policies[kind]].flat().join(', ') || 'none')])),

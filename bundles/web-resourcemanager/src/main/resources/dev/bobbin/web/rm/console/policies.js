@@ -1,5 +1,7 @@
+// @ts-nocheck
+import {action, ask} from './actions.js';
 import {change, get, segment} from './api.js';
-import {badge, card, h, outcome, region, table} from './dom.js';
+import {badge, card, h, region, table} from './dom.js';
 import {describePreview, describeShadow} from './trials.js';
 import {number, time} from './words.js';
 
@@ -21,15 +23,13 @@ const describeSwap = swap => [
   ...swap.warnings,
 ].join('\n');
 
-export function policies(refresh) {
-  const status = outcome();
+export function policies() {
   const reason = h('input', {id: 'reason', placeholder: 'For the history'});
   const because = () => `?reason=${segment(reason.value)}`;
-  const act = work => () => status.attempt(work).then(refresh);
   const pathOf = plugin => `/policies/${plugin.kind}/${segment(plugin.name)}`;
 
   const preview = region(found => found && card('Preview', describePreview(found), h('div.bar',
-    h('button.primary', {id: 'swap', onclick: act(() => swap(found))}, `Swap to ${found.name}`),
+    h('button.primary', {id: 'swap', onclick: action(() => swap(found))}, `Swap to ${found.name}`),
     h('button', {onclick: () => preview.show(null)}, 'Dismiss'))));
 
   async function swap({kind, name}) {
@@ -45,13 +45,13 @@ export function policies(refresh) {
 
   const shade = plugin => change('POST', `${pathOf(plugin)}/shadow`).then(() => `${plugin.name} now runs as a shadow.`);
   const rollBack = async kind => (await change('POST', `/policies/${kind}/rollback${because()}`)).map(describeSwap).join('\n');
-  const button = (text, subject, work) => h('button', {'aria-label': `${text} ${subject}`, 'data-key': text + subject, onclick: act(work)}, text);
+  const button = (text, subject, work) => h('button', {'aria-label': `${text} ${subject}`, 'data-key': text + subject, onclick: action(work)}, text);
 
   // Several admission policies are in force at once, and one that is added comes last.
   async function toggle({name, inForce}) {
     const others = (await get('/policies')).admission.filter(other => other !== name);
     const chain = (inForce ? others : [...others, name]).join(',') || 'none';
-    return confirm(`Put every submission to: ${chain}?`) ? swap({kind: 'admission', name: chain}) : '';
+    return await ask(`Put every submission to: ${chain}?`, 'Change') ? swap({kind: 'admission', name: chain}) : '';
   }
 
   const actionsFor = plugin => (plugin.kind === 'admission'
@@ -64,9 +64,9 @@ export function policies(refresh) {
       Version: plugin => plugin.version + (plugin.builtIn ? '' : ', installed'),
       Actions: plugin => [...actionsFor(plugin), ' ', plugin.inForce && h('span.badge.good', 'in force')],
     }),
-    h('div.bar', button('Roll back', kind, () => confirm(`Go back to the previous ${kind}?`) ? rollBack(kind) : '')))), 'div.columns');
+    h('div.bar', button('Roll back', kind, async () => await ask(`Go back to the previous ${kind}?`, 'Roll back') ? rollBack(kind) : '')))), 'div.columns');
 
-  const jar = h('input', {type: 'file', accept: '.jar', onchange: act(async () => {
+  const jar = h('input', {type: 'file', accept: '.jar', onchange: action(async () => {
     const [file] = jar.files;
     jar.value = '';
     // A refusal in the middle of an upload would show only as a broken connection.
@@ -82,7 +82,7 @@ export function policies(refresh) {
 
   return {
     title: 'Policies',
-    content: [h('div.bar', h('label', 'Reason ', reason), h('label', 'Install a bundle ', jar)), status, preview, shadow, offers, card('History', history)],
+    content: [h('div.bar', h('label', 'Reason ', reason), h('label', 'Install a bundle ', jar)), preview, shadow, offers, card('History', history)],
     update: () => Promise.all([
       get('/plugins').then(offers.show),
       get('/policies/history?limit=200').then(history.show),

@@ -1,3 +1,5 @@
+// @ts-nocheck
+import {bound, parameter, setParameters} from './address.js';
 import {get, segment} from './api.js';
 import {badge, card, gauge, h, options, region, table} from './dom.js';
 import {number, partitionName, resources} from './words.js';
@@ -21,12 +23,12 @@ function tree(queues, whole, wanted) {
     Maximum: queue => resources(queue.maximum),
     'Unmet demand': queue => resources(queue.pending),
     Applications: queue => number(queue.applications),
-  }, 'No queue has that in its path.');
+  }, {empty: 'No queue has that in its path.'});
 }
 
-export function queues(refresh) {
-  const partition = Object.assign(h('select', {onchange: refresh}), {names: ''});
-  const filter = h('input', {type: 'search', placeholder: 'Part of a path', 'aria-label': 'Find a queue', oninput: refresh});
+export function queues() {
+  const partition = Object.assign(h('select', {onchange: () => setParameters({partition: partition.value})}), {names: ''});
+  const filter = bound('text', h('input', {type: 'search', placeholder: 'Part of a path', 'aria-label': 'Find a queue'}));
   const rows = region(tree);
   return {
     title: 'Queues',
@@ -36,7 +38,7 @@ export function queues(refresh) {
     ],
     async update() {
       const partitions = await get('/partitions');
-      const chosen = partitions.find(each => each.name === partition.value) ?? partitions[0];
+      const chosen = partitions.find(each => each.name === parameter('partition')) ?? partitions[0];
       const names = partitions.map(each => each.name);
       if (partition.names !== JSON.stringify(names)) {
         partition.replaceChildren(...options(names.map(name => [name, partitionName(name)])));

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What a preview and a shadow have found.
 import {h, table} from './dom.js';
 import {number, partitionName, resources, time} from './words.js';
@@ -15,21 +16,21 @@ export const describePreview = preview => [
     Partition: queue => partitionName(queue.partition),
     Guarantee: queue => shift(queue, 'guarantee'),
     Maximum: queue => shift(queue, 'maximum'),
-  }, 'No queue changes.'),
+  }, {empty: 'No queue changes.'}),
   table(preview.applications.filter(move => move.from !== move.to || move.draining), {
     Application: move => move.id,
     From: move => move.from,
     To: move => move.to + (move.draining ? ', which drains' : ''),
-  }, 'No application moves.'),
+  }, {empty: 'No application moves.'}),
   table(preview.lostSettings, {
     'Setting that stops applying': setting => `${setting.key} = ${setting.value}`,
     Source: setting => setting.source,
-  }, 'No setting stops applying.'),
+  }, {empty: 'No setting stops applying.'}),
   table(preview.preempted, {
     'Container to be preempted': victim => victim.container,
     Node: victim => victim.node,
     Size: victim => resources(victim.size),
-  }, `Nothing is preempted within ${number(preview.horizonMillis / 1000)} s.`),
+  }, {empty: `Nothing is preempted within ${number(preview.horizonMillis / 1000)} s.`}),
 ];
 
 export const describeShadow = shadow => [
@@ -42,5 +43,5 @@ export const describeShadow = shadow => [
     'Granted, shadow': queue => number(queue.grantedByCandidate),
     'Preempted, in force': queue => number(queue.preemptedInForce),
     'Preempted, shadow': queue => number(queue.preemptedByCandidate),
-  }, 'Neither side has granted or preempted anything yet.'),
+  }, {empty: 'Neither side has granted or preempted anything yet.'}),
 ];

@@ -1,25 +1,39 @@
 // Figures as people read them.
 const NUMBER = new Intl.NumberFormat(undefined, {maximumFractionDigits: 2});
 const TIME = new Intl.DateTimeFormat(undefined, {dateStyle: 'medium', timeStyle: 'medium'});
+/** @type {Record<string, string>} */
 const NAMES = {'memory-mb': 'memory', 'yarn.io/gpu': 'GPUs', 'yarn.io/fpga': 'FPGAs'};
 
 export const GPU_MILLI = 'bobbin/gpu-milli';
 
+/** @param {number} value */
 export const number = value => NUMBER.format(value);
+
+/** @param {number} fraction */
 export const percent = fraction => `${Math.round(100 * (fraction || 0))}%`;
+
+/** @param {number} millis */
 export const time = millis => (millis ? TIME.format(millis) : '');
+
+/** @param {string} type */
 export const typeName = type => (Object.hasOwn(NAMES, type) ? NAMES[type] : type);
+
+/** @param {string} name */
 export const partitionName = name => name || '(default)';
 
+/** @param {number} count */
 export function bytes(count) {
   const power = Math.min(5, Math.floor(Math.log2(Math.max(1, count)) / 10));
   return `${number(count / 1024 ** power)} ${['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'][power]}`;
 }
 
+/** @type {(type: string, value: number) => string} */
 export const amount = (type, value) => (type === 'memory-mb' && value > 0 ? bytes(value * 2 ** 20) : number(value ?? 0));
 
+/** @param {Record<string, number>} amounts */
 export function resources(amounts) {
   const {[GPU_MILLI]: thousandths, ...whole} = amounts;
+  /** @type {(type: string, value: number) => string} */
   const name = (type, value) => (value === 1 ? typeName(type).replace(/^(vcore|GPU|FPGA)s$/, '$1') : typeName(type));
   return Object.entries(thousandths ? {...whole, 'yarn.io/gpu': thousandths / 1000} : whole)
     .filter(([, value]) => value > 0)
