@@ -9,6 +9,7 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -95,7 +96,8 @@ public record PluginRollout(ClusterClient cluster, List<String> names, ProgressM
                                     rollout.bundle(),
                                     node.wanted(),
                                     false,
-                                    runs))
+                                    runs,
+                                    Optional.empty()))
                             .toList();
                     return new Outcome(node.node(), result, node.detail(), plugins);
                 })

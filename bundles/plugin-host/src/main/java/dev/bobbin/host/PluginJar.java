@@ -11,13 +11,14 @@ import java.util.regex.Pattern;
 import org.osgi.framework.Constants;
 import org.osgi.framework.Version;
 
-/** What a jar's manifest says of it, read before the framework sees it. */
-public record PluginJar(String bundle, String version) {
+/** What a jar's manifest and signature say of it, read before the framework sees it. */
+public record PluginJar(String bundle, String version, Provenance provenance) {
     private static final Pattern SYMBOLIC_NAME = Pattern.compile("[\\w-][\\w.-]{0,149}");
 
-    /** Refuses a file that cannot be a plugin bundle. */
-    public static PluginJar inspect(Path file) {
+    /** Refuses a file that cannot be a plugin bundle, or that the signers do not {@link TrustedSigners#admit}. */
+    public static PluginJar inspect(Path file, TrustedSigners signers) throws IOException {
         Attributes headers = headers(file);
+        Provenance provenance = signers.admit(file);
         String name = headers.getValue(Constants.BUNDLE_SYMBOLICNAME);
         if (name == null) {
             throw invalid("The jar is not an OSGi bundle: its manifest has no Bundle-SymbolicName. Build it with bnd.");
@@ -35,7 +36,7 @@ public record PluginJar(String bundle, String version) {
         }
         String version = headers.getValue(Constants.BUNDLE_VERSION);
         try {
-            return new PluginJar(bundle, Version.parseVersion(version).toString());
+            return new PluginJar(bundle, Version.parseVersion(version).toString(), provenance);
         } catch (IllegalArgumentException e) {
             throw invalid("'" + version + "' is not a valid Bundle-Version; one looks like 1.2.0.");
         }

@@ -6,6 +6,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.Managers;
 import dev.bobbin.daemon.StartCheck;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.master.MasterLauncher;
 import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
@@ -38,6 +39,7 @@ final class ManagerCheck {
         check.read(() -> ports.publishers().check(configuration));
         check.read(() -> UsageAccounts.mostRows(check.settings()));
         check.read(() -> DeviceRollouts.watchTime(check.settings()));
+        check.read(() -> TrustedSigners.of(check.settings()));
         ports.web().check(check);
     }
 

@@ -13,6 +13,7 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Store;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
@@ -41,7 +42,8 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             throws IOException {
         Path state = configuration.stateDirectory();
         return Components.assemble(parts -> {
-            PluginHost plugins = parts.add(ports.plugins().open(state, warnings));
+            PluginHost plugins =
+                    parts.add(ports.plugins().open(state, TrustedSigners.of(configuration.settings()), warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new LabelStore(kernel, state);
             ClusterLoop fenced = ApplicationStore.fenced(kernel, store);

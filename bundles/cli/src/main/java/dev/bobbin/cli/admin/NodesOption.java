@@ -52,6 +52,8 @@ final class NodesOption {
                         .text("BUNDLE", row -> row.getValue().bundle())
                         .text("SOURCE", row -> row.getValue().builtIn() ? "built in" : "installed")
                         .text("RUNS", row -> row.getValue().inForce() ? "yes" : "")
+                        .text("SIGNER", row -> PolicyText.signer(row.getValue().jar()))
+                        .text("SHA-256", row -> PolicyText.sha256(row.getValue().jar()))
                         .format(rows));
         outcomes.stream()
                 .filter(outcome -> outcome.result() != Result.OK)

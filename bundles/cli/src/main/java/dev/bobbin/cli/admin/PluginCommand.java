@@ -51,7 +51,9 @@ public final class PluginCommand {
                         .text("VERSION", PluginInfo::version)
                         .text("BUNDLE", PluginInfo::bundle)
                         .text("SOURCE", plugin -> plugin.builtIn() ? "built in" : "installed")
-                        .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : ""));
+                        .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : "")
+                        .text("SIGNER", plugin -> PolicyText.signer(plugin.jar()))
+                        .text("SHA-256", plugin -> PolicyText.sha256(plugin.jar())));
         return ExitCode.OK;
     }
 

@@ -4,15 +4,19 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.JarInfo;
 import dev.bobbin.client.model.SwapInfo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Swaps and their history, for people. */
 final class PolicyText {
+    private static final int SHOWN_DIGITS = 16;
+
     private PolicyText() {}
 
     static String of(SwapInfo swap) {
@@ -41,12 +45,24 @@ final class PolicyText {
                 .number(
                         "PAUSE-MS",
                         event -> event.pauseMillis() > 0 ? String.format(Locale.ROOT, "%.1f", event.pauseMillis()) : "")
+                .text("SIGNER", event -> signer(event.jar()))
+                .text("SHA-256", event -> sha256(event.jar()))
                 .text(
                         "WHY",
                         event -> Stream.of(event.reason(), event.cause())
                                 .filter(text -> !text.isBlank())
                                 .map(Output::oneLine)
                                 .collect(Collectors.joining(" | ")));
+    }
+
+    static String signer(Optional<JarInfo> jar) {
+        return jar.map(each -> each.fingerprint().isEmpty() ? "unsigned" : each.signer())
+                .orElse("");
+    }
+
+    /** Enough of it to tell jars apart. */
+    static String sha256(Optional<JarInfo> jar) {
+        return jar.map(each -> each.sha256().substring(0, SHOWN_DIGITS)).orElse("");
     }
 
     /** As {@code policy use} reads it. */

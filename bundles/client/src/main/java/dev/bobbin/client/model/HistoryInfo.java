@@ -1,5 +1,7 @@
 package dev.bobbin.client.model;
 
+import java.util.Optional;
+
 /**
  * Something that happened to a policy or a plugin. Text that does not apply is empty.
  *
@@ -11,6 +13,7 @@ package dev.bobbin.client.model;
  * @param reason as given by whoever asked
  * @param cause why it was refused, or what the guard saw
  * @param pauseMillis the longest that it kept the scheduling thread at a time
+ * @param jar the plugin's, unless it is built in
  */
 public record HistoryInfo(
         long at,
@@ -24,4 +27,5 @@ public record HistoryInfo(
         String who,
         String reason,
         String cause,
-        double pauseMillis) {}
+        double pauseMillis,
+        Optional<JarInfo> jar) {}

@@ -1,9 +1,15 @@
 package dev.bobbin.client.model;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One version of a plugin. It is {@code inForce} while the kernel runs its policy or its queue plan, or a node its driver. */
+/**
+ * One version of a plugin.
+ *
+ * @param inForce while the kernel runs its policy or its queue plan, or a node its driver
+ * @param jar empty for a built-in plugin
+ */
 public record PluginInfo(
         String kind,
         String name,
@@ -11,7 +17,8 @@ public record PluginInfo(
         String bundle,
         String version,
         boolean builtIn,
-        boolean inForce) {
+        boolean inForce,
+        Optional<JarInfo> jar) {
     /** Whether {@code plugin remove} takes it for a name: its own or its bundle's, with or without {@code @VERSION}. */
     public boolean isRemovedBy(String request) {
         return !builtIn

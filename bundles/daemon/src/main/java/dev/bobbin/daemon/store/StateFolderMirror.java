@@ -2,16 +2,15 @@ package dev.bobbin.daemon.store;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.config.AtomicFiles;
+import dev.bobbin.daemon.Sha256;
 import dev.bobbin.daemon.state.FileStamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +145,7 @@ public final class StateFolderMirror {
             requireKnown(name);
             if (!file.getValue().equals(own.remove(name))) {
                 byte[] content = store.get(CONTENT + file.getValue())
-                        .filter(bytes -> digest(bytes).equals(file.getValue()))
+                        .filter(bytes -> Sha256.of(bytes).equals(file.getValue()))
                         .orElseThrow(() -> new IOException("The store's copy of " + name + " is missing or damaged"));
                 AtomicFiles.write(directory.resolve(name), content);
             }
@@ -208,7 +207,7 @@ public final class StateFolderMirror {
             Digested last = known.get(name);
             if (last == null || !last.stamp().equals(stamp) || !stored.digests().containsValue(last.digest())) {
                 byte[] content = Files.readAllBytes(file);
-                last = new Digested(stamp, digest(content));
+                last = new Digested(stamp, Sha256.of(content));
                 known.put(name, last);
                 if (!stored.digests().containsValue(last.digest())) {
                     missing.accept(last.digest(), content);
@@ -232,13 +231,5 @@ public final class StateFolderMirror {
             }
         }
         return names;
-    }
-
-    private static String digest(byte[] content) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 }

@@ -7,6 +7,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.host.PluginCatalog;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.node.container.ContainerRunner;
 import dev.bobbin.node.container.LogMonitor;
 import dev.bobbin.node.container.MemoryChecks;
@@ -48,6 +49,7 @@ final class NodeCheck {
         check.read(() -> CacheLimits.of(settings));
         check.read(() -> MemoryChecks.of(settings));
         check.read(() -> NodeEnvironment.of(settings, configuration.directory(), System.getenv()));
+        check.read(() -> TrustedSigners.of(settings));
         Isolation.check(check);
         check.read(() -> DeviceCheck.run(configuration, plugins));
     }

@@ -13,6 +13,7 @@ import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginFolders;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.NodePlugins;
 import dev.bobbin.node.NodeWeb;
@@ -82,7 +83,7 @@ public final class NodeManagerDaemon implements Daemon {
         PluginHost host;
         try {
             parts.add(DirectoryLock.take(state, "NodeManager", "Give this one its own bobbin.state-dir."));
-            host = parts.add(hosts.open(state, LOG::warn));
+            host = parts.add(hosts.open(state, TrustedSigners.of(configuration.settings()), LOG::warn));
         } catch (DaemonException e) {
             return withBuiltInPlugins(parts, configuration, String.valueOf(e.getMessage()));
         } catch (IOException e) {

@@ -7,6 +7,8 @@ import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginJar;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.Provenance;
+import dev.bobbin.host.TrustedSigners;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -45,9 +47,11 @@ final class FrameworkPluginHost implements PluginHost {
 
     private final BundleContext context;
     private final JarStore store;
+    private final TrustedSigners signers;
     private final Function<Bundle, List<String>> componentFaults;
     private final PluginTracker tracker;
     private final Duration timeout;
+    private final Map<String, Provenance> jarsByLocation = new ConcurrentHashMap<>();
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
     /** The origin that each caller of {@link #retain} needs. */
     private final Map<Object, String> retained = new ConcurrentHashMap<>();
@@ -59,19 +63,24 @@ final class FrameworkPluginHost implements PluginHost {
 
     /** A bundle has {@code timeout} to start, and to stop. */
     FrameworkPluginHost(
-            BundleContext context, JarStore store, Function<Bundle, List<String>> componentFaults, Duration timeout) {
+            BundleContext context,
+            JarStore store,
+            TrustedSigners signers,
+            Function<Bundle, List<String>> componentFaults,
+            Duration timeout) {
         this.timeout = timeout;
         this.context = context;
         this.store = store;
+        this.signers = signers;
         this.componentFaults = componentFaults;
-        tracker = new PluginTracker(context);
+        tracker = new PluginTracker(context, jarsByLocation);
         tracker.open();
     }
 
     synchronized void restore(Consumer<String> warnings) throws IOException {
         for (Map.Entry<String, Path> jar : store.jars().entrySet()) {
             try {
-                PluginJar inspected = PluginJar.inspect(jar.getValue());
+                PluginJar inspected = PluginJar.inspect(jar.getValue(), signers);
                 start(inspected, jar.getValue(), RESTORE_LIMIT);
                 accepted.add(inspected.origin());
             } catch (PluginException e) {
@@ -93,7 +102,7 @@ final class FrameworkPluginHost implements PluginHost {
         Path incoming = store.incoming();
         try {
             JarStore.receive(content, incoming);
-            List<AvailablePlugin> offers = install(PluginJar.inspect(incoming), incoming);
+            List<AvailablePlugin> offers = install(PluginJar.inspect(incoming, signers), incoming);
             listeners.forEach(PluginListener::offersChanged);
             return offers;
         } finally {
@@ -132,11 +141,17 @@ final class FrameworkPluginHost implements PluginHost {
                                     : " is still stuck in an earlier start or stop.")
                             + " A changed jar needs a higher Bundle-Version.");
         }
+        String location = PluginTracker.INSTALLED + jar.origin();
+        jarsByLocation.put(location, jar.provenance());
         try (InputStream content = Files.newInputStream(file)) {
-            Bundle bundle = context.installBundle(PluginTracker.INSTALLED + jar.origin(), content);
+            Bundle bundle = context.installBundle(location, content);
             return new BundleLifecycle(bundle, jar.origin(), executor, limit).start(() -> verify(jar, bundle));
         } catch (BundleException e) {
             throw new PluginException(Fault.INVALID, "The bundle " + jar.origin() + " " + BundleFaults.describe(e));
+        } finally {
+            if (context.getBundle(location) == null) {
+                jarsByLocation.remove(location);
+            }
         }
     }
 
@@ -280,7 +295,9 @@ final class FrameworkPluginHost implements PluginHost {
     private void uninstall(String origin) {
         lingering.remove(origin);
         accepted.remove(origin);
-        Bundle bundle = context.getBundle(PluginTracker.INSTALLED + origin);
+        String location = PluginTracker.INSTALLED + origin;
+        jarsByLocation.remove(location);
+        Bundle bundle = context.getBundle(location);
         if (bundle != null) {
             new BundleLifecycle(bundle, origin, executor, timeout).uninstall();
         }

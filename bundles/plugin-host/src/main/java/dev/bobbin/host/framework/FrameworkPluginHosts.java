@@ -4,10 +4,12 @@ import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
+import dev.bobbin.host.TrustedSigners;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -33,16 +35,16 @@ public final class FrameworkPluginHosts implements PluginHosts {
     }
 
     @Override
-    public PluginHost open(Path stateDirectory, Consumer<String> warnings) throws IOException {
+    public PluginHost open(Path stateDirectory, TrustedSigners signers, Consumer<String> warnings) throws IOException {
         FrameworkPluginHost host = new FrameworkPluginHost(
-                context, new JarStore(stateDirectory), this::componentFaults, PluginHost.TIMEOUT);
+                context, new JarStore(stateDirectory), signers, this::componentFaults, PluginHost.TIMEOUT);
         host.restore(warnings);
         return host;
     }
 
     @Override
     public PluginCatalog builtIn() {
-        PluginTracker tracker = new PluginTracker(context);
+        PluginTracker tracker = new PluginTracker(context, Map.of());
         tracker.open();
         try {
             List<AvailablePlugin> offers =

@@ -8,9 +8,12 @@ import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.ranker.RankerPlugin;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.Provenance;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -42,8 +45,12 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
         record Broken(Bundle bundle, String cause) implements Registration {}
     }
 
-    PluginTracker(BundleContext context) {
+    private final Map<String, Provenance> jars;
+
+    /** {@code jars} has each installed bundle by its location, from before it starts. */
+    PluginTracker(BundleContext context, Map<String, Provenance> jars) {
         super(context, anyKind(context), null);
+        this.jars = jars;
     }
 
     private static Filter anyKind(BundleContext context) {
@@ -84,7 +91,8 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
                     bundle.getSymbolicName(),
                     bundle.getVersion().toString(),
                     !bundle.getLocation().startsWith(INSTALLED),
-                    plugin));
+                    plugin,
+                    Optional.ofNullable(jars.get(bundle.getLocation()))));
         } catch (RuntimeException | Error e) {
             return new Registration.Broken(bundle, "a plugin threw " + e + " when asked for its name");
         }

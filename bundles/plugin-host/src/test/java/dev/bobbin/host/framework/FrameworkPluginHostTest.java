@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.daemon.Sha256;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.Provenance;
+import dev.bobbin.host.TestSigner;
+import dev.bobbin.host.TrustedSigners;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -46,6 +50,7 @@ class FrameworkPluginHostTest {
     Path folder;
 
     private final List<String> warnings = new ArrayList<>();
+    private TrustedSigners signers = TrustedSigners.ANYONE;
     private Framework framework;
     private FrameworkPluginHost host;
 
@@ -63,7 +68,11 @@ class FrameworkPluginHostTest {
                         "false"));
         framework.start();
         host = new FrameworkPluginHost(
-                framework.getBundleContext(), new JarStore(folder), bundle -> List.of(), Duration.ofSeconds(2));
+                framework.getBundleContext(),
+                new JarStore(folder),
+                signers,
+                bundle -> List.of(),
+                Duration.ofSeconds(2));
         host.restore(warnings::add);
     }
 
@@ -127,6 +136,25 @@ class FrameworkPluginHostTest {
 
         assertThat(host.offers()).extracting(AvailablePlugin::name).containsExactly("lottery");
         assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void onceSignersAreNamedOnlyTheirJarsAreInstalledOrRestored() throws Exception {
+        byte[] signed = TestSigner.VENDOR.sign(jar(bundle("signed", "1.0.0", "lottery")));
+        host.install(new ByteArrayInputStream(signed));
+        install(bundle("plain", "1.0.0", "dice"));
+        stop();
+        signers = TestSigner.VENDOR.alone();
+        start();
+
+        assertThat(host.offers())
+                .singleElement()
+                .extracting(AvailablePlugin::jar)
+                .isEqualTo(Optional.of(
+                        new Provenance(Sha256.of(signed), TestSigner.NAME, TestSigner.VENDOR.fingerprint())));
+        assertThat(warnings).singleElement().asString().contains("plain@1.0.0", "is not signed");
+        assertThatThrownBy(() -> install(bundle("other", "1.0.0", "coin"))).hasMessageContaining("is not signed");
+        assertThat(shelved()).hasSize(2);
     }
 
     @Test

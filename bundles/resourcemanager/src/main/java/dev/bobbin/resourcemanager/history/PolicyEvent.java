@@ -1,8 +1,10 @@
 package dev.bobbin.resourcemanager.history;
 
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.Provenance;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * One line of the history. It holds only text, so that it keeps no plugin's classes loaded.
@@ -11,6 +13,7 @@ import java.util.Locale;
  * @param previous the policy that was replaced, if one was
  * @param cause why it was refused, or what the guard saw; otherwise empty
  * @param pause the longest that it kept the kernel's thread at a time
+ * @param jar the subject's, if it came in one
  */
 public record PolicyEvent(
         long at,
@@ -20,7 +23,25 @@ public record PolicyEvent(
         Subject previous,
         ChangeRequest request,
         String cause,
-        Duration pause) {
+        Duration pause,
+        Optional<Provenance> jar) {
+
+    /** One whose jar is left for the history to look up. */
+    public PolicyEvent(
+            long at,
+            Action action,
+            boolean isRefused,
+            Subject subject,
+            Subject previous,
+            ChangeRequest request,
+            String cause,
+            Duration pause) {
+        this(at, action, isRefused, subject, previous, request, cause, pause, Optional.empty());
+    }
+
+    public PolicyEvent withJar(Optional<Provenance> known) {
+        return new PolicyEvent(at, action, isRefused, subject, previous, request, cause, pause, known);
+    }
 
     /** What was done or tried. */
     public enum Action {

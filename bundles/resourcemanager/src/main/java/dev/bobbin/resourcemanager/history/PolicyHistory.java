@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.daemon.security.AuditLog;
 import dev.bobbin.daemon.state.StateFile;
+import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginCatalog;
+import dev.bobbin.host.Provenance;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.io.IOException;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,13 +34,17 @@ public final class PolicyHistory {
     public static final int CAPACITY = 2000;
 
     private static final Logger LOG = LoggerFactory.getLogger(PolicyHistory.class);
-    private static final String HEADING = "bobbin policy history, format 1";
+    private static final String HEADING = "bobbin policy history, format 2";
+    /** Its lines end before the fields of the jar. */
+    private static final String FIRST_HEADING = "bobbin policy history, format 1";
+
     private static final String REMEDY = "start with an empty history";
-    private static final int FIELDS = 13;
+    private static final int FIELDS = 16;
     private static final int LONGEST_FIELD = 4000;
 
     private final Path file;
     private final AuditLog audit;
+    private final PluginCatalog plugins;
     private final List<Consumer<PolicyEvent>> listeners = new ArrayList<>();
     private final Deque<PolicyEvent> events = new ArrayDeque<>();
 
@@ -44,18 +52,20 @@ public final class PolicyHistory {
     private int room;
 
     /** Reads the file, if there is one. A last line that a crash cut short is dropped. */
-    public PolicyHistory(Path stateDirectory) throws IOException {
+    public PolicyHistory(Path stateDirectory, PluginCatalog plugins) throws IOException {
+        this.plugins = plugins;
         file = stateDirectory.resolve("policy-history.tsv");
         audit = new AuditLog(stateDirectory);
         if (Files.exists(file)) {
             String text = new String(Files.readAllBytes(file), UTF_8);
             List<String> lines =
                     text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
-            if (lines.isEmpty() || !lines.get(0).equals(HEADING)) {
+            if (lines.isEmpty() || !List.of(HEADING, FIRST_HEADING).contains(lines.get(0))) {
                 throw StateFile.unreadable(file, REMEDY);
             }
+            String lacking = lines.get(0).equals(HEADING) ? "" : "\t\t\t";
             try {
-                lines.stream().skip(1).map(PolicyHistory::parse).forEach(this::remember);
+                lines.stream().skip(1).map(line -> parse(line + lacking)).forEach(this::remember);
             } catch (IllegalArgumentException | DateTimeException e) {
                 throw StateFile.unreadable(file, REMEDY);
             }
@@ -64,7 +74,7 @@ public final class PolicyHistory {
 
     /** A full disk stops no swap: the event is then written with the next. */
     public synchronized void add(PolicyEvent event) {
-        String line = format(event);
+        String line = format(event.withJar(event.jar().or(() -> jarOf(event.subject()))));
         remember(parse(line));
         audit.note(
                 new AuditLog.Event(
@@ -96,6 +106,13 @@ public final class PolicyHistory {
             room = 0;
             LOG.warn("Could not write {}: {}", file, e.toString());
         }
+    }
+
+    private Optional<Provenance> jarOf(Subject subject) {
+        return plugins.offers().stream()
+                .filter(offer -> offer.origin().equals(subject.origin()))
+                .findFirst()
+                .flatMap(AvailablePlugin::jar);
     }
 
     /** Tells of each event from now on. The listener must be quick. */
@@ -140,7 +157,10 @@ public final class PolicyHistory {
                         event.request().who(),
                         event.request().reason(),
                         event.cause(),
-                        String.valueOf(event.pause().toNanos()))
+                        String.valueOf(event.pause().toNanos()),
+                        event.jar().map(Provenance::sha256).orElse(""),
+                        event.jar().map(Provenance::signer).orElse(""),
+                        event.jar().map(Provenance::fingerprint).orElse(""))
                 .map(PolicyHistory::field)
                 .collect(Collectors.joining("\t"));
     }
@@ -164,6 +184,8 @@ public final class PolicyHistory {
                 new Subject(fields[6], fields[7], fields[8]),
                 new ChangeRequest(fields[9], fields[10]),
                 fields[11],
-                Duration.ofNanos(Long.parseLong(fields[12])));
+                Duration.ofNanos(Long.parseLong(fields[12])),
+                Optional.of(new Provenance(fields[13], fields[14], fields[15]))
+                        .filter(jar -> !jar.sha256().isEmpty()));
     }
 }

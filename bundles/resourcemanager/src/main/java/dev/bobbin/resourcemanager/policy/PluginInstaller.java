@@ -206,6 +206,7 @@ final class PluginInstaller implements PluginFolders.Installer {
     }
 
     private void record(Action action, List<AvailablePlugin> plugins, ChangeRequest request) {
-        plugins.forEach(plugin -> history.add(PolicyEvent.done(action, Subject.of(plugin), request)));
+        plugins.forEach(plugin -> history.add(
+                PolicyEvent.done(action, Subject.of(plugin), request).withJar(plugin.jar())));
     }
 }

@@ -66,7 +66,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         this.awaitStored = awaitStored;
         this.host = host;
         this.cluster = cluster;
-        history = new PolicyHistory(configuration.stateDirectory());
+        history = new PolicyHistory(configuration.stateDirectory(), host);
         store = new PolicyStore(host, configuration);
         swapper = new PolicySwapper(host, cluster, store, history, new ConcurrentLinkedQueue<>());
         lock = new ChangeLock(swapper);

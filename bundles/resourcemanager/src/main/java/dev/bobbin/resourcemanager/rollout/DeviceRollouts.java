@@ -6,6 +6,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginJar;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
@@ -69,7 +70,7 @@ public final class DeviceRollouts {
     public DeviceRollouts(Configuration configuration, Context context) throws IOException {
         this.context = context;
         watch = watchTime(configuration.settings());
-        wanted = new WantedPlugins(configuration.stateDirectory());
+        wanted = new WantedPlugins(configuration.stateDirectory(), TrustedSigners.of(configuration.settings()));
         visits = new NodeVisits(this, wanted, context.threads(), context.clock(), this::visited);
         history = new RolloutHistory(context.history());
     }
@@ -101,7 +102,7 @@ public final class DeviceRollouts {
             }
             busy.ifPresent(bundle -> stop(bundle, "", "It gave way to " + jar.origin() + "."));
             WantedBundle bundle = wanted.add(jar.bundle(), rollout);
-            history.ordered(Action.INSTALL, bundle, rollout);
+            history.ordered(Action.INSTALL, bundle, rollout, Optional.of(jar.provenance()));
             return commit(bundle);
         } catch (PluginException e) {
             context.history()
@@ -152,7 +153,7 @@ public final class DeviceRollouts {
                 }
                 Rollout removal = Rollout.of(State.REMOVED, version, names, false, request, now());
                 bundle.rollouts().add(removal);
-                history.ordered(Action.REMOVE, bundle, removal);
+                history.ordered(Action.REMOVE, bundle, removal, Optional.empty());
                 reports.add(commit(bundle));
             }
         }

@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.rollout;
 
+import dev.bobbin.host.Provenance;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
@@ -32,13 +33,14 @@ final class RolloutHistory {
         this.history = history;
     }
 
-    void ordered(Action action, WantedBundle bundle, Rollout rollout) {
+    void ordered(Action action, WantedBundle bundle, Rollout rollout, Optional<Provenance> jar) {
         ChangeRequest request = rollout.request();
         String scope =
                 "on " + named(rollout.nodes()) + (rollout.allowsFewerDevices() ? ", even with fewer devices" : "");
         String reason = request.reason().isEmpty() ? scope : request.reason() + " (" + scope + ")";
         history.accept(
-                PolicyEvent.done(action, bundle.subject(rollout.version()), new ChangeRequest(request.who(), reason)));
+                PolicyEvent.done(action, bundle.subject(rollout.version()), new ChangeRequest(request.who(), reason))
+                        .withJar(jar));
     }
 
     void reached(WantedBundle bundle, List<String> nodes) {

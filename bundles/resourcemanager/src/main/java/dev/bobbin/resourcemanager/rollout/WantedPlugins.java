@@ -7,6 +7,7 @@ import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginJar;
+import dev.bobbin.host.TrustedSigners;
 import dev.bobbin.resourcemanager.rollout.Rollout.State;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,10 +29,12 @@ final class WantedPlugins {
 
     private final Path file;
     private final Path jars;
+    private final TrustedSigners signers;
     private final Codec codec = new Codec(() -> ResourceTypes.DEFAULT);
     private final SortedMap<String, WantedBundle> bundles = new TreeMap<>();
 
-    WantedPlugins(Path stateDirectory) throws IOException {
+    WantedPlugins(Path stateDirectory, TrustedSigners signers) throws IOException {
+        this.signers = signers;
         file = stateDirectory.resolve("rollouts.json");
         jars = Files.createDirectories(stateDirectory.resolve("rollouts-v1"));
         if (Files.exists(file)) {
@@ -64,7 +67,7 @@ final class WantedPlugins {
         Path incoming = jars.resolve("incoming");
         try {
             AtomicFiles.write(incoming, content);
-            PluginJar jar = PluginJar.inspect(incoming);
+            PluginJar jar = PluginJar.inspect(incoming, signers);
             Path kept = path(jar.bundle(), jar.version());
             if (!Files.exists(kept)) {
                 AtomicFiles.move(incoming, kept);

@@ -1,7 +1,9 @@
 package dev.bobbin.web.http;
 
+import dev.bobbin.client.model.JarInfo;
 import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.Provenance;
 
 /** Describes a plugin as both daemons list it. */
 public final class PluginInfos {
@@ -15,6 +17,11 @@ public final class PluginInfos {
                 offer.bundle(),
                 offer.version(),
                 offer.isBuiltIn(),
-                inForce);
+                inForce,
+                offer.jar().map(PluginInfos::of));
+    }
+
+    public static JarInfo of(Provenance jar) {
+        return new JarInfo(jar.sha256(), jar.signer(), jar.fingerprint());
     }
 }

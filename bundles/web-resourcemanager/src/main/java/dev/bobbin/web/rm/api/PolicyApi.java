@@ -135,7 +135,8 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 event.request().who(),
                 event.request().reason(),
                 event.cause(),
-                event.pause().toNanos() / 1e6);
+                event.pause().toNanos() / 1e6,
+                event.jar().map(PluginInfos::of));
     }
 
     static byte[] jarOf(HttpCall call) throws IOException {
