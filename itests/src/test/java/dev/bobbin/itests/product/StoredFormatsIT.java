@@ -79,10 +79,20 @@ class StoredFormatsIT {
                 .startsWith("container_e01_");
     }
 
+    @Soak
     @Test
     void formatTwoOpensWhole() throws Exception {
+        assertOpensWhole(2);
+    }
+
+    @Test
+    void formatThreeOpensWhole() throws Exception {
+        assertOpensWhole(3);
+    }
+
+    private static void assertOpensWhole(int format) throws Exception {
         Cluster cluster = Cluster.ofOneNode(AT_ONCE);
-        cluster.crash(0, manager -> replace(cluster.state(), "formats/2/resourcemanager"));
+        cluster.crash(0, manager -> replace(cluster.state(), "formats/" + format + "/resourcemanager"));
         cluster.awaitNodes();
 
         assertHasWhatWasStored(cluster);
@@ -90,7 +100,7 @@ class StoredFormatsIT {
 
     @Soak
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
+    @ValueSource(ints = {1, 2, 3})
     void aStoreInZooKeeperOpensWhole(int format) throws Exception {
         Path data = Workspace.folder("zookeeper-data");
         replace(data, "formats/" + format + "/zookeeper/data");
