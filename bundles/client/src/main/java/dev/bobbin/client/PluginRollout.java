@@ -9,7 +9,6 @@ import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -97,7 +96,7 @@ public record PluginRollout(ClusterClient cluster, List<String> names, ProgressM
                                     node.wanted(),
                                     false,
                                     runs,
-                                    Optional.empty()))
+                                    null))
                             .toList();
                     return new Outcome(node.node(), result, node.detail(), plugins);
                 })

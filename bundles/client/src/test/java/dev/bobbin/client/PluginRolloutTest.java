@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PluginRolloutTest implements ProgressMeter {
     private static final PluginInfo NPU =
-            new PluginInfo("device", "npu", List.of(), "org.example.npu", "1.0.0", false, false, Optional.empty());
+            new PluginInfo("device", "npu", List.of(), "org.example.npu", "1.0.0", false, false, null);
 
     private final List<HttpServer> servers = new ArrayList<>();
 

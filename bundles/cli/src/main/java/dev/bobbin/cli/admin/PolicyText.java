@@ -9,9 +9,9 @@ import dev.bobbin.client.model.SwapInfo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Swaps and their history, for people. */
 final class PolicyText {
@@ -55,14 +55,16 @@ final class PolicyText {
                                 .collect(Collectors.joining(" | ")));
     }
 
-    static String signer(Optional<JarInfo> jar) {
-        return jar.map(each -> each.fingerprint().isEmpty() ? "unsigned" : each.signer())
-                .orElse("");
+    static String signer(@Nullable JarInfo jar) {
+        if (jar == null) {
+            return "";
+        }
+        return jar.fingerprint().isEmpty() ? "unsigned" : jar.signer();
     }
 
     /** Enough of it to tell jars apart. */
-    static String sha256(Optional<JarInfo> jar) {
-        return jar.map(each -> each.sha256().substring(0, SHOWN_DIGITS)).orElse("");
+    static String sha256(@Nullable JarInfo jar) {
+        return jar == null ? "" : jar.sha256().substring(0, SHOWN_DIGITS);
     }
 
     /** As {@code policy use} reads it. */

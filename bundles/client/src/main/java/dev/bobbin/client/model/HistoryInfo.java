@@ -1,6 +1,6 @@
 package dev.bobbin.client.model;
 
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that happened to a policy or a plugin. Text that does not apply is empty.
@@ -28,4 +28,4 @@ public record HistoryInfo(
         String reason,
         String cause,
         double pauseMillis,
-        Optional<JarInfo> jar) {}
+        @Nullable JarInfo jar) {}

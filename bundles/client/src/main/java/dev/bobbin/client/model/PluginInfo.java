@@ -1,14 +1,14 @@
 package dev.bobbin.client.model;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a plugin.
  *
  * @param inForce while the kernel runs its policy or its queue plan, or a node its driver
- * @param jar empty for a built-in plugin
+ * @param jar null for a built-in plugin
  */
 public record PluginInfo(
         String kind,
@@ -18,7 +18,7 @@ public record PluginInfo(
         String version,
         boolean builtIn,
         boolean inForce,
-        Optional<JarInfo> jar) {
+        @Nullable JarInfo jar) {
     /** Whether {@code plugin remove} takes it for a name: its own or its bundle's, with or without {@code @VERSION}. */
     public boolean isRemovedBy(String request) {
         return !builtIn

@@ -18,7 +18,7 @@ public final class PluginInfos {
                 offer.version(),
                 offer.isBuiltIn(),
                 inForce,
-                offer.jar().map(PluginInfos::of));
+                offer.jar().map(PluginInfos::of).orElse(null));
     }
 
     public static JarInfo of(Provenance jar) {

@@ -136,7 +136,7 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 event.request().reason(),
                 event.cause(),
                 event.pause().toNanos() / 1e6,
-                event.jar().map(PluginInfos::of));
+                event.jar().map(PluginInfos::of).orElse(null));
     }
 
     static byte[] jarOf(HttpCall call) throws IOException {
