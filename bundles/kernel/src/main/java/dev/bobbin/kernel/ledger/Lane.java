@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Refusal;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,6 +14,8 @@ public final class Lane {
     final int id;
 
     final Footprint footprint;
+    /** If not, plain amounts tell whether a node has room. */
+    final boolean hasDevices;
 
     /** In line or not, in the order in which they borrow and take back. */
     final Set<Ask> asks = new LinkedHashSet<>();
@@ -26,6 +29,12 @@ public final class Lane {
     Lane(int id, Footprint footprint) {
         this.id = id;
         this.footprint = footprint;
+        this.hasDevices = footprint.shape().length() > Resources.VCORES + 1;
+    }
+
+    void close(Refusal refusal, long grants) {
+        closure = refusal;
+        closedAt = grants;
     }
 
     public Footprint footprint() {

@@ -5,7 +5,6 @@ import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,10 +29,7 @@ public final class Line {
     /** Of the gangs that wait behind the kernel's hold, so many asks are put back at a review, in turn. */
     private static final int GANG_RETRIES_PER_REVIEW = 4;
 
-    private final Map<Footprint, Lane> lanes = new LinkedHashMap<>();
-    private final BitSet laneIds = new BitSet();
-    private final BitSet open = new BitSet();
-    private final Set<Lane> closed = new LinkedHashSet<>();
+    private final Lanes lanes = new Lanes();
     /** Asks for which there is room, but not where they want it, with the worst locality that they would take. */
     private final Map<Ask, Locality> awaitingNode = new LinkedHashMap<>();
 
@@ -55,19 +51,12 @@ public final class Line {
     private long otherChanges;
 
     void enter(Ask ask) {
-        Lane lane = lanes.computeIfAbsent(ask.footprint(), this::openLane);
+        Lane lane = lanes.of(ask.footprint());
         lane.asks.add(ask);
         entries++;
         waiting++;
         ask.lane = lane;
         queueUp(ask, lane);
-    }
-
-    private Lane openLane(Footprint footprint) {
-        Lane lane = new Lane(laneIds.nextClearBit(0), footprint);
-        laneIds.set(lane.id);
-        open.set(lane.id);
-        return lane;
     }
 
     void leave(Ask ask) {
@@ -78,10 +67,7 @@ public final class Line {
         ask.lane = null;
         lane.asks.remove(ask);
         if (lane.asks.isEmpty()) {
-            lanes.remove(lane.footprint);
-            laneIds.clear(lane.id);
-            open.clear(lane.id);
-            closed.remove(lane);
+            lanes.remove(lane);
         }
     }
 
@@ -110,17 +96,15 @@ public final class Line {
     /** The first ask at or below a queue. */
     @Nullable
     Ask first(QueueAccount from) {
-        return first(from, open);
+        return first(from, lanes.open);
     }
 
     /** See {@link QueueView#overtakenAsk}. */
     @Nullable
     Ask overtaken(QueueAccount from) {
         BitSet overtaken = new BitSet();
-        closed.stream()
-                .filter(lane -> grants > lane.closedAt && isShortOfRoom(lane))
-                .forEach(lane -> overtaken.set(lane.id));
-        Ask next = overtaken.isEmpty() ? null : first(from, laneIds);
+        lanes.shortOfRoom().filter(lane -> grants > lane.closedAt).forEach(lane -> overtaken.set(lane.id));
+        Ask next = overtaken.isEmpty() ? null : first(from, lanes.ids);
         if (next == null || overtaken.get(next.lane().id)) {
             return next;
         }
@@ -162,7 +146,7 @@ public final class Line {
 
     /** Whether something is in line, and something has changed since the scheduler last gave up on it. */
     public boolean needsTurn(QueueAccount root) {
-        return hasChanged && root.line.offered.intersects(open);
+        return hasChanged && root.line.offered.intersects(lanes.open);
     }
 
     /** Notes that the scheduler needs no turn. */
@@ -196,16 +180,12 @@ public final class Line {
 
     /** Every shape that is waited for. */
     public List<Lane> lanes() {
-        return List.copyOf(lanes.values());
+        return lanes.all();
     }
 
-    /** The shapes that wait for room which can come. */
-    public List<Lane> lanesShortOfRoom() {
-        return closed.stream().filter(Line::isShortOfRoom).toList();
-    }
-
-    private static boolean isShortOfRoom(Lane lane) {
-        return lane.closure != null && lane.closure.outlook() == Refusal.Outlook.NOT_NOW;
+    /** Whether any shape waits for room which can come. */
+    public boolean isShortOfRoom() {
+        return lanes.shortOfRoom().findAny().isPresent();
     }
 
     /** Gives the scheduler no turn until something changes. */
@@ -215,11 +195,7 @@ public final class Line {
 
     /** Takes an ask's shape out of line until a node has room for it. Returns whether that changed the line. */
     public boolean closeLane(Ask ask, Refusal refusal) {
-        Lane lane = ask.lane();
-        lane.closure = refusal;
-        lane.closedAt = grants;
-        open.clear(lane.id);
-        return closed.add(lane);
+        return lanes.close(ask.lane(), refusal, ask.partition());
     }
 
     /** Takes an ask's shape out of line in one queue, until its usage falls. Returns whether that changed the line. */
@@ -299,13 +275,7 @@ public final class Line {
         hasChanged = true;
         hasRoomCome = true;
         otherChanges++;
-        for (Iterator<Lane> candidates = closed.iterator(); candidates.hasNext(); ) {
-            Lane lane = candidates.next();
-            if (enforcement.hasRoom(node, lane.footprint)) {
-                candidates.remove();
-                reopen(lane);
-            }
-        }
+        lanes.reopenFor(node);
         if (!awaitingNode.isEmpty()) {
             retry(awaitingNode.entrySet().stream()
                     .filter(waiting ->
@@ -326,11 +296,6 @@ public final class Line {
                     .toList());
         }
         hasRoomCome = false;
-    }
-
-    private void reopen(Lane lane) {
-        lane.closure = null;
-        open.set(lane.id);
     }
 
     void usageFell(QueueAccount leaf, boolean master) {
@@ -385,8 +350,7 @@ public final class Line {
         Consumer<Set<Ask>> retryIfDue = held -> retry(isDue.test(held) ? held : Set.of());
         retryIfDue.accept(unstarted);
         hasChanged = true;
-        closed.forEach(this::reopen);
-        closed.clear();
+        lanes.reopenAll();
         retry(awaitingNode.keySet());
         root.subtree().forEach(queue -> {
             queue.line.unblockAll();

@@ -186,6 +186,12 @@ public final class Node implements NodeView {
         return reserved.isNone() ? used : used.plus(reserved.minusOrZero(comingInTime()));
     }
 
+    /** No container that needs more of a type has room. For devices this may overstate, since a container cannot use all. */
+    public long room(int type) {
+        Resources taken = type > Resources.VCORES && hasGpuPools() ? used : committed();
+        return Math.max(0, capacity.get(type) - taken.get(type));
+    }
+
     /** The room that will come free before the hold on this node needs it, and so need not be kept now. */
     public Resources comingInTime() {
         Resources sum = Resources.NONE;

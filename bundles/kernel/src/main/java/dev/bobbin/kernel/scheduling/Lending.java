@@ -47,7 +47,7 @@ final class Lending {
             return false;
         }
         for (Partition lender : kernel.ledger.partitions()) {
-            if (!lender.isExclusive() && lender.line().lanesShortOfRoom().isEmpty() && lend(home, lender)) {
+            if (!lender.isExclusive() && !lender.line().isShortOfRoom() && lend(home, lender)) {
                 return true;
             }
         }
