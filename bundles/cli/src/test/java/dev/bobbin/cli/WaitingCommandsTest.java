@@ -75,6 +75,11 @@ class WaitingCommandsTest {
         }
 
         @Override
+        public <T> T tryOut(InputStream jar, Function<List<AvailablePlugin>, T> trial) {
+            throw new AssertionError();
+        }
+
+        @Override
         public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
             throw new AssertionError();
         }

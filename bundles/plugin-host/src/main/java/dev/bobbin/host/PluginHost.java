@@ -28,6 +28,12 @@ public interface PluginHost extends PluginCatalog, AutoCloseable {
     List<AvailablePlugin> install(InputStream jar) throws IOException;
 
     /**
+     * Starts a bundle as {@link #install} would, for as long as a trial of its plugins takes. They are neither offered nor stored.
+     * A jar that is installed already is left so.
+     */
+    <T> T tryOut(InputStream jar, Function<List<AvailablePlugin>, T> trial) throws IOException;
+
+    /**
      * Uninstalls the installed bundles that a name stands for: all of them, or none.
      *
      * @param name of a plugin or a bundle, with {@code @VERSION} to pick one version

@@ -68,7 +68,10 @@ public final class Browser implements AutoCloseable {
     }
 
     public void open(String path) {
-        driver.get(console.resolve(path).toString());
+        driver.get(
+                path.startsWith("/#")
+                        ? console.resolve("/") + path.substring(1)
+                        : console.resolve(path).toString());
     }
 
     /** Goes on in a new tab, which has no token and no history, and closes all others. */

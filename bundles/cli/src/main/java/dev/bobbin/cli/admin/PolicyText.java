@@ -5,6 +5,7 @@ import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.JarInfo;
+import dev.bobbin.client.model.PolicyNames;
 import dev.bobbin.client.model.SwapInfo;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,8 +22,8 @@ final class PolicyText {
 
     static String of(SwapInfo swap) {
         if (swap.kind().equals(PluginKind.ADMISSION.label())) {
-            return "Admission is now by " + (swap.name() + " " + swap.version()).strip() + " (it was " + swap.previous()
-                    + ").";
+            return "Admission is now by " + PolicyNames.exact(swap.name(), swap.version()) + " (it was "
+                    + PolicyNames.exact(swap.previous(), swap.previousVersion()) + ").";
         }
         return String.format(
                 Locale.ROOT,
@@ -30,7 +31,7 @@ final class PolicyText {
                 swap.kind(),
                 swap.name(),
                 swap.version(),
-                swap.previous(),
+                spaced(swap.previous(), swap.previousVersion()),
                 swap.pauseMillis());
     }
 
@@ -40,8 +41,8 @@ final class PolicyText {
                 .text("WHO", HistoryInfo::who)
                 .text("WHAT", event -> (event.outcome().equals("done") ? "" : event.outcome() + " ") + event.action())
                 .text("KIND", HistoryInfo::kind)
-                .text("POLICY", event -> versioned(event.name(), event.origin()))
-                .text("REPLACED", event -> versioned(event.previous(), event.previousOrigin()))
+                .text("POLICY", event -> PolicyNames.exact(event.name(), event.origin()))
+                .text("REPLACED", event -> PolicyNames.exact(event.previous(), event.previousOrigin()))
                 .number(
                         "PAUSE-MS",
                         event -> event.pauseMillis() > 0 ? String.format(Locale.ROOT, "%.1f", event.pauseMillis()) : "")
@@ -67,9 +68,9 @@ final class PolicyText {
         return jar == null ? "" : jar.sha256().substring(0, SHOWN_DIGITS);
     }
 
-    /** As {@code policy use} reads it. */
-    static String versioned(String name, String origin) {
-        return origin.contains("@") ? name + origin.substring(origin.indexOf('@')) : name;
+    /** As a sentence has it. */
+    static String spaced(String name, @Nullable String version) {
+        return PolicyNames.exact(name, version).replace('@', ' ');
     }
 
     static String time(long epochMillis) {

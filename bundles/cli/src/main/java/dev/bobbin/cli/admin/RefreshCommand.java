@@ -35,8 +35,9 @@ public final class RefreshCommand extends ReportCommand {
                 refresh,
                 () -> "Refreshed the ResourceManager's configuration."
                         + refresh.swaps().stream()
-                                .map(swap -> "\nThe " + swap.kind() + " is now " + swap.name() + " (it was "
-                                        + swap.previous() + ").")
+                                .map(swap -> "\nThe " + swap.kind() + " is now "
+                                        + PolicyText.spaced(swap.name(), swap.version()) + " (it was "
+                                        + PolicyText.spaced(swap.previous(), swap.previousVersion()) + ").")
                                 .collect(Collectors.joining()));
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.client.model.PolicyNames;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.PreviewInfo.Application;
 import dev.bobbin.client.model.PreviewInfo.LostSetting;
@@ -28,7 +29,8 @@ final class TrialText {
         return String.join(
                 "\n\n",
                 "The " + preview.kind() + " " + preview.name() + " " + preview.version()
-                        + " passed its rehearsal, and would replace " + preview.previous() + ". Nothing has changed.",
+                        + " passed its rehearsal, and would replace "
+                        + PolicyText.spaced(preview.previous(), preview.previousVersion()) + ". Nothing has changed.",
                 "Queues, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
                 section(
                         "No application is live.",
@@ -54,8 +56,9 @@ final class TrialText {
                 "\n\n",
                 "The configuration passed its rehearsal. Nothing has changed."
                         + preview.swaps().stream()
-                                .map(swap -> "\nThe " + swap.kind() + " " + swap.name() + " would replace "
-                                        + swap.previous() + ".")
+                                .map(swap -> "\nThe " + swap.kind() + " "
+                                        + PolicyText.spaced(swap.name(), swap.version()) + " would replace "
+                                        + PolicyText.spaced(swap.previous(), swap.previousVersion()) + ".")
                                 .collect(Collectors.joining()),
                 preview.queues().isEmpty()
                         ? "No queue would be added or removed, or get another guarantee or maximum."
@@ -130,7 +133,7 @@ final class TrialText {
                         "The %s %s as a shadow since %s. Snapshots played: %d, in %d ms.%n"
                                 + "Containers that it would have given to other work: %d. Placed on another node: %d.",
                         shadow.kind(),
-                        PolicyText.versioned(shadow.name(), shadow.origin()),
+                        PolicyNames.exact(shadow.name(), shadow.origin()),
                         PolicyText.time(shadow.startedAt()),
                         shadow.snapshots(),
                         shadow.workMillis(),

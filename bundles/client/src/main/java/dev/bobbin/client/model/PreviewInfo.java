@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What a swap would do.
  *
  * @param previous the name of the policy that it would replace
+ * @param previousVersion as in {@link SwapInfo}
+ * @param revision as in {@link PolicyInfo.Versions}; null from a ResourceManager of an earlier version
  * @param preempted the containers that would be warned or killed within {@code horizonMillis}, if none ended by itself
  */
 public record PreviewInfo(
@@ -15,6 +17,8 @@ public record PreviewInfo(
         String name,
         String version,
         String previous,
+        @Nullable String previousVersion,
+        @Nullable String revision,
         List<Queue> queues,
         List<Application> applications,
         List<LostSetting> lostSettings,

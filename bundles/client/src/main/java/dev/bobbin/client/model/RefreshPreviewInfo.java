@@ -20,8 +20,13 @@ public record RefreshPreviewInfo(
         List<PreviewInfo.Victim> preempted,
         long horizonMillis,
         List<String> warnings) {
-    /** One policy in the place of another, by their names. */
-    public record Replacement(String kind, String name, String previous) {}
+    /** One policy in the place of another. The versions are null from a ResourceManager of an earlier version. */
+    public record Replacement(
+            String kind,
+            String name,
+            @Nullable String version,
+            String previous,
+            @Nullable String previousVersion) {}
 
     /** A leaf, and how many live applications it has. */
     public record Draining(String path, long applications) {}

@@ -111,13 +111,10 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     private synchronized List<AvailablePlugin> install(PluginJar jar, Path file) throws IOException {
-        if (accepted.contains(jar.origin()) && store.holds(file, jar.origin())) {
+        if (holds(jar, file)) {
             return offersOf(jar.origin());
         }
-        if (lingering.contains(jar.origin())) {
-            uninstall(jar.origin());
-        }
-        List<AvailablePlugin> offers = start(jar, file, timeout);
+        List<AvailablePlugin> offers = startAnew(jar, file);
         try {
             store.keep(file, jar.origin());
         } catch (IOException e) {
@@ -129,6 +126,37 @@ final class FrameworkPluginHost implements PluginHost {
         return offers;
     }
 
+    @Override
+    public <T> T tryOut(InputStream content, Function<List<AvailablePlugin>, T> trial) throws IOException {
+        Path incoming = store.incoming();
+        try {
+            JarStore.receive(content, incoming);
+            PluginJar jar = PluginJar.inspect(incoming, signers);
+            if (holds(jar, incoming)) {
+                return trial.apply(offersOf(jar.origin()));
+            }
+            List<AvailablePlugin> offers = startAnew(jar, incoming);
+            try {
+                return trial.apply(offers);
+            } finally {
+                uninstall(jar.origin());
+            }
+        } finally {
+            Files.deleteIfExists(incoming);
+        }
+    }
+
+    private boolean holds(PluginJar jar, Path file) throws IOException {
+        return accepted.contains(jar.origin()) && store.holds(file, jar.origin());
+    }
+
+    private synchronized List<AvailablePlugin> startAnew(PluginJar jar, Path file) throws IOException {
+        if (lingering.contains(jar.origin())) {
+            uninstall(jar.origin());
+        }
+        return start(jar, file, timeout);
+    }
+
     private List<AvailablePlugin> start(PluginJar jar, Path file, Duration limit) throws IOException {
         if (Arrays.stream(context.getBundles())
                 .anyMatch(other -> jar.bundle().equals(other.getSymbolicName())
@@ -138,7 +166,7 @@ final class FrameworkPluginHost implements PluginHost {
                     "The bundle " + jar.origin()
                             + (!offersOf(jar.origin()).isEmpty()
                                     ? " is already installed."
-                                    : " is still stuck in an earlier start or stop.")
+                                    : " is being previewed, or is still stuck in an earlier start or stop.")
                             + " A changed jar needs a higher Bundle-Version.");
         }
         String location = PluginTracker.INSTALLED + jar.origin();
@@ -292,7 +320,7 @@ final class FrameworkPluginHost implements PluginHost {
         }
     }
 
-    private void uninstall(String origin) {
+    private synchronized void uninstall(String origin) {
         lingering.remove(origin);
         accepted.remove(origin);
         String location = PluginTracker.INSTALLED + origin;

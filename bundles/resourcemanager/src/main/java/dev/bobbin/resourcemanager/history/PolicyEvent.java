@@ -71,6 +71,11 @@ public record PolicyEvent(
     public record Subject(String kind, String name, String origin) {
         public static final Subject NONE = new Subject("", "", "");
 
+        /** Empty for the fallback. For admission, a list between commas, as the name and the origin are. */
+        public String version() {
+            return origin.replaceAll("[^,]*@", "");
+        }
+
         public static Subject of(AvailablePlugin offer) {
             return new Subject(offer.kind().label(), offer.name(), offer.origin());
         }

@@ -55,11 +55,14 @@ final class ChangeLock implements ClusterListener, AutoCloseable {
         }
     }
 
-    /** As {@link #call(Change)}, and enters a refusal in the history. */
+    /** As {@link #call(Change)}, unless the request is outdated. It enters a refusal in the history. */
     <T, E extends Exception> T call(Action action, Subject subject, ChangeRequest request, Change<T, E> change)
             throws E {
         try {
-            return call(change);
+            return call(() -> {
+                swapper.store().requireCurrent(request);
+                return change.make();
+            });
         } catch (ConfigurationException | PluginException e) {
             swapper.history().add(PolicyEvent.refusal(action, subject, request, e));
             throw e;

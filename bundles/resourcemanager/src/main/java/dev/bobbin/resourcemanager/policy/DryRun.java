@@ -40,14 +40,15 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
 
     private record Place(String partition, String path) {}
 
-    SwapPreview ofSwap(AvailablePlugin candidate) {
+    SwapPreview ofSwap(AvailablePlugin candidate, List<String> warnings, String revision) {
         PendingChange change = new PendingChange(loader, state);
+        warnings.forEach(change::warn);
         change.add(candidate, "");
         Impact impact = rehearse(change);
         PluginKind kind = candidate.kind();
         List<Setting> lost =
                 kind == PluginKind.SCHEDULER ? settingsLostTo(change.policies().get(0)) : List.of();
-        return new SwapPreview(candidate, state.choices().plugin(kind).name(), impact, lost, change.warnings());
+        return new SwapPreview(candidate, state.choices().subject(kind), impact, lost, change.warnings(), revision);
     }
 
     RefreshPreview ofRefresh() {
@@ -58,8 +59,9 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
         Impact impact = rehearse(change);
         List<Replacement> swaps = PolicyKinds.ALL.stream()
                 .map(kind -> new Replacement(
-                        kind, change.choices().name(kind), state.choices().name(kind)))
-                .filter(swap -> !swap.name().equals(swap.previous()))
+                        change.choices().subject(kind), state.choices().subject(kind)))
+                .filter(swap -> !swap.policy().name().equals(swap.previous().name())
+                        || !swap.policy().origin().equals(swap.previous().origin()))
                 .toList();
         return new RefreshPreview(swaps, impact, settingChanges(change), change.allWarnings());
     }

@@ -3,6 +3,7 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginFolders;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Installs and removes a ResourceManager's plugins, with regard for the policies in force. */
 final class PluginInstaller implements PluginFolders.Installer {
@@ -70,6 +72,7 @@ final class PluginInstaller implements PluginFolders.Installer {
         Set<String> known = host.offers().stream().map(AvailablePlugin::origin).collect(Collectors.toSet());
         List<AvailablePlugin> plugins;
         try {
+            store.requireCurrent(request);
             // Without the lock, so that a slow upload holds up no rollback.
             plugins = host.install(jar);
         } catch (PluginException e) {
@@ -95,14 +98,15 @@ final class PluginInstaller implements PluginFolders.Installer {
             throw new PluginException(Fault.CONFLICT, first.origin() + " was removed or retired as it arrived.");
         }
         try {
+            store.requireCurrent(request);
             if (!upgrade(plugins, request)) {
                 record(Action.INSTALL, plugins, request);
             }
-        } catch (ConfigurationException e) {
+        } catch (ConfigurationException | PluginException e) {
             history.add(PolicyEvent.refusal(Action.UPGRADE, Subject.of(first), request, e));
             forget(host.remove(first.origin(), this::veto));
             throw new PluginException(
-                    Fault.INVALID,
+                    e instanceof PluginException refusal ? refusal.fault() : Fault.INVALID,
                     e.getMessage() + "\nThe upgrade to " + first.origin() + " was refused, and nothing has changed.");
         }
         record(Action.RETIRE, forget(host.retireOlderVersions(first, this::isNextRollback, this::veto)), request);
@@ -111,10 +115,47 @@ final class PluginInstaller implements PluginFolders.Installer {
 
     /** Returns whether any of the plugins succeeds one in force. */
     private boolean upgrade(List<AvailablePlugin> plugins, ChangeRequest request) {
+        PendingChange change = swapper.newChange();
+        if (!addUpgrades(plugins, change)) {
+            return false;
+        }
+        swapper.refuseIfThreadsAreStuck();
+        swapper.apply(change, Action.UPGRADE, request);
+        return true;
+    }
+
+    /** The jar's plugins run, but nobody else can find them, and they are not stored. */
+    InstallPreview preview(InputStream jar) throws IOException {
+        return host.tryOut(jar, plugins -> {
+            List<AvailablePlugin> offers = host.offers();
+            if (offers.stream()
+                    .anyMatch(offer -> offer.origin().equals(plugins.get(0).origin()))) {
+                return new InstallPreview(plugins, true, List.of(), Optional.empty());
+            }
+            PolicyState state = store.state();
+            List<AvailablePlugin> replaced = offers.stream()
+                    .filter(offer -> state.choices().include(PluginId.of(offer))
+                            || state.choices().admission().chain().contains(PluginId.of(offer)))
+                    .filter(offer -> successor(PluginId.of(offer), plugins).isPresent())
+                    .toList();
+            if (replaced.isEmpty()) {
+                return new InstallPreview(plugins, false, replaced, Optional.empty());
+            }
+            swapper.refuseIfThreadsAreStuck();
+            PluginCatalog withJar =
+                    () -> Stream.concat(plugins.stream(), offers.stream()).toList();
+            PendingChange change = new PendingChange(
+                    new PolicyLoader(withJar, host.executor(), swapper.loader().timeout()), state);
+            addUpgrades(plugins, change);
+            return new InstallPreview(plugins, false, replaced, Optional.of(trials.dryRun(run -> run.of(change))));
+        });
+    }
+
+    /** Returns whether there are any. */
+    private boolean addUpgrades(List<AvailablePlugin> plugins, PendingChange change) {
         PolicyChoices choices = store.state().choices();
         Optional<PluginId> queueOwner =
                 choices.queueOwner().flatMap(id -> successor(id, plugins)).map(PluginId::of);
-        PendingChange change = swapper.newChange();
         for (Choice choice : choices.policies().values()) {
             Optional<AvailablePlugin> successor = successor(choice.plugin(), plugins);
             boolean hasNewQueues = choice.plugin().kind() == PluginKind.SCHEDULER && queueOwner.isPresent();
@@ -136,12 +177,7 @@ final class PluginInstaller implements PluginFolders.Installer {
                     loader -> loader.loadAgain(upgraded, false),
                     choices.admission().configured());
         }
-        if (change.policies().isEmpty() && change.admission().isEmpty()) {
-            return false;
-        }
-        swapper.refuseIfThreadsAreStuck();
-        swapper.apply(change, Action.UPGRADE, request);
-        return true;
+        return !change.policies().isEmpty() || change.admission().isPresent();
     }
 
     private Optional<AvailablePlugin> successor(PluginId id, List<AvailablePlugin> plugins) {

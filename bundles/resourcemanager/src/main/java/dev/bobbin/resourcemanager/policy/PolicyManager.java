@@ -176,7 +176,8 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
             return stored(lock.call(Action.REFRESH, Subject.NONE, request, () -> {
                 PendingChange change = PendingChange.forRefresh(swapper.loader(), store.state());
                 List<PolicySwap> swaps = swapper.apply(change, Action.REFRESH, request).stream()
-                        .filter(swap -> !swap.previous().equals(swap.name()))
+                        .filter(swap -> !swap.previous().equals(swap.name())
+                                || !swap.previousVersion().equals(swap.version()))
                         .toList();
                 List<String> warnings = change.allWarnings();
                 LOG.info(
@@ -215,10 +216,11 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
 
     /** Swaps to a plugin. Naming the one in force makes it read its file again. Admission takes a whole list. */
     public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
-        Subject subject = host.find(kind, name).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
+        Subject subject =
+                swapper.resolve(kind, name, warning -> {}).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
         return stored(lock.call(Action.USE, subject, request, () -> {
             PendingChange change = swapper.newChange();
-            Function<String, AvailablePlugin> find = each -> unlessRolledBack(swapper.find(kind, each), each, change);
+            Function<String, AvailablePlugin> find = each -> swapper.find(kind, each, change::warn);
             if (kind == PluginKind.ADMISSION) {
                 admission.use(AdmissionChain.namesIn(name).stream().map(find).toList(), change);
             } else {
@@ -226,21 +228,6 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
             }
             return swapper.apply(change, Action.USE, request).get(0);
         }));
-    }
-
-    /** A plain name stands for the highest version that has not been rolled back, if there is one. */
-    private AvailablePlugin unlessRolledBack(AvailablePlugin found, String name, PendingChange change) {
-        if (name.contains("@") || !history.isRolledBack(Subject.of(found))) {
-            return found;
-        }
-        Optional<AvailablePlugin> earlier = host.offers().stream()
-                .filter(plugin -> plugin.kind() == found.kind()
-                        && plugin.name().equals(found.name())
-                        && !history.isRolledBack(Subject.of(plugin)))
-                .findFirst();
-        earlier.ifPresent(plugin -> change.warn("Version " + found.version() + " was rolled back, so this is "
-                + plugin.version() + ". To use it all the same, name " + found.name() + "@" + found.version() + "."));
-        return earlier.orElse(found);
     }
 
     /**
@@ -299,6 +286,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
     }
 
     public PolicyStatus status() {
+        String revision = store.revision();
         PolicyReport report = cluster.call(kernel -> kernel.policies().current());
         PolicyState state = store.state();
         PolicyChoices choices = state.choices();
@@ -314,7 +302,8 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
                 inUse,
                 choices.admission().chain().stream().map(PluginId::subject).toList(),
                 state.admission().failures(),
-                cluster.load().abandonedThreads() + host.executor().abandoned());
+                cluster.load().abandonedThreads() + host.executor().abandoned(),
+                PolicyVersions.of(state, report, revision));
     }
 
     /** What the policies in force publish. */
@@ -348,6 +337,11 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
      */
     public List<AvailablePlugin> install(InputStream jar, ChangeRequest request) throws IOException {
         return stored(installer.install(jar, request));
+    }
+
+    /** What {@link #install} would do. */
+    public InstallPreview previewInstall(InputStream jar) throws IOException {
+        return installer.preview(jar);
     }
 
     /** As {@link PluginHost#remove}, but never a plugin whose code is in use. */

@@ -19,7 +19,8 @@ public record PolicyStatus(
         Set<Subject> inUse,
         List<Subject> admission,
         List<PolicyReport.Failure> admissionFailures,
-        int abandonedThreads) {
+        int abandonedThreads,
+        PolicyVersions versions) {
     public boolean uses(AvailablePlugin plugin) {
         return inUse.contains(Subject.of(plugin)) || admission.contains(Subject.of(plugin));
     }

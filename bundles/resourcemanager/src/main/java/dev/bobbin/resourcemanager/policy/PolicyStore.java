@@ -3,12 +3,16 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.state.StateFile;
 import dev.bobbin.host.PluginCatalog;
+import dev.bobbin.host.PluginException;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,6 +23,7 @@ final class PolicyStore {
     private final PluginCatalog catalog;
     private final StateFile file;
     private volatile PolicyState state;
+    private volatile String revision = newRevision();
     private final QueueSource queueSource;
     private volatile Optional<StoredQueues> editedQueues;
     private Optional<StoredQueues> savedQueues;
@@ -58,6 +63,24 @@ final class PolicyStore {
         return state;
     }
 
+    /** Stands for one state, and never for another, even in a later term. Read it before the state that it is to vouch for. */
+    String revision() {
+        return revision;
+    }
+
+    private static String newRevision() {
+        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    }
+
+    /** Refuses a request that was made in view of an earlier state. */
+    void requireCurrent(ChangeRequest request) {
+        if (!request.revision().isEmpty() && !request.revision().equals(revision)) {
+            throw new PluginException(
+                    PluginException.Fault.CONFLICT,
+                    "The preview is outdated: the policies, plugins or queues have changed since. Nothing was done. Preview it again.");
+        }
+    }
+
     Path path() {
         return file.path();
     }
@@ -74,6 +97,7 @@ final class PolicyStore {
             queueFiles = new QueueFiles(queues.map(PolicyContext::files).orElse(Map.of()));
         }
         state = next.limitedTo(catalog);
+        revision = newRevision();
         try {
             save();
             return Optional.empty();

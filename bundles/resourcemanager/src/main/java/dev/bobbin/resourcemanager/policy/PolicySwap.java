@@ -11,4 +11,10 @@ import java.util.List;
  * @param pause the longest that the kernel's thread was kept from other calls, during the snapshot or the flip
  */
 public record PolicySwap(
-        PluginKind kind, String name, String version, String previous, Duration pause, List<String> warnings) {}
+        PluginKind kind,
+        String name,
+        String version,
+        String previous,
+        String previousVersion,
+        Duration pause,
+        List<String> warnings) {}

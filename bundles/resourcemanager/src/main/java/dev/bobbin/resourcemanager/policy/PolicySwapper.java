@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,9 +56,27 @@ record PolicySwapper(
         return new PendingChange(loader(), store.state());
     }
 
-    /** A plugin that may be tried. */
-    AvailablePlugin find(PluginKind kind, String name) {
-        AvailablePlugin plugin = host.find(kind, name)
+    /** A plain name stands for the highest version that has not been rolled back, if there is one. */
+    Optional<AvailablePlugin> resolve(PluginKind kind, String name, Consumer<String> warnings) {
+        return host.find(kind, name).map(newest -> {
+            if (name.contains("@") || !history.isRolledBack(Subject.of(newest))) {
+                return newest;
+            }
+            Optional<AvailablePlugin> earlier = host.offers().stream()
+                    .filter(plugin -> plugin.kind() == kind
+                            && plugin.name().equals(newest.name())
+                            && !history.isRolledBack(Subject.of(plugin)))
+                    .findFirst();
+            earlier.ifPresent(plugin ->
+                    warnings.accept("Version " + newest.version() + " was rolled back, so this is " + plugin.version()
+                            + ". To use it all the same, name " + newest.name() + "@" + newest.version() + "."));
+            return earlier.orElse(newest);
+        });
+    }
+
+    /** As {@link #resolve}, for a plugin that is to be tried. */
+    AvailablePlugin find(PluginKind kind, String name, Consumer<String> warnings) {
+        AvailablePlugin plugin = resolve(kind, name, warnings)
                 .orElseThrow(() -> new PluginException(PluginException.Fault.UNKNOWN, host.unknown(kind, name)));
         if (!plugin.isBuiltIn()) {
             refuseIfThreadsAreStuck();
@@ -98,14 +116,15 @@ record PolicySwapper(
         Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
         for (LoadedPolicy policy : change.policies()) {
             PluginKind kind = policy.id().kind();
-            String previous = before.choices().plugin(kind).name();
+            PluginId previous = before.choices().plugin(kind);
             swaps.put(
                     kind,
                     new PolicySwap(
                             kind,
                             policy.plugin().name(),
                             policy.plugin().version(),
-                            previous,
+                            previous.name(),
+                            previous.version(),
                             pause,
                             change.warnings()));
         }
@@ -113,15 +132,15 @@ record PolicySwapper(
         boolean isUnused = admission.chain().isEmpty()
                 && before.choices().admission().chain().isEmpty();
         if (change.admission().isPresent() && !(isOfKernel && isUnused)) {
-            String versions = admission.chain().stream().map(PluginId::version).collect(Collectors.joining(","));
-            String previous = before.choices().admission().name();
+            Subject previous = before.choices().admission().subject();
             swaps.put(
                     PluginKind.ADMISSION,
                     new PolicySwap(
                             PluginKind.ADMISSION,
                             admission.name(),
-                            versions,
-                            previous,
+                            admission.subject().version(),
+                            previous.name(),
+                            previous.version(),
                             Duration.ZERO,
                             change.warnings()));
         }

@@ -4,7 +4,10 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Dry runs and shadows. They run one at a time, on snapshots, commit nothing and hold up no change. Thread-safe. */
@@ -22,8 +25,10 @@ public final class PolicyTrials {
 
     /** What {@link PolicyManager#use} would do. */
     public SwapPreview previewUse(PluginKind kind, String name) {
-        AvailablePlugin candidate = candidate(kind, name);
-        return dryRun(run -> run.ofSwap(candidate));
+        String revision = store.revision();
+        List<String> warnings = new ArrayList<>();
+        AvailablePlugin candidate = candidate(kind, name, warnings::add);
+        return dryRun(run -> run.ofSwap(candidate, warnings, revision));
     }
 
     /** What {@link PolicyManager#refresh} would do. */
@@ -37,7 +42,7 @@ public final class PolicyTrials {
 
     /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */
     public synchronized ShadowReport startShadow(PluginKind kind, String name) {
-        AvailablePlugin candidate = candidate(kind, name);
+        AvailablePlugin candidate = candidate(kind, name, warning -> {});
         ShadowRun next = ShadowRun.start(
                 PluginId.of(candidate),
                 () -> new ShadowComparison(swapper.loader(), store.state(), cluster.snapshot()).with(candidate));
@@ -46,14 +51,14 @@ public final class PolicyTrials {
         return next.report();
     }
 
-    private AvailablePlugin candidate(PluginKind kind, String name) {
+    private AvailablePlugin candidate(PluginKind kind, String name, Consumer<String> warnings) {
         if (kind == PluginKind.ADMISSION) {
             throw new PluginException(
                     PluginException.Fault.INVALID,
                     "An admission policy decides nothing about the work that is there, so it has no dry run and no shadow."
                             + " Try it with: bobbin simulate --admission " + name.replace(',', '+'));
         }
-        return swapper.find(kind, name);
+        return swapper.find(kind, name, warnings);
     }
 
     /** That of the latest shadow, running or not. */

@@ -1,7 +1,7 @@
 package dev.bobbin.resourcemanager.policy;
 
-import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
+import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,8 +13,8 @@ import java.util.Optional;
  */
 public record RefreshPreview(
         List<Replacement> swaps, Impact impact, List<SettingChange> settings, List<String> warnings) {
-    /** One policy in the place of another, by their names. */
-    public record Replacement(PluginKind kind, String name, String previous) {}
+    /** One policy in the place of another. */
+    public record Replacement(Subject policy, Subject previous) {}
 
     /** A value is empty on the side that does not set it. */
     public record SettingChange(String key, Optional<String> before, Optional<String> after) {}

@@ -8,6 +8,7 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginJar;
 import dev.bobbin.host.TrustedSigners;
+import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.rollout.Rollout.State;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,10 +28,18 @@ import java.util.stream.Stream;
 final class WantedPlugins {
     private record Stored(List<WantedBundle> bundles) {}
 
+    /** A revision means nothing once its change has been made. */
+    private record StoredRequest(String who, String reason) {}
+
     private final Path file;
     private final Path jars;
     private final TrustedSigners signers;
-    private final Codec codec = new Codec(() -> ResourceTypes.DEFAULT);
+    private final Codec codec = new Codec(() -> ResourceTypes.DEFAULT)
+            .storing(
+                    ChangeRequest.class,
+                    StoredRequest.class,
+                    request -> new StoredRequest(request.who(), request.reason()),
+                    stored -> new ChangeRequest(stored.who(), stored.reason()));
     private final SortedMap<String, WantedBundle> bundles = new TreeMap<>();
 
     WantedPlugins(Path stateDirectory, TrustedSigners signers) throws IOException {

@@ -131,6 +131,17 @@ final class ListedPlugins implements PluginHost {
         return List.of(offers.get(0));
     }
 
+    /** Likewise, and hides it meanwhile. */
+    @Override
+    public <T> T tryOut(InputStream jar, Function<List<AvailablePlugin>, T> trial) {
+        AvailablePlugin hidden = offers.remove(0);
+        try {
+            return trial.apply(List.of(hidden));
+        } finally {
+            offers.add(0, hidden);
+        }
+    }
+
     @Override
     public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
         List<AvailablePlugin> leaving = offers.stream()

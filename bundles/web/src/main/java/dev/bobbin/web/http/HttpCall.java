@@ -185,6 +185,10 @@ public final class HttpCall {
         return new HttpError(HttpStatus.UNAUTHORIZED_401, cause + " This needs a Kerberos ticket (kinit).");
     }
 
+    public void setReplyHeader(String name, long value) {
+        response.getHeaders().put(name, value);
+    }
+
     public String remoteAddress() {
         return Request.getRemoteAddr(request);
     }

@@ -3,7 +3,10 @@ package dev.bobbin.web.rm.api;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.InstallPreviewInfo;
+import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyInfo;
+import dev.bobbin.client.model.PolicyNames;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.AvailablePlugin;
@@ -12,10 +15,12 @@ import dev.bobbin.host.PluginHost;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent;
+import dev.bobbin.resourcemanager.policy.InstallPreview;
 import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.PolicyStatus;
 import dev.bobbin.resourcemanager.policy.PolicySwap;
+import dev.bobbin.resourcemanager.policy.PolicyVersions;
 import dev.bobbin.resourcemanager.policy.RefreshResult;
 import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
 import dev.bobbin.web.http.HttpCall;
@@ -26,8 +31,10 @@ import dev.bobbin.web.http.Route;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Shows and changes policies and plugins. */
@@ -42,6 +49,7 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 Route.forAdministrators("POST", "/api/v1/policies/rollback", call -> rollback(Optional.empty(), call)),
                 Route.forAdministrators("POST", "/api/v1/policies/{kind}/rollback", this::rollbackOfKind),
                 Route.forAdministrators("POST", "/api/v1/plugins", this::install),
+                Route.forAdministrators("POST", "/api/v1/plugins/dry-run", this::previewInstall),
                 Route.forAdministrators("DELETE", "/api/v1/plugins/{name}", this::remove));
     }
 
@@ -64,7 +72,19 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                         .map(failure -> new PolicyInfo.Failure(
                                 failure.kind().label(), failure.name(), failure.cause(), failure.at()))
                         .toList(),
-                status.abandonedThreads()));
+                status.abandonedThreads(),
+                describe(status.versions())));
+    }
+
+    private static PolicyInfo.Versions describe(PolicyVersions versions) {
+        Function<PolicyEvent.Subject, String> exact = policy -> PolicyNames.exact(policy.name(), policy.version());
+        Function<List<PolicyEvent.Subject>, Map<String, String>> byKind =
+                all -> all.stream().collect(Collectors.toMap(PolicyEvent.Subject::kind, exact));
+        return new PolicyInfo.Versions(
+                byKind.apply(versions.inForce()),
+                versions.queueOwner().map(exact).orElse(PolicyReport.FALLBACK),
+                byKind.apply(versions.rollbacks()),
+                versions.revision());
     }
 
     private Reply use(HttpCall call) throws IOException {
@@ -79,7 +99,7 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
         }
         DeviceRollouts.Return back = rollouts.rollBack(request(call));
         return new Reply.Value(List.of(
-                new SwapInfo(device, back.bundle(), back.to(), back.bundle() + "@" + back.from(), 0, List.of())));
+                new SwapInfo(device, back.bundle(), back.to(), back.bundle() + "@" + back.from(), "", 0, List.of())));
     }
 
     private Reply rollback(Optional<PluginKind> kind, HttpCall call) {
@@ -89,16 +109,21 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
     }
 
     private Reply history(HttpCall call) {
-        long limit = call.number("limit", Long.MAX_VALUE, 1);
-        return new Reply.Value(
-                policies.history(limit).stream().map(PolicyApi::describe).toList());
+        List<PolicyEvent> all = policies.history(Long.MAX_VALUE);
+        long end = Math.max(0, all.size() - call.number("offset", 0, 0));
+        long start = Math.max(0, end - call.number("limit", Long.MAX_VALUE, 1));
+        call.setReplyHeader("X-Total-Count", all.size());
+        return new Reply.Value(all.subList((int) start, (int) end).stream()
+                .map(PolicyApi::describe)
+                .toList());
     }
 
     /** With the administrator's token, the name is the caller's own word. */
     static ChangeRequest request(HttpCall call) {
         return new ChangeRequest(
                 call.caller().name() + "@" + call.remoteAddress(),
-                call.text("reason").orElse(""));
+                call.text("reason").orElse(""),
+                call.text("revision").orElse(""));
     }
 
     private Reply refresh(HttpCall call) {
@@ -118,6 +143,7 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 swap.name(),
                 swap.version(),
                 swap.previous(),
+                swap.previousVersion(),
                 swap.pause().toNanos() / 1e6,
                 swap.warnings());
     }
@@ -159,6 +185,17 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
         return describe(plugins);
     }
 
+    private Reply previewInstall(HttpCall call) throws IOException {
+        PolicyStatus status = policies.status();
+        InstallPreview preview = policies.previewInstall(new ByteArrayInputStream(jarOf(call)));
+        return new Reply.Value(new InstallPreviewInfo(
+                infos(preview.plugins(), status),
+                preview.isInstalled(),
+                infos(preview.replaced(), status),
+                preview.effect().map(TrialApi::describe).orElse(null),
+                status.versions().revision()));
+    }
+
     private Reply remove(HttpCall call) throws IOException {
         String name = call.path("name");
         boolean isOnNodesAlone = rollouts.has(name)
@@ -170,9 +207,12 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
     }
 
     private Reply describe(List<AvailablePlugin> offers) {
-        PolicyStatus status = policies.status();
-        return new Reply.Value(offers.stream()
+        return new Reply.Value(infos(offers, policies.status()));
+    }
+
+    private static List<PluginInfo> infos(List<AvailablePlugin> offers, PolicyStatus status) {
+        return offers.stream()
                 .map(offer -> PluginInfos.of(offer, status.uses(offer)))
-                .toList());
+                .toList();
     }
 }

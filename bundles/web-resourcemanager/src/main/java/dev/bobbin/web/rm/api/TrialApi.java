@@ -38,7 +38,9 @@ record TrialApi(PolicyTrials trials) {
                 offer.kind().label(),
                 offer.name(),
                 offer.version(),
-                preview.previous(),
+                preview.previous().name(),
+                preview.previous().version(),
+                preview.revision(),
                 impact.queues().stream()
                         .map(queue -> describe(queue, impact.types()))
                         .toList(),
@@ -59,17 +61,23 @@ record TrialApi(PolicyTrials trials) {
     }
 
     private Reply dryRunOfRefresh() {
-        RefreshPreview preview;
         try {
-            preview = trials.previewRefresh();
+            return new Reply.Value(describe(trials.previewRefresh()));
         } catch (ConfigurationException e) {
             throw HttpError.badRequest(e.getMessage() + "\nA refresh would be refused.");
         }
+    }
+
+    static RefreshPreviewInfo describe(RefreshPreview preview) {
         Impact impact = preview.impact();
-        return new Reply.Value(new RefreshPreviewInfo(
+        return new RefreshPreviewInfo(
                 preview.swaps().stream()
-                        .map(swap ->
-                                new RefreshPreviewInfo.Replacement(swap.kind().label(), swap.name(), swap.previous()))
+                        .map(swap -> new RefreshPreviewInfo.Replacement(
+                                swap.policy().kind(),
+                                swap.policy().name(),
+                                swap.policy().version(),
+                                swap.previous().name(),
+                                swap.previous().version()))
                         .toList(),
                 impact.queues().stream()
                         .filter(Impact.QueueChange::changesBounds)
@@ -86,7 +94,7 @@ record TrialApi(PolicyTrials trials) {
                         .toList(),
                 victims(impact),
                 impact.horizon().toMillis(),
-                preview.warnings()));
+                preview.warnings());
     }
 
     private static PreviewInfo.Queue describe(Impact.QueueChange queue, ResourceTypes types) {

@@ -8,6 +8,7 @@ import dev.bobbin.client.model.DevicesInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.InstallPreviewInfo;
 import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.NodeTile;
@@ -102,9 +103,13 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Map.class),
             new Operation("GET /policies", "The policies in force", PolicyInfo.class),
             new Operation("GET /policies/metrics", "What they publish", PolicyMetricsInfo[].class),
-            new Operation("PUT /policies/{kind}?reason name", "Swaps a policy", SwapInfo.class),
-            new Operation("POST /policies/rollback?reason", "Undoes the last change of policies", SwapInfo[].class),
-            new Operation("POST /policies/{kind}/rollback?reason", "Goes back one step in one kind", SwapInfo[].class),
+            new Operation("PUT /policies/{kind}?reason&revision name", "Swaps a policy", SwapInfo.class),
+            new Operation(
+                    "POST /policies/rollback?reason&revision", "Undoes the last change of policies", SwapInfo[].class),
+            new Operation(
+                    "POST /policies/{kind}/rollback?reason&revision",
+                    "Goes back one step in one kind",
+                    SwapInfo[].class),
             new Operation("POST /policies/{kind}/{name}/dry-run", "What a swap would do", PreviewInfo.class),
             new Operation(
                     "POST /policies/{kind}/{name}/shadow",
@@ -113,10 +118,10 @@ record Operation(String signature, String summary, Class<?> reply) {
             new Operation("GET /policies/shadow", "That comparison so far", ShadowInfo.class),
             new Operation("DELETE /policies/shadow", "Stops it", ShadowInfo.class),
             new Operation(
-                    "GET /policies/history?limit#",
-                    "What has happened to policies and plugins, oldest first",
+                    "GET /policies/history?limit#&offset#",
+                    "What has happened to policies and plugins, oldest first, less the latest offset. X-Total-Count says how much there is",
                     HistoryInfo[].class),
-            new Operation("POST /refresh?reason", "Reads the configuration again", RefreshInfo.class),
+            new Operation("POST /refresh?reason&revision", "Reads the configuration again", RefreshInfo.class),
             new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
             new Operation(
                     "POST /backup", "Writes a backup on the ResourceManager's host, and gives its path", String.class),
@@ -133,9 +138,13 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "Takes NAME or NAME@VERSION from nodes, if it was rolled out",
                     RolloutInfo[].class),
             new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
-            new Operation("POST /plugins?reason jar", "Installs a bundle, and gives its plugins", PluginInfo[].class),
+            new Operation("POST /plugins/dry-run jar", "What installing a bundle would do", InstallPreviewInfo.class),
             new Operation(
-                    "DELETE /plugins/{name}?reason",
+                    "POST /plugins?reason&revision jar",
+                    "Installs a bundle, and gives its plugins",
+                    PluginInfo[].class),
+            new Operation(
+                    "DELETE /plugins/{name}?reason&revision",
                     "Removes NAME or NAME@VERSION, and gives the plugins that went",
                     PluginInfo[].class));
 

@@ -39,6 +39,11 @@ final class OneScheduler implements PluginHost, SchedulerPlugin {
     }
 
     @Override
+    public <T> T tryOut(InputStream jar, Function<List<AvailablePlugin>, T> trial) throws IOException {
+        return trial.apply(install(jar));
+    }
+
+    @Override
     public List<AvailablePlugin> remove(String name, Function<AvailablePlugin, Optional<String>> veto) {
         throw new PluginException(PluginException.Fault.UNKNOWN, "no " + name);
     }
