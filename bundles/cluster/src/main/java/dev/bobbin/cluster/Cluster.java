@@ -82,10 +82,9 @@ public final class Cluster {
         Timers timers = kernel.timers();
         NodeRecords nodes = new NodeRecords(ledger, timers);
         FailingNodes failingNodes = new FailingNodes(ledger, timers, settings, nodes);
-        ApplicationRecords applications =
-                new ApplicationRecords(timers, startedAt, initial.finishedApplications(), listeners);
+        ApplicationRecords applications = new ApplicationRecords(timers, startedAt, initial, listeners);
         AskValidator asks = new AskValidator(
-                kernel, nodes::largestSize, startedAt + initial.nodeWait().toMillis());
+                kernel, nodes::largestSize, startedAt + initial.nodeWait(0).toMillis());
 
         charges = applications.charges;
         access = new AccessChecker(ledger, settings, applications);
@@ -146,7 +145,7 @@ public final class Cluster {
 
     /**
      * Takes up what earlier kernels have recorded, and records from now on. Call it once, with the policies and labels in force,
-     * and before any node or client is served. If containers may be running, nothing is granted until every known node has
+     * and before any node or client is served. If containers may be running, only what is safe without them is granted until every known node has
      * registered, or {@link ClusterSettings#nodeWait} has passed.
      */
     public void resume(RecoveredState state, Recorder recorder) {

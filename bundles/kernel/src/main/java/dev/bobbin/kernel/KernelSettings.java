@@ -6,14 +6,13 @@ import java.time.Duration;
 /**
  * The settings that the kernel reads.
  *
- * @param heartbeatInterval how often nodes report
  * @param hangLimit how long a policy may hold up the kernel's thread
  * @param stallLimit how long a policy may go on proposing the impossible, or placing nothing although work fits
  * @param halfLife that of decayed service
  */
 public record KernelSettings(
         ResourceTypes resourceTypes,
-        Duration heartbeatInterval,
+        HeartbeatInterval heartbeatInterval,
         Duration hangLimit,
         Duration stallLimit,
         Duration halfLife) {

@@ -65,7 +65,9 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         /** No one domain has room for its gang, at the levels that are the subject. */
         TOPOLOGY,
         /** No node that is large enough has the GPUs that it needs, which the subject describes. */
-        NO_SUCH_GPUS
+        NO_SUCH_GPUS,
+        /** The ResourceManager has restarted, and what runs on the nodes that have yet to report could stand in its way. */
+        NODES_AWAITED
     }
 
     /** Whether waiting can help. */

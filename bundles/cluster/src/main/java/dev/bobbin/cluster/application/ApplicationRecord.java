@@ -161,7 +161,9 @@ final class ApplicationRecord {
     /** The reverse of {@link #toRecord}, for what the constructor does not take. */
     void restore(LiveApplication record) {
         record.attempts().forEach(attempt -> begin(Attempt.resumed(attempt)));
-        entry.resume(new Application.Progress(attempt().id, 0, record.launchedAt() != 0, false));
+        // It counts against the limits on running applications before its master's node reports.
+        boolean hasStarted = record.launchedAt() != 0 || lastMasterNode().isPresent();
+        entry.resume(new Application.Progress(attempt().id, 0, hasStarted, false));
         entry.credit(record.resourceSeconds());
         state = record.state();
         finalStatus = record.finalStatus();

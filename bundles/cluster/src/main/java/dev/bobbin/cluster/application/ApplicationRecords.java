@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.ApplicationReport;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
 public final class ApplicationRecords {
     public final ContainerCounters counters = new ContainerCounters();
     public final Charges charges;
+    final NodeChanges nodeChanges;
 
     private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
     private final Map<ApplicationId, FinishedApplication> finished = new LinkedHashMap<>();
@@ -43,12 +45,13 @@ public final class ApplicationRecords {
     private int lastSequence;
     private Recorder recorder = Recorder.NONE;
 
-    public ApplicationRecords(Timers timers, long startedAt, int finishedLimit, ClusterListeners listeners) {
+    public ApplicationRecords(Timers timers, long startedAt, ClusterSettings settings, ClusterListeners listeners) {
         this.startedAt = startedAt;
         this.listeners = listeners;
         this.timers = timers;
         charges = new Charges(this, timers);
-        this.finishedLimit = finishedLimit;
+        finishedLimit = settings.finishedApplications();
+        nodeChanges = new NodeChanges(settings.masterExpiry());
     }
 
     ApplicationId newId() {
@@ -203,8 +206,6 @@ public final class ApplicationRecords {
 
     /** Tells every registered master that a node has changed. */
     public void announce(NodeReport change) {
-        live.values().stream()
-                .filter(application -> application.attempt().isRegistered())
-                .forEach(application -> application.updates.add(change));
+        nodeChanges.add(change, timers.now());
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.cluster.application;
 
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
@@ -7,6 +8,7 @@ import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.RunningContainer;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Node;
@@ -14,11 +16,13 @@ import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds the containers of an earlier kernel from their nodes' reports. */
@@ -29,6 +33,11 @@ public final class ContainerRecovery {
 
     /** The masters' containers that no node has spoken for yet, by the node that should have them. */
     private final Map<NodeId, List<Grant>> unconfirmedMasters = new LinkedHashMap<>();
+
+    private Resources unconfirmedSize = Resources.NONE;
+
+    /** The applications that have been resumed, and whose containers outlast their attempts. */
+    private final Set<ApplicationId> keepers = new HashSet<>();
 
     public ContainerRecovery(Ledger ledger, ApplicationRecords applications, ApplicationLifecycle lifecycle) {
         this.applications = applications;
@@ -45,11 +54,32 @@ public final class ContainerRecovery {
                 unconfirmedMasters
                         .computeIfAbsent(master.node(), node -> new ArrayList<>())
                         .add(master);
+                unconfirmedSize = unconfirmedSize.plus(master.size());
+            }
+            if (application.submission.retries().keepContainers()) {
+                keepers.add(application.id());
             }
             mayHaveContainers |= application.attempt().state != AttemptReport.State.SCHEDULED
                     || application.submission.retries().keepContainers();
         }
         return mayHaveContainers;
+    }
+
+    /** What the masters hold whose nodes have yet to report. */
+    public Resources unconfirmedMasters() {
+        return unconfirmedSize;
+    }
+
+    /** Whether a master may ask only because it has yet to hear of containers that it inherits. */
+    public boolean mayBeMetAlready(Ask ask) {
+        ApplicationId id = ask.owner().id();
+        return !ask.isMaster()
+                && keepers.contains(id)
+                && applications
+                        .live(id)
+                        .filter(application -> application.submission.isUnmanaged()
+                                || application.attempt().id.number() > 1)
+                        .isPresent();
     }
 
     /**
@@ -108,7 +138,7 @@ public final class ContainerRecovery {
         Container container = ledger.containers().reinstate(application.entry, grant, shape, node);
         applications.charges.adopted(application, container);
 
-        application.nodesUsed.add(node);
+        application.nodesUsed.add(node.spec());
         if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {
             lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");
         } else if (container.isMaster() && application.attempt().state == AttemptReport.State.ALLOCATED) {
@@ -133,6 +163,7 @@ public final class ContainerRecovery {
     /** A node has registered or been given up, so a master that should be there and is not in the ledger is gone. */
     public void settle(NodeId node) {
         for (Grant master : Objects.requireNonNullElse(unconfirmedMasters.remove(node), List.<Grant>of())) {
+            unconfirmedSize = unconfirmedSize.minus(master.size());
             applications
                     .running(master.id().attempt())
                     .filter(application -> application.entry.container(master.id()) == null)
@@ -143,6 +174,7 @@ public final class ContainerRecovery {
     /** Like {@link #settle}, for every node that has not come. */
     public void settleAll() {
         List.copyOf(unconfirmedMasters.keySet()).forEach(this::settle);
+        keepers.clear();
         applications.live().forEach(application -> application.releasedEarly.clear());
     }
 

@@ -85,6 +85,7 @@ public record MasterHandler(
         attempt.address = address;
         application.state = ApplicationReport.State.RUNNING;
         lifecycle.registered(application);
+        application.updates.follow(applications.nodeChanges);
         application.entry.countVcores(kernel.ledger().enforcement().limits(Resources.VCORES));
         applications.changed(application);
         Queue queue = application.entry.queue();
@@ -158,7 +159,7 @@ public record MasterHandler(
                 application.updates.takeCompleted(),
                 headroom,
                 queueHasLabel ? home.nodes().size() : ledger.nodeCount(),
-                application.updates.takeChangedNodes(),
+                application.updates.takeChangedNodes(applications.nodeChanges),
                 entry.warned().stream().map(Container::grant).toList(),
                 application.updates.takeRejected(),
                 entry.priority());

@@ -1,15 +1,12 @@
 package dev.bobbin.cluster.application;
 
-import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Rejection;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What an application's master has not yet heard. */
 final class PendingUpdates {
@@ -17,11 +14,13 @@ final class PendingUpdates {
     private final List<Container> granted = new ArrayList<>();
 
     private final List<Container> inherited = new ArrayList<>(0);
-    private final Map<NodeId, NodeReport> changedNodes = new LinkedHashMap<>();
     private final List<Rejection> rejected = new ArrayList<>();
     private List<PendingCompletion> unsent = new ArrayList<>();
     /** Handed over in the last answer, which may have been lost. */
     private List<PendingCompletion> unconfirmed = new ArrayList<>();
+
+    /** The last of the {@link NodeChanges} that it has heard of; all that are to come, until a master registers. */
+    private long heardOfNodes = Long.MAX_VALUE;
 
     void add(Container container) {
         granted.add(container);
@@ -31,8 +30,9 @@ final class PendingUpdates {
         unsent.add(pending);
     }
 
-    void add(NodeReport node) {
-        changedNodes.put(node.spec().id(), node);
+    /** A master has registered. */
+    void follow(NodeChanges nodes) {
+        heardOfNodes = Math.min(heardOfNodes, nodes.last());
     }
 
     void add(Rejection rejection) {
@@ -65,9 +65,9 @@ final class PendingUpdates {
         return taken;
     }
 
-    List<NodeReport> takeChangedNodes() {
-        List<NodeReport> taken = List.copyOf(changedNodes.values());
-        changedNodes.clear();
+    List<NodeReport> takeChangedNodes(NodeChanges nodes) {
+        List<NodeReport> taken = nodes.after(heardOfNodes);
+        heardOfNodes = nodes.last();
         return taken;
     }
 
@@ -92,6 +92,6 @@ final class PendingUpdates {
         resend();
         unsent.forEach(PendingCompletion::acknowledge);
         unsent.clear();
-        changedNodes.clear();
+        heardOfNodes = Long.MAX_VALUE;
     }
 }

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.application.ApplicationLifecycle;
 import dev.bobbin.cluster.protocol.NodeAdministration;
+import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -42,6 +43,15 @@ public record NodeControlHandler(
                                 .filter(node -> node.drainsUntil().isPresent())
                                 .map(node -> node.reported().id()))
                 .toList();
+    }
+
+    @Override
+    public boolean isDraining(NodeId id) {
+        return nodes.find(id)
+                .map(node -> node.drainsUntil)
+                .or(() -> Optional.ofNullable(nodes.awaited().get(id)).map(KnownNode::drainsUntil))
+                .filter(OptionalLong::isPresent)
+                .isPresent();
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.time.Expiry;
 import dev.bobbin.kernel.time.Timers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,8 +42,11 @@ final class NodeRecord {
     /** The containers that it has reported as completed since its last orders, and that the ledger does not have. */
     private final Set<ContainerId> unknown = new LinkedHashSet<>();
 
-    final Expiry.Deadline lateness;
     final Expiry.Deadline liveness;
+    Expiry.Deadline lateness = Expiry.Deadline.NONE;
+
+    /** After how long it is to report again. */
+    Duration interval = Duration.ZERO;
 
     /** The devices that have failed under each container. They are part of the capacity that it reports. */
     final Map<ContainerId, Resources> failedDevices = new HashMap<>(0);
@@ -86,10 +90,9 @@ final class NodeRecord {
     @Nullable
     Node usable;
 
-    NodeRecord(NodeSpec spec, Expiry<NodeRecord> lateNodes, Expiry<NodeRecord> silentNodes) {
+    NodeRecord(NodeSpec spec, Expiry<NodeRecord> silentNodes) {
         this.reported = spec;
         this.spec = spec;
-        this.lateness = lateNodes.watch(this);
         this.liveness = silentNodes.watch(this);
     }
 
@@ -114,7 +117,7 @@ final class NodeRecord {
     }
 
     NodeOrders takeOrders() {
-        return new NodeOrders(drain(toKill), takeForgettable(), drain(finishedApplications), drain(signals));
+        return new NodeOrders(drain(toKill), takeForgettable(), drain(finishedApplications), drain(signals), interval);
     }
 
     /** All that have completed, but for those of which a master has yet to hear. */

@@ -164,6 +164,13 @@ public final class NodeRecords implements ContainerHosts {
         return new NodeReport(node.reported(), state, Resources.NONE, 0, "", 0, Utilisation.NONE, List.of());
     }
 
+    /** An awaited node under the labels in force, with the most that its containers can hold. */
+    NodeSpec atItsLargest(KnownNode node) {
+        GpuUnits gpus = ledger.types().gpus();
+        Resources capacity = node.reported().capacity().max(node.size().orElse(Resources.NONE));
+        return labelling.applyTo(node.reported()).withCapacity(gpus.withDevices(capacity, gpus.devices(capacity)));
+    }
+
     void await(KnownNode node) {
         awaited.put(node.reported().id(), node);
     }
@@ -199,6 +206,11 @@ public final class NodeRecords implements ContainerHosts {
     /** The most of each type that any known node has; empty if none is known. */
     public Optional<Resources> largestSize() {
         return sizes.largest();
+    }
+
+    /** How many are registered or awaited. */
+    int members() {
+        return registered.size() + awaited.size();
     }
 
     public int awaitedCount() {

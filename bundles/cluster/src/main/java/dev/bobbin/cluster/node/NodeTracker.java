@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -53,7 +54,8 @@ public final class NodeTracker implements NodeProtocol {
     private final ClusterListeners listeners;
 
     private final Timers timers;
-    private final Expiry<NodeRecord> lateNodes;
+    private final RecoveryGate gate;
+    private final HeartbeatPace pace;
     private final Expiry<NodeRecord> silentNodes;
 
     public NodeTracker(
@@ -74,7 +76,8 @@ public final class NodeTracker implements NodeProtocol {
         this.timers = kernel.timers();
         this.reconciler = new ContainerReconciler(applications, lifecycle, failingNodes);
         this.recovery = new ContainerRecovery(ledger, applications, lifecycle);
-        this.lateNodes = timers.expiry(settings.get().nodeLateness(), node -> markLate(node, true));
+        this.gate = new RecoveryGate(kernel, recovery);
+        this.pace = new HeartbeatPace(timers, settings, node -> markLate(node, true));
         this.silentNodes = timers.expiry(settings.get().nodeExpiry(), node -> remove(node, NodeReport.State.LOST));
     }
 
@@ -84,8 +87,10 @@ public final class NodeTracker implements NodeProtocol {
         boolean mayHaveContainers = recovery.begin();
         nodes.awaitsUnknown = mayHaveContainers && known.isEmpty();
         if (mayHaveContainers && nodes.awaitsAny()) {
-            kernel.pause(true);
-            timers.at(timers.now() + settings.get().nodeWait().toMillis(), this::resumeScheduling);
+            // Of nodes that are unknown, nothing bounds what they hold.
+            kernel.pause(nodes.awaitsUnknown);
+            nodes.awaited().values().forEach(node -> gate.await(nodes.atItsLargest(node)));
+            timers.at(timers.now() + settings.get().nodeWait(nodes.members()).toMillis(), this::resumeScheduling);
         }
         timers.at(timers.now() + settings.get().nodeExpiry().toMillis(), () -> {
             List.copyOf(nodes.awaited().keySet()).forEach(id -> remove(id, NodeReport.State.LOST));
@@ -95,9 +100,10 @@ public final class NodeTracker implements NodeProtocol {
 
     private void resumeScheduling() {
         nodes.awaitsUnknown = false;
-        if (kernel.isPaused()) {
-            LOG.info("Scheduling resumes, with {} known nodes yet to report", nodes.awaitedCount());
+        if (kernel.isPaused() || ledger.isPartial()) {
+            LOG.info("Scheduling resumes in full, with {} known nodes yet to report", nodes.awaitedCount());
             kernel.pause(false);
+            gate.open();
         }
     }
 
@@ -114,13 +120,15 @@ public final class NodeTracker implements NodeProtocol {
     /** A node has registered, or has been given up. */
     private void settle(NodeId node) {
         recovery.settle(node);
+        gate.settle(node);
         if (!nodes.awaitsAny()) {
             resumeScheduling();
         }
     }
 
     @Override
-    public void register(NodeSpec spec, NodeStatus status, Set<ApplicationId> held, List<RunningContainer> survivors) {
+    public boolean register(
+            NodeSpec spec, NodeStatus status, Set<ApplicationId> held, List<RunningContainer> survivors) {
         ResourceTypes types = ledger.types();
         Resources capacity = spec.capacity();
         Resources smallest =
@@ -136,7 +144,7 @@ public final class NodeTracker implements NodeProtocol {
         boolean returns = node != null;
         Optional<KnownNode> known = node == null ? nodes.stopAwaiting(spec.id()) : Optional.of(nodes.known(node));
         if (node == null) {
-            node = new NodeRecord(spec, lateNodes, silentNodes);
+            node = new NodeRecord(spec, silentNodes);
             returns = nodes.add(node);
         }
         node.size = known.filter(earlier -> KnownNodeSizes.isSameMachine(earlier.reported(), spec))
@@ -155,25 +163,34 @@ public final class NodeTracker implements NodeProtocol {
         noteStatus(node, status, returns, drainsUntil.isPresent());
         if (!returns) {
             adopt(node, survivors, status.completed());
-            drain(node, drainsUntil, true);
+            drain(
+                    node,
+                    drainsUntil,
+                    () -> Stream.concat(
+                            held.stream(),
+                            survivors.stream().map(survivor -> survivor.id().application())));
         }
         noteDevices(node, survivors);
         settle(spec.id());
-        if (!known.equals(Optional.of(nodes.known(node)))) {
+        boolean isNews = !known.equals(Optional.of(nodes.known(node)));
+        if (isNews) {
             nodes.changed(node);
         }
         apply(node, status);
+        return isNews;
     }
 
     /** Sets when a member is decommissioned at the latest; empty to keep it. */
     void drain(NodeId id, OptionalLong deadline, boolean awaitsApplications) {
-        nodes.find(id).ifPresent(node -> drain(node, deadline, awaitsApplications));
+        nodes.find(id)
+                .ifPresent(node ->
+                        drain(node, deadline, () -> awaitsApplications ? applications.thatUsed(id) : Stream.empty()));
         nodes.stopAwaiting(id)
                 .ifPresent(
                         node -> nodes.await(new KnownNode(node.reported(), node.departure(), deadline, node.size())));
     }
 
-    private void drain(NodeRecord node, OptionalLong deadline, boolean awaitsApplications) {
+    private void drain(NodeRecord node, OptionalLong deadline, Supplier<Stream<ApplicationId>> awaited) {
         if (deadline.equals(node.drainsUntil)) {
             return;
         }
@@ -183,9 +200,7 @@ public final class NodeTracker implements NodeProtocol {
         nodes.draining.remove(node);
         if (deadline.isPresent()) {
             nodes.draining.add(node);
-            if (awaitsApplications) {
-                applications.thatUsed(node.spec.id()).forEach(node.awaitedApplications::add);
-            }
+            awaited.get().forEach(node.awaitedApplications::add);
         }
         if (node.usable != null) {
             ledger.markDraining(node.usable, deadline.isPresent());
@@ -272,7 +287,7 @@ public final class NodeTracker implements NodeProtocol {
         node.healthReport = status.healthReport();
         node.utilisation = status.utilisation();
         node.liveness.renew();
-        node.lateness.renew();
+        pace.heardFrom(node, nodes.members());
         if ((node.isHealthy || isDraining) && node.usable == null) {
             Node usable = ledger.addNode(node.spec);
             ledger.markDraining(usable, isDraining);

@@ -6,15 +6,17 @@ import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Durations;
 import dev.bobbin.api.settings.Settings;
 import dev.bobbin.config.Protection;
+import dev.bobbin.kernel.HeartbeatInterval;
 import dev.bobbin.kernel.KernelSettings;
 import java.time.Duration;
+import java.util.Optional;
 
 /**
  * The settings of a cluster, and those of its kernel.
  *
- * @param nodeLateness how long a node may go unheard before it gets no new containers
+ * @param missedHeartbeats how many a node may miss before it gets no new containers
  * @param containerExpiry how long a fetched container may go unstarted
- * @param nodeWait how long after the start the largest node does not yet cap the size of containers
+ * @param fixedNodeWait the site's own {@link #nodeWait}
  * @param maxAttempts for applications that do not say
  * @param attemptCeiling the most that an application may ask for
  * @param masterBlacklistShare the fraction of nodes that an application's masters may come to avoid
@@ -24,11 +26,11 @@ import java.time.Duration;
  * @param maxAskRows how many rows all applications' tables of asks and blacklists may have together
  */
 public record ClusterSettings(
-        Duration nodeLateness,
+        int missedHeartbeats,
         Duration nodeExpiry,
         Duration masterExpiry,
         Duration containerExpiry,
-        Duration nodeWait,
+        Optional<Duration> fixedNodeWait,
         int maxAttempts,
         int attemptCeiling,
         double masterBlacklistShare,
@@ -49,7 +51,12 @@ public record ClusterSettings(
     private static final long HEAP_PER_ASK_ROW = 4096;
 
     private static final String RM = "yarn.resourcemanager.";
+    private static final String HEARTBEAT = RM + "nodemanagers.heartbeat-interval-";
+    private static final String NODE_WAIT = RM + "work-preserving-recovery.scheduling-wait-ms";
     private static final long LOG_WAIT_MILLIS = 600_000;
+
+    /** Hadoop's client hangs up after 10 s without a call, so a node would connect and authenticate for each heartbeat. */
+    private static final long LONGEST_HEARTBEAT_MILLIS = 9000;
 
     /**
      * Reads Hadoop's properties, with Hadoop's defaults.
@@ -58,15 +65,15 @@ public record ClusterSettings(
      */
     public static ClusterSettings from(Settings settings, ResourceTypes resourceTypes) {
         int maxAttempts = count(settings, RM + "am.max-attempts", 2, 1);
-        Duration heartbeat = Duration.ofMillis(count(settings, RM + "nodemanagers.heartbeat-interval-ms", 1000, 1));
+        Duration nodeExpiry = settings.millis("yarn.nm.liveness-monitor.expiry-interval-ms", Duration.ofMinutes(10));
         long logWait = settings.integer("yarn.log-aggregation-status.time-out.ms", LOG_WAIT_MILLIS);
         int rowsOfHeap = (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / HEAP_PER_ASK_ROW);
         return new ClusterSettings(
-                heartbeat.multipliedBy(count(settings, MISSED_HEARTBEATS, 5, 1)),
-                settings.millis("yarn.nm.liveness-monitor.expiry-interval-ms", Duration.ofMinutes(10)),
+                count(settings, MISSED_HEARTBEATS, 5, 1),
+                nodeExpiry,
                 settings.millis("yarn.am.liveness-monitor.expiry-interval-ms", Duration.ofMinutes(15)),
                 settings.millis(RM + "rm.container-allocation.expiry-interval-ms", Duration.ofMinutes(10)),
-                Duration.ofMillis(count(settings, RM + "work-preserving-recovery.scheduling-wait-ms", 10_000, 0)),
+                settings.text(NODE_WAIT).map(unused -> Duration.ofMillis(count(settings, NODE_WAIT, 0, 0))),
                 maxAttempts,
                 count(settings, RM + "am.global.max-attempts", maxAttempts, 1),
                 settings.flag(RM + "am-scheduling.node-blacklisting-enabled", true)
@@ -81,11 +88,31 @@ public record ClusterSettings(
                 count(settings, MAX_ASK_ROWS, rowsOfHeap, 2),
                 new KernelSettings(
                         resourceTypes,
-                        heartbeat,
+                        heartbeatInterval(settings, nodeExpiry),
                         Duration.ofMillis(count(settings, KernelSettings.HANG_LIMIT, 2000, 100)),
                         Duration.ofMillis(count(settings, KernelSettings.STALL_LIMIT, 2000, 1000)),
                         settings.parse("bobbin.scheduler.half-life", Durations::parse)
                                 .orElse(Duration.ofDays(7))));
+    }
+
+    /** An interval that the site has set is fixed, unless Hadoop's scaling gives it a range. */
+    private static HeartbeatInterval heartbeatInterval(Settings settings, Duration nodeExpiry) {
+        long least = count(settings, HEARTBEAT + "ms", 1000, 1);
+        long most;
+        if (settings.flag(HEARTBEAT + "scaling-enable", false)) {
+            most = settings.integer(HEARTBEAT + "max-ms", 1000);
+        } else {
+            most = settings.text(HEARTBEAT + "ms").isPresent() ? least : LONGEST_HEARTBEAT_MILLIS;
+        }
+        // A few lost heartbeats must not make a node expire.
+        most = Math.min(most, nodeExpiry.toMillis() / 10);
+        return new HeartbeatInterval(Duration.ofMillis(least), Duration.ofMillis(Math.max(least, most)));
+    }
+
+    /** How long after a start so many nodes are waited for. Each learns of the start only at its next heartbeat. */
+    public Duration nodeWait(int nodes) {
+        long heartbeats = 5 * kernel.heartbeatInterval().at(nodes).toMillis();
+        return fixedNodeWait.orElse(Duration.ofMillis(Math.max(10_000, heartbeats)));
     }
 
     public ResourceTypes resourceTypes() {
@@ -107,11 +134,11 @@ public record ClusterSettings(
 
     private ClusterSettings with(int otherMaxPriority, AccessList otherAdministrators) {
         return new ClusterSettings(
-                nodeLateness,
+                missedHeartbeats,
                 nodeExpiry,
                 masterExpiry,
                 containerExpiry,
-                nodeWait,
+                fixedNodeWait,
                 maxAttempts,
                 attemptCeiling,
                 masterBlacklistShare,

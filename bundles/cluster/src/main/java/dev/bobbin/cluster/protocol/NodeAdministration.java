@@ -15,6 +15,8 @@ public interface NodeAdministration {
     /** Those members whose decommissioning has begun. */
     List<NodeId> draining();
 
+    boolean isDraining(NodeId node);
+
     /**
      * Gives a node no more containers, and removes it once those that it has have ended, or else with its first heartbeat after the time-out. Saying it again
      * sets another time-out, counted from now. A node that is no member is ignored.

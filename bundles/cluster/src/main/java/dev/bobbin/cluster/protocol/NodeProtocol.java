@@ -17,9 +17,11 @@ public interface NodeProtocol {
      *
      * @param applications those whose files the node still holds
      * @param survivors its running containers, of which a kernel adopts those that an earlier one granted
+     * @return whether the node is new, or differs from its record
      * @throws KernelException if the node is smaller than the smallest container
      */
-    void register(NodeSpec node, NodeStatus status, Set<ApplicationId> applications, List<RunningContainer> survivors);
+    boolean register(
+            NodeSpec node, NodeStatus status, Set<ApplicationId> applications, List<RunningContainer> survivors);
 
     /** Registers a node that does not describe its containers. */
     default void register(NodeSpec node, NodeStatus status, Set<ApplicationId> applications) {

@@ -159,7 +159,10 @@ public final class LedgerAudit {
                     node.containers().stream().filter(Container::isBorrowed).count());
             expect(() -> "the slot of " + node.id(), partition.nodeTable().nodeIn(node.slot()), node);
         }
-        expect(() -> "the total of partition '" + partition.name() + "'", partition.total(), total);
+        expect(
+                () -> "the total of partition '" + partition.name() + "'",
+                partition.total(),
+                total.plus(partition.awaited()));
     }
 
     private void checkGpus(Node node) {

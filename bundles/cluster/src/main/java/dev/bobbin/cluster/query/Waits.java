@@ -76,7 +76,7 @@ public final class Waits {
         List<Wait> waits =
                 asks.stream().limit(WAITS_IN_DIAGNOSTICS).map(this::explain).toList();
         int others = asks.size() - waits.size();
-        if (kernel.isPaused()) {
+        if (kernel.isPaused() || waits.get(0).refusal().reason() == Refusal.Reason.NODES_AWAITED) {
             return hadoopsOpening(waits.get(0)) + "The ResourceManager has restarted, and waits for "
                     + nodes.awaitedCount() + " nodes to report what they run.";
         }

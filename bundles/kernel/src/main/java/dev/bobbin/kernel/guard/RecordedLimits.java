@@ -62,7 +62,7 @@ public final class RecordedLimits {
     }
 
     /** As {@link QueueRules#limit}. */
-    Optional<Refusal> limit(AskView ask) {
+    public Optional<Refusal> limit(AskView ask) {
         if (limits().isEmpty()) {
             return Optional.of(Refusal.notNow(Refusal.Reason.RULES_FAILED, queue.path()));
         }

@@ -111,6 +111,12 @@ public final class ContainerTable {
         ledger.drafts().note(() -> ask.application().postUse(ask.shape(), -count, ask.isMaster()));
     }
 
+    /** Adds an amount to an account and those above it, as a draft. */
+    public void draftUsage(Account account, Resources amount, boolean isMaster) {
+        account.postUse(amount, 1, isMaster);
+        ledger.drafts().note(() -> account.postUse(amount, -1, isMaster));
+    }
+
     /** Takes an amount off an account and those above it, as a draft. */
     public void draftRelease(Account account, Resources amount) {
         account.postUse(amount, -1, false);

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The one record of nodes, queues, applications and containers. It checks nothing, and never calls a plugin. */
@@ -38,6 +39,7 @@ public final class Ledger {
     final LedgerContext context;
     private Enforcement enforcement;
     private QueueTree queues;
+    private @Nullable Predicate<Ask> gate;
     private int nodeCount;
     private long arrivals;
     private long epoch;
@@ -197,6 +199,7 @@ public final class Ledger {
         Node node = supposeNode(spec);
         node.lastReleaseAt = context.now();
         node.partition().add(node);
+        claims.roomFreed(node);
         nodeCount++;
         return node;
     }
@@ -276,6 +279,20 @@ public final class Ledger {
     /** Sets the epoch in the ids of the containers of applications admitted from now on. */
     public void setEpoch(long nextEpoch) {
         epoch = nextEpoch;
+    }
+
+    /** Has only the asks that pass a test granted, while the ledger lacks containers that may be running. Null ends that. */
+    public void gate(@Nullable Predicate<Ask> admits) {
+        gate = admits;
+    }
+
+    public boolean admits(Ask ask) {
+        return gate == null || gate.test(ask);
+    }
+
+    /** Whether there is a {@link #gate}. Nothing is then preempted, lent, or judged as starved. */
+    public boolean isPartial() {
+        return gate != null;
     }
 
     /** Whether a container was granted by the kernel of an earlier epoch. */

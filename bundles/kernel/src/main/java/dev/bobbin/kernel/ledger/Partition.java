@@ -24,6 +24,9 @@ public final class Partition implements PartitionView {
     /** A division visits every queue and application, which is too much for each container that ends on a draining node. */
     private static final long MAX_DRIFT_MILLIS = 1000;
 
+    /** From this size on, a division also lags behind nodes that come and go, until they are one in a hundred. */
+    private static final int MANY_NODES = 1000;
+
     private final String name;
     private final Ledger ledger;
     private final NodeTable nodeTable = new NodeTable();
@@ -32,6 +35,8 @@ public final class Partition implements PartitionView {
             new ShapeHistory(() -> nodeTable.nodes().size());
     private final Gangs gangs = new Gangs();
     private Resources total = Resources.NONE;
+    private Resources awaited = Resources.NONE;
+    private int changedNodes;
     private @Nullable QueueAccount root;
     private @Nullable Hold hold;
     private long wakeAt;
@@ -75,13 +80,30 @@ public final class Partition implements PartitionView {
     void remove(Node node) {
         nodeTable.remove(node);
         count(node, Resources.NONE);
-        entitlementsAreStale = true;
+        nodeChanged();
     }
 
     /** Brings a node's part in the total up to date. */
     void recount(Node node) {
         count(node, node.offered());
-        entitlementsAreStale = true;
+        nodeChanged();
+    }
+
+    /** Counts a node that has yet to report in the total or, with a sign of -1, takes it out. */
+    public void await(Resources capacity, int sign) {
+        awaited = awaited.plusTimes(capacity, sign);
+        total = total.plusTimes(capacity, sign);
+        nodeChanged();
+    }
+
+    /** The part of the total that is on nodes which have yet to report. */
+    public Resources awaited() {
+        return awaited;
+    }
+
+    private void nodeChanged() {
+        int nodes = nodeTable.nodes().size();
+        entitlementsAreStale |= nodes < MANY_NODES || ++changedNodes > nodes / 100;
     }
 
     /** Sets a node's part in the total. Unlike {@link #recount}, this lets the entitlements lag behind. */
@@ -103,6 +125,7 @@ public final class Partition implements PartitionView {
     /** Notes that entitlements are up to date. */
     public void entitled() {
         entitlementsAreStale = false;
+        changedNodes = 0;
         entitledTotal = total;
         entitledAt = now();
     }

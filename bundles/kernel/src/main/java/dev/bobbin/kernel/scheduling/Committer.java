@@ -51,6 +51,9 @@ record Committer(
         if (proposal instanceof Proposal.Reserve reserve) {
             return reservations.reserve(reserve);
         }
+        if (ledger.isPartial()) {
+            return false;
+        }
         return proposal instanceof Proposal.Preempt preempt
                 ? preemptions.preempt(preempt)
                 : preemptions.reclaim((Proposal.Reclaim) proposal);

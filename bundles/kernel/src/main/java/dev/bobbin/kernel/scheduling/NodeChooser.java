@@ -80,9 +80,8 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
     }
 
     private long millisFor(double offers, int nodes) {
-        return (long) Math.min(
-                Integer.MAX_VALUE,
-                offers * policies.settings().heartbeatInterval().toMillis() / nodes);
+        Duration interval = policies.settings().heartbeatInterval().at(ledger.nodeCount());
+        return (long) Math.min(Integer.MAX_VALUE, offers * interval.toMillis() / nodes);
     }
 
     private PlacementResult anywhere(Ask ask, NodeIndex index) {

@@ -9,6 +9,7 @@ import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Outlook;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
+import dev.bobbin.kernel.guard.RecordedLimits;
 import dev.bobbin.kernel.ledger.Account;
 import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Ask;
@@ -41,8 +42,35 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         refresh(partition);
     }
 
-    /** The limit that one more container would break: the nearest maximum, unless a higher one rules it out for good. */
+    /** What keeps an ask from one more container, other than a lack of room. */
     Optional<PlacementResult.Refused> check(Ask ask) {
+        Optional<PlacementResult.Refused> overLimit = checkLimits(ask);
+        return overLimit.isPresent() || ledger.admits(ask)
+                ? overLimit
+                : Optional.of(awaitLimit(ask, Refusal.notNow(Reason.NODES_AWAITED, "")));
+    }
+
+    /**
+     * Whether one more container would be within all limits if its application held more. A master must also be within those that hold
+     * however busy the other queues are.
+     *
+     * @param masters how much of that masters would hold
+     */
+    public boolean allowBeside(Ask ask, Resources more, Resources masters) {
+        return ledger.drafts().tentatively(() -> {
+            ledger.containers().draftUsage(ask.application(), more.minusOrZero(masters), false);
+            ledger.containers().draftUsage(ask.application(), more.min(masters), true);
+            return checkLimits(ask).isEmpty()
+                    && (!ask.isMaster()
+                            || more.isNone()
+                            || new RecordedLimits(ask.application().queue())
+                                    .limit(ask)
+                                    .isEmpty());
+        });
+    }
+
+    /** The limit that one more container would break: the nearest maximum, unless a higher one rules it out for good. */
+    private Optional<PlacementResult.Refused> checkLimits(Ask ask) {
         QueueAccount leaf = ask.application().queue();
         if (ask.partition().total().isNone()) {
             // Every limit is zero, but what the user needs to hear is that there are no nodes.

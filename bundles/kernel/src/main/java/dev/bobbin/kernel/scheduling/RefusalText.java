@@ -44,6 +44,7 @@ public final class RefusalText {
         String subject = refusal.subject();
         return switch (refusal.reason()) {
             case NO_NODES -> "no node is registered and healthy";
+            case NODES_AWAITED -> "the ResourceManager has restarted, and some nodes have yet to report what they run";
             case NO_ROOM -> noRoom(shape, refusal);
             case NODE_LATE ->
                 "the only room is on nodes that are being decommissioned, cannot start containers or have missed their heartbeats, such as "

@@ -41,7 +41,7 @@ final class Rounds {
             for (Partition partition : kernel.ledger.partitions()) {
                 workRemains |= committer.holds().honour(partition) || takeTurn(partition);
             }
-            workRemains = workRemains || lending.lend();
+            workRemains = workRemains || (!kernel.ledger.isPartial() && lending.lend());
             if (kernel.timers.now() >= deadline) {
                 break;
             }
@@ -79,7 +79,9 @@ final class Rounds {
         reviewIsPlanned = false;
         kernel.ledger.claims().recheckAll();
         for (Partition partition : kernel.ledger.partitions()) {
-            if (partition.root().isWaiting()) {
+            if (kernel.ledger.isPartial()) {
+                partition.line().review(partition.root());
+            } else if (partition.root().isWaiting()) {
                 kernel.limits.refresh(partition);
                 Map<Container, Long> deadlines = Lending.deadlines(partition);
                 committer.holds().review(partition);

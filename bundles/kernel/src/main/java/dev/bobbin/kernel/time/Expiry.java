@@ -10,6 +10,14 @@ import org.jspecify.annotations.Nullable;
 public final class Expiry<T> {
     /** One thing's deadline. Its owner keeps it, which spares a look-up for each renewal. */
     public interface Deadline {
+        Deadline NONE = new Deadline() {
+            @Override
+            public void renew() {}
+
+            @Override
+            public void cancel() {}
+        };
+
         /** Starts the time-out, or starts it again. */
         void renew();
 

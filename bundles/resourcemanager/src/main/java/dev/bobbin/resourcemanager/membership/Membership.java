@@ -56,36 +56,30 @@ public final class Membership {
     }
 
     /**
-     * Lets a node register, and returns its rack. One that is being decommissioned may register, so that its work outlives a
-     * restart of either daemon.
+     * Lets a node register, and returns whether the files admit it. One that they do not may register while it is being
+     * decommissioned, so that its work outlives a restart of either daemon.
      *
      * @throws KernelException if it may not
      */
-    String admit(NodeId node, String version) {
-        Optional<String> objection = objection(node, version);
-        if (objection.isPresent()) {
-            throw new KernelException(KernelException.Fault.INVALID_REQUEST, objection.get());
-        }
-        return lookups.rackOf(node.host());
+    boolean admit(NodeId node, String version) {
+        NodeAdmission rules = admission;
+        rules.objectionToName(node.host()).ifPresent(Membership::refuse);
+        Optional<String> unlisted = rules.objectionToHost(node.host());
+        unlisted.filter(unused -> !loop.call(cluster -> cluster.nodeControl().isDraining(node)))
+                .or(() -> rules.objectionToVersion(version))
+                .ifPresent(objection -> {
+                    control(nodes -> nodes.decommission(node));
+                    refuse(objection);
+                });
+        return unlisted.isEmpty();
     }
 
-    private Optional<String> objection(NodeId node, String version) {
-        NodeAdmission rules = admission;
-        Optional<String> unknown = rules.objectionToName(node.host());
-        if (unknown.isPresent()) {
-            return unknown;
-        }
-        Optional<String> unlisted = rules.objectionToHost(node.host());
-        if (unlisted.isEmpty()) {
-            // The files may have changed while no ResourceManager ran.
-            control(nodes -> nodes.recommission(node));
-        }
-        Optional<String> objection =
-                unlisted.filter(unused -> !draining().contains(node)).or(() -> rules.objectionToVersion(version));
-        if (objection.isPresent()) {
-            control(nodes -> nodes.decommission(node));
-        }
-        return objection;
+    private static void refuse(String objection) {
+        throw new KernelException(KernelException.Fault.INVALID_REQUEST, objection);
+    }
+
+    String rackOf(NodeId node) {
+        return lookups.rackOf(node.host());
     }
 
     /** Gives a registered node the size that the file has for it, if any. */
@@ -128,12 +122,15 @@ public final class Membership {
         boolean awaitsApplications = onDisk.settings().flag(AWAITS_APPLICATIONS, true);
         NodeAdmission former = admission;
         admission = next;
+        Set<NodeId> draining = Set.copyOf(draining());
         // Those that drain already keep their deadlines, unless they are given a new time-out.
-        Set<NodeId> timed = timeoutSeconds.isPresent() ? Set.of() : Set.copyOf(draining());
+        Set<NodeId> timed = timeoutSeconds.isPresent() ? Set.of() : draining;
         for (NodeId node : members()) {
             String host = node.host();
             if (next.objectionToHost(host).isEmpty()) {
-                control(nodes -> nodes.recommission(node));
+                if (draining.contains(node)) {
+                    control(nodes -> nodes.recommission(node));
+                }
             } else if (!isGraceful) {
                 control(nodes -> nodes.decommission(node));
             } else if (!timed.contains(node) || !next.timeoutOf(host).equals(former.timeoutOf(host))) {
@@ -146,9 +143,12 @@ public final class Membership {
 
     private void useSizes(Map<NodeId, NodeSize> next) {
         sizes = next;
-        loop.run(cluster -> cluster.reports().nodes().stream()
-                .filter(node -> node.state().isLive())
-                .forEach(node -> applySize(cluster, node.spec().id())));
+        for (NodeId node : next.keySet()) {
+            loop.run(cluster -> cluster.reports()
+                    .node(node)
+                    .filter(report -> report.state().isLive())
+                    .ifPresent(live -> applySize(cluster, node)));
+        }
     }
 
     /** The nodes whose graceful decommissioning has begun. */

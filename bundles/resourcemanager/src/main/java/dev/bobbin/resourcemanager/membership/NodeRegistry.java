@@ -6,11 +6,13 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.cluster.protocol.ClusterListener;
+import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.NodeOrders;
 import dev.bobbin.cluster.protocol.NodeStatus;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,10 @@ import org.slf4j.LoggerFactory;
 public final class NodeRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(NodeRegistry.class);
 
+    /** What a node that has just registered counts as having seen. */
+    private static final HeartbeatReply.Normal FIRST_REPLY = new HeartbeatReply.Normal(
+            0, new NodeOrders(List.of(), List.of(), List.of(), List.of(), Duration.ZERO), Optional.empty());
+
     private final ClusterLoop loop;
     private final ApplicationStore store;
     private final Membership membership;
@@ -29,10 +35,10 @@ public final class NodeRegistry {
     private final TokenKeeper tokens;
     private final boolean nodesNamePartitions;
 
-    /** What a node that has just registered counts as having seen. */
-    private final HeartbeatReply.Normal firstReply;
-
     private final Map<NodeId, Session> sessions = new ConcurrentHashMap<>();
+
+    /** What has come of a registration's turn. */
+    private record Entry(boolean isNews, Labelling labelling) {}
 
     /** Starts with no node. */
     public NodeRegistry(
@@ -43,11 +49,6 @@ public final class NodeRegistry {
 
         this.tokens = tokens;
         nodesNamePartitions = CheckedLabels.areDistributed(settings);
-        firstReply = new HeartbeatReply.Normal(
-                0,
-                loop.settings().kernel().heartbeatInterval(),
-                new NodeOrders(List.of(), List.of(), List.of(), List.of()),
-                Optional.empty());
         loop.run(cluster -> cluster.listen(new ClusterListener() {
             @Override
             public void nodeRemoved(NodeId node) {
@@ -64,10 +65,11 @@ public final class NodeRegistry {
     public NodeFeedback register(NodeRegistration request) {
         NodeId node = request.node();
         CheckedLabels labels = CheckedLabels.of(request.labels(), nodesNamePartitions);
+        boolean isListed = membership.admit(node, request.version());
         NodeSpec spec = new NodeSpec(
                 node,
                 request.httpPort(),
-                membership.admit(node, request.version()),
+                membership.rackOf(node),
                 labels.partition().orElse(PartitionView.DEFAULT),
                 request.capacity(),
                 request.version(),
@@ -76,13 +78,20 @@ public final class NodeRegistry {
                 request.gpuPools());
         Session session = new Session(request);
         NodeStatus status = session.complete(request.status());
-        NodeFeedback feedback = labels.feedback(loop.call(cluster -> {
-            cluster.nodes().register(spec, status, request.applications(), request.survivors());
+        Entry entry = loop.call(cluster -> {
+            if (isListed) {
+                // The files may have changed while no ResourceManager ran.
+                cluster.nodeControl().recommission(node);
+            }
+            boolean isNews = cluster.nodes().register(spec, status, request.applications(), request.survivors());
             membership.applySize(cluster, node);
-            return cluster.labels().current();
-        }));
-        // The next ResourceManager must know to wait for this node, and for how long it has been draining.
-        store.trySync();
+            return new Entry(isNews, cluster.labels().current());
+        });
+        if (entry.isNews()) {
+            // The next ResourceManager must know to wait for this node.
+            store.trySync();
+        }
+        NodeFeedback feedback = labels.feedback(entry.labelling());
         sessions.put(node, session);
         if (request.unknownTypes().isEmpty()) {
             return feedback;
@@ -96,7 +105,10 @@ public final class NodeRegistry {
     public HeartbeatReply heartbeat(NodeHeartbeat heartbeat) {
         heartbeat.keepAlive().forEach(tokens::keepAlive);
         Session session = sessions.get(heartbeat.node());
-        return session == null ? resync(heartbeat, "it is not registered") : session.heartbeat(heartbeat);
+        // After a restart that is so for every node, and its registration is logged.
+        return session == null
+                ? new HeartbeatReply.Resync(resyncMessage(heartbeat, "it is not registered"))
+                : session.heartbeat(heartbeat);
     }
 
     /** Every node is to have them all. */
@@ -109,8 +121,12 @@ public final class NodeRegistry {
         loop.run(cluster -> cluster.nodes().unregister(node));
     }
 
+    private static String resyncMessage(NodeHeartbeat heartbeat, String reason) {
+        return "The node " + heartbeat.node() + " must register again: " + reason;
+    }
+
     private static HeartbeatReply resync(NodeHeartbeat heartbeat, String reason) {
-        String message = "The node " + heartbeat.node() + " must register again: " + reason;
+        String message = resyncMessage(heartbeat, reason);
         LOG.info("{}", message);
         return new HeartbeatReply.Resync(message);
     }
@@ -131,7 +147,7 @@ public final class NodeRegistry {
     private final class Session {
         private final List<String> unknownTypes;
         private final Resources hardware;
-        private HeartbeatReply.Normal last = firstReply;
+        private HeartbeatReply.Normal last = FIRST_REPLY;
 
         Session(NodeRegistration registration) {
             unknownTypes = registration.unknownTypes();
@@ -161,8 +177,7 @@ public final class NodeRegistry {
             if (orders.isEmpty()) {
                 return resync(heartbeat, "it has expired");
             }
-            last = new HeartbeatReply.Normal(
-                    HeartbeatOrder.after(last.responseId()), last.interval(), orders.get(), relabel(heartbeat));
+            last = new HeartbeatReply.Normal(HeartbeatOrder.after(last.responseId()), orders.get(), relabel(heartbeat));
             return last;
         }
 

@@ -68,7 +68,12 @@ class AttemptsTest extends KernelTest {
         ContainerId master = application.attempt().master().orElseThrow().id();
         NodeStatus exited = new NodeStatus(true, "", List.of(task.id()), List.of(new Completion(master, 0, "")));
         assertThat(cluster.kernel().nodes().heartbeat(node.spec().id(), exited))
-                .contains(new NodeOrders(List.of(task.id()), List.of(master), List.of(application.id()), List.of()));
+                .contains(new NodeOrders(
+                        List.of(task.id()),
+                        List.of(master),
+                        List.of(application.id()),
+                        List.of(),
+                        Duration.ofSeconds(1)));
         assertThat(application.report().finalStatus()).isEqualTo(FinalStatus.SUCCEEDED);
         assertThat(application.report().resourceSeconds()).isEqualTo(room(20));
         assertThat(cluster.queue("root").usage()).isEqualTo(Usage.NONE);

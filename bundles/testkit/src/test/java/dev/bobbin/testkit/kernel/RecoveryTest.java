@@ -7,10 +7,12 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.FinalStatus;
+import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.Completion;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.testkit.TestApplication;
+import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +54,7 @@ class RecoveryTest extends KernelTest {
     }
 
     @Test
-    void schedulingResumesWithTheLastKnownNodeAndIdsAreNew() {
+    void theRoomOfEachNodeIsGrantedAsItComesBackAndIdsAreNew() {
         List<TestNode> nodes = cluster.addNodes(2, room(2));
         TestApplication application = running("default", 2);
         List<ContainerId> before =
@@ -63,7 +65,7 @@ class RecoveryTest extends KernelTest {
         application.ask(ONE, 3);
         nodes.get(0).register();
         cluster.settle();
-        assertThat(application.containers()).isEmpty();
+        assertThat(application.containers()).hasSize(2 - nodes.get(0).running().size());
 
         nodes.get(1).register();
         cluster.settle();
@@ -71,9 +73,10 @@ class RecoveryTest extends KernelTest {
     }
 
     @Test
-    void aNodeThatStaysAwayHoldsSchedulingUpOnlyForTheWait() {
-        List<TestNode> nodes = cluster.addNodes(2, room(2));
-        TestApplication application = running("default", 1);
+    void aNodeThatStaysAwayHoldsALimitedQueueUpOnlyForTheWait() {
+        cluster.use("plan", new Plan(Map.of("root.half", 0.5)));
+        List<TestNode> nodes = cluster.addNodes(2, room(4));
+        TestApplication application = running("root.half", 1);
 
         cluster.restart();
         application.register();
@@ -81,8 +84,26 @@ class RecoveryTest extends KernelTest {
         nodes.get(0).register();
         cluster.elapse(Duration.ofMillis(9_999));
         assertThat(application.containers()).isEmpty();
+        assertThat(application.report().diagnostics()).contains("has restarted, and waits for 1 nodes");
         cluster.elapse(Duration.ofMillis(1));
         assertThat(application.containers()).hasSize(1);
+    }
+
+    @Test
+    void anAskWaitsForAHostThatItPrefers() {
+        List<TestNode> nodes = cluster.addNodes(3, room(4));
+        TestApplication local = running("default", 0);
+        cluster.restart();
+        local.register();
+        AskRow one = AskRow.anywhere(1, ONE, 1);
+        local.ask(one, one.at("host2", 1, true), one.at(TestCluster.DEFAULT_RACK, 1, true));
+        nodes.get(0).register();
+        cluster.elapse(Duration.ofSeconds(2));
+        assertThat(local.containers()).isEmpty();
+
+        nodes.get(1).register();
+        cluster.settle();
+        assertThat(hosts(local.containers())).containsExactly("host2");
     }
 
     @Test

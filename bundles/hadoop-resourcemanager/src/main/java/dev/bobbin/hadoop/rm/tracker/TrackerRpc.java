@@ -83,7 +83,7 @@ public record TrackerRpc(NodeRegistry nodes, NodeTokenIssuer tokens) {
         NodeHeartbeatResponseProto.Builder response = proto(normal.orders())
                 .setResponseId(normal.responseId())
                 .setNodeAction(NodeActionProto.NORMAL)
-                .setNextHeartBeatInterval(normal.interval().toMillis());
+                .setNextHeartBeatInterval(normal.orders().interval().toMillis());
         newer(tokens.keys().containers(), request.getLastKnownContainerTokenMasterKey())
                 .ifPresent(response::setContainerTokenMasterKey);
         newer(tokens.keys().nodes(), request.getLastKnownNmTokenMasterKey()).ifPresent(response::setNmTokenMasterKey);
