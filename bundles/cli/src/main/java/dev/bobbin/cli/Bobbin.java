@@ -5,6 +5,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.admin.AppsCommand;
 import dev.bobbin.cli.admin.CheckCommand;
+import dev.bobbin.cli.admin.ContainersCommand;
 import dev.bobbin.cli.admin.KillCommand;
 import dev.bobbin.cli.admin.NodesCommand;
 import dev.bobbin.cli.admin.PartitionsCommand;
@@ -60,6 +61,7 @@ final class Bobbin {
             NodeManagerCommand.class,
             RunCommand.class,
             AppsCommand.class,
+            ContainersCommand.class,
             NodesCommand.class,
             QueuesCommand.class,
             UsageCommand.class,

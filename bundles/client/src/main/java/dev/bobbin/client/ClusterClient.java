@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ContainerInfo;
+import dev.bobbin.client.model.EndedContainersInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
@@ -100,6 +101,10 @@ public final class ClusterClient {
 
     public List<ContainerInfo> containers(ApplicationId id) throws IOException {
         return List.of(rest().get("/apps/" + id + "/containers", ContainerInfo[].class));
+    }
+
+    public EndedContainersInfo endedContainers(ApplicationId id) throws IOException {
+        return rest().get("/apps/" + id + "/ended-containers", EndedContainersInfo.class);
     }
 
     public ExplanationInfo explain(ApplicationId id) throws IOException {

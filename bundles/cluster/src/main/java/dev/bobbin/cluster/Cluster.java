@@ -1,5 +1,6 @@
 package dev.bobbin.cluster;
 
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.cluster.admission.AskQuota;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.SchedulingRequestValidator;
@@ -41,6 +42,7 @@ import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
 import dev.bobbin.kernel.time.Timers;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -191,8 +193,8 @@ public final class Cluster {
         }
 
         @Override
-        public void preempted(Container container, String diagnostics) {
-            lifecycle.preempted(container, diagnostics);
+        public void preempted(Container container, ApplicationId claimant, String diagnostics) {
+            lifecycle.preempted(container, Optional.of(claimant), diagnostics);
         }
 
         @Override

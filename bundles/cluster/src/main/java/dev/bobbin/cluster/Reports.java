@@ -20,6 +20,7 @@ import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.cluster.report.Holding;
@@ -117,6 +118,21 @@ public final class Reports {
             limits.refreshForReport(partition);
             return partition.root().report();
         });
+    }
+
+    /**
+     * How many live applications each queue has in a partition, by path. A queue that has none may be left out. Where the cluster
+     * has labels, this visits every live application.
+     */
+    public Map<String, Integer> applicationsByQueue(String partition) {
+        if (ledger.partitions().size() == 1) {
+            return ledger.defaultPartition()
+                    .root()
+                    .subtree()
+                    .collect(Collectors.toMap(
+                            QueueAccount::path, account -> account.queue().applications()));
+        }
+        return ledger.partition(partition).map(applications::countByQueue).orElse(Map.of());
     }
 
     /** Empty if there is no such queue or label. It has the first {@link #MAX_USERS} users. */
@@ -227,6 +243,10 @@ public final class Reports {
                 .flatMap(application -> application.containers().stream())
                 .map(container -> new ContainerReport(container.grant(), container.stage() == Container.Stage.RUNNING))
                 .toList();
+    }
+
+    public EndedContainers endedContainers(ApplicationId id) {
+        return builder.endedContainers(id);
     }
 
     /** What an application holds and wants in each partition where it has asked, and in the default one. None if it is not live. */

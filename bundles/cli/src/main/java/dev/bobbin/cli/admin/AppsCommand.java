@@ -34,13 +34,19 @@ public final class AppsCommand extends ReportCommand {
                 .text(
                         "RESULT",
                         application -> application.finalStatus().equals("UNDEFINED") ? "" : application.finalStatus())
-                .number("PROGRESS", application -> Math.round(application.progress() * 100) + "%")
-                .number("CONTAINERS", ApplicationInfo::containers)
-                .amounts(applications, List.of(ApplicationInfo::used))
-                .text("NOTE", application -> shorten(application.diagnostics(), NOTE_LENGTH));
+                .number(
+                        "PROGRESS",
+                        application -> application.withheld() ? "" : Math.round(application.progress() * 100) + "%")
+                .number("CONTAINERS", application -> application.withheld() ? "" : application.containers())
+                .amounts(applications, List.of(ApplicationInfo::used), ApplicationInfo::withheld)
+                .text(
+                        "NOTE",
+                        application -> application.withheld()
+                                ? "You may not view it."
+                                : shorten(application.diagnostics(), NOTE_LENGTH));
     }
 
-    private static String shorten(String text, int length) {
+    static String shorten(String text, int length) {
         return text.codePointCount(0, text.length()) <= length
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, length - 3)) + "...";

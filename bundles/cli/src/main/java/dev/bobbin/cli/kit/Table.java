@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,14 +32,22 @@ public final class Table<T> {
 
     /** Adds a column for each resource type that any row's first figure has. The cells are such as {@code 512/4096}. */
     public Table<T> amounts(List<T> rows, List<Function<T, Map<String, Long>>> figures) {
+        return amounts(rows, figures, row -> false);
+    }
+
+    /** The same, with empty cells for the rows whose figures are not known. */
+    public Table<T> amounts(List<T> rows, List<Function<T, Map<String, Long>>> figures, Predicate<T> isUnknown) {
         Set<String> types = new LinkedHashSet<>(List.of(ResourceType.MEMORY, ResourceType.VCORES));
         rows.forEach(row -> types.addAll(figures.get(0).apply(row).keySet()));
         for (String type : types) {
             number(
                     type.toUpperCase(Locale.ROOT),
-                    row -> figures.stream()
-                            .map(figure -> String.valueOf(figure.apply(row).getOrDefault(type, 0L)))
-                            .collect(Collectors.joining("/")));
+                    row -> isUnknown.test(row)
+                            ? ""
+                            : figures.stream()
+                                    .map(figure ->
+                                            String.valueOf(figure.apply(row).getOrDefault(type, 0L)))
+                                    .collect(Collectors.joining("/")));
         }
         return this;
     }

@@ -41,6 +41,7 @@ public final class ExplainCommand extends ReportCommand {
         if (ApplicationReport.State.valueOf(application.state()).isFinal()) {
             lines.add(subject + " waits for nothing: it has ended, as " + application.finalStatus() + ".");
             lines.addAll(application.diagnostics().lines().toList());
+            lines.add("For what became of its containers, see: bobbin containers " + application.id());
         } else {
             lines.add(subject + " is " + application.state() + ", and holds " + application.containers()
                     + (application.containers() == 1 ? " container." : " containers."));

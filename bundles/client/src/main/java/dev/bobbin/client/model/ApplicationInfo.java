@@ -1,11 +1,16 @@
 package dev.bobbin.client.model;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An application.
  *
+ * @param state YARN's, which tells of its master
  * @param progress from 0 to 1
+ * @param status {@code WAITING}, {@code RUNNING}, {@code SUCCEEDED}, {@code FAILED}, {@code KILLED} or {@code ENDED}; null from a
+ *     ResourceManager of an earlier version
+ * @param withheld whether the caller may not view it. Its progress, containers, resources and diagnostics then say nothing
  */
 public record ApplicationInfo(
         String id,
@@ -21,4 +26,6 @@ public record ApplicationInfo(
         Map<String, Long> pending,
         long submittedAt,
         long finishedAt,
-        String diagnostics) {}
+        String diagnostics,
+        @Nullable String status,
+        boolean withheld) {}

@@ -7,6 +7,7 @@ import java.util.Map;
  * The cluster in figures, over all partitions.
  *
  * @param applications how many are in each state, like the nodes
+ * @param troubledNodes how many of those that run report a fault, such as a device plugin that fails
  * @param samples oldest first
  */
 public record OverviewInfo(
@@ -16,6 +17,7 @@ public record OverviewInfo(
         Map<String, Long> pending,
         Map<String, Integer> applications,
         Map<String, Integer> nodes,
+        int troubledNodes,
         List<Sample> samples) {
     /**
      * The cluster at one time.

@@ -2,7 +2,11 @@ package dev.bobbin.client.model;
 
 import java.util.Map;
 
-/** A queue, in the default partition. Its figures include the queues below it. */
+/**
+ * A queue in one partition. Its figures include the queues below it. Where it may not use the partition, its maximum is zero.
+ *
+ * @param applications those that hold or want something there, and the idle ones that would ask there by default
+ */
 public record QueueInfo(
         String path,
         boolean leaf,

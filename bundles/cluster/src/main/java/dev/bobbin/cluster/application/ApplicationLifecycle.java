@@ -1,14 +1,18 @@
 package dev.bobbin.cluster.application;
 
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.admission.AskValidator;
 import dev.bobbin.cluster.admission.Estimates;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport.State;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.EndedContainer;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
@@ -173,23 +177,35 @@ public final class ApplicationLifecycle {
         application.diagnostics = Attempt.shortened("A scheduling request was rejected: " + cause);
     }
 
-    public void preempted(Container container, String diagnostics) {
+    /** The claimant is the application that needs the room, if any does. */
+    public void preempted(Container container, Optional<ApplicationId> claimant, String diagnostics) {
         LOG.info("{} on {}: {}", container.id(), container.node().id(), diagnostics);
         applications.ownerOf(container).notePreemption(container, timers.now());
         applications.counters.preempted(container);
-        revoke(container, ExitStatus.PREEMPTED, diagnostics);
+        revoke(
+                container,
+                new ContainerEnd(EndedContainer.Outcome.PREEMPTED, ExitStatus.PREEMPTED, diagnostics, claimant));
+    }
+
+    /** Ends a container that its master has given up. */
+    void releasedByMaster(Container container) {
+        revoke(container, ContainerEnd.RELEASED);
     }
 
     /** Ends a container against its node's knowledge. It is harmless if the container has already ended. */
     public void revoke(Container container, int exitStatus, String diagnostics) {
+        revoke(container, ContainerEnd.of(exitStatus, diagnostics));
+    }
+
+    private void revoke(Container container, ContainerEnd end) {
         if (container.stage() == Container.Stage.ENDED) {
             return;
         }
         ApplicationRecord application = applications.ownerOf(container);
         boolean wasKnown = container.stage() != Container.Stage.GRANTED;
-        stop(container, exitStatus, diagnostics);
+        stop(application, container, end);
         if (wasKnown) {
-            Completion completion = new Completion(container.id(), exitStatus, diagnostics);
+            Completion completion = new Completion(container.id(), end.exitStatus(), end.diagnostics());
             ended(application, container, new PendingCompletion(completion));
         } else {
             ledger.asks().restore(container);
@@ -199,28 +215,36 @@ public final class ApplicationLifecycle {
     /** Ends a container that its node has reported as ended. */
     public void completed(Container container, PendingCompletion pending) {
         ApplicationRecord application = applications.ownerOf(container);
-        release(
-                container,
-                pending.completion().exitStatus(),
-                pending.completion().diagnostics());
+        Completion completion = pending.completion();
+        release(application, container, ContainerEnd.of(completion.exitStatus(), completion.diagnostics()));
         ended(application, container, pending);
     }
 
-    private void stopWithAttempt(Container container) {
-        stop(container, ExitStatus.ABORTED, "Its attempt has ended.");
-    }
-
-    private void stop(Container container, int exitStatus, String diagnostics) {
+    private void stop(ApplicationRecord application, Container container, ContainerEnd end) {
         if (container.stage() != Container.Stage.GRANTED) {
             hosts.stop(container);
         }
-        release(container, exitStatus, diagnostics);
+        release(application, container, end);
     }
 
-    private void release(Container container, int exitStatus, String diagnostics) {
-        listeners.ended(container.grant(), exitStatus, diagnostics);
+    private void release(ApplicationRecord application, Container container, ContainerEnd end) {
+        boolean wasKnown = container.stage() != Container.Stage.GRANTED;
+        listeners.ended(container.grant(), end.exitStatus(), end.diagnostics());
         applications.counters.released(container);
         ledger.containers().release(container);
+        if (wasKnown) {
+            applications.noteEnd(application, end.describe(container.grant(), timers.now()));
+        }
+    }
+
+    /** Remembers the end of an earlier kernel's container, unless that kernel did. */
+    void endedUnseen(ApplicationRecord application, NodeId node, Completion completion) {
+        ContainerId id = completion.id();
+        if (!application.history.has(id)) {
+            ContainerEnd end = ContainerEnd.of(completion.exitStatus(), completion.diagnostics());
+            applications.noteEnd(
+                    application, end.describe(id, node, Resources.NONE, application.hadAsMaster(id), 0, timers.now()));
+        }
     }
 
     private void ended(ApplicationRecord application, Container container, PendingCompletion pending) {
@@ -302,7 +326,7 @@ public final class ApplicationLifecycle {
         attempt.progress = 1;
         conclude(application, State.FINISHED, status, diagnostics);
         ledger.asks().withdrawAll(application.entry);
-        application.updates.takeGranted().forEach(this::stopWithAttempt);
+        application.updates.takeGranted().forEach(container -> stop(application, container, ContainerEnd.WITH_ATTEMPT));
         if (application.submission.isUnmanaged()) {
             masterGone(application, ExitStatus.SUCCESS, "");
         } else {
@@ -328,7 +352,7 @@ public final class ApplicationLifecycle {
         ledger.asks().withdrawAll(application.entry);
         for (Container container : List.copyOf(application.entry.containers())) {
             if (!keepContainers || container.isMaster() || container.stage() != Container.Stage.RUNNING) {
-                stopWithAttempt(container);
+                stop(application, container, ContainerEnd.WITH_ATTEMPT);
             }
         }
         if (keepContainers) {
@@ -349,7 +373,8 @@ public final class ApplicationLifecycle {
                 application.submission.ownership(),
                 application.attemptReports(),
                 nodesUsed,
-                application.logs));
+                application.logs,
+                application.history.report()));
         ledger.remove(application.entry, application.finalStatus == FinalStatus.SUCCEEDED);
     }
 }

@@ -8,8 +8,10 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.kernel.ledger.Application;
+import dev.bobbin.kernel.ledger.ApplicationAccount;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.protocol.AskRow;
@@ -38,6 +40,7 @@ final class ApplicationRecord {
     final PendingUpdates updates = new PendingUpdates();
     final LogAggregationState logs = new LogAggregationState();
     final UsedNodes nodesUsed = new UsedNodes();
+    final ContainerHistory history = new ContainerHistory();
     final Charges.Charged charged = new Charges.Charged();
     /** By when its master must next be heard from. */
     final Expiry.Deadline liveness;
@@ -112,6 +115,15 @@ final class ApplicationRecord {
         return attempts.stream().map(Attempt::report).toList();
     }
 
+    /** Whether it holds or wants anything in a partition. One that does so nowhere is at home. */
+    boolean isIn(Partition partition) {
+        List<Partition> active = entry.accounts().stream()
+                .filter(account -> account.holdsContainers() || account.isWaiting())
+                .map(ApplicationAccount::partition)
+                .toList();
+        return active.isEmpty() ? homePartition().equals(partition.name()) : active.contains(partition);
+    }
+
     /** The label of asks that have none. */
     String homePartition() {
         return submission.partition().orElse(entry.queue().spec().defaultPartition());
@@ -145,7 +157,8 @@ final class ApplicationRecord {
                 List.copyOf(masterBlacklist),
                 secondsOfEndedContainers(now),
                 preempted,
-                preemptedMillis);
+                preemptedMillis,
+                Optional.of(history.report()));
     }
 
     /** A container that is adopted after a restart counts from its grant again. */
@@ -174,6 +187,7 @@ final class ApplicationRecord {
         masterBlacklist.addAll(record.masterBlacklist());
         preempted = record.preempted();
         preemptedMillis = record.preemptedMillis();
+        history.restore(record.endedContainers().orElse(EndedContainers.UNKNOWN));
         charged.add(record.resourceSeconds(), preemptedMillis.scale(1e-3));
     }
 

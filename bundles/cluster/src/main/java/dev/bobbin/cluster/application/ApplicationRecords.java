@@ -10,11 +10,13 @@ import dev.bobbin.cluster.recovery.Recorder;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.Charge;
+import dev.bobbin.cluster.report.EndedContainer;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.cluster.report.QueueActivity;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Partition;
+import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.NodeSpec;
@@ -22,6 +24,7 @@ import dev.bobbin.kernel.time.Timers;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +73,13 @@ public final class ApplicationRecords {
     void changed(ApplicationRecord application) {
         if (recorder != Recorder.NONE) {
             recorder.live(application.toRecord(timers.now()));
+        }
+    }
+
+    /** Remembers a container's end. */
+    void noteEnd(ApplicationRecord application, EndedContainer container) {
+        if (application.history.add(container)) {
+            changed(application);
         }
     }
 
@@ -166,6 +176,18 @@ public final class ApplicationRecords {
     /** By path. A queue in which nothing has happened is left out. */
     public Map<String, QueueActivity> activityByQueue() {
         return counters.byQueue.report(live.values(), timers.now());
+    }
+
+    /** How many live applications each queue has in a partition, with those below it. A queue that has none is left out. */
+    public Map<String, Integer> countByQueue(Partition partition) {
+        Map<Queue, Integer> byLeaf = new HashMap<>();
+        live.values().stream()
+                .filter(application -> application.isIn(partition))
+                .forEach(application -> byLeaf.merge(application.entry.queue(), 1, Integer::sum));
+        Map<String, Integer> byPath = new HashMap<>();
+        byLeaf.forEach(
+                (leaf, count) -> leaf.lineage().forEach(queue -> byPath.merge(queue.path(), count, Integer::sum)));
+        return byPath;
     }
 
     /** Empty for an application that is not live. */

@@ -6,6 +6,7 @@ import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.ledger.Application;
@@ -58,6 +59,11 @@ public record ApplicationReportBuilder(
     public List<NodeSpec> nodesUsedBy(ApplicationId id) {
         return lookUp(id, live -> live.nodesUsed.all(), FinishedApplication::nodesUsed)
                 .orElse(List.of());
+    }
+
+    public EndedContainers endedContainers(ApplicationId id) {
+        return lookUp(id, live -> live.history.report(), FinishedApplication::endedContainers)
+                .orElse(EndedContainers.NONE);
     }
 
     private <T> Optional<T> lookUp(

@@ -16,6 +16,7 @@ import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.ContainerSignal;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -103,7 +104,7 @@ public record ClientHandler(
         ApplicationReport report = ApplicationReportBuilder.rejected(
                 submission, queue, diagnostics, kernel.timers().now());
         applications.retire(new FinishedApplication(
-                report, submission.ownership(), List.of(), List.of(), new LogAggregationState()));
+                report, submission.ownership(), List.of(), List.of(), new LogAggregationState(), EndedContainers.NONE));
     }
 
     private void accept(Submission submission, Applicant applicant, Queue leaf) {

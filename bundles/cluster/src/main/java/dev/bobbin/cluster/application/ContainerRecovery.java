@@ -94,13 +94,14 @@ public final class ContainerRecovery {
             return true;
         }
         String cause = "Container released on a node that is unhealthy: " + spec.id() + ".";
-        owner.ifPresent(application -> pass(application, new Completion(survivor.id(), ExitStatus.ABORTED, cause)));
+        owner.ifPresent(
+                application -> pass(application, spec.id(), new Completion(survivor.id(), ExitStatus.ABORTED, cause)));
         return false;
     }
 
     /** The same for one that has ended. The result is present if a master has yet to hear of it. */
-    public Optional<PendingCompletion> adopt(Completion completion) {
-        return owner(completion.id()).flatMap(application -> pass(application, completion));
+    public Optional<PendingCompletion> adopt(NodeId node, Completion completion) {
+        return owner(completion.id()).flatMap(application -> pass(application, node, completion));
     }
 
     /** The application, if the container is an earlier kernel's and still of use to it. */
@@ -140,7 +141,7 @@ public final class ContainerRecovery {
 
         application.nodesUsed.add(node.spec());
         if (application.releasedEarly.remove(container.id()) && !container.isMaster()) {
-            lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");
+            lifecycle.releasedByMaster(container);
         } else if (container.isMaster() && application.attempt().state == AttemptReport.State.ALLOCATED) {
             lifecycle.launched(application);
         } else if (!container.id().attempt().equals(application.attempt().id)
@@ -150,7 +151,8 @@ public final class ContainerRecovery {
     }
 
     /** Passes on the end of a container that the ledger never had. A master may have heard of it before. */
-    private Optional<PendingCompletion> pass(ApplicationRecord application, Completion completion) {
+    private Optional<PendingCompletion> pass(ApplicationRecord application, NodeId node, Completion completion) {
+        lifecycle.endedUnseen(application, node, completion);
         if (application.hadAsMaster(completion.id())) {
             lifecycle.masterExited(application, completion);
             return Optional.empty();
@@ -184,7 +186,9 @@ public final class ContainerRecovery {
             lifecycle.askForMaster(application);
         } else {
             String cause = "Its node " + master.node() + " did not report it after the ResourceManager restarted.";
-            lifecycle.masterExited(application, new Completion(master.id(), ExitStatus.ABORTED, cause));
+            Completion completion = new Completion(master.id(), ExitStatus.ABORTED, cause);
+            lifecycle.endedUnseen(application, master.node(), completion);
+            lifecycle.masterExited(application, completion);
         }
     }
 }

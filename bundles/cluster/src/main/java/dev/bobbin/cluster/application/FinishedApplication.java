@@ -8,9 +8,11 @@ import dev.bobbin.cluster.recovery.EndedApplication;
 import dev.bobbin.cluster.recovery.EndedApplication.UsedNode;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.List;
+import java.util.Optional;
 
 /** All that remains of an application. */
 record FinishedApplication(
@@ -18,7 +20,8 @@ record FinishedApplication(
         Ownership ownership,
         List<AttemptReport> attempts,
         List<NodeSpec> nodesUsed,
-        LogAggregationState logs) {
+        LogAggregationState logs,
+        EndedContainers endedContainers) {
     static FinishedApplication of(EndedApplication record) {
         ApplicationReport report = record.report();
         List<NodeId> nodes = record.nodesUsed().stream().map(UsedNode::id).toList();
@@ -30,7 +33,13 @@ record FinishedApplication(
         List<NodeSpec> used = record.nodesUsed().stream()
                 .map(node -> new NodeSpec(node.id(), node.httpPort(), "", PartitionView.DEFAULT, Resources.NONE, ""))
                 .toList();
-        return new FinishedApplication(report, record.ownership(), record.attempts(), used, logs);
+        return new FinishedApplication(
+                report,
+                record.ownership(),
+                record.attempts(),
+                used,
+                logs,
+                record.endedContainers().orElse(EndedContainers.UNKNOWN));
     }
 
     EndedApplication toRecord() {
@@ -38,6 +47,10 @@ record FinishedApplication(
                 .map(node -> new UsedNode(node.id(), node.httpPort()))
                 .toList();
         return new EndedApplication(
-                logs.outcome().map(report::withLogStatus).orElse(report), ownership, attempts, used);
+                logs.outcome().map(report::withLogStatus).orElse(report),
+                ownership,
+                attempts,
+                used,
+                Optional.of(endedContainers));
     }
 }

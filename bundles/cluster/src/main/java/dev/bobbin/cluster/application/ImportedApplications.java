@@ -81,7 +81,11 @@ record ImportedApplications(Kernel kernel, AskValidator asks) {
                 ? ended
                 : onlyLeaf(report.queue())
                         .map(path -> new EndedApplication(
-                                report.withQueue(path), ended.ownership(), ended.attempts(), ended.nodesUsed()))
+                                report.withQueue(path),
+                                ended.ownership(),
+                                ended.attempts(),
+                                ended.nodesUsed(),
+                                ended.endedContainers()))
                         .orElse(ended);
     }
 }

@@ -120,7 +120,7 @@ public record MasterHandler(
             Container container = entry.container(released);
             // A master gives up its own container by exiting.
             if (container != null && !container.isMaster() && container.stage() != Container.Stage.GRANTED) {
-                lifecycle.revoke(container, ExitStatus.ABORTED, "Container released by application");
+                lifecycle.releasedByMaster(container);
             } else if (container == null
                     && hosts.awaitsAny()
                     && kernel.ledger().predates(released)

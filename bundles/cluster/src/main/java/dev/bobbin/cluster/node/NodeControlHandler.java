@@ -101,7 +101,8 @@ public record NodeControlHandler(
             Resources excess =
                     ledger.enforcement().missing(node.used().minus(victim.shape()), victim.shape(), node.capacity());
             if (victim.stage() != Container.Stage.ENDED && !excess.isNone()) {
-                lifecycle.preempted(victim, "Container preempted because its node has been made smaller.");
+                lifecycle.preempted(
+                        victim, Optional.empty(), "Container preempted because its node has been made smaller.");
             }
         }
     }

@@ -114,7 +114,8 @@ public final class NodeTracker implements NodeProtocol {
                 node.running.add(survivor.id());
             }
         }
-        completed.forEach(completion -> recovery.adopt(completion).ifPresent(node::awaitAcknowledgement));
+        completed.forEach(
+                completion -> recovery.adopt(node.spec.id(), completion).ifPresent(node::awaitAcknowledgement));
     }
 
     /** A node has registered, or has been given up. */

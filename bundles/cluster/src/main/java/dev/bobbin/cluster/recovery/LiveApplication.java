@@ -4,9 +4,11 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How far an application has come since its submission. Its containers are remembered by their nodes.
@@ -34,4 +36,5 @@ public record LiveApplication(
         List<String> masterBlacklist,
         Resources resourceSeconds,
         ApplicationReport.Preempted preempted,
-        Resources preemptedMillis) {}
+        Resources preemptedMillis,
+        Optional<EndedContainers> endedContainers) {}

@@ -89,7 +89,7 @@ public final class QueueAccount extends Account implements QueueView {
                 spec.partitions(),
                 spec.defaultPartition(),
                 partition.total(),
-                entitlement,
+                queue.mayUse(partition.name()) ? entitlement : NOTHING,
                 usage(),
                 queue.applications(),
                 children.stream().map(QueueAccount::report).toList());

@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 /**
  * A queue and its descendants.
  *
- * @param applications the live ones, here and below
+ * @param entitlement nothing in a partition that it may not use
+ * @param applications the live ones, here and below, in all partitions
  */
 public record QueueReport(
         String path,

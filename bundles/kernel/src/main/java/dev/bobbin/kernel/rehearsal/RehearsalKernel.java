@@ -135,7 +135,7 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
     }
 
     @Override
-    public void preempted(Container container, String diagnostics) {
+    public void preempted(Container container, ApplicationId claimant, String diagnostics) {
         preempted.add(container.grant());
         ledger.containers().release(container);
     }

@@ -1,5 +1,6 @@
 package dev.bobbin.kernel.scheduling;
 
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.ConstraintEvaluator;
 import dev.bobbin.kernel.ledger.Container;
@@ -10,7 +11,7 @@ public interface KernelOwner {
     void granted(Container container);
 
     /** The container must be ended. */
-    void preempted(Container container, String diagnostics);
+    void preempted(Container container, ApplicationId claimant, String diagnostics);
 
     /** What is left of a scheduling request is about to be dropped. */
     default void rejected(Ask request, String cause) {}

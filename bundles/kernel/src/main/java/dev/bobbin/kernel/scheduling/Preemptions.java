@@ -231,6 +231,7 @@ record Preemptions(
             ApplicationAccount claimant = victim.node().reservations().get(0).application();
             owner.preempted(
                     victim,
+                    claimant.id(),
                     "Container preempted to make room for " + claimant.id() + " of user "
                             + claimant.user().name() + " in queue "
                             + claimant.queue().path() + ".");

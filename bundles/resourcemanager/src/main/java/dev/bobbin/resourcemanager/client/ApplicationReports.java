@@ -13,6 +13,7 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.Blacklists;
 import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.cluster.report.FitReport;
 import dev.bobbin.cluster.report.Holding;
@@ -186,6 +187,10 @@ public final class ApplicationReports {
     /** The live ones. */
     public List<ContainerReport> containers(Requester requester, ApplicationId id) {
         return view(requester, id, reports -> reports.containers(id));
+    }
+
+    public EndedContainers endedContainers(Requester requester, ApplicationId id) {
+        return view(requester, id, reports -> reports.endedContainers(id));
     }
 
     /** The live attempt holds all of the application's containers, those that it inherited too. */

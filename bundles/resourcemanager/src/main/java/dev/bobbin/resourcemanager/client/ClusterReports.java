@@ -108,6 +108,11 @@ public final class ClusterReports implements AutoCloseable {
         return report(reports -> reports.queues(partition));
     }
 
+    /** How many live applications each queue has in a partition, by path. A queue that has none may be left out. */
+    public Map<String, Integer> applicationsByQueue(String partition) {
+        return report(reports -> reports.applicationsByQueue(partition));
+    }
+
     /** The root of the queue tree in the default partition, with what has happened in each queue. */
     public QueueFigures queueFigures() {
         record Taken(QueueReport root, Map<String, QueueActivity> activity) {}

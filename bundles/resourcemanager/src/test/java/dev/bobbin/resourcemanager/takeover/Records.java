@@ -55,7 +55,8 @@ final class Records {
                 List.of(),
                 Resources.NONE,
                 ApplicationReport.Preempted.NONE,
-                Resources.NONE);
+                Resources.NONE,
+                Optional.empty());
         return new StoredApplications(
                 nextEpoch, List.of(submission), List.of(live), List.of(), Map.of("key/" + name, new byte[1]));
     }
@@ -91,6 +92,7 @@ final class Records {
                         LogStatus.NOT_START),
                 Ownership.of(User.named("ada")),
                 List.of(),
-                List.of());
+                List.of(),
+                Optional.empty());
     }
 }

@@ -70,7 +70,8 @@ class ImportedApplicationsTest {
                 List.of(),
                 Resources.NONE,
                 ApplicationReport.Preempted.NONE,
-                Resources.NONE);
+                Resources.NONE,
+                Optional.empty());
         cluster.kernel()
                 .resume(
                         new RecoveredState(

@@ -127,7 +127,8 @@ record HadoopApplication(ApplicationEntry entry, List<AttemptEntry> attempts) {
                 List.of(),
                 sum(AttemptEntry::resourceSeconds),
                 ApplicationReport.Preempted.NONE,
-                Resources.NONE.plusTimes(sum(AttemptEntry::preemptedSeconds), MILLIS_PER_SECOND));
+                Resources.NONE.plusTimes(sum(AttemptEntry::preemptedSeconds), MILLIS_PER_SECOND),
+                Optional.empty());
     }
 
     EndedApplication toEnded(ApplicationReport.State end) {
@@ -169,7 +170,11 @@ record HadoopApplication(ApplicationEntry entry, List<AttemptEntry> attempts) {
                 sum(AttemptEntry::preemptedSeconds),
                 LogStatus.NOT_START);
         return new EndedApplication(
-                report, SubmissionReader.ownership(context, User.named(entry.user())), reports, List.of());
+                report,
+                SubmissionReader.ownership(context, User.named(entry.user())),
+                reports,
+                List.of(),
+                Optional.empty());
     }
 
     private String queue() {

@@ -19,7 +19,7 @@ public final class ApiRoutes implements ManagerRoutes {
         ActiveManager manager = context.manager();
         ClientServices clients = context.clients();
         ClusterReports cluster = clients.cluster();
-        table.add(new ApplicationApi(clients.applications(), clients.control(), cluster).routes());
+        table.add(new ApplicationApi(clients.applications(), clients.control(), clients.access(), cluster).routes());
         table.add(new LogApi(clients, manager.hadoop(), context.nodes()).routes());
         table.add(new AggregatedLogPages(clients.access(), manager.hadoop()).routes());
         table.add(new UsageApi(manager.services().usage()).routes());

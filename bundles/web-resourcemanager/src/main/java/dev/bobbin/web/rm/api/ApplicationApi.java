@@ -9,14 +9,21 @@ import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ApplicationPage;
 import dev.bobbin.client.model.AttemptInfo;
 import dev.bobbin.client.model.ContainerInfo;
+import dev.bobbin.client.model.EndedContainersInfo;
 import dev.bobbin.client.model.ExplanationInfo;
+import dev.bobbin.client.model.RightsInfo;
+import dev.bobbin.cluster.protocol.AccessControl;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.ApplicationStatus;
 import dev.bobbin.cluster.report.ContainerReport;
+import dev.bobbin.cluster.report.EndedContainer;
+import dev.bobbin.cluster.report.EndedContainers;
 import dev.bobbin.cluster.report.HeldRoom;
 import dev.bobbin.cluster.report.Wait;
 import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.Usage;
+import dev.bobbin.resourcemanager.client.AccessChecks;
 import dev.bobbin.resourcemanager.client.ApplicationControl;
 import dev.bobbin.resourcemanager.client.ApplicationFilter;
 import dev.bobbin.resourcemanager.client.ApplicationReports;
@@ -24,17 +31,21 @@ import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.resourcemanager.client.Requester;
 import dev.bobbin.resourcemanager.client.VisibleApplication;
 import dev.bobbin.web.http.HttpCall;
+import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.access.Requesters;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Our own views of applications. */
-record ApplicationApi(ApplicationReports reports, ApplicationControl control, ClusterReports cluster) {
+record ApplicationApi(
+        ApplicationReports reports, ApplicationControl control, AccessChecks access, ClusterReports cluster) {
     private static final int LARGEST_PAGE = 1000;
 
     List<Route> routes() {
@@ -44,6 +55,8 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 Route.get("/api/v1/apps/{id}", this::application),
                 Route.get("/api/v1/apps/{id}/attempts", this::attempts),
                 Route.get("/api/v1/apps/{id}/containers", this::containers),
+                Route.get("/api/v1/apps/{id}/ended-containers", this::endedContainers),
+                Route.get("/api/v1/apps/{id}/rights", this::rights),
                 Route.get("/api/v1/apps/{id}/nodes", this::nodesUsed),
                 Route.get("/api/v1/apps/{id}/waits", this::waits),
                 Route.forUsers("POST", "/api/v1/apps/{id}/kill", this::kill));
@@ -64,11 +77,34 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 Requesters.of(call),
                 ApplicationFilter.ALL
                         .states(call.list("states"))
+                        .anyOf(
+                                statuses(call),
+                                (application, status) ->
+                                        ApplicationStatus.of(application).name().equals(status))
                         .containing(call.text("text").orElse("")),
                 call.number("offset", 0, 0),
                 Math.min(call.number("limit", 50, 1), LARGEST_PAGE));
         return new Reply.Value(new ApplicationPage(
                 found.total(), found.page().stream().map(this::describe).toList()));
+    }
+
+    private static List<String> statuses(HttpCall call) {
+        List<String> known =
+                Stream.of(ApplicationStatus.values()).map(Enum::name).toList();
+        List<String> wanted = call.list("status").stream()
+                .map(status -> status.toUpperCase(Locale.ROOT))
+                .toList();
+        if (!known.containsAll(wanted)) {
+            throw HttpError.badRequest("status must be among " + known + ", not " + wanted);
+        }
+        return wanted;
+    }
+
+    private Reply rights(HttpCall call) {
+        Requester requester = Requesters.of(call);
+        return new Reply.Value(new RightsInfo(
+                reports.application(requester, id(call)).isViewable(),
+                access.may(requester, AccessControl.Right.MODIFY, id(call))));
     }
 
     private Reply application(HttpCall call) {
@@ -113,6 +149,28 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 .iterator());
     }
 
+    private Reply endedContainers(HttpCall call) {
+        EndedContainers ended = reports.endedContainers(Requesters.of(call), id(call));
+        return new Reply.Value(new EndedContainersInfo(
+                ended.kept().stream().map(this::describe).toList(),
+                ClusterApi.byName(ended.counts()),
+                ended.isPartial()));
+    }
+
+    private EndedContainersInfo.Ended describe(EndedContainer container) {
+        return new EndedContainersInfo.Ended(
+                container.id().toString(),
+                container.node().toString(),
+                cluster.resourceTypes().named(container.size()),
+                container.isMaster(),
+                container.grantedAt(),
+                container.endedAt(),
+                container.outcome().name(),
+                container.exitStatus(),
+                container.cause(),
+                container.preemptedFor().map(ApplicationId::toString).orElse(""));
+    }
+
     private Reply nodesUsed(HttpCall call) {
         return new Reply.Value(reports.nodesUsed(Requesters.of(call), id(call)).stream()
                 .map(NodeSpec::httpAddress)
@@ -146,7 +204,9 @@ record ApplicationApi(ApplicationReports reports, ApplicationControl control, Cl
                 types.named(usage.pending()),
                 application.submittedAt(),
                 application.finishedAt(),
-                visible.isViewable() ? application.diagnostics() : "");
+                visible.isViewable() ? application.diagnostics() : "",
+                ApplicationStatus.of(application).name(),
+                !visible.isViewable());
     }
 
     private ExplanationInfo.Wait describe(Wait wait) {

@@ -2,6 +2,7 @@ package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.GpuPool;
+import dev.bobbin.api.resource.GpuUnits;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.view.PartitionView;
@@ -24,15 +25,21 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeNames;
 import dev.bobbin.web.rm.NodeQueries;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Our own views of the cluster, its nodes and its queues. */
 final class ClusterApi {
+    private static final Set<String> NOT_DEVICES =
+            Set.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU_MILLI);
+    private static final int LONGEST_WARNING = 200;
+
     private final ClusterReports cluster;
     private final Membership admin;
     private final NodeQueries calls;
@@ -66,6 +73,7 @@ final class ClusterApi {
                 types.named(report.usage().pending()),
                 byName(report.applications()),
                 byName(report.nodes()),
+                troubledNodes(),
                 cluster.usage(period).stream()
                         .map(sample -> new OverviewInfo.Sample(
                                 sample.at(),
@@ -76,8 +84,8 @@ final class ClusterApi {
                         .toList()));
     }
 
-    private static Map<String, Integer> byName(Map<? extends Enum<?>, Integer> counts) {
-        Map<String, Integer> named = new LinkedHashMap<>();
+    static <N> Map<String, N> byName(Map<? extends Enum<?>, N> counts) {
+        Map<String, N> named = new LinkedHashMap<>();
         counts.forEach((state, count) -> named.put(state.name(), count));
         return named;
     }
@@ -117,14 +125,31 @@ final class ClusterApi {
 
     private static NodeTile tile(NodeReport node, ResourceTypes types) {
         NodeSpec spec = node.spec();
-        Map<String, List<Long>> devices = new TreeMap<>();
+        Map<String, List<BigDecimal>> devices = new TreeMap<>();
         Map<String, Long> used = types.named(node.used());
-        types.named(spec.capacity())
-                .forEach((type, offered) -> devices.put(type, List.of(used.getOrDefault(type, 0L), offered)));
-        devices.keySet().removeAll(List.of(ResourceType.MEMORY, ResourceType.VCORES, ResourceType.GPU_MILLI));
-        devices.values().removeIf(amounts -> amounts.get(1) == 0);
+        types.named(spec.capacity()).forEach((type, offered) -> {
+            if (offered > 0 && !NOT_DEVICES.contains(type)) {
+                devices.put(type, List.of(devicesIn(used, type), BigDecimal.valueOf(offered)));
+            }
+        });
         int percent = (int) Math.ceil(100 * node.used().dominantShareOf(spec.capacity()));
-        return new NodeTile(spec.id().toString(), node.state().name(), spec.rack(), spec.partition(), percent, devices);
+        String warning =
+                node.healthReport().substring(0, Math.min(node.healthReport().length(), LONGEST_WARNING));
+        return new NodeTile(
+                spec.id().toString(), node.state().name(), spec.rack(), spec.partition(), percent, devices, warning);
+    }
+
+    private static BigDecimal devicesIn(Map<String, Long> amounts, String type) {
+        long thousandths = type.equals(ResourceType.GPU) ? amounts.getOrDefault(ResourceType.GPU_MILLI, 0L) : 0;
+        return BigDecimal.valueOf(amounts.getOrDefault(type, 0L))
+                .max(BigDecimal.valueOf(thousandths).divide(BigDecimal.valueOf(GpuUnits.WHOLE)));
+    }
+
+    private int troubledNodes() {
+        return (int) tiles.get().stream()
+                .filter(tile -> tile.state().equals(NodeReport.State.RUNNING.name())
+                        && !tile.warning().isBlank())
+                .count();
     }
 
     private Reply queues(HttpCall call) {
@@ -133,8 +158,10 @@ final class ClusterApi {
                 .orElseThrow(() ->
                         HttpError.notFound("The cluster has no node label '" + label + "'. See: bobbin partitions"));
         ResourceTypes types = cluster.resourceTypes();
-        return new Reply.Value(
-                root.flatten().map(queue -> describe(queue, types)).iterator());
+        Map<String, Integer> applications = cluster.applicationsByQueue(label);
+        return new Reply.Value(root.flatten()
+                .map(queue -> describe(queue, applications.getOrDefault(queue.path(), 0), types))
+                .iterator());
     }
 
     private static NodeInfo describe(NodeReport node, ResourceTypes types) {
@@ -166,13 +193,13 @@ final class ClusterApi {
                 pool.model(), pool.memoryMb(), pool.linkGroup(), pool.numaNodes(), pool.count(), free);
     }
 
-    private static QueueInfo describe(QueueReport queue, ResourceTypes types) {
+    private static QueueInfo describe(QueueReport queue, int applications, ResourceTypes types) {
         Usage usage = queue.usage();
         return new QueueInfo(
                 queue.path(),
                 queue.isLeaf(),
                 queue.state().name(),
-                queue.applications(),
+                applications,
                 usage.containers(),
                 usage.pendingContainers(),
                 usage.reservedContainers(),

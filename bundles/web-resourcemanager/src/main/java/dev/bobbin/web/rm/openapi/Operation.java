@@ -5,6 +5,7 @@ import dev.bobbin.client.model.ApplicationPage;
 import dev.bobbin.client.model.AttemptInfo;
 import dev.bobbin.client.model.ContainerInfo;
 import dev.bobbin.client.model.DevicesInfo;
+import dev.bobbin.client.model.EndedContainersInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
@@ -21,6 +22,7 @@ import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
+import dev.bobbin.client.model.RightsInfo;
 import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.SessionInfo;
 import dev.bobbin.client.model.ShadowInfo;
@@ -56,12 +58,17 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "GET /overview?seconds#", "The cluster in figures, and its use over time", OverviewInfo.class),
             new Operation("GET /apps", "All applications, in order of submission", ApplicationInfo[].class),
             new Operation(
-                    "GET /search?text&states&offset#&limit#",
+                    "GET /search?text&states&status&offset#&limit#",
                     "The applications whose id, name, user, queue, type or tags have every word",
                     ApplicationPage.class),
             new Operation("GET /apps/{id}", "One application", ApplicationInfo.class),
             new Operation("GET /apps/{id}/attempts", "Its attempts, oldest first", AttemptInfo[].class),
             new Operation("GET /apps/{id}/containers?limit#", "Its live containers", ContainerInfo[].class),
+            new Operation(
+                    "GET /apps/{id}/ended-containers",
+                    "Its failed containers and the latest others that have ended",
+                    EndedContainersInfo.class),
+            new Operation("GET /apps/{id}/rights", "Whether the caller may view it, and change it", RightsInfo.class),
             new Operation("GET /apps/{id}/logs?node", "Its logs, on its nodes and aggregated", LogsInfo.class),
             new Operation(
                     "GET /apps/{id}/logs/{container}/{file}?node&bytes#",
