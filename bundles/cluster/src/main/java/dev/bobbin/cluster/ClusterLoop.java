@@ -7,6 +7,7 @@ import dev.bobbin.cluster.protocol.MasterProtocol;
 import dev.bobbin.cluster.protocol.MasterUpdate;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.loop.WriterLoop;
+import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.Snapshot;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
@@ -72,6 +73,12 @@ public final class ClusterLoop implements AutoCloseable {
     public Snapshot snapshot() {
         Snapshot.Builder builder = call(Cluster::beginSnapshot);
         return Snapshot.from(() -> call(unused -> builder.proceed()));
+    }
+
+    /** As {@link PolicyControl#takeFigures}, with the policies' time. */
+    public OutcomeFigures takeFigures() {
+        OutcomeFigures figures = call(own -> own.policies().takeFigures());
+        return figures.with(writer.takePolicyTime(figures.observed()));
     }
 
     /** Does some work, and returns the longest that the kernel's thread went without a look at its inbox meanwhile. */

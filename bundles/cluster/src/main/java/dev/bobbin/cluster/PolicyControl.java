@@ -3,6 +3,7 @@ package dev.bobbin.cluster;
 import dev.bobbin.cluster.application.QueueRecords;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.PolicyChange;
+import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.PolicyMetrics;
 import dev.bobbin.kernel.policy.PolicyRecord;
 import dev.bobbin.kernel.policy.PolicyRefusedException;
@@ -65,6 +66,26 @@ public final class PolicyControl {
     /** What policies have kept, whether or not they are in force. */
     public List<PolicyRecord> states() {
         return kernel.lifecycle().records();
+    }
+
+    /** What has come of the policies' decisions since the last call, without their time. The first call starts the measuring. */
+    public OutcomeFigures takeFigures() {
+        return kernel.meter().take();
+    }
+
+    /** Has the figures tell only of what is decided from now on. */
+    public void restartFigures() {
+        kernel.meter().restart();
+    }
+
+    /** Lets the scheduler destroy a part of the running work from now on, whatever it has before. Until the first call there is no limit. */
+    public void allowKilling(double share) {
+        kernel.killBudget().renew(share);
+    }
+
+    /** The part of the running work that has been destroyed since {@link #allowKilling}. */
+    public double destroyed() {
+        return kernel.killBudget().destroyed();
     }
 
     /** What the policies in force publish. */

@@ -1,5 +1,8 @@
 package dev.bobbin.api.admission;
 
+import dev.bobbin.api.plugin.Harm;
+import dev.bobbin.api.plugin.Policy;
+import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -14,4 +17,9 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface AdmissionPolicy {
     /** To accept a submission is no promise that it runs: a later policy or its queue may still refuse it. */
     Decision admit(SubmissionView submission);
+
+    /** As {@link Policy#declaredHarms}. One whose rule may rightly turn away every submission for a time declares {@link Harm#REFUSAL}. */
+    default Map<Harm, String> declaredHarms() {
+        return Map.of();
+    }
 }

@@ -1,7 +1,7 @@
 /** The contract of admission policies: whether a submission is taken, and on what terms. */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.bobbin.api.admission;
 
 import org.jspecify.annotations.NullMarked;

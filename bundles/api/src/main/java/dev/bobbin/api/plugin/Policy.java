@@ -2,6 +2,7 @@ package dev.bobbin.api.plugin;
 
 import dev.bobbin.api.view.PartitionView;
 import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -24,6 +25,15 @@ public interface Policy {
      * @param host the one that {@link #open} was given
      */
     default void close(PolicyHost host) {}
+
+    /**
+     * The harms that it does on purpose as it is configured, each with a few words for the operator, such as "serves the oldest
+     * first, whatever the guarantees". It is not rolled back for those. No declaration lifts the budget for killing. Called
+     * before {@link #open}, on any thread.
+     */
+    default Map<Harm, String> declaredHarms() {
+        return Map.of();
+    }
 
     /** Its figures, whenever an operator or Prometheus asks. The first {@link Metric#MAX_PER_POLICY} are published. */
     default List<Metric> metrics(List<? extends PartitionView> partitions) {

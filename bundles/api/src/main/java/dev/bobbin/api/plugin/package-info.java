@@ -1,7 +1,7 @@
 /** What all kinds of plugin have in common. */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package dev.bobbin.api.plugin;
 
 import org.jspecify.annotations.NullMarked;

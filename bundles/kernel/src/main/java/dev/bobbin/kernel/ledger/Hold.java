@@ -117,7 +117,7 @@ public final class Hold implements HoldView {
     }
 
     /** How much is free on its nodes, and reserved. */
-    Resources idleRoom() {
+    public Resources idleRoom() {
         long version = ask.partition().nodeTable().version();
         if (version != idleRoomVersion) {
             RunningTotal sum = new RunningTotal();

@@ -5,6 +5,7 @@ import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.guard.Guarded;
 import dev.bobbin.kernel.guard.WriterLease;
+import dev.bobbin.kernel.policy.OutcomeFigures.PolicyTime;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.scheduling.Kernel;
@@ -42,6 +43,7 @@ public final class WriterLoop implements AutoCloseable {
     private final List<WriterCall<?>> batch = new ArrayList<>();
     private final CompletableFuture<Throwable> failed = new CompletableFuture<>();
     private final BusyTime busyTime = new BusyTime();
+    private final PolicyTimer policyTimer = new PolicyTimer();
     private final List<LongAccumulator> stallMeters = new CopyOnWriteArrayList<>();
     private final List<Thread> abandoned = new CopyOnWriteArrayList<>();
     private final Thread watcher = new Thread(this::watch, "bobbin-kernel-watchdog");
@@ -168,7 +170,9 @@ public final class WriterLoop implements AutoCloseable {
         WriterLease.Holder current = writer;
         Duration limit = kernel.settings().hangLimit();
         Optional<WriterLease.Observation> observation = current.lease().observe();
-        Optional<Guarded> culprit = watchdog.look(observation, ThreadActivity.of(current), limit);
+        ThreadActivity activity = ThreadActivity.of(current);
+        policyTimer.look(observation, activity);
+        Optional<Guarded> culprit = watchdog.look(observation, activity, limit);
         if (culprit.isEmpty() || !current.lease().revoke(observation.orElseThrow())) {
             return false;
         }
@@ -204,6 +208,11 @@ public final class WriterLoop implements AutoCloseable {
 
     private long age() {
         return System.nanoTime() - startNanos;
+    }
+
+    /** How much of a time, which ends now and began at the last call, the writer has spent in policies. */
+    public PolicyTime takePolicyTime(Duration observed) {
+        return policyTimer.take(observed);
     }
 
     public LoopReport load() {

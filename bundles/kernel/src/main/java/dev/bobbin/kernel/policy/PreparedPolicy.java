@@ -4,14 +4,17 @@ import dev.bobbin.api.calculator.Calculator;
 import dev.bobbin.api.calculator.CalculatorPlugin;
 import dev.bobbin.api.placement.PlacementHandler;
 import dev.bobbin.api.placement.PlacementPlugin;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.plugin.Policy;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.ranker.RankerPlugin;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.settings.ConfigurationException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -19,6 +22,14 @@ import java.util.Optional;
 public sealed interface PreparedPolicy {
     /** The name of its plugin. */
     String name();
+
+    /** The plugin's own object. */
+    Policy instance();
+
+    /** As {@link Policy#declaredHarms}. This runs the plugin's code. */
+    default Map<Harm, String> declaredHarms() {
+        return Map.copyOf(instance().declaredHarms());
+    }
 
     /** The queues that it brings, which only a scheduler can. */
     default Optional<QueuePlan> plan() {
@@ -57,14 +68,34 @@ public sealed interface PreparedPolicy {
     }
 
     /** A scheduler, and the queue plan that it brings. */
-    record OfScheduler(String name, Scheduler scheduler, Optional<QueuePlan> plan) implements PreparedPolicy {}
+    record OfScheduler(String name, Scheduler scheduler, Optional<QueuePlan> plan) implements PreparedPolicy {
+        @Override
+        public Policy instance() {
+            return scheduler;
+        }
+    }
 
     /** A calculator. */
-    record OfCalculator(String name, Calculator calculator) implements PreparedPolicy {}
+    record OfCalculator(String name, Calculator calculator) implements PreparedPolicy {
+        @Override
+        public Policy instance() {
+            return calculator;
+        }
+    }
 
     /** A placement handler. */
-    record OfPlacement(String name, PlacementHandler handler) implements PreparedPolicy {}
+    record OfPlacement(String name, PlacementHandler handler) implements PreparedPolicy {
+        @Override
+        public Policy instance() {
+            return handler;
+        }
+    }
 
     /** A ranker. */
-    record OfRanker(String name, Ranker ranker) implements PreparedPolicy {}
+    record OfRanker(String name, Ranker ranker) implements PreparedPolicy {
+        @Override
+        public Policy instance() {
+            return ranker;
+        }
+    }
 }

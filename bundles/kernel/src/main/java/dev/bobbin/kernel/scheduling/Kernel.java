@@ -31,6 +31,8 @@ public final class Kernel {
     final Ledger ledger;
     final QueueLimiter limits;
     final NodeIndexes indexes;
+    final OutcomeMeter meter;
+    private final KillBudget killBudget = new KillBudget();
     private final KernelOwner owner;
     private final PolicyLifecycle lifecycle;
     private final PlacementProbe probe;
@@ -58,12 +60,15 @@ public final class Kernel {
         Granter granter = new Granter(ledger, policies, limits, chooser, owner);
         RequestSolver solver = new RequestSolver(ledger, policies, limits, indexes, stalls, granter, owner);
         Reservations reservations = new Reservations(ledger, limits, indexes, granter::grant);
-        Preemptions preemptions = new Preemptions(ledger, policies, limits, reservations, timers, owner);
+        probe = new PlacementProbe(ledger, limits, chooser);
+        meter = new OutcomeMeter(probe, policies, timers);
+        Preemptions preemptions =
+                new Preemptions(ledger, policies, limits, reservations, timers, killBudget, meter, owner);
         Holds holds = new Holds(this, new HoldPlanner(ledger, policies, limits, indexes, solver), solver, granter);
         Committer committer =
                 new Committer(ledger, policies, stalls, granter, solver, holds, reservations, preemptions);
         rounds = new Rounds(this, committer, new Lending(this, granter, preemptions));
-        probe = new PlacementProbe(ledger, limits, chooser);
+
         swaps = new Swaps(ledger, policies, lifecycle, limits, indexes, stalls, owner, timers);
     }
 
@@ -105,6 +110,14 @@ public final class Kernel {
 
     public QueueLimiter limits() {
         return limits;
+    }
+
+    public OutcomeMeter meter() {
+        return meter;
+    }
+
+    public KillBudget killBudget() {
+        return killBudget;
     }
 
     public PlacementProbe probe() {

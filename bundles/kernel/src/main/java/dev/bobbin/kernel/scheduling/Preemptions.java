@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * Takes containers back for a claimant. Victims are warned only if their room on one node, taken together, lets the
- * claimant run there. That room is then reserved, and a victim is killed only while the reservation still needs it.
+ * claimant run there. That room is then reserved, and a victim is killed only while the reservation still needs it. The
+ * scheduler's victims must be within the {@link KillBudget}, both when they are warned and when they are killed.
  */
 record Preemptions(
         Ledger ledger,
@@ -33,6 +34,8 @@ record Preemptions(
         QueueLimiter limits,
         Reservations reservations,
         Timers timers,
+        KillBudget budget,
+        OutcomeMeter meter,
         KernelOwner owner) {
     private static final Duration MAX_GRACE = Duration.ofDays(1);
 
@@ -42,6 +45,13 @@ record Preemptions(
 
     private static final Comparator<Container> LOANS_FIRST_AND_MASTERS_LAST =
             Comparator.comparing(Container::isMaster).thenComparing(container -> !container.isBorrowed());
+
+    /**
+     * Who may be taken for a claim, and when.
+     *
+     * @param isSchedulers whether the scheduler has asked for it. Otherwise the kernel takes back a loan
+     */
+    private record ClaimTerms(Predicate<Container> mayTake, long killAt, boolean isSchedulers) {}
 
     /** Returns whether room was claimed. */
     boolean preempt(Proposal.Preempt proposal) {
@@ -53,7 +63,11 @@ record Preemptions(
         return proposal.claimant() instanceof Ask claimant
                 && victims.stream().map(Container::node).distinct().count() == 1
                 && mayClaim(claimant)
-                && claim(claimant, victims.get(0).node(), victims, victim -> true, killAt(proposal.grace()));
+                && claim(
+                        claimant,
+                        victims.get(0).node(),
+                        victims,
+                        new ClaimTerms(victim -> true, killAt(proposal.grace()), true));
     }
 
     /** Returns whether any room was claimed. */
@@ -62,17 +76,19 @@ record Preemptions(
             return false;
         }
         Donors donors = new Donors(proposal.donors(), claimant.partition());
-        long killAt = killAt(proposal.grace());
+        ClaimTerms terms = new ClaimTerms(donors::canSpare, killAt(proposal.grace()), true);
+        long withheld = meter.withheld();
         int claimed = 0;
         for (boolean takesMasters : new boolean[] {false, true}) {
             Iterator<Node> nodes = donors.nodes(policies.scheduler());
-            while (claimed < proposal.count() && mayClaim(claimant) && nodes.hasNext()) {
+            while (claimed < proposal.count()
+                    && mayClaim(claimant)
+                    && meter.withheld() == withheld
+                    && nodes.hasNext()) {
                 Node node = nodes.next();
                 List<Container> candidates =
                         cheapestLossFirst(node, container -> takesMasters || !container.isMaster());
-                while (claimed < proposal.count()
-                        && mayClaim(claimant)
-                        && claim(claimant, node, candidates, donors::canSpare, killAt)) {
+                while (claimed < proposal.count() && mayClaim(claimant) && claim(claimant, node, candidates, terms)) {
                     claimed++;
                 }
             }
@@ -85,7 +101,7 @@ record Preemptions(
         int tried = 0;
         while (tried < lent.size() && mayClaim(claimant) && limits.maximumsWillAllow(claimant)) {
             Node node = lent.get(tried);
-            if (!claim(claimant, node, loansOn(node), victim -> true, killAt(grace))) {
+            if (!claim(claimant, node, loansOn(node), new ClaimTerms(victim -> true, killAt(grace), false))) {
                 tried++;
             }
         }
@@ -104,7 +120,7 @@ record Preemptions(
                     if (!loan.isWarned() && willOverflow(node, member)) {
                         long killAt = deadlines.getOrDefault(loan, killAt(grace));
                         ledger.claims().warn(loan, killAt);
-                        loan.killBy(timers.at(killAt, () -> settle(loan, killAt)));
+                        loan.killBy(timers.at(killAt, () -> settle(loan, killAt, false)));
                     }
                 }
             }
@@ -144,11 +160,10 @@ record Preemptions(
     }
 
     /** Warns as few of the candidates as make room for one container, and reserves it; or changes nothing. */
-    private boolean claim(
-            Ask claimant, Node node, List<Container> candidates, Predicate<Container> mayTake, long killAt) {
+    private boolean claim(Ask claimant, Node node, List<Container> candidates, ClaimTerms terms) {
         return claimant.admits(node)
                 && lots(claimant, node, candidates).stream()
-                        .anyMatch(lot -> ledger.drafts().keepIf(() -> tryClaim(claimant, node, lot, mayTake, killAt)));
+                        .anyMatch(lot -> ledger.drafts().keepIf(() -> tryClaim(claimant, node, lot, terms)));
     }
 
     /** The holders of GPUs that could serve the claimant together are tried first, or the donors' slack might go on others. */
@@ -163,9 +178,9 @@ record Preemptions(
         return Stream.concat(byScope, Stream.of(candidates)).distinct().toList();
     }
 
-    private boolean tryClaim(
-            Ask claimant, Node node, List<Container> candidates, Predicate<Container> mayTake, long killAt) {
+    private boolean tryClaim(Ask claimant, Node node, List<Container> candidates, ClaimTerms terms) {
         ReservationTable claims = ledger.claims();
+        long killAt = terms.killAt;
         if (!node.isClaimed()) {
             displaceReservations(node);
         }
@@ -177,7 +192,7 @@ record Preemptions(
                     && eases(candidate, claimant, node)
                     && (candidate.isBorrowed()
                             || candidate.application().queue().canSpare(candidate.shape()))
-                    && mayTake.test(candidate)) {
+                    && terms.mayTake.test(candidate)) {
                 claims.warn(candidate, killAt);
                 ledger.drafts().note(() -> claims.withdrawWarning(candidate));
                 victims.push(candidate);
@@ -191,9 +206,17 @@ record Preemptions(
             claims.withdrawWarning(victim);
             if (!willFit(claimant, node)) {
                 claims.warn(victim, killAt);
-                victim.killBy(timers.at(killAt, () -> settle(victim, killAt)));
             }
         }
+        List<Container> needed = victims.stream().filter(Container::isWarned).toList();
+        if (terms.isSchedulers && !needed.isEmpty()) {
+            boolean isCovered = budget.covers(needed, node.partition());
+            meter.chose(claimant, needed, !isCovered);
+            if (!isCovered) {
+                return false;
+            }
+        }
+        needed.forEach(victim -> victim.killBy(timers.at(killAt, () -> settle(victim, killAt, terms.isSchedulers))));
         claims.reserve(claimant, node, true);
         claims.dropSurplus(claimant);
         return true;
@@ -224,8 +247,15 @@ record Preemptions(
         return missing.isNone() || !missing.min(candidate.shape()).isNone();
     }
 
-    private void settle(Container victim, long killAt) {
+    private void settle(Container victim, long killAt, boolean isSchedulers) {
         reservations.honour();
+        if (victim.killAt() == killAt && isSchedulers) {
+            boolean isSpared = !budget.spend(victim);
+            meter.graceEnded(isSpared);
+            if (isSpared) {
+                ledger.claims().unreserve(victim.node());
+            }
+        }
         if (victim.killAt() == killAt) {
             // A warning lasts only as long as its node has a reservation, and those that fit have just been granted.
             ApplicationAccount claimant = victim.node().reservations().get(0).application();

@@ -47,6 +47,7 @@ final class Rounds {
             }
         }
         planReview();
+        kernel.meter.roundEnded(!workRemains);
         return workRemains;
     }
 
@@ -58,7 +59,7 @@ final class Rounds {
         }
         partition.rerank(kernel.policies.scheduler());
         Optional<Proposal> proposal = kernel.policies.scheduler().propose(partition);
-        if (proposal.isEmpty() || !committer.commit(proposal.get(), partition)) {
+        if (proposal.isEmpty() || !kernel.meter.commit(proposal.get(), partition, committer)) {
             partition.line().markIdle();
         }
         return true;

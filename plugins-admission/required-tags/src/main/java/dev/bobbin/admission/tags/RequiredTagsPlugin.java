@@ -5,11 +5,13 @@ import dev.bobbin.api.admission.AdmissionPolicy;
 import dev.bobbin.api.admission.Amendment;
 import dev.bobbin.api.admission.Decision;
 import dev.bobbin.api.admission.SubmissionView;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Settings;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.osgi.service.component.annotations.Component;
 
 /** Sees to it that every application has some tags of the form {@code NAME=VALUE}, such as the project that pays for it. */
@@ -32,7 +34,19 @@ public final class RequiredTagsPlugin implements AdmissionPlugin {
             context.warn("required-tags accepts everything, since neither " + TAGS + " nor " + DEFAULTS
                     + " was set at the last start or refresh.");
         }
-        return submission -> decide(submission, required, defaults);
+        return new AdmissionPolicy() {
+            @Override
+            public Decision admit(SubmissionView submission) {
+                return decide(submission, required, defaults);
+            }
+
+            @Override
+            public Map<Harm, String> declaredHarms() {
+                return required.isEmpty()
+                        ? Map.of()
+                        : Map.of(Harm.REFUSAL, "refuses every submission that lacks a required tag");
+            }
+        };
     }
 
     /** In lower case, as YARN keeps tags. */

@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.backfill;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.AppliedSettings;
@@ -16,6 +17,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -82,6 +84,11 @@ final class BackfillScheduler implements Scheduler {
         return application.used().equals(application.usedByMasters())
                 ? application.submittedAt()
                 : application.asks().stream().mapToLong(AskView::askedAt).min().orElse(application.submittedAt());
+    }
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return Map.of(Harm.IDLENESS, "holds room for a large job, and lends it only to work that will end in time");
     }
 
     @Override

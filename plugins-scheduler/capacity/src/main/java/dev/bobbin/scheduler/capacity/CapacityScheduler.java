@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.capacity;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.scheduler.Proposal;
@@ -10,6 +11,7 @@ import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Serves the queue that uses the least of its guarantee, and within it follows the queue's ordering policy. */
@@ -19,6 +21,13 @@ record CapacityScheduler(
         Optional<ProportionalPreemption> preemption,
         AppliedSettings appliedSettings)
         implements Scheduler {
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return preemption.filter(ProportionalPreemption::kills).isPresent()
+                ? Map.of(Harm.KILLING, "preempts for queues below their share, as configured")
+                : Map.of();
+    }
+
     @Override
     public Rank rank(QueueView queue) {
 

@@ -51,6 +51,10 @@ final class ProportionalPreemption {
         this.configs = configs;
     }
 
+    boolean kills() {
+        return !settings.observesOnly();
+    }
+
     /** The reclaims that are due, followed by the given reservations. */
     List<Proposal> review(PartitionView partition, List<Proposal> reservations) {
         Round last = lastRounds.get(partition.name());

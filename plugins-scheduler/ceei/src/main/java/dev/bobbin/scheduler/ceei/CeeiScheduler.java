@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.ceei;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Rank;
@@ -43,6 +44,11 @@ final class CeeiScheduler implements Scheduler {
             .thenComparingLong(bid -> bid.ask().application().arrival());
 
     private final Map<String, Market> markets = new HashMap<>();
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return Map.of(Harm.STARVATION, "shares among users, whatever their queues' guarantees");
+    }
 
     @Override
     public Optional<Proposal> propose(PartitionView partition) {

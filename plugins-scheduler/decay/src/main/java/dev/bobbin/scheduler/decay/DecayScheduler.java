@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.decay;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
@@ -8,6 +9,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Shares a parent queue among its children by their guarantees, each halved for every time that its past use has been its due. So
@@ -19,6 +21,12 @@ final class DecayScheduler implements Scheduler {
     private static final double MAX_HALVINGS = 4;
 
     private final PastUse past = new PastUse();
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return Map.of(
+                Harm.STARVATION, "keeps a queue that has had too much below its guarantee, until the past is even");
+    }
 
     @Override
     public Rank rank(QueueView queue) {

@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.fair;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.AppliedSettings;
@@ -10,6 +11,7 @@ import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,6 +23,13 @@ record FairScheduler(
         Optional<FairSharePreemption> preemption,
         AppliedSettings appliedSettings)
         implements Scheduler {
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return preemption.isPresent()
+                ? Map.of(Harm.KILLING, "preempts for those starved of their share, as configured")
+                : Map.of();
+    }
+
     @Override
     public Rank rank(QueueView queue) {
         Resources minimum = queue.isDraining()

@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.fifo;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.AskView;
@@ -7,6 +8,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -14,6 +16,11 @@ import java.util.function.Function;
 final class FifoScheduler implements Scheduler {
     private static final Comparator<AskView> OLDEST_FIRST =
             Comparator.comparingLong(ask -> ask.application().arrival());
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return Map.of(Harm.STARVATION, "serves the oldest application first, whatever the guarantees");
+    }
 
     @Override
     public Optional<Proposal> propose(PartitionView partition) {

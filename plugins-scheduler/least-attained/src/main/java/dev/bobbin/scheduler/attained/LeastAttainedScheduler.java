@@ -1,5 +1,6 @@
 package dev.bobbin.scheduler.attained;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.resource.GpuUnits;
@@ -12,6 +13,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,13 @@ final class LeastAttainedScheduler implements Scheduler {
 
     private Levels levels() {
         return Objects.requireNonNull(levels);
+    }
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return settings.budget() > 0
+                ? Map.of(Harm.KILLING, "preempts long jobs for those that have had less")
+                : Map.of();
     }
 
     @Override
