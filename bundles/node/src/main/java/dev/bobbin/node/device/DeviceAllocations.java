@@ -95,11 +95,14 @@ final class DeviceAllocations {
             }
         }
         // A plugin may give a device another id, or its id to another device, while its holder still has its files.
-        List<NodeDevice> renamed =
-                asTaken().filter(each -> !isStillListed(each)).toList();
+        // And the files may have passed to another plugin.
+        List<NodeDevice> taken = asTaken().toList();
         return usable.stream()
                 .filter(each -> holdersOf(each).isEmpty() && request.accepts(each))
-                .filter(each -> renamed.stream().noneMatch(former -> former.overlaps(each)))
+                .filter(each -> taken.stream()
+                        .filter(each::overlaps)
+                        .allMatch(
+                                other -> isStillListed(other) && other.plugin().equals(each.plugin())))
                 .toList();
     }
 

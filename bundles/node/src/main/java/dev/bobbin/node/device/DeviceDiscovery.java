@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +44,7 @@ final class DeviceDiscovery {
     private final DriverVersions.Shared shared;
     private final Map<String, DriverVersions> plugins = new ConcurrentSkipListMap<>();
     // The plugin that counts each type: the first to find one, for as long as it lists any.
-    private final Map<String, String> owners = new HashMap<>();
+    private final Map<String, String> owners = new LinkedHashMap<>();
     private final Set<String> deviceTypes;
     private volatile Inventory inventory;
 
@@ -128,6 +129,7 @@ final class DeviceDiscovery {
         });
         // Where two plugins list one id, the owner's device counts.
         listed.sort(Comparator.comparing(each -> !each.plugin().equals(owners.get(each.type()))));
+        withholdOffersOfOthersFiles(listed);
         owners.keySet().stream().filter(DeviceEligibility::canBeDevice).forEach(deviceTypes::add);
         List<String> faults = states.values().stream()
                 .flatMap(state -> state.faults().stream())
@@ -138,6 +140,22 @@ final class DeviceDiscovery {
                 .forEach(LOG::warn);
         allocations.update(listed);
         inventory = next;
+    }
+
+    /** A file stays with the plugin that was first to find a type, or two containers could each get it under one name. */
+    private void withholdOffersOfOthersFiles(List<NodeDevice> listed) {
+        List<String> precedence = List.copyOf(owners.values());
+        List<NodeDevice> usable = listed.stream().filter(NodeDevice::isUsable).toList();
+        listed.replaceAll(each -> usable.stream()
+                .filter(other -> each.isUsable()
+                        && precedence.indexOf(other.plugin()) < precedence.indexOf(each.plugin())
+                        && other.overlaps(each))
+                .findFirst()
+                .map(other -> new NodeDevice(
+                        each.plugin(),
+                        each.device().withheldBecause(other.plugin() + " offers its files already, as " + other.type()),
+                        each.readings()))
+                .orElse(each));
     }
 
     /** What the plugins that have no device for a container put in its environment. */

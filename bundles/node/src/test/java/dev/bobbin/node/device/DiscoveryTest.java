@@ -114,6 +114,23 @@ class DiscoveryTest extends DevicesFixture {
     }
 
     @Test
+    void aFileStaysWithThePluginThatHadItFirstWhateverTypeAnotherGivesIt() throws IOException {
+        FakePlugin first = start(gpus(1));
+        set("yarn.resource-types", GPU + ",com.acme/card");
+        install(new FakePlugin(
+                "aardvark",
+                "1",
+                gpus(2).stream()
+                        .map(gpu -> Device.of(gpu.id(), "com.acme/card", gpu.nodes()))
+                        .toList()));
+        assertThat(devices.inventory().counts()).isEqualTo(Map.of(GPU, 1L, "com.acme/card", 1L));
+        assertThat(faults()).contains("acme offers its files already, as " + GPU);
+
+        remove(first);
+        assertThat(devices.inventory().counts()).containsEntry("com.acme/card", 2L);
+    }
+
+    @Test
     void changedSettingsReachThePluginAndBadOnesLeaveItRunning() throws IOException {
         FakePlugin plugin = start(gpus(1));
         set("acme.flavour", "7");
