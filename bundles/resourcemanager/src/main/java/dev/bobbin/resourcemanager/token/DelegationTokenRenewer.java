@@ -20,8 +20,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +44,11 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
 
     private final ScheduledExecutorService pool;
 
+    /** Apart from {@link #pool}, so that submissions for an issuer that hangs cannot let other tokens expire. */
+    private final ExecutorService firstRenewals;
+
+    private final Duration timeout;
+
     /** One thread, which takes the cluster's events in their order and alone uses what follows. */
     private final ScheduledExecutorService events = Threads.scheduledPool("token-events", 1);
 
@@ -55,6 +64,8 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
         alwaysCancels = settings.flag("yarn.resourcemanager.delegation-token.always-cancel", false);
         graceMillis = cluster.aggregatesLogs() ? cluster.nodeExpiry().toMillis() : 0;
         pool = Threads.scheduledPool("token-renewal", threads(settings));
+        firstRenewals = Threads.pool("token-check", threads(settings));
+        timeout = timeout(settings);
         renewals = new Renewals(pool);
         Duration margin = margin(settings);
         replacer = settings.flag("yarn.resourcemanager.proxy-user-privileges.enabled", false)
@@ -67,6 +78,11 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
     public static void check(Settings settings) {
         threads(settings);
         margin(settings);
+        timeout(settings);
+    }
+
+    private static Duration timeout(Settings settings) {
+        return settings.millis("yarn.resourcemanager.delegation-token-renewer.thread-timeout", Duration.ofSeconds(60));
     }
 
     private static int threads(Settings settings) {
@@ -91,12 +107,28 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
         }
         for (Renewable token : renewable) {
             try {
-                token.renew();
+                renewInTime(token);
             } catch (IOException e) {
                 throw new KernelException(
                         KernelException.Fault.INVALID_REQUEST,
                         "The ResourceManager cannot renew the " + token + ": " + e.getMessage());
             }
+        }
+    }
+
+    private void renewInTime(Renewable token) throws IOException {
+        Future<Long> renewal = firstRenewals.submit(token::renew);
+        try {
+            renewal.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw new IOException(e.getCause() == null ? null : e.getCause().getMessage(), e);
+        } catch (TimeoutException e) {
+            throw new IOException("its issuer did not answer in " + timeout.toMillis() + " ms", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("it is stopping", e);
+        } finally {
+            renewal.cancel(true);
         }
     }
 
@@ -175,5 +207,6 @@ public final class DelegationTokenRenewer implements ClusterListener, TokenKeepe
     public void close() {
         events.shutdownNow();
         pool.shutdownNow();
+        firstRenewals.shutdownNow();
     }
 }

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.token;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.api.cluster.ApplicationId;
@@ -20,6 +21,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +93,31 @@ class DelegationTokenRenewerTest implements DelegationTokens {
                                 renewer.systemCredentials().files().get(application))
                         .filter(file -> new String(file.bytes(), UTF_8).equals(content))
                         .isPresent());
+    }
+
+    @Test
+    void aSubmissionIsRefusedIfItsIssuerDoesNotAnswer(@TempDir Path conf) throws IOException {
+        record Silent(long renewableUntil, boolean isForHdfs) implements Renewable {
+            @Override
+            public long renew() throws IOException {
+                try {
+                    return new SynchronousQueue<Long>().take();
+                } catch (InterruptedException e) {
+                    throw new IOException(e);
+                }
+            }
+
+            @Override
+            public void cancel() {}
+        }
+        try (ClusterFixture running = new ClusterFixture(
+                        conf, Map.of("yarn.resourcemanager.delegation-token-renewer.thread-timeout", "50ms"));
+                DelegationTokenRenewer renewer = renewer(this, running)) {
+            Submission submission = running.newSubmission();
+            brought.put(submission.id(), List.of(new Silent(Long.MAX_VALUE, true)));
+
+            assertThatThrownBy(() -> renewer.verify(submission)).hasMessageContaining("did not answer in 50 ms");
+        }
     }
 
     @Test
