@@ -62,13 +62,16 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         own.put("yarn.nodemanager.resource.memory.enforced", "false");
         own.put("yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", "100");
         own.put("yarn.nodemanager.aux-services", "mapreduce_shuffle");
-        own.putAll(more);
-        Path conf = write(home.resolve("conf"), own);
+        Path conf = write(home.resolve("conf"), own, more);
         Disk.writeSettings(conf.resolve("mapred-site.xml"), Map.of("mapreduce.shuffle.port", "" + (port + 3)));
         return conf;
     }
 
     private Path write(Path conf, Map<String, String> own) {
+        return write(conf, own, Map.of());
+    }
+
+    private Path write(Path conf, Map<String, String> own, Map<String, String> overrides) {
         Map<String, String> yarn = new HashMap<>(own);
         yarn.put("yarn.resourcemanager.hostname", "localhost");
         yarn.put("yarn.resourcemanager.bind-host", "127.0.0.1");
@@ -90,6 +93,7 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         yarn.put("yarn.nodemanager.remote-app-log-dir", folder + "/app-logs");
         Map<String, String> core = new HashMap<>(Map.of("hadoop.tmp.dir", folder + "/tmp"));
         extra.forEach((key, value) -> (key.matches("(fs|hadoop|ipc)\\..*") ? core : yarn).put(key, value));
+        yarn.putAll(overrides);
         Optional.ofNullable(yarn.remove("hadoop-env.sh"))
                 .ifPresent(text -> Disk.write(conf.resolve("hadoop-env.sh"), text));
 
