@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /** Durable bytes by key, with one writer. Thread-safe. Every {@link IOException} is worded for the operator. */
 public interface Store extends StoreView, AutoCloseable {
     /** The version of all that a store holds: its layout, its keys and their values. */
-    int FORMAT = 3;
+    int FORMAT = 4;
 
     /** Keeps nothing. */
     Store NONE = new Store() {

@@ -66,13 +66,13 @@ class SqliteStoreTest {
         Path file = filled();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement sql = connection.createStatement()) {
-            sql.execute("PRAGMA user_version = 4");
+            sql.execute("PRAGMA user_version = 5");
         }
-        assertRefusedAndUntouched(file, "format 4, from a later version");
+        assertRefusedAndUntouched(file, "format 5, from a later version");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
+    @ValueSource(ints = {1, 2, 3})
     void anEarlierFormatOpensAndItsFirstCommitKeepsEarlierVersionsOut(int format) throws Exception {
         Path file = filled();
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
@@ -82,7 +82,7 @@ class SqliteStoreTest {
                 assertThat(store.read("a/")).containsOnlyKeys("a/1");
                 store.commit(Map.of("b", Optional.of(new byte[1])));
             }
-            assertThat(sql.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(3);
+            assertThat(sql.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(4);
         }
     }
 

@@ -201,7 +201,7 @@ class SealedStoreTest extends ServerFixture {
                 .containsEntry("epoch", "3")
                 .containsEntry("key/large", "in two parts")
                 .hasSize(4);
-        assertThat(text(dump())).doesNotContain("the token", "in two", "epoch").contains("format 3");
+        assertThat(text(dump())).doesNotContain("the token", "in two", "epoch").contains("format 4");
         assertThatThrownBy(veteran("rm2")::view).hasMessageContaining("store-key is missing");
 
         restore(formatOne());
@@ -220,7 +220,7 @@ class SealedStoreTest extends ServerFixture {
         upgraded.view();
         assertThat(dump().get(ROOT)).asString(UTF_8).endsWith("format 2");
         assertThat(stored(upgraded)).containsEntry("key/large", "in two parts");
-        assertThat(dump().get(ROOT)).asString(UTF_8).endsWith("format 3");
+        assertThat(dump().get(ROOT)).asString(UTF_8).endsWith("format 4");
     }
 
     @Test

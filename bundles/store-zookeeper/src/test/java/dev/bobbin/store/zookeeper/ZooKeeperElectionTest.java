@@ -84,8 +84,8 @@ class ZooKeeperElectionTest extends ServerFixture {
         member.claim().close();
         server.getZKDatabase()
                 .getDataTree()
-                .setData("/rmstore/bobbin/test", "bobbin store, format 4".getBytes(UTF_8), 1, server.getZxid(), 0);
-        assertThatThrownBy(member::claim).hasMessageContaining("format 4, from a later version");
+                .setData("/rmstore/bobbin/test", "bobbin store, format 5".getBytes(UTF_8), 1, server.getZxid(), 0);
+        assertThatThrownBy(member::claim).hasMessageContaining("format 5, from a later version");
     }
 
     @Test
