@@ -1,5 +1,6 @@
 package dev.bobbin.itests.jobs;
 
+import dev.bobbin.api.admission.AdmissionPlugin;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Workspace;
@@ -28,6 +29,10 @@ public final class PluginBundles {
                 version,
                 Stream.empty(),
                 Map.of(Widgets.BUILD, version + " " + flaw));
+    }
+
+    public static Path admission(Class<? extends AdmissionPlugin> plugin, String version) {
+        return of(plugin, AdmissionPlugin.class, version, Stream.of("dev.bobbin.api.admission"), Map.of());
     }
 
     /** The packages are imported beside those of the contract, and the texts are further files. */

@@ -24,7 +24,12 @@ public final class Kdc implements AutoCloseable {
 
     /** For a JVM that is to find this KDC. */
     public String jvmOption() {
-        return "-Djava.security.krb5.conf=" + folder.resolve("krb5.conf");
+        return "-Djava.security.krb5.conf=" + settings();
+    }
+
+    /** Its {@code krb5.conf}. */
+    public Path settings() {
+        return folder.resolve("krb5.conf");
     }
 
     /** Makes some principals, and a keytab of them. */

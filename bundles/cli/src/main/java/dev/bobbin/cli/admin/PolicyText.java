@@ -41,8 +41,8 @@ final class PolicyText {
                 .text("WHO", HistoryInfo::who)
                 .text("WHAT", event -> (event.outcome().equals("done") ? "" : event.outcome() + " ") + event.action())
                 .text("KIND", HistoryInfo::kind)
-                .text("POLICY", event -> PolicyNames.exact(event.name(), event.origin()))
-                .text("REPLACED", event -> PolicyNames.exact(event.previous(), event.previousOrigin()))
+                .text("POLICY", event -> PolicyNames.ofOrigin(event.name(), event.origin()))
+                .text("REPLACED", event -> PolicyNames.ofOrigin(event.previous(), event.previousOrigin()))
                 .number(
                         "PAUSE-MS",
                         event -> event.pauseMillis() > 0 ? String.format(Locale.ROOT, "%.1f", event.pauseMillis()) : "")

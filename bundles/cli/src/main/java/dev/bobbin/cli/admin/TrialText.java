@@ -133,7 +133,7 @@ final class TrialText {
                         "The %s %s as a shadow since %s. Snapshots played: %d, in %d ms.%n"
                                 + "Containers that it would have given to other work: %d. Placed on another node: %d.",
                         shadow.kind(),
-                        PolicyNames.exact(shadow.name(), shadow.origin()),
+                        PolicyNames.ofOrigin(shadow.name(), shadow.origin()),
                         PolicyText.time(shadow.startedAt()),
                         shadow.snapshots(),
                         shadow.workMillis(),

@@ -8,17 +8,18 @@ import org.jspecify.annotations.Nullable;
 public final class PolicyNames {
     private PolicyNames() {}
 
-    /**
-     * {@code NAME@VERSION}, or the name alone if it has no version. For admission, all three are lists between commas.
-     *
-     * @param version or an origin, {@code BUNDLE@VERSION}
-     */
+    /** As {@link #exact}, with the version of {@code BUNDLE@VERSION}. */
+    public static String ofOrigin(String name, String origin) {
+        return exact(name, origin.contains("@") ? origin.replaceAll("[^,]*@", "") : "");
+    }
+
+    /** {@code NAME@VERSION}, or the name alone if it has no version. For admission, all three are lists between commas. */
     public static String exact(String name, @Nullable String version) {
         if (version == null || version.isEmpty()) {
             return name;
         }
         String[] names = name.split(",", -1);
-        String[] versions = version.replaceAll("[^,]*@", "").split(",", -1);
+        String[] versions = version.split(",", -1);
         return IntStream.range(0, names.length)
                 .mapToObj(index -> names[index] + "@" + versions[Math.min(index, versions.length - 1)])
                 .collect(Collectors.joining(","));

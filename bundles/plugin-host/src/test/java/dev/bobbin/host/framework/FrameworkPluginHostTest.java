@@ -126,6 +126,27 @@ class FrameworkPluginHostTest {
     }
 
     @Test
+    void aJarThatIsTriedOutIsNeverOfferedOrStoredAndOneThatIsInstalledStays() throws IOException {
+        byte[] first = jar(bundle("example", "1.0.0", "lottery"));
+        host.install(new ByteArrayInputStream(first));
+        Function<List<AvailablePlugin>, String> look =
+                plugins -> plugins.get(0).version() + " beside " + host.offers().size();
+
+        assertThat(host.tryOut(new ByteArrayInputStream(jar(bundle("example", "2.0.0", "lottery"))), look))
+                .isEqualTo("2.0.0 beside 1");
+        assertThat(host.tryOut(new ByteArrayInputStream(first), look)).isEqualTo("1.0.0 beside 1");
+        assertThatThrownBy(() ->
+                        host.tryOut(new ByteArrayInputStream(jar(bundle("example", "2.0.0", "lottery"))), plugins -> {
+                            throw new IllegalStateException("refused");
+                        }))
+                .hasMessage("refused");
+
+        assertThat(shelved()).hasSize(1);
+        assertThat(framework.getBundleContext().getBundles()).hasSize(2);
+        assertThat(install(bundle("example", "2.0.0", "lottery"))).hasSize(1);
+    }
+
+    @Test
     void installsAndRemovalsSurviveARestart() throws Exception {
         install(bundle("kept", "1.0.0", "lottery"));
         install(bundle("dropped", "1.0.0", "dice"));

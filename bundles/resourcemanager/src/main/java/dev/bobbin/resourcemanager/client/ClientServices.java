@@ -31,7 +31,7 @@ public record ClientServices(
             Consumer<Submission> tokenCheck,
             Components parts) {
         Settings settings = configuration.settings();
-        ClusterReports cluster = parts.add(new ClusterReports(loop, store));
+        ClusterReports cluster = parts.add(new ClusterReports(loop, store, configuration.stateDirectory()));
         AuditLog audit = new AuditLog(configuration.stateDirectory());
         AccessChecks access = new AccessChecks(loop, identities, audit);
         SubmissionRules rules = new SubmissionRules(configuration);

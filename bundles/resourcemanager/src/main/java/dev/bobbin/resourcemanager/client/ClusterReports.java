@@ -19,6 +19,7 @@ import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -51,16 +52,20 @@ public final class ClusterReports implements AutoCloseable {
     private final Slices slices;
     private final ApplicationStore store;
 
-    private final UsageHistory history = new UsageHistory(InstantSource.system());
+    private final UsageHistory history;
     private final Poller sampler;
 
-    ClusterReports(ClusterLoop loop, ApplicationStore store) {
+    ClusterReports(ClusterLoop loop, ApplicationStore store, Path stateDirectory) {
+        history = new UsageHistory(InstantSource.system(), stateDirectory);
         this.loop = loop;
         this.store = store;
         slices = new Slices(loop);
 
         sample();
-        sampler = new Poller("usage-sampler", UsageHistory.INTERVAL, this::sample);
+        sampler = new Poller("usage-sampler", UsageHistory.INTERVAL, () -> {
+            sample();
+            history.save();
+        });
     }
 
     private void sample() {

@@ -73,7 +73,7 @@ public record PolicyEvent(
 
         /** Empty for the fallback. For admission, a list between commas, as the name and the origin are. */
         public String version() {
-            return origin.replaceAll("[^,]*@", "");
+            return origin.contains("@") ? origin.replaceAll("[^,]*@", "") : "";
         }
 
         public static Subject of(AvailablePlugin offer) {

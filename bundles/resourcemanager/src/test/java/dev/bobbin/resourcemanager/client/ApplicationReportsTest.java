@@ -11,18 +11,25 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.FitQuery;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
+import dev.bobbin.resourcemanager.client.ClusterReports.UsageSample;
 import dev.bobbin.resourcemanager.client.Requester.Channel;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ApplicationReportsTest extends ClientFixture {
     private static List<String> names(Stream<VisibleApplication> applications) {
@@ -115,11 +122,37 @@ class ApplicationReportsTest extends ClientFixture {
     }
 
     @Test
-    void aLongHistoryIsThinnedAndEndsWithItsLatestSample() throws IOException {
+    void theHistoryOutlastsRestartsAndATornLineAndItsFileStaysBounded(@TempDir Path state) throws IOException {
         start(Map.of());
         ClusterReport cluster = services.cluster().cluster();
         AtomicLong now = new AtomicLong();
-        UsageHistory history = new UsageHistory(() -> Instant.ofEpochMilli(now.get()));
+        Path file = state.resolve("chart-samples.jsonl");
+        Supplier<UsageHistory> restart = () -> new UsageHistory(() -> Instant.ofEpochMilli(now.addAndGet(2000)), state);
+
+        for (int term = 1; term <= 3; term++) {
+            UsageHistory history = restart.get();
+            for (int sample = 0; sample < 4; sample++) {
+                history.add(cluster, 0);
+                history.save();
+            }
+            assertThat(history.last(Duration.ofHours(1)))
+                    .hasSize(4 * term)
+                    .isSortedAccordingTo(Comparator.comparing(UsageSample::at));
+            Files.writeString(file, "{\"at\":12", StandardOpenOption.APPEND);
+        }
+
+        UsageHistory history = restart.get();
+        IntStream.range(0, 12_000).forEach(sample -> history.add(cluster, 0));
+        history.save();
+        assertThat(Files.readAllLines(file)).hasSize(6 * 3600 / 2);
+    }
+
+    @Test
+    void aLongHistoryIsThinnedAndEndsWithItsLatestSample(@TempDir Path state) throws IOException {
+        start(Map.of());
+        ClusterReport cluster = services.cluster().cluster();
+        AtomicLong now = new AtomicLong();
+        UsageHistory history = new UsageHistory(() -> Instant.ofEpochMilli(now.get()), state);
 
         for (long grants = 0; grants < 100_000; grants += 10) {
             now.addAndGet(2000);

@@ -94,6 +94,16 @@ class DeviceRolloutsTest {
         return settle();
     }
 
+    @Test
+    void aRequestIsStoredAsEarlierVersionsStoredIt() throws IOException {
+        rollouts.install(jar(ONE), ALL, false, new ChangeRequest("ada", "new cards", "1f"));
+        assertThat(state.resolve("rollouts.json"))
+                .content()
+                .contains("\"request\":{\"who\":\"ada\",\"reason\":\"new cards\"}");
+        failOver();
+        assertThat(report().request()).isEqualTo(new ChangeRequest("ada", "new cards"));
+    }
+
     private RolloutReport settle() {
         pass(200);
         assertThat(report().isSettled()).isTrue();

@@ -13,6 +13,7 @@ import dev.bobbin.client.model.InstallPreviewInfo;
 import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.NodeTile;
+import dev.bobbin.client.model.NoticeInfo;
 import dev.bobbin.client.model.OverviewInfo;
 import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.client.model.PluginInfo;
@@ -128,6 +129,7 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "GET /policies/history?limit#&offset#",
                     "What has happened to policies and plugins, oldest first, less the latest offset. X-Total-Count says how much there is",
                     HistoryInfo[].class),
+            new Operation("GET /notices", "What has gone wrong with policies and plugins", NoticeInfo[].class),
             new Operation("POST /refresh?reason&revision", "Reads the configuration again", RefreshInfo.class),
             new Operation("POST /refresh/dry-run", "What a refresh would do", RefreshPreviewInfo.class),
             new Operation(

@@ -95,6 +95,16 @@ export const change = async (method, path, body) => (await exchange(method, path
 /** @param {string} path */
 export const get = path => change('GET', path);
 
+/**
+ * Part of a list, and how long the whole is.
+ * @param {string} path
+ * @returns {Promise<{entries: any[], total: number}>}
+ */
+export async function getPage(path) {
+  const response = await exchange('GET', path);
+  return {entries: await response.json().catch(cutShort), total: Number(response.headers.get('X-Total-Count'))};
+}
+
 /** @param {string} path */
 export const getText = async path => (await exchange('GET', path)).text().catch(cutShort);
 

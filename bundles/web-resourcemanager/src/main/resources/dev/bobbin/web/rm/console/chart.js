@@ -33,6 +33,18 @@ export function placeLabels(labels, room) {
 }
 
 /**
+ * Puts a time without a sample wherever far more than the usual time has passed, as over a restart.
+ * @template {{at: number}} S
+ * @param {S[]} samples
+ * @returns {{at: number, sample?: S}[]}
+ */
+function withGaps(samples) {
+  const steps = samples.map((sample, index) => sample.at - samples[Math.max(0, index - 1)].at);
+  const usual = steps.toSorted((one, other) => one - other)[Math.floor(steps.length / 2)];
+  return samples.flatMap((sample, index) => [...(steps[index] > 2.5 * usual ? [{at: sample.at - 1}] : []), {at: sample.at, sample}]);
+}
+
+/**
  * @param {uPlot} plot
  * @param {Mark[]} marks
  */
@@ -117,7 +129,8 @@ export function chart(description, format, least, {daily = false} = {}) {
         plot = create(Object.keys(lines));
         resizing.observe(element);
       }
-      plot.setData([samples.map(sample => sample.at), ...Object.values(lines).map(line => samples.map(sample => line(sample) ?? null))]);
+      const points = withGaps(samples);
+      plot.setData([points.map(({at}) => at), ...Object.values(lines).map(line => points.map(({sample}) => (sample && line(sample)) ?? null))]);
     },
     close() {
       resizing.disconnect();

@@ -8,7 +8,9 @@ import {h, link, region} from './dom.js';
 import {followFailover} from './failover.js';
 import {node} from './node.js';
 import {nodes} from './nodes.js';
+import {notices, updateNotices} from './notices.js';
 import {overview} from './overview.js';
+import {plugins} from './plugins.js';
 import {policies} from './policies.js';
 import {queues} from './queues.js';
 import {account, expiry, signInDialog, updateSession} from './session.js';
@@ -35,6 +37,7 @@ const PAGES = new Map(/** @type {[string, (id: string) => Page][]} */ ([
   ['nodes', nodes],
   ['nodes/', node],
   ['policies', policies],
+  ['plugins', plugins],
 ]));
 
 /** @returns {Page} */
@@ -55,7 +58,7 @@ let timer = 0;
 
 /** @param {Page} page */
 async function update(page) {
-  await updateSession();
+  await Promise.all([updateSession(), updateNotices()]);
   await page.update();
 }
 
@@ -104,7 +107,7 @@ function navigate() {
 }
 
 find('header').append(account);
-find('#notices').append(expiry, fault);
+find('#notices').append(expiry, fault, notices);
 find('#outcome').append(outcome);
 document.body.append(signInDialog);
 

@@ -3,7 +3,7 @@ import {bound} from './address.js';
 import {get} from './api.js';
 import {chart} from './chart.js';
 import {card, facts, gauge, h, link, options, region} from './dom.js';
-import {KINDS} from './policies.js';
+import {KINDS} from './policy-words.js';
 import {amount, GPU_MILLI, number, percent, time, typeName} from './words.js';
 
 const typesOf = cluster => Object.keys(cluster.total).filter(type => cluster.total[type] > 0 && type !== GPU_MILLI);
