@@ -360,7 +360,7 @@
   </build>
 
   <profiles>
-    <!-- An archive of Bobbin's classes takes ten seconds to make, which a few classes of tests do not win back. -->
+    <!-- Bobbin's archives of classes take seconds to make, which a few classes of tests do not win back. -->
     <profile>
       <id>all-product-tests</id>
       <activation>

@@ -89,3 +89,42 @@ bobbin_add_client_options() {
     [[ $word != -D* ]] || bobbin_is_doubtful "$word" || bobbin_options+=("$word")
   done
 }
+
+# BOBBIN_OPTS wins. Java refuses two collectors, so one that is named there takes the place of the site's.
+bobbin_add_own_options() {
+  local word kept=() collector='-XX:\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC'
+  bobbin_split "${BOBBIN_OPTS:-}"
+  for word in ${bobbin_options[@]+"${bobbin_options[@]}"}; do
+    [[ $word =~ ^$collector && ${BOBBIN_OPTS:-} =~ $collector ]] || kept+=("$word")
+  done
+  bobbin_options=(${kept[@]+"${kept[@]}"} ${bobbin_words[@]+"${bobbin_words[@]}"})
+  # With those that Java itself takes from the environment.
+  bobbin_given=" ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${bobbin_options[*]:-} ${_JAVA_OPTIONS:-}"
+}
+
+# Whether an option that was given starts as the pattern does, or is a file that may hold any.
+bobbin_is_given() {
+  [[ $bobbin_given =~ [[:space:]][\"\']?($1|@|-XX:(VMOptionsFile|Flags)=) ]]
+}
+
+# Chooses the compiler and the collector of a command. docs/performance.md has the reasons.
+bobbin_tune() {
+  local collector=(-XX:+UseSerialGC)
+  # Code that only a start runs is not worth optimising. What a load runs passes the higher thresholds within seconds.
+  local daemon=(-XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=96m -XX:CompileThresholdScaling=2
+    -XX:Tier4InvocationThreshold=25000 -XX:Tier4MinInvocationThreshold=3000 -XX:Tier4CompileThreshold=75000
+    -XX:Tier4BackEdgeThreshold=200000)
+  case $1 in
+    simulate) return ;;
+    resourcemanager | local)
+      bobbin_defaults+=("${daemon[@]}")
+      collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25)
+      ;;
+    nodemanager)
+      bobbin_defaults+=("${daemon[@]}")
+      bobbin_is_given '-Xm[ns]|-XX:(Max)?New|-XX:Initial(Heap|RAM)' || collector+=(-Xmn24m -XX:InitialRAMPercentage=0)
+      ;;
+    *) bobbin_defaults+=(-XX:TieredStopAtLevel=1) ;;
+  esac
+  bobbin_is_given '-XX:[+-]?(Use[[:alnum:]]*GC\b|G1|MaxGCPause|GCPauseInterval|AggressiveHeap)' || bobbin_defaults+=("${collector[@]}")
+}

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Dictionary;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,58 +15,69 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRevision;
+import org.osgi.framework.wiring.BundleWiring;
+import org.osgi.framework.wiring.FrameworkWiring;
 
-/** The distribution's bundles in a framework. Only the command line's is started, until a command needs a service of the others. */
+/** The distribution's bundles in a framework. None is started until a command needs a service. */
 final class Installation {
-    private static final String COMMAND_LINE = "dev.bobbin.cli";
     private static final String SERVICES = "osgi.service";
 
     private final BundleContext context;
-    private final Bundle commandLine;
+    private final Path home;
     private boolean isStarted;
 
     /** Installs the bundles where they lie. */
-    Installation(BundleContext context, Path directory) throws IOException, BundleException {
+    Installation(BundleContext context, Path home) throws IOException, BundleException {
         this.context = context;
-        try (Stream<Path> files = Files.list(directory)) {
-            for (Path jar : files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList()) {
-                context.installBundle("reference:" + jar.toFile().toURI());
-            }
+        this.home = home;
+        for (Path jar : jars(home)) {
+            context.installBundle("reference:" + jar.toFile().toURI());
         }
-        commandLine = Stream.of(context.getBundles())
-                .filter(bundle -> COMMAND_LINE.equals(bundle.getSymbolicName()))
-                .findFirst()
-                .orElseThrow(() -> new IOException(
-                        "This installation is incomplete: " + directory + " lacks the bundle " + COMMAND_LINE + "."));
-        System.setProperty("bobbin.version", commandLine.getVersion().toString());
-        commandLine.start();
     }
 
-    /** One of the functions that the command line offers. They have their type arguments by agreement. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    <T> T entryPoint(Class<?> type) {
-        return (T) find(type).orElseThrow();
+    static List<Path> jars(Path home) throws IOException {
+        try (Stream<Path> files = Files.list(home.resolve("bundles"))) {
+            return files.filter(file -> file.toString().endsWith(".jar"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    EntryPoint entryPoint() throws IOException, BundleException {
+        Bundle commandLine = Stream.of(context.getBundles())
+                .filter(bundle -> EntryPoint.BUNDLE.equals(bundle.getSymbolicName()))
+                .findFirst()
+                .orElseThrow(() -> EntryPoint.missing(home));
+        commandLine.start();
+        return EntryPoint.in(commandLine.adapt(BundleWiring.class).getClassLoader(), home);
     }
 
     /**
-     * A service that lasts as long as the process. The first call starts all bundles, and Declarative Services wires them.
+     * A service that lasts as long as the process. The first call starts the bundles, and Declarative Services wires them.
      *
      * @throws UncheckedIOException with a message for the user
      */
     synchronized Object service(Class<?> type) {
         if (!isStarted) {
-            Stream.of(context.getBundles())
-                    .filter(bundle -> bundle.getState() != Bundle.ACTIVE)
-                    .filter(bundle -> bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null)
-                    .forEach(Installation::start);
+            List<Bundle> withWork = Stream.of(context.getBundles())
+                    .filter(Installation::hasWork)
+                    .toList();
+            // Together, since each run of the resolver goes through all that is resolved already.
+            context.getBundle().adapt(FrameworkWiring.class).resolveBundles(withWork);
+            withWork.forEach(Installation::start);
             isStarted = true;
         }
         return find(type).orElseThrow(() -> {
             String missing = unprovidedServices();
             return fault("incomplete: no bundle provides " + (missing.isEmpty() ? type.getName() : missing) + ".");
         });
+    }
+
+    /** A library needs no start. */
+    private static boolean hasWork(Bundle bundle) {
+        Dictionary<String, String> headers = bundle.getHeaders("");
+        return headers.get(Constants.FRAGMENT_HOST) == null
+                && (headers.get("Service-Component") != null || headers.get(Constants.BUNDLE_ACTIVATOR) != null);
     }
 
     private Optional<Object> find(Class<?> type) {

@@ -5,21 +5,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.ServiceLoader;
 import java.util.function.Function;
-import java.util.function.ToIntBiFunction;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.launch.Framework;
 import org.osgi.framework.launch.FrameworkFactory;
 import org.slf4j.Logger;
 
-/**
- * Installs every bundle under {@code bobbin.home}, and calls the function that the command line's offers.
- *
- * <p>The framework's cache is in the temporary folder, except for a daemon. Only the command line knows where that keeps its
- * state, so the framework is started once to ask, and then again with its cache there.
- */
+/** Runs the command line of the installation in {@code bobbin.home}, in the way that {@code bin/bobbin} names in {@code bobbin.launch}. */
 public final class Launcher {
     private static final long STOP_MILLIS = 30_000;
 
@@ -46,37 +41,60 @@ public final class Launcher {
 
     private static int run(Signals signals, String[] arguments)
             throws IOException, BundleException, InterruptedException {
+        Path home = Path.of(System.getProperty("bobbin.home"));
         Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-        Optional<Path> state;
-        try (FrameworkCache cache = FrameworkCache.create(temporary)) {
-            Framework framework = start(cache);
-            try {
-                Installation installation = install(framework);
-                state = installation
-                        .<Function<String[], Optional<Path>>>entryPoint(Function.class)
-                        .apply(arguments);
-                if (state.isEmpty()) {
-                    if (!signals.commandMayBegin()) {
-                        throw new InterruptedException();
-                    }
-                    return execute(installation, signals, arguments);
+        String launch = System.getProperty("bobbin.launch", "framework");
+        try (ClassRecording recording = ClassRecording.ifWanted(home)) {
+            Optional<Path> state =
+                    launch.equals("daemon") ? EntryPoint.stateDirectory(home, arguments) : Optional.empty();
+            if (state.isPresent()) {
+                try (FrameworkCache cache = FrameworkCache.ofDaemon(state.get(), temporary, Launcher::warn)) {
+                    recording.archiveOnceStarted();
+                    return runInFramework(home, cache, recording, signals, arguments)
+                            .orElse(0);
                 }
-            } finally {
-                stop(framework);
             }
-        }
-        if (signals.isStopping()) {
-            return 0;
-        }
-        try (FrameworkCache cache = FrameworkCache.ofDaemon(state.get(), temporary, Launcher::warn)) {
-            Framework framework = start(cache);
-            try {
-                Installation installation = install(framework);
-                return signals.commandMayBegin() ? execute(installation, signals, arguments) : 0;
-            } finally {
-                stop(framework);
+            OptionalInt status;
+            if (launch.equals("plain")) {
+                status = execute(EntryPoint.onClassPath(home), Launcher::noService, signals, arguments);
+            } else {
+                try (FrameworkCache cache = FrameworkCache.create(temporary)) {
+                    status = runInFramework(home, cache, recording, signals, arguments);
+                }
             }
+            if (status.orElseThrow(InterruptedException::new) == 0) {
+                recording.archive();
+            }
+            return status.getAsInt();
         }
+    }
+
+    private static OptionalInt runInFramework(
+            Path home, FrameworkCache cache, ClassRecording recording, Signals signals, String[] arguments)
+            throws IOException, BundleException, InterruptedException {
+        Framework framework = start(cache);
+        try {
+            recording.watch(framework.getBundleContext());
+            Installation installation = new Installation(framework.getBundleContext(), home);
+            return execute(installation.entryPoint(), installation::service, signals, arguments);
+        } finally {
+            framework.stop();
+            framework.waitForStop(STOP_MILLIS);
+        }
+    }
+
+    /** Empty if a signal came first. */
+    private static OptionalInt execute(
+            EntryPoint entry, Function<Class<?>, Object> services, Signals signals, String[] arguments) {
+        try {
+            return signals.commandMayBegin() ? OptionalInt.of(entry.run(arguments, services)) : OptionalInt.empty();
+        } finally {
+            signals.commandIsOver();
+        }
+    }
+
+    private static Object noService(Class<?> type) {
+        throw new IllegalStateException("bin/bobbin starts no framework for this command, which needs " + type);
     }
 
     private static void warn(String warning) {
@@ -99,6 +117,9 @@ public final class Launcher {
                         Boolean.toString(Boolean.getBoolean("bobbin.debug")),
                         Constants.FRAMEWORK_BOOTDELEGATION,
                         KEY_STORE_PACKAGES,
+                        // Its threads would cost more than they save.
+                        "felix.resolver.parallelism",
+                        "1",
                         "felix.bootdelegation.implicit",
                         "false",
                         // No bundle offers a URL scheme, so the JVM keeps its own handlers.
@@ -114,24 +135,5 @@ public final class Launcher {
                 + Logger.class.getPackage().getImplementationVersion()
                 + ",ch.qos.logback.classic;version="
                 + Level.class.getPackage().getImplementationVersion();
-    }
-
-    private static Installation install(Framework framework) throws IOException, BundleException {
-        return new Installation(framework.getBundleContext(), Path.of(System.getProperty("bobbin.home"), "bundles"));
-    }
-
-    private static int execute(Installation installation, Signals signals, String[] arguments) {
-        try {
-            return installation
-                    .<ToIntBiFunction<String[], Function<Class<?>, Object>>>entryPoint(ToIntBiFunction.class)
-                    .applyAsInt(arguments, installation::service);
-        } finally {
-            signals.commandIsOver();
-        }
-    }
-
-    private static void stop(Framework framework) throws BundleException, InterruptedException {
-        framework.stop();
-        framework.waitForStop(STOP_MILLIS);
     }
 }

@@ -5,20 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs {@code bin/bobbin} with a {@code java} that prints what it was given, and lets the real one judge options. */
 class StartScriptTest {
     @TempDir
     private Path folder;
 
+    private Path script = Path.of("src/dist/bin/bobbin").toAbsolutePath();
     private Path conf;
     private Path java17;
     private Path java8;
@@ -68,8 +76,7 @@ class StartScriptTest {
     }
 
     private Start start(String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(
-                List.of("bash", Path.of("src/dist/bin/bobbin").toAbsolutePath().toString()));
+        List<String> command = new ArrayList<>(List.of("bash", script.toString()));
         command.addAll(List.of(arguments));
         Path errors = folder.resolve("errors");
         ProcessBuilder builder =
@@ -179,7 +186,100 @@ class StartScriptTest {
                         "-cp");
         assertThat(node.errors()).contains("-XX:+UseConcMarkSweepGC of Hadoop's daemon is left out", "-Djava.ext.dirs");
         assertThat(start("apps", "--conf", conf.toString()).arguments())
-                .containsSequence("-XX:TieredStopAtLevel=1", "-Dall=*", "-Xmx3g");
+                .contains("-XX:TieredStopAtLevel=1")
+                .containsSequence("-Dall=*", "-Xmx3g");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            resourcemanager |                      |                    |                    | -XX:+UseG1GC
+            nodemanager     |                      |                    |                    | -XX:+UseSerialGC
+            nodemanager     | -Xms1g -Xmx1g        |                    |                    | -XX:+UseSerialGC
+            resourcemanager | -XX:+UseParallelGC   |                    |                    | -XX:+UseParallelGC
+            resourcemanager | -XX:+UseParallelGC   | -XX:+UseZGC        |                    | -XX:+UseZGC
+            resourcemanager | -XX:+UseConcMarkSweepGC |                 |                    | -XX:+UseG1GC
+            resourcemanager |                      |                    | -XX:+UseParallelGC |
+            nodemanager     | -XX:G1HeapRegionSize=4m |                 |                    |
+            apps            |                      | -XX:+UseG1GC       |                    | -XX:+UseG1GC
+            """)
+    void aCollectorThatIsNamedOrTunedWins(String command, String site, String own, String java, String collector)
+            throws Exception {
+        environment.put("YARN_OPTS", Objects.toString(site, ""));
+        environment.put("BOBBIN_OPTS", Objects.toString(own, ""));
+        environment.put("JAVA_TOOL_OPTIONS", Objects.toString(java, ""));
+
+        List<String> arguments = start(command, "--conf", conf.toString()).arguments();
+
+        assertThat(arguments.stream().filter(word -> word.matches("-XX:\\+Use\\w+GC")))
+                .containsExactlyElementsOf(Stream.ofNullable(collector).toList());
+        assertThat(arguments.contains("-Xmn24m")).isEqualTo(command.equals("nodemanager") && site == null);
+    }
+
+    /** Has the script run from an installation with jars, and returns the archive that a first start asks for. */
+    private Path firstArchive() throws IOException, InterruptedException {
+        Path home = folder.resolve("bobbin");
+        new ProcessBuilder("cp", "-r", "src/dist", home.toString()).start().waitFor();
+        script = home.resolve("bin/bobbin");
+        write(home.resolve("lib/launcher.jar"), "");
+        write(home.resolve("bundles/cli.jar"), "");
+        write(java17.resolve("lib/modules"), "");
+        String draft = option(start("apps"), "-Dbobbin.archive.draft=").orElseThrow();
+        return Path.of(draft.substring(0, draft.lastIndexOf('.')));
+    }
+
+    private static Optional<String> option(Start start, String prefix) {
+        assertThat(start.errors()).isEmpty();
+        return start.arguments().stream()
+                .filter(word -> word.startsWith(prefix))
+                .map(word -> word.substring(prefix.length()))
+                .findAny();
+    }
+
+    private Optional<String> archiveOf(String... arguments) throws IOException, InterruptedException {
+        return option(start(arguments), "-XX:SharedArchiveFile=");
+    }
+
+    @Test
+    void anArchiveServesOneKindOfCommandUntilItsJarsItsJavaOrItsHeapChange() throws Exception {
+        Path archive = write(firstArchive(), "");
+        assertThat(archiveOf("nodes")).contains(archive.toString());
+        assertThat(archiveOf("run")).isEmpty();
+
+        for (String options : List.of("-Xmx40g", "-Xshare:auto")) {
+            environment.put("BOBBIN_OPTS", options);
+            assertThat(archiveOf("apps")).as(options).isEmpty();
+        }
+        environment.remove("BOBBIN_OPTS");
+        for (Path file : List.of(folder.resolve("bobbin/bundles/cli.jar"), java17.resolve("lib/modules"))) {
+            FileTime date = Files.getLastModifiedTime(file);
+            Path upgrade = Files.setLastModifiedTime(write(folder.resolve("upgrade"), ""), date);
+            Files.move(upgrade, file, StandardCopyOption.REPLACE_EXISTING);
+
+            String draft = option(start("apps"), "-Dbobbin.archive.draft=").orElseThrow();
+            write(Path.of(draft.substring(0, draft.lastIndexOf('.'))), "");
+        }
+    }
+
+    @Test
+    void anArchiveThatOthersCouldHaveWrittenIsNeitherUsedNorMade() throws Exception {
+        Path archive = write(firstArchive(), "");
+        for (Path shared : List.of(archive.getParent(), folder.resolve(".cache"), folder)) {
+            for (String mode : List.of("rwxrwx---", "rwx---rwx")) {
+                Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString(mode));
+                assertThat(start("apps").arguments()).as("%s", shared).noneMatch(word -> word.contains(".jsa"));
+            }
+            Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxr-xr-x"));
+            assertThat(archiveOf("apps")).isPresent();
+        }
+    }
+
+    @Test
+    void aCommandRunsWithoutACacheAndDoesNotRepeatAFailedArchive() throws Exception {
+        write(Path.of(firstArchive() + ".failed"), "");
+        assertThat(option(start("apps"), "-Dbobbin.archive.draft=")).isEmpty();
+
+        environment.put("XDG_CACHE_HOME", write(folder.resolve("a file"), "").toString());
+        assertThat(option(start("apps"), "-Dbobbin.launch=")).contains("plain");
     }
 
     @Test

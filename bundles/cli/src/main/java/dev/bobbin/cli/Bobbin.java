@@ -44,6 +44,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /**
  * The root of the command tree. A command is a class listed here, whose constructor {@link CommandFactory} calls.
+ * One that needs no service starts sooner if {@code bin/bobbin} lists it among the reports.
  * It fails by throwing {@link CommandException} or {@link IOException} with a message for the user. SIGTERM and
  * Ctrl-C interrupt its thread, and the process lasts until it returns.
  */

@@ -9,12 +9,16 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 /** What a user sees before any daemon is involved. */
 class BobbinTest {
@@ -50,6 +54,23 @@ class BobbinTest {
         assertThat(run(arguments.split(" "))).isEqualTo(2);
         assertThat(err.toString()).hasLineCount(1).contains(message, "--help");
         assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void theCommandsThatTheScriptStartsWithoutAFrameworkNeedNoService() throws IOException {
+        String script = Files.readString(Path.of("../../runtime/src/dist/bin/bobbin"));
+        String names = script.replaceFirst("(?s).*\\n  ([a-z |]+)\\)\\s+bobbin_launch=plain.*", "$1");
+        Map<String, CommandLine> commands =
+                Bobbin.commandLine(CommandFactory.FOR_PARSING).getSubcommands();
+
+        assertThat(names.split(" \\| ")).contains("apps").allSatisfy(name -> assertNeedsNoService(commands.get(name)));
+    }
+
+    private static void assertNeedsNoService(CommandLine command) {
+        assertThat(command.getCommand().getClass().getConstructors())
+                .noneMatch(
+                        constructor -> List.of(constructor.getParameterTypes()).contains(Supplier.class));
+        command.getSubcommands().values().forEach(BobbinTest::assertNeedsNoService);
     }
 
     @Test

@@ -21,6 +21,8 @@ public final class Command {
         builder.command().add(program.toString());
         // The developer's own clusters and settings stay out of the tests.
         builder.environment().keySet().removeIf(key -> key.matches("(BOBBIN|HADOOP|YARN|SPARK|TEZ|XDG)_.*"));
+        // Each program has a home of its own, and all share the archives of classes.
+        env("XDG_CACHE_HOME", Workspace.MODULE.resolve("target/cache"));
     }
 
     /** Where a program is on the PATH. The test is skipped if it is not. */
