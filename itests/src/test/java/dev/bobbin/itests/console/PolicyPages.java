@@ -68,6 +68,10 @@ class PolicyPages extends AtConsole {
 
         browser.doubleClick("Shadow ranker spread 0.1.0");
         browser.awaitIn("[data-key=Shadow]", "The ranker spread 0.1.0, since");
+        assertThat(
+                        browser.script(
+                                "return document.querySelector('[data-key=Shadow]').getBoundingClientRect().bottom <= innerHeight"))
+                .isEqualTo(true);
         browser.inspect("policies");
         browser.push("Stop the shadow");
         browser.awaitText("(stopped)");
@@ -90,10 +94,11 @@ class PolicyPages extends AtConsole {
                 "It takes over at once from the scheduler last-node 1.0.0",
                 digest,
                 "unsigned",
+                "No setting changes",
                 "Nothing is preempted");
         browser.inspect("upload");
         browser.push("Cancel");
-        assertThat(admin.get("plugins").toString()).doesNotContain("2.0.0");
+        assertThat(admin.get("plugins").toString()).doesNotContain(digest);
         upload(upgrade);
         browser.push("Install and take over");
         browser.awaitIn("#outcome", "It has taken over from the scheduler last-node 1.0.0");

@@ -92,10 +92,11 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
         Map<String, String> before = values(settingsOf(state.queueOwner(), state.inForce(PluginKind.SCHEDULER)));
         PluginId scheduler = change.choices().plugin(PluginKind.SCHEDULER);
         Map<String, String> after = values(settingsOf(
-                change.queueOwner(),
+                change.queueOwner().or(state::queueOwner),
                 change.policies().stream()
                         .filter(policy -> policy.id().equals(scheduler))
-                        .findFirst()));
+                        .findFirst()
+                        .or(() -> state.policy(scheduler))));
         return Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
                 .sorted()

@@ -22,6 +22,16 @@ function stateOf(plugin, versions) {
   return plugin.kind === 'scheduler' && versions.queuePlan === own && badge('gives the queues', 'faint');
 }
 
+const shadow = region((/** @type {ShadowInfo | null} */ found) => found && card('Shadow', describeShadow(found),
+  found.running && h('div.bar', button('Stop', 'the shadow', () => change('DELETE', '/policies/shadow').then(() => 'The shadow has stopped.')))));
+
+/** @param {PluginInfo} plugin */
+async function shade(plugin) {
+  shadow.show(await startShadow(plugin));
+  shadow.scrollIntoView({block: 'nearest'});
+  return '';
+}
+
 /** @type {(plugin: PluginInfo, versions: PolicyInfo.Versions) => Child} */
 function actionsFor(plugin, versions) {
   const subject = `${plugin.kind} ${titled(plugin.name, plugin.version)}`;
@@ -30,7 +40,7 @@ function actionsFor(plugin, versions) {
     return button(admissionChain(versions).includes(own) ? 'Drop' : 'Add', subject, () => toggleAdmission(plugin, versions));
   }
   return versions.inForce[plugin.kind] !== own &&
-    h('div.buttons', button('Preview', subject, () => previewAndSwap(plugin)), button('Shadow', subject, () => startShadow(plugin)));
+    h('div.buttons', button('Preview', subject, () => previewAndSwap(plugin)), button('Shadow', subject, () => shade(plugin)));
 }
 
 /** @type {(kind: string, plugins: PluginInfo[], versions: PolicyInfo.Versions) => Child} */
@@ -47,10 +57,6 @@ function describeKinds(plugins, versions) {
   const [scheduler, calculator, placement, ranker, admission] = KINDS.map(kind => describeKind(kind, plugins, versions));
   return [h('div', scheduler, admission), h('div', calculator, ranker, placement)];
 }
-
-/** @param {ShadowInfo | null} shadow */
-const shadowCard = shadow => shadow && card('Shadow', describeShadow(shadow),
-  shadow.running && h('div.bar', button('Stop', 'the shadow', () => change('DELETE', '/policies/shadow').then(() => 'The shadow has stopped.'))));
 
 /** @param {PolicyMetricsInfo} policy */
 const describeMetrics = policy => [
@@ -74,7 +80,8 @@ function metricsCard(all) {
 
 /** @returns {import('./main.js').Page} */
 export function policies() {
-  const [kinds, shadow, metrics, history] = [region(describeKinds, 'div.columns'), region(shadowCard), region(metricsCard), policyHistory()];
+  shadow.show(null);
+  const [kinds, metrics, history] = [region(describeKinds, 'div.columns'), region(metricsCard), policyHistory()];
   return {
     title: 'Policies',
     content: [kinds, shadow, metrics, history],

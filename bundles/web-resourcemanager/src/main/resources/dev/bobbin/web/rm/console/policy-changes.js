@@ -3,7 +3,7 @@ import {action, ask} from './actions.js';
 import {withQuery} from './address.js';
 import {change, segment} from './api.js';
 import {h} from './dom.js';
-import {exact, NO_ADMISSION, spoken, titled, titledFrom} from './policy-words.js';
+import {exact, NO_ADMISSION, spoken, titled} from './policy-words.js';
 import {describePreview} from './trials.js';
 import {number} from './words.js';
 
@@ -49,12 +49,8 @@ export async function previewAndSwap(plugin) {
   return answer ? use(preview.kind, candidate, {...answer, revision: preview.revision}) : '';
 }
 
-/** @param {PluginInfo} plugin */
-export async function startShadow(plugin) {
-  /** @type {ShadowInfo} */
-  const shadow = await change('POST', `${pathOf(plugin)}/shadow`);
-  return `The ${shadow.kind} ${titledFrom(shadow.name, shadow.origin)} now runs as a shadow. Its results are below the policies.`;
-}
+/** @type {(plugin: PluginInfo) => Promise<ShadowInfo>} */
+export const startShadow = plugin => change('POST', `${pathOf(plugin)}/shadow`);
 
 /** @type {(kind: string, versions: PolicyInfo.Versions) => Promise<string>} */
 export async function rollBack(kind, {inForce, rollbacks, revision}) {
