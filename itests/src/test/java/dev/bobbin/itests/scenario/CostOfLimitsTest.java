@@ -25,11 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the queue rules read for one call of a master does not grow with the applications and users that wait. */
+/** What the queue rules read for one call does not grow with the applications and users that wait, or with the queues. */
 class CostOfLimitsTest extends Scenario {
     private static final Resources TASK = gigabytes(1, 1);
     private static final List<Class<?>> VIEWS =
@@ -83,13 +85,17 @@ class CostOfLimitsTest extends Scenario {
         };
     }
 
-    /** For a call that asks for a container and gets it, and for one more submission. */
-    private long readsAmong(int waiting, String scheduler, int tasksOfFirst) {
+    private TestCluster start(String scheduler) {
         Scheduler real = ((SchedulerPlugin) scheduler(scheduler))
                 .create(Configuration.load(conf).pluginContext(warning -> {}));
-        TestCluster cluster = TestCluster.in(conf)
+        return TestCluster.in(conf)
                 .use(new DominantPlugin())
                 .use(scheduler, withCountingRules(real.queuePlan().orElseThrow()));
+    }
+
+    /** For a call that asks for a container and gets it, and for one more submission. */
+    private long readsAmong(int waiting, String scheduler, int tasksOfFirst) {
+        TestCluster cluster = start(scheduler);
         cluster.addNode(gigabytes(100, 100));
         TestApplication first = cluster.submit("first", "default").ask(TASK, tasksOfFirst);
         cluster.settle();
@@ -106,6 +112,45 @@ class CostOfLimitsTest extends Scenario {
         first.heartbeat();
         isCounting = false;
         return reads;
+    }
+
+    /** For a submission whose master is over its leaf's steady limit, and for the description of a busy and an idle leaf. */
+    private long readsAmongSiblings(int siblings, String scheduler) throws IOException {
+        List<String> names =
+                IntStream.range(0, siblings).mapToObj(index -> "q" + index).toList();
+        writeQueues(Stream.concat(
+                        Stream.of("root.queues=" + String.join(",", names)),
+                        names.stream().map(name -> "root." + name + ".capacity=1w"))
+                .toArray(String[]::new));
+        Files.writeString(
+                conf.resolve("fair-scheduler.xml"),
+                names.stream()
+                        .map(name -> "<queue name='" + name + "'/>")
+                        .collect(Collectors.joining("", "<allocations>", "</allocations>")));
+        TestCluster cluster = start(scheduler);
+        cluster.addNode(gigabytes(2 * siblings, 2 * siblings));
+        names.stream().skip(1).forEach(name -> cluster.submit("user", name, TASK));
+        cluster.settle();
+
+        isCounting = true;
+        // The rules may keep what they have worked out the first time.
+        for (int round = 0; round < 2; round++) {
+            reads = 0;
+            cluster.submit("user", "q" + (1 + round), TASK);
+            cluster.settle();
+            cluster.kernel().reports().queue("root.q0", "");
+            cluster.kernel().reports().queue("root.q1", "");
+        }
+        isCounting = false;
+        return reads;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"capacity", "fair"})
+    void tenTimesTheSiblingsCostNoMore(String scheduler) throws IOException {
+        long few = readsAmongSiblings(30, scheduler);
+
+        assertThat(readsAmongSiblings(300, scheduler)).isPositive().isLessThanOrEqualTo(few);
     }
 
     /** The others wait for the limit on masters or, where the first application fills the node, for room. */

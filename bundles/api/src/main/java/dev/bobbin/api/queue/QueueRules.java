@@ -75,6 +75,16 @@ public interface QueueRules {
         return Optional.empty();
     }
 
+    /**
+     * Whether {@link #limit} goes by the kind of an ask alone, which lets the kernel retry thousands of refused asks at the cost
+     * of one. Asks of a leaf are of one kind if they agree in {@link AskView#shape}, {@link AskView#gpuNeeds}, {@link
+     * AskView#isMaster} and {@link ApplicationView#hasStarted}. A refusal for a user's limit must then hold for all such asks of
+     * that user, and one for a queue's limit on masters or applications for those of any user. Asked once.
+     */
+    default boolean limitsByKind() {
+        return false;
+    }
+
     /** How much more {@link #limit} would let an application have; empty for no bound. */
     default Optional<Resources> headroom(ApplicationView application) {
         return Optional.empty();

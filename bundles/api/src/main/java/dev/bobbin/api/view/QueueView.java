@@ -22,6 +22,12 @@ public interface QueueView extends AccountView {
     /** Empty for a leaf. */
     List<? extends QueueView> children();
 
+    /** Rises whenever a child is added or removed, so a policy can keep what it has worked out from many children. */
+    long childrenVersion();
+
+    /** Like {@link #childrenVersion}, and also whenever a child begins or ceases to hold or want anything. */
+    long busyVersion();
+
     /**
      * Whether it exists only until its applications end, because the queue plan in force does not know it. It keeps the
      * entitlement and the limits that it had, and may have the path of a queue of the plan.
@@ -64,7 +70,7 @@ public interface QueueView extends AccountView {
     /**
      * The ask that is first in line here: that of the best-ranked application in the best-ranked queue, level by level.
      * Asks that the kernel has refused stay out of line until their obstacle changes. The cost does not depend on the
-     * number of applications.
+     * number of applications, and hardly on that of queues.
      */
     Optional<AskView> nextAsk();
 

@@ -37,6 +37,7 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     private static final int RETRIES = 2;
 
     private final QueuePlan plan;
+    private final boolean limitsByKind;
     private long failedCalls;
     private int hangs;
     private String lastFault = "";
@@ -44,6 +45,7 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     public GuardedPlan(String name, QueuePlan plan) {
         super(PluginKind.SCHEDULER, name, new Policy() {});
         this.plan = plan;
+        this.limitsByKind = call(plan.rules()::limitsByKind, () -> false);
     }
 
     /** Tenants would otherwise lose their limits over one application that the rules cannot handle. */
@@ -150,6 +152,11 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
         QueueView leaf = ask.application().queue();
         Supplier<Optional<Refusal>> recorded = () -> new RecordedLimits(leaf).limit(ask);
         return leaf.isDraining() ? recorded.get() : consult(() -> plan.rules().limit(ask), recorded);
+    }
+
+    @Override
+    public boolean limitsByKind() {
+        return limitsByKind;
     }
 
     @Override

@@ -267,7 +267,7 @@ public final class Application {
         if (!hasStarted) {
             hasStarted = true;
             queue.count(this, 0, 1);
-            accounts.values().forEach(ApplicationAccount::recountWait);
+            accounts.values().forEach(ApplicationAccount::started);
         }
     }
 

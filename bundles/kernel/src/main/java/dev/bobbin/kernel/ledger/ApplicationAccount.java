@@ -2,14 +2,11 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.WaitKind;
 import dev.bobbin.kernel.policy.ServiceRecord;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -21,11 +18,12 @@ public final class ApplicationAccount extends Account implements ApplicationView
     private UserAccount user;
 
     final ServiceMeter service;
-    /** Its asks that are in line, by shape. */
-    final Map<Lane, LaneEntry> entries = new HashMap<>();
+    final ApplicationLine line;
+
+    /** How many of its asks are in an {@link AskGroup}. */
+    int limitedAsks;
 
     long lastReleaseAt;
-    Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
     /** The shape of its master, while it waits for that. */
@@ -37,11 +35,17 @@ public final class ApplicationAccount extends Account implements ApplicationView
         this.application = application;
         this.user = queue.add(this, application.user());
         this.service = partition().service().open(application.id(), userKey());
+        this.line = new ApplicationLine(this);
+        line.joinLeaf();
+    }
+
+    void started() {
+        recountWait();
+        partition().line().limited.separate(this);
     }
 
     /** Leaves its leaf. None of its asks may be set aside there. */
     void detach() {
-        entries.values().forEach(queue().line::remove);
         countAs(null);
         carryUp(-1);
         queue().remove(this);
@@ -52,13 +56,13 @@ public final class ApplicationAccount extends Account implements ApplicationView
     void attach(QueueAccount queue) {
         user = queue.add(this, application.user());
         carryUp(1);
-        entries.values().forEach(queue.line::add);
+        line.joinLeaf();
         touch();
         counted = null;
         recountWait();
     }
 
-    /** Call it when an ask begins or ceases to wait, and when the application starts. */
+    /** Call it when an ask begins or ceases to wait. */
     void recountWait() {
         countAs(isWaiting() ? new WaitKind(wantedMaster, application.hasStarted) : null);
     }

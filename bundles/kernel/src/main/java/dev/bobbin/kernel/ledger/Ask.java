@@ -26,6 +26,11 @@ public final class Ask implements AskView {
         return order != 0 ? order : Long.compare(left.serial, right.serial);
     };
 
+    /** The order within a leaf. */
+    static final Comparator<Ask> FIRST_IN_LINE = (left, right) -> left.account == right.account
+            ? MOST_URGENT_FIRST.compare(left, right)
+            : left.account.line.place.compareTo(right.account.line.place);
+
     /** What tells an application's asks apart. Only scheduling requests have terms. */
     record Key(
             int priority,
@@ -49,9 +54,13 @@ public final class Ask implements AskView {
 
     @Nullable
     Lane lane;
-    /** Why this ask alone is out of line. */
+    /** Why this ask alone is out of line, unless that is for a limit. */
     @Nullable
     Refusal refusal;
+
+    /** The asks with which a limit has refused it. */
+    @Nullable
+    AskGroup group;
 
     @Nullable
     Gang gang;
@@ -85,13 +94,18 @@ public final class Ask implements AskView {
 
     /** Whether it has a place among its application's asks in its lane. */
     public boolean isInLine() {
-        LaneEntry entry = lane == null ? null : account.entries.get(lane);
-        return entry != null && entry.asks.contains(this);
+        return lane != null && account.line.contains(this);
     }
 
-    /** Whether a refusal has taken this ask alone out of line. */
+    /** Whether it is out of its lane's order: refused, or behind another of its group. */
     public boolean isSetAside() {
-        return refusal != null;
+        return refusal != null || (group != null && group.next != this);
+    }
+
+    /** The obstacle, unless that is to its whole lane. */
+    @Nullable
+    Refusal ownRefusal() {
+        return group != null && group.refuses(this) ? group.refusal : refusal;
     }
 
     public Application owner() {
@@ -271,8 +285,9 @@ public final class Ask implements AskView {
 
     @Override
     public Optional<Refusal> obstacle() {
-        if (refusal != null || lane == null) {
-            return Optional.ofNullable(refusal);
+        Refusal own = ownRefusal();
+        if (own != null || lane == null) {
+            return Optional.ofNullable(own);
         }
         Refusal blockage = account.queue().line.blockage(lane);
         return Optional.ofNullable(blockage != null ? blockage : lane.closure);

@@ -142,7 +142,7 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
             }
             ask.resetLocalityDelay();
             if (!ask.account.user().isWaiting()) {
-                line.limitsEased(ask.account.queue());
+                line.limited.eased(ask.account.queue().line);
             }
         }
     }

@@ -46,7 +46,7 @@ public final class ContainerTable {
                 booking.slot(),
                 booking.choice());
         if (node.partition() == ask.partition()) {
-            node.partition().line().usageRose(ask.application().queue());
+            node.partition().line().granted(ask);
         }
         // First, or the room of a reservation that ends here would look free for a moment.
         node.charge(ask.owner(), ask.shape(), ask.tags(), booking, 1);

@@ -151,6 +151,7 @@ public final class Ledger {
     public void replaceQueues(QueueTree tree, Map<Application, Queue> leaves) {
         queues = tree;
         for (Partition partition : partitions.values()) {
+            partition.line().limited.dissolve();
             partition.retryAll();
             partition.staleRanks.forgetQueues();
             partition.setRoot(tree.root().account(partition));

@@ -1,15 +1,15 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * The asks of a partition that are worth trying, in the scheduler's order.
  *
  * <p>A refusal takes out of line all that it applies to, until the event that could overturn it: lack of room closes a
- * shape's lane, a queue's maximum blocks the lane in that queue, and anything else sets the one ask aside. So a full
+ * shape's lane, a queue's maximum blocks the lane in that queue, a limit stops the asks of one kind, and anything else sets the one ask aside. So a full
  * cluster costs nothing to schedule, and a container's end does not touch the applications that wait for it.
  */
 public final class Line {
-    /** For each so many asks that the rules hold back in one set, its retry waits for one more review. */
+    /** For each so many groups of asks that the rules hold back in one set, its retry waits for one more review. */
     private static final int RETRIES_PER_REVIEW = 2000;
 
     /** Of the gangs that wait behind the kernel's hold, so many asks are put back at a review, in turn. */
@@ -36,8 +36,7 @@ public final class Line {
     /** The asks of gangs for which the free room does not add up, with what each gang needs in all. */
     private final Map<Ask, Resources> awaitingTotal = new LinkedHashMap<>();
 
-    /** The asks that a limit on running applications has refused. */
-    private final Set<Ask> unstarted = new LinkedHashSet<>();
+    final LimitedAsks limited = new LimitedAsks(this);
 
     private boolean hasChanged;
     private boolean hasRoomCome;
@@ -56,14 +55,14 @@ public final class Line {
         entries++;
         waiting++;
         ask.lane = lane;
-        queueUp(ask, lane);
+        queueUp(ask);
     }
 
     void leave(Ask ask) {
         waiting--;
         retry(ask);
         Lane lane = ask.lane();
-        stepOut(ask, lane);
+        stepOut(ask);
         ask.lane = null;
         lane.asks.remove(ask);
         if (lane.asks.isEmpty()) {
@@ -71,26 +70,13 @@ public final class Line {
         }
     }
 
-    private void queueUp(Ask ask, Lane lane) {
-        ApplicationAccount application = ask.application();
-        LaneEntry entry = application.entries.get(lane);
-        if (entry == null) {
-            entry = new LaneEntry(application, lane);
-            application.entries.put(lane, entry);
-            application.queue().line.add(entry);
-        }
-        entry.asks.add(ask);
+    void queueUp(Ask ask) {
+        ask.application().line.add(ask);
         hasChanged = true;
     }
 
-    private static void stepOut(Ask ask, Lane lane) {
-        ApplicationAccount application = ask.application();
-        LaneEntry entry = Objects.requireNonNull(application.entries.get(lane));
-        entry.asks.remove(ask);
-        if (entry.asks.isEmpty()) {
-            application.entries.remove(lane);
-            application.queue().line.remove(entry);
-        }
+    static void stepOut(Ask ask) {
+        ask.application().line.remove(ask);
     }
 
     /** The first ask at or below a queue. */
@@ -123,25 +109,12 @@ public final class Line {
         for (QueueAccount queue = from; queue != null; queue = queue.above()) {
             usable.and(queue.line.offered);
         }
-        QueueAccount queue = from;
-        while (!queue.children.isEmpty()) {
-            queue = bestChild(queue, usable);
-            if (queue == null) {
-                return null;
-            }
+        Account best = from.line.members.first(usable);
+        while (best instanceof QueueAccount queue) {
             usable.and(queue.line.offered);
+            best = queue.line.members.first(usable);
         }
-        return queue.line.first(usable);
-    }
-
-    private static @Nullable QueueAccount bestChild(QueueAccount parent, BitSet usable) {
-        QueueAccount best = null;
-        for (QueueAccount child : parent.children) {
-            if (child.line.offered.intersects(usable) && (best == null || child.rank.compareTo(best.rank) < 0)) {
-                best = child;
-            }
-        }
-        return best;
+        return best instanceof ApplicationAccount application ? application.line.first(usable) : null;
     }
 
     /** Whether something is in line, and something has changed since the scheduler last gave up on it. */
@@ -152,6 +125,7 @@ public final class Line {
     /** Notes that the scheduler needs no turn. */
     public void caughtUp() {
         isCaughtUp = true;
+        limited.reachedEnd();
     }
 
     /** How many containers the partition has ever been granted. */
@@ -174,8 +148,14 @@ public final class Line {
         return entries + otherChanges;
     }
 
-    void reordered() {
-        otherChanges++;
+    void reorder(ApplicationAccount application, Rank rank) {
+        RankOrder.Place<Account> place = application.line.place;
+        if (rank.compareTo(place.rank()) != 0) {
+            otherChanges++;
+            List<Ask> refused = limited.unsort(application);
+            application.queue().line.members.reorder(place, rank);
+            refused.forEach(LimitedAsks::sortIn);
+        }
     }
 
     /** Every shape that is waited for. */
@@ -195,27 +175,23 @@ public final class Line {
 
     /** Takes an ask's shape out of line until a node has room for it. Returns whether that changed the line. */
     public boolean closeLane(Ask ask, Refusal refusal) {
+        limited.reached(ask);
         return lanes.close(ask.lane(), refusal, ask.partition());
     }
 
     /** Takes an ask's shape out of line in one queue, until its usage falls. Returns whether that changed the line. */
     public boolean blockLane(Ask ask, QueueAccount queue, Refusal refusal) {
+        limited.reached(ask);
         return queue.line.block(ask.lane(), refusal);
     }
 
-    /** Takes an ask out of line until usage in its leaf falls. Returns whether that changed the line. */
-    public boolean awaitLimit(Ask ask, Refusal refusal) {
-        QueueAccount leaf = ask.application().queue();
-        boolean wasInLine = ask.refusal == null;
-        if (wasInLine && leaf.line.hasGrown) {
-            // A user's limit can rise with the others' usage. Waiting for the next refusal keeps that cheap to notice.
-            limitsEased(leaf);
-        }
-        setAside(ask, refusal);
-        boolean countsApplications = refusal.reason() == Refusal.Reason.QUEUE_APPLICATION_LIMIT
-                || refusal.reason() == Refusal.Reason.USER_APPLICATION_LIMIT;
-        (countsApplications ? unstarted : limitedLike(ask)).add(ask);
-        return wasInLine;
+    /**
+     * Takes an ask out of line until usage in its leaf falls. Returns whether that changed the line.
+     *
+     * @param isByKind whether the refusal holds for other asks too, as {@link QueueRules#limitsByKind} says
+     */
+    public boolean awaitLimit(Ask ask, Refusal refusal, boolean isByKind) {
+        return limited.refuse(ask, refusal, isByKind);
     }
 
     /** Takes an ask out of line until a node that is local enough has room. Returns whether that changed the line. */
@@ -233,9 +209,11 @@ public final class Line {
     }
 
     private boolean setAside(Ask ask, Refusal refusal) {
-        boolean wasInLine = ask.refusal == null;
-        if (wasInLine) {
-            stepOut(ask, ask.lane());
+        boolean wasInLine = ask.ownRefusal() == null;
+        limited.reached(ask);
+        if (ask.refusal == null) {
+            retry(ask);
+            stepOut(ask);
         } else {
             stopWaiting(ask);
         }
@@ -246,21 +224,16 @@ public final class Line {
     private void stopWaiting(Ask ask) {
         awaitingNode.remove(ask);
         awaitingTotal.remove(ask);
-        unstarted.remove(ask);
-        limitedLike(ask).remove(ask);
-    }
-
-    private static Set<Ask> limitedLike(Ask ask) {
-        QueueLine leaf = ask.application().queue().line;
-        return ask.isMaster() ? leaf.limitedMasters : leaf.limited;
     }
 
     /** Puts an ask back in line if it has been set aside. */
     public void retry(Ask ask) {
-        if (ask.refusal != null) {
+        if (ask.group != null) {
+            limited.retry(ask);
+        } else if (ask.refusal != null) {
             ask.refusal = null;
             stopWaiting(ask);
-            queueUp(ask, ask.lane());
+            queueUp(ask);
         }
     }
 
@@ -302,24 +275,21 @@ public final class Line {
         for (QueueAccount queue = leaf; queue != null; queue = queue.above()) {
             queue.line.unblockAll();
         }
-        limitsEased(leaf);
+        limited.eased(leaf.line);
         if (master) {
-            retry(leaf.line.limitedMasters);
+            limited.retry(leaf.line.limitedMasters);
         }
     }
 
-    void usageRose(QueueAccount leaf) {
+    void granted(Ask ask) {
         grants++;
-        leaf.line.hasGrown = !leaf.line.limited.isEmpty();
-    }
-
-    void limitsEased(QueueAccount leaf) {
-        leaf.line.hasGrown = false;
-        retry(leaf.line.limited);
+        limited.reached(ask);
+        QueueLine leaf = ask.application().queue().line;
+        leaf.hasGrown = !leaf.limited.isEmpty();
     }
 
     void retryUnstarted() {
-        retry(unstarted);
+        limited.retry(limited.unstarted);
     }
 
     /**
@@ -346,9 +316,9 @@ public final class Line {
         retryAll(root, held -> true);
     }
 
-    private void retryAll(QueueAccount root, Predicate<Set<Ask>> isDue) {
-        Consumer<Set<Ask>> retryIfDue = held -> retry(isDue.test(held) ? held : Set.of());
-        retryIfDue.accept(unstarted);
+    private void retryAll(QueueAccount root, Predicate<Set<AskGroup>> isDue) {
+        Consumer<Set<AskGroup>> retryIfDue = held -> limited.retry(isDue.test(held) ? held : Set.of());
+        retryIfDue.accept(limited.unstarted);
         hasChanged = true;
         lanes.reopenAll();
         retry(awaitingNode.keySet());

@@ -122,8 +122,14 @@ public final class Partition implements PartitionView {
         entitlementsAreStale |= !total.equals(entitledTotal);
     }
 
+    /** Notes that entitlements have changed, and voids what depends on them. An application's rank depends only on the total. */
+    public void divided() {
+        reconsider(!total.equals(entitledTotal));
+        entitled();
+    }
+
     /** Notes that entitlements are up to date. */
-    public void entitled() {
+    void entitled() {
         entitlementsAreStale = false;
         changedNodes = 0;
         entitledTotal = total;
@@ -132,10 +138,16 @@ public final class Partition implements PartitionView {
 
     /** Voids every rank, every refusal, and the scheduler's wish to be woken. */
     public void reconsider() {
+        reconsider(true);
+    }
+
+    private void reconsider(boolean ranksApplications) {
         wakeAt(0, Timers.Timer.NONE);
         root().subtree().forEach(queue -> {
             queue.touch();
-            queue.applications().forEach(ApplicationAccount::touch);
+            if (ranksApplications) {
+                queue.applications().forEach(ApplicationAccount::touch);
+            }
         });
         retryAll();
     }

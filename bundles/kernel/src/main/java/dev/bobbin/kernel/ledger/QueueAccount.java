@@ -3,7 +3,6 @@ package dev.bobbin.kernel.ledger;
 import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.Headcount;
@@ -34,27 +33,39 @@ public final class QueueAccount extends Account implements QueueView {
     private Set<ApplicationAccount> applications = new LinkedHashSet<>();
     private Map<String, UserAccount> users = new LinkedHashMap<>();
     private Entitlement entitlement = NOTHING;
+    private long childrenVersion;
+    private long busyVersion;
+    private boolean isBusy;
 
     final List<QueueAccount> children = new ArrayList<>();
     final QueueLine line;
     LeafUsers leafUsers = new LeafUsers();
-    Rank rank = Rank.EQUAL;
     boolean rankIsStale;
 
     QueueAccount(Queue queue, Partition partition, @Nullable QueueAccount parent) {
         this.queue = queue;
         this.partition = partition;
         this.parent = parent;
-        this.line = new QueueLine(parent == null ? null : parent.line);
+        this.line = parent == null
+                ? new QueueLine(this, null, 0)
+                : new QueueLine(this, parent.line, parent.childrenVersion);
         if (parent != null) {
             parent.children.add(this);
+            parent.childrenVersion++;
         }
+    }
+
+    /** Removes a child that is empty. */
+    void remove(QueueAccount child) {
+        children.remove(child);
+        line.remove(child.line);
+        childrenVersion++;
     }
 
     UserAccount add(ApplicationAccount application, String userName) {
         applications.add(application);
         UserAccount user = users.computeIfAbsent(userName, name -> new UserAccount(name, this));
-        user.applications++;
+        user.applications.add(application);
         return user;
     }
 
@@ -68,8 +79,10 @@ public final class QueueAccount extends Account implements QueueView {
     }
 
     void remove(ApplicationAccount application) {
+        application.line.leaveLeaf();
         applications.remove(application);
-        if (--application.user().applications == 0) {
+        application.user().applications.remove(application);
+        if (application.user().applications.isEmpty()) {
             users.remove(application.user().name());
         }
     }
@@ -121,6 +134,16 @@ public final class QueueAccount extends Account implements QueueView {
     @Override
     public List<QueueAccount> children() {
         return Collections.unmodifiableList(children);
+    }
+
+    @Override
+    public long childrenVersion() {
+        return childrenVersion;
+    }
+
+    @Override
+    public long busyVersion() {
+        return childrenVersion + busyVersion;
     }
 
     @Override
@@ -211,6 +234,10 @@ public final class QueueAccount extends Account implements QueueView {
     @Override
     void touch() {
         partition.staleRanks.touch(this);
+        if (parent != null && isBusy != (isWaiting() || holdsAnything())) {
+            isBusy = !isBusy;
+            parent.busyVersion++;
+        }
     }
 
     @Override

@@ -155,7 +155,7 @@ public final class QueueTree implements QueueCatalogue {
             return sameName.isEmpty() ? null : sameName;
         });
         for (Partition partition : partitions) {
-            parent.account(partition).children.remove(queue.account(partition));
+            parent.account(partition).remove(queue.account(partition));
             partition.queuesChanged();
         }
         prune(parent);

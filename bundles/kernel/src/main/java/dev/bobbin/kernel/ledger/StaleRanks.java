@@ -51,7 +51,8 @@ final class StaleRanks {
             queue.rankIsStale = false;
             unplan(queue);
             if (queue.isWaiting()) {
-                queue.rank = plan(queue, ranks.of(queue));
+                Rank rank = plan(queue, ranks.of(queue));
+                queue.line.reorder(rank);
             }
         }
         for (ApplicationAccount application = applications.poll();
@@ -61,7 +62,7 @@ final class StaleRanks {
             unplan(application);
             if (application.isWaiting()) {
                 Rank rank = plan(application, ranks.of(application));
-                application.queue().line.reorder(application, rank);
+                application.partition().line().reorder(application, rank);
             }
         }
     }

@@ -83,7 +83,7 @@ final class Donors {
             return Stream.of(application);
         }
         Stream<ApplicationAccount> applications = donor instanceof UserAccount user
-                ? user.above().applications().stream().filter(application -> application.user() == user)
+                ? user.applications().stream()
                 : donor instanceof QueueAccount queue
                         ? queue.subtree().flatMap(below -> below.applications().stream())
                         : Stream.empty();

@@ -31,8 +31,7 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
     public void refresh(Partition partition) {
         if (partition.entitlementsAreStale()) {
             Entitlements.divide(partition.root(), policies.plan());
-            partition.entitled();
-            partition.reconsider();
+            partition.divided();
         }
     }
 
@@ -47,7 +46,7 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         Optional<PlacementResult.Refused> overLimit = checkLimits(ask);
         return overLimit.isPresent() || ledger.admits(ask)
                 ? overLimit
-                : Optional.of(awaitLimit(ask, Refusal.notNow(Reason.NODES_AWAITED, "")));
+                : Optional.of(awaitLimit(ask, Refusal.notNow(Reason.NODES_AWAITED, ""), false));
     }
 
     /**
@@ -85,7 +84,13 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         }
         return full != null
                 ? Optional.of(overMaximum(ask, full))
-                : byRules(ask).map(refusal -> awaitLimit(ask, refusal));
+                : byRules(ask).map(refusal -> awaitLimit(ask, refusal, isLimitedByKind(ask)));
+    }
+
+    /** What a hold keeps counts against some of its user's asks and not against others. The recorded limits go by kind. */
+    private boolean isLimitedByKind(Ask ask) {
+        return (policies.plan().limitsByKind() || ask.application().queue().isDraining())
+                && holdAgainst(ask, ask.application().user()) == null;
     }
 
     /** What the plan's rules, as opposed to the queues' maximums, say of one more container. */
@@ -248,13 +253,13 @@ public record QueueLimiter(Ledger ledger, Policies policies) {
         Hold hold = holdAgainst(ask, queue);
         if (hold != null && hold.isProposed()) {
             // Other asks of its shape may be backfilled.
-            return awaitLimit(ask, refusal);
+            return awaitLimit(ask, refusal, false);
         }
         return new PlacementResult.Refused(refusal, () -> ask.partition().line().blockLane(ask, queue, refusal));
     }
 
-    private static PlacementResult.Refused awaitLimit(Ask ask, Refusal refusal) {
-        return new PlacementResult.Refused(refusal, () -> ask.partition().line().awaitLimit(ask, refusal));
+    private static PlacementResult.Refused awaitLimit(Ask ask, Refusal refusal, boolean isByKind) {
+        return new PlacementResult.Refused(refusal, () -> ask.partition().line().awaitLimit(ask, refusal, isByKind));
     }
 
     /** How much more an application could be granted now. */

@@ -47,7 +47,7 @@ public final class CapacityPlugin implements SchedulerPlugin {
         settings.finish(tree.paths());
         Optional<Duration> recallGrace =
                 preempting.filter(pace -> !pace.observesOnly()).map(PreemptionSettings::grace);
-        CapacityRules rules = new CapacityRules(configs, mappings, types, recallGrace);
+        CapacityRules rules = new CapacityRules(configs, new LeafFractions(configs), mappings, types, recallGrace);
         QueuePlan plan = new QueuePlan(configs.root(), rules, types.minimum(), delay, Optional.of(calculator));
         return new CapacityScheduler(plan, configs, preemption, applied(settings));
     }

@@ -22,7 +22,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Applications go to the queue that they name or are mapped to, and are held to its limits. */
-record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes types, Optional<Duration> recallGrace)
+record CapacityRules(
+        QueueConfigs configs,
+        LeafFractions fractions,
+        Mappings mappings,
+        ResourceTypes types,
+        Optional<Duration> recallGrace)
         implements QueueRules {
 
     @Override
@@ -39,8 +44,9 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
     @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
         return tooManyQueues(leaf)
-                .or(() ->
-                        configs.leaf(leaf).submissions().check(applicant.user().name(), leaf, () -> fraction(leaf)));
+                .or(() -> configs.leaf(leaf)
+                        .submissions()
+                        .check(applicant.user().name(), leaf, () -> fractions.of(leaf)));
     }
 
     @Override
@@ -64,27 +70,6 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
         return others >= quota.most()
                 ? Optional.of(parent.path() + " already has " + others + " queues" + quota.advice())
                 : tooManyQueues(parent);
-    }
-
-    /** A leaf's largest part of any partition. Its entitlement will not do: a new leaf has none yet. */
-    private double fraction(QueueView leaf) {
-        double total = (double) leaf.partition().total().memory();
-        return total == 0
-                ? 1
-                : configs.of(leaf).partitions().byPartition().keySet().stream()
-                        .mapToDouble(partition -> memory(leaf, partition, total) / total)
-                        .max()
-                        .orElseThrow();
-    }
-
-    private double memory(QueueView queue, String partition, double total) {
-        if (queue.parent().isEmpty()) {
-            return total;
-        }
-        QueueView parent = queue.parent().get();
-        List<? extends QueueView> siblings = QueueConfigs.plannedChildren(parent);
-        List<CapacityValue> values = Capacities.guarantees(capacities(siblings, partition), Resources.MEMORY);
-        return CapacityValue.divide(memory(parent, partition, total), values)[siblings.indexOf(queue)];
     }
 
     @Override
@@ -133,6 +118,11 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
     }
 
     @Override
+    public boolean limitsByKind() {
+        return true;
+    }
+
+    @Override
     public Optional<Resources> headroom(ApplicationView application) {
         return Optional.of(configs.leaf(application.queue()).users().headroom(application));
     }
@@ -152,7 +142,7 @@ record CapacityRules(QueueConfigs configs, Mappings mappings, ResourceTypes type
 
     @Override
     public Map<String, Object> describe(QueueView queue) {
-        return description().of(queue, () -> fraction(queue));
+        return description().of(queue, () -> fractions.of(queue));
     }
 
     @Override

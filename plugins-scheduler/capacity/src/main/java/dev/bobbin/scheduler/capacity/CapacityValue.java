@@ -82,25 +82,30 @@ record CapacityValue(Form form, double amount) {
                 .sum();
     }
 
-    /**
-     * Divides one type among siblings. Absolute amounts come first, shrunk alike if they do not fit; percentages are of
-     * the rest; weights share what is then left.
-     */
+    /** Divides one type among siblings. */
     static double[] divide(double whole, List<CapacityValue> values) {
-        double absolutes = sum(values, Form.ABSOLUTE);
-        double percents = sum(values, Form.PERCENT);
-        double weights = sum(values, Form.WEIGHT);
-        double afterAbsolutes = Math.max(0, whole - absolutes);
-        double afterPercents = afterAbsolutes * Math.max(0, 100 - percents) / 100;
-        return values.stream()
-                .mapToDouble(value -> value.amount == 0
-                        ? 0
-                        : switch (value.form) {
-                            case ABSOLUTE -> value.amount * Math.min(1, whole / absolutes);
-                            case PERCENT -> value.amount * afterAbsolutes / 100;
-                            case WEIGHT -> value.amount * afterPercents / weights;
-                        })
-                .toArray();
+        Sums sums = Sums.of(values);
+        return values.stream().mapToDouble(value -> sums.partOf(whole, value)).toArray();
+    }
+
+    /** What siblings ask of one type together, in each form. */
+    record Sums(double absolutes, double percents, double weights) {
+        static Sums of(List<CapacityValue> values) {
+            return new Sums(sum(values, Form.ABSOLUTE), sum(values, Form.PERCENT), sum(values, Form.WEIGHT));
+        }
+
+        /** Absolute amounts come first, shrunk alike if they do not fit; percentages are of the rest; weights share what is then left. */
+        double partOf(double whole, CapacityValue value) {
+            double afterAbsolutes = Math.max(0, whole - absolutes);
+            double afterPercents = afterAbsolutes * Math.max(0, 100 - percents) / 100;
+            return value.amount == 0
+                    ? 0
+                    : switch (value.form) {
+                        case ABSOLUTE -> value.amount * Math.min(1, whole / absolutes);
+                        case PERCENT -> value.amount * afterAbsolutes / 100;
+                        case WEIGHT -> value.amount * afterPercents / weights;
+                    };
+        }
     }
 
     /** As in brackets. */

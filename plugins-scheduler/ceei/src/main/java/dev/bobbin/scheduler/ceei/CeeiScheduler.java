@@ -56,17 +56,27 @@ final class CeeiScheduler implements Scheduler {
         Map<String, Resources> held = byUser(partition, UserView::used);
         Map<String, AskView> next = new HashMap<>();
         for (QueueView leaf : partition.leaves()) {
-            for (ApplicationView application : leaf.applications()) {
-                application.asks().stream()
-                        .filter(ask -> ask.obstacle().isEmpty())
-                        .findFirst()
-                        .ifPresent(ask -> next.merge(application.user().name(), ask, CeeiScheduler::older));
+            if (leaf.nextAsk().isPresent()) {
+                leaf.users()
+                        .forEach(user ->
+                                firstInLine(user).ifPresent(ask -> next.merge(user.name(), ask, CeeiScheduler::older)));
             }
         }
         return next.values().stream()
                 .map(ask -> new Bid(ask, prices.costOf(holdingWith(ask, held))))
                 .min(CHEAPEST_THEN_OLDEST)
                 .map(bid -> Proposal.place(bid.ask()));
+    }
+
+    private static Optional<AskView> firstInLine(UserView user) {
+        for (ApplicationView application : user.applications()) {
+            for (AskView ask : application.pending().isNone() ? List.<AskView>of() : application.asks()) {
+                if (ask.obstacle().isEmpty()) {
+                    return Optional.of(ask);
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     private static AskView older(AskView one, AskView other) {

@@ -86,6 +86,11 @@ record Allocations(
                 settings.maximum().value().of(total).min(ceiling).max(minimum));
     }
 
+    /** The same for a queue that exists, and may be draining. */
+    FairShares.Claimant claimant(QueueView child, QueueView parent) {
+        return child.isDraining() ? draining(child) : claimant(child.path(), parent);
+    }
+
     /** The most that all queues together may hold. */
     Resources rootMaximum(PartitionView partition) {
         QueueSettings settings = of(QueueSpec.ROOT);
@@ -112,9 +117,6 @@ record Allocations(
     /** Divides an amount among some of a parent's children. */
     List<Resources> divide(Resources amount, QueueView parent, List<? extends QueueView> children) {
         return FairShares.divide(
-                amount,
-                children.stream()
-                        .map(child -> child.isDraining() ? draining(child) : claimant(child.path(), parent))
-                        .toList());
+                amount, children.stream().map(child -> claimant(child, parent)).toList());
     }
 }

@@ -46,7 +46,11 @@ public final class FairPlugin implements SchedulerPlugin {
         RunningLimits running = new RunningLimits(allocations);
         Optional<Duration> grace = site.preempting().map(SiteSettings.Preempting::grace);
         FairRules rules = new FairRules(
-                allocations, new Placement(allocations, site), running, new MasterShareLimit(allocations), grace);
+                allocations,
+                new Placement(allocations, site),
+                running,
+                new MasterShareLimit(allocations, new BusyShares(allocations)),
+                grace);
         InstantaneousShares shares = new InstantaneousShares(allocations, running, site::weight);
         Optional<FairSharePreemption> preemption =
                 site.preempting().map(settings -> new FairSharePreemption(allocations, settings, shares));

@@ -64,6 +64,11 @@ record FairRules(
     }
 
     @Override
+    public boolean limitsByKind() {
+        return true;
+    }
+
+    @Override
     public Optional<QueueLimits> limits(QueueView queue) {
         QueueSettings settings = allocations.of(queue.path());
         Resources ceiling = settings.maximum().value() instanceof Bound.Amounts most
@@ -80,16 +85,16 @@ record FairRules(
     @Override
     public Map<String, Object> describe(QueueView queue) {
         QueueSettings settings = allocations.of(queue.path());
-        boolean isIdle = queue.parent().isPresent()
-                && queue.used().isNone()
-                && queue.pending().isNone();
+        boolean isIdle = queue.parent().isPresent() && !BusyShares.isBusy(queue);
         return Map.ofEntries(
                 entry("maxParallelApps", settings.running().value()),
                 entry(
                         "configuredMinResource",
                         settings.minimum().of(queue.partition().total())),
                 entry("AMResourceLimit", queue.children().isEmpty() ? masters.of(queue) : Resources.NONE),
-                entry("fairResources", isIdle ? Resources.NONE : masters.instantaneousShare(queue)),
+                entry(
+                        "fairResources",
+                        isIdle ? Resources.NONE : masters.shares().of(queue)),
                 entry("schedulingPolicy", settings.policy().label()),
                 entry(
                         "preemptable",

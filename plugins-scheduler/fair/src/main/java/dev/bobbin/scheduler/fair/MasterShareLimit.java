@@ -5,13 +5,11 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Keeps a leaf's ApplicationMasters within {@code maxAMShare} of its instantaneous fair share. */
-record MasterShareLimit(Allocations allocations) {
+record MasterShareLimit(Allocations allocations, BusyShares shares) {
     /** A leaf's first master may break the leaf's limit while all masters stay within this part of the root's maximum. */
     private static final double FIRST_MASTERS_SHARE = 0.5;
 
@@ -28,7 +26,7 @@ record MasterShareLimit(Allocations allocations) {
                 && fits(master, queue, base(queue, steady).scaleUp(part))) {
             return Optional.empty();
         }
-        Resources limit = base(queue, instantaneousShare(queue)).scaleUp(part);
+        Resources limit = base(queue, shares.of(queue)).scaleUp(part);
         if (fits(master, queue, limit)) {
             return Optional.empty();
         }
@@ -46,7 +44,7 @@ record MasterShareLimit(Allocations allocations) {
         double part = allocations.of(leaf.path()).masterShare().value();
         return part == QueueSettings.UNLIMITED
                 ? leaf.entitlement().maximum()
-                : base(leaf, instantaneousShare(leaf)).scaleUp(part);
+                : base(leaf, shares.of(leaf)).scaleUp(part);
     }
 
     /** What a leaf's masters may hold however busy the other queues are, unless they have no limit. */
@@ -88,21 +86,5 @@ record MasterShareLimit(Allocations allocations) {
         return Resources.of(IntStream.range(0, types)
                 .mapToLong(type -> type < sharedTypes && share.get(type) > 0 ? share.get(type) : standIn.get(type))
                 .toArray());
-    }
-
-    /** A queue's share among the queues that hold or want anything. */
-    Resources instantaneousShare(QueueView queue) {
-        if (queue.parent().isEmpty()) {
-            return queue.entitlement().maximum();
-        }
-        QueueView parent = queue.parent().orElseThrow();
-        List<QueueView> busy = Stream.concat(
-                        Stream.of(queue),
-                        parent.children().stream()
-                                .filter(sibling -> !sibling.used().isNone()
-                                        || !sibling.pending().isNone())
-                                .filter(sibling -> !sibling.equals(queue)))
-                .toList();
-        return allocations.divide(instantaneousShare(parent), parent, busy).get(0);
     }
 }
