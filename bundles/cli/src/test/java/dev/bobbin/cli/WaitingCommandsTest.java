@@ -20,6 +20,7 @@ import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.PluginUse;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.resourcemanager.ServiceAssembly;
 import dev.bobbin.resourcemanager.label.LabelStore;
@@ -64,6 +65,14 @@ class WaitingCommandsTest {
     private TestCluster cluster;
 
     private static final class NoPlugins implements PluginHost {
+        @Override
+        public List<AvailablePlugin> reinstate(String name) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void addUse(PluginUse use) {}
+
         @Override
         public List<AvailablePlugin> offers() {
             return List.of();

@@ -242,6 +242,17 @@ public final class ClusterClient {
         return List.of(change("POST", "/plugins" + because(reason), jar, PluginInfo[].class));
     }
 
+    /** What the ResourceManager holds against its plugins. */
+    public List<String> pluginNotices() throws IOException {
+        return NodeClient.pluginNotices(rest());
+    }
+
+    /** Starts a bundle that is left out after a crash, and returns its plugins. */
+    public List<PluginInfo> reinstate(String name, String reason) throws IOException {
+        return List.of(change(
+                "POST", "/plugins/" + RestClient.escape(name) + "/reinstate" + because(reason), PluginInfo[].class));
+    }
+
     /** Removes a bundle, and returns the plugins that went with it. */
     public List<PluginInfo> remove(String name, String reason) throws IOException {
         return List.of(change("DELETE", "/plugins/" + RestClient.escape(name) + because(reason), PluginInfo[].class));

@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.client.model.ContainerLogs;
 import dev.bobbin.client.model.DevicesInfo;
+import dev.bobbin.client.model.IncidentsInfo;
 import dev.bobbin.client.model.PluginInfo;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,5 +81,27 @@ public final class NodeClient {
     /** Removes a bundle, which needs a pass, and returns the device plugins that went with it. */
     public List<PluginInfo> remove(String name) throws IOException {
         return List.of(rest.change("DELETE", "/plugins/" + RestClient.escape(name), PluginInfo[].class));
+    }
+
+    /** Starts a bundle that is left out after a crash, which needs a pass, and returns its device plugins. */
+    public List<PluginInfo> reinstate(String name) throws IOException {
+        return List.of(rest.change("POST", "/plugins/" + RestClient.escape(name) + "/reinstate", PluginInfo[].class));
+    }
+
+    /** What the node holds against its plugins. */
+    public List<String> pluginNotices() throws IOException {
+        return pluginNotices(rest);
+    }
+
+    /** None from a daemon that is yet to be upgraded, and lacks the route. */
+    static List<String> pluginNotices(RestClient daemon) throws IOException {
+        try {
+            return daemon.get("/plugins/incidents", IncidentsInfo.class).notices();
+        } catch (RestException e) {
+            if (e.status() != HttpURLConnection.HTTP_NOT_FOUND && e.status() != HttpURLConnection.HTTP_BAD_METHOD) {
+                throw e;
+            }
+            return List.of();
+        }
     }
 }

@@ -43,8 +43,25 @@ public record PluginRollout(ClusterClient cluster, List<String> names, ProgressM
         return results.contains(Result.OK) && !results.contains(Result.FAILED);
     }
 
+    /** The detail tells of plugins that are left out, or have leaked threads. */
     public List<Outcome> list() throws IOException, InterruptedException {
-        return each((node, client) -> new Outcome(node.id(), Result.OK, "", client.plugins()));
+        return each((node, client) ->
+                new Outcome(node.id(), Result.OK, String.join(" ", client.pluginNotices()), client.plugins()));
+    }
+
+    /** Starts a bundle on the nodes that have left it out. */
+    public List<Outcome> reinstate(String name) throws IOException, InterruptedException {
+        cluster.checkToken();
+        return each((node, client) -> {
+            try {
+                return new Outcome(node.id(), Result.OK, "Reinstated " + name + ".", client.reinstate(name));
+            } catch (RestException e) {
+                if (e.status() != HttpURLConnection.HTTP_NOT_FOUND) {
+                    throw e;
+                }
+                return new Outcome(node.id(), Result.SKIPPED, "It has not left out " + name + ".", List.of());
+            }
+        });
     }
 
     /** Has the ResourceManager roll a bundle out, and waits until that has settled. */

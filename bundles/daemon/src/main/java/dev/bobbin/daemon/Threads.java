@@ -20,9 +20,12 @@ public final class Threads {
 
     public static ThreadFactory named(String name) {
         AtomicInteger count = new AtomicInteger();
+        ClassLoader context = Thread.currentThread().getContextClassLoader();
         return task -> {
             Thread thread = new Thread(task, name + "-" + count.incrementAndGet());
             thread.setDaemon(true);
+            // Or a pool that grows during a plugin's call would keep the plugin's classes loaded.
+            thread.setContextClassLoader(context);
             thread.setUncaughtExceptionHandler((failed, e) -> LOG.error("Thread {} failed", failed.getName(), e));
             return thread;
         };

@@ -13,4 +13,7 @@ public interface NodePlugins extends PluginCatalog {
 
     /** Takes a name as {@link PluginHost#remove} does, and returns the plugins that have gone. */
     List<AvailablePlugin> remove(String name) throws IOException;
+
+    /** As {@link PluginHost#reinstate}. */
+    List<AvailablePlugin> reinstate(String name) throws IOException;
 }

@@ -1,6 +1,7 @@
 package dev.bobbin.host;
 
 import dev.bobbin.api.plugin.PluginKind;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -14,6 +15,19 @@ public interface PluginCatalog {
     /** Keeps a plugin's code loaded, even after its removal, until the result is run. */
     default Runnable retain(AvailablePlugin offer) {
         return () -> {};
+    }
+
+    /** If the daemon dies before the result is run, those of these origins that are installed and unproven are to blame. */
+    default Runnable beginTrial(Collection<String> origins) {
+        return () -> {};
+    }
+
+    default List<LeftOutPlugin> leftOut() {
+        return List.of();
+    }
+
+    default List<LeakedThreads> leakedThreads() {
+        return List.of();
     }
 
     /** The newest plugin that has a name or, failing that, an alias. {@code NAME@VERSION} picks one version. */
@@ -30,6 +44,11 @@ public interface PluginCatalog {
 
     /** What to tell someone for whom {@link #find} found nothing. */
     default String unknown(PluginKind kind, String name) {
+        return missing(kind, name)
+                + leftOut().stream().map(plugin -> "\n" + plugin.notice()).collect(Collectors.joining());
+    }
+
+    private String missing(PluginKind kind, String name) {
         String plain = name.split("@", 2)[0];
         String versions = offers().stream()
                 .filter(offer -> offer.kind() == kind && offer.name().equals(plain))

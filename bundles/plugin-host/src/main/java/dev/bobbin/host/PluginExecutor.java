@@ -6,9 +6,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,31 @@ public final class PluginExecutor {
 
     private final Map<Thread, String> abandoned = new HashMap<>();
 
+    /** Work that calls plugins many times, and is timed only while it is inside one. */
+    public interface Progress extends ThreadFactory {
+        /** Empty while no plugin's code runs. Whenever the number changes, the work has its whole limit again. */
+        OptionalLong stage();
+    }
+
+    private enum OneCall implements Progress {
+        INSTANCE;
+
+        @Override
+        public Thread newThread(Runnable call) {
+            return new CallingThread(call);
+        }
+
+        @Override
+        public OptionalLong stage() {
+            return OptionalLong.of(0);
+        }
+    }
+
+    /** That of a thread in an owner's code. */
+    public static String threadName(String owner) {
+        return "plugin-call " + owner;
+    }
+
     /**
      * Waits for the result of a call.
      *
@@ -32,15 +59,21 @@ public final class PluginExecutor {
      * @throws PluginFailure if it throws anything or is not back in time, in which case it is interrupted and left
      */
     public <T extends @Nullable Object> T call(String owner, Duration limit, Callable<T> code) {
+        return call(owner, limit, OneCall.INSTANCE, code);
+    }
+
+    /** The same, with a limit for each stage of the work. */
+    public <T extends @Nullable Object> T call(String owner, Duration limit, Progress progress, Callable<T> code) {
         if (abandonedBy(owner) >= MAX_ABANDONED) {
             throw PluginFailure.hung("is not called while " + MAX_ABANDONED + " earlier calls have not returned");
         }
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread thread = new Thread(() -> run(code, result), "plugin-call " + owner);
+        Thread thread = progress.newThread(() -> run(code, result));
+        thread.setName(threadName(owner));
         thread.setDaemon(true);
         thread.start();
         try {
-            return await(thread, result, limit);
+            return await(thread, result, limit, progress);
         } catch (ExecutionException e) {
             throw e.getCause() instanceof PluginFailure failure ? failure : new IllegalStateException(e);
         } catch (TimeoutException e) {
@@ -58,17 +91,26 @@ public final class PluginExecutor {
      * Counts short waits instead of reading a clock, so that a pause of the whole JVM is not taken for a hang; nor is the time
      * for which the thread has waited for a core.
      */
-    private static <T extends @Nullable Object> T await(Thread thread, CompletableFuture<T> result, Duration limit)
+    private static <T extends @Nullable Object> T await(
+            Thread thread, CompletableFuture<T> result, Duration limit, Progress progress)
             throws ExecutionException, InterruptedException, TimeoutException {
         Duration slice = Collections.min(List.of(limit, SLICE));
         ThreadActivity last = new ThreadActivity(Duration.ZERO, false);
         Duration charged = Duration.ZERO;
-        for (Duration waited = slice; ; waited = waited.plus(slice)) {
+        Duration waited = Duration.ZERO;
+        long stage = 0;
+        while (true) {
             try {
                 return result.get(slice.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {
                 ThreadActivity activity = ThreadActivity.of(thread);
-                charged = charged.plus(activity.chargedSince(last, slice));
+                OptionalLong now = progress.stage();
+                if (now.isPresent()) {
+                    boolean isSameStage = now.getAsLong() == stage;
+                    stage = now.getAsLong();
+                    waited = isSameStage ? waited.plus(slice) : Duration.ZERO;
+                    charged = isSameStage ? charged.plus(activity.chargedSince(last, slice)) : Duration.ZERO;
+                }
                 last = activity;
                 if (waited.compareTo(limit) >= 0 && charged.compareTo(limit) >= 0) {
                     throw e;

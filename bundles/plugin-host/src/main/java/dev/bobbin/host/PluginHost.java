@@ -13,6 +13,9 @@ import org.osgi.framework.Version;
 
 /** The plugins of a process, which come and go while it runs. Thread-safe. Refusals are {@link PluginException}s. */
 public interface PluginHost extends PluginCatalog, AutoCloseable {
+    /** Followed by the origin, this is the location of a bundle that did not come with the distribution. */
+    String INSTALLED = "bobbin-plugin:";
+
     /** The size of the largest jar that is installed. */
     int MAX_JAR_BYTES = 64 << 20;
 
@@ -73,6 +76,16 @@ public interface PluginHost extends PluginCatalog, AutoCloseable {
         }
         return gone;
     }
+
+    /**
+     * Starts the bundle that is {@link #leftOut} under a name, which is the bundle's with or without {@code @VERSION}.
+     *
+     * @return its plugins; none if the daemon died before it had stored the jar, which may now be installed again
+     */
+    List<AvailablePlugin> reinstate(String name) throws IOException;
+
+    /** Asks a daemon what it has in force, from now on and at least once a second. */
+    void addUse(PluginUse use);
 
     /** Tells a listener of each change from now on, and asks it before each removal. */
     void addListener(PluginListener listener);

@@ -23,7 +23,7 @@ public final class ScratchPluginHost implements AutoCloseable {
     public ScratchPluginHost(PluginHosts hosts) throws IOException {
         this.hosts = hosts;
         state = Files.createTempDirectory("bobbin-verify-");
-        host = hosts.open(state, TrustedSigners.ANYONE, warning -> {});
+        host = hosts.openScratch(state);
     }
 
     /**

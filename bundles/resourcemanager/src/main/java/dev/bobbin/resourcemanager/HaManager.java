@@ -109,7 +109,8 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
                 // Once the term has begun, nobody imports the labels and queues again.
                 mirror.push(claim);
             }
-            Term term = held.add(Term.begin(ports, onDisk, identities, endpoints, claim, LOG::warn));
+            Term term = held.add(
+                    Term.begin(ports, onDisk, identities, endpoints, claim, () -> mirror.push(claim), LOG::warn));
             mirror.push(claim);
             term.store().addSaver(() -> mirror.push(claim));
             held.add(() -> web.standBy(this));

@@ -42,7 +42,7 @@ public final class StandaloneManager implements Daemon.Running {
             new TakeOver(ports.hadoop(), configuration, store).importIfDue(identities);
         }
         Endpoints endpoints = parts.add(ports.rpc().open(configuration, identities, Optional.empty()));
-        term = parts.add(Term.begin(ports, configuration, identities, endpoints, store, warnings));
+        term = parts.add(Term.begin(ports, configuration, identities, endpoints, store, () -> {}, warnings));
         parts.add(ports.web().bind(configuration, identities))
                 .serve(term.manager(), new HaStatus.Alone(recovers ? "SQLite" : "none"));
     }

@@ -23,6 +23,7 @@ import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import dev.bobbin.resourcemanager.rollout.DeviceRollouts;
+import java.io.Flushable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Future;
@@ -31,19 +32,24 @@ import java.util.function.Consumer;
 /** A ResourceManager's time as the active one: a kernel with its policies and its store, behind the servers. */
 record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHost plugins, ActiveManager manager)
         implements AutoCloseable {
-    /** Returns once the RPC servers answer. None does before the policies are in force. The store stays the caller's to close. */
+    /**
+     * Returns once the RPC servers answer. None does before the policies are in force. The store stays the caller's to close.
+     *
+     * @param shareFiles passes the state directory's files on to the standbys
+     */
     static Term begin(
             Ports ports,
             Configuration configuration,
             Identities identities,
             Endpoints endpoints,
             Store store,
+            Flushable shareFiles,
             Consumer<String> warnings)
             throws IOException {
         Path state = configuration.stateDirectory();
         return Components.assemble(parts -> {
-            PluginHost plugins =
-                    parts.add(ports.plugins().open(state, TrustedSigners.of(configuration.settings()), warnings));
+            PluginHost plugins = parts.add(
+                    ports.plugins().open(state, TrustedSigners.of(configuration.settings()), shareFiles, warnings));
             ClusterLoop kernel = parts.add(startKernel(configuration));
             LabelStore labels = new LabelStore(kernel, state);
             ClusterLoop fenced = ApplicationStore.fenced(kernel, store);

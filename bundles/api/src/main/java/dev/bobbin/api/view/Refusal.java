@@ -67,7 +67,9 @@ public record Refusal(Reason reason, Outlook outlook, String subject, Resources 
         /** No node that is large enough has the GPUs that it needs, which the subject describes. */
         NO_SUCH_GPUS,
         /** The ResourceManager has restarted, and what runs on the nodes that have yet to report could stand in its way. */
-        NODES_AWAITED
+        NODES_AWAITED,
+        /** No room is free, because the scheduler has given room that would have done to the subject, an application, ahead of it. */
+        PASSED_OVER
     }
 
     /** Whether waiting can help. */

@@ -7,7 +7,6 @@ import dev.bobbin.cli.kit.Progress;
 import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.PluginRollout;
 import dev.bobbin.client.PluginRollout.Outcome;
-import dev.bobbin.client.PluginRollout.Result;
 import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.RolloutInfo;
 import java.io.IOException;
@@ -56,7 +55,7 @@ final class NodesOption {
                         .text("SHA-256", row -> PolicyText.sha256(row.getValue().jar()))
                         .format(rows));
         outcomes.stream()
-                .filter(outcome -> outcome.result() != Result.OK)
+                .filter(outcome -> !outcome.detail().isEmpty())
                 .forEach(outcome -> output.warn(Output.oneLine(outcome.node() + ": " + outcome.detail())));
         return status(outcomes);
     }

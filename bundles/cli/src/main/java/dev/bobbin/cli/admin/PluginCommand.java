@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code bobbin plugin list}, {@code install}, {@code status}, {@code watch} and {@code remove}. */
+/** {@code bobbin plugin list}, {@code install}, {@code status}, {@code watch}, {@code reinstate} and {@code remove}. */
 @Command(
         name = "plugin",
         description = "List, install and remove plugins, or write one.",
@@ -54,6 +54,28 @@ public final class PluginCommand {
                         .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : "")
                         .text("SIGNER", plugin -> PolicyText.signer(plugin.jar()))
                         .text("SHA-256", plugin -> PolicyText.sha256(plugin.jar())));
+        conf.client().pluginNotices().forEach(output::warn);
+        return ExitCode.OK;
+    }
+
+    @Command(name = "reinstate", description = "Start a plugin again that has been left out since a crash.")
+    int reinstate(
+            @Parameters(
+                            paramLabel = "BUNDLE",
+                            description = "As 'plugin list' names it. BUNDLE@VERSION picks one version.")
+                    String name,
+            @Mixin NodesOption nodes,
+            @Mixin ReasonOption reason)
+            throws IOException, InterruptedException {
+        if (nodes.isGiven()) {
+            return nodes.change(conf, output, rollout -> rollout.reinstate(name));
+        }
+        List<PluginInfo> plugins = conf.client().reinstate(name, reason.text());
+        output.print(
+                plugins,
+                () -> plugins.isEmpty()
+                        ? "The daemon died before it had stored " + name + ". You may now install it again."
+                        : sentences("Reinstated", plugins));
         return ExitCode.OK;
     }
 

@@ -37,6 +37,7 @@ public final class PolicyCommand extends ReportCommand {
     @Override
     protected void run() throws IOException {
         PolicyInfo policies = conf.client().policies();
+        conf.client().pluginNotices().forEach(output::warn);
         output.print(
                 policies,
                 () -> new Table<Map.Entry<String, String>>()

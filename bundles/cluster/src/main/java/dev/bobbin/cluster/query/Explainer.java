@@ -183,7 +183,10 @@ final class Explainer {
 
     private Obstacle obstacle(Ask ask) {
         Refusal refusal = refusal(ask).or(ask::obstacle).orElseGet(() -> Refusal.notNow(Reason.NOT_PROPOSED, ""));
-        return new Obstacle(refusal, cause(ask, refusal));
+        boolean isShortage = refusal.reason() == Reason.NO_ROOM && refusal.outlook() == Outlook.NOT_NOW;
+        return (isShortage ? Overtaking.of(ask) : Optional.<Overtaking>empty())
+                .map(found -> new Obstacle(found.refusal(), cause(ask, found.refusal()) + " " + found.circumstances()))
+                .orElseGet(() -> new Obstacle(refusal, cause(ask, refusal)));
     }
 
     /** Drafts a gang's containers, each on its best node, up to the first that does not fit. */

@@ -40,6 +40,7 @@ public final class StateFolderMirror {
             TOKEN,
             "rollouts.json",
             "labels.properties",
+            "plugin-crashes.properties",
             "policies.properties",
             "policy-history.tsv",
             "scheduler-conf.properties");

@@ -43,6 +43,10 @@ public abstract sealed class Guarded implements Policy
         return name;
     }
 
+    final ClassLoader classLoader() {
+        return plain.getClass().getClassLoader();
+    }
+
     @Override
     public final void open(PolicyHost host) {
         run(() -> plain.open(host));
@@ -105,6 +109,11 @@ public abstract sealed class Guarded implements Policy
     }
 
     final <T> T call(Supplier<T> policy, Supplier<T> fallback) {
+        return call(null, policy, fallback);
+    }
+
+    /** @param subject what the call is about, as {@link Blame#of} takes it. It is looked at only if the policy throws */
+    final <T> T call(@Nullable Object subject, Supplier<T> policy, Supplier<T> fallback) {
         if (isRevoked) {
             WriterLease.check();
             return fallback.get();
@@ -114,7 +123,7 @@ public abstract sealed class Guarded implements Policy
         try {
             answer = Objects.requireNonNull(policy.get(), "the policy returned null");
         } catch (Throwable thrown) {
-            failed(thrown, outer);
+            failed(thrown, outer, subject);
             return fallback.get();
         }
         WriterLease.leave(outer);
@@ -135,19 +144,20 @@ public abstract sealed class Guarded implements Policy
                 throw new IllegalStateException("the policy returned " + answer + " where a finite number is needed");
             }
         } catch (Throwable thrown) {
-            failed(thrown, outer);
+            failed(thrown, outer, null);
             return fallback.getAsDouble();
         }
         WriterLease.leave(outer);
         return answer;
     }
 
-    private void failed(Throwable thrown, @Nullable Guarded outer) {
+    private void failed(Throwable thrown, @Nullable Guarded outer, @Nullable Object subject) {
         WriterLease.check();
         if (thrown instanceof StackOverflowError overflow && isCallersOverflow(overflow)) {
             throw overflow;
         }
-        String cause = "threw " + describe(thrown);
+        String blame = Blame.of(subject);
+        String cause = "threw " + describe(thrown, blame) + blame;
         WriterLease.leave(outer);
         if (!survivesThrowing()) {
             revoke(cause);
@@ -169,11 +179,11 @@ public abstract sealed class Guarded implements Policy
     }
 
     /** An exception's message is the plugin's code too. */
-    private String describe(Throwable thrown) {
+    private String describe(Throwable thrown, String blame) {
         try {
             if (!hasThrown) {
                 hasThrown = true;
-                LOG.warn("The policy {} has thrown", name, thrown);
+                LOG.warn("The policy {} has thrown{}", name, blame, thrown);
             }
             String text = thrown.toString();
             return text.substring(0, Math.min(text.length(), MAX_CAUSE));

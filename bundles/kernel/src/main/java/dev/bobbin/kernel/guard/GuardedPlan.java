@@ -27,6 +27,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A queue plan whose rules cannot throw, and never fail open. Where they give no answer, no application is admitted, and
@@ -65,8 +66,9 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     /** Rules that throw stay in force, and the same fault is not reported again and again. */
     @Override
     public Optional<String> takeFault() {
-        Optional<String> fault = super.takeFault().filter(cause -> !cause.equals(lastFault));
-        lastFault = fault.orElse(lastFault);
+        Optional<String> fault =
+                super.takeFault().filter(cause -> !Blame.strippedFrom(cause).equals(lastFault));
+        lastFault = fault.map(Blame::strippedFrom).orElse(lastFault);
         return fault;
     }
 
@@ -81,7 +83,11 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     }
 
     private <T> T consult(Supplier<T> rules, Supplier<T> fallback) {
-        return call(rules, () -> {
+        return consult(null, rules, fallback);
+    }
+
+    private <T> T consult(@Nullable Object subject, Supplier<T> rules, Supplier<T> fallback) {
+        return call(subject, rules, () -> {
             failedCalls++;
             return fallback.get();
         });
@@ -93,17 +99,18 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
 
     @Override
     public QueueChoice choose(Applicant applicant, QueueCatalogue queues) {
-        return consult(() -> plan.rules().choose(applicant, queues), () -> new QueueChoice.Rejected(failure()));
+        return consult(
+                applicant, () -> plan.rules().choose(applicant, queues), () -> new QueueChoice.Rejected(failure()));
     }
 
     @Override
     public boolean hasRuleFor(Applicant applicant, QueueCatalogue queues) {
-        return consult(() -> plan.rules().hasRuleFor(applicant, queues), () -> true);
+        return consult(applicant, () -> plan.rules().hasRuleFor(applicant, queues), () -> true);
     }
 
     @Override
     public Optional<String> crowding(Applicant applicant, QueueView leaf) {
-        return consult(() -> plan.rules().crowding(applicant, leaf), () -> Optional.of(failure()));
+        return consult(applicant, () -> plan.rules().crowding(applicant, leaf), () -> Optional.of(failure()));
     }
 
     @Override
@@ -151,7 +158,9 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     public Optional<Refusal> limit(AskView ask) {
         QueueView leaf = ask.application().queue();
         Supplier<Optional<Refusal>> recorded = () -> new RecordedLimits(leaf).limit(ask);
-        return leaf.isDraining() ? recorded.get() : consult(() -> plan.rules().limit(ask), recorded);
+        return leaf.isDraining()
+                ? recorded.get()
+                : consult(ask, () -> plan.rules().limit(ask), recorded);
     }
 
     @Override
@@ -163,7 +172,9 @@ public final class GuardedPlan extends Guarded implements QueueRules, LocalityDe
     public Optional<Resources> headroom(ApplicationView application) {
         QueueView leaf = application.queue();
         Supplier<Optional<Resources>> recorded = () -> new RecordedLimits(leaf).headroom(application);
-        return leaf.isDraining() ? recorded.get() : consult(() -> plan.rules().headroom(application), recorded);
+        return leaf.isDraining()
+                ? recorded.get()
+                : consult(application, () -> plan.rules().headroom(application), recorded);
     }
 
     @Override

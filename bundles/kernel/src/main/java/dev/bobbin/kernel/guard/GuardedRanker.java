@@ -47,7 +47,7 @@ public final class GuardedRanker extends Guarded implements Ranker {
 
     @Override
     public Ranker forAsk(AskView ask) {
-        return call(() -> guarded(ranker.forAsk(ask)), () -> this);
+        return call(ask, () -> guarded(ranker.forAsk(ask)), () -> this);
     }
 
     private Ranker guarded(Ranker own) {

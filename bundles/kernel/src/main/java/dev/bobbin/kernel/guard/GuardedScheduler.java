@@ -12,6 +12,7 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Container;
+import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Ranks;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.util.Comparator;
@@ -40,15 +41,19 @@ public final class GuardedScheduler extends Guarded implements Ranks {
     @Override
     public Timed of(ApplicationView application) {
         return call(
-                () -> new Timed(scheduler.rank(application), scheduler.rankStaleAt(application)), () -> Timed.EQUAL);
+                application,
+                () -> new Timed(scheduler.rank(application), scheduler.rankStaleAt(application)),
+                () -> Timed.EQUAL);
     }
 
-    public Optional<Proposal> propose(PartitionView partition) {
-        return call(() -> scheduler.propose(partition), Optional::empty);
+    public Optional<Proposal> propose(Partition partition) {
+        partition.view(null);
+        return call(partition, () -> scheduler.propose(partition), Optional::empty);
     }
 
-    public List<Proposal> review(PartitionView partition) {
-        return call(() -> List.copyOf(scheduler.review(partition)), List::of);
+    public List<Proposal> review(Partition partition) {
+        partition.view(null);
+        return call(partition, () -> List.copyOf(scheduler.review(partition)), List::of);
     }
 
     /** Some of the waiting asks, each once. */
@@ -80,7 +85,7 @@ public final class GuardedScheduler extends Guarded implements Ranks {
     }
 
     public OptionalLong expectedEnd(ContainerView container) {
-        return call(() -> scheduler.expectedEnd(container), OptionalLong::empty);
+        return call(container, () -> scheduler.expectedEnd(container), OptionalLong::empty);
     }
 
     public void completed(CompletedRun completed) {

@@ -31,6 +31,12 @@ public final class WriterLease {
         public WriterLease lease() {
             return lease;
         }
+
+        /** A thread that a policy makes inherits this, which tells whose it is if it outlasts the policy. */
+        @Override
+        public ClassLoader getContextClassLoader() {
+            return lease.inside.get() instanceof Guarded policy ? policy.classLoader() : super.getContextClassLoader();
+        }
     }
 
     /** Unwinds a thread that has lost its lease. The kernel neither catches it nor cleans up behind it. */

@@ -92,24 +92,30 @@ public final class ApplicationAccount extends Account implements ApplicationView
         return application.hasStarted;
     }
 
+    /** For the methods by which a policy tells one application from another. */
+    private Application viewed() {
+        partition().view(this);
+        return application;
+    }
+
     @Override
     public ApplicationId id() {
-        return application.id();
+        return viewed().id();
     }
 
     @Override
     public String name() {
-        return application.applicant().name();
+        return viewed().applicant().name();
     }
 
     @Override
     public String type() {
-        return application.profile().type();
+        return viewed().profile().type();
     }
 
     @Override
     public Set<String> tags() {
-        return application.applicant().tags();
+        return viewed().applicant().tags();
     }
 
     @Override
@@ -119,7 +125,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
 
     @Override
     public Optional<Duration> estimate() {
-        return application.estimate();
+        return viewed().estimate();
     }
 
     @Override
@@ -148,7 +154,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
 
     @Override
     public List<Ask> asks() {
-        return application.asks().stream()
+        return viewed().asks().stream()
                 .filter(ask -> ask.count() > 0 && ask.application() == this)
                 .sorted(Ask.MOST_URGENT_FIRST)
                 .toList();
@@ -156,7 +162,7 @@ public final class ApplicationAccount extends Account implements ApplicationView
 
     @Override
     public List<Container> containers() {
-        return application.containers().stream()
+        return viewed().containers().stream()
                 .filter(container -> container.application() == this && !container.isBorrowed())
                 .toList();
     }

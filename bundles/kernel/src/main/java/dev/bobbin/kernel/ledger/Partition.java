@@ -57,6 +57,8 @@ public final class Partition implements PartitionView {
     /** Whether its label has been removed. */
     boolean isClosed;
 
+    private @Nullable ApplicationAccount lastViewed;
+
     Partition(String name, Ledger ledger) {
         this.name = name;
         this.ledger = ledger;
@@ -334,5 +336,14 @@ public final class Partition implements PartitionView {
     @Override
     public long now() {
         return context().now();
+    }
+
+    /** Notes the application that a policy is looking at, in case it throws. */
+    public void view(@Nullable ApplicationAccount application) {
+        lastViewed = application;
+    }
+
+    public @Nullable ApplicationAccount lastViewed() {
+        return lastViewed;
     }
 }

@@ -208,7 +208,9 @@ public final class QueueAccount extends Account implements QueueView {
     @Override
     public Optional<AskView> nextAsk() {
         partition.context().checkThread();
-        return Optional.ofNullable(partition.line().first(this));
+        Ask first = partition.line().first(this);
+        partition.view(first == null ? null : first.application());
+        return Optional.ofNullable(first);
     }
 
     @Override

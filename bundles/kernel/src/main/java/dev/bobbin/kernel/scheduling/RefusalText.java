@@ -72,6 +72,8 @@ public final class RefusalText {
             case NODE_FULL -> "the policy chose node " + subject + ", whose capacity" + figures(refusal);
             case NODE_FORBIDDEN -> "the policy chose node " + subject + ", on which it may not run";
             case NOT_ASKED -> "the policy proposed more containers than were asked for";
+            case PASSED_OVER ->
+                "the scheduler has passed it over, and has given room that would have done to " + refusal.subject();
             case NOT_PROPOSED -> "nothing stands in the way, but the scheduler has not given it a turn";
             case RULES_FAILED -> "the rules of queue " + subject + " have failed, and nothing is granted without them";
         };

@@ -2,6 +2,8 @@ package dev.bobbin.node.daemon;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.LeakedThreads;
+import dev.bobbin.host.LeftOutPlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginFolders;
@@ -13,8 +15,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Installs and removes the device plugins of a running node, for its routes and for its plugin folders. */
@@ -37,6 +43,16 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
         return new HostedNodePlugins(node, host);
     }
 
+    /** As {@link PluginUse#inForce}. A node tries the newest version of each plugin first, and only time proves one. */
+    static Map<String, Boolean> newestDrivers(PluginCatalog catalog) {
+        Map<String, Boolean> origins = new HashMap<>();
+        Set<String> names = new HashSet<>();
+        catalog.offers().stream()
+                .filter(offer -> isDevice(offer) && names.add(offer.name()))
+                .forEach(offer -> origins.put(offer.origin(), false));
+        return origins;
+    }
+
     /** For a node that has no place to keep plugins. */
     static NodePlugins fixed(PluginCatalog builtIn, String cause) {
         return new NodePlugins() {
@@ -51,6 +67,11 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
             }
 
             @Override
+            public List<AvailablePlugin> reinstate(String name) {
+                throw new PluginException(PluginException.Fault.CONFLICT, cause);
+            }
+
+            @Override
             public List<AvailablePlugin> remove(String name) {
                 throw new PluginException(PluginException.Fault.CONFLICT, cause);
             }
@@ -60,6 +81,23 @@ final class HostedNodePlugins implements NodePlugins, PluginFolders.Installer {
     @Override
     public List<AvailablePlugin> offers() {
         return host.offers();
+    }
+
+    @Override
+    public List<LeftOutPlugin> leftOut() {
+        return host.leftOut();
+    }
+
+    @Override
+    public List<LeakedThreads> leakedThreads() {
+        return host.leakedThreads();
+    }
+
+    @Override
+    public List<AvailablePlugin> reinstate(String name) throws IOException {
+        List<AvailablePlugin> offers = host.reinstate(name);
+        awaitCheck();
+        return offers;
     }
 
     @Override

@@ -74,6 +74,7 @@ public final class NodeManagerDaemon implements Daemon {
     /** Starts a node that shares the plugins of a ResourceManager in the same process. */
     public RunningNode start(Configuration configuration, PluginHost host) throws IOException {
         configuration.requireSupported();
+        host.addUse(() -> HostedNodePlugins.newestDrivers(host));
         return Components.assemble(parts -> new RunningNode(
                 parts, serve(parts, configuration, host, node -> HostedNodePlugins.of(node, host)), configuration));
     }
@@ -83,13 +84,14 @@ public final class NodeManagerDaemon implements Daemon {
         PluginHost host;
         try {
             parts.add(DirectoryLock.take(state, "NodeManager", "Give this one its own bobbin.state-dir."));
-            host = parts.add(hosts.open(state, TrustedSigners.of(configuration.settings()), LOG::warn));
+            host = parts.add(hosts.open(state, TrustedSigners.of(configuration.settings()), () -> {}, LOG::warn));
         } catch (DaemonException e) {
             return withBuiltInPlugins(parts, configuration, String.valueOf(e.getMessage()));
         } catch (IOException e) {
             return withBuiltInPlugins(
                     parts, configuration, "It cannot use " + state + " (" + e + "); set bobbin.state-dir.");
         }
+        host.addUse(() -> HostedNodePlugins.newestDrivers(host));
         NodeManager node = serve(parts, configuration, host, started -> HostedNodePlugins.of(started, host));
         parts.add(PluginFolders.watch(host, new HostedNodePlugins(node, host), configuration, state, LOG::warn));
         return node;

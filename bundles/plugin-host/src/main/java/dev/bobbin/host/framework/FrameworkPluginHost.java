@@ -1,12 +1,17 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.daemon.Components;
+import dev.bobbin.daemon.Poller;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.LeakedThreads;
+import dev.bobbin.host.LeftOutPlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginJar;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.PluginUse;
 import dev.bobbin.host.Provenance;
 import dev.bobbin.host.TrustedSigners;
 import java.io.IOException;
@@ -15,20 +20,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -42,12 +45,11 @@ final class FrameworkPluginHost implements PluginHost {
     /** At a start nobody waits for an answer, and the JVM is cold. */
     private static final Duration RESTORE_LIMIT = Duration.ofSeconds(30);
 
-    /** The kernel reports its own policies under this name. */
-    private static final String RESERVED_NAME = "fallback";
-
     private final BundleContext context;
     private final JarStore store;
     private final TrustedSigners signers;
+    private final PluginSupervisor supervisor;
+    private final Components watches = new Components();
     private final Function<Bundle, List<String>> componentFaults;
     private final PluginTracker tracker;
     private final Duration timeout;
@@ -66,28 +68,83 @@ final class FrameworkPluginHost implements PluginHost {
             BundleContext context,
             JarStore store,
             TrustedSigners signers,
+            PluginSupervisor supervisor,
             Function<Bundle, List<String>> componentFaults,
             Duration timeout) {
         this.timeout = timeout;
         this.context = context;
         this.store = store;
         this.signers = signers;
+        this.supervisor = supervisor;
         this.componentFaults = componentFaults;
         tracker = new PluginTracker(context, jarsByLocation);
         tracker.open();
     }
 
+    /** For a daemon's host, before any bundle starts. */
+    void watchProcess() {
+        watches.add(new ProcessWatch(supervisor));
+        watches.add(new Poller("plugin-supervisor", () -> supervisor.check(retained::containsValue)));
+    }
+
     synchronized void restore(Consumer<String> warnings) throws IOException {
-        for (Map.Entry<String, Path> jar : store.jars().entrySet()) {
+        leftOut().forEach(plugin -> warnings.accept(plugin.notice()));
+        SortedMap<String, Path> jars = store.jars();
+        leftOut().forEach(plugin -> jars.remove(plugin.origin()));
+        for (Map.Entry<String, Path> jar : jars.entrySet()) {
             try {
-                PluginJar inspected = PluginJar.inspect(jar.getValue(), signers);
-                start(inspected, jar.getValue(), RESTORE_LIMIT);
-                accepted.add(inspected.origin());
+                startStored(jar.getValue(), RESTORE_LIMIT);
             } catch (PluginException e) {
                 warnings.accept("Skipped the installed plugin " + jar.getValue() + ". " + e.getMessage()
                         + " To drop it: bobbin plugin remove " + jar.getKey());
             }
         }
+    }
+
+    private List<AvailablePlugin> startStored(Path file, Duration limit) throws IOException {
+        PluginJar jar = PluginJar.inspect(file, signers);
+        Runnable endTrial = beginTrial(List.of(jar.origin()));
+        try {
+            List<AvailablePlugin> offers = start(jar, file, limit);
+            accepted.add(jar.origin());
+            return offers;
+        } finally {
+            endTrial.run();
+        }
+    }
+
+    @Override
+    public List<AvailablePlugin> reinstate(String name) throws IOException {
+        List<AvailablePlugin> offers;
+        synchronized (this) {
+            String origin = supervisor.originLeftOutAs(name);
+            supervisor.forget(origin);
+            Path file = store.jars().get(origin);
+            offers = file == null ? List.of() : startStored(file, timeout);
+            LOG.info("Reinstated the bundle {}", origin);
+        }
+        listeners.forEach(PluginListener::offersChanged);
+        return offers;
+    }
+
+    @Override
+    public Runnable beginTrial(Collection<String> origins) {
+        return supervisor.beginTrial(origins);
+    }
+
+    @Override
+    public List<LeftOutPlugin> leftOut() {
+        return supervisor.leftOut();
+    }
+
+    @Override
+    public List<LeakedThreads> leakedThreads() {
+        return supervisor.leaks();
+    }
+
+    @Override
+    public void addUse(PluginUse use) {
+        supervisor.add(use);
     }
 
     @Override
@@ -114,7 +171,17 @@ final class FrameworkPluginHost implements PluginHost {
         if (holds(jar, file)) {
             return offersOf(jar.origin());
         }
-        List<AvailablePlugin> offers = startAnew(jar, file);
+        Runnable endTrial = beginTrial(List.of(jar.origin()));
+        try {
+            List<AvailablePlugin> offers = startAnew(jar, file);
+            keep(jar, file);
+            return offers;
+        } finally {
+            endTrial.run();
+        }
+    }
+
+    private void keep(PluginJar jar, Path file) throws IOException {
         try {
             store.keep(file, jar.origin());
         } catch (IOException e) {
@@ -123,18 +190,19 @@ final class FrameworkPluginHost implements PluginHost {
         }
         accepted.add(jar.origin());
         LOG.info("Installed the bundle {}", jar.origin());
-        return offers;
     }
 
     @Override
     public <T> T tryOut(InputStream content, Function<List<AvailablePlugin>, T> trial) throws IOException {
         Path incoming = store.incoming();
+        Runnable endTrial = () -> {};
         try {
             JarStore.receive(content, incoming);
             PluginJar jar = PluginJar.inspect(incoming, signers);
             if (holds(jar, incoming)) {
                 return trial.apply(offersOf(jar.origin()));
             }
+            endTrial = beginTrial(List.of(jar.origin()));
             List<AvailablePlugin> offers = startAnew(jar, incoming);
             try {
                 return trial.apply(offers);
@@ -142,6 +210,7 @@ final class FrameworkPluginHost implements PluginHost {
                 uninstall(jar.origin());
             }
         } finally {
+            endTrial.run();
             Files.deleteIfExists(incoming);
         }
     }
@@ -151,6 +220,7 @@ final class FrameworkPluginHost implements PluginHost {
     }
 
     private synchronized List<AvailablePlugin> startAnew(PluginJar jar, Path file) throws IOException {
+        supervisor.refuseIfLeftOut(jar.origin());
         if (lingering.contains(jar.origin())) {
             uninstall(jar.origin());
         }
@@ -169,73 +239,26 @@ final class FrameworkPluginHost implements PluginHost {
                                     : " is being previewed, or is still stuck in an earlier start or stop.")
                             + " A changed jar needs a higher Bundle-Version.");
         }
-        String location = PluginTracker.INSTALLED + jar.origin();
+        String location = PluginHost.INSTALLED + jar.origin();
         jarsByLocation.put(location, jar.provenance());
+        supervisor.loading(jar.origin());
         try (InputStream content = Files.newInputStream(file)) {
             Bundle bundle = context.installBundle(location, content);
-            return new BundleLifecycle(bundle, jar.origin(), executor, limit).start(() -> verify(jar, bundle));
+            return new BundleLifecycle(bundle, jar.origin(), executor, limit)
+                    .start(() -> new BundleCheck(tracker, componentFaults, this).verify(jar, bundle));
         } catch (BundleException e) {
             throw new PluginException(Fault.INVALID, "The bundle " + jar.origin() + " " + BundleFaults.describe(e));
         } finally {
+            supervisor.activated(jar.origin());
             if (context.getBundle(location) == null) {
                 jarsByLocation.remove(location);
+                supervisor.unloaded(jar.origin());
             }
         }
     }
 
     private List<AvailablePlugin> offersOf(String origin) {
         return offers().stream().filter(offer -> offer.origin().equals(origin)).toList();
-    }
-
-    /** A started bundle's plugins, if there are some, all are valid, and none takes another bundle's name. */
-    private List<AvailablePlugin> verify(PluginJar jar, Bundle bundle) {
-        List<String> faults = componentFaults.apply(bundle);
-        faults = faults.isEmpty() ? tracker.faultsOf(bundle) : faults;
-        if (!faults.isEmpty()) {
-            throw new PluginException(
-                    Fault.INVALID,
-                    "The bundle " + jar.origin() + " does not start: " + String.join("; ", faults) + ".");
-        }
-        List<AvailablePlugin> own = tracker.offers().stream()
-                .filter(offer -> offer.origin().equals(jar.origin()))
-                .toList();
-        if (own.isEmpty()) {
-            throw new PluginException(
-                    Fault.INVALID,
-                    "The bundle " + jar.origin()
-                            + " offers no plugin. It needs a @Component that implements an interface"
-                            + " such as SchedulerPlugin, imported from dev.bobbin.api.");
-        }
-        for (AvailablePlugin offer : own) {
-            if (offer.name().equals(RESERVED_NAME)) {
-                throw new PluginException(
-                        Fault.CONFLICT, "The name " + offer.name() + " is the kernel's own. Rename the plugin.");
-            }
-            Stream.concat(offers().stream(), own.stream())
-                    .filter(other -> clash(offer, other))
-                    .findFirst()
-                    .ifPresent(other -> {
-                        throw new PluginException(
-                                Fault.CONFLICT,
-                                "The " + offer.kind().label() + " " + offer.name()
-                                        + " shares a name or an alias with one in the bundle " + other.origin()
-                                        + ". Rename it, or build it as a new version of that bundle.");
-                    });
-        }
-        return own;
-    }
-
-    private static boolean clash(AvailablePlugin one, AvailablePlugin other) {
-        boolean areVersions =
-                one.bundle().equals(other.bundle()) && !one.version().equals(other.version());
-        return !one.equals(other)
-                && !areVersions
-                && one.kind() == other.kind()
-                && !Collections.disjoint(names(one), names(other));
-    }
-
-    private static Set<String> names(AvailablePlugin offer) {
-        return Stream.concat(Stream.of(offer.name()), offer.aliases().stream()).collect(Collectors.toSet());
     }
 
     @Override
@@ -255,7 +278,9 @@ final class FrameworkPluginHost implements PluginHost {
             String name, Function<AvailablePlugin, Optional<String>> veto) throws IOException {
         List<AvailablePlugin> all = offers();
         SortedMap<String, Path> jars = store.jars();
-        List<String> origins = select(name, all, jars.keySet());
+        Set<String> known = new TreeSet<>(jars.keySet());
+        leftOut().forEach(plugin -> known.add(plugin.origin()));
+        List<String> origins = select(name, all, known);
         List<AvailablePlugin> leaving =
                 all.stream().filter(offer -> origins.contains(offer.origin())).toList();
         for (AvailablePlugin offer : leaving) {
@@ -265,7 +290,10 @@ final class FrameworkPluginHost implements PluginHost {
             });
         }
         for (String origin : origins) {
-            JarStore.remove(Objects.requireNonNull(jars.get(origin)));
+            if (jars.containsKey(origin)) {
+                JarStore.remove(jars.get(origin));
+            }
+            supervisor.forget(origin);
             accepted.remove(origin);
             lingering.add(origin);
             uninstallIfUnused(origin);
@@ -323,12 +351,13 @@ final class FrameworkPluginHost implements PluginHost {
     private synchronized void uninstall(String origin) {
         lingering.remove(origin);
         accepted.remove(origin);
-        String location = PluginTracker.INSTALLED + origin;
+        String location = PluginHost.INSTALLED + origin;
         jarsByLocation.remove(location);
         Bundle bundle = context.getBundle(location);
         if (bundle != null) {
             new BundleLifecycle(bundle, origin, executor, timeout).uninstall();
         }
+        supervisor.unloaded(origin);
     }
 
     @Override
@@ -343,6 +372,8 @@ final class FrameworkPluginHost implements PluginHost {
 
     @Override
     public void close() {
+        supervisor.stop();
+        watches.close();
         // A ResourceManager that becomes active again opens a new host, with the jars of that time.
         List.copyOf(accepted).forEach(this::uninstall);
         List.copyOf(lingering).forEach(this::uninstall);

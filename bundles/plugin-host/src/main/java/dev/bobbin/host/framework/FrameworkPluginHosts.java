@@ -1,10 +1,12 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.daemon.Components;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginHosts;
 import dev.bobbin.host.TrustedSigners;
+import java.io.Flushable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,11 +37,31 @@ public final class FrameworkPluginHosts implements PluginHosts {
     }
 
     @Override
-    public PluginHost open(Path stateDirectory, TrustedSigners signers, Consumer<String> warnings) throws IOException {
-        FrameworkPluginHost host = new FrameworkPluginHost(
-                context, new JarStore(stateDirectory), signers, this::componentFaults, PluginHost.TIMEOUT);
-        host.restore(warnings);
-        return host;
+    public PluginHost open(Path stateDirectory, TrustedSigners signers, Flushable share, Consumer<String> warnings)
+            throws IOException {
+        return Components.assemble(parts -> {
+            FrameworkPluginHost host = parts.add(newHost(stateDirectory, signers, share));
+            host.watchProcess();
+            host.restore(warnings);
+            return host;
+        });
+    }
+
+    @Override
+    public PluginHost openScratch(Path directory) throws IOException {
+        return newHost(directory, TrustedSigners.ANYONE, () -> {});
+    }
+
+    private FrameworkPluginHost newHost(Path directory, TrustedSigners signers, Flushable share) throws IOException {
+        JarStore jars = new JarStore(directory);
+        CrashRecord crashes = new CrashRecord(directory, share, ProcessWatch.machine(), System.currentTimeMillis());
+        return new FrameworkPluginHost(
+                context,
+                jars,
+                signers,
+                new PluginSupervisor(crashes, System::currentTimeMillis),
+                this::componentFaults,
+                PluginHost.TIMEOUT);
     }
 
     @Override

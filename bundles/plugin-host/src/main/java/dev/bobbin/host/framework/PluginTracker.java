@@ -8,6 +8,7 @@ import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.api.ranker.RankerPlugin;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.Provenance;
 import java.util.Comparator;
 import java.util.List;
@@ -28,8 +29,6 @@ import org.osgi.util.tracker.ServiceTracker;
 
 /** Follows the services of the five plugin kinds. */
 final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Registration> {
-    /** Followed by the origin, this is the location of a bundle that did not come with the distribution. */
-    static final String INSTALLED = "bobbin-plugin:";
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
     private static final Comparator<AvailablePlugin> ORDER = Comparator.comparing(AvailablePlugin::kind)
@@ -90,7 +89,7 @@ final class PluginTracker extends ServiceTracker<Plugin<?>, PluginTracker.Regist
                     Set.copyOf(plugin.aliases()),
                     bundle.getSymbolicName(),
                     bundle.getVersion().toString(),
-                    !bundle.getLocation().startsWith(INSTALLED),
+                    !bundle.getLocation().startsWith(PluginHost.INSTALLED),
                     plugin,
                     Optional.ofNullable(jars.get(bundle.getLocation()))));
         } catch (RuntimeException | Error e) {

@@ -13,76 +13,23 @@ import dev.bobbin.host.PluginException.Fault;
 import dev.bobbin.host.PluginListener;
 import dev.bobbin.host.Provenance;
 import dev.bobbin.host.TestSigner;
-import dev.bobbin.host.TrustedSigners;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import org.apache.felix.framework.FrameworkFactory;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.osgi.framework.Constants;
-import org.osgi.framework.launch.Framework;
 
-class FrameworkPluginHostTest {
-    private static final String API = "dev.bobbin.api.plugin,dev.bobbin.api.scheduler";
-    private static final Function<AvailablePlugin, Optional<String>> NO_VETO = offer -> Optional.empty();
-
-    @TempDir
-    Path folder;
-
-    private final List<String> warnings = new ArrayList<>();
-    private TrustedSigners signers = TrustedSigners.ANYONE;
-    private Framework framework;
-    private FrameworkPluginHost host;
-
-    @BeforeEach
-    void start() throws Exception {
-        framework = new FrameworkFactory()
-                .newFramework(Map.of(
-                        Constants.FRAMEWORK_STORAGE,
-                        folder.resolve("cache").toString(),
-                        Constants.FRAMEWORK_STORAGE_CLEAN,
-                        Constants.FRAMEWORK_STORAGE_CLEAN_ONFIRSTINIT,
-                        Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                        API,
-                        "felix.service.urlhandlers",
-                        "false"));
-        framework.start();
-        host = new FrameworkPluginHost(
-                framework.getBundleContext(),
-                new JarStore(folder),
-                signers,
-                bundle -> List.of(),
-                Duration.ofSeconds(2));
-        host.restore(warnings::add);
-    }
-
-    @AfterEach
-    void stop() throws Exception {
-        host.close();
-        framework.stop();
-        framework.waitForStop(0);
-    }
-
+class FrameworkPluginHostTest extends HostFixture {
     @Test
     void findsAnInstalledPluginByNameAndAliasWithinItsKind() throws IOException {
         AvailablePlugin offer = install(bundle("example", "1.0.0", "lottery")).get(0);
@@ -353,40 +300,5 @@ class FrameworkPluginHostTest {
         try (Stream<Path> files = Files.list(folder.resolve("plugins-v1"))) {
             return files.toList();
         }
-    }
-
-    private List<AvailablePlugin> install(Map<String, String> headers) throws IOException {
-        return host.install(new ByteArrayInputStream(jar(headers)));
-    }
-
-    private static Map<String, String> bundle(String name, String version, String scheduler) {
-        return new HashMap<>(Map.of(
-                "Manifest-Version",
-                "1.0",
-                "Bundle-ManifestVersion",
-                "2",
-                "Bundle-SymbolicName",
-                name,
-                "Bundle-Version",
-                version,
-                "Bundle-Activator",
-                OfferingActivator.class.getName(),
-                "Import-Package",
-                "org.osgi.framework," + API,
-                "Offers",
-                scheduler));
-    }
-
-    private static byte[] jar(Map<String, String> headers) throws IOException {
-        Manifest manifest = new Manifest();
-        headers.forEach(manifest.getMainAttributes()::putValue);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        String activator = OfferingActivator.class.getName().replace('.', '/') + ".class";
-        try (JarOutputStream jar = new JarOutputStream(bytes, manifest);
-                InputStream code = OfferingActivator.class.getResourceAsStream("/" + activator)) {
-            jar.putNextEntry(new JarEntry(activator));
-            code.transferTo(jar);
-        }
-        return bytes.toByteArray();
     }
 }

@@ -21,6 +21,10 @@ public final class OfferingActivator implements BundleActivator, SchedulerPlugin
         if (name.equals("late")) {
             context.getService(context.getServiceReference(Semaphore.class)).acquireUninterruptibly();
         }
+        if (name.equals("threaded")) {
+            startThread("of-activation", context);
+            context.registerService(Runnable.class, () -> startThread("of-policy", context), null);
+        }
         if (!name.equals("nothing")) {
             context.registerService(SchedulerPlugin.class, this, null);
         }
@@ -42,5 +46,11 @@ public final class OfferingActivator implements BundleActivator, SchedulerPlugin
     @Override
     public Scheduler create(PluginContext context) {
         throw new UnsupportedOperationException();
+    }
+
+    /** It waits in the JDK's code alone, as a pool's does. */
+    private static void startThread(String name, BundleContext context) {
+        new Thread(context.getService(context.getServiceReference(Semaphore.class))::acquireUninterruptibly, name)
+                .start();
     }
 }

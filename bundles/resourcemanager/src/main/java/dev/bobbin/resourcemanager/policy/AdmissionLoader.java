@@ -37,12 +37,20 @@ record AdmissionLoader(PolicyLoader loader, Configuration configuration, Faults 
         }
     }
 
-    /** What the settings ask for. */
-    AdmissionChain loadConfigured() {
+    /** What the settings ask for. At a start, a name that may be of a plugin that is left out refuses all submissions. */
+    AdmissionChain loadConfigured(boolean isStart) {
         Settings settings = configuration.settings();
         String list = AdmissionChoice.configuredIn(settings);
         List<AvailablePlugin> plugins = new ArrayList<>();
-        for (String name : list.isEmpty() ? List.<String>of() : AdmissionChain.namesIn(list)) {
+        List<String> names = list.isEmpty() ? List.of() : AdmissionChain.namesIn(list);
+        if (isStart && !loader.catalog().leftOut().isEmpty()) {
+            return loadAgain(
+                    names.stream()
+                            .map(name -> new PluginId(PluginKind.ADMISSION, name, ""))
+                            .toList(),
+                    true);
+        }
+        for (String name : names) {
             loader.catalog()
                     .find(PluginKind.ADMISSION, name)
                     .ifPresentOrElse(

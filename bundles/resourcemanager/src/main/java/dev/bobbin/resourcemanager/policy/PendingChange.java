@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 final class PendingChange {
     private final PolicyLoader loader;
     private final Configuration configuration;
+    private final boolean isStart;
     private final Faults faults = new Faults();
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<LoadedPolicy> policies = new ArrayList<>();
@@ -64,6 +65,7 @@ final class PendingChange {
         this.loader = loader;
         this.configuration = configuration;
         this.choices = choices;
+        isStart = choices.equals(PolicyChoices.NONE);
     }
 
     /** The settings and, for each kind, the later of two choices: the last run's, and the configuration's. */
@@ -92,7 +94,6 @@ final class PendingChange {
     }
 
     private PendingChange addAll(PolicyChoices earlier) {
-        boolean isStart = choices.equals(PolicyChoices.NONE);
         ResourceTypes types = configuration.resourceTypes();
         faults.check(configuration::requireSupported);
         faults.check(() -> QueueSource.of(configuration.settings()));
@@ -119,17 +120,17 @@ final class PendingChange {
                 warnOfOpenQueues();
             }
         }
-        addAdmission(earlier.admission(), isStart);
+        addAdmission(earlier.admission());
         return this;
     }
 
-    private void addAdmission(AdmissionChoice earlier, boolean isStart) {
+    private void addAdmission(AdmissionChoice earlier) {
         String configured = AdmissionChoice.configuredIn(configuration.settings());
         choices = choices.with(earlier);
         setAdmission(
                 from -> earlier.configured().equals(configured)
                         ? from.loadAgain(earlier.chain(), isStart)
-                        : from.loadConfigured(),
+                        : from.loadConfigured(isStart),
                 configured);
     }
 
@@ -169,6 +170,16 @@ final class PendingChange {
         Optional<AvailablePlugin> plugin = loader.catalog().find(kind, configured.name());
         if (plugin.isPresent()) {
             add(plugin.get(), configured.asWritten());
+        } else if (isStart
+                && configured.setting().isPresent()
+                && !loader.catalog().leftOut().isEmpty()) {
+            // A bundle that died as it was activated has never said what it offers.
+            warn("The " + kind.label() + " " + configured.name()
+                    + " is configured, and may be in a plugin that is left out, so " + configured.defaultName()
+                    + " takes its place.");
+            loader.catalog()
+                    .find(kind, configured.defaultName())
+                    .ifPresent(found -> add(found, configured.asWritten()));
         } else {
             String cause = loader.catalog().unknown(kind, configured.name());
             faults.add(configured.setting().map(named -> named.fault(cause)).orElse(cause));
@@ -242,7 +253,14 @@ final class PendingChange {
         return List.copyOf(policies);
     }
 
-    /** The same, with the settings if they go in too, as the kernel takes them. */
+    /** As {@link PluginCatalog#beginTrial}, for those policies. */
+    Runnable beginTrial() {
+        return loader.catalog()
+                .beginTrial(
+                        policies().stream().map(policy -> policy.id().origin()).toList());
+    }
+
+    /** The policies, with the settings if they go in too, as the kernel takes them. */
     PolicyChange forKernel() {
         return new PolicyChange(policies().stream().map(LoadedPolicy::policy).toList(), settings);
     }

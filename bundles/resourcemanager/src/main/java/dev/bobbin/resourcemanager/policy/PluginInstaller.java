@@ -213,6 +213,14 @@ final class PluginInstaller implements PluginFolders.Installer {
         });
     }
 
+    List<AvailablePlugin> reinstate(String name, ChangeRequest request) throws IOException {
+        return lock.call(Action.INSTALL, new Subject("", name, ""), request, () -> {
+            List<AvailablePlugin> plugins = host.reinstate(name);
+            record(Action.INSTALL, plugins, request);
+            return plugins;
+        });
+    }
+
     private Optional<String> veto(AvailablePlugin plugin) {
         PolicyChoices choices = store.state().choices();
         PluginId id = PluginId.of(plugin);
@@ -230,7 +238,7 @@ final class PluginInstaller implements PluginFolders.Installer {
                     "the queues in force are " + id.name() + "'s. First use a scheduler that brings its own.");
         }
         return Optional.of(id.name() + " runs as a shadow. First run: bobbin policy shadow --stop.")
-                .filter(cause -> trials.isShadow(id));
+                .filter(cause -> trials.shadowed().equals(Optional.of(id)));
     }
 
     /** Drops the rollbacks that need plugins which have gone, and returns those plugins. */

@@ -40,7 +40,7 @@ public final class PolicyCheck {
             PluginCatalog plugins, Configuration configuration, Consumer<String> warnings) {
         Faults faults = new Faults();
         PolicyLoader loader = new PolicyLoader(plugins, new PluginExecutor(), PolicyLoader.STARTUP_TIMEOUT);
-        AdmissionChain chain = new AdmissionLoader(loader, configuration, faults, warnings).loadConfigured();
+        AdmissionChain chain = new AdmissionLoader(loader, configuration, faults, warnings).loadConfigured(false);
         faults.throwIfAny();
         return chain;
     }

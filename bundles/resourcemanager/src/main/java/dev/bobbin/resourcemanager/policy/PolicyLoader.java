@@ -9,6 +9,7 @@ import dev.bobbin.host.PluginFailure;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
@@ -39,11 +40,14 @@ record PolicyLoader(PluginCatalog catalog, PluginExecutor executor, Duration tim
 
     /** If the code fails, {@code failing} continues "The scheduler NAME". */
     <T> T call(PluginId owner, String failing, Callable<T> code) {
+        Runnable endTrial = catalog.beginTrial(List.of(owner.origin()));
         try {
             return executor.call(owner.origin(), timeout, code);
         } catch (PluginFailure failure) {
             throw new ConfigurationException("The " + owner.title() + " " + failing + ": it "
                     + failure.unless(ConfigurationException.class).getMessage());
+        } finally {
+            endTrial.run();
         }
     }
 }

@@ -90,6 +90,9 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         cluster.run(kernel -> kernel.listen(lock));
         ChangeRequest request = ChangeRequest.by(DAEMON);
         lock.call(Action.START, Subject.NONE, request, () -> {
+            FailedChoices failed = new FailedChoices(host, store, history, warnings);
+            failed.dropLeftOut();
+            host.addUse(new PoliciesInUse(store, trials, history));
             while (true) {
                 PendingChange change = PendingChange.forStart(
                         new PolicyLoader(host, host.executor(), PolicyLoader.STARTUP_TIMEOUT), store.state());
@@ -98,36 +101,12 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
                     swapper.apply(change, Action.START, request);
                     break;
                 } catch (ConfigurationException e) {
-                    dropChoice(change.failedEarlierChoice().orElseThrow(() -> e), e, warnings);
+                    failed.dropFaulty(change.failedEarlierChoice().orElseThrow(() -> e), e);
                 }
             }
             installer.start(warnings);
             return true;
         });
-    }
-
-    /** An installed plugin that no longer starts gives way to the last choice that does without it, or else to the configured one. */
-    private void dropChoice(AvailablePlugin plugin, ConfigurationException cause, Consumer<String> warnings) {
-        PluginId failed = PluginId.of(plugin);
-        if (plugin.isBuiltIn()) {
-            String remedy = "The " + failed.title()
-                    + " is needed because of an earlier 'bobbin policy use'. To start with the configured policies instead, delete "
-                    + store.path();
-            throw new ConfigurationException(
-                    Stream.concat(cause.faults().stream(), Stream.of(remedy)).toList());
-        }
-        history.add(PolicyEvent.refusal(Action.START, failed.subject(), ChangeRequest.by(DAEMON), cause));
-        warnings.accept(
-                "The " + failed.title() + " does not start, so the one before it takes over. " + cause.getMessage());
-        PolicyChoices before = store.state().choices();
-        RollbackChain others = store.state().rollbacks().without(target -> target.needs(failed));
-        Optional<Target> next = others.next(failed.kind());
-        PolicyChoices choices = next.map(target -> before.with(target.policy())).orElse(before.without(failed.kind()));
-        store.set(
-                failed.kind() == PluginKind.SCHEDULER
-                        ? choices.withQueuesOf(next.flatMap(Target::queueOwner))
-                        : choices,
-                others.without(target -> next.equals(Optional.of(target))));
     }
 
     /** Returns once the policies in force would outlast a crash. A change does not wait for a full disk, so they may not yet. */
@@ -342,6 +321,15 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
     /** What {@link #install} would do. */
     public InstallPreview previewInstall(InputStream jar) throws IOException {
         return installer.preview(jar);
+    }
+
+    public PluginCatalog catalog() {
+        return host;
+    }
+
+    /** As {@link PluginHost#reinstate}. It puts no policy in force. */
+    public List<AvailablePlugin> reinstate(String name, ChangeRequest request) throws IOException {
+        return stored(installer.reinstate(name, request));
     }
 
     /** As {@link PluginHost#remove}, but never a plugin whose code is in use. */

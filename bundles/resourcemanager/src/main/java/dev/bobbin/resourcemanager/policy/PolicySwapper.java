@@ -101,6 +101,15 @@ record PolicySwapper(
      * @throws ConfigurationException with every fault; the kernel is then as it was
      */
     List<PolicySwap> apply(PendingChange change, Action action, ChangeRequest request) {
+        Runnable endTrial = change.beginTrial();
+        try {
+            return make(change, action, request);
+        } finally {
+            endTrial.run();
+        }
+    }
+
+    private List<PolicySwap> make(PendingChange change, Action action, ChangeRequest request) {
         PolicyChange prepared = change.forKernel();
         PolicyState before = store.state();
         boolean isOfKernel = !change.policies().isEmpty()

@@ -4,6 +4,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.host.PluginException;
+import dev.bobbin.resourcemanager.history.PolicyEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,7 @@ public final class PolicyTrials {
         this.cluster = cluster;
         this.store = store;
         this.swapper = swapper;
+        swapper.history().addListener(this::endShadowOf);
     }
 
     /** What {@link PolicyManager#use} would do. */
@@ -78,8 +80,19 @@ public final class PolicyTrials {
                 "No policy has been shadowed since the start. Run: bobbin policy shadow KIND NAME"));
     }
 
-    boolean isShadow(PluginId plugin) {
-        return shadow.filter(latest -> latest.runs(plugin)).isPresent();
+    /** The candidate of the shadow that runs, if one does. */
+    Optional<PluginId> shadowed() {
+        return shadow.flatMap(ShadowRun::candidateIfRunning);
+    }
+
+    /** There is nothing left to compare once the candidate is in force. */
+    private void endShadowOf(PolicyEvent event) {
+        boolean isSwap = !event.isRefused() && !event.previous().equals(PolicyEvent.Subject.NONE);
+        Optional<ShadowRun> latest = shadow;
+        latest.flatMap(ShadowRun::candidateIfRunning)
+                .filter(id -> isSwap && event.subject().name().equals(id.name()))
+                .filter(id -> store.state().choices().plugin(id.kind()).equals(id))
+                .ifPresent(id -> latest.orElseThrow().stop());
     }
 
     void close() {

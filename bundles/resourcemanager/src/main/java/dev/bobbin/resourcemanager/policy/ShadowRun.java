@@ -81,8 +81,8 @@ final class ShadowRun {
         return stopped.getCount() > 0;
     }
 
-    boolean runs(PluginId plugin) {
-        return isRunning() && candidate.equals(plugin);
+    Optional<PluginId> candidateIfRunning() {
+        return Optional.of(candidate).filter(unused -> isRunning());
     }
 
     synchronized ShadowReport report() {

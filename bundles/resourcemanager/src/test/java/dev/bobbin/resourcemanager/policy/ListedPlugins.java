@@ -13,11 +13,14 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.host.AvailablePlugin;
+import dev.bobbin.host.LeftOutPlugin;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.PluginUse;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +34,8 @@ final class ListedPlugins implements PluginHost {
 
     /** Whether the plugins that are added next come with the distribution. */
     boolean addsBuiltIns;
+
+    private final List<LeftOutPlugin> leftOut = new ArrayList<>();
 
     /** What an installation does first. */
     Runnable arrives = () -> {};
@@ -164,4 +169,23 @@ final class ListedPlugins implements PluginHost {
 
     @Override
     public void close() {}
+
+    @Override
+    public List<AvailablePlugin> reinstate(String name) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void addUse(PluginUse use) {}
+
+    /** As after a crash. */
+    void leaveOut(String origin) {
+        offers.removeIf(offer -> offer.origin().equals(origin));
+        leftOut.add(new LeftOutPlugin(origin, 42, "It called System.exit."));
+    }
+
+    @Override
+    public List<LeftOutPlugin> leftOut() {
+        return leftOut;
+    }
 }

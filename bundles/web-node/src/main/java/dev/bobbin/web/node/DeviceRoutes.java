@@ -38,6 +38,11 @@ public final class DeviceRoutes implements NodeRoutes {
         table.add(
                 Route.get("/api/v1/devices", call -> devices(node)),
                 Route.get("/api/v1/plugins", call -> describe(node, plugins.offers())),
+                Route.get("/api/v1/plugins/incidents", call -> new Reply.Value(PluginInfos.incidents(plugins))),
+                Route.forAdministrators(
+                        "POST",
+                        "/api/v1/plugins/{name}/reinstate",
+                        call -> describe(node, plugins.reinstate(call.path("name")))),
                 Route.forAdministrators("POST", "/api/v1/token/check", call -> new Reply.Value(true)),
                 Route.forAdministrators(
                         "POST",

@@ -156,6 +156,11 @@ class NodeWebTest {
 
     private static final class NoPlugins implements NodePlugins {
         @Override
+        public List<AvailablePlugin> reinstate(String name) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
         public List<AvailablePlugin> offers() {
             return List.of();
         }

@@ -44,6 +44,13 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 Route.get("/api/v1/policies", call -> inForce()),
                 Route.get("/api/v1/policies/history", this::history),
                 Route.get("/api/v1/plugins", call -> describe(policies.plugins())),
+                Route.get(
+                        "/api/v1/plugins/incidents",
+                        call -> new Reply.Value(PluginInfos.incidents(policies.catalog()))),
+                Route.forAdministrators(
+                        "POST",
+                        "/api/v1/plugins/{name}/reinstate",
+                        call -> describe(policies.reinstate(call.path("name"), request(call)))),
                 Route.forAdministrators("POST", "/api/v1/refresh", this::refresh),
                 Route.forAdministrators("PUT", "/api/v1/policies/{kind}", this::use),
                 Route.forAdministrators("POST", "/api/v1/policies/rollback", call -> rollback(Optional.empty(), call)),

@@ -9,6 +9,7 @@ import dev.bobbin.client.model.EndedContainersInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.IncidentsInfo;
 import dev.bobbin.client.model.InstallPreviewInfo;
 import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.client.model.NodeInfo;
@@ -146,6 +147,14 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "DELETE /rollouts/{name}?nodes&reason",
                     "Takes NAME or NAME@VERSION from nodes, if it was rolled out",
                     RolloutInfo[].class),
+            new Operation(
+                    "GET /plugins/incidents",
+                    "The plugins that are left out after a crash, and the threads that plugins have leaked",
+                    IncidentsInfo.class),
+            new Operation(
+                    "POST /plugins/{name}/reinstate?reason",
+                    "Starts a bundle that is left out, and gives its plugins",
+                    PluginInfo[].class),
             new Operation("GET /plugins", "The installed plugins", PluginInfo[].class),
             new Operation("POST /plugins/dry-run jar", "What installing a bundle would do", InstallPreviewInfo.class),
             new Operation(

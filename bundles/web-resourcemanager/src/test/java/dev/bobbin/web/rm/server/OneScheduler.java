@@ -9,6 +9,7 @@ import dev.bobbin.host.PluginException;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import dev.bobbin.host.PluginListener;
+import dev.bobbin.host.PluginUse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -68,4 +69,12 @@ final class OneScheduler implements PluginHost, SchedulerPlugin {
     public Scheduler create(PluginContext context) {
         return new Scheduler() {};
     }
+
+    @Override
+    public List<AvailablePlugin> reinstate(String name) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void addUse(PluginUse use) {}
 }
