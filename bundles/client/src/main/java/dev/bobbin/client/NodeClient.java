@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Calls a NodeManager's routes. Refusals and failures to connect are {@link RestException}s. */
 public final class NodeClient {
@@ -37,14 +38,25 @@ public final class NodeClient {
 
     /** A log from a byte offset, which counts from the end if it is negative, to its present end. The status is 404 if the node does not have it. */
     public InputStream read(ContainerId container, String file, long offset) throws IOException {
-        return rest.open("/containers/" + container + "/logs/" + RestClient.escape(file) + "?offset=" + offset);
+        return rest.open(path(container, file) + "?offset=" + offset);
     }
 
-    /** The last bytes of a log. */
-    public byte[] tail(ContainerId container, String file, int bytes) throws IOException {
-        try (InputStream content = read(container, file, -bytes)) {
-            return content.readNBytes(bytes);
-        }
+    /** The same, between two positions. A node of an earlier version sends more. */
+    public InputStream read(ContainerId container, String file, long start, long end) throws IOException {
+        return rest.open(path(container, file) + "?offset=" + start + "&end=" + end);
+    }
+
+    private static String path(ContainerId container, String file) {
+        return "/containers/" + container + "/logs/" + RestClient.escape(file);
+    }
+
+    /** The size of a log in bytes; empty if the node does not have it. */
+    public Optional<Long> size(ContainerId container, String file) throws IOException {
+        String path = "/apps/" + container.application() + "/containers?container=" + container;
+        return Stream.of(rest.get(path, ContainerLogs[].class))
+                .filter(logs -> logs.container().equals(container.toString()))
+                .flatMap(logs -> Stream.ofNullable(logs.files().get(file)))
+                .findFirst();
     }
 
     public DevicesInfo devices() throws IOException {

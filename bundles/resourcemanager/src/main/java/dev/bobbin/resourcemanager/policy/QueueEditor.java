@@ -1,11 +1,16 @@
 package dev.bobbin.resourcemanager.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.settings.ConfigurationException;
+import dev.bobbin.host.PluginException;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -14,8 +19,12 @@ import java.util.stream.Stream;
  * of policy is, and reads no site file again. A refusal is a {@link ConfigurationException}. Thread-safe.
  */
 public final class QueueEditor {
-    /** What an edit would do, and the properties after it. */
-    public record EditPreview(StoredQueues queues, RefreshPreview effect) {}
+    /**
+     * What an edit would do, and the properties after it.
+     *
+     * @param basis a digest of the edit, and of the queues, policies and settings on which it was tried
+     */
+    public record EditPreview(StoredQueues queues, RefreshPreview effect, String basis) {}
 
     private final PolicySwapper swapper;
     private final ChangeLock lock;
@@ -51,13 +60,45 @@ public final class QueueEditor {
 
     /** It changes nothing, and so works under any {@link #source}. */
     public EditPreview preview(QueueEdit edit) {
+        // First, so that a change during the dry run outdates it.
+        String basis = basis(edit);
         StoredQueues next = after(edit);
-        return new EditPreview(next, trials.dryRun(run -> run.of(changeTo(next))));
+        return new EditPreview(next, trials.dryRun(run -> run.of(changeTo(next))), basis);
+    }
+
+    private String basis(QueueEdit edit) {
+        PolicyState state = store.state();
+        List<String> settings = state.configuration().settings().all().stream()
+                .map(setting -> setting.key() + "=" + setting.value())
+                .sorted()
+                .toList();
+        String all = List.of(edit, current(), new TreeMap<>(state.toProperties()), settings)
+                .toString();
+        return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
     }
 
     /** Returns the warnings, once the queues are in force and stored. */
     public List<String> apply(QueueEdit edit, ChangeRequest request) {
-        return Stream.concat(put(() -> after(edit), request, edit.summary()).stream(), edit.warnings().stream())
+        return apply(edit, () -> after(edit), request);
+    }
+
+    /** Like {@link #apply}, but throws a {@link PluginException} unless all is as it was for the {@link #preview} with that basis. */
+    public List<String> applyAsPreviewed(QueueEdit edit, String basis, ChangeRequest request) {
+        return apply(
+                edit,
+                () -> {
+                    if (!basis(edit).equals(basis)) {
+                        throw new PluginException(
+                                PluginException.Fault.CONFLICT,
+                                "The preview is outdated: the queues, policies or settings have changed since. Preview the edit again.");
+                    }
+                    return after(edit);
+                },
+                request);
+    }
+
+    private List<String> apply(QueueEdit edit, Supplier<StoredQueues> queues, ChangeRequest request) {
+        return Stream.concat(put(queues, request, edit.summary()).stream(), edit.warnings().stream())
                 .toList();
     }
 
@@ -85,7 +126,8 @@ public final class QueueEditor {
         return warnings;
     }
 
-    private void requireEditable() {
+    /** Throws unless the site lets queues be edited without their file. */
+    public void requireEditable() {
         if (source() == QueueSource.FILE) {
             throw new ConfigurationException("The queues are kept in " + QueueSource.FILE_NAME
                     + ". Edit it and run 'bobbin refresh', or set " + QueueSource.KEY

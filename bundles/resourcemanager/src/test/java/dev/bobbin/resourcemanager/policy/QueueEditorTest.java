@@ -110,6 +110,29 @@ class QueueEditorTest extends PoliciesFixture {
     }
 
     @Test
+    void aPreviewHoldsOnlyForItsOwnEditAndUntilSomethingElseChanges() throws IOException {
+        start("memory");
+        QueueEditor editor = policies.queues();
+        QueueEdit edit = adding("root.a.x", "100");
+        List<Runnable> others = List.of(
+                () -> editor.apply(setting(P + "root.ab.capacity", "40"), ANN),
+                () -> policies.use(PluginKind.SCHEDULER, "fifo", ANN));
+        for (Runnable other : others) {
+            String outdated = editor.preview(edit).basis();
+            other.run();
+            assertThatThrownBy(() -> editor.applyAsPreviewed(edit, outdated, ANN))
+                    .hasMessageContaining("outdated");
+        }
+        String basis = editor.preview(edit).basis();
+        assertThatThrownBy(() -> editor.applyAsPreviewed(adding("root.a.y", "100"), basis, ANN))
+                .hasMessageContaining("outdated");
+        assertThat(queues()).containsExactly("root.a", "root.ab");
+
+        editor.applyAsPreviewed(edit, basis, ANN);
+        assertThat(queues()).contains("root.a.x");
+    }
+
+    @Test
     void anEditOutlastsARefreshASwapAndARestartUntilItIsReset() throws IOException {
         start("zk");
         policies.queues().apply(adding("root.a.x", "100"), ANN);

@@ -43,7 +43,11 @@ final class ContainerLogApi {
         List<ContainerLogs> containers = new ArrayList<>();
         ApplicationId application = call.path("id", ApplicationId::parse);
         viewers.require(call.caller(), application);
+        Optional<String> only = call.text("container");
         for (ContainerId container : node.containersWithLogs(application)) {
+            if (only.isPresent() && !only.get().equals(container.toString())) {
+                continue;
+            }
             Map<String, Long> sizes = new LinkedHashMap<>();
             LogFile.all(node.logs(container)).forEach(log -> sizes.put(log.name(), log.size()));
             containers.add(new ContainerLogs(container.toString(), sizes));
@@ -54,7 +58,8 @@ final class ContainerLogApi {
     Reply raw(HttpCall call) throws IOException {
         LogFile log = log(call);
         long offset = call.number("offset", 0, Long.MIN_VALUE);
-        return new Reply.Text(out -> log.copy(offset, log.size(), out));
+        long end = call.number("end", log.size(), 0);
+        return new Reply.Text(out -> log.copy(offset, end, out));
     }
 
     Reply hadoopList(HttpCall call) throws IOException {

@@ -1,5 +1,7 @@
 package dev.bobbin.web.rm.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.cluster.protocol.AccessControl;
@@ -7,7 +9,6 @@ import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.client.ClientServices;
-import dev.bobbin.resourcemanager.client.Throttle;
 import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
@@ -15,65 +16,78 @@ import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
 import dev.bobbin.web.rm.NodeQueries;
 import dev.bobbin.web.rm.access.Requesters;
-import java.io.IOException;
+import java.net.URLEncoder;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Fetches applications' logs from their nodes and from the archive, for callers who cannot reach those. */
 final class LogApi {
+    private static final String LOG = "/api/v1/apps/{id}/logs/{container}/{file}";
+    private static final String DOWNLOADS = "/api/v1/downloads/";
     private static final int MOST_FILES = 5000;
-    private static final int LARGEST_TAIL = 1 << 20;
-    private static final Duration SEARCH = Duration.ofSeconds(5);
+    private static final int USUAL_PART = 64 << 10;
+    private static final int LARGEST_PART = 1 << 20;
+    private static final Duration LISTING = Duration.ofSeconds(5);
+    private static final Duration SEARCH = Duration.ofSeconds(2);
 
     private final ClientServices services;
-    private final HadoopFormats hadoop;
     private final NodeQueries calls;
-    private final Throttle archive = new Throttle(4);
+    private final LogSources sources;
+    private final DownloadPasses passes = new DownloadPasses(InstantSource.system());
+    private final Semaphore readers = new Semaphore(8);
+
+    /** Apart from the readers, since a download lasts as long as its caller takes. */
+    private final Semaphore downloads = new Semaphore(4);
 
     LogApi(ClientServices services, HadoopFormats hadoop, NodeQueries calls) {
         this.services = services;
-        this.hadoop = hadoop;
         this.calls = calls;
+        sources = new LogSources(hadoop, calls);
     }
 
     List<Route> routes() {
         return List.of(
                 Route.get("/api/v1/apps/{id}/logs", this::list),
-                Route.get("/api/v1/apps/{id}/logs/{container}/{file}", this::tail));
+                Route.get(LOG, this::tail),
+                Route.get(LOG + "/part", this::part),
+                Route.get(LOG + "/matches", this::matches),
+                Route.get(LOG + "/download", call -> download(log(call))),
+                Route.forUsers("POST", LOG + "/download", call -> new Reply.Value(DOWNLOADS + passes.issue(log(call)))),
+                Route.open(DOWNLOADS + "{pass}", this::redeem));
     }
 
-    /** Looks for a few seconds, at all of an application's nodes or at one. */
-    private Reply list(HttpCall call) throws IOException {
+    /** Looks for a few seconds, at all of an application's nodes or at one, and for all its containers or for one. */
+    private Reply list(HttpCall call) {
         ApplicationReport application = viewed(call);
+        Predicate<String> isWanted =
+                container -> call.text("container").map(container::equals).orElse(true);
         Set<LogsInfo.Entry> logs =
                 new TreeSet<>(Comparator.comparing(LogsInfo.Entry::container).thenComparing(LogsInfo.Entry::file));
         List<String> gaps = new ArrayList<>();
-        long deadline = System.nanoTime() + SEARCH.toNanos();
-        BooleanSupplier isEnough = () -> logs.size() >= MOST_FILES || System.nanoTime() - deadline > 0;
-        if (application.state().isFinal() && application.logStatus() != LogStatus.DISABLED) {
-            try {
-                search(application, (container, file, size, content) -> {
-                    logs.add(new LogsInfo.Entry(container.toString(), file, size, ""));
-                    return isEnough.getAsBoolean();
-                });
-            } catch (HttpError e) {
-                gaps.add(String.valueOf(e.getMessage()));
-            }
-        }
+        BooleanSupplier isTimeUp = after(LISTING.toNanos());
+        BooleanSupplier isEnough = () -> logs.size() >= MOST_FILES || isTimeUp.getAsBoolean();
+        // The nodes come first: they tell a size at once, where the archive is read through to find it.
         for (NodeSpec node : nodes(call, application).toList()) {
             if (isEnough.getAsBoolean()) {
-                gaps.add("There are more logs than can be listed here. See: bobbin logs " + application.id());
                 break;
             }
             try {
-                calls.ask(node, client -> client.containers(application.id()))
+                calls.ask(node, client -> client.containers(application.id())).stream()
+                        .filter(container -> isWanted.test(container.container()))
                         .forEach(container -> container
                                 .files()
                                 .forEach((file, size) -> logs.add(new LogsInfo.Entry(
@@ -85,7 +99,30 @@ final class LogApi {
                 gaps.add(String.valueOf(e.getMessage()));
             }
         }
+        if (application.state().isFinal() && application.logStatus() != LogStatus.DISABLED) {
+            try {
+                limited(readers, () -> {
+                    sources.visitArchive(application, (container, file, size, content) -> {
+                        if (isWanted.test(container.toString())) {
+                            logs.add(new LogsInfo.Entry(container.toString(), file, size, ""));
+                        }
+                        return isEnough.getAsBoolean();
+                    });
+                    return true;
+                });
+            } catch (HttpError e) {
+                gaps.add(String.valueOf(e.getMessage()));
+            }
+        }
+        if (isEnough.getAsBoolean()) {
+            gaps.add("There may be more logs than can be listed here. See: bobbin logs " + application.id());
+        }
         return new Reply.Value(new LogsInfo(List.copyOf(logs), gaps));
+    }
+
+    private static BooleanSupplier after(long nanos) {
+        long deadline = System.nanoTime() + nanos;
+        return () -> System.nanoTime() - deadline > 0;
     }
 
     private ApplicationReport viewed(HttpCall call) {
@@ -98,49 +135,89 @@ final class LogApi {
                         call.text("node").map(node.id().toString()::equals).orElse(true));
     }
 
-    /** The end of a log: from the node that the call names, or else from the archive. */
-    private Reply tail(HttpCall call) throws IOException {
+    private LogSources.Log log(HttpCall call) {
         ApplicationReport application = viewed(call);
-        ContainerId wanted = call.path("container", ContainerId::parse);
-        String name = call.path("file");
-        int limit = (int) Math.min(call.number("bytes", 64 << 10, 1), LARGEST_TAIL);
-        if (!wanted.application().equals(application.id())) {
-            throw HttpError.badRequest(wanted + " does not belong to " + application.id());
+        ContainerId container = call.path("container", ContainerId::parse);
+        if (!container.application().equals(application.id())) {
+            throw HttpError.badRequest(container + " does not belong to " + application.id());
         }
-        List<byte[]> found = new ArrayList<>();
-        if (call.text("node").isPresent()) {
-            try {
-                nodes(call, application)
-                        .forEach(node -> found.add(calls.ask(node, client -> client.tail(wanted, name, limit))));
-            } catch (HttpError gone) {
-                if (!application.state().isFinal()) {
-                    throw gone;
-                }
-            }
-        }
-        if (found.isEmpty()) {
-            search(application, (container, file, size, content) -> {
-                if (container.equals(wanted) && file.equals(name)) {
-                    content.skipNBytes(Math.max(0, size - limit));
-                    found.add(content.readNBytes(limit));
-                }
-                return !found.isEmpty();
-            });
-        }
-        byte[] text = found.stream()
-                .findFirst()
-                .orElseThrow(() -> HttpError.notFound("No log " + name + " of " + wanted + " is there."));
+        Optional<NodeSpec> node =
+                call.text("node").flatMap(named -> nodes(call, application).findFirst());
+        return new LogSources.Log(application, container, call.path("file"), node);
+    }
+
+    private static int bytes(HttpCall call) {
+        return (int) Math.min(call.number("bytes", USUAL_PART, 1), LARGEST_PART);
+    }
+
+    private <T> T read(HttpCall call, ByteRange range, LogSources.SliceReader<T> reader) {
+        LogSources.Log log = log(call);
+        return limited(readers, () -> sources.read(log, range, reader));
+    }
+
+    private Reply tail(HttpCall call) {
+        int bytes = bytes(call);
+        byte[] text = read(
+                call, new ByteRange(-bytes, bytes), slice -> slice.content().readNBytes(bytes));
         return new Reply.Text(out -> out.write(text));
     }
 
-    private void search(ApplicationReport application, HadoopFormats.LogVisitor visitor) {
-        archive.call(() -> {
-            try {
-                hadoop.readAggregatedLogs(application.id(), application.user(), visitor);
-                return true;
-            } catch (IOException e) {
-                throw new HttpError(HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));
-            }
-        });
+    private Reply part(HttpCall call) {
+        int bytes = bytes(call);
+        return new Reply.Value(
+                read(call, new ByteRange(call.number("start", -bytes, Long.MIN_VALUE), bytes), LogSlice::text));
+    }
+
+    /** The archive is read through up to the start, so a search goes on for at least as long as that took. */
+    private Reply matches(HttpCall call) {
+        String text = call.text("text").orElse("");
+        if (text.isEmpty() || text.getBytes(UTF_8).length > LogSlice.LONGEST_SOUGHT) {
+            throw HttpError.badRequest("text must have from 1 to " + LogSlice.LONGEST_SOUGHT + " bytes");
+        }
+        long calledAt = System.nanoTime();
+        return new Reply.Value(read(
+                call,
+                new ByteRange(call.number("start", 0, 0), Long.MAX_VALUE),
+                slice -> slice.find(text, after(Math.max(SEARCH.toNanos(), System.nanoTime() - calledAt)))));
+    }
+
+    private Reply redeem(HttpCall call) {
+        return download(passes.redeem(call.path("pass"))
+                .orElseThrow(() ->
+                        HttpError.forbidden("This address has been used, or has expired. Download the log again.")));
+    }
+
+    /** The log is looked up once before, while a refusal can still have its status. */
+    private Reply download(LogSources.Log log) {
+        limited(downloads, () -> sources.read(log, new ByteRange(0, 0), LogSlice::size));
+        String name = URLEncoder.encode(log.container() + "-" + log.file(), UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A");
+        HttpFields headers = HttpFields.build()
+                .put(HttpHeader.CONTENT_TYPE, "application/octet-stream")
+                .put("Content-Disposition", "attachment; filename*=UTF-8''" + name + ".txt")
+                .put("X-Content-Type-Options", "nosniff")
+                .put(HttpHeader.CACHE_CONTROL, "no-store");
+        return new Reply.Raw(
+                HttpStatus.OK_200,
+                headers,
+                out -> limited(
+                        downloads,
+                        () -> sources.read(log, ByteRange.ALL, slice -> {
+                            slice.copyTo(out);
+                            return true;
+                        })));
+    }
+
+    private static <T> T limited(Semaphore permits, Supplier<T> work) {
+        if (!permits.tryAcquire()) {
+            throw new HttpError(
+                    HttpStatus.TOO_MANY_REQUESTS_429, "Too many logs are being read. Try again in a moment.");
+        }
+        try {
+            return work.get();
+        } finally {
+            permits.release();
+        }
     }
 }

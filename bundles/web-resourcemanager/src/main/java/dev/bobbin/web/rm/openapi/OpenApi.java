@@ -101,6 +101,8 @@ final class OpenApi {
     private static void body(ObjectNode content, String field) {
         if (field.equals("jar")) {
             content.putObject("application/octet-stream");
+        } else if (field.equals("object")) {
+            content.putObject("application/json").set("schema", typed("object"));
         } else {
             ObjectNode schema =
                     content.putObject("application/json").putObject("schema").put("type", "object");

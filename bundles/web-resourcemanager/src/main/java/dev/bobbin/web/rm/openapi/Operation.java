@@ -11,6 +11,8 @@ import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.IncidentsInfo;
 import dev.bobbin.client.model.InstallPreviewInfo;
+import dev.bobbin.client.model.LogMatches;
+import dev.bobbin.client.model.LogPart;
 import dev.bobbin.client.model.LogsInfo;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.NodeTile;
@@ -21,7 +23,9 @@ import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PolicyMetricsInfo;
 import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.QueueEditPreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
+import dev.bobbin.client.model.QueuePropertiesInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
 import dev.bobbin.client.model.RightsInfo;
@@ -39,7 +43,7 @@ import java.util.stream.Stream;
 /**
  * What OpenAPI says of a route under {@code /api/v1}.
  *
- * @param signature the method, the path with the names of its parameters, and what the body has if there is one: a jar, or one field of JSON.
+ * @param signature the method, the path with the names of its parameters, and what the body has if there is one: a jar, an object, or one field of JSON.
  *     After a name, ! means required, # a number and * repeated
  */
 record Operation(String signature, String summary, Class<?> reply) {
@@ -71,11 +75,26 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "Its failed containers and the latest others that have ended",
                     EndedContainersInfo.class),
             new Operation("GET /apps/{id}/rights", "Whether the caller may view it, and change it", RightsInfo.class),
-            new Operation("GET /apps/{id}/logs?node", "Its logs, on its nodes and aggregated", LogsInfo.class),
+            new Operation(
+                    "GET /apps/{id}/logs?node&container", "Its logs, on its nodes and aggregated", LogsInfo.class),
             new Operation(
                     "GET /apps/{id}/logs/{container}/{file}?node&bytes#",
                     "The end of a log, from a node or else from the aggregated ones",
                     byte[].class),
+            new Operation(
+                    "GET /apps/{id}/logs/{container}/{file}/part?node&start#&bytes#",
+                    "Up to 1 MiB of a log, by default its end. A negative start counts from there",
+                    LogPart.class),
+            new Operation(
+                    "GET /apps/{id}/logs/{container}/{file}/matches?node&text!&start#",
+                    "Searches a log for a few seconds, and says where to go on",
+                    LogMatches.class),
+            new Operation("GET /apps/{id}/logs/{container}/{file}/download?node", "A whole log", byte[].class),
+            new Operation(
+                    "POST /apps/{id}/logs/{container}/{file}/download?node",
+                    "An address that gives that log once, within a minute, without a token",
+                    String.class),
+            new Operation("GET /downloads/{pass}", "Such an address", byte[].class),
             new Operation("GET /apps/{id}/nodes", "The web address of each node that it has used", String[].class),
             new Operation("GET /apps/{id}/waits", "Why each of its asks waits", ExplanationInfo.class),
             new Operation(
@@ -90,6 +109,18 @@ record Operation(String signature, String summary, Class<?> reply) {
                     "GET /usage?since&until&by&user&queue",
                     "Who has used how much, by user, queue, day or application",
                     UsageInfo.class),
+            new Operation(
+                    "GET /queues/properties",
+                    "Capacity's properties, and whether they can be edited here",
+                    QueuePropertiesInfo.class),
+            new Operation(
+                    "POST /queues/edits/dry-run object",
+                    "What an edit would do. The body is that of Hadoop's scheduler-conf",
+                    QueueEditPreviewInfo.class),
+            new Operation(
+                    "POST /queues/edits?basis!&reason object",
+                    "Makes the edit, unless its dry run is outdated, and gives the warnings",
+                    String[].class),
             new Operation("GET /map", "All nodes, in brief", NodeTile[].class),
             new Operation("GET /nodes", "All nodes", NodeInfo[].class),
             new Operation("GET /nodes/{node}", "One node", NodeInfo.class),
