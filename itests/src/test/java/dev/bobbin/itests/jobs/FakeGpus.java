@@ -74,6 +74,7 @@ public final class FakeGpus {
                           <minor_number>%1$d</minor_number>
                           <gpu_reset_status><reset_required>%s</reset_required></gpu_reset_status>
                           <fb_memory_usage><total>16384 MiB</total></fb_memory_usage>
+                          <temperature><gpu_temp>41 C</gpu_temp></temperature>
                           <utilization><gpu_util>%d %%</gpu_util></utilization>
                         </gpu>
                         """.formatted(n, List.of(broken).contains(n) ? "Yes" : "No", n == COUNT - 1 ? 80 : 0))

@@ -148,6 +148,19 @@ public final class Browser implements AutoCloseable {
         driver.getWindowHandles().stream().filter(tab -> !before.contains(tab)).forEach(driver.switchTo()::window);
     }
 
+    /** Pushes a control that saves a file, and returns that once it is whole. */
+    public Path download(String label) {
+        Path saved = Workspace.folder("downloads");
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", saved.toString()));
+        push(label);
+        return await("the download")
+                .until(
+                        () -> Disk.list(saved),
+                        files -> files.size() == 1 && !files.get(0).toString().matches(".*(\\.crdownload|/\\.[^/]*)"))
+                .get(0);
+    }
+
     /** Those that scripts cannot see too, for every port of the page's host. */
     public Set<Cookie> cookies() {
         return driver.manage().getCookies();

@@ -1,119 +1,113 @@
-// @ts-nocheck
 import {action, ask} from './actions.js';
-import {change, get, getText, hasToken, segment} from './api.js';
-import {stateOf} from './applications.js';
+import {change, get, hasToken, segment} from './api.js';
+import {applicationLink, statusOf} from './applications.js';
+import {listEnded, listLive, logLink, MOST_LIVE, whatFailed} from './containers.js';
 import {badge, card, facts, h, link, region, table} from './dom.js';
-import {bytes, percent, resources, time} from './words.js';
+import {nodeLink} from './nodes.js';
+import {user} from './session.js';
+import {counted, percent, resources, time} from './words.js';
 
-const nodeLink = id => id && link(`/nodes/${segment(id)}`, id);
+/** @import {Child} from './dom.js' */
 
+const MOST_HELD_NODES = 8;
+
+/** @param {ApplicationInfo} application */
 const describe = application => facts({
   Name: application.name,
-  State: stateOf(application),
+  Status: statusOf(application),
   User: application.user,
   Queue: application.queue,
   Type: application.type,
-  Progress: percent(application.progress),
-  Holds: resources(application.used),
+  ...(!application.withheld && !application.finishedAt && {Progress: percent(application.progress), Holds: resources(application.used)}),
   Submitted: time(application.submittedAt),
-  ...(application.finishedAt && {Ended: time(application.finishedAt)}),
-  ...(application.diagnostics && {Diagnostics: h('pre', application.diagnostics)}),
+  ...(application.finishedAt > 0 && {Ended: time(application.finishedAt)}),
+  ...(application.diagnostics && !/FAILED|KILLED/.test(application.status ?? '') && {Diagnostics: h('span.written', application.diagnostics)}),
 });
 
-const listWaits = (waits, state) => table(waits, {
-  Outlook: wait => badge(wait.outlook),
-  Ask: wait => `${wait.master ? 'the master' : wait.count} × ${resources(wait.size)}`,
-  Cause: wait => wait.text,
-}, {empty: state === 'ACCEPTED' ? 'Its master has yet to register.' : 'It waits for nothing.'});
+/** @param {ExplanationInfo.HeldFor} hold */
+const describeRoom = ({room, nodeCount, nodes}) => [
+  `${resources(room)} on ${counted(nodeCount, 'node')}: `,
+  h('span.links', nodes.slice(0, MOST_HELD_NODES).map(node => [nodeLink(node), ' ']), nodeCount > MOST_HELD_NODES && '…'),
+];
 
+/** @type {(wait: ExplanationInfo.Wait, id: string) => Child} */
+function describeWait({master, count, size, outlook, text, expectedStart, hold}, id) {
+  const isOwn = hold?.application === id;
+  return h('div.wait', facts({
+    Ask: [`${master ? 'The master' : count} × ${resources(size)} `, badge(outlook)],
+    ...(expectedStart && {'Expected start': h('strong', time(expectedStart))}),
+    ...(hold && isOwn && {'Held for it': describeRoom(hold)}),
+    ...(hold && !isOwn && {'Held for another': [applicationLink(hold.application), hold.until && `, until ${time(hold.until)}`, h('div', describeRoom(hold))]}),
+    Cause: text,
+  }));
+}
+
+/** @param {ExplanationInfo} explanation */
+const listWaits = ({application, waits}) => (waits.length > 0
+  ? waits.map(wait => describeWait(wait, application.id))
+  : h('p.faint', application.state === 'ACCEPTED' ? 'Its master has yet to register.' : 'It waits for nothing.'));
+
+/** @param {AttemptInfo[]} attempts */
 const listAttempts = attempts => table(attempts, {
   Attempt: attempt => attempt.id,
   State: attempt => badge(attempt.state),
-  Node: attempt => nodeLink(attempt.node),
+  Node: attempt => attempt.node && nodeLink(attempt.node),
   Started: attempt => time(attempt.startedAt),
-  Diagnostics: attempt => attempt.diagnostics,
+  Diagnostics: ({diagnostics}) => diagnostics && h('details', h('summary.written', diagnostics.split('\n')[0].slice(0, 200)), h('pre', diagnostics)),
+  Logs: attempt => attempt.container && logLink({id: attempt.container, node: attempt.node}, "its master's"),
 });
 
-const listContainers = containers => table(containers, {
-  Container: container => [container.id, ' ', container.master && badge('master')],
-  State: container => badge(container.running ? 'RUNNING' : 'granted'),
-  Node: container => nodeLink(container.node),
-  Size: container => resources(container.size),
-  Granted: container => time(container.grantedAt),
-}, {empty: 'None is live.'});
+/** @type {(explanation: ExplanationInfo, ended: EndedContainersInfo, attempts: AttemptInfo[], live: ContainerInfo[]) => Child} */
+const inFull = (explanation, ended, attempts, live) => [
+  whatFailed(explanation.application, ended, attempts),
+  h('div.columns', card('Summary', describe(explanation.application)), !explanation.application.finishedAt && card('Why it waits', listWaits(explanation))),
+  (live.length > 0 || !explanation.application.finishedAt) && card('Live containers', listLive(live)),
+  card('Ended containers', listEnded(ended)),
+  card('Attempts', listAttempts(attempts)),
+];
 
-/** Finding logs means a call to each node, so that waits for a click. The one that is open is followed. */
-function logs(base) {
-  const title = h('h3', {hidden: true});
-  const text = h('pre', {tabindex: 0, hidden: true});
-  let open;
-  const read = log => action(async () => {
-    open = log;
-    Object.assign(title, {hidden: false, textContent: `The end of ${log.file} of ${log.container}`});
-    Object.assign(text, {hidden: false, textContent: ''}).focus();
-  });
-  const list = region(found => [
-    found.gaps.map(gap => h('p.warn', gap)),
-    table([...Map.groupBy(found.logs, log => log.container)], {
-      Container: ([container]) => container,
-      Files: ([, files]) => files.map(log => [h('button', {onclick: read(log)}, `${log.file} (${bytes(log.size)})`), ' ']),
-    }),
-  ]);
-  const find = action(async () => list.show(await get(`${base}/logs`)));
-  return Object.assign(card('Logs', h('button', {onclick: find}, 'List the logs'), list, title, text), {
-    async update() {
-      const log = open;
-      const tail = log && await getText(`${base}/logs/${log.container}/${segment(log.file)}?node=${segment(log.node)}`);
-      if (log && log === open && tail !== text.textContent) {
-        const isAtEnd = text.scrollTop + text.clientHeight >= text.scrollHeight - 2;
-        text.textContent = tail;
-        text.scrollTop = isAtEnd ? text.scrollHeight : text.scrollTop;
-      }
-    },
-  });
-}
+/** @param {ApplicationInfo} application */
+const inOutline = application => [
+  h('p.notice.warn', 'You may not view this application. Its progress, containers and logs are for its owner, those that its access list names, and administrators.'),
+  card('Summary', describe(application)),
+];
 
+/** @type {(id: string) => import('./main.js').Page} */
 export function application(id) {
   const base = `/apps/${segment(id)}`;
-  const [summary, waits, attempts, containers] = [describe, listWaits, listAttempts, listContainers].map(draw => region(draw));
-  const output = logs(base);
-  const kill = h('button.bad', {
-    hidden: true,
-    onclick: action(async () => {
-      if (await ask(`Kill ${id}?`, 'Kill')) {
-        await change('POST', `${base}/kill`);
-      }
-    }),
-  }, 'Kill');
+  const kill = action(async () => {
+    if (await ask(`Kill ${id}?`, 'Kill', h('p', 'Its containers are stopped, and it is not tried again.'))) {
+      await change('POST', `${base}/kill`);
+    }
+  });
+  const openWithPass = action(async () => {
+    window.open(await change('POST', `${base}/page`), '_blank', 'noopener');
+  });
   // A link cannot carry the token, so a browser that has one gets a pass for this application's pages.
-  const openWithPass = event => {
+  const openOwnPage = (/** @type {Event} */ event) => {
     if (hasToken()) {
       event.preventDefault();
-      action(async () => {
-        window.open(await change('POST', `${base}/page`), '_blank', 'noopener');
-      })(event);
+      openWithPass(event);
     }
   };
-  const ownPage = h('a', {href: `/proxy/${segment(id)}/`, target: '_blank', rel: 'noopener', onclick: openWithPass}, 'Its own page');
+  const controls = region((/** @type {RightsInfo} */ rights, /** @type {boolean} */ isLive) => [
+    rights.view && [link(`/logs/${segment(id)}`, 'Logs'), h('a', {href: `/proxy/${segment(id)}/`, target: '_blank', rel: 'noopener', onclick: openOwnPage}, 'Its own page')],
+    isLive && rights.modify && user() && h('button.bad', {onclick: kill}, 'Kill'),
+  ], 'div.bar');
+  const body = region((/** @type {Child} */ content) => content);
   return {
     title: id,
-    content: [
-      h('div.bar', ownPage, kill),
-      h('div.columns', card('Summary', summary), card('Why it waits', waits)),
-      card('Attempts', attempts),
-      card('Containers', containers),
-      output,
-    ],
+    content: [controls, body],
     async update() {
-      const report = await get(base);
-      summary.show(report);
-      kill.hidden = report.finishedAt > 0;
-      await Promise.all([
-        get(`${base}/waits`).then(explanation => waits.show(explanation.waits, report.state)),
-        get(`${base}/attempts`).then(attempts.show),
-        get(`${base}/containers?limit=501`).then(containers.show),
-        output.update(),
-      ]);
+      /** @type {[ApplicationInfo, RightsInfo]} */
+      const [report, rights] = await Promise.all([get(base), get(`${base}/rights`)]);
+      controls.show(rights, !report.finishedAt);
+      if (report.withheld) {
+        body.show(inOutline(report));
+      } else {
+        body.show(inFull(...await Promise.all(
+          [get(`${base}/waits`), get(`${base}/ended-containers`), get(`${base}/attempts`), get(`${base}/containers?limit=${MOST_LIVE + 1}`)])));
+      }
     },
   };
 }

@@ -6,14 +6,18 @@ import {application} from './application.js';
 import {applications} from './applications.js';
 import {h, link, region} from './dom.js';
 import {followFailover} from './failover.js';
+import {log} from './log.js';
+import {logs} from './logs.js';
 import {node} from './node.js';
 import {nodes} from './nodes.js';
 import {notices, updateNotices} from './notices.js';
 import {overview} from './overview.js';
 import {plugins} from './plugins.js';
 import {policies} from './policies.js';
+import {queueEditor} from './queue-editor.js';
 import {queues} from './queues.js';
 import {account, expiry, signInDialog, updateSession} from './session.js';
+import {usage} from './usage.js';
 import {time} from './words.js';
 
 /** @import {Child} from './dom.js' */
@@ -32,10 +36,14 @@ const PAUSE_MILLIS = 2000;
 const PAGES = new Map(/** @type {[string, (id: string) => Page][]} */ ([
   ['', overview],
   ['queues', queues],
+  ['queue-editor', queueEditor],
   ['apps', applications],
   ['apps/', application],
+  ['logs/', logs],
+  ['log/', log],
   ['nodes', nodes],
   ['nodes/', node],
+  ['usage', usage],
   ['policies', policies],
   ['plugins', plugins],
 ]));

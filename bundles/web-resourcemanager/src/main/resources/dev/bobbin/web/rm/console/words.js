@@ -4,7 +4,8 @@ const TIME = new Intl.DateTimeFormat(undefined, {dateStyle: 'medium', timeStyle:
 /** @type {Record<string, string>} */
 const NAMES = {'memory-mb': 'memory', 'yarn.io/gpu': 'GPUs', 'yarn.io/fpga': 'FPGAs'};
 
-export const GPU_MILLI = 'bobbin/gpu-milli';
+export const GPU = 'yarn.io/gpu';
+const GPU_MILLI = 'bobbin/gpu-milli';
 
 /** @param {number} value */
 export const number = value => NUMBER.format(value);
@@ -30,12 +31,22 @@ export function bytes(count) {
 /** @type {(type: string, value: number) => string} */
 export const amount = (type, value) => (type === 'memory-mb' && value > 0 ? bytes(value * 2 ** 20) : number(value ?? 0));
 
+/** @type {(count: number, one: string, several?: string) => string} */
+export const counted = (count, one, several = `${one}s`) => `${number(count)} ${count === 1 ? one : several}`;
+
+/**
+ * With shared GPUs as fractions among the whole ones. In thousandths, the cluster counts both.
+ * @type {(amounts: Record<string, number>, perGpu?: number) => Record<string, number>}
+ */
+export function withFractions({[GPU_MILLI]: thousandths, ...whole}, perGpu = 1000) {
+  return thousandths ? {...whole, [GPU]: Math.max(whole[GPU] ?? 0, thousandths / perGpu)} : whole;
+}
+
 /** @param {Record<string, number>} amounts */
 export function resources(amounts) {
-  const {[GPU_MILLI]: thousandths, ...whole} = amounts;
   /** @type {(type: string, value: number) => string} */
   const name = (type, value) => (value === 1 ? typeName(type).replace(/^(vcore|GPU|FPGA)s$/, '$1') : typeName(type));
-  return Object.entries(thousandths ? {...whole, 'yarn.io/gpu': thousandths / 1000} : whole)
+  return Object.entries(withFractions(amounts))
     .filter(([, value]) => value > 0)
     .map(([type, value]) => amount(type, value) + (type === 'memory-mb' ? '' : ` ${name(type, value)}`))
     .join(', ') || '–';

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LogRoutesTest {
     private static final Map<String, String> SETTINGS = Map.of("yarn.acl.enable", "true", "yarn.admin.acl", "boss");
     private static final List<String> WORDS =
-            List.of("a", "\n", "é", "日本", "\uD83D\uDE00", "needl", " ", "x".repeat(300));
+            List.of("a", "\n", "é", "日本", "\uD83D\uDE00", "needl ", " ", "x".repeat(300));
 
     private final FakeHadoop hadoop = new FakeHadoop();
     private ServedManager manager;
