@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager;
 
 import dev.bobbin.daemon.store.LeaderElection;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,6 +21,9 @@ final class FailoverController implements AutoCloseable {
     interface Manager {
         /** Keeps up with the shared store, and throws if a takeover would fail. */
         void prepare() throws IOException;
+
+        /** Has callers wait for a takeover that may be near, until the result is closed. It may be called on any thread. */
+        Closeable expectTakeOver();
 
         /** Claims the store and starts to serve. A failure leaves it a standby. */
         Leadership takeOver() throws IOException;
@@ -162,7 +166,7 @@ final class FailoverController implements AutoCloseable {
         if (isAutomatic && stands != isCandidate) {
             isCandidate = stands;
             if (stands) {
-                election.stand();
+                election.stand(manager::expectTakeOver);
             } else {
                 election.withdraw();
             }

@@ -17,7 +17,9 @@ import dev.bobbin.resourcemanager.port.ManagerWeb;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Endpoints;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import dev.bobbin.resourcemanager.takeover.TakeOver;
+import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,7 @@ import org.slf4j.LoggerFactory;
 final class HaManager implements Daemon.Running, HaStatus, FailoverController.Manager {
     private static final Logger LOG = LoggerFactory.getLogger(HaManager.class);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
+    private static final String WATCH_PORT = "bobbin.failover.watch-port";
 
     private final Ports ports;
     private final Configuration configuration;
@@ -53,6 +56,7 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
         configuration.requireSupported();
         Settings settings = configuration.settings();
         boolean isAutomatic = Managers.failOverAutomatically(settings);
+        watchPort(settings);
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
         identities = ports.login().logIn(configuration, Endpoint.WEB);
         ids = Managers.ids(settings);
@@ -95,6 +99,11 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
     }
 
     @Override
+    public Closeable expectTakeOver() {
+        return endpoints.holdPorts(configuration);
+    }
+
+    @Override
     public FailoverController.Leadership takeOver() throws IOException {
         Configuration onDisk = configuration.reloaded();
         return Components.assemble(held -> {
@@ -115,8 +124,31 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
             term.store().addSaver(() -> mirror.push(claim));
             held.add(() -> web.standBy(this));
             web.serve(term.manager(), this);
+            admitWatchers(claim, onDisk, held);
             return new ClaimedTerm(held, claim, term, mirror, file);
         });
+    }
+
+    /** Zero stands for any port, and -1 for none. */
+    static int watchPort(Settings settings) {
+        return (int) settings.integer(WATCH_PORT, 0, -1, 65_535);
+    }
+
+    private static void admitWatchers(LeaderElection.Claim claim, Configuration onDisk, Components held) {
+        int port = watchPort(onDisk.settings());
+        try {
+            if (port >= 0) {
+                held.add(claim.admitWatchers(
+                        InetSocketAddress.createUnresolved(
+                                onDisk.bindAddress(Endpoint.ADMIN).getHostString(), port),
+                        onDisk.address(Endpoint.ADMIN).getHostString()));
+            }
+        } catch (IOException e) {
+            LOG.warn(
+                    "No standby can watch this ResourceManager ({}), so its death would go unnoticed until its session ends: {}",
+                    WATCH_PORT,
+                    e.getMessage());
+        }
     }
 
     private record ClaimedTerm(

@@ -27,6 +27,7 @@ final class ManagerCheck {
         check.read(() -> {
             if (!Managers.ids(check.settings()).isEmpty()) {
                 ports.elections().check(check);
+                HaManager.watchPort(check.settings());
             }
         });
         check.read(

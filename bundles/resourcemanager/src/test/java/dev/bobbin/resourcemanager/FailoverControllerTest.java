@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.StoreView;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class FailoverControllerTest {
@@ -180,6 +182,11 @@ class FailoverControllerTest {
         }
 
         @Override
+        public Closeable expectTakeOver() {
+            return () -> {};
+        }
+
+        @Override
         public FailoverController.Leadership takeOver() throws IOException {
             steps.add("take over");
             if (failure.isPresent()) {
@@ -224,7 +231,7 @@ class FailoverControllerTest {
         boolean isConnected = true;
 
         @Override
-        public void stand() {
+        public void stand(Supplier<? extends Closeable> onDoubt) {
             steps.add("stand");
         }
 

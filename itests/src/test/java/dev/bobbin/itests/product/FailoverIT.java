@@ -45,7 +45,10 @@ class FailoverIT {
         Cluster cluster = Cluster.ofPair(ZooKeeperServer.start(), Map.of());
         HeldJobs jobs = new HeldJobs(cluster);
 
+        Program standby = cluster.daemons().get(SECOND);
+        await("the standby to watch").until(() -> standby.stderr().contains("watches the active ResourceManager"));
         cluster.crash(0, command -> awaitRole(cluster, 1, "ACTIVE"));
+        assertThat(standby.stderr()).contains("has gone, and is taken out of the election");
         cluster.awaitNodes();
         awaitRole(cluster, 0, "STANDBY");
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -21,6 +22,18 @@ public final class ServerSockets {
                     address instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
         } catch (UnsupportedOperationException e) {
             throw new SocketException("IPv6 is turned off, on this machine or by -Djava.net.preferIPv4Stack");
+        }
+    }
+
+    /** A channel that listens on an address, which may be unresolved. */
+    public static ServerSocketChannel listen(InetSocketAddress address, int backlog) throws IOException {
+        InetAddress host = InetAddress.getByName(address.getHostString());
+        ServerSocketChannel channel = open(host);
+        try {
+            return channel.bind(new InetSocketAddress(host, address.getPort()), backlog);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.bobbin.daemon.store;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** One ResourceManager's link to the service in which all of them elect a leader and share a store. Thread-safe. */
 public interface LeaderElection extends AutoCloseable {
@@ -10,10 +13,23 @@ public interface LeaderElection extends AutoCloseable {
     interface Claim extends Store {
         /** Whether it is gone for good. Until then, one that is not held may come to be held again. */
         boolean isLost();
+
+        /**
+         * Lets the other candidates watch this process until the result is closed, so that they need not wait for its session to end if it
+         * dies. A claim that no election has given is not watched. Call it once.
+         *
+         * @param address to listen on, with the port 0 for any
+         * @param host by which the others reach it
+         */
+        Closeable admitWatchers(InetSocketAddress address, String host) throws IOException;
     }
 
-    /** Becomes the newest candidate for leadership, giving up any earlier candidacy. */
-    void stand() throws IOException;
+    /**
+     * Becomes the newest candidate for leadership, giving up any earlier candidacy.
+     *
+     * @param onDoubt runs as soon as the leader may have gone. Its result is closed unless this one is elected then, and with the candidacy
+     */
+    void stand(Supplier<? extends Closeable> onDoubt) throws IOException;
 
     /** Gives up its candidacy, if it has one. */
     void withdraw() throws IOException;

@@ -2,12 +2,14 @@ package dev.bobbin.hadoop.rm;
 
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.config.Endpoint;
 import dev.bobbin.daemon.Components;
 import dev.bobbin.daemon.StartCheck;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.hadoop.flow.HeldPorts;
 import dev.bobbin.hadoop.rm.tokens.DelegationSecrets;
 import dev.bobbin.hadoop.rm.tokens.HadoopDelegationTokens;
 import dev.bobbin.hadoop.rm.tokens.MasterKeys;
@@ -23,16 +25,22 @@ import dev.bobbin.resourcemanager.port.ManagerServices;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols;
 import dev.bobbin.resourcemanager.port.ResourceManagerProtocols.Servers;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.osgi.service.component.annotations.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens the endpoints of a ResourceManager that speaks Hadoop's RPC. */
 @Component
 public final class RpcResourceManager implements ResourceManagerProtocols {
+    private static final Logger LOG = LoggerFactory.getLogger(RpcResourceManager.class);
+
     private final InstantSource clock;
 
     public RpcResourceManager() {
@@ -88,6 +96,19 @@ public final class RpcResourceManager implements ResourceManagerProtocols {
                     ? Optional.of(
                             HadoopContext.call(() -> new HadoopDelegationTokens(HadoopSettings.of(configuration))))
                     : Optional.empty();
+        }
+
+        @Override
+        public Closeable holdPorts(Configuration configuration) {
+            Components held = new Components();
+            for (Endpoint endpoint : List.of(Endpoint.MASTER, Endpoint.TRACKER, Endpoint.CLIENT)) {
+                try {
+                    held.add(HeldPorts.hold(configuration.bindAddress(endpoint)));
+                } catch (IOException e) {
+                    LOG.debug("A takeover will report that {} cannot be had: {}", endpoint.key(), e.toString());
+                }
+            }
+            return held::close;
         }
 
         @Override

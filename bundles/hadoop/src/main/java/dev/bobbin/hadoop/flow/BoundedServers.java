@@ -4,13 +4,17 @@ import dev.bobbin.daemon.net.AccountFilter;
 import dev.bobbin.daemon.net.ServerSockets;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.channels.ServerSocketChannel;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.ipc.Server;
+import org.jspecify.annotations.Nullable;
 
 /** Builds Hadoop's servers with bounds on their heap: by Hadoop's settings where it has one, and otherwise by {@link ServerPatch}. */
 public final class BoundedServers {
@@ -23,7 +27,7 @@ public final class BoundedServers {
     /** An idle connection takes a few KiB, and a daemon has up to four servers. */
     private static final long MOST_CONNECTIONS = Math.max(8192, HEAP / (64 << 10));
 
-    private static final ThreadLocal<InetAddress> BINDING = new ThreadLocal<>();
+    private static final ThreadLocal<InetSocketAddress> BINDING = new ThreadLocal<>();
     private static final Map<Server, AccountFilter> ACCOUNTS = new ConcurrentHashMap<>();
 
     private BoundedServers() {}
@@ -33,16 +37,20 @@ public final class BoundedServers {
      *
      * @param settings the builder's, which get our defaults
      */
-    public static RPC.Server build(RPC.Builder builder, Configuration settings, String host, AccountFilter accounts)
+    public static RPC.Server build(
+            RPC.Builder builder, Configuration settings, InetSocketAddress address, AccountFilter accounts)
             throws IOException {
         defaultTo(settings, CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH, LARGEST_REQUEST);
         defaultTo(settings, CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY, 1);
         defaultTo(settings, CommonConfigurationKeys.IPC_SERVER_MAX_CONNECTIONS_KEY, MOST_CONNECTIONS);
+        defaultTo(settings, CommonConfigurationKeys.IPC_SERVER_LISTEN_QUEUE_SIZE_KEY, HeldPorts.BACKLOG);
         defaultTo(settings, "ipc.callqueue.impl", ByteBoundedCallQueue.class.getName());
         ServerPatch.apply();
-        BINDING.set(InetAddress.getByName(host));
+        BINDING.set(address);
         try {
-            RPC.Server server = builder.setBindAddress(host).build();
+            RPC.Server server = builder.setBindAddress(address.getHostString())
+                    .setPort(address.getPort())
+                    .build();
             ACCOUNTS.put(server, accounts);
             return server;
         } finally {
@@ -57,10 +65,27 @@ public final class BoundedServers {
         }
     }
 
-    /** Hadoop's listener gets its channel here, by {@link ServerPatch}, so that it keeps to the IP version of its address. */
+    /** Hadoop's listener gets its channel here, by {@link ServerPatch}, so that it takes a held one or keeps to the IP version of its address. */
     public static ServerSocketChannel openChannel() throws IOException {
-        InetAddress address = BINDING.get();
-        return address == null ? ServerSocketChannel.open() : ServerSockets.open(address);
+        InetSocketAddress address = BINDING.get();
+        if (address == null) {
+            return ServerSocketChannel.open();
+        }
+        Optional<ServerSocketChannel> held = HeldPorts.take(address);
+        return held.isPresent() ? held.get() : ServerSockets.open(InetAddress.getByName(address.getHostString()));
+    }
+
+    /** And it binds the channel here, unless that was held. */
+    public static void bindUnlessHeld(
+            ServerSocket socket,
+            InetSocketAddress address,
+            int backlog,
+            Configuration settings,
+            @Nullable String rangeKey)
+            throws IOException {
+        if (!socket.isBound()) {
+            Server.bind(socket, address, backlog, settings, rangeKey);
+        }
     }
 
     /** The patch also reaches servers that are not built here, such as an auxiliary service's. Those serve everyone. */

@@ -14,13 +14,15 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Sends four calls inside Hadoop's server to {@link RequestLimiter} and {@link BoundedServers}. The server has no setting or method to override
+ * Sends five calls inside Hadoop's server to {@link RequestLimiter} and {@link BoundedServers}. The server has no setting or method to override
  * that opens its socket, or runs before a request has wholly arrived, so two of its classes are defined here, before its class loader comes to them.
  */
 final class ServerPatch {
     private static final String CONNECTION = "Lorg/apache/hadoop/ipc/Server$Connection;";
     private static final String BUFFER = "Ljava/nio/ByteBuffer;";
     private static final String CHANNEL = "Ljava/nio/channels/ServerSocketChannel;";
+    private static final String BINDING =
+            "(Ljava/net/ServerSocket;Ljava/net/InetSocketAddress;ILorg/apache/hadoop/conf/Configuration;Ljava/lang/String;)V";
     private static final int THIS = 0;
     private static final int FIRST_ARGUMENT = 1;
 
@@ -45,6 +47,13 @@ final class ServerPatch {
                     "open()" + CHANNEL,
                     BoundedServers.class,
                     "openChannel()" + CHANNEL,
+                    List.of()),
+            new Redirect(
+                    "Server$Listener",
+                    "<init>",
+                    "bind" + BINDING,
+                    BoundedServers.class,
+                    "bindUnlessHeld" + BINDING,
                     List.of()),
             new Redirect(
                     "Server$Listener",

@@ -103,11 +103,10 @@ public final class RpcServer implements AutoCloseable {
         RPC.Builder builder = new RPC.Builder(own)
                 .setProtocol(service.protocol())
                 .setInstance(service.implementation())
-                .setPort(address.getPort())
                 .setNumHandlers(service.handlers())
                 .setSecretManager(secrets);
         try {
-            RpcServer bound = new RpcServer(BoundedServers.build(builder, own, address.getHostString(), accounts));
+            RpcServer bound = new RpcServer(BoundedServers.build(builder, own, address, accounts));
             bound.applyPolicy(own);
             return bound;
         } catch (BindException e) {

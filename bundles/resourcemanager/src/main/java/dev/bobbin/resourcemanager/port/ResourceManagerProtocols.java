@@ -8,6 +8,7 @@ import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.resourcemanager.master.MasterContainers;
 import dev.bobbin.resourcemanager.membership.NodeLookups;
 import dev.bobbin.resourcemanager.recovery.TokenStore;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -26,6 +27,9 @@ public interface ResourceManagerProtocols {
 
         /** Empty under simple authentication. */
         Optional<DelegationTokens> delegationTokens(Configuration configuration) throws IOException;
+
+        /** Has callers wait at the ports of a term that may be about to begin, until {@link #bind} or else until the result is closed. */
+        Closeable holdPorts(Configuration configuration);
 
         /** Takes the other ports for a term, and reads or makes the signing keys in the store. */
         Servers bind(Configuration configuration, ManagerServices services, TokenStore store) throws IOException;

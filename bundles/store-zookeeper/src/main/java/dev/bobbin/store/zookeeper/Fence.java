@@ -29,6 +29,7 @@ final class Fence implements AutoCloseable {
     private static final int DELETIONS = 1000;
 
     private final Znodes znodes;
+    private final Optional<String> latchPath;
     private final List<Op> conditions;
     private final Runnable onLoss;
     private final long leaseNanos;
@@ -43,6 +44,7 @@ final class Fence implements AutoCloseable {
      */
     Fence(Znodes znodes, String id, Optional<String> latchPath, Runnable onLoss) throws IOException {
         this.znodes = znodes;
+        this.latchPath = latchPath;
         this.onLoss = onLoss;
         String path = znodes.settings().fencePath();
         conditions = new ArrayList<>(
@@ -101,6 +103,10 @@ final class Fence implements AutoCloseable {
                     .map(path -> Op.delete(path, -1))
                     .toList());
         }
+    }
+
+    Optional<String> latchPath() {
+        return latchPath;
     }
 
     boolean isHeld() {

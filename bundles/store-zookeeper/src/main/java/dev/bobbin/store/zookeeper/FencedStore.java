@@ -3,8 +3,10 @@ package dev.bobbin.store.zookeeper;
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.store.zookeeper.SealedLayout.Entry;
 import dev.bobbin.store.zookeeper.SealedLayout.Head;
+import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,16 +41,22 @@ final class FencedStore implements LeaderElection.Claim {
     /** Null until read, and when a transaction's outcome is unknown. */
     private @Nullable Index index;
 
+    private volatile @Nullable WatchServer watch;
+
     private record Known(BigInteger fingerprint, List<String> parts) {}
 
     /** The entries that exist, by key. */
     private static final class Index {
         final SortedMap<String, Known> entries = new TreeMap<>();
+        /** Those that were fetched to verify the store, until they are read or written. That spares a takeover a second fetch. */
+        final Map<String, Entry> unread = new HashMap<>();
+
         BigInteger digest = BigInteger.ZERO;
         long writtenAt;
 
         /** Returns what it replaces. */
         Optional<Known> set(String key, Optional<Known> next) {
+            unread.remove(key);
             Optional<Known> former =
                     Optional.ofNullable(next.isPresent() ? entries.put(key, next.get()) : entries.remove(key));
             former.ifPresent(known -> digest = digest.xor(known.fingerprint()));
@@ -83,6 +91,7 @@ final class FencedStore implements LeaderElection.Claim {
         for (Map.Entry<String, byte[]> znode : znodes.data(paths).entrySet()) {
             Entry entry = layout.entry(znode.getKey(), znode.getValue());
             found.set(entry.key, Optional.of(new Known(layout.fingerprint(znode.getValue()), entry.parts)));
+            found.unread.put(entry.key, entry);
             entry.parts.forEach(orphans::remove);
         }
         if (!found.digest.equals(head.digest())) {
@@ -100,11 +109,18 @@ final class FencedStore implements LeaderElection.Claim {
     @Override
     public synchronized SortedMap<String, byte[]> read(String prefix) throws IOException {
         Map<String, Known> wanted = new HashMap<>();
-        index().entries
-                .subMap(prefix, prefix + Character.MAX_VALUE)
-                .forEach((key, known) -> wanted.put(layout.pathOf(key), known));
-        Map<String, byte[]> found = znodes.data(wanted.keySet());
         SortedMap<String, byte[]> values = new TreeMap<>();
+        Index present = index();
+        for (Map.Entry<String, Known> known :
+                present.entries.subMap(prefix, prefix + Character.MAX_VALUE).entrySet()) {
+            Entry fetched = present.unread.remove(known.getKey());
+            if (fetched == null) {
+                wanted.put(layout.pathOf(known.getKey()), known.getValue());
+            } else {
+                values.put(fetched.key, layout.value(fetched));
+            }
+        }
+        Map<String, byte[]> found = znodes.data(wanted.keySet());
         for (Map.Entry<String, Known> expected : wanted.entrySet()) {
             byte[] sealed = found.getOrDefault(expected.getKey(), new byte[0]);
             if (!layout.fingerprint(sealed).equals(expected.getValue().fingerprint())) {
@@ -207,7 +223,25 @@ final class FencedStore implements LeaderElection.Claim {
 
     @Override
     public boolean isHeld() {
-        return fence.isHeld();
+        WatchServer watchers = watch;
+        return (watchers == null || watchers.isUndisputed()) && fence.isHeld();
+    }
+
+    @Override
+    public Closeable admitWatchers(InetSocketAddress address, String host) throws IOException {
+        Optional<String> latchPath = fence.latchPath();
+        if (latchPath.isEmpty()) {
+            return () -> {};
+        }
+        WatchServer server = new WatchServer(znodes, layout.key(), fence, address, host, latchPath.get());
+        watch = server;
+        try {
+            server.start();
+            return server::close;
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
     }
 
     @Override

@@ -101,9 +101,10 @@ final class SharedStore {
             store.commit(Map.of());
             file.save();
             fence.delete(new FormatOne(znodes).remains());
-            acls.apply(settings.storePath(), DEPTH, layout.acls());
+            acls.apply(settings.storePath(), DEPTH, Optional.of(layout.headPath()), layout.acls());
             if (settings.acls().isPresent()) {
-                acls.apply(settings.electionPath(), 1, settings.aclsOrOpen());
+                acls.apply(settings.electionPath(), 1, Optional.empty(), settings.aclsOrOpen());
+                acls.apply(settings.watchPath(), 0, Optional.empty(), settings.aclsOrOpen());
             }
             return store;
         } catch (IOException | RuntimeException e) {

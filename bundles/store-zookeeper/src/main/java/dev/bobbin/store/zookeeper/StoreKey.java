@@ -64,7 +64,7 @@ final class StoreKey {
         return read(file).orElseThrow();
     }
 
-    private static byte[] random(int length) {
+    static byte[] random(int length) {
         byte[] bytes = new byte[length];
         RANDOM.nextBytes(bytes);
         return bytes;

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.curator.utils.ZKPaths;
@@ -100,20 +101,23 @@ final class ZnodeAcls {
         });
     }
 
-    /** Gives a list to a znode, and to those beneath it to a depth. A refusal is only logged, since the content is safe without. */
-    void apply(String root, int depth, List<ACL> acls) throws IOException {
+    /**
+     * Gives a list to a znode if it exists, and to those beneath it to a depth. A refusal is only logged, since the content is safe without.
+     *
+     * @param last one of those beneath, which gets it last. If it has it already, the others are not looked at
+     */
+    void apply(String root, int depth, Optional<String> last, List<ACL> acls) throws IOException {
         try {
-            if (!isSame(znodes.acls(List.of(root)).getOrDefault(root, acls), acls)) {
-                set(List.of(root), acls);
-            }
+            set(differing(List.of(root), acls), acls);
             // The server has put identities in the place of the scheme "auth".
             List<ACL> wanted = znodes.acls(List.of(root)).getOrDefault(root, acls);
-            set(
-                    znodes.acls(znodes.descendants(root, depth)).entrySet().stream()
-                            .filter(znode -> !isSame(znode.getValue(), wanted))
-                            .map(Map.Entry::getKey)
-                            .toList(),
-                    acls);
+            List<String> unfinished = differing(last.stream().toList(), wanted);
+            if (last.isEmpty() || !unfinished.isEmpty()) {
+                List<String> others = znodes.descendants(root, depth);
+                others.removeAll(unfinished);
+                set(differing(others, wanted), acls);
+                set(unfinished, acls);
+            }
         } catch (IOException e) {
             if (!(e.getCause() instanceof KeeperException.NoAuthException)) {
                 throw e;
@@ -125,8 +129,11 @@ final class ZnodeAcls {
         }
     }
 
-    private static boolean isSame(List<ACL> one, List<ACL> other) {
-        return Set.copyOf(one).equals(Set.copyOf(other));
+    private List<String> differing(List<String> paths, List<ACL> acls) throws IOException {
+        return znodes.acls(paths).entrySet().stream()
+                .filter(znode -> !Set.copyOf(znode.getValue()).equals(Set.copyOf(acls)))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private void set(List<String> paths, List<ACL> acls) throws IOException {

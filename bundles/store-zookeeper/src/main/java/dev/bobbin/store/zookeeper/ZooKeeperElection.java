@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StoreView;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.leader.LeaderLatch;
@@ -26,7 +28,9 @@ final class ZooKeeperElection implements LeaderElection {
     private final CuratorFramework curator;
     private final Znodes znodes;
     private final SharedStore store;
+    private final StoreTrust trust;
     private volatile @Nullable LeaderLatch latch;
+    private volatile @Nullable LeaderWatch watch;
 
     ZooKeeperElection(ZooKeeperSettings settings, SharedStoreFile file, String id, Runnable onChange) {
         this.settings = settings;
@@ -36,10 +40,11 @@ final class ZooKeeperElection implements LeaderElection {
         znodes = connection.znodes();
         curator = znodes.curator();
         store = new SharedStore(znodes, file);
+        trust = new StoreTrust(file, settings);
     }
 
     @Override
-    public synchronized void stand() throws IOException {
+    public synchronized void stand(Supplier<? extends Closeable> onDoubt) throws IOException {
         withdraw();
         LeaderLatch next = new LeaderLatch(curator, settings.electionPath(), id);
         next.addListener(new LeaderLatchListener() {
@@ -58,15 +63,21 @@ final class ZooKeeperElection implements LeaderElection {
             next.start();
             return true;
         });
+        watch = new LeaderWatch(znodes, trust, next::hasLeadership, onDoubt);
     }
 
     @Override
     public synchronized void withdraw() throws IOException {
+        stopWatching();
         LeaderLatch last = latch;
         latch = null;
         if (last != null) {
             last.close();
         }
+    }
+
+    private void stopWatching() {
+        Optional.ofNullable(watch).ifPresent(LeaderWatch::close);
     }
 
     @Override
@@ -137,6 +148,7 @@ final class ZooKeeperElection implements LeaderElection {
     /** Ending the session ends its candidacy too. */
     @Override
     public void close() {
+        stopWatching();
         connection.close();
     }
 }

@@ -99,6 +99,11 @@ record ZooKeeperSettings(
         return electionPath + "-empty";
     }
 
+    /** Says where the leader can be watched, and has a child for each standby's permit. */
+    String watchPath() {
+        return electionPath + "-watch";
+    }
+
     private static String addressKey(Settings settings) {
         return settings.text(RM + "zk-address").isPresent() ? RM + "zk-address" : "hadoop.zk.address";
     }

@@ -256,7 +256,7 @@ class SealedStoreTest extends ServerFixture {
     @Test
     void anAccessListThatIsSetLaterReachesEveryZnodeAndOneWhoLacksItsCredentialSaysSo() throws Exception {
         LeaderElection early = join("rm1", Map.of());
-        early.stand();
+        early.stand(NO_PREPARATION);
         await().until(early::isElected);
         store(early, "large", "x".repeat(300_000));
         List<String> paths = new ArrayList<>(dump().keySet());

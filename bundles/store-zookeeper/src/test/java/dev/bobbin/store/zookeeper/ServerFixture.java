@@ -6,6 +6,7 @@ import dev.bobbin.api.settings.Settings;
 import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZKUtil;
@@ -36,6 +38,8 @@ abstract class ServerFixture {
 
     /** Lets {@link #stranger} write every znode. */
     static final Map<String, String> OPEN = Map.of("hadoop.zk.acl", "world:anyone:rwcda");
+
+    static final Supplier<Closeable> NO_PREPARATION = () -> () -> {};
 
     @TempDir
     Path home;
@@ -58,6 +62,10 @@ abstract class ServerFixture {
         members.parallelStream().forEach(LeaderElection::close);
         stranger.close();
         port.shutdown();
+    }
+
+    int serverPort() {
+        return port.getLocalPort();
     }
 
     void cutOff() {

@@ -44,12 +44,12 @@ class ZooKeeperElectionTest extends ServerFixture {
     void leadershipPassesToTheNextInLineAndTheClaimEndsWithIt() throws IOException {
         LeaderElection first = join("rm1");
         LeaderElection second = join("rm2");
-        first.stand();
+        first.stand(NO_PREPARATION);
         await().until(first::isElected);
-        second.stand();
+        second.stand(NO_PREPARATION);
         try (LeaderElection.Claim claim = first.claim()) {
             assertThat(second.isElected()).isFalse();
-            first.stand();
+            first.stand(NO_PREPARATION);
             await().until(second::isElected);
             await().until(claim::isLost);
         }

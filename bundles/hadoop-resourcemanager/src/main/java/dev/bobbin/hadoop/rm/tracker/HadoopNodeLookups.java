@@ -34,10 +34,15 @@ public final class HadoopNodeLookups implements NodeLookups {
 
     private final DNSToSwitchMapping racks;
 
+    /** Whether there is no topology, so that a node's registration needs no look-up of its name. */
+    private final boolean isFlat;
+
     public HadoopNodeLookups(Settings settings, YarnConfiguration hadoop) {
         Class<? extends DNSToSwitchMapping> type = settings.<Class<? extends DNSToSwitchMapping>>parse(
                         MAPPING, HadoopNodeLookups::load)
                 .orElse(ScriptBasedMapping.class);
+        isFlat = type == ScriptBasedMapping.class
+                && hadoop.get(CommonConfigurationKeysPublic.NET_TOPOLOGY_SCRIPT_FILE_NAME_KEY) == null;
         DNSToSwitchMapping chosen = ReflectionUtils.newInstance(type, hadoop);
         // The cache also turns names into addresses, which is what masters hand to the same mapping.
         racks = chosen instanceof CachedDNSToSwitchMapping ? chosen : new CachedDNSToSwitchMapping(chosen);
@@ -56,7 +61,7 @@ public final class HadoopNodeLookups implements NodeLookups {
 
     @Override
     public String rackOf(String host) {
-        List<String> found = HadoopContext.call(() -> racks.resolve(List.of(host)));
+        List<String> found = isFlat ? List.of() : HadoopContext.call(() -> racks.resolve(List.of(host)));
         if (found == null || found.isEmpty() || found.get(0) == null) {
             return NetworkTopology.DEFAULT_RACK;
         }
