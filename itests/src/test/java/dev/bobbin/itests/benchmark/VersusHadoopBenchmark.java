@@ -125,7 +125,7 @@ class VersusHadoopBenchmark {
                     "/#/nodes 10,000 nodes",
                     "/#/queues q19",
                     "/#/policies least-stranded",
-                    "/#/ 9,999 accepted")) {
+                    "/#/ 9,999 waiting")) {
                 Instant began = Instant.now();
                 browser.open(page.split(" ", 2)[0]);
                 browser.awaitText(page.split(" ", 2)[1]);

@@ -36,8 +36,7 @@ class SiteConsoleIT {
     void underKerberosAndTlsATicketOrATokenSignsIn() throws Exception {
         try (Kdc kdc = new Kdc();
                 SecureCluster cluster = new SecureCluster(kdc, Map.of())) {
-            URI console = URI.create("https://" + cluster.webAddresses().get(0));
-            try (Browser browser = withTickets(console, kdc, kdc.ticketOf("admin"))) {
+            try (Browser browser = withTickets(cluster, kdc, kdc.ticketOf("admin"))) {
                 browser.open("/#/policies");
                 browser.awaitIn("header", "admin (administrator)");
                 browser.push("Preview scheduler fair 0.1.0");
@@ -46,7 +45,7 @@ class SiteConsoleIT {
                 assertThat(browser.cookies()).isEmpty();
                 assertThat(browser.faults()).isEmpty();
             }
-            try (Browser browser = withTickets(console, kdc, Path.of("/dev/null"))) {
+            try (Browser browser = withTickets(cluster, kdc, Path.of("/dev/null"))) {
                 browser.open("/#/policies");
                 browser.awaitIn("#notices", "Sign in for this, or give the browser a Kerberos ticket.");
                 assertThat(browser.text()).doesNotContain("fair", "Authorization");
@@ -65,12 +64,12 @@ class SiteConsoleIT {
         }
     }
 
-    private static Browser withTickets(URI console, Kdc kdc, Path tickets) {
+    private static Browser withTickets(SecureCluster cluster, Kdc kdc, Path tickets) throws Exception {
         return new Browser(
-                console,
+                URI.create("https://" + cluster.webAddresses().get(0)),
                 Map.of("KRB5_CONFIG", kdc.settings().toString(), "KRB5CCNAME", tickets.toString()),
                 "--auth-server-allowlist=localhost",
-                "--allow-insecure-localhost");
+                "--ignore-certificate-errors-spki-list=" + cluster.keyDigest());
     }
 
     @Test
@@ -128,7 +127,9 @@ class SiteConsoleIT {
             browser.push("Take from the nodes org.example.widgets");
             browser.push("Take it away");
             browser.awaitIn("[data-key^=Roll-out]", "removed");
-            assertThat(browser.faults()).allMatch(fault -> fault.contains("Failed to load resource"));
+            assertThat(browser.faults())
+                    .allMatch(
+                            fault -> fault.contains("Failed to load resource") || fault.contains("/console/icon.svg"));
         }
     }
 

@@ -12,7 +12,9 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,6 +129,15 @@ public final class SecureCluster implements AutoCloseable {
     /** Make a JVM trust the daemons' certificate. */
     public List<String> trustOptions() {
         return List.of("-Djavax.net.ssl.trustStore=" + keyStore, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
+    }
+
+    /** The SHA-256 of the daemons' public key in Base64, by which a browser is told to trust it. */
+    public String keyDigest() throws IOException, GeneralSecurityException {
+        KeyStore keys = KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray());
+        byte[] key =
+                keys.getCertificate(keys.aliases().nextElement()).getPublicKey().getEncoded();
+        return Base64.getEncoder()
+                .encodeToString(MessageDigest.getInstance("SHA-256").digest(key));
     }
 
     /** Calls the ResourceManager without a ticket. */

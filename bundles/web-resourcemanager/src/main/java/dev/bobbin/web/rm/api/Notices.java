@@ -9,6 +9,7 @@ import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import dev.bobbin.resourcemanager.policy.PolicyManager;
 import dev.bobbin.resourcemanager.policy.PolicyStatus;
+import dev.bobbin.web.http.PluginInfos;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Says what has gone wrong with policies and plugins. A failure is told until an administrator has acted on it, for a week at most. */
@@ -25,16 +27,19 @@ final class Notices {
     private static final String POLICIES = "policies";
     private static final String PLUGINS = "plugins";
 
-    private static final Set<Action> CHOICES =
-            EnumSet.of(Action.USE, Action.UPGRADE, Action.ROLLBACK, Action.REFRESH, Action.REMOVE);
+    private static final Set<Action> CHOICES = EnumSet.of(Action.USE, Action.UPGRADE, Action.ROLLBACK, Action.REFRESH);
     private static final Set<Action> READINGS = EnumSet.of(Action.START, Action.REFRESH, Action.RELOAD, Action.EDIT);
 
     private Notices() {}
 
     static List<NoticeInfo> of(PolicyManager policies) {
-        return Stream.concat(
-                        ofFailures(policies.history(Long.MAX_VALUE), System.currentTimeMillis()).stream(),
-                        ofStates(policies.status()))
+        List<String> incidents = PluginInfos.incidents(policies.catalog()).notices();
+        return Stream.of(
+                        ofFailures(policies.history(Long.MAX_VALUE), System.currentTimeMillis()).stream()
+                                .filter(failure -> incidents.stream().noneMatch(failure.text()::contains)),
+                        ofStates(policies.status()),
+                        incidents.stream().map(text -> new NoticeInfo(0, PLUGINS, text)))
+                .flatMap(Function.identity())
                 .toList();
     }
 
@@ -73,8 +78,11 @@ final class Notices {
                 .toList();
     }
 
-    /** Other refusals were told to whoever asked. */
+    /** Other refusals were told to whoever asked. What concerns a whole bundle is an incident, and is told while it lasts. */
     private static boolean isFailure(PolicyEvent event) {
+        if (event.subject().kind().isEmpty() && event.action() != Action.RELOAD) {
+            return false;
+        }
         return event.isRefused()
                 ? event.action() == Action.RELOAD || event.action() == Action.START
                 : event.action() == Action.FAULT
@@ -100,8 +108,9 @@ final class Notices {
                     && change.action() != Action.ROLLOUT;
         }
         return CHOICES.contains(change.action())
-                && change.subject().kind().equals(failed.kind())
-                && (change.action() != Action.REMOVE || change.subject().equals(failed));
+                ? change.subject().kind().equals(failed.kind())
+                : (change.action() == Action.REMOVE || change.action() == Action.INSTALL)
+                        && change.subject().origin().equals(failed.origin());
     }
 
     private static String textOf(PolicyEvent failure) {
@@ -115,7 +124,7 @@ final class Notices {
             return subject + " did not start, so the one before it took over. " + cause;
         }
         if (failure.action() == Action.FAULT) {
-            return subject + " has failed, and nothing has taken over. " + cause;
+            return subject + " has a fault, and stays in use. " + cause;
         }
         boolean hasSuccessor =
                 !isOfDevices(failure) || !failure.subject().version().isEmpty();

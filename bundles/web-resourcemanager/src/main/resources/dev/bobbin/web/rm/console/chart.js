@@ -5,6 +5,7 @@ import uPlot from './uPlot.esm.js';
 /** @typedef {{at: number, text: string}} Mark */
 
 const COLOURS = ['#1d8a99', '#d9822b', '#8a63d2', '#3f9e5a', '#d1495b', '#7b8794', '#3d74d9', '#b59a12'];
+const DARK = matchMedia('(prefers-color-scheme: dark)');
 const HEIGHT = 220;
 const LABEL_ROWS = 3;
 const LABEL_HEIGHT = 15;
@@ -88,6 +89,8 @@ export function chart(description, format, least, {daily = false} = {}) {
   const resizing = new ResizeObserver(() => requestAnimationFrame(() => plot?.setSize({width: element.clientWidth, height: HEIGHT})));
   /** @type {uPlot | undefined} */
   let plot;
+  const redraw = () => plot?.redraw();
+  DARK.addEventListener('change', redraw);
   let shownNames = '';
   /** @type {Mark[]} */
   let shownMarks = [];
@@ -134,6 +137,7 @@ export function chart(description, format, least, {daily = false} = {}) {
     },
     close() {
       resizing.disconnect();
+      DARK.removeEventListener('change', redraw);
       plot?.destroy();
       plot = undefined;
     },

@@ -4,9 +4,10 @@ import {withQuery} from './address.js';
 import {change, get, segment} from './api.js';
 import {badge, card, facts, h, link, region, table} from './dom.js';
 import {askWhy, button} from './policy-changes.js';
-import {titled} from './policy-words.js';
+import {exact, spoken, titled} from './policy-words.js';
 import {describeRollouts} from './rollouts.js';
 import {describeEffect} from './trials.js';
+import {time} from './words.js';
 
 /** @import {Child} from './dom.js' */
 
@@ -57,28 +58,59 @@ async function install(file) {
   ].filter(Boolean).join(' ');
 }
 
-/** @param {PluginInfo[]} plugins of one version of one bundle */
-async function remove(plugins) {
-  const [{bundle, version}] = plugins;
-  const answer = await askWhy(`Remove ${bundle} ${version}`, 'Remove',
-    h('p', `This removes ${named(plugins)}${hasDevices(plugins) ? ', from all nodes too' : ''}. No rollback can lead there afterwards.`));
-  return answer ? `Removed ${named(await change('DELETE', withQuery(`/plugins/${segment(`${bundle}@${version}`)}`, answer)))}.` : '';
+/**
+ * @param {string} origin BUNDLE@VERSION
+ * @param {PluginInfo[]} plugins those that it offers now
+ */
+async function remove(origin, plugins) {
+  const what = named(plugins) || spoken(origin);
+  const answer = await askWhy(`Remove ${spoken(origin)}`, 'Remove',
+    h('p', `This removes ${what}${hasDevices(plugins) ? ', from all nodes too' : ''}. No rollback can lead there afterwards.`));
+  return answer ? change('DELETE', withQuery(`/plugins/${segment(origin)}`, answer)).then(() => `Removed ${what}.`) : '';
 }
 
 /** @param {PluginInfo[]} all */
-const listInstalled = all => table([...Map.groupBy(all.filter(plugin => !plugin.builtIn), plugin => titled(plugin.bundle, plugin.version))], {
-  Bundle: ([bundle]) => bundle,
+const listInstalled = all => table([...Map.groupBy(all.filter(plugin => !plugin.builtIn), plugin => exact(plugin.bundle, plugin.version))], {
+  Bundle: ([origin]) => spoken(origin),
   Plugins: ([, plugins]) => plugins.map(plugin => h('div', `${plugin.kind} ${plugin.name} `, plugin.inForce && badge('in use', 'good'))),
   Signer: ([, [{jar}]]) => signerOf(jar),
   'SHA-256': ([, [{jar}]]) => h('code.digest', jar?.sha256),
-  Actions: ([bundle, plugins]) => (plugins.some(plugin => plugin.inForce)
+  Actions: ([origin, plugins]) => (plugins.some(plugin => plugin.inForce)
     ? h('span.faint', 'To remove it, first ', link('/policies', 'use another'), '.')
-    : button('Remove', bundle, () => remove(plugins))),
+    : button('Remove', spoken(origin), () => remove(origin, plugins))),
 }, {empty: 'Only those that came with Bobbin.'});
+
+/** @param {IncidentsInfo.LeftOut} bundle */
+async function reinstate({origin, cause}) {
+  const answer = await askWhy(`Start ${spoken(origin)} again`, 'Reinstate', h('p.notice.warn', `${cause} That may happen again.`));
+  if (!answer) {
+    return '';
+  }
+  /** @type {PluginInfo[]} */
+  const plugins = await change('POST', withQuery(`/plugins/${segment(origin)}/reinstate`, answer));
+  return plugins.length > 0 ? `Reinstated ${named(plugins)}.` : 'Its jar had not been stored. You may now install it again.';
+}
+
+/** @param {IncidentsInfo} incidents */
+const describeIncidents = ({leftOut, leakedThreads}) => [
+  leftOut.length > 0 && card('Left out since a crash', table(leftOut, {
+    Bundle: bundle => spoken(bundle.origin),
+    Since: bundle => time(bundle.since),
+    Cause: bundle => bundle.cause,
+    Actions: bundle => h('div.buttons',
+      button('Reinstate', spoken(bundle.origin), () => reinstate(bundle)),
+      button('Remove', spoken(bundle.origin), () => remove(bundle.origin, []))),
+  })),
+  leakedThreads.length > 0 && card('Threads that plugins have left running', table(leakedThreads, {
+    Bundle: leak => [spoken(leak.origin), ' ', badge(leak.removed ? 'removed' : 'out of force', 'faint')],
+    Threads: leak => leak.count,
+    Names: leak => leak.names.join(', ') + (leak.count > leak.names.length ? ' and others' : ''),
+  }), h('p.faint', 'Only a restart of the ResourceManager ends them.')),
+];
 
 /** @returns {import('./main.js').Page} */
 export function plugins() {
-  const [installed, rollouts] = [region(listInstalled), region(describeRollouts)];
+  const [installed, incidents, rollouts] = [region(listInstalled), region(describeIncidents), region(describeRollouts)];
   const upload = action(async () => {
     const [file] = chooser.files ?? [];
     // So that choosing the same file again is a change.
@@ -91,8 +123,9 @@ export function plugins() {
     title: 'Plugins',
     content: [
       card('Installed bundles', installed, h('div.bar', h('label', 'Install a bundle ', chooser), h('span.faint', 'You are shown what it would do first.'))),
+      incidents,
       rollouts,
     ],
-    update: () => Promise.all([get('/plugins').then(installed.show), get('/rollouts').then(rollouts.show)]),
+    update: () => Promise.all([get('/plugins').then(installed.show), get('/plugins/incidents').then(incidents.show), get('/rollouts').then(rollouts.show)]),
   };
 }

@@ -54,6 +54,15 @@ class NoticesTest {
     }
 
     @Test
+    void aLeakOrAPluginThatIsReinstatedLeavesNoNotice() {
+        add(Action.FAULT, false, new Subject("", "example", "example@1.0.0"), Subject.NONE, "It has left a thread");
+        add(Action.START, true, TWO, Subject.NONE, "It is left out");
+        assertThat(notices()).singleElement().asString().startsWith("The scheduler mine 2.0.0 did not start");
+        done(Action.INSTALL, TWO);
+        assertThat(notices()).isEmpty();
+    }
+
+    @Test
     void aRefusedQueueFileIsToldOnceUntilOneIsRead() {
         add(Action.RELOAD, true, Subject.NONE, Subject.NONE, "Line 3");
         add(Action.RELOAD, true, Subject.NONE, Subject.NONE, "Line 4");
