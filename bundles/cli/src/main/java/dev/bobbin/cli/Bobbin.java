@@ -2,6 +2,7 @@ package dev.bobbin.cli;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.admin.AppsCommand;
 import dev.bobbin.cli.admin.CheckCommand;
@@ -104,6 +105,7 @@ final class Bobbin {
                 .setExpandAtFiles(false)
                 .registerConverter(ApplicationId.class, parsedBy(text -> ApplicationId.parse(text.strip())))
                 .registerConverter(ContainerId.class, parsedBy(text -> ContainerId.parse(text.strip())))
+                .registerConverter(Harm.class, parsedBy(text -> Harm.parse(text)))
                 .registerConverter(PluginKind.class, parsedBy(text -> PolicyKinds.parse(text)))
                 .setParameterExceptionHandler(Failures::usage)
                 .setExecutionExceptionHandler(Failures::failure);

@@ -1,6 +1,7 @@
 package dev.bobbin.client;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.client.model.ApplicationInfo;
 import dev.bobbin.client.model.ContainerInfo;
@@ -13,6 +14,7 @@ import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.ProbationInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.RefreshInfo;
 import dev.bobbin.client.model.RefreshPreviewInfo;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a ResourceManager's routes. Refusals and failures to connect are {@link RestException}s. */
@@ -192,11 +195,26 @@ public final class ClusterClient {
     }
 
     public SwapInfo use(PluginKind kind, String name, String reason) throws IOException {
+        return use(kind, name, List.of(), reason);
+    }
+
+    /** The same, and accepts some harms from it. */
+    public SwapInfo use(PluginKind kind, String name, List<Harm> accepted, String reason) throws IOException {
         return change(
                 "PUT",
-                "/policies/" + kind.label() + because(reason),
+                "/policies/" + kind.label() + because(reason) + "&" + accepting(accepted),
                 RestClient.MAPPER.writeValueAsBytes(Map.of("name", name)),
                 SwapInfo.class);
+    }
+
+    private static String accepting(List<Harm> harms) {
+        return "accept=" + harms.stream().map(Harm::label).collect(Collectors.joining(","));
+    }
+
+    /** Accepts a harm from the policy in force, or withdraws that. */
+    public ProbationInfo accept(PluginKind kind, Harm harm, boolean isAccepted, String reason) throws IOException {
+        String path = "/policies/" + kind.label() + "/accepted/" + harm.label() + because(reason);
+        return change(isAccepted ? "PUT" : "DELETE", path, ProbationInfo.class);
     }
 
     /** Goes back one step in one kind, or in those that were changed last. */
@@ -210,8 +228,8 @@ public final class ClusterClient {
         return List.of(rest().get("/policies/history?limit=" + limit, HistoryInfo[].class));
     }
 
-    public PreviewInfo dryRun(PluginKind kind, String name) throws IOException {
-        return change("POST", policy(kind, name) + "/dry-run", PreviewInfo.class);
+    public PreviewInfo dryRun(PluginKind kind, String name, List<Harm> accepted) throws IOException {
+        return change("POST", policy(kind, name) + "/dry-run?" + accepting(accepted), PreviewInfo.class);
     }
 
     public ShadowInfo startShadow(PluginKind kind, String name) throws IOException {

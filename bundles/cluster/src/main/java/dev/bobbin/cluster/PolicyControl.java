@@ -1,5 +1,6 @@
 package dev.bobbin.cluster;
 
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cluster.application.QueueRecords;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.protocol.PolicyChange;
@@ -50,6 +51,11 @@ public final class PolicyControl {
         apply(new PolicyChange(List.of(), Optional.of(settings)));
     }
 
+    /** As {@link Kernel#dismiss}. */
+    public void dismiss(PluginKind kind, String cause) {
+        kernel.dismiss(kind, cause);
+    }
+
     public ClusterSettings settings() {
         return settings;
     }
@@ -81,6 +87,10 @@ public final class PolicyControl {
     /** Lets the scheduler destroy a part of the running work from now on, whatever it has before. Until the first call there is no limit. */
     public void allowKilling(double share) {
         kernel.killBudget().renew(share);
+    }
+
+    public double killingAllowed() {
+        return kernel.killBudget().allowed();
     }
 
     /** The part of the running work that has been destroyed since {@link #allowKilling}. */

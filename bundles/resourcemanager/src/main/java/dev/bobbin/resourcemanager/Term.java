@@ -61,6 +61,7 @@ record Term(Components parts, ClusterLoop loop, ApplicationStore store, PluginHo
             parts.add(PluginFolders.watch(plugins, policies.installer(), configuration, state, warnings));
             policies.start(warnings);
             parts.add(new Poller("queue-watch", policies::reloadChangedQueues));
+            parts.add(new Poller("policy-watch", policies.watch()::check));
             archive.addSaver(policies::save);
             parts.add(new Poller("policy-saver", policies::trySave));
             ServiceAssembly assembly = new ServiceAssembly(configuration, fenced, archive, parts);

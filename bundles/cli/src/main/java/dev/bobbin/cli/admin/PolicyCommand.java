@@ -1,5 +1,6 @@
 package dev.bobbin.cli.admin;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.ReportCommand;
@@ -7,6 +8,7 @@ import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.ProbationInfo;
 import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
@@ -16,8 +18,10 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
@@ -31,6 +35,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(name = "policy", description = "Show the policies in force, or try, swap and roll back one.")
 public final class PolicyCommand extends ReportCommand {
     private static final String KINDS = "scheduler, calculator, placement, ranker or admission.";
+    private static final String HARMS = "killing, starvation, idleness, slowness or refusal.";
     private static final String NAMES =
             "A name from 'bobbin plugin list'. NAME@VERSION picks a version. Admission takes them all, in order and between commas, or none.";
 
@@ -38,22 +43,27 @@ public final class PolicyCommand extends ReportCommand {
     protected void run() throws IOException {
         PolicyInfo policies = conf.client().policies();
         conf.client().pluginNotices().forEach(output::warn);
+        Optional<ProbationInfo> probation = Optional.ofNullable(policies.probation());
         output.print(
                 policies,
                 () -> new Table<Map.Entry<String, String>>()
-                        .text("KIND", Map.Entry::getKey)
-                        .text("IN FORCE", Map.Entry::getValue)
-                        .format(List.of(
-                                Map.entry("scheduler", policies.scheduler()),
-                                Map.entry("calculator", policies.calculator()),
-                                Map.entry("placement", policies.placement()),
-                                Map.entry("ranker", policies.ranker()),
-                                Map.entry(
-                                        "admission",
-                                        policies.admission().isEmpty()
-                                                ? AdmissionChain.NO_POLICY
-                                                : String.join(",", policies.admission())),
-                                Map.entry("queues of", policies.queuePlan()))));
+                                .text("KIND", Map.Entry::getKey)
+                                .text("IN FORCE", Map.Entry::getValue)
+                                .format(List.of(
+                                        Map.entry("scheduler", policies.scheduler()),
+                                        Map.entry("calculator", policies.calculator()),
+                                        Map.entry("placement", policies.placement()),
+                                        Map.entry("ranker", policies.ranker()),
+                                        Map.entry(
+                                                "admission",
+                                                policies.admission().isEmpty()
+                                                        ? AdmissionChain.NO_POLICY
+                                                        : String.join(",", policies.admission())),
+                                        Map.entry("queues of", policies.queuePlan())))
+                        + probation.map(each -> "\n\n" + ProbationText.of(each)).orElse(""));
+        probation.ifPresent(each -> each.harms()
+                .forEach(harm -> output.warn("Harm is being done, by " + harm.harm() + ": the policies have "
+                        + Output.oneLine(harm.evidence()) + ".")));
         for (PolicyInfo.Failure failure : policies.failures()) {
             boolean stays = failure.kind().equals(PluginKind.ADMISSION.label());
             output.warn("The " + failure.kind() + " " + failure.name()
@@ -66,22 +76,43 @@ public final class PolicyCommand extends ReportCommand {
         }
     }
 
-    @Command(name = "use", description = "Rehearse a policy, then swap to it. The choice survives a restart.")
+    @Command(
+            name = "use",
+            description = "Rehearse a policy, then swap to it on probation. The choice survives a restart.")
     void use(
             @Parameters(paramLabel = "KIND", description = KINDS, completionCandidates = Kinds.class) PluginKind kind,
             @Parameters(paramLabel = "NAME", description = NAMES) String name,
             @Option(names = "--dry-run", description = "Only show what would change.") boolean isDryRun,
+            @Option(names = "--accept", paramLabel = "HARM", split = ",", description = "Let it do this harm: " + HARMS)
+                    @Nullable
+                    List<Harm> harms,
             @Mixin ReasonOption reason)
             throws IOException {
+        List<Harm> accepted = Objects.requireNonNullElse(harms, List.of());
         if (isDryRun) {
-            PreviewInfo preview = conf.client().dryRun(kind, name);
+            PreviewInfo preview = conf.client().dryRun(kind, name, accepted);
             preview.warnings().forEach(output::warn);
             output.print(preview, () -> TrialText.of(preview));
         } else {
-            SwapInfo swap = conf.client().use(kind, name, reason.text());
+            SwapInfo swap = conf.client().use(kind, name, accepted, reason.text());
             swap.warnings().forEach(output::warn);
-            output.print(swap, () -> PolicyText.of(swap));
+            ProbationInfo probation = conf.client().policies().probation();
+            output.print(swap, () -> PolicyText.of(swap) + ProbationText.after(swap, probation));
         }
+    }
+
+    @Command(
+            name = "accept",
+            description = "Let the policy in force do a harm, so that it is neither rolled back nor reported for it.",
+            footer = "%nTo accept killing also lifts the probation's budget.")
+    void accept(
+            @Parameters(paramLabel = "KIND", description = KINDS, completionCandidates = Kinds.class) PluginKind kind,
+            @Parameters(paramLabel = "HARM", description = HARMS) Harm harm,
+            @Option(names = "--withdraw", description = "Take the acceptance back.") boolean withdraws,
+            @Mixin ReasonOption reason)
+            throws IOException {
+        ProbationInfo probation = conf.client().accept(kind, harm, !withdraws, reason.text());
+        output.print(probation, () -> ProbationText.of(probation));
     }
 
     @Command(name = "rollback", description = "Undo the last swap or upgrade. Doing it again undoes the rollback.")

@@ -30,7 +30,8 @@ final class TrialText {
                 "\n\n",
                 "The " + preview.kind() + " " + preview.name() + " " + preview.version()
                         + " passed its rehearsal, and would replace "
-                        + PolicyText.spaced(preview.previous(), preview.previousVersion()) + ". Nothing has changed.",
+                        + PolicyText.spaced(preview.previous(), preview.previousVersion()) + ". Nothing has changed."
+                        + ProbationText.declared(preview.declared()),
                 "Queues, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
                 section(
                         "No application is live.",
@@ -59,7 +60,8 @@ final class TrialText {
                                 .map(swap -> "\nThe " + swap.kind() + " "
                                         + PolicyText.spaced(swap.name(), swap.version()) + " would replace "
                                         + PolicyText.spaced(swap.previous(), swap.previousVersion()) + ".")
-                                .collect(Collectors.joining()),
+                                .collect(Collectors.joining())
+                        + ProbationText.declared(preview.declared()),
                 preview.queues().isEmpty()
                         ? "No queue would be added or removed, or get another guarantee or maximum."
                         : "Queues that would change, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that happened to a policy or a plugin. Text that does not apply is empty.
  *
- * @param action start, use, refresh, reload, upgrade, rollback, fault, install, rollout, remove or retire
+ * @param action start, use, refresh, reload, upgrade, rollback, fault, prove, accept, install, rollout, remove or retire
  * @param outcome done or refused
  * @param origin the plugin's {@code BUNDLE@VERSION}
  * @param previous the name of the policy that it replaced

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param queuePlan the scheduler whose file the queues come from
  * @param failures the latest policies that the kernel dropped, oldest first; then the last failure of each admission policy, which stays
  * @param stuckThreads those that were given up inside a plugin, and still run
- * @param versions null from a ResourceManager of an earlier version
+ * @param versions like {@code probation}, null from a ResourceManager of an earlier version
  */
 public record PolicyInfo(
         String scheduler,
@@ -22,7 +22,8 @@ public record PolicyInfo(
         String queuePlan,
         List<Failure> failures,
         int stuckThreads,
-        @Nullable Versions versions) {
+        @Nullable Versions versions,
+        @Nullable ProbationInfo probation) {
     /**
      * Each policy as {@code NAME@VERSION}, which a swap takes. The fallback has no version, and admission is a list between commas, or {@code none}.
      *

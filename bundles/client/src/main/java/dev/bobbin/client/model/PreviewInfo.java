@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param previous the name of the policy that it would replace
  * @param previousVersion as in {@link SwapInfo}
  * @param revision as in {@link PolicyInfo.Versions}; null from a ResourceManager of an earlier version
+ * @param declared the harms that the new policies do on purpose; null from a ResourceManager of an earlier version
  * @param preempted the containers that would be warned or killed within {@code horizonMillis}, if none ended by itself
  */
 public record PreviewInfo(
@@ -24,6 +25,7 @@ public record PreviewInfo(
         List<LostSetting> lostSettings,
         List<Victim> preempted,
         long horizonMillis,
+        @Nullable List<DeclaredHarmInfo> declared,
         List<String> warnings) {
     /** A queue in one partition. A share is null on the side that lacks the queue. */
     public record Queue(

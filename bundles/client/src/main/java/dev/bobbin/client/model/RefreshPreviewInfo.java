@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param queues those that would be added or removed, or get another guarantee or maximum
  * @param draining the queues that the configuration lacks, and that would stay until their applications end
  * @param settings the scheduler's that would change
+ * @param declared the harms that the new policies do on purpose; null from a ResourceManager of an earlier version
  * @param preempted as in {@link PreviewInfo}
  */
 public record RefreshPreviewInfo(
@@ -19,6 +20,7 @@ public record RefreshPreviewInfo(
         List<ChangedSetting> settings,
         List<PreviewInfo.Victim> preempted,
         long horizonMillis,
+        @Nullable List<DeclaredHarmInfo> declared,
         List<String> warnings) {
     /** One policy in the place of another. The versions are null from a ResourceManager of an earlier version. */
     public record Replacement(

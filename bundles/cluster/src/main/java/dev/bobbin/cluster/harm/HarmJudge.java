@@ -14,8 +14,8 @@ import java.util.Set;
 public final class HarmJudge {
     public static final Duration WINDOW = Duration.ofSeconds(20);
 
-    /** How long starvation, idleness or slowness must have gone on. */
-    private static final Duration LASTING = Duration.ofSeconds(12);
+    /** How long any harm but killing must have gone on. */
+    public static final Duration LASTING = Duration.ofSeconds(12);
 
     private static final int NEEDLESS_SECONDS = 4;
     private static final int FEWEST_VICTIMS = 3;

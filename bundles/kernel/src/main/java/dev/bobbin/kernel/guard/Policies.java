@@ -83,6 +83,11 @@ public final class Policies {
         return List.of(scheduler, calculator, handler, ranker);
     }
 
+    /** Has the policy of a kind replaced like one that has failed. */
+    public void revoke(PluginKind kind, String cause) {
+        inForce().stream().filter(policy -> policy.kind() == kind).forEach(policy -> policy.revoke(cause));
+    }
+
     /** Whether a policy that can be replaced has failed. */
     public boolean needReplacing() {
         return scheduler.hasFault() || calculator.hasFault() || handler.hasFault() || ranker.hasFault();

@@ -31,6 +31,9 @@ public interface Rehearsal {
     /** Schedules for a time, during which nothing is asked for and nothing ends by itself. */
     Outcome run(Duration time);
 
+    /** What has come of its decisions since the last call. The first call starts the measuring. */
+    OutcomeFigures figures();
+
     /** Closes its policies. */
     void close();
 

@@ -6,6 +6,7 @@ import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
 import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.Queue;
+import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.protocol.Grant;
@@ -117,6 +118,11 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
             }
         }
         return Timers.NEVER;
+    }
+
+    @Override
+    public OutcomeFigures figures() {
+        return kernel.meter().take();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.placement.PlacementHandler;
+import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.kernel.KernelClock;
@@ -141,6 +142,12 @@ public final class Kernel {
         }
         isSwapping = false;
         hasJustSwapped |= !next.isEmpty();
+    }
+
+    /** Puts a policy out of force like one that has failed. The cause completes a sentence that starts with its name. */
+    public void dismiss(PluginKind kind, String cause) {
+        policies.revoke(kind, cause);
+        swaps.replaceFaulty();
     }
 
     public PolicyLifecycle lifecycle() {

@@ -26,6 +26,10 @@ public final class KillBudget {
         tallies.clear();
     }
 
+    public double allowed() {
+        return share;
+    }
+
     /** The part of the running work that has gone since the renewal, where it is largest. */
     public double destroyed() {
         return tallies.values().stream()

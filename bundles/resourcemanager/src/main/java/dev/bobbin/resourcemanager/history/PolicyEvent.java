@@ -56,6 +56,10 @@ public record PolicyEvent(
         ROLLBACK,
         /** A policy went wrong, and stays all the same. */
         FAULT,
+        /** A policy has passed its probation. */
+        PROVE,
+        /** An operator has accepted a harm, or withdrawn that. */
+        ACCEPT,
         INSTALL,
         /** A device plugin has reached more nodes. */
         ROLLOUT,

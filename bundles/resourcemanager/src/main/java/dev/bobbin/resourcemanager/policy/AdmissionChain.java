@@ -5,6 +5,7 @@ import dev.bobbin.kernel.policy.PolicyReport.Failure;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The admission policies in force, in their order. A submission goes through one chain, whatever is swapped meanwhile. */
@@ -33,14 +34,20 @@ public final class AdmissionChain {
      * @throws KernelException if one refuses it or fails
      */
     public Submission review(Submission submission) {
-        return review(submission, (policy, failure) -> {});
+        return review(submission, (policy, failure) -> {}, policy -> {});
     }
 
-    /** The listener hears of each policy's first failure. */
-    Submission review(Submission written, BiConsumer<PluginId, Failure> firstFailure) {
+    /** The listeners hear of each policy's first failure, and of the policy that refuses. */
+    Submission review(
+            Submission written, BiConsumer<PluginId, Failure> firstFailure, Consumer<GuardedAdmission> refuser) {
         Submission submission = written;
         for (GuardedAdmission policy : policies) {
-            submission = policy.review(submission, firstFailure);
+            try {
+                submission = policy.review(submission, firstFailure);
+            } catch (KernelException refusal) {
+                refuser.accept(policy);
+                throw refusal;
+            }
         }
         return submission;
     }
@@ -50,6 +57,10 @@ public final class AdmissionChain {
         return policies.stream()
                 .flatMap(policy -> policy.lastFailure().stream())
                 .toList();
+    }
+
+    List<DeclaredHarm> declared() {
+        return policies.stream().flatMap(policy -> policy.declared().stream()).toList();
     }
 
     List<PluginId> plugins() {

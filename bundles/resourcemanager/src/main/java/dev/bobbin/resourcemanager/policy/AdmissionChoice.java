@@ -53,7 +53,7 @@ record AdmissionChoice(List<PluginId> chain, String configured, Optional<List<Pl
                 stored.containsKey(FORMER) ? Optional.of(read(stored, FORMER)) : Optional.empty());
     }
 
-    private static List<PluginId> read(Properties stored, String key) {
+    static List<PluginId> read(Properties stored, String key) {
         return Stream.iterate(0, index -> index + 1)
                 .map(index -> PluginId.read(stored, key + "." + index, PluginKind.ADMISSION))
                 .takeWhile(Optional::isPresent)
@@ -70,7 +70,7 @@ record AdmissionChoice(List<PluginId> chain, String configured, Optional<List<Pl
     }
 
     /** The count tells an empty list from none. */
-    private static void write(Properties stored, String key, List<PluginId> plugins) {
+    static void write(Properties stored, String key, List<PluginId> plugins) {
         stored.setProperty(key, Integer.toString(plugins.size()));
         IntStream.range(0, plugins.size()).forEach(index -> plugins.get(index).write(stored, key + "." + index));
     }

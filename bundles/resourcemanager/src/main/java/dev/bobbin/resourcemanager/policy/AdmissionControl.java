@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.policy;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.config.Configuration;
@@ -16,12 +17,36 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Puts submissions to the admission policies in force, and adds others to a change. */
-record AdmissionControl(PolicySwapper swapper) {
+final class AdmissionControl {
     private static final Logger LOG = LoggerFactory.getLogger(AdmissionControl.class);
 
-    /** As {@link AdmissionChain#review}. It takes no lock. */
+    private final PolicySwapper swapper;
+    private AdmissionWatch watch = new AdmissionWatch(List.of());
+
+    AdmissionControl(PolicySwapper swapper) {
+        this.swapper = swapper;
+    }
+
+    /** That of the chain in force. */
+    synchronized AdmissionWatch watch() {
+        List<PluginId> chain = swapper.store().state().choices().admission().chain();
+        watch = watch.isOf(chain) ? watch : new AdmissionWatch(chain);
+        return watch;
+    }
+
+    /** As {@link AdmissionChain#review}. It waits for no change. */
     Submission review(Submission submission) {
-        return swapper.store().state().admission().review(submission, this::record);
+        AdmissionWatch counts = watch();
+        PolicyState state = swapper.store().state();
+        Submission admitted = state.admission()
+                .review(submission, this::record, refuser -> counts.refused(submission, isExcused(refuser, state)));
+        counts.admitted();
+        return admitted;
+    }
+
+    private static boolean isExcused(GuardedAdmission policy, PolicyState state) {
+        return state.accepted().of(policy.id()).contains(Harm.REFUSAL)
+                || policy.declared().stream().anyMatch(declared -> declared.harm() == Harm.REFUSAL);
     }
 
     private void record(PluginId policy, Failure failure) {

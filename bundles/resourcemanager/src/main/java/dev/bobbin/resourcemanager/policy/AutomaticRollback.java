@@ -17,12 +17,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows up on the kernel's guard, which puts the fallback in the place of a policy that fails. The last good policy takes
+ * Follows up on the kernel's guard, which puts the fallback in the place of a policy that fails. The last proven policy takes
  * over, and becomes the stored choice, so that neither a refresh nor a restart brings the failed one back.
  */
 final class AutomaticRollback {
     private static final Logger LOG = LoggerFactory.getLogger(AutomaticRollback.class);
-    private static final ChangeRequest REQUEST = ChangeRequest.by("guard");
+    static final ChangeRequest REQUEST = ChangeRequest.by("guard");
 
     private final PolicySwapper swapper;
     private final PolicyStore store;
@@ -52,10 +52,10 @@ final class AutomaticRollback {
     }
 
     private void replacePolicy(PluginId failed, Failure failure) {
-        PolicyState state = store.state();
+        store.ruleOut(target -> target.policy().equals(failed));
         store.set(
-                state.choices().with(PluginId.fallback(failed.kind())),
-                state.rollbacks().without(target -> target.policy().equals(failed)));
+                store.state().choices().with(PluginId.fallback(failed.kind())),
+                store.state().rollbacks());
         Duration pause = restoreLastGood(failed.kind()).orElse(Duration.ZERO);
         recordRollback(failed, failure, "The " + failed.title() + " " + failure.cause(), pause);
     }
@@ -63,10 +63,8 @@ final class AutomaticRollback {
     /** The fallback has no queues to offer, so the rules stay unless an earlier scheduler's can be had. */
     private void replaceRules(PluginId owner, Failure failure) {
         String cause = "The queue rules of " + owner.name() + " " + failure.cause();
-        PolicyState state = store.state();
-        RollbackChain others = state.rollbacks().without(target -> target.needs(owner));
-        if (!others.of(owner.kind()).isEmpty()) {
-            store.set(state.choices(), others);
+        if (store.state().proven().waysBack(owner.kind()).stream().anyMatch(target -> !target.needs(owner))) {
+            store.ruleOut(target -> target.needs(owner));
             Optional<Duration> pause = restoreLastGood(owner.kind());
             if (pause.isPresent()) {
                 recordRollback(owner, failure, cause, pause.get());
@@ -82,7 +80,7 @@ final class AutomaticRollback {
     }
 
     private Optional<Duration> restoreLastGood(PluginKind kind) {
-        for (Target target : store.state().rollbacks().of(kind)) {
+        for (Target target : store.state().proven().waysBack(kind)) {
             try {
                 return Optional.of(swapper.restore(target));
             } catch (ConfigurationException e) {

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
@@ -40,10 +41,11 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
 
     private record Place(String partition, String path) {}
 
-    SwapPreview ofSwap(AvailablePlugin candidate, List<String> warnings, String revision) {
+    SwapPreview ofSwap(AvailablePlugin candidate, Set<Harm> accepted, List<String> warnings, String revision) {
         PendingChange change = new PendingChange(loader, state);
         warnings.forEach(change::warn);
         change.add(candidate, "");
+        change.accept(candidate.kind(), accepted);
         Impact impact = rehearse(change);
         PluginKind kind = candidate.kind();
         List<Setting> lost =
@@ -85,7 +87,25 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
             elapsed = elapsed.plus(SLICE);
         }
         return new Impact(
-                change.configuration().resourceTypes(), queues, moves, List.copyOf(preempted.values()), elapsed);
+                change.configuration().resourceTypes(),
+                queues,
+                moves,
+                List.copyOf(preempted.values()),
+                elapsed,
+                declaredIn(change));
+    }
+
+    /** A scheduler that only brings the queues decides nothing. */
+    private static List<DeclaredHarm> declaredIn(PendingChange change) {
+        return Stream.concat(
+                        change.policies().stream()
+                                .filter(policy -> change.choices()
+                                        .plugin(policy.id().kind())
+                                        .equals(policy.id()))
+                                .map(LoadedPolicy::declared),
+                        change.admission().map(AdmissionChain::declared).stream())
+                .flatMap(List::stream)
+                .toList();
     }
 
     private List<RefreshPreview.SettingChange> settingChanges(PendingChange change) {

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** At a start, replaces the stored choices that cannot be had. Each gives way to the last that does without it, or else to the configured one. */
+/** At a start, replaces the stored choices that cannot be had. Each gives way to the last proven one that does without it, or else to the configured one. */
 record FailedChoices(PluginCatalog catalog, PolicyStore store, PolicyHistory history, Consumer<String> warnings) {
     private static final ChangeRequest REQUEST = ChangeRequest.by("resourcemanager");
 
@@ -72,13 +72,13 @@ record FailedChoices(PluginCatalog catalog, PolicyStore store, PolicyHistory his
 
     private void drop(PluginId failed) {
         PolicyChoices before = store.state().choices();
-        RollbackChain others = store.state().rollbacks().limitedTo(catalog).without(target -> target.needs(failed));
-        Optional<Target> next = others.next(failed.kind());
+        store.ruleOut(target -> target.needs(failed));
+        Optional<Target> next = store.state().proven().wayBack(failed.kind());
         PolicyChoices choices = next.map(target -> before.with(target.policy())).orElse(before.without(failed.kind()));
         store.set(
                 failed.kind() == PluginKind.SCHEDULER
                         ? choices.withQueuesOf(next.flatMap(Target::queueOwner))
                         : choices,
-                others.without(target -> next.equals(Optional.of(target))));
+                store.state().rollbacks().without(target -> next.equals(Optional.of(target))));
     }
 }

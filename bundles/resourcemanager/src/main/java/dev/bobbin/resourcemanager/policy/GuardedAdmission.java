@@ -13,6 +13,8 @@ import dev.bobbin.host.PluginFailure;
 import dev.bobbin.kernel.policy.PolicyReport.Failure;
 import dev.bobbin.kernel.protocol.KernelException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -27,6 +29,7 @@ import java.util.function.BiConsumer;
 final class GuardedAdmission {
     private final PluginId id;
     private final AdmissionPolicy policy;
+    private final List<DeclaredHarm> declared;
     private final PluginExecutor executor;
     private final Duration timeout;
 
@@ -35,9 +38,15 @@ final class GuardedAdmission {
 
     private final AtomicReference<Optional<Failure>> lastFailure = new AtomicReference<>(Optional.empty());
 
-    private GuardedAdmission(PluginId id, AdmissionPolicy policy, PluginExecutor executor, Duration timeout) {
+    private GuardedAdmission(
+            PluginId id,
+            AdmissionPolicy policy,
+            List<DeclaredHarm> declared,
+            PluginExecutor executor,
+            Duration timeout) {
         this.id = id;
         this.policy = policy;
+        this.declared = declared;
         this.executor = executor;
         this.timeout = timeout;
     }
@@ -50,19 +59,26 @@ final class GuardedAdmission {
                 "failed to start",
                 () -> Objects.requireNonNull(
                         ((AdmissionPlugin) plugin.plugin()).create(context), "create returned null"));
-        return new GuardedAdmission(id, policy, loader.executor(), PolicyLoader.timeout(context.settings()));
+        List<DeclaredHarm> declared =
+                loader.call(id, "failed to start", () -> DeclaredHarm.of(id, Map.copyOf(policy.declaredHarms())));
+        return new GuardedAdmission(id, policy, declared, loader.executor(), PolicyLoader.timeout(context.settings()));
     }
 
     /** Refuses everything, in the place of a policy that cannot be had. */
     static GuardedAdmission missing(PolicyLoader loader, PluginId id, String cause) {
         Decision refusal = Decision.refuse("it did not start, so nothing is admitted. Tell an administrator.");
-        GuardedAdmission standIn = new GuardedAdmission(id, submission -> refusal, loader.executor(), loader.timeout());
+        GuardedAdmission standIn =
+                new GuardedAdmission(id, submission -> refusal, List.of(), loader.executor(), loader.timeout());
         standIn.note("did not start: " + cause);
         return standIn;
     }
 
     PluginId id() {
         return id;
+    }
+
+    List<DeclaredHarm> declared() {
+        return declared;
     }
 
     Optional<Failure> lastFailure() {

@@ -18,13 +18,15 @@ import java.util.stream.Collectors;
  * What a change would do to a cluster, as found on a snapshot.
  *
  * @param preempted the containers that would be warned or killed within the horizon, if none ended by itself
+ * @param declared by the policies that it would put in force
  */
 public record Impact(
         ResourceTypes types,
         List<QueueChange> queues,
         List<Move> applications,
         List<Grant> preempted,
-        Duration horizon) {
+        Duration horizon,
+        List<DeclaredHarm> declared) {
     /** A queue in one partition. An entitlement is empty where the plan lacks the queue. */
     public record QueueChange(
             String partition, String path, Optional<Entitlement> before, Optional<Entitlement> after) {

@@ -4,10 +4,11 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import java.util.List;
 import java.util.Optional;
 
 /** An instance of a plugin's policy that has read its configuration, with what it takes to make another like it. */
-record LoadedPolicy(AvailablePlugin plugin, PolicyContext context, PreparedPolicy policy) {
+record LoadedPolicy(AvailablePlugin plugin, PolicyContext context, PreparedPolicy policy, List<DeclaredHarm> declared) {
     PluginId id() {
         return PluginId.of(plugin);
     }

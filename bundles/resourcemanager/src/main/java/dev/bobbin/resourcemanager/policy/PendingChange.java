@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.policy;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.queue.AccessList;
@@ -19,6 +20,7 @@ import dev.bobbin.resourcemanager.policy.PolicyChoices.Choice;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -38,6 +40,8 @@ final class PendingChange {
     private final List<AvailablePlugin> failed = new ArrayList<>();
     private Optional<ClusterSettings> settings = Optional.empty();
     private Optional<AdmissionChain> admission = Optional.empty();
+    private Map<PluginKind, Set<Harm>> accepted = Map.of();
+    private boolean isFlight;
     private PolicyChoices choices;
 
     /** Schedules as the kernel's own does, for when queues must go in and their scheduler must not. */
@@ -94,6 +98,7 @@ final class PendingChange {
     }
 
     private PendingChange addAll(PolicyChoices earlier) {
+
         ResourceTypes types = configuration.resourceTypes();
         faults.check(configuration::requireSupported);
         faults.check(() -> QueueSource.of(configuration.settings()));
@@ -103,6 +108,7 @@ final class PendingChange {
                     + "). To go back to it: yarn schedulerconf -format");
         }
         faults.check(() -> PolicyLoader.timeout(configuration.settings()));
+        faults.check(() -> ProbationSettings.from(configuration.settings()));
         settings = Optional.of(faults.read(
                 () -> ClusterSettings.from(configuration.settings(), types),
                 ClusterSettings.from(Settings.EMPTY, types)));
@@ -263,6 +269,34 @@ final class PendingChange {
     /** The policies, with the settings if they go in too, as the kernel takes them. */
     PolicyChange forKernel() {
         return new PolicyChange(policies().stream().map(LoadedPolicy::policy).toList(), settings);
+    }
+
+    /** Accepts harms from the policies that this brings in. */
+    void accept(PluginKind kind, Set<Harm> harms) {
+        AcceptedHarms.requireOf(kind, harms);
+        accepted = Map.of(kind, Set.copyOf(harms));
+    }
+
+    Map<PluginKind, Set<Harm>> accepted() {
+        return accepted;
+    }
+
+    /** Says that the operator is getting away from the policies that this replaces, so that the guard never returns to them. */
+    void flee() {
+        isFlight = true;
+    }
+
+    boolean isFlight() {
+        return isFlight;
+    }
+
+    boolean isStart() {
+        return isStart;
+    }
+
+    /** The harms that the policies may do once this is in force. */
+    Set<Harm> excused(PolicyState state) {
+        return state.after(this).excused();
     }
 
     Configuration configuration() {

@@ -193,6 +193,7 @@ final class PluginInstaller implements PluginFolders.Installer {
         List<PluginId> formerAdmission =
                 store.state().choices().admission().former().orElse(List.of());
         return formerAdmission.contains(PluginId.of(plugin))
+                || store.state().proven().isNextWayBack(PluginId.of(plugin))
                 || store.state()
                         .rollbacks()
                         .next(plugin.kind())

@@ -22,14 +22,16 @@ record PoliciesInUse(PolicyStore store, PolicyTrials trials, PolicyHistory histo
 
     @Override
     public Map<String, Boolean> inForce() {
-        PolicyChoices choices = store.state().choices();
+        PolicyState state = store.state();
+        PolicyChoices choices = state.choices();
         Map<String, Boolean> origins = new HashMap<>();
         Stream.of(
                         PolicyKinds.OF_KERNEL.stream().map(choices::plugin),
                         choices.queueOwner().stream(),
-                        choices.admission().chain().stream(),
-                        trials.shadowed().stream())
+                        choices.admission().chain().stream())
                 .flatMap(Function.identity())
+                .forEach(id -> origins.put(id.origin(), true));
+        Stream.concat(state.unproven().stream(), trials.shadowed().stream())
                 .forEach(id -> origins.put(id.origin(), false));
         return origins;
     }

@@ -2,6 +2,7 @@ package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -30,6 +31,11 @@ record PolicyChoices(Map<PluginKind, Choice> policies, Optional<PluginId> queueO
 
     PluginId plugin(PluginKind kind) {
         return of(kind).map(Choice::plugin).orElse(PluginId.fallback(kind));
+    }
+
+    /** The one of a kernel's kind, or the whole chain of admission. */
+    List<PluginId> plugins(PluginKind kind) {
+        return kind == PluginKind.ADMISSION ? admission.chain() : List.of(plugin(kind));
     }
 
     PolicyChoices with(PluginId plugin, String configured) {

@@ -1,6 +1,7 @@
 package dev.bobbin.resourcemanager.policy;
 
 import dev.bobbin.api.plugin.PluginKind;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,6 +16,16 @@ public final class PolicyKinds {
             Stream.concat(OF_KERNEL.stream(), Stream.of(PluginKind.ADMISSION)).toList();
 
     private PolicyKinds() {}
+
+    /** Labels between commas, as they are stored. */
+    static String list(Collection<PluginKind> kinds) {
+        return kinds.stream().sorted().map(PluginKind::label).collect(Collectors.joining(","));
+    }
+
+    static List<PluginKind> readList(String stored) {
+        List<String> labels = List.of(stored.split(","));
+        return ALL.stream().filter(kind -> labels.contains(kind.label())).toList();
+    }
 
     /** Reads a label. A mistake is an {@link IllegalArgumentException}, with a message for the user. */
     public static PluginKind parse(String label) {

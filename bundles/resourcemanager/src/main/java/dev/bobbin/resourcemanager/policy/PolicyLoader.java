@@ -27,10 +27,11 @@ record PolicyLoader(PluginCatalog catalog, PluginExecutor executor, Duration tim
     }
 
     LoadedPolicy load(AvailablePlugin plugin, PolicyContext context) {
-        return new LoadedPolicy(
-                plugin,
-                context,
-                call(PluginId.of(plugin), "failed to start", () -> PreparedPolicy.of(plugin.plugin(), context)));
+        PluginId id = PluginId.of(plugin);
+        return call(id, "failed to start", () -> {
+            PreparedPolicy policy = PreparedPolicy.of(plugin.plugin(), context);
+            return new LoadedPolicy(plugin, context, policy, DeclaredHarm.of(id, policy.declaredHarms()));
+        });
     }
 
     /** A new instance, from the files as they were read for the original. */

@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.policy;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.cluster.ClusterLoop;
@@ -55,6 +56,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
     private final PolicyTrials trials;
     private final PluginInstaller installer;
     private final AdmissionControl admission;
+    private final PolicyWatch watch;
 
     /**
      * Reads the state directory, and leaves the kernel alone until {@link #start}.
@@ -73,6 +75,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         trials = new PolicyTrials(cluster, store, swapper);
         installer = new PluginInstaller(swapper, lock, trials);
         admission = new AdmissionControl(swapper);
+        watch = new PolicyWatch(swapper, lock, admission, awaitStored);
     }
 
     /** For the plugin folders, which may be watched before the start. */
@@ -195,10 +198,19 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
 
     /** Swaps to a plugin. Naming the one in force makes it read its file again. Admission takes a whole list. */
     public PolicySwap use(PluginKind kind, String name, ChangeRequest request) {
+        return use(kind, name, Set.of(), request);
+    }
+
+    /** The same, and accepts some harms from it. */
+    public PolicySwap use(PluginKind kind, String name, Set<Harm> accepted, ChangeRequest request) {
         Subject subject =
                 swapper.resolve(kind, name, warning -> {}).map(Subject::of).orElse(new Subject(kind.label(), name, ""));
         return stored(lock.call(Action.USE, subject, request, () -> {
             PendingChange change = swapper.newChange();
+            change.accept(kind, accepted);
+            if (kind == PluginKind.SCHEDULER && watch.seesHarm(store.state())) {
+                change.flee();
+            }
             Function<String, AvailablePlugin> find = each -> swapper.find(kind, each, change::warn);
             if (kind == PluginKind.ADMISSION) {
                 admission.use(AdmissionChain.namesIn(name).stream().map(find).toList(), change);
@@ -219,6 +231,7 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
         return stored(lock.call(Action.ROLLBACK, subject, request, () -> {
             PolicyState state = store.state();
             PendingChange change = swapper.newChange();
+            change.flee();
             List<PluginKind> kinds = kind.map(List::of).orElse(state.rollbacks().lastChanged());
             boolean isOfAdmission = kinds.contains(PluginKind.ADMISSION) && admission.rollBack(change);
             List<Target> targets = kinds.stream()
@@ -283,6 +296,10 @@ public final class PolicyManager implements RefreshService, AutoCloseable {
                 state.admission().failures(),
                 cluster.load().abandonedThreads() + host.executor().abandoned(),
                 PolicyVersions.of(state, report, revision));
+    }
+
+    public PolicyWatch watch() {
+        return watch;
     }
 
     /** What the policies in force publish. */

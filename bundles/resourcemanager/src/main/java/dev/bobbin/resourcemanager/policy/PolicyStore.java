@@ -5,6 +5,7 @@ import dev.bobbin.daemon.state.StateFile;
 import dev.bobbin.host.PluginCatalog;
 import dev.bobbin.host.PluginException;
 import dev.bobbin.resourcemanager.history.ChangeRequest;
+import dev.bobbin.resourcemanager.policy.RollbackChain.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -109,7 +111,13 @@ final class PolicyStore {
 
     /** For what has changed without a swap: a policy that the kernel dropped, or a plugin that has gone. */
     void set(PolicyChoices choices, RollbackChain rollbacks) {
-        set(state.with(choices, rollbacks, List.of()));
+        set(state.returnedTo(choices, rollbacks, List.of()));
+    }
+
+    /** For policies that have failed, and so are no way back of any sort. */
+    void ruleOut(Predicate<Target> hasFailed) {
+        set(state.with(state.proven().without(hasFailed))
+                .returnedTo(state.choices(), state.rollbacks().without(hasFailed), List.of()));
     }
 
     /** Writes the choices and the edited queues, unless their files have them. Any thread may. */

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -115,11 +116,11 @@ record PolicySwapper(
         boolean isOfKernel = !change.policies().isEmpty()
                 || change.admission().isEmpty()
                 || prepared.settings().isPresent();
-        Duration pause = isOfKernel ? rehearseAndCommit(change, prepared, before) : Duration.ZERO;
+        PolicyState next = before.after(change);
+        Duration pause = isOfKernel ? rehearseAndCommit(change, prepared, before, next) : Duration.ZERO;
 
         PolicyChoices choices = change.choices();
-        PolicyState next = before.with(choices, before.rollbacks().after(before.choices(), choices), change.policies());
-        next = next.with(change.configuration()).with(change.admission().orElse(before.admission()));
+
         next = prepared.settings().isPresent() ? next : next.keepingCalculatorOf(before);
         store.set(next).ifPresent(change::warn);
         Map<PluginKind, PolicySwap> swaps = new EnumMap<>(PluginKind.class);
@@ -158,21 +159,33 @@ record PolicySwapper(
     }
 
     /** Returns the pause. */
-    private Duration rehearseAndCommit(PendingChange change, PolicyChange prepared, PolicyState before) {
+    private Duration rehearseAndCommit(
+            PendingChange change, PolicyChange prepared, PolicyState before, PolicyState next) {
         AtomicReference<Snapshot> snapshot = new AtomicReference<>();
         Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
         PolicyRehearsal.check(change, before, Objects.requireNonNull(snapshot.get()));
-        return Collections.max(List.of(copying, commit(change, prepared)));
+        boolean beginsProbation =
+                next.proven().isKernelOnProbation() && (change.isStart() || next.swaps() != before.swaps());
+        OptionalDouble budget = beginsProbation ? OptionalDouble.of(next.killBudget()) : OptionalDouble.empty();
+        return Collections.max(List.of(copying, commit(change, prepared, budget)));
     }
 
-    /** Returns the pause. A policy may pass its rehearsal and still fail here. */
-    private Duration commit(PendingChange change, PolicyChange prepared) {
+    /**
+     * Returns the pause. A policy may pass its rehearsal and still fail here.
+     *
+     * @param probationBudget if a probation begins. It must hold from the policy's first decision
+     */
+    private Duration commit(PendingChange change, PolicyChange prepared, OptionalDouble probationBudget) {
         try {
             return cluster.longestStallDuring(() -> cluster.run(kernel -> {
                 if (failures.stream().anyMatch(failure -> !failure.isQueuePlan())) {
                     throw new StaleChangeException();
                 }
                 kernel.policies().apply(prepared);
+                probationBudget.ifPresent(share -> {
+                    kernel.policies().allowKilling(share);
+                    kernel.policies().restartFigures();
+                });
             }));
         } catch (PolicyRefusedException e) {
             change.blame(e.kind(), e.name());
@@ -239,7 +252,7 @@ record PolicySwapper(
         PolicyChoices choices = before.choices()
                 .with(target.policy())
                 .withQueuesOf(target.queueOwner().or(() -> queues));
-        store.set(before.with(choices, before.rollbacks().without(target::equals), policies)
+        store.set(before.returnedTo(choices, before.rollbacks().without(target::equals), policies)
                 .keepingCalculatorOf(before));
         return pause;
     }

@@ -1,5 +1,6 @@
 package dev.bobbin.resourcemanager.policy;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cluster.ClusterLoop;
 import dev.bobbin.host.AvailablePlugin;
@@ -8,6 +9,7 @@ import dev.bobbin.resourcemanager.history.PolicyEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -27,10 +29,15 @@ public final class PolicyTrials {
 
     /** What {@link PolicyManager#use} would do. */
     public SwapPreview previewUse(PluginKind kind, String name) {
+        return previewUse(kind, name, Set.of());
+    }
+
+    /** The same, with some harms accepted. */
+    public SwapPreview previewUse(PluginKind kind, String name, Set<Harm> accepted) {
         String revision = store.revision();
         List<String> warnings = new ArrayList<>();
         AvailablePlugin candidate = candidate(kind, name, warnings::add);
-        return dryRun(run -> run.ofSwap(candidate, warnings, revision));
+        return dryRun(run -> run.ofSwap(candidate, accepted, warnings, revision));
     }
 
     /** What {@link PolicyManager#refresh} would do. */

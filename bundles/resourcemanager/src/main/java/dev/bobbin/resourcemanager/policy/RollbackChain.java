@@ -3,7 +3,9 @@ package dev.bobbin.resourcemanager.policy;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.host.PluginCatalog;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Predicate;
@@ -11,13 +13,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Where rollbacks lead: the policies that were in force before, and have not failed.
+ * Where an operator's rollbacks lead: the policies that were in force before, and have not failed.
  *
  * @param targets the latest first
  * @param lastChanged the kinds that the last change concerned; none if that was an automatic rollback
  */
 record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
-    private static final int TARGETS_OF_A_KIND = 8;
+    static final int TARGETS_OF_A_KIND = 8;
     private static final String FORMER = "former.";
     private static final String QUEUES = ".queues";
     private static final String LATEST = "latest";
@@ -34,6 +36,32 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
 
         boolean needs(PluginId plugin) {
             return plugins().anyMatch(plugin::equals);
+        }
+
+        boolean isInstalled(PluginCatalog catalog) {
+            return plugins().allMatch(id -> id.in(catalog).isPresent());
+        }
+
+        static List<Target> readAll(Properties stored, String prefix) {
+            List<Target> targets = new ArrayList<>();
+            for (PluginKind kind : PolicyKinds.OF_KERNEL) {
+                for (int index = 0; index < TARGETS_OF_A_KIND; index++) {
+                    String key = prefix + kind.label() + "." + index;
+                    PluginId.read(stored, key, kind)
+                            .ifPresent(id -> targets.add(new Target(id, PluginId.read(stored, key + QUEUES, kind))));
+                }
+            }
+            return targets;
+        }
+
+        static void writeAll(Properties stored, String prefix, List<Target> targets) {
+            Map<PluginKind, Integer> counts = new EnumMap<>(PluginKind.class);
+            for (Target target : targets) {
+                PluginKind kind = target.policy().kind();
+                String key = prefix + kind.label() + "." + (counts.merge(kind, 1, Integer::sum) - 1);
+                target.policy().write(stored, key);
+                target.queueOwner().ifPresent(owner -> owner.write(stored, key + QUEUES));
+            }
         }
     }
 
@@ -69,9 +97,8 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
 
     /** Without the targets that need a plugin that has gone. */
     RollbackChain limitedTo(PluginCatalog catalog) {
-        Predicate<Target> isInstalled =
-                target -> target.plugins().allMatch(id -> id.in(catalog).isPresent());
-        return new RollbackChain(targets.stream().filter(isInstalled).toList(), lastChanged);
+        return new RollbackChain(
+                targets.stream().filter(target -> target.isInstalled(catalog)).toList(), lastChanged);
     }
 
     /** As an automatic rollback leaves it. */
@@ -80,31 +107,11 @@ record RollbackChain(List<Target> targets, List<PluginKind> lastChanged) {
     }
 
     static RollbackChain read(Properties stored) {
-        List<Target> targets = new ArrayList<>();
-        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
-            for (int index = 0; index < TARGETS_OF_A_KIND; index++) {
-                String key = FORMER + kind.label() + "." + index;
-                PluginId.read(stored, key, kind)
-                        .ifPresent(id -> targets.add(new Target(id, PluginId.read(stored, key + QUEUES, kind))));
-            }
-        }
-        List<String> labels = List.of(stored.getProperty(LATEST, "").split(","));
-        return new RollbackChain(
-                targets,
-                PolicyKinds.ALL.stream()
-                        .filter(kind -> labels.contains(kind.label()))
-                        .toList());
+        return new RollbackChain(Target.readAll(stored, FORMER), PolicyKinds.readList(stored.getProperty(LATEST, "")));
     }
 
     void write(Properties stored) {
-        for (PluginKind kind : PolicyKinds.OF_KERNEL) {
-            int index = 0;
-            for (Target target : of(kind)) {
-                String key = FORMER + kind.label() + "." + index++;
-                target.policy().write(stored, key);
-                target.queueOwner().ifPresent(owner -> owner.write(stored, key + QUEUES));
-            }
-        }
-        stored.setProperty(LATEST, lastChanged.stream().map(PluginKind::label).collect(Collectors.joining(",")));
+        Target.writeAll(stored, FORMER, targets);
+        stored.setProperty(LATEST, PolicyKinds.list(lastChanged));
     }
 }

@@ -151,7 +151,8 @@ class PoliciesTest extends PoliciesFixture {
     }
 
     @Test
-    void anInstalledPolicyThatNoLongerStartsGivesWayToTheOneBefore() throws IOException {
+    void anInstalledPolicyThatNoLongerStartsGivesWayToTheLastProvenOne() throws IOException {
+        configure(Map.of("bobbin.policy.probation-ms", "0"));
         host.addScheduler("trial", "1", Planned.named("trial"));
         restart();
         policies.use(SCHEDULER, "fair", ANN);

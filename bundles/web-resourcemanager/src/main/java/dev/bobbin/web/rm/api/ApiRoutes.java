@@ -27,6 +27,7 @@ public final class ApiRoutes implements ManagerRoutes {
         table.add(new ClusterApi(cluster, manager.services().nodeAdmin(), context.nodes()).routes());
         table.add(new LabelApi(manager.services().labels(), cluster).routes());
         table.add(new PolicyApi(manager.policies(), manager.rollouts()).routes());
+        table.add(new ProbationApi(manager.policies()).routes());
         table.add(Route.get("/api/v1/notices", call -> new Reply.Value(Notices.of(manager.policies()))));
         table.add(new QueueEditApi(manager.policies().queues()).routes());
         table.add(new RolloutApi(manager.rollouts()).routes());

@@ -80,7 +80,8 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                                 failure.kind().label(), failure.name(), failure.cause(), failure.at()))
                         .toList(),
                 status.abandonedThreads(),
-                describe(status.versions())));
+                describe(status.versions()),
+                ProbationApi.describe(policies.watch().report())));
     }
 
     private static PolicyInfo.Versions describe(PolicyVersions versions) {
@@ -95,8 +96,8 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
     }
 
     private Reply use(HttpCall call) throws IOException {
-        return new Reply.Value(
-                describe(policies.use(kind(call), call.field("name").strip(), request(call))));
+        return new Reply.Value(describe(
+                policies.use(kind(call), call.field("name").strip(), ProbationApi.accepted(call), request(call))));
     }
 
     private Reply rollbackOfKind(HttpCall call) throws IOException {

@@ -31,7 +31,7 @@ record TrialApi(PolicyTrials trials) {
     }
 
     private Reply dryRun(HttpCall call) {
-        SwapPreview preview = trials.previewUse(PolicyApi.kind(call), call.path("name"));
+        SwapPreview preview = trials.previewUse(PolicyApi.kind(call), call.path("name"), ProbationApi.accepted(call));
         AvailablePlugin offer = preview.candidate();
         Impact impact = preview.impact();
         return new Reply.Value(new PreviewInfo(
@@ -57,6 +57,7 @@ record TrialApi(PolicyTrials trials) {
                         .toList(),
                 victims(impact),
                 impact.horizon().toMillis(),
+                ProbationApi.describe(impact.declared()),
                 preview.warnings()));
     }
 
@@ -94,6 +95,7 @@ record TrialApi(PolicyTrials trials) {
                         .toList(),
                 victims(impact),
                 impact.horizon().toMillis(),
+                ProbationApi.describe(impact.declared()),
                 preview.warnings());
     }
 

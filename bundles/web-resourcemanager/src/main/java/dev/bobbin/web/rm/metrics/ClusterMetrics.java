@@ -18,6 +18,7 @@ import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.client.ApplicationReports;
 import dev.bobbin.resourcemanager.client.ClientServices;
 import dev.bobbin.resourcemanager.client.ClusterReports;
+import dev.bobbin.resourcemanager.policy.ProbationReport;
 import dev.bobbin.resourcemanager.port.ActiveManager;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.metrics.Exposition;
@@ -31,6 +32,7 @@ import java.util.stream.Stream;
 public final class ClusterMetrics {
     private final ClusterReports reports;
     private final CachedAnswer<List<PolicyMetrics>> published;
+    private final CachedAnswer<ProbationReport> probation;
     private final PolicyTally tally = new PolicyTally();
     private final CachedAnswer<List<ApplicationReports.Waiting>> waiting;
     private final CachedAnswer<List<PartitionReport>> partitions;
@@ -41,6 +43,7 @@ public final class ClusterMetrics {
         waiting = new CachedAnswer<>(() -> clients.applications().waiting().toList());
         partitions = new CachedAnswer<>(reports::partitions);
         published = new CachedAnswer<>(manager.policies()::metrics);
+        probation = new CachedAnswer<>(manager.policies().watch()::report);
         manager.policies().addListener(tally);
     }
 
@@ -75,6 +78,7 @@ public final class ClusterMetrics {
                 .forEach((queue, applications) -> addWaits(out.labelled("queue", queue), applications));
         addScheduling(out);
         tally.addTo(out);
+        ProbationMetrics.add(out, probation.get());
         published.get().forEach(policy -> addPublished(out, policy));
         out.gauge(
                 "store_writable",

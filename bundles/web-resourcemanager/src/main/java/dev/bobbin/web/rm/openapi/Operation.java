@@ -23,6 +23,7 @@ import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PolicyMetricsInfo;
 import dev.bobbin.client.model.PreviewInfo;
+import dev.bobbin.client.model.ProbationInfo;
 import dev.bobbin.client.model.QueueEditPreviewInfo;
 import dev.bobbin.client.model.QueueInfo;
 import dev.bobbin.client.model.QueuePropertiesInfo;
@@ -141,16 +142,22 @@ record Operation(String signature, String summary, Class<?> reply) {
                     Map.class),
             new Operation(
                     "DELETE /hosts/{host}/attributes/{name}", "Removes an attribute, and gives the rest", Map.class),
-            new Operation("GET /policies", "The policies in force", PolicyInfo.class),
+            new Operation("GET /policies", "The policies in force, and their probation", PolicyInfo.class),
             new Operation("GET /policies/metrics", "What they publish", PolicyMetricsInfo[].class),
-            new Operation("PUT /policies/{kind}?reason&revision name", "Swaps a policy", SwapInfo.class),
+            new Operation("PUT /policies/{kind}?accept&reason&revision name", "Swaps a policy", SwapInfo.class),
+            new Operation(
+                    "PUT /policies/{kind}/accepted/{harm}?reason&revision",
+                    "Accepts a harm from the policy in force",
+                    ProbationInfo.class),
+            new Operation(
+                    "DELETE /policies/{kind}/accepted/{harm}?reason&revision", "Withdraws that", ProbationInfo.class),
             new Operation(
                     "POST /policies/rollback?reason&revision", "Undoes the last change of policies", SwapInfo[].class),
             new Operation(
                     "POST /policies/{kind}/rollback?reason&revision",
                     "Goes back one step in one kind",
                     SwapInfo[].class),
-            new Operation("POST /policies/{kind}/{name}/dry-run", "What a swap would do", PreviewInfo.class),
+            new Operation("POST /policies/{kind}/{name}/dry-run?accept", "What a swap would do", PreviewInfo.class),
             new Operation(
                     "POST /policies/{kind}/{name}/shadow",
                     "Starts to compare a policy with the one in force",
