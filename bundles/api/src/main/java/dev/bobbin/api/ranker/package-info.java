@@ -1,7 +1,7 @@
 /** The contract of rankers: which of the nodes that fit is best. */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package dev.bobbin.api.ranker;
 
 import org.jspecify.annotations.NullMarked;

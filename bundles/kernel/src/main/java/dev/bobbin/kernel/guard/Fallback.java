@@ -9,6 +9,7 @@ import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueuePlan;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.api.queue.QueueSpec;
+import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
@@ -31,7 +32,7 @@ public final class Fallback {
 
     public static final OfPlacement HANDLER = new OfPlacement(PolicyReport.FALLBACK, new PlacementHandler() {});
 
-    public static final OfRanker RANKER = new OfRanker(PolicyReport.FALLBACK, (node, shape, demand) -> 0);
+    public static final OfRanker RANKER = new OfRanker(PolicyReport.FALLBACK, Ranker.byNode(node -> 0));
 
     public static final OfCalculator CALCULATOR = new OfCalculator(PolicyReport.FALLBACK, new Calculator() {
         @Override

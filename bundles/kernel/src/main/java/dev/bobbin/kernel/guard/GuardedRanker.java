@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.guard;
 
 import dev.bobbin.api.plugin.PluginKind;
+import dev.bobbin.api.ranker.CostBounds;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
@@ -8,6 +9,7 @@ import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A ranker that cannot throw. */
@@ -25,6 +27,36 @@ public final class GuardedRanker extends Guarded implements Ranker {
         @Override
         public double cost(NodeView node, Resources shape, Demand demand) {
             return measure(() -> own.cost(node, shape, demand), () -> 0);
+        }
+    }
+
+    private final class Bounds implements CostBounds {
+        private final CostBounds own;
+        private final int measures;
+
+        Bounds(CostBounds own) {
+            this.own = own;
+            measures = own.measures();
+            if (measures < 0 || measures > MAX_MEASURES) {
+                throw new IllegalStateException("its bounds have " + measures + " measures, not 0 to " + MAX_MEASURES);
+            }
+        }
+
+        @Override
+        public int measures() {
+            return measures;
+        }
+
+        @Override
+        public void measure(NodeView node, double[] into) {
+            run(() -> own.measure(node, into));
+        }
+
+        /** Unlike a cost, a floor may be infinite. */
+        @Override
+        public double floor(double[] least, Resources shape) {
+            return GuardedRanker.this.measure(
+                    () -> Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, own.floor(least, shape))), () -> 0);
         }
     }
 
@@ -48,6 +80,11 @@ public final class GuardedRanker extends Guarded implements Ranker {
     @Override
     public Ranker forAsk(AskView ask) {
         return call(ask, () -> guarded(ranker.forAsk(ask)), () -> this);
+    }
+
+    @Override
+    public Optional<CostBounds> bounds(Demand demand) {
+        return call(() -> ranker.bounds(demand).map(Bounds::new), Optional::empty);
     }
 
     private Ranker guarded(Ranker own) {

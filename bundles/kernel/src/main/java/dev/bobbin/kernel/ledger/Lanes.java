@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 final class Lanes {
     private static final Refusal NO_ROOM = Refusal.notNow(Refusal.Reason.NO_ROOM, "");
 
+    private static final int FEW_NODES = 8;
+
     private final Map<Footprint, Lane> byFootprint = new LinkedHashMap<>();
     /** An id that is free still has its last lane. */
     private final List<Lane> byId = new ArrayList<>();
@@ -26,7 +28,11 @@ final class Lanes {
     /** The open lanes that have been closed before, and for which a node has had room since. */
     private final BitSet reopened = new BitSet();
 
+    /** The only nodes on which those can have room, unless there are more than {@link #FEW_NODES}. */
+    private final List<Node> freed = new ArrayList<>();
+
     private final BitSet chosen = new BitSet();
+    private final BitSet tooLarge = new BitSet();
 
     final BitSet ids = new BitSet();
     final BitSet open = new BitSet();
@@ -70,13 +76,17 @@ final class Lanes {
                 .filter(lane -> lane.closure != null && lane.closure.outlook() == Refusal.Outlook.NOT_NOW);
     }
 
-    /** Closes a lane for which no node has room, and the larger ones that have reopened. Returns whether it was open. */
+    /** Closes a lane for which no node has room, and reopened ones that evidently have none either. Returns whether it was open. */
     boolean close(Lane lane, Refusal refusal, Partition partition) {
         boolean wasOpen = open.get(lane.id);
         long grants = partition.line().grants();
         // Room that a scheduler holds closes no lane, so there each is judged by itself.
         choose(partition.hold().isEmpty() ? reopened : new BitSet());
-        keepLarger(lane.footprint, partition.enforcement());
+        if (freed.size() > FEW_NODES) {
+            keepLarger(lane.footprint, partition.enforcement());
+        } else {
+            freed.forEach(node -> chosen.and(tooLargeFor(node)));
+        }
         for (int id = chosen.nextSetBit(0); id >= 0; id = chosen.nextSetBit(id + 1)) {
             byId.get(id).close(NO_ROOM, grants);
         }
@@ -109,16 +119,18 @@ final class Lanes {
 
     /** Opens the lanes for which a node has room. */
     void reopenFor(Node node) {
-        if (closed.isEmpty() || node.isLate()) {
+        if (node.isLate() || (closed.isEmpty() && reopened.isEmpty())) {
             return;
+        }
+        if (reopened.isEmpty()) {
+            freed.clear();
+        }
+        if (freed.size() <= FEW_NODES && !freed.contains(node)) {
+            freed.add(node);
         }
         Enforcement enforcement = node.partition().enforcement();
         choose(closed);
-        for (int type = 0; type < sizes.types(); type++) {
-            if (enforcement.bindsNodes(type)) {
-                chosen.andNot(sizes.above(type, node.room(type)));
-            }
-        }
+        chosen.andNot(tooLargeFor(node));
         for (int id = chosen.nextSetBit(0); id >= 0; id = chosen.nextSetBit(id + 1)) {
             Lane lane = byId.get(id);
             if (lane.hasDevices && !enforcement.hasRoom(node, lane.footprint)) {
@@ -132,12 +144,24 @@ final class Lanes {
         reopened.or(chosen);
     }
 
+    /** By amounts alone. The next call reuses the set. */
+    private BitSet tooLargeFor(Node node) {
+        tooLarge.clear();
+        for (int type = 0; type < sizes.types(); type++) {
+            if (node.partition().enforcement().bindsNodes(type)) {
+                tooLarge.or(sizes.above(type, node.room(type)));
+            }
+        }
+        return tooLarge;
+    }
+
     /** Opens all lanes, each of which then gets a refusal of its own. */
     void reopenAll() {
         closed.stream().forEach(id -> byId.get(id).closure = null);
         open.or(closed);
         closed.clear();
         reopened.clear();
+        freed.clear();
     }
 
     private void choose(BitSet lanes) {

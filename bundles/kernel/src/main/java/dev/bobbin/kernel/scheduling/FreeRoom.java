@@ -24,7 +24,7 @@ record FreeRoom(Partition partition, NodeIndexes indexes, Ranker ranker, Demand 
 
     @Override
     public NodeIndex index(Ask ask) {
-        return indexes.withRoom(partition, ask);
+        return indexes.indexWithRoom(partition, ask);
     }
 
     @Override

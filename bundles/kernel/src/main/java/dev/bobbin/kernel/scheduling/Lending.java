@@ -66,8 +66,7 @@ final class Lending {
     private boolean lend(Partition home, Partition lender) {
         List<Ask> lot = new ArrayList<>();
         for (Lane lane : home.line().lanes()) {
-            if (kernel.indexes.withRoom(home, lane.footprint()).isEmpty()
-                    && !kernel.indexes.withRoom(lender, lane.footprint()).isEmpty()) {
+            if (kernel.indexes.hasRoom(lender, lane.footprint()) && !kernel.indexes.hasRoom(home, lane.footprint())) {
                 if (lot.size() + Math.min(lane.size(), MAX_PROBES) > MAX_PROBES && lendToOneOf(lot, lender)) {
                     return true;
                 }

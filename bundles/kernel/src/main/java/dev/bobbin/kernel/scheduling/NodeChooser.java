@@ -35,7 +35,8 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
     private static final Duration SHORT_PATIENCE = Duration.ofSeconds(10);
 
     PlacementResult choose(Ask ask) {
-        NodeIndex index = indexes.withRoom(ask.partition(), ask);
+        RankedNodes index =
+                ask.isRequest() ? indexes.indexWithRoom(ask.partition(), ask) : indexes.withRoom(ask.partition(), ask);
         if (index.isEmpty()) {
             if (ask.isMaster()) {
                 // Or it could have no room reserved.
@@ -51,7 +52,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
                     shortage, () -> ask.partition().line().closeLane(ask, shortage));
         }
         if (ask.preferredLocations() == 0) {
-            return anywhere(ask, ask.isRequest() ? indexes.narrow(index, ask) : index);
+            return anywhere(ask, ask.isRequest() && index instanceof NodeIndex own ? indexes.narrow(own, ask) : index);
         }
         List<Node> onHosts = preferred(ask, false);
         Node node = best(ask, index, onHosts, Locality.HOST);
@@ -59,7 +60,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
     }
 
     /** Holding out is pointless for hosts or racks that have no node, so each delay applies only if there is one. */
-    private PlacementResult beyondHosts(Ask ask, NodeIndex index, boolean hostsExist) {
+    private PlacementResult beyondHosts(Ask ask, RankedNodes index, boolean hostsExist) {
         int nodes = ask.partition().nodes().size();
         LocalityDelay.Offers offers = policies.plan().offers(ask, nodes);
         long now = timers.now();
@@ -84,18 +85,18 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         return (long) Math.min(Integer.MAX_VALUE, offers * interval.toMillis() / nodes);
     }
 
-    private PlacementResult anywhere(Ask ask, NodeIndex index) {
-        Predicate<Node> eligible = node -> ask.localityOf(node) != Locality.FORBIDDEN;
-        Node node = index.best(candidate -> eligible.test(candidate) && !ask.shuns(candidate));
+    private PlacementResult anywhere(Ask ask, RankedNodes index) {
+        Node node = index.best(candidate -> ask.localityOf(candidate) != Locality.FORBIDDEN && !ask.shuns(candidate));
         if (node != null) {
             return new PlacementResult.Fits(node);
         }
-        Node shunned = ask.isMaster() ? bestShunned(ask, index, eligible) : null;
+        Node shunned = ask.isMaster() ? bestShunned(ask, index) : null;
         return shunned != null ? asLastResort(ask, shunned) : awaitAnyNode(ask, ineligibility(ask));
     }
 
     /** Any comes before the very node on which the last master failed. */
-    private static @Nullable Node bestShunned(Ask master, NodeIndex index, Predicate<Node> eligible) {
+    private static @Nullable Node bestShunned(Ask master, RankedNodes index) {
+        Predicate<Node> eligible = node -> master.localityOf(node) != Locality.FORBIDDEN;
         Optional<NodeId> latest = master.owner().failedMasters().latest();
         Node other = index.best(eligible.and(node -> !latest.equals(Optional.of(node.id()))));
         return other != null ? other : index.best(eligible);
@@ -118,9 +119,11 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
 
     /** Whether a node that a master does not shun could take it once there is room. */
     private boolean hasAlternative(Ask master) {
-        NodeIndex nodes = indexes.byShortfall(master.partition(), master.footprint());
-        Predicate<Node> allowed = node -> master.localityOf(node) != Locality.FORBIDDEN;
-        return nodes.best(node -> !node.isLate() && !master.shuns(node) && allowed.test(node)) != null;
+        return master.partition().nodes().stream()
+                .anyMatch(node -> !node.isLate()
+                        && ledger.enforcement().couldHold(node, master.footprint())
+                        && !master.shuns(node)
+                        && master.localityOf(node) != Locality.FORBIDDEN);
     }
 
     /** Why an ask takes none of the nodes that have room. */
@@ -171,7 +174,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
                 .toList();
     }
 
-    private static @Nullable Node best(Ask ask, NodeIndex index, List<Node> preferred, Locality worst) {
+    private static @Nullable Node best(Ask ask, RankedNodes index, List<Node> preferred, Locality worst) {
         Predicate<Node> localEnough = node -> ask.localityOf(node).isWithin(worst) && !isAvoided(ask, node);
         return preferred.size() <= FEW ? index.bestOf(preferred, localEnough) : index.best(localEnough);
     }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.PriorityQueue;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A partition's nodes by a cost: a tournament tree over the node table's slots. Reading the winner is free, and a changed
  * node is costed once and walks to the root. Between equal costs the lower tie-breaker wins, and then the lower slot.
  */
-final class NodeIndex {
+final class NodeIndex implements RankedNodes {
     /** The cost of a node that is out of the index. */
     private static final double EXCLUDED = Double.POSITIVE_INFINITY;
 
@@ -32,14 +33,13 @@ final class NodeIndex {
     /** The cost of a node that is in the index, and has not been costed yet. */
     private static final double UNKNOWN = Math.nextDown(LAST_RESORT);
 
-    private static final int COSTS_PER_CLOCK_READING = 64;
-    private static final long MAX_SLICE_MILLIS = 2;
-
     private final NodeTable nodeTable;
     private final Predicate<Node> qualifies;
     private final ToDoubleFunction<Node> costOf;
     private final ToLongFunction<Node> tieBreakerOf;
     private final LongSupplier clock;
+    private final TimeSlice slice;
+    private final IntConsumer recost = this::recost;
 
     /** The slots whose costs are out of date, because there was no time. Whether they qualify is always up to date. */
     private final BitSet postponed = new BitSet();
@@ -53,9 +53,6 @@ final class NodeIndex {
     private int[] winners = new int[0];
 
     private long version;
-    private int costed;
-    private long sliceEnd;
-    private boolean isOutOfTime;
 
     NodeIndex(
             NodeTable nodeTable,
@@ -68,6 +65,7 @@ final class NodeIndex {
         this.costOf = costOf;
         this.tieBreakerOf = tieBreakerOf;
         this.clock = clock;
+        this.slice = new TimeSlice(clock);
     }
 
     /** An index of some nodes, which stays as it is until it is told otherwise by {@link #set}. */
@@ -90,10 +88,9 @@ final class NodeIndex {
             grow();
         }
 
-        costed = 0;
-        isOutOfTime = false;
-        version = nodeTable.forEachChangedSince(version, this::recost);
-        for (int slot = postponed.nextSetBit(0); slot >= 0 && !isOutOfTime; slot = postponed.nextSetBit(slot + 1)) {
+        slice.restart();
+        version = nodeTable.forEachChangedSince(version, recost);
+        for (int slot = postponed.nextSetBit(0); slot >= 0 && !slice.isOver(); slot = postponed.nextSetBit(slot + 1)) {
             postponed.clear(slot);
             recost(slot);
         }
@@ -115,16 +112,12 @@ final class NodeIndex {
         Node node = nodeTable.nodeIn(slot);
         if (node == null || !qualifies.test(node)) {
             exclude(slot);
-        } else if (isOutOfTime) {
+        } else if (slice.isOver()) {
             postponed.set(slot);
             put(node, costs[slot] == EXCLUDED ? UNKNOWN : costs[slot]);
         } else {
             put(node, costOf.applyAsDouble(node));
-            if (++costed % COSTS_PER_CLOCK_READING == 0) {
-                long now = clock.getAsLong();
-                sliceEnd = costed == COSTS_PER_CLOCK_READING ? now + MAX_SLICE_MILLIS : sliceEnd;
-                isOutOfTime = now >= sliceEnd;
-            }
+            slice.step();
         }
     }
 
@@ -222,13 +215,14 @@ final class NodeIndex {
         return winners[top];
     }
 
-    boolean isEmpty() {
+    @Override
+    public boolean isEmpty() {
         return costs[winners[1]] == EXCLUDED;
     }
 
-    /** The cheapest acceptable node. Only nodes that would beat it are visited. */
-    @Nullable
-    Node best(Predicate<Node> acceptable) {
+    /** Only nodes that would beat it are visited. */
+    @Override
+    public @Nullable Node best(Predicate<Node> acceptable) {
         int slot = search(1, -1, acceptable);
         return slot < 0 ? null : nodeTable.nodeIn(slot);
     }
@@ -247,9 +241,8 @@ final class NodeIndex {
         return search(2 * position + 1, search(2 * position, best, acceptable), acceptable);
     }
 
-    /** Like {@link #best}, among a few nodes. */
-    @Nullable
-    Node bestOf(List<Node> candidates, Predicate<Node> acceptable) {
+    @Override
+    public @Nullable Node bestOf(List<Node> candidates, Predicate<Node> acceptable) {
         int best = -1;
         for (Node node : candidates) {
             if (beats(node.slot(), best) && acceptable.test(node)) {

@@ -5,16 +5,27 @@ import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Node;
+import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.ledger.Partition;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The indexes of the shapes in recent use. One that is evicted costs a visit to every node when it is next needed. */
+/**
+ * Ranks the nodes for each shape in the cheaper of two ways. A search of the partition's {@link NodeTree} costs nothing between
+ * two placements. A {@link NodeIndex} answers at once, but costs every node that has changed since it was last read.
+ */
 final class NodeIndexes {
-    private static final int MAX_INDEXES = 256;
+    private static final int MAX_SHAPES = 8192;
+    /** Of all indexes together. A slot takes 24 to 48 bytes. */
+    private static final int MAX_SLOTS = 4_000_000;
+    /** An index counts for no fewer slots than this. */
+    private static final int LEAST_SLOTS = 1000;
+    /** Bringing one node of an index up to date takes about as long as so many steps of a search. */
+    private static final int STEPS_PER_CHANGE = 2;
 
     /** The variant is what the ranker has given for an ask, if that is not the ranker itself. */
     private record Key(
@@ -23,56 +34,86 @@ final class NodeIndexes {
             boolean isOfShortfall,
             @Nullable Ranker variant) {}
 
-    private final class Entry {
-        final NodeIndex index;
+    /** How one shape has been served. */
+    private static final class Use {
+        final Key key;
+        /** The node table's, at the latest use. */
+        long version;
+        /** The steps that an index would have saved of late, or has. */
+        long savings;
+
+        @Nullable
+        NodeSearch latestSearch;
+
+        @Nullable
+        NodeIndex index;
+
         Demand demand = Demand.NONE;
 
-        Entry(Key key) {
-            Partition partition = key.partition;
-            Footprint footprint = key.footprint;
-            index = key.isOfShortfall
-                    ? new NodeIndex(
-                            partition.nodeTable(),
-                            node -> partition.enforcement().couldHold(node, footprint),
-                            node -> partition.enforcement().shortfall(node, footprint),
-                            node -> 0,
-                            partition::now)
-                    : new NodeIndex(
-                            partition.nodeTable(),
-                            node -> partition.enforcement().hasRoom(node, footprint),
-                            node -> node.avoidance().byAll()
-                                    ? NodeIndex.LAST_RESORT
-                                    : Objects.requireNonNullElseGet(key.variant, ranker)
-                                            .cost(node, footprint.shape(), demand),
-                            Node::lastRelease,
-                            partition::now);
+        Use(Key key) {
+            this.key = key;
+        }
+
+        /** An index is made once it would have paid for itself, and is kept until it has lost as much again. */
+        boolean isWorthAnIndex() {
+            NodeTable nodes = key.partition.nodeTable();
+            long price = (long) STEPS_PER_CHANGE * nodes.slots();
+            long upkeep = Math.min(price, STEPS_PER_CHANGE * (nodes.version() - version));
+            version = nodes.version();
+            savings += (latestSearch == null ? 0 : latestSearch.steps()) - upkeep;
+            savings = Math.max(0, Math.min(price, savings));
+            return index == null ? savings == price : savings > 0;
+        }
+
+        boolean isIdle() {
+            return key.partition.nodeTable().version() - version
+                    > key.partition.nodeTable().slots();
         }
     }
 
-    private final Map<Key, Entry> indexes = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Key, Use> uses = new LinkedHashMap<>(16, 0.75f, true);
+    /** The uses that have an index, each with the slots that it counts for. */
+    private final Map<Use, Integer> indexed = new LinkedHashMap<>(16, 0.75f, true);
+
+    private final Map<Partition, NodeTree> trees = new HashMap<>();
     private final FilteredIndexes filtered = new FilteredIndexes();
     private final Supplier<Ranker> ranker;
+    private long slots;
 
     NodeIndexes(Supplier<Ranker> ranker) {
         this.ranker = ranker;
     }
 
+    /** What a ranker says of a node, unless that is avoided. */
+    static double cost(Ranker ranker, Node node, Footprint footprint, Demand demand) {
+        return node.avoidance().byAll() ? NodeIndex.LAST_RESORT : ranker.cost(node, footprint.shape(), demand);
+    }
+
+    /** Whether any node has room. It asks the ranker for no cost. */
+    boolean hasRoom(Partition partition, Footprint footprint) {
+        return !new NodeSearch(tree(partition), footprint, ranker.get()).isEmpty();
+    }
+
     /**
-     * The nodes that have room for a shape, by the ranker's cost and with the avoided ones last. Among equals, the one where a
+     * The nodes that have room for an ask, by the ranker's cost and with the avoided ones last. Among equals, the one where a
      * container ended longest ago comes first: they take turns, and one that fails all it gets goes to the back each time.
      */
-    NodeIndex withRoom(Partition partition, Footprint footprint) {
-        return upToDate(new Key(partition, footprint, false, null), demand(partition));
+    RankedNodes withRoom(Partition partition, Ask ask) {
+        Use use = useOf(partition, ask);
+        if (use.isWorthAnIndex() && (use.index != null || canAfford(partition))) {
+            return index(use, demand(partition));
+        }
+        dropIndex(use);
+        use.latestSearch = new NodeSearch(tree(partition), ask.footprint(), rankerOf(use.key));
+        return use.latestSearch;
     }
 
-    /** The same, as the ranker costs them for one ask. */
-    NodeIndex withRoom(Partition partition, Ask ask) {
-        Ranker general = ranker.get();
-        Ranker own = general.forAsk(ask);
-        return upToDate(new Key(partition, ask.footprint(), false, own == general ? null : own), demand(partition));
+    /** The same for a scheduling request, whose handler may read all the nodes in order. */
+    NodeIndex indexWithRoom(Partition partition, Ask ask) {
+        return index(useOf(partition, ask), demand(partition));
     }
 
-    /** What {@link #withRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
+    /** What {@link #indexWithRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
     NodeIndex narrow(NodeIndex withRoom, Ask ask) {
         return filtered.narrow(withRoom, ask);
     }
@@ -89,30 +130,115 @@ final class NodeIndexes {
 
     /** The nodes that are large enough for a shape, those that come closest to having room first. */
     NodeIndex byShortfall(Partition partition, Footprint footprint) {
-        return upToDate(new Key(partition, footprint, true, null), Demand.NONE);
+        return index(useOf(new Key(partition, footprint, true, null)), Demand.NONE);
     }
 
-    private NodeIndex upToDate(Key key, Demand demand) {
-        Entry entry = indexes.get(key);
-        if (entry == null) {
-            entry = new Entry(key);
-            indexes.put(key, entry);
-            if (indexes.size() > MAX_INDEXES) {
-                indexes.remove(indexes.keySet().iterator().next());
+    private Use useOf(Partition partition, Ask ask) {
+        Ranker general = ranker.get();
+        Ranker own = general.forAsk(ask);
+        return useOf(new Key(partition, ask.footprint(), false, own == general ? null : own));
+    }
+
+    private Use useOf(Key key) {
+        Use use = uses.get(key);
+        if (use == null) {
+            use = new Use(key);
+            uses.put(key, use);
+            if (uses.size() > MAX_SHAPES) {
+                dropIndex(Objects.requireNonNull(
+                        uses.remove(uses.keySet().iterator().next())));
             }
         }
-        if (!entry.demand.equals(demand)) {
-            entry.demand = demand;
-            entry.index.expire();
-        }
-        entry.index.catchUp();
-        return entry.index;
+        return use;
     }
 
-    /** Has all nodes costed again, each index when it is next used. */
+    private Ranker rankerOf(Key key) {
+        return key.variant == null ? ranker.get() : key.variant;
+    }
+
+    private NodeTree tree(Partition partition) {
+        Demand demand = demand(partition);
+        NodeTree tree = trees.get(partition);
+        if (tree == null || !tree.demand.equals(demand)) {
+            trees.keySet().removeIf(other -> other.nodeTable().nodes().isEmpty());
+            tree = new NodeTree(partition, ranker.get(), demand);
+            trees.put(partition, tree);
+        }
+        tree.catchUp();
+        return tree;
+    }
+
+    private NodeIndex index(Use use, Demand demand) {
+        if (use.index == null) {
+            use.index = newIndex(use);
+        } else if (!use.demand.equals(demand)) {
+            use.index.expire();
+        }
+        NodeIndex index = use.index;
+        use.demand = demand;
+        use.version = use.key.partition.nodeTable().version();
+        int size = sizeOfIndex(use.key.partition);
+        Integer before = indexed.get(use);
+        if (before == null || before != size) {
+            indexed.put(use, size);
+            slots += size - (before == null ? 0 : before);
+            while (indexed.size() > 1 && (slots > MAX_SLOTS || oldestIndexed().isIdle())) {
+                dropIndex(oldestIndexed());
+            }
+        }
+        index.catchUp();
+        return index;
+    }
+
+    private NodeIndex newIndex(Use use) {
+        Partition partition = use.key.partition;
+        Footprint footprint = use.key.footprint;
+        Ranker own = rankerOf(use.key);
+        return use.key.isOfShortfall
+                ? new NodeIndex(
+                        partition.nodeTable(),
+                        node -> partition.enforcement().couldHold(node, footprint),
+                        node -> partition.enforcement().shortfall(node, footprint),
+                        node -> 0,
+                        partition::now)
+                : new NodeIndex(
+                        partition.nodeTable(),
+                        node -> partition.enforcement().hasRoom(node, footprint),
+                        node -> cost(own, node, footprint, use.demand),
+                        Node::lastRelease,
+                        partition::now);
+    }
+
+    private static int sizeOfIndex(Partition partition) {
+        return Math.max(LEAST_SLOTS, partition.nodeTable().slots());
+    }
+
+    /** If indexes in use gave way to one another, each would be made afresh for every placement. */
+    private boolean canAfford(Partition partition) {
+        return indexed.isEmpty()
+                || slots + sizeOfIndex(partition) <= MAX_SLOTS
+                || oldestIndexed().isIdle();
+    }
+
+    private Use oldestIndexed() {
+        return indexed.keySet().iterator().next();
+    }
+
+    private void dropIndex(Use use) {
+        if (use.index != null) {
+            use.index = null;
+            slots -= Objects.requireNonNull(indexed.remove(use));
+        }
+    }
+
+    /** Call it when the ranker, the calculator or the resource types have changed. A tree does not depend on the calculator. */
     void expire() {
         forgetAsks();
-        indexes.keySet().removeIf(key -> key.variant != null);
-        indexes.values().forEach(entry -> entry.index.expire());
+        uses.clear();
+        indexed.clear();
+        slots = 0;
+        trees.values()
+                .removeIf(tree -> tree.ranker != ranker.get()
+                        || tree.types != tree.partition.types().size());
     }
 }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.resource.Resources;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class ShapeHistoryTest {
@@ -45,5 +48,38 @@ class ShapeHistoryTest {
         afterAsks(75, 25);
         history.record(Resources.of(512, 1), 1);
         assertThat(history.demand().entries()).hasSize(3);
+    }
+
+    @Test
+    void everNewShapesArePublishedNoMoreOftenThanAShift() {
+        nodes = 1000;
+        Set<Demand> published = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        for (int size = 1; size <= 50_000; size++) {
+            history.record(Resources.of(size, 1), 1);
+            published.add(history.demand());
+        }
+
+        assertThat(published).hasSizeBetween(128, 128 + 5);
+    }
+
+    @Test
+    void aCommonShapeAndARareOneWithDevicesOutlastThousandsOfOthers() {
+        Resources withGpu = Resources.of(1024, 1, 1);
+        for (int ask = 0; ask < 60_000; ask++) {
+            history.record(Resources.of(10_000 + ask % 3000, 1), 1);
+            if (ask > 30_000 && ask % 100 == 0) {
+                history.record(LARGE, 1);
+            }
+            if (ask == 30_000) {
+                history.record(withGpu, 1);
+            }
+        }
+
+        assertThat(history.demand().entries())
+                .map(Demand.Entry::shape)
+                .hasSize(128)
+                .startsWith(LARGE)
+                .endsWith(withGpu);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.testkit.conformance;
 
+import dev.bobbin.api.ranker.CostBounds;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.resource.Resources;
@@ -7,7 +8,10 @@ import dev.bobbin.api.view.NodeView;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a ranker must do. Each check looks at every cost that the kernel asks for during a {@link MixedWorkload}. */
@@ -16,8 +20,10 @@ final class RankerChecks {
             new Check(Check.STARTS, subject -> subject.start(Ranker.class)),
             new Check(MixedWorkload.CLAIM, subject -> runWorkload(subject, create(subject))),
             new Check("gives the same cost for the same node, shape and demand", RankerChecks::isPure),
-            new Check("says so if it reads the demand", RankerChecks::declaresDemand));
+            new Check("says so if it reads the demand", RankerChecks::declaresDemand),
+            new Check("has no floor above a cost", RankerChecks::hasSoundBounds));
 
+    private static final int RANGES = 4;
     private static final String IMPURE =
             " The kernel keeps costs in an index, so they must depend on nothing but the arguments.";
 
@@ -76,6 +82,32 @@ final class RankerChecks {
                     () -> "cost changed with the demand, but readsDemand() is false, so costs would go stale.");
             return cost;
         });
+    }
+
+    /** Each node is judged alone, and in a range with some that were costed before it. */
+    private static void hasSoundBounds(PluginUnderTest subject) {
+        Ranker ranker = create(subject);
+        IdentityHashMap<Demand, Optional<CostBounds>> bounds = new IdentityHashMap<>();
+        IdentityHashMap<Demand, List<double[]>> ranges = new IdentityHashMap<>();
+        runWorkload(subject, like(ranker, (node, shape, demand) -> {
+            double cost = ranker.cost(node, shape, demand);
+            bounds.computeIfAbsent(demand, ranker::bounds).ifPresent(own -> {
+                double[] measures = new double[own.measures()];
+                own.measure(node, measures);
+                List<double[]> recent = ranges.computeIfAbsent(demand, unused -> new ArrayList<>());
+                recent.add(0, measures);
+                recent.subList(Math.min(recent.size(), RANGES), recent.size()).clear();
+                for (double[] least : recent) {
+                    Arrays.setAll(least, index -> Math.min(least[index], measures[index]));
+                    double floor = own.floor(least, shape);
+                    subject.require(
+                            floor <= cost,
+                            () -> "floor gave " + floor + " for nodes that include " + node.id() + ", whose cost is "
+                                    + cost + ". The kernel would pass over that node.");
+                }
+            });
+            return cost;
+        }));
     }
 
     private static Ranker like(Ranker original, Ranker costs) {

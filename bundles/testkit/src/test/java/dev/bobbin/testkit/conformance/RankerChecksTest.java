@@ -4,7 +4,12 @@ import static dev.bobbin.testkit.conformance.Verdicts.failures;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.plugin.Plugin;
+import dev.bobbin.api.ranker.CostBounds;
+import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.NodeView;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +30,23 @@ class RankerChecksTest {
         assertThat(failures(ranker((node, shape, demand) ->
                         (double) node.used().get(2) / node.capacity().get(2))))
                 .contains("NaN");
+    }
+
+    @Test
+    void aFloorAboveACostFails() throws Exception {
+        Ranker ranker = new Ranker() {
+            @Override
+            public double cost(NodeView node, Resources shape, Demand demand) {
+                return node.used().memory() - shape.memory();
+            }
+
+            @Override
+            public Optional<CostBounds> bounds(Demand demand) {
+                return Ranker.byNode(node -> node.used().memory()).bounds(demand);
+            }
+        };
+
+        assertThat(failures(ranker(ranker))).startsWith("has no floor above a cost: floor gave");
     }
 
     @Test

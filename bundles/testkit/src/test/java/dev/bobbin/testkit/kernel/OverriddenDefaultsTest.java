@@ -205,6 +205,12 @@ class OverriddenDefaultsTest extends KernelTest {
                 .flatExtracting(each -> hosts(each.containers()))
                 .containsExactly("host7", "host9", "host7", "host7");
         assertThat(hosts(gang.containers())).containsExactly("host30", "host30");
-        assertThat(costed).filteredOn("host7"::equals).hasSizeBetween(50, 55);
+
+        costed.clear();
+        TestApplication later = cluster.submit("host7", "default").ask(ONE, 1);
+        cluster.settle();
+
+        assertThat(hosts(later.containers())).containsExactly("host7");
+        assertThat(costed).hasSizeBetween(1, 5);
     }
 }

@@ -1,33 +1,57 @@
 package dev.bobbin.ranker.stranding;
 
 import dev.bobbin.api.resource.GpuUnits;
+import dev.bobbin.api.resource.ResourceType;
+import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
 import java.util.Arrays;
 import java.util.List;
 
-/** What a node has left. Each change of a node makes one for every shape in use, so it is mutable, and made of arrays. */
+/** What a node has left. One placement may look at hundreds, so each {@code of} overwrites this one and returns it. */
 final class FreeResources {
+    private final GpuUnits gpus;
+    // A type that the cluster lacks has a negative index.
     private final int gpuType;
+    private final int milliType;
+    /** By type. Has only the GPUs that are wholly free, and no thousandths. */
+    private long[] free;
+    /** The thousandths that are left on each GPU that is shared. */
+    private int[] remainders = new int[0];
 
-    /** Has only the GPUs that are wholly free, and no thousandths. */
-    private final long[] free;
+    private int shared;
 
-    /** The thousandths that are left on each GPU that is shared, with a spare place for one more. */
-    private final int[] remainders;
+    FreeResources(ResourceTypes types) {
+        gpus = types.gpus();
+        gpuType = types.indexOf(ResourceType.GPU).orElse(-1);
+        milliType = types.indexOf(ResourceType.GPU_MILLI).orElse(-1);
+        free = new long[types.size()];
+    }
 
-    /** A type that the cluster lacks has a negative index. */
-    FreeResources(NodeView node, int gpuType, int milliType) {
-        this.gpuType = gpuType;
-        Resources capacity = node.capacity();
-        free = new long[capacity.length()];
-        Arrays.setAll(free, type -> type == milliType ? 0 : capacity.get(type));
-        subtract(node.used());
-        List<Integer> shared = node.sharedGpus();
-        remainders = new int[shared.size() + 1];
-        for (int gpu = 0; gpu < shared.size(); gpu++) {
-            share(gpu, shared.get(gpu));
+    FreeResources of(NodeView node) {
+        of(node.capacity()).subtract(node.used());
+        List<Integer> inUse = node.sharedGpus();
+        for (int gpu = 0; gpu < inUse.size(); gpu++) {
+            share(inUse.get(gpu));
         }
+        return this;
+    }
+
+    FreeResources of(Resources amounts) {
+        return of(amounts, amounts.memory(), amounts.vcores());
+    }
+
+    FreeResources of(Resources devices, long memory, long vcores) {
+        if (free.length < devices.length()) {
+            free = new long[devices.length()];
+        }
+        free[Resources.MEMORY] = memory;
+        free[Resources.VCORES] = vcores;
+        for (int type = Resources.VCORES + 1; type < free.length; type++) {
+            free[type] = type == milliType ? 0 : devices.get(type);
+        }
+        shared = 0;
+        return this;
     }
 
     private void subtract(Resources amount) {
@@ -36,29 +60,57 @@ final class FreeResources {
         }
     }
 
-    private void share(int gpu, int thousandths) {
-        remainders[gpu] = GpuUnits.WHOLE - thousandths;
-        if (gpuType < free.length) {
-            free[gpuType] = Math.max(0, free[gpuType] - 1);
+    private void share(int thousandths) {
+        if (shared == remainders.length) {
+            remainders = Arrays.copyOf(remainders, shared + 1);
         }
+        remainders[shared++] = GpuUnits.WHOLE - thousandths;
+        free[gpuType] = Math.max(0, free[gpuType] - 1);
     }
 
-    /** Takes one container's room, once. A fraction goes where the kernel puts it: on the fullest GPU that has room. */
-    void take(Resources shape, int fraction) {
+    /** Takes one container's room. A fraction goes where the kernel puts it: on the fullest GPU that has room. */
+    void take(Resources shape) {
         subtract(shape);
+        int fraction = gpus.fraction(shape);
         if (fraction > 0) {
             int fullest = -1;
-            for (int gpu = 0; gpu < remainders.length; gpu++) {
+            for (int gpu = 0; gpu < shared; gpu++) {
                 fullest = remainders[gpu] >= fraction && (fullest < 0 || remainders[gpu] < remainders[fullest])
                         ? gpu
                         : fullest;
             }
             if (fullest < 0) {
-                share(remainders.length - 1, fraction);
+                share(fraction);
             } else {
                 remainders[fullest] -= fraction;
             }
         }
+    }
+
+    long memory() {
+        return free[Resources.MEMORY];
+    }
+
+    long vcores() {
+        return free[Resources.VCORES];
+    }
+
+    /** Without memory and vcores. */
+    Resources wholeDevices() {
+        long[] devices = free.clone();
+        Arrays.fill(devices, 0, Resources.VCORES + 1, 0);
+        return Resources.of(devices);
+    }
+
+    long digestWithoutMemory(long before) {
+        long digest = before;
+        for (int type = Resources.VCORES; type < free.length; type++) {
+            digest = Memo.digest(digest, free[type]);
+        }
+        for (int gpu = 0; gpu < shared; gpu++) {
+            digest = Memo.digest(digest, remainders[gpu]);
+        }
+        return digest;
     }
 
     double devices() {
@@ -66,8 +118,8 @@ final class FreeResources {
         for (int type = Resources.VCORES + 1; type < free.length; type++) {
             devices += (double) free[type];
         }
-        for (int room : remainders) {
-            devices += (double) room / GpuUnits.WHOLE;
+        for (int gpu = 0; gpu < shared; gpu++) {
+            devices += (double) remainders[gpu] / GpuUnits.WHOLE;
         }
         return devices;
     }
@@ -78,12 +130,35 @@ final class FreeResources {
      * out. This is halfway between.
      */
     double usableBy(DeviceShape wanted) {
-        long fitting = wanted.fraction() == 0 ? Long.MAX_VALUE : placesFor(wanted.fraction());
-        for (int type = 0; type < wanted.whole().length(); type++) {
+        long fitting = placesFor(wanted);
+        return fitting == 0 ? 0 : ((double) fitting * wanted.devices() + withinReachOf(wanted)) / 2;
+    }
+
+    /** How many containers of a shape fit. */
+    long placesFor(DeviceShape wanted) {
+        return places(wanted, Resources.MEMORY);
+    }
+
+    /** The same, if memory and vcores did not matter. */
+    long placesByDevices(DeviceShape wanted) {
+        return places(wanted, Resources.VCORES + 1);
+    }
+
+    private long places(DeviceShape wanted, int firstType) {
+        long fitting = wanted.fraction() == 0 ? Long.MAX_VALUE : placesForFraction(wanted.fraction());
+        for (int type = firstType; type < wanted.whole().length(); type++) {
             long each = wanted.whole().get(type);
             fitting = each > 0 ? Math.min(fitting, free[type] / each) : fitting;
         }
-        return fitting == 0 ? 0 : ((double) fitting * wanted.devices() + withinReachOf(wanted)) / 2;
+        return fitting;
+    }
+
+    private long placesForFraction(int fraction) {
+        long places = free[gpuType] * (GpuUnits.WHOLE / fraction);
+        for (int gpu = 0; gpu < shared; gpu++) {
+            places += remainders[gpu] / fraction;
+        }
+        return places;
     }
 
     private double withinReachOf(DeviceShape wanted) {
@@ -91,24 +166,9 @@ final class FreeResources {
         for (int type = Resources.VCORES + 1; type < wanted.whole().length(); type++) {
             devices += wanted.whole().get(type) > 0 ? (double) free[type] : 0;
         }
-        for (int room : remainders) {
-            devices += wanted.fraction() > 0 && room >= wanted.fraction() ? (double) room / GpuUnits.WHOLE : 0;
+        for (int gpu = 0; wanted.fraction() > 0 && gpu < shared; gpu++) {
+            devices += remainders[gpu] >= wanted.fraction() ? (double) remainders[gpu] / GpuUnits.WHOLE : 0;
         }
         return devices;
-    }
-
-    private long placesFor(int fraction) {
-        long places = free[gpuType] * (GpuUnits.WHOLE / fraction);
-        for (int room : remainders) {
-            places += room / fraction;
-        }
-        return places;
-    }
-
-    /** The smaller of the parts of the node's memory and vcores that are left. */
-    double shareOf(Resources capacity) {
-        return Math.min(
-                (double) free[Resources.MEMORY] / (double) capacity.memory(),
-                (double) free[Resources.VCORES] / (double) Math.max(1, capacity.vcores()));
     }
 }

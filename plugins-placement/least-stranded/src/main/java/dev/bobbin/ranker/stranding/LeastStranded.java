@@ -1,85 +1,65 @@
 package dev.bobbin.ranker.stranding;
 
+import dev.bobbin.api.ranker.CostBounds;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.ranker.Ranker;
-import dev.bobbin.api.resource.GpuUnits;
-import dev.bobbin.api.resource.ResourceType;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.NodeView;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.IdentityHashMap;
+import java.util.Optional;
 
 /**
  * Costs a container by how many more of a node's devices it puts out of reach of the shapes that have been asking for devices,
  * averaged by how often each has. Between equals, and so wherever there are no devices, the emptiest node wins.
  */
 final class LeastStranded implements Ranker {
-    /** Only the most frequent shapes count, which bounds the cost of a cost. */
-    private static final int MOST_SHAPES = 48;
-
     /** Less than a thousandth of a GPU. */
     private static final double WEIGHT_OF_FULLNESS = 1e-4;
+    /** Each partition has one that is current. */
+    private static final int MOST_DEMANDS = 128;
 
-    /** The shapes of a demand that a size of node could hold. */
-    private final Map<Resources, List<DeviceShape>> shapesByCapacity = new HashMap<>();
-
-    private final GpuUnits gpus;
-    private final int gpuType;
-    private final int milliType;
-    private Demand known = Demand.NONE;
+    private final IdentityHashMap<Demand, Strandings> byDemand = new IdentityHashMap<>();
+    private final Memo memo = new Memo();
+    private final ResourceTypes types;
+    private final FreeResources free;
 
     LeastStranded(ResourceTypes types) {
-        gpus = types.gpus();
-        gpuType = types.indexOf(ResourceType.GPU).orElse(-1);
-        milliType = types.indexOf(ResourceType.GPU_MILLI).orElse(-1);
+        this.types = types;
+        free = new FreeResources(types);
+    }
+
+    static double costOfFullness(NodeView node) {
+        return WEIGHT_OF_FULLNESS * node.used().dominantShareOf(node.capacity());
     }
 
     @Override
     public double cost(NodeView node, Resources shape, Demand demand) {
-        Resources capacity = node.capacity();
-        double fullness = WEIGHT_OF_FULLNESS * node.used().dominantShareOf(capacity);
-        if (!DeviceShape.hasDevices(capacity)) {
+        double fullness = costOfFullness(node);
+        if (!DeviceShape.hasDevices(node.capacity()) || free.of(node).devices() == 0) {
             return fullness;
         }
-        FreeResources free = new FreeResources(node, gpuType, milliType);
-        if (free.devices() == 0) {
-            return fullness;
-        }
-        List<DeviceShape> shapes = shapes(demand, capacity);
-        double before = stranded(free, shapes, capacity);
-        free.take(shape, gpus.fraction(shape));
-        return fullness + (stranded(free, shapes, capacity) - before);
+        Stranding stranding = strandings(demand).on(node.capacity());
+        double before = stranding.of(free);
+        free.take(shape);
+        return fullness + (stranding.of(free) - before);
     }
 
-    private List<DeviceShape> shapes(Demand demand, Resources capacity) {
-        if (!demand.equals(known)) {
-            shapesByCapacity.clear();
-        }
-        known = demand;
-        return shapesByCapacity.computeIfAbsent(
-                capacity,
-                unused -> demand.entries().stream()
-                        .filter(entry -> DeviceShape.hasDevices(entry.shape())
-                                && entry.shape().fitsIn(capacity))
-                        .limit(MOST_SHAPES)
-                        .map(entry -> DeviceShape.of(entry, gpus))
-                        .toList());
+    @Override
+    public Optional<CostBounds> bounds(Demand demand) {
+        return Optional.of(new StrandingBounds(strandings(demand), new FreeResources(types)));
     }
 
-    /** For want of any known shape, each device is taken to need its equal part of the node's memory and vcores. */
-    private double stranded(FreeResources free, List<DeviceShape> shapes, Resources capacity) {
-        double usable = 0;
-        double weights = 0;
-        for (DeviceShape wanted : shapes) {
-            usable += wanted.frequency() * free.usableBy(wanted);
-            weights += wanted.frequency();
+    private Strandings strandings(Demand demand) {
+        Strandings known = byDemand.get(demand);
+        if (known == null) {
+            if (byDemand.size() == MOST_DEMANDS) {
+                byDemand.clear();
+            }
+            known = new Strandings(demand, types, memo);
+            byDemand.put(demand, known);
         }
-        double expected = weights > 0
-                ? usable / weights
-                : free.shareOf(capacity) * DeviceShape.devicesIn(gpus.wholeOnly(capacity));
-        return Math.max(0, free.devices() - expected);
+        return known;
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.ranker.RankerPlugin;
 import org.osgi.service.component.annotations.Component;
 
-/** Offers a ranker that prefers the node that a container leaves fullest, by its most used resource. */
+/** Offers {@link Pack}. */
 @Component
 public final class PackPlugin implements RankerPlugin {
     @Override
@@ -15,6 +15,6 @@ public final class PackPlugin implements RankerPlugin {
 
     @Override
     public Ranker create(PluginContext context) {
-        return (node, shape, demand) -> -node.used().plus(shape).dominantShareOf(node.capacity());
+        return new Pack(Math.min(Pack.MOST_TYPES, context.resourceTypes().size()));
     }
 }

@@ -15,6 +15,6 @@ public final class SpreadPlugin implements RankerPlugin {
 
     @Override
     public Ranker create(PluginContext context) {
-        return (node, shape, demand) -> node.used().dominantShareOf(node.capacity());
+        return Ranker.byNode(node -> node.used().dominantShareOf(node.capacity()));
     }
 }
