@@ -41,7 +41,7 @@ public final class ApplicationStore implements AutoCloseable {
     static final String SUBMISSION = "submission/";
     static final String LIVE = "live/";
     static final String ENDED = "ended/";
-    private static final String NODE = "node/";
+    static final String NODE = "node/";
     private static final String QUEUE = "queue/";
     private static final String POLICY = "policy-state/";
     private static final String SERVICE = "service/";

@@ -1,5 +1,9 @@
 package dev.bobbin.resourcemanager.recovery;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import dev.bobbin.cluster.recovery.KnownNode;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.EndedApplication;
@@ -48,6 +52,15 @@ public record StoredApplications(
                     List.copyOf(live.values()),
                     List.copyOf(ended.values()),
                     keys);
+        }
+    }
+
+    /** The nodes that have registered with the ResourceManagers of a store, be they there still or not. */
+    public static Set<NodeId> nodesIn(Store store, ResourceTypes types) throws IOException {
+        try (Journal journal = new Journal(store, ApplicationStore.codec(() -> types))) {
+            return journal.read(ApplicationStore.NODE, KnownNode.class).values().stream()
+                    .map(node -> node.reported().id())
+                    .collect(Collectors.toSet());
         }
     }
 

@@ -39,6 +39,9 @@ public final class DeviceRollouts {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceRollouts.class);
     private static final Duration SHORT_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONG_PAUSE = Duration.ofSeconds(30);
+
+    /** Between roll-outs, a large fleet's pauses grow so that about this many nodes are visited in a second. */
+    private static final int ROUTINE_VISITS = 100;
     private static final Comparator<Rollout> PRECEDENCE = Comparator.comparing(
                     (Rollout rollout) -> rollout.state() == State.ROLLING)
             .thenComparingLong(Rollout::at);
@@ -288,16 +291,18 @@ public final class DeviceRollouts {
                     .flatMap(bundle -> bundle.orderFor(node.name()).stream())
                     .toList();
             if (!orders.isEmpty()) {
-                visits.start(gateway.orElseThrow(), node, orders, pause(node.name(), isRolling));
+                visits.start(gateway.orElseThrow(), node, orders, pause(node.name(), isRolling, live.size()));
             }
         }
     }
 
-    private Duration pause(String node, boolean isRolling) {
+    private Duration pause(String node, boolean isRolling, int fleet) {
         if (wanted.all().stream().anyMatch(bundle -> isWatched(bundle, node))) {
             return Duration.ZERO;
         }
-        return isRolling || visits.view(node).flatMap(NodeFindings::silence).isPresent() ? SHORT_PAUSE : LONG_PAUSE;
+        return isRolling || visits.view(node).flatMap(NodeFindings::silence).isPresent()
+                ? SHORT_PAUSE
+                : Duration.ofSeconds(Math.max(LONG_PAUSE.toSeconds(), fleet / ROUTINE_VISITS));
     }
 
     private void advance(WantedBundle bundle, List<RolloutTarget> live) {

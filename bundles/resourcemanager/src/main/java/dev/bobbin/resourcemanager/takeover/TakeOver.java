@@ -1,5 +1,9 @@
 package dev.bobbin.resourcemanager.takeover;
 
+import java.util.Set;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Labelling;
@@ -171,9 +175,12 @@ public final class TakeOver {
                             + " applications that the other lacks." + CHOICE);
         }
         long lastWork = lastWork();
-        Optional<ApplicationId> later = hadoop.read(configuration, User::named, note -> {}).applications().stream()
-                .filter(applications -> lastEventIn(applications) > lastWork)
+        Set<NodeId> ownNodes = StoredApplications.nodesIn(store, configuration.resourceTypes());
+        Optional<StoredApplications> theirs = hadoop.read(configuration, User::named, note -> {}).applications();
+        boolean isNewer = theirs.filter(applications -> lastEventIn(applications) > lastWork).isPresent();
+        Optional<ApplicationId> later = theirs.stream()
                 .flatMap(applications -> applications.live().stream())
+                .filter(application -> isNewer || mayHaveOutlasted(application, lastWork, ownNodes))
                 .map(LiveApplication::id)
                 .findFirst();
         if (later.isEmpty()) {
@@ -182,8 +189,17 @@ public final class TakeOver {
             HadoopMark.seen(stamp.get()).writeTo(store);
         }
         return later.map(
-                id -> "Bobbin has run here before, but Hadoop's store is newer than all that Bobbin remembers, and has "
+                id -> "Bobbin has run here before, but Hadoop's store " + (isNewer ? "is newer than all that Bobbin remembers, and " : "") + "has "
                         + id + ", which may be running." + CHOICE);
+    }
+
+    /** A master that was started is known to be dead only if its node has since worked for Bobbin. A trial on other nodes ends nothing. */
+    private static boolean mayHaveOutlasted(LiveApplication application, long lastWork, Set<NodeId> ownNodes) {
+        return application.attempts().stream()
+                .filter(attempt -> !attempt.state().isFinal())
+                .anyMatch(attempt -> attempt.startedAt() > lastWork
+                        || (attempt.state() != AttemptReport.State.SCHEDULED
+                                && attempt.master().map(Grant::node).filter(ownNodes::contains).isEmpty()));
     }
 
     /** A time at which Bobbin is known to have been the ResourceManager. */

@@ -1,5 +1,12 @@
 package dev.bobbin.resourcemanager.takeover;
 
+import java.util.OptionalLong;
+import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.cluster.report.MasterAddress;
+import dev.bobbin.cluster.report.AttemptReport;
+import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
@@ -24,6 +31,17 @@ final class Records {
     private Records() {}
 
     static StoredApplications state(long nextEpoch, String name, long time) {
+        return state(nextEpoch, name, time, List.of());
+    }
+
+    /** An application of long ago, whose master has run on a node since some time. */
+    static StoredApplications runningOn(NodeId node, long since) {
+        AttemptId attempt = new AttemptId(new ApplicationId(1, 1), 1);
+        Grant master = new Grant(new ContainerId(attempt, 1), node, "", Resources.NONE, 0, 0, "", true, Set.of(), true, since, OptionalLong.empty(), Optional.empty());
+        return state(1, "streaming", 1, List.of(new AttemptReport(attempt, AttemptReport.State.RUNNING, Optional.of(master), MasterAddress.NONE, "", since, 0)));
+    }
+
+    private static StoredApplications state(long nextEpoch, String name, long time, List<AttemptReport> attempts) {
         ApplicationId id = new ApplicationId(time, 1);
         Submission submission = new Submission(
                 id,
@@ -48,9 +66,9 @@ final class Records {
                 "",
                 time,
                 0,
-                0,
-                0,
-                List.of(),
+0,
+0,
+attempts,
                 List.of(),
                 List.of(),
                 Resources.NONE,

@@ -1,5 +1,11 @@
 package dev.bobbin.resourcemanager.takeover;
 
+import java.util.OptionalLong;
+import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.daemon.store.Codec;
+import dev.bobbin.cluster.recovery.KnownNode;
+import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.cluster.NodeId;
 import static dev.bobbin.resourcemanager.takeover.Records.endedAt;
 import static dev.bobbin.resourcemanager.takeover.Records.state;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -259,6 +265,23 @@ class TakeOverTest {
         hadoop.applications = Optional.of(new StoredApplications(
                 1, streaming.submissions(), streaming.live(), List.of(endedAt(later)), Map.of()));
         assertThatThrownBy(this::start).hasMessageContaining("newer than all that Bobbin remembers");
+    }
+
+    @Test
+    void aJobOfHadoopsCountsAsOldOnlyIfItsMastersNodeHasSinceWorkedForBobbin() throws IOException {
+        start();
+        NodeId tried = new NodeId("host", 9041);
+        NodeSpec spec = new NodeSpec(tried, 9042, "/rack", "", Resources.of(1024, 1), "", Map.of(), false);
+        KnownNode known = new KnownNode(spec, Optional.empty(), OptionalLong.empty(), Optional.empty());
+        store.commit(Map.of("node/" + tried, Optional.of(new Codec(() -> ResourceTypes.DEFAULT).encode(known))));
+        long later = Files.getLastModifiedTime(AdminToken.file(home)).toMillis() + 1;
+
+        for (StoredApplications live : List.of(Records.runningOn(new NodeId("host", 8041), 1), Records.runningOn(tried, later))) {
+            hadoop.applications = Optional.of(live);
+            assertThatThrownBy(this::start).hasMessageContainingAll("may be running", "bobbin store import");
+        }
+        hadoop.applications = Optional.of(Records.runningOn(tried, 1));
+        assertThat(start()).isEmpty();
     }
 
     @Test
