@@ -14,13 +14,15 @@ import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Decides what may be granted after a restart, while some known nodes have yet to report what they run. An ask passes only if nothing that
  * they could report would make the grant wrong. Meanwhile they count in their partitions' totals, so shares are those of the whole cluster.
  */
 final class RecoveryGate {
+    /** Refused asks are tried again this often as the nodes come back, besides once a second. Each time visits them all. */
+    private static final int RETRIES = 20;
+
     private final Kernel kernel;
     private final Ledger ledger;
     private final ContainerRecovery recovery;
@@ -28,6 +30,8 @@ final class RecoveryGate {
 
     /** How many of them each host and rack has. */
     private final Map<String, Integer> locations = new HashMap<>();
+
+    private int expected;
 
     private record Absent(NodeSpec spec, Partition partition) {}
 
@@ -41,18 +45,26 @@ final class RecoveryGate {
     void await(NodeSpec spec) {
         Absent node = new Absent(spec, ledger.partitionNamed(spec.partition()));
         absent.put(spec.id(), node);
+        expected++;
         count(node, 1);
         ledger.gate(this::admits);
     }
 
     /** A node has registered, or has been given up. */
     void settle(NodeId id) {
-        Optional.ofNullable(absent.remove(id)).ifPresent(node -> count(node, -1));
+        Absent node = absent.remove(id);
+        if (node != null) {
+            count(node, -1);
+            if (absent.size() % (1 + expected / RETRIES) == 0) {
+                ledger.partitions().forEach(Partition::retryAll);
+            }
+        }
     }
 
     /** Waits for no node any longer. */
     void open() {
-        List.copyOf(absent.keySet()).forEach(this::settle);
+        absent.values().forEach(node -> count(node, -1));
+        absent.clear();
         ledger.gate(null);
         ledger.partitions().forEach(Partition::reconsider);
     }

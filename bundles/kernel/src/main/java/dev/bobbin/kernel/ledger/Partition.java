@@ -24,7 +24,7 @@ public final class Partition implements PartitionView {
     /** A division visits every queue and application, which is too much for each container that ends on a draining node. */
     private static final long MAX_DRIFT_MILLIS = 1000;
 
-    /** From this size on, a division also lags behind nodes that come and go, until they are one in a hundred. */
+    /** From this size on, a division also lags behind nodes that come and go, until the total has moved by a hundredth. */
     private static final int MANY_NODES = 1000;
 
     private final String name;
@@ -36,7 +36,7 @@ public final class Partition implements PartitionView {
     private final Gangs gangs = new Gangs();
     private Resources total = Resources.NONE;
     private Resources awaited = Resources.NONE;
-    private int changedNodes;
+    private int awaitedNodes;
     private @Nullable QueueAccount root;
     private @Nullable Hold hold;
     private long wakeAt;
@@ -93,6 +93,7 @@ public final class Partition implements PartitionView {
 
     /** Counts a node that has yet to report in the total or, with a sign of -1, takes it out. */
     public void await(Resources capacity, int sign) {
+        awaitedNodes += sign;
         awaited = awaited.plusTimes(capacity, sign);
         total = total.plusTimes(capacity, sign);
         nodeChanged();
@@ -104,8 +105,8 @@ public final class Partition implements PartitionView {
     }
 
     private void nodeChanged() {
-        int nodes = nodeTable.nodes().size();
-        entitlementsAreStale |= nodes < MANY_NODES || ++changedNodes > nodes / 100;
+        entitlementsAreStale |= nodeTable.nodes().size() + awaitedNodes < MANY_NODES
+                || !total.max(entitledTotal).scale(0.99).fitsIn(total.min(entitledTotal));
     }
 
     /** Sets a node's part in the total. Unlike {@link #recount}, this lets the entitlements lag behind. */
@@ -133,7 +134,6 @@ public final class Partition implements PartitionView {
     /** Notes that entitlements are up to date. */
     void entitled() {
         entitlementsAreStale = false;
-        changedNodes = 0;
         entitledTotal = total;
         entitledAt = now();
     }

@@ -1,12 +1,10 @@
 package dev.bobbin.resourcemanager.recovery;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.EndedApplication;
+import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Journal;
@@ -16,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**

@@ -42,6 +42,7 @@ public final class DeviceRollouts {
 
     /** Between roll-outs, a large fleet's pauses grow so that about this many nodes are visited in a second. */
     private static final int ROUTINE_VISITS = 100;
+
     private static final Comparator<Rollout> PRECEDENCE = Comparator.comparing(
                     (Rollout rollout) -> rollout.state() == State.ROLLING)
             .thenComparingLong(Rollout::at);

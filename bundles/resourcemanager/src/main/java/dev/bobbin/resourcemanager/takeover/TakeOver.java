@@ -1,19 +1,18 @@
 package dev.bobbin.resourcemanager.takeover;
 
-import java.util.Set;
-import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.cluster.report.AttemptReport;
-import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.recovery.LiveApplication;
+import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.AtomicFiles;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.policy.StoredQueues;
 import dev.bobbin.resourcemanager.port.HadoopStores;
@@ -28,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -176,8 +176,10 @@ public final class TakeOver {
         }
         long lastWork = lastWork();
         Set<NodeId> ownNodes = StoredApplications.nodesIn(store, configuration.resourceTypes());
-        Optional<StoredApplications> theirs = hadoop.read(configuration, User::named, note -> {}).applications();
-        boolean isNewer = theirs.filter(applications -> lastEventIn(applications) > lastWork).isPresent();
+        Optional<StoredApplications> theirs =
+                hadoop.read(configuration, User::named, note -> {}).applications();
+        boolean isNewer = theirs.filter(applications -> lastEventIn(applications) > lastWork)
+                .isPresent();
         Optional<ApplicationId> later = theirs.stream()
                 .flatMap(applications -> applications.live().stream())
                 .filter(application -> isNewer || mayHaveOutlasted(application, lastWork, ownNodes))
@@ -188,9 +190,9 @@ public final class TakeOver {
                     "Hadoop's stores are not imported, since Bobbin has state of its own. See: bobbin store import --help");
             HadoopMark.seen(stamp.get()).writeTo(store);
         }
-        return later.map(
-                id -> "Bobbin has run here before, but Hadoop's store " + (isNewer ? "is newer than all that Bobbin remembers, and " : "") + "has "
-                        + id + ", which may be running." + CHOICE);
+        return later.map(id -> "Bobbin has run here before, but Hadoop's store "
+                + (isNewer ? "is newer than all that Bobbin remembers, and " : "") + "has " + id
+                + ", which may be running." + CHOICE);
     }
 
     /** A master that was started is known to be dead only if its node has since worked for Bobbin. A trial on other nodes ends nothing. */
@@ -199,7 +201,10 @@ public final class TakeOver {
                 .filter(attempt -> !attempt.state().isFinal())
                 .anyMatch(attempt -> attempt.startedAt() > lastWork
                         || (attempt.state() != AttemptReport.State.SCHEDULED
-                                && attempt.master().map(Grant::node).filter(ownNodes::contains).isEmpty()));
+                                && attempt.master()
+                                        .map(Grant::node)
+                                        .filter(ownNodes::contains)
+                                        .isEmpty()));
     }
 
     /** A time at which Bobbin is known to have been the ResourceManager. */

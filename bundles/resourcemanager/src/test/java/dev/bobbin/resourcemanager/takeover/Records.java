@@ -1,13 +1,9 @@
 package dev.bobbin.resourcemanager.takeover;
 
-import java.util.OptionalLong;
-import dev.bobbin.kernel.protocol.Grant;
-import dev.bobbin.cluster.report.MasterAddress;
-import dev.bobbin.cluster.report.AttemptReport;
-import dev.bobbin.api.cluster.NodeId;
-import dev.bobbin.api.cluster.ContainerId;
-import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.api.cluster.AttemptId;
+import dev.bobbin.api.cluster.ContainerId;
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.Ownership;
@@ -16,14 +12,18 @@ import dev.bobbin.cluster.protocol.Submission;
 import dev.bobbin.cluster.recovery.EndedApplication;
 import dev.bobbin.cluster.recovery.LiveApplication;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.AttemptReport;
 import dev.bobbin.cluster.report.FinalStatus;
 import dev.bobbin.cluster.report.LogStatus;
+import dev.bobbin.cluster.report.MasterAddress;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.recovery.StoredApplications;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** The least that a store can say of an application. */
@@ -37,8 +37,26 @@ final class Records {
     /** An application of long ago, whose master has run on a node since some time. */
     static StoredApplications runningOn(NodeId node, long since) {
         AttemptId attempt = new AttemptId(new ApplicationId(1, 1), 1);
-        Grant master = new Grant(new ContainerId(attempt, 1), node, "", Resources.NONE, 0, 0, "", true, Set.of(), true, since, OptionalLong.empty(), Optional.empty());
-        return state(1, "streaming", 1, List.of(new AttemptReport(attempt, AttemptReport.State.RUNNING, Optional.of(master), MasterAddress.NONE, "", since, 0)));
+        Grant master = new Grant(
+                new ContainerId(attempt, 1),
+                node,
+                "",
+                Resources.NONE,
+                0,
+                0,
+                "",
+                true,
+                Set.of(),
+                true,
+                since,
+                OptionalLong.empty(),
+                Optional.empty());
+        return state(
+                1,
+                "streaming",
+                1,
+                List.of(new AttemptReport(
+                        attempt, AttemptReport.State.RUNNING, Optional.of(master), MasterAddress.NONE, "", since, 0)));
     }
 
     private static StoredApplications state(long nextEpoch, String name, long time, List<AttemptReport> attempts) {
@@ -66,9 +84,9 @@ final class Records {
                 "",
                 time,
                 0,
-0,
-0,
-attempts,
+                0,
+                0,
+                attempts,
                 List.of(),
                 List.of(),
                 Resources.NONE,

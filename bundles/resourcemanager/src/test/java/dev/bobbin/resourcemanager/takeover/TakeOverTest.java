@@ -1,27 +1,26 @@
 package dev.bobbin.resourcemanager.takeover;
 
-import java.util.OptionalLong;
-import dev.bobbin.kernel.protocol.NodeSpec;
-import dev.bobbin.daemon.store.Codec;
-import dev.bobbin.cluster.recovery.KnownNode;
-import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.cluster.NodeId;
 import static dev.bobbin.resourcemanager.takeover.Records.endedAt;
 import static dev.bobbin.resourcemanager.takeover.Records.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.queue.User;
 import dev.bobbin.api.resource.ResourceTypes;
+import dev.bobbin.api.resource.Resources;
 import dev.bobbin.cluster.protocol.Labelling;
 import dev.bobbin.cluster.protocol.Submission;
+import dev.bobbin.cluster.recovery.KnownNode;
 import dev.bobbin.config.AdminToken;
 import dev.bobbin.config.Configuration;
 import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.security.Identities;
+import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.MortalStore;
 import dev.bobbin.resourcemanager.label.LabelStore;
 import dev.bobbin.resourcemanager.port.HadoopStores;
@@ -35,6 +34,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -276,7 +276,8 @@ class TakeOverTest {
         store.commit(Map.of("node/" + tried, Optional.of(new Codec(() -> ResourceTypes.DEFAULT).encode(known))));
         long later = Files.getLastModifiedTime(AdminToken.file(home)).toMillis() + 1;
 
-        for (StoredApplications live : List.of(Records.runningOn(new NodeId("host", 8041), 1), Records.runningOn(tried, later))) {
+        for (StoredApplications live :
+                List.of(Records.runningOn(new NodeId("host", 8041), 1), Records.runningOn(tried, later))) {
             hadoop.applications = Optional.of(live);
             assertThatThrownBy(this::start).hasMessageContainingAll("may be running", "bobbin store import");
         }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.settings.Settings;
+import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.QueueView;
+import dev.bobbin.api.view.Refusal;
 import dev.bobbin.cluster.protocol.ClusterSettings;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.testkit.TestApplication;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -78,17 +81,24 @@ class ManyNodesTest extends KernelTest {
 
     /** Each division ranks every application anew. */
     @Test
-    void theDivisionsGrowFarSlowerThanTheNodesThatJoinOrComeBack() {
+    void nodesThatJoinOrComeBackCauseFewDivisionsAndRetries() {
         AtomicInteger divisions = new AtomicInteger();
+        AtomicInteger checks = new AtomicInteger();
         cluster.use("plan", new Plan(Map.of("root.a", 0.5)) {
             @Override
             public List<Entitlement> divide(QueueView parent, List<String> children) {
                 divisions.incrementAndGet();
                 return super.divide(parent, children);
             }
+
+            @Override
+            public Optional<Refusal> limit(AskView ask) {
+                checks.incrementAndGet();
+                return Optional.empty();
+            }
         });
         List<TestNode> nodes = new ArrayList<>(cluster.addNodes(1000, ONE));
-        running("root.a", 1);
+        TestApplication application = running("root.a", 1);
         divisions.set(0);
         while (nodes.size() < 10_000) {
             nodes.add(cluster.addNode(ONE));
@@ -99,13 +109,16 @@ class ManyNodesTest extends KernelTest {
         assertThat(cluster.queue("root.a").entitlement().maximum()).isEqualTo(room(5000));
 
         cluster.restart();
-        nodes.subList(0, 1000).forEach(TestNode::register);
-        divisions.set(0);
-        for (TestNode node : nodes.subList(1000, 10_000)) {
+        application.register();
+        application.ask(ONE, 1);
+        Stream.of(divisions, checks).forEach(count -> count.set(0));
+        for (TestNode node : nodes.subList(0, 9000)) {
             node.register();
             cluster.kernel().advance();
         }
-        assertThat(divisions.get()).isBetween(100, 500);
+        assertThat(application.containers()).hasSize(1);
+        assertThat(divisions).hasValue(1);
+        assertThat(checks.get()).isBetween(2, 20);
     }
 
     @Test
