@@ -23,7 +23,7 @@ class FramePages extends AtConsole {
         assertThat(browser.script("return document.querySelector('input[type=search]').value"))
                 .isEqualTo("a&b=?#%/");
 
-        for (String address : List.of("/apps/%E0%A4%A", "/constructor", "/nodes/a/b")) {
+        for (String address : List.of("/apps/%E0%A4%A", "/constructor", "/nodes/a/b", "/nodes/.")) {
             browser.open("/#" + address);
             browser.awaitIn("h1", "No such page");
             browser.push("Queues");
@@ -50,8 +50,10 @@ class FramePages extends AtConsole {
         assertThat(browser.textOf("header")).contains("Sign in").doesNotContain("alice");
         assertThat(browser.text()).doesNotContain("Authorization");
         browser.inspect("expired");
+        browser.script("document.querySelector('main h1').id = 'before'");
         signIn();
         browser.awaitGone("Your token has expired");
+        assertThat(browser.textOf("#before")).as("The page that was there, with what was typed").isEqualTo("Queues");
     }
 
     @Test

@@ -13,7 +13,9 @@ function split() {
 /** The parts between the slashes. Null if the address is malformed. */
 export function segments() {
   try {
-    return split().path.split('/').slice(1).map(decodeURIComponent);
+    const parts = split().path.split('/').slice(1).map(decodeURIComponent);
+    // In a call, these would lead to another route.
+    return parts.includes('.') || parts.includes('..') ? null : parts;
   } catch {
     return null;
   }

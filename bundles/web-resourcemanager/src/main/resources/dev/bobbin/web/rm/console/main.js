@@ -1,7 +1,7 @@
 // Shows the page that the address names, and keeps it up to date.
 import {actions, dismissGoodNews, explain, outcome} from './actions.js';
 import {address, segments} from './address.js';
-import {credentials, NO_ANSWER, Refusal} from './api.js';
+import {credentials, hasToken, NO_ANSWER, Refusal} from './api.js';
 import {application} from './application.js';
 import {applications} from './applications.js';
 import {h, link, region} from './dom.js';
@@ -125,11 +125,14 @@ document.addEventListener('scrollend', () => visit.shownAt && history.replaceSta
 document.addEventListener('visibilitychange', refresh);
 address.addEventListener('change', refresh);
 actions.addEventListener('done', refresh);
-// What one user was shown is not left for the next.
-credentials.addEventListener('expiry', navigate);
 credentials.addEventListener('change', () => {
   outcome.show('faint', '');
-  navigate();
+  // Signing in keeps what has been typed. Signing out leaves nothing for the next user.
+  if (hasToken()) {
+    refresh();
+  } else {
+    navigate();
+  }
 });
 window.addEventListener('hashchange', () => {
   /** @type {HTMLDialogElement | null} */ (document.querySelector('dialog.question'))?.close();
