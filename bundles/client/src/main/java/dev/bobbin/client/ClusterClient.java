@@ -9,6 +9,7 @@ import dev.bobbin.client.model.EndedContainersInfo;
 import dev.bobbin.client.model.ExplanationInfo;
 import dev.bobbin.client.model.FitInfo;
 import dev.bobbin.client.model.HistoryInfo;
+import dev.bobbin.client.model.InstallPreviewInfo;
 import dev.bobbin.client.model.NodeInfo;
 import dev.bobbin.client.model.PartitionInfo;
 import dev.bobbin.client.model.PluginInfo;
@@ -195,14 +196,16 @@ public final class ClusterClient {
     }
 
     public SwapInfo use(PluginKind kind, String name, String reason) throws IOException {
-        return use(kind, name, List.of(), reason);
+        return use(kind, name, List.of(), "", reason);
     }
 
-    /** The same, and accepts some harms from it. */
-    public SwapInfo use(PluginKind kind, String name, List<Harm> accepted, String reason) throws IOException {
+    /** The same, and accepts some harms from it. With the revision of a preview, it is refused if that is outdated. */
+    public SwapInfo use(PluginKind kind, String name, List<Harm> accepted, String revision, String reason)
+            throws IOException {
         return change(
                 "PUT",
-                "/policies/" + kind.label() + because(reason) + "&" + accepting(accepted),
+                "/policies/" + kind.label() + because(reason) + "&revision=" + RestClient.escape(revision) + "&"
+                        + accepting(accepted),
                 RestClient.MAPPER.writeValueAsBytes(Map.of("name", name)),
                 SwapInfo.class);
     }
@@ -258,6 +261,11 @@ public final class ClusterClient {
         // A refusal in the middle of an upload would reach us only as a broken connection.
         checkToken();
         return List.of(change("POST", "/plugins" + because(reason), jar, PluginInfo[].class));
+    }
+
+    public InstallPreviewInfo dryRunOfInstall(byte[] jar) throws IOException {
+        checkToken();
+        return change("POST", "/plugins/dry-run", jar, InstallPreviewInfo.class);
     }
 
     /** What the ResourceManager holds against its plugins. */

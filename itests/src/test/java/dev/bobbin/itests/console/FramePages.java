@@ -53,7 +53,9 @@ class FramePages extends AtConsole {
         browser.script("document.querySelector('main h1').id = 'before'");
         signIn();
         browser.awaitGone("Your token has expired");
-        assertThat(browser.textOf("#before")).as("The page that was there, with what was typed").isEqualTo("Queues");
+        assertThat(browser.textOf("#before"))
+                .as("The page that was there, with what was typed")
+                .isEqualTo("Queues");
     }
 
     @Test

@@ -56,9 +56,22 @@ class PolicyPages extends AtConsole {
         assertThat(browser.textOf("[data-key=Scheduler]")).containsOnlyOnce("in force");
 
         browser.push("Preview scheduler fair 0.1.0");
+        browser.push("Accept a harm from it");
+        browser.type("dialog [value=idleness]", Keys.SPACE);
         browser.type("dialog [name=reason]", MARKUP, Keys.ENTER);
         browser.awaitIn("#outcome .good", "The scheduler is now fair 0.1.0, in the place of fifo 0.1.0.");
-        browser.awaitIn(LATEST, "use scheduler fifo 0.1.0 → fair 0.1.0", MARKUP);
+        browser.awaitIn(".history", "use scheduler fifo 0.1.0 → fair 0.1.0", MARKUP);
+        browser.awaitIn(
+                "[data-key=Probation]",
+                "The scheduler fair 0.1.0 is on probation",
+                "capacity 0.1.0 takes over",
+                "Accepted from the scheduler fair 0.1.0: idleness.",
+                "Containers granted");
+        browser.push("Accept a harm");
+        browser.inspect("probation");
+        browser.push("Withdraw idleness from the scheduler");
+        browser.push("Withdraw");
+        browser.awaitIn(LATEST, "No longer accepted: idleness");
 
         browser.push("Roll back scheduler");
         browser.awaitIn("dialog", "From fair 0.1.0 back to fifo 0.1.0");

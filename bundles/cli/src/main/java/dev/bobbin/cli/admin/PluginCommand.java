@@ -5,7 +5,9 @@ import dev.bobbin.cli.kit.CommandException;
 import dev.bobbin.cli.kit.ConfOption;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.client.model.InstallPreviewInfo;
 import dev.bobbin.client.model.PluginInfo;
+import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.SwapInfo;
 import dev.bobbin.host.PluginException;
@@ -43,6 +45,7 @@ public final class PluginCommand {
         if (nodes.isGiven()) {
             return nodes.list(conf, output);
         }
+        PolicyInfo policies = conf.client().policies();
         output.print(
                 conf.client().plugins(),
                 new Table<PluginInfo>()
@@ -51,7 +54,7 @@ public final class PluginCommand {
                         .text("VERSION", PluginInfo::version)
                         .text("BUNDLE", PluginInfo::bundle)
                         .text("SOURCE", plugin -> plugin.builtIn() ? "built in" : "installed")
-                        .text("IN FORCE", plugin -> plugin.inForce() ? "yes" : "")
+                        .text("IN FORCE", plugin -> PolicyText.use(plugin, policies))
                         .text("SIGNER", plugin -> PolicyText.signer(plugin.jar()))
                         .text("SHA-256", plugin -> PolicyText.sha256(plugin.jar())));
         conf.client().pluginNotices().forEach(output::warn);
@@ -90,8 +93,20 @@ public final class PluginCommand {
                             names = "--allow-fewer-devices",
                             description = "With --nodes: go on even where an upgrade offers fewer devices.")
                     boolean allowsFewerDevices,
+            @Option(names = "--dry-run", description = "Only show what it offers, and what it would take over from.")
+                    boolean isDryRun,
             @Mixin ReasonOption reason)
             throws IOException, InterruptedException {
+        if (isDryRun) {
+            if (nodes.isGiven() || allowsFewerDevices) {
+                throw new CommandException("--dry-run tries a jar on the ResourceManager, and on no node.");
+            }
+            InstallPreviewInfo preview = conf.client().dryRunOfInstall(read(jar));
+            Stream.ofNullable(preview.effect())
+                    .forEach(effect -> effect.warnings().forEach(output::warn));
+            output.print(preview, () -> TrialText.of(preview));
+            return ExitCode.OK;
+        }
         if (nodes.isGiven()) {
             return nodes.follow(conf, output, rollout -> rollout.install(read(jar), allowsFewerDevices, reason.text()));
         }
@@ -119,8 +134,21 @@ public final class PluginCommand {
     }
 
     private List<PluginInfo> installOnManager(Path jar, ReasonOption reason) throws IOException {
-        List<PluginInfo> plugins = conf.client().install(read(jar), reason.text());
-        output.print(plugins, () -> sentences("Installed", plugins));
+        byte[] content = read(jar);
+        List<PluginInfo> before = conf.client().plugins();
+        List<PluginInfo> plugins = conf.client().install(content, reason.text());
+        List<PluginInfo> replaced = before.stream()
+                .filter(old -> old.inForce()
+                        && plugins.stream()
+                                .anyMatch(plugin -> plugin.inForce()
+                                        && plugin.kind().equals(old.kind())
+                                        && plugin.name().equals(old.name())
+                                        && !plugin.version().equals(old.version())))
+                .toList();
+        output.print(
+                plugins,
+                () -> sentences("Installed", plugins)
+                        + (replaced.isEmpty() ? "" : "\nIt has taken over from " + TrialText.named(replaced) + "."));
         return plugins;
     }
 
@@ -158,7 +186,7 @@ public final class PluginCommand {
     /** Installs a jar, and swaps to those of its policies that have not taken over by that. */
     private void deploy(Path jar, NodesOption nodes, ReasonOption reason) throws IOException, InterruptedException {
         if (nodes.isGiven()) {
-            install(jar, nodes, false, reason);
+            install(jar, nodes, false, false, reason);
             return;
         }
         List<PluginInfo> plugins = installOnManager(jar, reason);

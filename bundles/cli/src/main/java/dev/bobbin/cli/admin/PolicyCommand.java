@@ -4,20 +4,18 @@ import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.ReportCommand;
-import dev.bobbin.cli.kit.Table;
 import dev.bobbin.client.ClusterClient;
+import dev.bobbin.client.model.HistoryInfo;
 import dev.bobbin.client.model.PolicyInfo;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.ProbationInfo;
 import dev.bobbin.client.model.RolloutInfo;
 import dev.bobbin.client.model.ShadowInfo;
 import dev.bobbin.client.model.SwapInfo;
-import dev.bobbin.resourcemanager.policy.AdmissionChain;
 import dev.bobbin.resourcemanager.policy.PolicyKinds;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -46,30 +44,12 @@ public final class PolicyCommand extends ReportCommand {
         Optional<ProbationInfo> probation = Optional.ofNullable(policies.probation());
         output.print(
                 policies,
-                () -> new Table<Map.Entry<String, String>>()
-                                .text("KIND", Map.Entry::getKey)
-                                .text("IN FORCE", Map.Entry::getValue)
-                                .format(List.of(
-                                        Map.entry("scheduler", policies.scheduler()),
-                                        Map.entry("calculator", policies.calculator()),
-                                        Map.entry("placement", policies.placement()),
-                                        Map.entry("ranker", policies.ranker()),
-                                        Map.entry(
-                                                "admission",
-                                                policies.admission().isEmpty()
-                                                        ? AdmissionChain.NO_POLICY
-                                                        : String.join(",", policies.admission())),
-                                        Map.entry("queues of", policies.queuePlan())))
+                () -> PolicyText.inForce(policies)
                         + probation.map(each -> "\n\n" + ProbationText.of(each)).orElse(""));
         probation.ifPresent(each -> each.harms()
                 .forEach(harm -> output.warn("Harm is being done, by " + harm.harm() + ": the policies have "
                         + Output.oneLine(harm.evidence()) + ".")));
-        for (PolicyInfo.Failure failure : policies.failures()) {
-            boolean stays = failure.kind().equals(PluginKind.ADMISSION.label());
-            output.warn("The " + failure.kind() + " " + failure.name()
-                    + (stays ? " refuses what it fails on, and last failed at " : " was dropped at ")
-                    + PolicyText.time(failure.at()) + ": it " + Output.oneLine(failure.cause()));
-        }
+        policies.failures().forEach(failure -> output.warn(PolicyText.of(failure)));
         if (policies.stuckThreads() > 0) {
             output.warn("Threads stuck in plugins: " + policies.stuckThreads()
                     + ". Only a restart of the ResourceManager is sure to end them.");
@@ -86,15 +66,24 @@ public final class PolicyCommand extends ReportCommand {
             @Option(names = "--accept", paramLabel = "HARM", split = ",", description = "Let it do this harm: " + HARMS)
                     @Nullable
                     List<Harm> harms,
+            @Option(
+                            names = "--revision",
+                            paramLabel = "ID",
+                            defaultValue = "",
+                            description = "Refuse if anything has changed since the dry run that printed this.")
+                    String revision,
             @Mixin ReasonOption reason)
             throws IOException {
         List<Harm> accepted = Objects.requireNonNullElse(harms, List.of());
+        if (isDryRun && !revision.isEmpty()) {
+            throw wrongUsage("use", "--revision is for the swap that follows a dry run");
+        }
         if (isDryRun) {
             PreviewInfo preview = conf.client().dryRun(kind, name, accepted);
             preview.warnings().forEach(output::warn);
             output.print(preview, () -> TrialText.of(preview));
         } else {
-            SwapInfo swap = conf.client().use(kind, name, accepted, reason.text());
+            SwapInfo swap = conf.client().use(kind, name, accepted, revision, reason.text());
             swap.warnings().forEach(output::warn);
             ProbationInfo probation = conf.client().policies().probation();
             output.print(swap, () -> PolicyText.of(swap) + ProbationText.after(swap, probation));
@@ -152,7 +141,11 @@ public final class PolicyCommand extends ReportCommand {
         if (limit < 1) {
             throw wrongUsage("history", "--limit must be at least 1");
         }
-        output.print(conf.client().history(limit), PolicyText.history());
+        List<HistoryInfo> events = conf.client().history(Math.min(limit, Integer.MAX_VALUE - 1) + 1);
+        output.print(events.subList(Math.max(0, events.size() - limit), events.size()), PolicyText.history());
+        if (events.size() > limit) {
+            output.note("These are the latest " + limit + ". For earlier ones, raise --limit.");
+        }
     }
 
     @Command(

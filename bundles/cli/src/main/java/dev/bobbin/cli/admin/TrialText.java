@@ -2,6 +2,8 @@ package dev.bobbin.cli.admin;
 
 import dev.bobbin.cli.kit.Output;
 import dev.bobbin.cli.kit.Table;
+import dev.bobbin.client.model.InstallPreviewInfo;
+import dev.bobbin.client.model.PluginInfo;
 import dev.bobbin.client.model.PolicyNames;
 import dev.bobbin.client.model.PreviewInfo;
 import dev.bobbin.client.model.PreviewInfo.Application;
@@ -27,29 +29,55 @@ final class TrialText {
 
     static String of(PreviewInfo preview) {
         return String.join(
-                "\n\n",
-                "The " + preview.kind() + " " + preview.name() + " " + preview.version()
-                        + " passed its rehearsal, and would replace "
-                        + PolicyText.spaced(preview.previous(), preview.previousVersion()) + ". Nothing has changed."
-                        + ProbationText.declared(preview.declared()),
-                "Queues, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
-                section(
-                        "No application is live.",
-                        "Applications:",
-                        preview.applications(),
-                        new Table<Application>()
-                                .text("APPLICATION", Application::id)
-                                .text("NOW IN", Application::from)
-                                .text("THEN IN", move -> move.to() + (move.draining() ? " (draining)" : ""))),
-                section(
-                        "No setting would be lost.",
-                        "Settings that would no longer apply:",
-                        preview.lostSettings(),
-                        new Table<LostSetting>()
-                                .text("SOURCE", LostSetting::source)
-                                .text("SETTING", LostSetting::key)
-                                .text("VALUE", LostSetting::value)),
-                victims(preview.preempted(), preview.horizonMillis()));
+                        "\n\n",
+                        "The " + preview.kind() + " " + preview.name() + " " + preview.version()
+                                + " passed its rehearsal, and would replace "
+                                + PolicyText.spaced(preview.previous(), preview.previousVersion())
+                                + ". Nothing has changed."
+                                + ProbationText.declared(preview.declared()),
+                        "Queues, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
+                        section(
+                                "No application is live.",
+                                "Applications:",
+                                preview.applications(),
+                                new Table<Application>()
+                                        .text("APPLICATION", Application::id)
+                                        .text("NOW IN", Application::from)
+                                        .text("THEN IN", move -> move.to() + (move.draining() ? " (draining)" : ""))),
+                        section(
+                                "No setting would be lost.",
+                                "Settings that would no longer apply:",
+                                preview.lostSettings(),
+                                new Table<LostSetting>()
+                                        .text("SOURCE", LostSetting::source)
+                                        .text("SETTING", LostSetting::key)
+                                        .text("VALUE", LostSetting::value)),
+                        victims(preview.preempted(), preview.horizonMillis()))
+                + onward(preview);
+    }
+
+    private static String onward(PreviewInfo preview) {
+        return preview.revision() == null
+                ? ""
+                : "\n\nTo swap only if nothing changes meanwhile: bobbin policy use " + preview.kind() + " "
+                        + PolicyNames.exact(preview.name(), preview.version()) + " --revision " + preview.revision();
+    }
+
+    static String of(InstallPreviewInfo preview) {
+        if (preview.installed()) {
+            return "This jar is installed already.";
+        }
+        RefreshPreviewInfo effect = preview.effect();
+        return "It would install " + named(preview.plugins()) + ", and "
+                + (effect == null
+                        ? "no policy in force would change. Nothing has changed."
+                        : "take over from " + named(preview.replaced()) + ".\n" + of(effect));
+    }
+
+    static String named(List<PluginInfo> plugins) {
+        return plugins.stream()
+                .map(plugin -> "the " + plugin.kind() + " " + plugin.name() + " " + plugin.version())
+                .collect(Collectors.joining(", "));
     }
 
     static String of(RefreshPreviewInfo preview) {

@@ -35,6 +35,17 @@ public record PolicyInfo(
     public record Versions(
             Map<String, String> inForce, String queuePlan, Map<String, String> rollbacks, String revision) {}
 
-    /** A policy that has failed, why and when. */
-    public record Failure(String kind, String name, String cause, long at) {}
+    /**
+     * A policy that has failed, why and when.
+     *
+     * @param version null if the history does not tell
+     * @param successor the {@code NAME@VERSION} that took over; null if none did, or the history does not tell
+     */
+    public record Failure(
+            String kind,
+            String name,
+            String cause,
+            long at,
+            @Nullable String version,
+            @Nullable String successor) {}
 }

@@ -66,7 +66,7 @@ final class Notices {
                 open.removeIf(earlier ->
                         earlier.action() == event.action() && failed(earlier).equals(failed(event)));
                 open.add(event);
-            } else if (!event.isRefused() && event.cause().isEmpty()) {
+            } else if (!event.isRefused() && (event.cause().isEmpty() || event.action() == Action.ACCEPT)) {
                 open.removeIf(failure -> answers(event, failure));
             }
         }
@@ -101,6 +101,9 @@ final class Notices {
         Subject failed = failed(failure);
         if (failure.action() == Action.RELOAD) {
             return READINGS.contains(change.action());
+        }
+        if (change.action() == Action.ACCEPT) {
+            return failure.action() == Action.FAULT && change.subject().equals(failed);
         }
         if (isOfDevices(failure)) {
             return isOfDevices(change)

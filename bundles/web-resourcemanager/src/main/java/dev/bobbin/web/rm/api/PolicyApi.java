@@ -76,12 +76,29 @@ record PolicyApi(PolicyManager policies, DeviceRollouts rollouts) {
                 status.admission().stream().map(PolicyEvent.Subject::name).toList(),
                 report.queuePlan(),
                 Stream.concat(report.failures().stream(), status.admissionFailures().stream())
-                        .map(failure -> new PolicyInfo.Failure(
-                                failure.kind().label(), failure.name(), failure.cause(), failure.at()))
+                        .map(this::describe)
                         .toList(),
                 status.abandonedThreads(),
                 describe(status.versions()),
                 ProbationApi.describe(policies.watch().report())));
+    }
+
+    /** The kernel knows policies by name alone. The history enters a failure under the same time. */
+    private PolicyInfo.Failure describe(PolicyReport.Failure failure) {
+        Optional<PolicyEvent> rollback = policies.history(Long.MAX_VALUE).stream()
+                .filter(event -> event.at() == failure.at()
+                        && event.action() == PolicyEvent.Action.ROLLBACK
+                        && event.previous().name().equals(failure.name()))
+                .findFirst();
+        return new PolicyInfo.Failure(
+                failure.kind().label(),
+                failure.name(),
+                failure.cause(),
+                failure.at(),
+                rollback.map(event -> event.previous().version()).orElse(null),
+                rollback.map(event -> PolicyNames.exact(
+                                event.subject().name(), event.subject().version()))
+                        .orElse(null));
     }
 
     private static PolicyInfo.Versions describe(PolicyVersions versions) {

@@ -4,20 +4,22 @@ import {badge, card, h, region, table} from './dom.js';
 import {admissionChain, button, previewAndSwap, rollBack, startShadow, toggleAdmission} from './policy-changes.js';
 import {policyHistory} from './policy-history.js';
 import {exact, FALLBACK, KINDS, spoken, titled, versionsOf} from './policy-words.js';
+import {describeProbation} from './probation.js';
 import {describeShadow} from './trials.js';
 import {number} from './words.js';
 
 /** @import {Child} from './dom.js' */
 
-/** @type {(plugin: PluginInfo, versions: PolicyInfo.Versions) => Child} */
-function stateOf(plugin, versions) {
+/** @type {(plugin: PluginInfo, versions: PolicyInfo.Versions, isOnProbation: boolean) => Child} */
+function stateOf(plugin, versions, isOnProbation) {
+  const inForce = [badge('in force', 'good'), isOnProbation && [' ', badge('on probation', 'warn')]];
   const own = exact(plugin.name, plugin.version);
   if (plugin.kind === 'admission') {
     const chain = admissionChain(versions);
-    return chain.includes(own) && [badge('in force', 'good'), chain.length > 1 && ` ${chain.indexOf(own) + 1} of ${chain.length}`];
+    return chain.includes(own) && [inForce, chain.length > 1 && ` ${chain.indexOf(own) + 1} of ${chain.length}`];
   }
   if (versions.inForce[plugin.kind] === own) {
-    return badge('in force', 'good');
+    return inForce;
   }
   return plugin.kind === 'scheduler' && versions.queuePlan === own && badge('gives the queues', 'faint');
 }
@@ -43,18 +45,18 @@ function actionsFor(plugin, versions) {
     h('div.buttons', button('Preview', subject, () => previewAndSwap(plugin)), button('Shadow', subject, () => shade(plugin)));
 }
 
-/** @type {(kind: string, plugins: PluginInfo[], versions: PolicyInfo.Versions) => Child} */
-const describeKind = (kind, plugins, versions) => card(kind[0].toUpperCase() + kind.slice(1),
+/** @type {(kind: string, plugins: PluginInfo[], versions: PolicyInfo.Versions, isOnProbation: boolean) => Child} */
+const describeKind = (kind, plugins, versions, isOnProbation) => card(kind[0].toUpperCase() + kind.slice(1),
   versions.inForce[kind] === FALLBACK && h('p', "The kernel's own fallback is ", badge('in force', 'bad')),
   h('ul.offers', plugins.filter(plugin => plugin.kind === kind).map(plugin => h('li', {'data-key': exact(plugin.name, plugin.version)},
-    h('div', h('strong', plugin.name), ' ', h('span.faint', plugin.version, !plugin.builtIn && ', installed'), ' ', stateOf(plugin, versions)),
+    h('div', h('strong', plugin.name), ' ', h('span.faint', plugin.version, !plugin.builtIn && ', installed'), ' ', stateOf(plugin, versions, isOnProbation)),
     actionsFor(plugin, versions)))),
   versions.rollbacks[kind] && h('div.bar',
     button('Roll back', kind, () => rollBack(kind, versions)), h('span.faint', `to ${spoken(versions.rollbacks[kind])}`)));
 
-/** @type {(plugins: PluginInfo[], versions: PolicyInfo.Versions) => Child} */
-function describeKinds(plugins, versions) {
-  const [scheduler, calculator, placement, ranker, admission] = KINDS.map(kind => describeKind(kind, plugins, versions));
+/** @type {(plugins: PluginInfo[], versions: PolicyInfo.Versions, kindsOnProbation: string[]) => Child} */
+function describeKinds(plugins, versions, kindsOnProbation) {
+  const [scheduler, calculator, placement, ranker, admission] = KINDS.map(kind => describeKind(kind, plugins, versions, kindsOnProbation.includes(kind)));
   return [h('div', scheduler, admission), h('div', calculator, ranker, placement)];
 }
 
@@ -81,12 +83,18 @@ function metricsCard(all) {
 /** @returns {import('./main.js').Page} */
 export function policies() {
   shadow.show(null);
-  const [kinds, metrics, history] = [region(describeKinds, 'div.columns'), region(metricsCard), policyHistory()];
+  const [kinds, probation, metrics, history] = [region(describeKinds, 'div.columns'), region(describeProbation), region(metricsCard), policyHistory()];
+  async function updateInForce() {
+    /** @type {[PluginInfo[], PolicyInfo]} */
+    const [plugins, inForce] = await Promise.all([get('/plugins'), get('/policies')]);
+    kinds.show(plugins, versionsOf(inForce), inForce.probation?.policies.filter(policy => policy.onProbation).map(policy => policy.kind) ?? []);
+    probation.show(/** @type {ProbationInfo} */ (inForce.probation), versionsOf(inForce).revision);
+  }
   return {
     title: 'Policies',
-    content: [kinds, shadow, metrics, history],
+    content: [kinds, probation, shadow, metrics, history],
     update: () => Promise.all([
-      Promise.all([get('/plugins'), get('/policies')]).then(([plugins, inForce]) => kinds.show(plugins, versionsOf(inForce))),
+      updateInForce(),
       get('/policies/shadow').catch(unless(404)).then(shadow.show),
       get('/policies/metrics').catch(unless(401, 403)).then(metrics.show),
       history.update(),

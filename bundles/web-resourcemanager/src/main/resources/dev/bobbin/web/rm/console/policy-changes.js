@@ -3,11 +3,14 @@ import {action, ask} from './actions.js';
 import {withQuery} from './address.js';
 import {change, segment} from './api.js';
 import {h} from './dom.js';
-import {exact, NO_ADMISSION, spoken, titled} from './policy-words.js';
+import {exact, HARMS, harmsOf, NO_ADMISSION, spoken, titled} from './policy-words.js';
 import {describePreview} from './trials.js';
 import {number} from './words.js';
 
 /** @import {Child} from './dom.js' */
+
+/** In any script, that many fit into an address. */
+const LONGEST_REASON = 500;
 
 /** @type {(text: string, subject: string, work: () => Promise<string>) => HTMLElement} */
 export const button = (text, subject, work) => h('button', {'aria-label': `${text} ${subject}`, onclick: action(work)}, text);
@@ -20,8 +23,19 @@ export const button = (text, subject, work) => h('button', {'aria-label': `${tex
  * @returns {Promise<{reason: string} | null>} null unless the answer is yes
  */
 export async function askWhy(title, verb, ...content) {
-  const reason = h('input', {name: 'reason', placeholder: 'For the history', autocomplete: 'off'});
+  const reason = h('input', {name: 'reason', placeholder: 'For the history', autocomplete: 'off', maxlength: LONGEST_REASON});
   return await ask(title, verb, content, h('label', 'Reason ', reason)) ? {reason: reason.value.trim()} : null;
+}
+
+/**
+ * The harms that a swap may accept from its policy.
+ * @param {string} kind
+ */
+function harmChoices(kind) {
+  const boxes = harmsOf(kind).map(harm => h('input', {type: 'checkbox', value: harm}));
+  const element = h('details', h('summary', 'Accept a harm from it'),
+    boxes.map(box => h('label', box, ' ', h('strong', box.value), `: ${HARMS[box.value]}`)));
+  return {element, chosen: () => boxes.filter(box => box.checked).map(box => box.value).join(',')};
 }
 
 /** @param {SwapInfo} swap */
@@ -44,9 +58,10 @@ export async function previewAndSwap(plugin) {
   /** @type {PreviewInfo} */
   const preview = await change('POST', `${pathOf(plugin)}/dry-run`);
   const candidate = exact(preview.name, preview.version);
+  const harms = harmChoices(preview.kind);
   const answer = await askWhy(`From ${titled(preview.previous, preview.previousVersion)} to ${spoken(candidate)}`,
-    `Swap to ${spoken(candidate)}`, describePreview(preview));
-  return answer ? use(preview.kind, candidate, {...answer, revision: preview.revision}) : '';
+    `Swap to ${spoken(candidate)}`, describePreview(preview), harms.element);
+  return answer ? use(preview.kind, candidate, {...answer, accept: harms.chosen(), revision: preview.revision}) : '';
 }
 
 /** @type {(plugin: PluginInfo) => Promise<ShadowInfo>} */
@@ -73,7 +88,9 @@ export async function toggleAdmission(plugin, versions) {
     ? before.filter(each => each !== own)
     : [...new Set([...before.map(each => (each.startsWith(`${plugin.name}@`) ? own : each)), own])];
   const chain = after.join(',') || NO_ADMISSION;
+  const harms = harmChoices('admission');
   const answer = await askWhy(`From ${spoken(versions.inForce.admission)} to ${spoken(chain)}`, 'Change admission',
-    h('p', after.length > 0 ? 'Each new submission is put to these, in their order.' : 'No policy will be asked about new submissions.'));
-  return answer ? use('admission', chain, {...answer, revision: versions.revision}) : '';
+    h('p', after.length > 0 ? 'Each new submission is put to these, in their order.' : 'No policy will be asked about new submissions.'),
+    after.includes(own) && harms.element);
+  return answer ? use('admission', chain, {...answer, accept: harms.chosen(), revision: versions.revision}) : '';
 }

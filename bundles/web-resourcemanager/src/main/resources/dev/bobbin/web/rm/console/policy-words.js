@@ -5,6 +5,18 @@ export const KINDS = ['scheduler', 'calculator', 'placement', 'ranker', 'admissi
 export const FALLBACK = 'fallback';
 export const NO_ADMISSION = 'none';
 
+/** @type {Record<string, string>} */
+export const HARMS = {
+  killing: "It may preempt where that evens nothing out, and without the probation's budget.",
+  starvation: 'It may pass over a queue that is below its guarantee.',
+  idleness: 'It may leave room idle beside work that fits.',
+  slowness: "It may take much of the scheduling thread's time.",
+  refusal: 'It may refuse every submission.',
+};
+
+/** @param {string} kind */
+export const harmsOf = kind => Object.keys(HARMS).filter(harm => (harm === 'refusal') === (kind === 'admission'));
+
 /**
  * NAME@VERSION, as a swap takes it. For admission, all three are lists between commas.
  * @param {string} name

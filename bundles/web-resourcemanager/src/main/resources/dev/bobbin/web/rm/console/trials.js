@@ -27,9 +27,13 @@ export const describeVictims = (preempted, horizonMillis) => table(preempted, {
 /** @param {string[]} warnings */
 const describeWarnings = warnings => warnings.map(warning => h('p.warn', warning));
 
+/** @param {DeclaredHarmInfo[] | null} declared */
+export const describeDeclared = declared => declared?.map(({kind, name, harm, purpose}) => h('p.warn', `The ${kind} ${name} declares ${harm}: it ${purpose}.`));
+
 /** @param {PreviewInfo} preview */
 export const describePreview = preview => [
   describeWarnings(preview.warnings),
+  describeDeclared(preview.declared),
   describeQueueChanges(preview.queues),
   table(preview.applications.filter(move => move.from !== move.to || move.draining), {
     Application: move => move.id,
@@ -46,6 +50,7 @@ export const describePreview = preview => [
 /** @param {RefreshPreviewInfo} effect of an upgrade, or of an edit */
 export const describeEffect = effect => [
   describeWarnings(effect.warnings),
+  describeDeclared(effect.declared),
   describeQueueChanges(effect.queues),
   table(effect.draining, {'Queue that drains': queue => queue.path, Applications: queue => queue.applications}, {empty: 'No queue drains.'}),
   table(effect.settings, {

@@ -63,6 +63,16 @@ class NoticesTest {
     }
 
     @Test
+    void aHarmThatStaysIsToldUntilItIsAccepted() {
+        add(Action.FAULT, false, ONE, Subject.NONE, "It leaves room idle.");
+        add(Action.PROVE, false, ONE, Subject.NONE, "It did no harm.");
+        assertThat(notices())
+                .containsExactly("The scheduler mine 1.0.0 has a fault, and stays in use. It leaves room idle.");
+        add(Action.ACCEPT, false, ONE, Subject.NONE, "Accepted: idleness");
+        assertThat(notices()).isEmpty();
+    }
+
+    @Test
     void aRefusedQueueFileIsToldOnceUntilOneIsRead() {
         add(Action.RELOAD, true, Subject.NONE, Subject.NONE, "Line 3");
         add(Action.RELOAD, true, Subject.NONE, Subject.NONE, "Line 4");
