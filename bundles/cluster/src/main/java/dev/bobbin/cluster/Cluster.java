@@ -163,7 +163,12 @@ public final class Cluster {
     }
 
     public Snapshot.Builder beginSnapshot() {
-        return new LedgerCopier(kernel);
+        return new LedgerCopier(kernel, false);
+    }
+
+    /** The same for a snapshot whose size is bounded. Of a small cluster it has everything. */
+    public Snapshot.Builder beginSample() {
+        return new LedgerCopier(kernel, true);
     }
 
     /**

@@ -71,7 +71,15 @@ public final class ClusterLoop implements AutoCloseable {
 
     /** Copies the cluster's state, in slices between which other calls are served. */
     public Snapshot snapshot() {
-        Snapshot.Builder builder = call(Cluster::beginSnapshot);
+        return finish(call(Cluster::beginSnapshot));
+    }
+
+    /** As {@link Cluster#beginSample}. */
+    public Snapshot sample() {
+        return finish(call(Cluster::beginSample));
+    }
+
+    private Snapshot finish(Snapshot.Builder builder) {
         return Snapshot.from(() -> call(unused -> builder.proceed()));
     }
 

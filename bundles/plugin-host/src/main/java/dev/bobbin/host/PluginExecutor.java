@@ -23,7 +23,8 @@ public final class PluginExecutor {
     /** With so many threads stuck in its code, a plugin is not called again until one returns. */
     public static final int MAX_ABANDONED = 4;
 
-    private static final Duration SLICE = Duration.ofMillis(100);
+    /** How often work is looked at. */
+    public static final Duration SLICE = Duration.ofMillis(100);
 
     private final Map<Thread, String> abandoned = new HashMap<>();
 

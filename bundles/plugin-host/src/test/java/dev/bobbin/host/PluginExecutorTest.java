@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
@@ -43,5 +47,37 @@ class PluginExecutorTest {
         gate.release(PluginExecutor.MAX_ABANDONED);
         await().until(() -> executor.abandoned() == 0);
         assertThat(executor.call("stuck", AMPLE, () -> 1)).isOne();
+    }
+
+    /** Tells of the stages in turn, one for each look, and then lets the work end. */
+    private static boolean outlasts(OptionalLong... stages) {
+        Iterator<OptionalLong> left = List.of(stages).iterator();
+        Semaphore end = new Semaphore(0);
+        PluginExecutor.Progress progress = new PluginExecutor.Progress() {
+            @Override
+            public Thread newThread(Runnable work) {
+                return new Thread(work);
+            }
+
+            @Override
+            public OptionalLong stage() {
+                end.release(left.hasNext() ? 0 : 1);
+                return left.hasNext() ? left.next() : OptionalLong.empty();
+            }
+        };
+        return new PluginExecutor().call("owner", Duration.ofMillis(10), progress, () -> {
+            end.acquire();
+            return true;
+        });
+    }
+
+    @Test
+    void workIsNotGivenUpWhileItAdvancesOrIsOutsideThePlugin() {
+        OptionalLong outside = OptionalLong.empty();
+        assertThat(outlasts(outside, outside, outside, OptionalLong.of(1), OptionalLong.of(2), OptionalLong.of(3)))
+                .isTrue();
+        assertThatThrownBy(() ->
+                        outlasts(Collections.nCopies(10_000, OptionalLong.of(1)).toArray(OptionalLong[]::new)))
+                .hasMessageContaining("did not return within 10 ms");
     }
 }

@@ -28,12 +28,18 @@ final class TrialText {
     private TrialText() {}
 
     static String of(PreviewInfo preview) {
+        String harms = harms(preview.harms());
         return String.join(
                         "\n\n",
                         "The " + preview.kind() + " " + preview.name() + " " + preview.version()
-                                + " passed its rehearsal, and would replace "
+                                + (harms.isEmpty()
+                                        ? " passed its rehearsal, and would replace "
+                                        : " would be refused in the place of ")
                                 + PolicyText.spaced(preview.previous(), preview.previousVersion())
                                 + ". Nothing has changed."
+                                + (harms.isEmpty()
+                                        ? ""
+                                        : harms + "\nTo have it all the same, name each harm with --accept.")
                                 + ProbationText.declared(preview.declared()),
                         "Queues, as guarantee/maximum, now -> then:\n" + queues(preview.queues()),
                         section(
@@ -81,9 +87,10 @@ final class TrialText {
     }
 
     static String of(RefreshPreviewInfo preview) {
+        String harms = harms(preview.harms());
         return String.join(
                 "\n\n",
-                "The configuration passed its rehearsal. Nothing has changed."
+                (harms.isEmpty() ? "The configuration passed its rehearsal. " : "") + "Nothing has changed." + harms
                         + preview.swaps().stream()
                                 .map(swap -> "\nThe " + swap.kind() + " "
                                         + PolicyText.spaced(swap.name(), swap.version()) + " would replace "
@@ -109,6 +116,13 @@ final class TrialText {
                                 .text("NOW", setting -> value(setting.before()))
                                 .text("THEN", setting -> value(setting.after()))),
                 victims(preview.preempted(), preview.horizonMillis()));
+    }
+
+    private static String harms(@Nullable List<PreviewInfo.ShownHarm> harms) {
+        return Stream.ofNullable(harms)
+                .flatMap(List::stream)
+                .map(shown -> "\nThe rehearsal shows " + shown.harm() + ". " + Output.oneLine(shown.evidence()))
+                .collect(Collectors.joining());
     }
 
     /** In quotes, since the spaces in an access list matter. */

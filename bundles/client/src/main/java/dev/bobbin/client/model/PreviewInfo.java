@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param previousVersion as in {@link SwapInfo}
  * @param revision as in {@link PolicyInfo.Versions}; null from a ResourceManager of an earlier version
  * @param declared the harms that the new policies do on purpose; null from a ResourceManager of an earlier version
+ * @param harms those that the rehearsal shows, and for which the swap is refused unless they are accepted; null likewise
  * @param preempted the containers that would be warned or killed within {@code horizonMillis}, if none ended by itself
  */
 public record PreviewInfo(
@@ -26,6 +27,7 @@ public record PreviewInfo(
         List<Victim> preempted,
         long horizonMillis,
         @Nullable List<DeclaredHarmInfo> declared,
+        @Nullable List<ShownHarm> harms,
         List<String> warnings) {
     /** A queue in one partition. A share is null on the side that lacks the queue. */
     public record Queue(
@@ -45,4 +47,7 @@ public record PreviewInfo(
 
     /** A container that would be preempted. */
     public record Victim(String container, String application, String node, Map<String, Long> size) {}
+
+    /** A harm by its name, and a sentence on what was seen. */
+    public record ShownHarm(String harm, String evidence) {}
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param draining the queues that the configuration lacks, and that would stay until their applications end
  * @param settings the scheduler's that would change
  * @param declared the harms that the new policies do on purpose; null from a ResourceManager of an earlier version
+ * @param harms as in {@link PreviewInfo}. An upgrade is refused for them, and a refresh warns of them
  * @param preempted as in {@link PreviewInfo}
  */
 public record RefreshPreviewInfo(
@@ -21,6 +22,7 @@ public record RefreshPreviewInfo(
         List<PreviewInfo.Victim> preempted,
         long horizonMillis,
         @Nullable List<DeclaredHarmInfo> declared,
+        @Nullable List<PreviewInfo.ShownHarm> harms,
         List<String> warnings) {
     /** One policy in the place of another. The versions are null from a ResourceManager of an earlier version. */
     public record Replacement(

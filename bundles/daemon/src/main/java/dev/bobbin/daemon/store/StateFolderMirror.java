@@ -36,11 +36,12 @@ public final class StateFolderMirror {
     private static final String CONTENT = "content/";
     private static final List<String> JARS = List.of("plugins-v1", "rollouts-v1");
     private static final String TOKEN = "admin-token";
+    private static final String CRASHES = "plugin-crashes.properties";
     private static final List<String> FILES = List.of(
             TOKEN,
             "rollouts.json",
             "labels.properties",
-            "plugin-crashes.properties",
+            CRASHES,
             "policies.properties",
             "policy-history.tsv",
             "scheduler-conf.properties");
@@ -110,12 +111,13 @@ public final class StateFolderMirror {
         return FILES.contains(name) || JAR.matcher(name).matches();
     }
 
-    /** The content of the files, by name. */
+    /** The content of the files, by name. The record of running plugins is not among them: a copy of it would tell of a crash. */
     public Map<String, byte[]> readFiles() throws IOException {
         Map<String, byte[]> files = new TreeMap<>();
         for (String name : names()) {
             files.put(name, Files.readAllBytes(directory.resolve(name)));
         }
+        files.remove(CRASHES);
         return files;
     }
 

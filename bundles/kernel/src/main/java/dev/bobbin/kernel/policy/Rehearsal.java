@@ -6,6 +6,7 @@ import dev.bobbin.kernel.protocol.QueueReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * A copy of a cluster, in virtual time, on which policies can be tried. It begins under the kernel's own policies, but
@@ -24,6 +25,15 @@ public interface Rehearsal {
 
     /** Where each application is, in order of submission. */
     Map<ApplicationId, Assignment> assignments();
+
+    /** Adds a few nodes, and in every queue more demand than they can meet. Its applications' ids begin with {@code application_0_}. */
+    void addLoad();
+
+    /** A thread for one step, whose calls into policies are numbered. */
+    Thread newThread(Runnable step);
+
+    /** The number of the call that the latest such thread is in; empty while it runs the kernel's code. Any thread may ask. */
+    OptionalLong callInProgress();
 
     /** Ends a share of the containers other than masters, the same in every rehearsal of one snapshot. */
     void release(double share);

@@ -26,4 +26,7 @@ public interface Snapshot {
 
     /** Builds a private copy of the cluster. This takes time in proportion to its containers. */
     Rehearsal rehearse();
+
+    /** The same with the queues and the policies' states, and no node or application. */
+    Rehearsal rehearseVacant();
 }

@@ -15,11 +15,15 @@ import dev.bobbin.kernel.rehearsal.LedgerSnapshot.NodeCopy;
 import dev.bobbin.kernel.rehearsal.LedgerSnapshot.PartitionCopy;
 import dev.bobbin.kernel.scheduling.Kernel;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a ledger in slices: the nodes with their containers, then the applications with their asks, then the service. */
@@ -27,9 +31,17 @@ public final class LedgerCopier implements Snapshot.Builder {
     /** The nodes, containers, applications and asks of one slice. */
     private static final int SLICE = 4000;
 
+    /** A sample has about so many at most. The applications that have containers in it come on top. */
+    private static final int NODES_OF_A_SAMPLE = 500;
+
+    private static final int CONTAINERS_OF_A_SAMPLE = 5000;
+    private static final int APPLICATIONS_OF_A_SAMPLE = 2000;
+
     private final Ledger ledger;
     private final Kernel kernel;
+    private final boolean isSample;
     private final long startedAt;
+    private final Set<Application> holders = new HashSet<>();
     private final Iterator<Node> nodesLeft;
     private final List<NodeCopy> nodes = new ArrayList<>();
     private final List<ApplicationCopy> applications = new ArrayList<>();
@@ -38,13 +50,35 @@ public final class LedgerCopier implements Snapshot.Builder {
     private @Nullable Iterator<Application> applicationsLeft;
     private int nextShard;
 
-    public LedgerCopier(Kernel kernel) {
+    /** @param isSample whether to copy, of a large cluster, only evenly spaced nodes of each partition, and applications likewise */
+    public LedgerCopier(Kernel kernel, boolean isSample) {
+        this.isSample = isSample;
         this.kernel = kernel;
         this.ledger = kernel.ledger();
         this.startedAt = kernel.timers().now();
-        List<Node> all = new ArrayList<>(ledger.nodeCount());
-        ledger.partitions().forEach(partition -> all.addAll(partition.nodes()));
-        this.nodesLeft = all.iterator();
+        int containers = ledger.partitions().stream()
+                .mapToInt(partition -> partition.root().usage().containers())
+                .sum();
+        int stride =
+                Math.max(stride(ledger.nodeCount(), NODES_OF_A_SAMPLE), stride(containers, CONTAINERS_OF_A_SAMPLE));
+        List<Node> chosen = new ArrayList<>();
+        ledger.partitions().forEach(partition -> chosen.addAll(pick(partition.nodes(), stride, node -> false)));
+        this.nodesLeft = chosen.iterator();
+    }
+
+    private int stride(int count, int most) {
+        return isSample ? 1 + Math.max(0, count - 1) / most : 1;
+    }
+
+    private static <T> List<T> pick(Collection<? extends T> all, int stride, Predicate<T> isNeeded) {
+        List<T> picked = new ArrayList<>();
+        int index = 0;
+        for (T each : all) {
+            if (index++ % stride == 0 || isNeeded.test(each)) {
+                picked.add(each);
+            }
+        }
+        return picked;
     }
 
     @Override
@@ -54,7 +88,9 @@ public final class LedgerCopier implements Snapshot.Builder {
             copied += copy(nodesLeft.next());
         }
         if (copied < SLICE && applicationsLeft == null) {
-            applicationsLeft = new ArrayList<>(ledger.applications()).iterator();
+            int stride = stride(ledger.applications().size(), APPLICATIONS_OF_A_SAMPLE);
+            applicationsLeft =
+                    pick(ledger.applications(), stride, holders::contains).iterator();
         }
         while (copied < SLICE && applicationsLeft != null && applicationsLeft.hasNext()) {
             copied += copy(applicationsLeft.next());
@@ -88,6 +124,9 @@ public final class LedgerCopier implements Snapshot.Builder {
     private int copy(Node node) {
         if (node.isUsable()) {
             nodes.add(NodeCopy.of(node));
+            if (isSample) {
+                node.containers().forEach(container -> holders.add(container.owner()));
+            }
         }
         return 1 + node.containers().size();
     }

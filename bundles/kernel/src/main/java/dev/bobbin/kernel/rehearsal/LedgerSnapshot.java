@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.ranker.Demand;
 import dev.bobbin.api.resource.Resources;
+import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.KernelSettings;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Ask;
@@ -125,7 +126,21 @@ record LedgerSnapshot(
 
     @Override
     public Rehearsal rehearse() {
-        return new RehearsalKernel(this);
+        return new RehearsalKernel(this, models());
+    }
+
+    @Override
+    public Rehearsal rehearseVacant() {
+        return new RehearsalKernel(
+                new LedgerSnapshot(takenAt, settings, policies, states, List.of(), partitions, List.of(), List.of()),
+                models());
+    }
+
+    private List<NodeSpec> models() {
+        return nodes.stream()
+                .map(NodeCopy::spec)
+                .filter(spec -> spec.partition().equals(PartitionView.DEFAULT))
+                .toList();
     }
 
     /** Lists nothing, since there may be a hundred thousand containers. */

@@ -1,6 +1,7 @@
 package dev.bobbin.kernel.rehearsal;
 
 import dev.bobbin.api.cluster.ApplicationId;
+import dev.bobbin.kernel.guard.WriterLease;
 import dev.bobbin.kernel.ledger.Application;
 import dev.bobbin.kernel.ledger.Container;
 import dev.bobbin.kernel.ledger.Ledger;
@@ -10,6 +11,7 @@ import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.protocol.Grant;
+import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.scheduling.Kernel;
 import dev.bobbin.kernel.scheduling.KernelOwner;
@@ -21,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A ledger rebuilt from a {@link LedgerSnapshot}, with the real scheduling code around it. */
 final class RehearsalKernel implements Rehearsal, KernelOwner {
@@ -30,12 +33,16 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
 
     private final Kernel kernel;
     private final Ledger ledger;
+    private final List<NodeSpec> models;
 
     private final List<Grant> granted = new ArrayList<>();
     private final List<Grant> preempted = new ArrayList<>();
     private long now;
+    private volatile WriterLease lease = new WriterLease();
 
-    RehearsalKernel(LedgerSnapshot snapshot) {
+    /** @param models for {@link #addLoad} */
+    RehearsalKernel(LedgerSnapshot snapshot, List<NodeSpec> models) {
+        this.models = models;
         now = snapshot.takenAt();
         kernel = new Kernel(snapshot.settings(), () -> now, this);
         ledger = kernel.ledger();
@@ -76,6 +83,23 @@ final class RehearsalKernel implements Rehearsal, KernelOwner {
             assignments.put(application.id(), new Assignment(leaf.path(), leaf.origin() == Queue.Origin.DRAINING));
         }
         return assignments;
+    }
+
+    @Override
+    public void addLoad() {
+        new SyntheticLoad(kernel).enter(models);
+    }
+
+    @Override
+    public Thread newThread(Runnable step) {
+        WriterLease.Holder thread = new WriterLease.Holder(step, "rehearsal");
+        lease = thread.lease();
+        return thread;
+    }
+
+    @Override
+    public OptionalLong callInProgress() {
+        return lease.observe().stream().mapToLong(WriterLease.Observation::call).findAny();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bobbin.host.framework;
 
+import dev.bobbin.config.JdkThreads;
 import dev.bobbin.host.PluginExecutor;
 import dev.bobbin.host.PluginHost;
 import java.util.Arrays;
@@ -7,7 +8,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleReference;
 
@@ -16,10 +16,6 @@ import org.osgi.framework.BundleReference;
  * and every thread inherits that from the one that made it, even in a pool of the JDK's.
  */
 final class ThreadOwners {
-    /** The JDK starts these for whoever needs one first. */
-    private static final Pattern SHARED =
-            Pattern.compile("process reaper.*|CompletableFutureDelayScheduler|Keep-Alive-.*");
-
     private ThreadOwners() {}
 
     /** All live threads. Unlike a dump of their stacks, it does not pause the JVM. */
@@ -33,8 +29,7 @@ final class ThreadOwners {
     }
 
     static Optional<Bundle> of(Thread thread) {
-        return !SHARED.matcher(thread.getName()).matches()
-                        && thread.getContextClassLoader() instanceof BundleReference loader
+        return !JdkThreads.isShared(thread) && thread.getContextClassLoader() instanceof BundleReference loader
                 ? Optional.of(loader.getBundle())
                         .filter(bundle -> bundle.getLocation().startsWith(PluginHost.INSTALLED))
                 : Optional.empty();

@@ -7,6 +7,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.scheduler.AppliedSettings;
 import dev.bobbin.api.settings.Setting;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.cluster.harm.Finding;
 import dev.bobbin.host.AvailablePlugin;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
@@ -29,8 +30,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out a {@link SwapPreview} or a {@link RefreshPreview}. It changes nothing. */
-record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
+/**
+ * Works out a {@link SwapPreview} or a {@link RefreshPreview}. It changes nothing.
+ *
+ * @param snapshot the whole cluster, since a preview lists applications and victims
+ * @param sample for the rehearsal that the change itself would get
+ */
+record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot, Snapshot sample) {
     /** Long enough for the timeouts after which Fair is commonly told to preempt. */
     private static final Duration HORIZON = Duration.ofMinutes(10);
 
@@ -40,6 +46,12 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     private static final Duration BUDGET = Duration.ofSeconds(10);
 
     private record Place(String partition, String path) {}
+
+    private record Arrangement(Map<Place, Entitlement> entitlements, Map<ApplicationId, Assignment> assignments) {
+        Arrangement(Rehearsal copy) {
+            this(DryRun.entitlements(copy.queues()), copy.assignments());
+        }
+    }
 
     SwapPreview ofSwap(AvailablePlugin candidate, Set<Harm> accepted, List<String> warnings, String revision) {
         PendingChange change = new PendingChange(loader, state);
@@ -69,16 +81,23 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
     }
 
     private Impact rehearse(PendingChange change) {
-        PolicyRehearsal.check(change, state, snapshot);
-        try (PolicyRehearsal after = new PolicyRehearsal(change, state, snapshot)) {
-            return impact(change, after);
+        Runnable endTrial = change.beginTrial();
+        try {
+            List<Finding> harms = new HarmRehearsal(change, state, sample).harms();
+            Rehearsal copy = snapshot.rehearse();
+            Arrangement before = new Arrangement(copy);
+            try (PolicyRehearsal after = new PolicyRehearsal(change, state, copy)) {
+                return impact(change, before, after, harms);
+            }
+        } finally {
+            endTrial.run();
         }
     }
 
-    private Impact impact(PendingChange change, PolicyRehearsal after) {
-        Rehearsal before = snapshot.rehearse();
-        List<QueueChange> queues = changes(entitlements(before.queues()), entitlements(after.step(Rehearsal::queues)));
-        List<Move> moves = moves(before.assignments(), after.step(Rehearsal::assignments));
+    private Impact impact(PendingChange change, Arrangement before, PolicyRehearsal after, List<Finding> harms) {
+        Arrangement then = after.step(Arrangement::new);
+        List<QueueChange> queues = changes(before.entitlements(), then.entitlements());
+        List<Move> moves = moves(before.assignments(), then.assignments());
         Map<ContainerId, Grant> preempted = new LinkedHashMap<>();
         Duration elapsed = Duration.ZERO;
         long end = System.nanoTime() + BUDGET.toNanos();
@@ -92,7 +111,8 @@ record DryRun(PolicyLoader loader, PolicyState state, Snapshot snapshot) {
                 moves,
                 List.copyOf(preempted.values()),
                 elapsed,
-                declaredIn(change));
+                declaredIn(change),
+                harms);
     }
 
     /** A scheduler that only brings the queues decides nothing. */

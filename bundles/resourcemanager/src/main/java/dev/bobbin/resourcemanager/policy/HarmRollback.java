@@ -39,7 +39,7 @@ record HarmRollback(PolicySwapper swapper) {
         }
         Baseline baseline = new Baseline(running, System::nanoTime);
         try (PolicyRehearsal rehearsal =
-                new PolicyRehearsal(change, state, swapper.cluster().snapshot())) {
+                new PolicyRehearsal(change, state, swapper.cluster().sample())) {
             boolean goesOn = true;
             while (goesOn) {
                 goesOn = rehearsal.step(baseline::step);

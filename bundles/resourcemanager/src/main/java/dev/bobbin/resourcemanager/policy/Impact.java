@@ -4,6 +4,7 @@ import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.ResourceTypes;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.cluster.harm.Finding;
 import dev.bobbin.kernel.policy.Rehearsal.Assignment;
 import dev.bobbin.kernel.protocol.Grant;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
  *
  * @param preempted the containers that would be warned or killed within the horizon, if none ended by itself
  * @param declared by the policies that it would put in force
+ * @param harms those that its rehearsal shows, other than the declared and the accepted
  */
 public record Impact(
         ResourceTypes types,
@@ -26,7 +28,8 @@ public record Impact(
         List<Move> applications,
         List<Grant> preempted,
         Duration horizon,
-        List<DeclaredHarm> declared) {
+        List<DeclaredHarm> declared,
+        List<Finding> harms) {
     /** A queue in one partition. An entitlement is empty where the plan lacks the queue. */
     public record QueueChange(
             String partition, String path, Optional<Entitlement> before, Optional<Entitlement> after) {

@@ -4,6 +4,7 @@ import dev.bobbin.api.plugin.PluginKind;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.api.settings.Faults;
 import dev.bobbin.host.PluginFailure;
+import dev.bobbin.kernel.policy.OutcomeFigures.PolicyTime;
 import dev.bobbin.kernel.policy.PolicyReport.Failure;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
@@ -33,16 +34,22 @@ final class PolicyRehearsal implements AutoCloseable {
     private final List<LoadedPolicy> added;
     private final List<LoadedPolicy> kept;
     private final Rehearsal rehearsal;
+    private final RehearsalTimer timer;
 
     /** How many threads are in the rehearsal. Between two steps, those are the ones that hang. */
     private final AtomicInteger threads = new AtomicInteger();
 
     /** With an empty change, it shows what the policies in force would do. */
     PolicyRehearsal(PendingChange change, PolicyState state, Snapshot snapshot) {
+        this(change, state, snapshot.rehearse());
+    }
+
+    PolicyRehearsal(PendingChange change, PolicyState state, Rehearsal rehearsal) {
         this.change = change;
         loader = change.loader();
         added = change.policies();
-        rehearsal = snapshot.rehearse();
+        this.rehearsal = rehearsal;
+        timer = new RehearsalTimer(rehearsal);
         List<PluginKind> replaced =
                 added.stream().map(policy -> policy.id().kind()).toList();
         Optional<PluginId> queues =
@@ -85,7 +92,7 @@ final class PolicyRehearsal implements AutoCloseable {
         });
     }
 
-    /** What every change must pass. */
+    /** What a change must pass that {@link HarmRehearsal} does not try. */
     static void check(PendingChange change, PolicyState state, Snapshot snapshot) {
         try (PolicyRehearsal rehearsal = new PolicyRehearsal(change, state, snapshot)) {
             rehearsal.releaseAndRun(CHECKED_TIME);
@@ -94,15 +101,21 @@ final class PolicyRehearsal implements AutoCloseable {
 
     /** Ends some of the containers first. */
     Rehearsal.Outcome releaseAndRun(Duration time) {
-        step(copy -> {
+        return unlessFailed(step(copy -> {
             copy.release(RELEASED_SHARE);
-            return true;
-        });
-        return run(time);
+            return copy.run(time);
+        }));
     }
 
     Rehearsal.Outcome run(Duration time) {
-        Rehearsal.Outcome outcome = step(copy -> copy.run(time));
+        return unlessFailed(step(copy -> copy.run(time)));
+    }
+
+    PolicyTime policyTime() {
+        return timer.time();
+    }
+
+    private Rehearsal.Outcome unlessFailed(Rehearsal.Outcome outcome) {
         Faults faults = new Faults();
         for (Failure failure : outcome.failures()) {
             if (change.blame(failure.kind(), failure.name())) {
@@ -120,7 +133,7 @@ final class PolicyRehearsal implements AutoCloseable {
                 .map(policy -> policy.id().origin())
                 .collect(Collectors.joining(" "));
         try {
-            return loader.executor().call(owners, loader.timeout(), () -> inside(step));
+            return loader.executor().call(owners, loader.timeout(), timer, () -> inside(step));
         } catch (PluginFailure failure) {
             String names = (added.isEmpty() ? kept : added)
                     .stream().map(policy -> "the " + policy.id().title()).collect(Collectors.joining(" with "));

@@ -117,7 +117,7 @@ record PolicySwapper(
                 || change.admission().isEmpty()
                 || prepared.settings().isPresent();
         PolicyState next = before.after(change);
-        Duration pause = isOfKernel ? rehearseAndCommit(change, prepared, before, next) : Duration.ZERO;
+        Duration pause = isOfKernel ? rehearseAndCommit(change, action, prepared, before, next) : Duration.ZERO;
 
         PolicyChoices choices = change.choices();
 
@@ -160,10 +160,16 @@ record PolicySwapper(
 
     /** Returns the pause. */
     private Duration rehearseAndCommit(
-            PendingChange change, PolicyChange prepared, PolicyState before, PolicyState next) {
+            PendingChange change, Action action, PolicyChange prepared, PolicyState before, PolicyState next) {
         AtomicReference<Snapshot> snapshot = new AtomicReference<>();
-        Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.snapshot()));
-        PolicyRehearsal.check(change, before, Objects.requireNonNull(snapshot.get()));
+        Duration copying = cluster.longestStallDuring(() -> snapshot.set(cluster.sample()));
+        HarmRehearsal rehearsal = new HarmRehearsal(change, before, Objects.requireNonNull(snapshot.get()));
+        if (action == Action.USE || action == Action.UPGRADE) {
+            rehearsal.refuseHarms(action == Action.UPGRADE);
+        } else {
+            // What the files ask for is not refused for a harm, which they have no way to accept.
+            rehearsal.harms().forEach(finding -> change.warn(finding.evidence()));
+        }
         boolean beginsProbation =
                 next.proven().isKernelOnProbation() && (change.isStart() || next.swaps() != before.swaps());
         OptionalDouble budget = beginsProbation ? OptionalDouble.of(next.killBudget()) : OptionalDouble.empty();

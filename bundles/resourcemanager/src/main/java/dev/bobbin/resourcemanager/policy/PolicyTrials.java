@@ -46,7 +46,7 @@ public final class PolicyTrials {
     }
 
     synchronized <T> T dryRun(Function<DryRun, T> question) {
-        return question.apply(new DryRun(swapper.loader(), store.state(), cluster.snapshot()));
+        return question.apply(new DryRun(swapper.loader(), store.state(), cluster.snapshot(), cluster.sample()));
     }
 
     /** Starts comparing a candidate with the policy in force, in the place of any earlier shadow. */
@@ -54,7 +54,7 @@ public final class PolicyTrials {
         AvailablePlugin candidate = candidate(kind, name, warning -> {});
         ShadowRun next = ShadowRun.start(
                 PluginId.of(candidate),
-                () -> new ShadowComparison(swapper.loader(), store.state(), cluster.snapshot()).with(candidate));
+                () -> new ShadowComparison(swapper.loader(), store.state(), cluster.sample()).with(candidate));
         close();
         shadow = Optional.of(next);
         return next.report();

@@ -46,7 +46,7 @@ class ClosingTest extends PoliciesFixture {
         closed.acquire(2);
 
         assertThat(found)
-                .startsWith("rehearsal I", "real I", "rehearsal II", "real II", "rehearsal III")
+                .startsWith("rehearsal I", "rehearsal I", "real I", "rehearsal II", "real II", "rehearsal III")
                 .endsWith("rehearsal III");
         assertThat(rehearsals).hasValue(0);
     }

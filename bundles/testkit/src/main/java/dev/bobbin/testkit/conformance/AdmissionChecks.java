@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** What an admission policy must do. Each check puts the same seeded submissions to it, with each part present, absent and odd. */
@@ -25,7 +26,8 @@ final class AdmissionChecks {
     static final List<Check> ALL = List.of(
             new Check(Check.STARTS, subject -> subject.start(AdmissionPolicy.class)),
             new Check("decides on submissions of every shape", AdmissionChecks::decide),
-            new Check("adds only tags that a submission may have", AdmissionChecks::addsValidTags));
+            new Check("adds only tags that a submission may have", AdmissionChecks::addsValidTags),
+            new Check(LeakChecks.MEMORY, AdmissionChecks::keepsItsSize));
 
     private static final int SUBMISSIONS = 100;
 
@@ -37,6 +39,17 @@ final class AdmissionChecks {
         return IntStream.rangeClosed(1, SUBMISSIONS)
                 .mapToObj(number -> policy.admit(new SubmissionUnderReview(draw(number, random))))
                 .toList();
+    }
+
+    private static void keepsItsSize(PluginUnderTest subject) {
+        AdmissionPolicy policy = subject.create(AdmissionPolicy.class, CallMode.MAY_BLOCK);
+        Random random = new Random(1);
+        AtomicInteger number = new AtomicInteger();
+        LeakChecks.requireSteadyMemory(
+                SUBMISSIONS + " submissions",
+                () -> IntStream.range(0, SUBMISSIONS)
+                        .forEach(unused ->
+                                policy.admit(new SubmissionUnderReview(draw(number.incrementAndGet(), random)))));
     }
 
     private static void addsValidTags(PluginUnderTest subject) {

@@ -25,7 +25,8 @@ final class CalculatorChecks {
             new Check("never counts more as less", on(CalculatorChecks::isMonotone)),
             new Check("grants some memory, and no more than a shape", on(CalculatorChecks::grantsWithin)),
             new Check("gives the same answers to the same questions", on(CalculatorChecks::isPure)),
-            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))));
+            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))),
+            LeakChecks.memoryOf(subject -> new PreparedPolicy.OfCalculator(CheckCluster.CANDIDATE, create(subject))));
 
     private static final int SAMPLES = 200;
     private static final double TOLERANCE = 1e-9;

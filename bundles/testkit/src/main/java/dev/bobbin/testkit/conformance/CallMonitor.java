@@ -2,6 +2,7 @@ package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.kernel.protocol.KernelException;
+import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.conformance.Check.Skipped;
 import dev.bobbin.testkit.conformance.Check.Violation;
 import dev.bobbin.testkit.conformance.Verdict.Finding;
@@ -125,10 +126,12 @@ final class CallMonitor {
                 .orElse("");
     }
 
-    Finding run(Check check, PluginUnderTest subject) throws InterruptedException {
+    /** @param mark as in {@link LeakChecks#newMark} */
+    Finding run(Check check, PluginUnderTest subject, ClassLoader mark) throws InterruptedException {
         FutureTask<Finding> outcome = new FutureTask<>(() -> attempt(check, subject));
         Thread runner = new Thread(outcome, "conformance");
         runner.setDaemon(true);
+        runner.setContextClassLoader(mark);
         thread = runner;
         runner.start();
         try {
@@ -146,7 +149,11 @@ final class CallMonitor {
 
     private static Finding attempt(Check check, PluginUnderTest subject) throws Exception {
         try {
-            check.procedure().run(subject);
+            try {
+                check.procedure().run(subject);
+            } finally {
+                subject.clusters().forEach(TestCluster::shutDown);
+            }
             return new Finding(check.claim(), Result.PASSED, "");
         } catch (Skipped e) {
             return new Finding(check.claim(), Result.SKIPPED, String.valueOf(e.getMessage()));

@@ -44,6 +44,7 @@ final class CheckCluster {
         unit = types.minimum().max(Resources.of(1024, 1)).min(types.maximum());
         cluster =
                 TestCluster.in(subject.configuration().directory()).use("tenants", new DefaultQueues(types.minimum()));
+        subject.clusters().add(cluster);
     }
 
     TestCluster scripted() {
@@ -97,8 +98,13 @@ final class CheckCluster {
 
     /** An application in each queue that takes one, asking for small containers. */
     List<TestApplication> askInEachQueue(int count) {
+        return askInEachQueue("user", count);
+    }
+
+    /** The same, by users whose names begin alike. */
+    List<TestApplication> askInEachQueue(String user, int count) {
         List<TestApplication> all = queues().stream()
-                .map(queue -> cluster.submit("user-of-" + queue.replace('.', '-'), queue))
+                .map(queue -> cluster.submit(user + "-of-" + queue.replace('.', '-'), queue))
                 .toList();
         List<TestApplication> accepted =
                 all.stream().filter(CheckCluster::isLive).toList();

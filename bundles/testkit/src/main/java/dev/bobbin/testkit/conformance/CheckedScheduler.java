@@ -1,6 +1,7 @@
 package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.cluster.NodeId;
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.plugin.Metric;
 import dev.bobbin.api.plugin.PolicyHost;
 import dev.bobbin.api.queue.LocalityDelay;
@@ -54,6 +55,11 @@ record CheckedScheduler(Scheduler scheduler, PluginUnderTest subject, AtomicLong
     @Override
     public List<Metric> metrics(List<? extends PartitionView> partitions) {
         return scheduler.metrics(partitions);
+    }
+
+    @Override
+    public Map<Harm, String> declaredHarms() {
+        return scheduler.declaredHarms();
     }
 
     @Override

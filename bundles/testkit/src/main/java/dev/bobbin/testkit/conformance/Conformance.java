@@ -24,6 +24,7 @@ import java.util.jar.JarFile;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Checks a plugin against the contract of its kind, with no cluster and no hardware. Policies run in the real kernel on a
@@ -94,13 +95,19 @@ public final class Conformance {
             throws InterruptedException {
         List<Finding> findings = new ArrayList<>();
         String obstacle = "";
-        for (Check check : checksFor(plugin)) {
+        ClassLoader mark = LeakChecks.newMark();
+        for (Check check : Stream.concat(checksFor(plugin).stream(), Stream.of(LeakChecks.THREADS))
+                .toList()) {
+            if (obstacle.isEmpty() && check.equals(LeakChecks.THREADS) && !new Verdict(findings).isSound()) {
+                obstacle = "A policy that has failed may not have been closed.";
+            }
             if (!obstacle.isEmpty()) {
                 findings.add(new Finding(check.claim(), Result.SKIPPED, obstacle));
                 continue;
             }
             CallMonitor monitor = new CallMonitor(limits);
-            Finding finding = monitor.run(check, new PluginUnderTest(plugin, configuration, monitor));
+            Finding finding =
+                    monitor.run(check, new PluginUnderTest(plugin, configuration, monitor, new ArrayList<>()), mark);
             if (monitor.hasGivenUp()) {
                 obstacle = "An earlier check was given up.";
             } else if (findings.isEmpty() && finding.result() != Result.PASSED) {

@@ -52,7 +52,6 @@ final class MixedWorkload {
         }
         awaitingMaster.forEach(this::kill);
         cluster.drain(applications);
-        cluster.scripted().shutDown();
     }
 
     private <T> T pick(List<T> options) {

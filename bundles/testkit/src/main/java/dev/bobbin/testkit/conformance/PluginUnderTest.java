@@ -2,11 +2,17 @@ package dev.bobbin.testkit.conformance;
 
 import dev.bobbin.api.plugin.Plugin;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
+import java.util.List;
 import java.util.function.Supplier;
 
-/** The plugin, as one check gets it. */
-record PluginUnderTest(Plugin<?> plugin, Configuration configuration, CallMonitor monitor) {
+/**
+ * The plugin, as one check gets it.
+ *
+ * @param clusters those that the check has made. They are shut down after it, which closes their policies
+ */
+record PluginUnderTest(Plugin<?> plugin, Configuration configuration, CallMonitor monitor, List<TestCluster> clusters) {
     /** A new policy, with its calls monitored. */
     <T> T create(Class<T> type, CallMode mode) {
         Plugin<?> factory = monitor.over(Plugin.class, plugin, CallMode.MAY_BLOCK);

@@ -21,7 +21,8 @@ final class RankerChecks {
             new Check(MixedWorkload.CLAIM, subject -> runWorkload(subject, create(subject))),
             new Check("gives the same cost for the same node, shape and demand", RankerChecks::isPure),
             new Check("says so if it reads the demand", RankerChecks::declaresDemand),
-            new Check("has no floor above a cost", RankerChecks::hasSoundBounds));
+            new Check("has no floor above a cost", RankerChecks::hasSoundBounds),
+            LeakChecks.memoryOf(subject -> new PreparedPolicy.OfRanker(CheckCluster.CANDIDATE, create(subject))));
 
     private static final int RANGES = 4;
     private static final String IMPURE =

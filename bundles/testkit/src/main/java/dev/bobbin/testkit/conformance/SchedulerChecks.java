@@ -1,8 +1,12 @@
 package dev.bobbin.testkit.conformance;
 
+import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.cluster.harm.Finding;
+import dev.bobbin.cluster.harm.HarmJudge;
+import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.conformance.CallMonitor.CallMode;
@@ -16,7 +20,10 @@ final class SchedulerChecks {
             new Check("fills a cluster without overfilling a node", SchedulerChecks::fills),
             new Check("keeps to the maximums of queues", SchedulerChecks::keepsToMaximums),
             new Check("takes over a busy cluster", SchedulerChecks::takesOver),
-            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))));
+            new Check(MixedWorkload.CLAIM, subject -> MixedWorkload.run(subject, candidate(subject))),
+            new Check("starves no queue below its guarantee", subject -> requireNo(Harm.STARVATION, subject)),
+            new Check("preempts only where that evens something out", subject -> requireNo(Harm.KILLING, subject)),
+            LeakChecks.memoryOf(SchedulerChecks::candidate));
 
     private static final int NODES = 4;
     private static final int TOO_MANY = 2 * NODES * CheckCluster.SLOTS;
@@ -67,5 +74,18 @@ final class SchedulerChecks {
         // As at a refresh, where it finds the state that it has left.
         cluster.use(candidate(subject)).elapse(CheckCluster.A_WHILE);
         cluster.drain(applications);
+    }
+
+    /** By the measure that a probation applies. */
+    private static void requireNo(Harm harm, PluginUnderTest subject) {
+        PreparedPolicy policy = candidate(subject);
+        OutcomeFigures figures = new SteadyLoad(subject, policy).run(HarmJudge.WINDOW);
+        for (Finding finding :
+                HarmJudge.suspicions(figures, policy.declaredHarms().keySet())) {
+            Check.require(
+                    finding.harm() != harm,
+                    () -> "It " + finding.evidence() + ". If that is its purpose, name Harm." + harm
+                            + " in declaredHarms().");
+        }
     }
 }

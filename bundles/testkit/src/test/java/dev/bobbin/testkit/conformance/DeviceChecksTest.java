@@ -86,7 +86,7 @@ class DeviceChecksTest {
         });
 
         verdict.requireSound();
-        assertThat(verdict.count(Result.PASSED)).isEqualTo(2);
+        assertThat(verdict.count(Result.PASSED)).isEqualTo(3);
         assertThat(verdict.toString()).contains("skipped", "widgetctl is missing");
     }
 

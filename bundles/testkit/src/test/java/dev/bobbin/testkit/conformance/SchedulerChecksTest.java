@@ -33,7 +33,7 @@ class SchedulerChecksTest {
     }
 
     private static Plugin<?> proposing(Function<PartitionView, Optional<Proposal>> proposer) {
-        return FixedPlugin.of(new Scheduler() {
+        return FixedPlugin.of(new TakingTurns() {
             @Override
             public Optional<Proposal> propose(PartitionView partition) {
                 return proposer.apply(partition);
@@ -42,7 +42,7 @@ class SchedulerChecksTest {
     }
 
     private static Plugin<?> ranking(Function<ApplicationView, Rank> ranker) {
-        return FixedPlugin.of(new Scheduler() {
+        return FixedPlugin.of(new TakingTurns() {
             @Override
             public Rank rank(ApplicationView application) {
                 return ranker.apply(application);
@@ -209,7 +209,7 @@ class SchedulerChecksTest {
             @Override
             public Scheduler create(PluginContext context) {
                 context.settings().text("flavour").orElseThrow(() -> new ConfigurationException("Set flavour."));
-                return new Scheduler() {};
+                return new TakingTurns();
             }
         };
 

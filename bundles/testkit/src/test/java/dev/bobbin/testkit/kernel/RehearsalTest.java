@@ -2,22 +2,29 @@ package dev.bobbin.testkit.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.api.cluster.ApplicationId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.policy.PreparedPolicy;
 import dev.bobbin.kernel.policy.Rehearsal;
 import dev.bobbin.kernel.policy.Snapshot;
+import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.testkit.TestApplication;
+import dev.bobbin.testkit.TestCluster;
 import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RehearsalTest extends KernelTest {
@@ -119,5 +126,53 @@ class RehearsalTest extends KernelTest {
 
         assertThat(rehearsal.assignments()).containsOnlyKeys(arriving.id());
         assertThat(rehearsal.run(Duration.ZERO).granted()).hasSize(7);
+    }
+
+    @Test
+    void itsOwnLoadIsInEveryQueueOfAnEmptyCluster() {
+        Rehearsal rehearsal = snapshot().rehearseVacant();
+        rehearsal.adopt(prepared(new Plan(Map.of("root.a", 0.3, "root.b", 0.3, "root.c", 0.3)) {
+            @Override
+            public Rank rank(ApplicationView application) {
+                return Rank.of(application.used().memory());
+            }
+        }));
+
+        rehearsal.addLoad();
+
+        List<Grant> granted = rehearsal.run(Duration.ofSeconds(1)).granted();
+        Map<ApplicationId, Rehearsal.Assignment> queues = rehearsal.assignments();
+        assertThat(granted.stream()
+                        .map(grant -> queues.get(grant.id().application()).queue()))
+                .contains("root.a", "root.b", "root.c");
+        assertThat(granted.stream().map(Grant::size)).contains(room(1), room(2), room(3));
+        assertThat(granted).anyMatch(Grant::isMaster);
+    }
+
+    /** How often a rehearsal of a sample calls its scheduler, which grows with its nodes, applications and containers. */
+    private int callsInASampleOf(int nodes) {
+        cluster = TestCluster.in(conf);
+        cluster.addNodes(nodes, room(100));
+        IntStream.range(0, nodes / 10)
+                .forEach(count -> cluster.submit("alice", "default").ask(ONE, 2000));
+        cluster.settle();
+        AtomicInteger calls = new AtomicInteger();
+        Rehearsal rehearsal = Snapshot.from(cluster.kernel().beginSample()).rehearse();
+        rehearsal.adopt(prepared(new Scheduler() {
+            @Override
+            public Optional<Proposal> propose(PartitionView partition) {
+                calls.incrementAndGet();
+                return Scheduler.super.propose(partition);
+            }
+        }));
+        assertThat(rehearsal.queues().get("").usage().containers()).isEqualTo(5000);
+        rehearsal.release(0.1);
+        assertThat(rehearsal.run(Duration.ofSeconds(1)).granted()).hasSize(500);
+        return calls.get();
+    }
+
+    @Test
+    void aSampleOfTenTimesTheClusterTakesNoMoreWork() {
+        assertThat(callsInASampleOf(500)).isEqualTo(callsInASampleOf(50));
     }
 }

@@ -58,6 +58,7 @@ record TrialApi(PolicyTrials trials) {
                 victims(impact),
                 impact.horizon().toMillis(),
                 ProbationApi.describe(impact.declared()),
+                harms(impact),
                 preview.warnings()));
     }
 
@@ -96,6 +97,7 @@ record TrialApi(PolicyTrials trials) {
                 victims(impact),
                 impact.horizon().toMillis(),
                 ProbationApi.describe(impact.declared()),
+                harms(impact),
                 preview.warnings());
     }
 
@@ -107,6 +109,12 @@ record TrialApi(PolicyTrials trials) {
                 queue.path(),
                 queue.before().map(share).orElse(null),
                 queue.after().map(share).orElse(null));
+    }
+
+    private static List<PreviewInfo.ShownHarm> harms(Impact impact) {
+        return impact.harms().stream()
+                .map(finding -> new PreviewInfo.ShownHarm(finding.harm().label(), finding.evidence()))
+                .toList();
     }
 
     private static List<PreviewInfo.Victim> victims(Impact impact) {
