@@ -601,5 +601,24 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs only the benchmark against Hadoop. Its traffic comes from the tests' JVM, whose pauses must be short. -->
+    <profile>
+      <id>versus</id>
+      <properties>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>VersusHadoopBenchmark</it.test>
+        <argLine>-XX:+UseSerialGC -Xms3g -Xmx3g -Xmn48m -XX:MaxTenuringThreshold=1</argLine>
+      </properties>
+    </profile>
+    <!-- Runs only the soak of an hour. -->
+    <profile>
+      <id>endurance</id>
+      <properties>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>EnduranceSoak</it.test>
+      </properties>
+    </profile>
   </profiles>
 </project>

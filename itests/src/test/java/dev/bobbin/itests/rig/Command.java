@@ -12,6 +12,9 @@ import java.util.stream.Stream;
 
 /** A program to start. It gets a folder of its own, which holds its command line and its output. */
 public final class Command {
+    /** Each program has a home of its own, and all share the archives of classes. */
+    static final Path CACHE = Workspace.MODULE.resolve("target/cache");
+
     private final String name;
     private final ProcessBuilder builder = new ProcessBuilder();
 
@@ -21,8 +24,7 @@ public final class Command {
         builder.command().add(program.toString());
         // The developer's own clusters and settings stay out of the tests.
         builder.environment().keySet().removeIf(key -> key.matches("(BOBBIN|HADOOP|YARN|SPARK|TEZ|XDG)_.*"));
-        // Each program has a home of its own, and all share the archives of classes.
-        env("XDG_CACHE_HOME", Workspace.MODULE.resolve("target/cache"));
+        env("XDG_CACHE_HOME", CACHE);
     }
 
     /** Where a program is on the PATH. The test is skipped if it is not. */
@@ -65,7 +67,8 @@ public final class Command {
     Command withJvm(List<String> options) {
         withUsualJvm();
         builder.command().removeIf(word -> word.startsWith("-Xmx"));
-        return env("JDK_JAVA_OPTIONS", String.join(" ", options));
+        boolean isOurs = builder.command().get(0).endsWith("bin/bobbin");
+        return env(isOurs ? "BOBBIN_OPTS" : "JDK_JAVA_OPTIONS", String.join(" ", options));
     }
 
     /** Has another program run it, given its words as the last arguments. */

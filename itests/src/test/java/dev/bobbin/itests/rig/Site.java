@@ -13,6 +13,9 @@ import java.util.Optional;
  * @param extra settings that every daemon and client gets. One called {@code hadoop-env.sh} is the text of that file
  */
 record Site(Path folder, int basePort, Map<String, String> extra) {
+    /** As the value of an extra setting, leaves that to the daemon's default. */
+    static final String UNSET = "(unset)";
+
     static final List<String> SERVERS =
             List.of("address", "scheduler.address", "resource-tracker.address", "admin.address", "webapp.address");
 
@@ -94,6 +97,7 @@ record Site(Path folder, int basePort, Map<String, String> extra) {
         Map<String, String> core = new HashMap<>(Map.of("hadoop.tmp.dir", folder + "/tmp"));
         extra.forEach((key, value) -> (key.matches("(fs|hadoop|ipc)\\..*") ? core : yarn).put(key, value));
         yarn.putAll(overrides);
+        yarn.values().removeIf(UNSET::equals);
         Optional.ofNullable(yarn.remove("hadoop-env.sh"))
                 .ifPresent(text -> Disk.write(conf.resolve("hadoop-env.sh"), text));
 

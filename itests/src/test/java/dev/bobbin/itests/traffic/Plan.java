@@ -1,64 +1,88 @@
 package dev.bobbin.itests.traffic;
 
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.ipc.ProtobufRpcEngine2;
-import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.net.NetUtils;
-import org.apache.hadoop.security.UserGroupInformation;
+import java.time.Duration;
+import java.util.Set;
 
 /**
- * What {@link Traffic} puts on a ResourceManager.
+ * What {@link Traffic} puts on a ResourceManager. The masters each keep asking for their part of the containers.
  *
- * @param port the first of its ports on loopback: for clients, then masters, then nodes
+ * @param heartbeat of a node. With zero, it does as it is told
+ * @param containers what the masters want to hold together
+ * @param sizes of container, among all masters
+ * @param life of a container, on average. It ends at its node's first heartbeat after that
  */
-public record Plan(Kind kind, int port, int nodes, int applications, int queues) {
-    /** All nodes together call this often, so larger clusters have longer intervals. */
-    private static final int HEARTBEATS_PER_SECOND = 2000;
-
-    /** What the masters do. */
-    public enum Kind {
-        /** Each wants eight shapes, and asks again for each container that ends. */
-        CHURN,
-        /** The same with so few of each shape that processor time is left over. */
-        STEADY,
-        /** The same with one shape, of which no node may have two of one master's. */
+public record Plan(
+        int nodes,
+        Duration heartbeat,
+        int masters,
+        int queues,
+        int users,
+        int containers,
+        int sizes,
+        Duration life,
+        Set<Trait> traits) {
+    /** What else sets a plan apart. */
+    public enum Trait {
+        /** No node may have two containers of one master. */
         APART,
-        /** Each asks for one container at a time, and calls until it has it. */
-        SINGLE
+        /** The ResourceManager may be away, and everything registers again with the next. */
+        RECOVERING
     }
 
-    public List<String> arguments() {
-        return Stream.of(kind, port, nodes, applications, queues)
-                .map(String::valueOf)
-                .toList();
+    /** They send 2,000 heartbeats a second together. 200 masters of one user in 20 queues want about all of them, in 8 sizes. */
+    public static Plan ofNodes(int nodes) {
+        return new Plan(
+                nodes, Duration.ofMillis(Math.max(100, nodes / 2)), 200, 20, 1, 56 * nodes, 8, Duration.ZERO, Set.of());
     }
 
-    static Plan of(String[] arguments) {
-        int[] numbers = Stream.of(arguments).skip(1).mapToInt(Integer::parseInt).toArray();
-        return new Plan(Kind.valueOf(arguments[0]), numbers[0], numbers[1], numbers[2], numbers[3]);
+    public Plan withHeartbeat(Duration other) {
+        return new Plan(nodes, other, masters, queues, users, containers, sizes, life, traits);
     }
 
-    public int heartbeatMillis() {
-        return Math.max(100, 1000 * nodes / HEARTBEATS_PER_SECOND);
+    public Plan withMasters(int count, int inQueues, int ofUsers) {
+        return new Plan(nodes, heartbeat, count, inQueues, ofUsers, containers, sizes, life, traits);
     }
 
-    <T> T connect(Class<T> protocol, int portOffset, UserGroupInformation user, Configuration configuration)
-            throws IOException {
-        RPC.setProtocolEngine(configuration, protocol, ProtobufRpcEngine2.class);
-        return RPC.getProxy(
-                protocol,
-                RPC.getProtocolVersion(protocol),
-                address(portOffset),
-                user,
-                configuration,
-                NetUtils.getDefaultSocketFactory(configuration));
+    public Plan withContainers(int count, Duration lasting) {
+        return new Plan(nodes, heartbeat, masters, queues, users, count, sizes, lasting, traits);
     }
 
-    InetSocketAddress address(int portOffset) {
-        return new InetSocketAddress("127.0.0.1", port + portOffset);
+    public Plan withSizes(int count) {
+        return new Plan(nodes, heartbeat, masters, queues, users, containers, count, life, traits);
+    }
+
+    public Plan with(Trait... others) {
+        return new Plan(nodes, heartbeat, masters, queues, users, containers, sizes, life, Set.of(others));
+    }
+
+    /** With a part of the nodes, masters and containers, for a trial. */
+    public Plan dividedBy(int divisor) {
+        return new Plan(
+                Math.max(2, nodes / divisor),
+                heartbeat,
+                Math.max(1, masters / divisor),
+                queues,
+                users,
+                containers / divisor,
+                sizes,
+                life,
+                traits);
+    }
+
+    boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    public static String queue(int index) {
+        return index == 0 ? "default" : "q" + index;
+    }
+
+    public static String user(int index) {
+        return "u" + index;
+    }
+
+    /** Up to 200 masters call five times a second, and more of them 1,000 times a second together. */
+    Duration masterInterval() {
+        return Duration.ofMillis(Math.max(200, masters));
     }
 }

@@ -1,28 +1,18 @@
 package dev.bobbin.itests.traffic;
 
+import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.apache.hadoop.security.SecurityUtil;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.token.Token;
-import org.apache.hadoop.thirdparty.protobuf.ServiceException;
-import org.apache.hadoop.yarn.api.ApplicationMasterProtocolPB;
+import java.util.Optional;
+import java.util.Random;
+import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.yarn.api.pb.PlacementConstraintToProtoConverter;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
-import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
-import org.apache.hadoop.yarn.api.records.YarnApplicationAttemptState;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
-import org.apache.hadoop.yarn.client.api.YarnClient;
-import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationAttemptIdProto;
-import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationIdProto;
-import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;
-import org.apache.hadoop.yarn.proto.YarnProtos.ContainerStatusProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationReportProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ExecutionTypeProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ExecutionTypeRequestProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.FinalApplicationStatusProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.PlacementConstraintProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.PriorityProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ResourceProto;
@@ -31,19 +21,13 @@ import org.apache.hadoop.yarn.proto.YarnProtos.ResourceSizingProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.SchedulingRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.AllocateRequestProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.AllocateResponseProto;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.FinishApplicationMasterRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.FinishApplicationMasterResponseProto;
 import org.apache.hadoop.yarn.proto.YarnServiceProtos.RegisterApplicationMasterRequestProto;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.RegisterApplicationMasterResponseProto;
 
-/** An unmanaged master that hands what it is granted to the simulated nodes. It speaks in bare messages, to leave the processors to the ResourceManager. */
+/** An unmanaged master that hands what it is granted to the simulated nodes. Thread-safe. */
 final class SimulatedMaster {
-    private static final List<ResourceProto> SHAPES = List.of(
-            SimulatedNode.size(1024, 1, 0),
-            SimulatedNode.size(2048, 1, 0),
-            SimulatedNode.size(3072, 2, 0),
-            SimulatedNode.size(4096, 2, 0),
-            SimulatedNode.size(6144, 2, 0),
-            SimulatedNode.size(8192, 4, 0),
-            SimulatedNode.size(4096, 2, 1),
-            SimulatedNode.size(16_384, 4, 2));
     private static final PlacementConstraintProto APART = new PlacementConstraintToProtoConverter(
                     PlacementConstraints.targetNotIn(
                                     PlacementConstraints.NODE,
@@ -52,139 +36,145 @@ final class SimulatedMaster {
             .convert();
 
     private final Plan plan;
-    private final Map<String, SimulatedNode> nodes;
-    private final ApplicationMasterProtocolPB scheduler;
-    private final BitSet seen = new BitSet();
-    private final BitSet ended = new BitSet();
-    private final ApplicationAttemptIdProto attempt;
-
-    /** By shape, the numbers of its containers. */
-    private final List<BitSet> granted =
-            Stream.generate(BitSet::new).limit(SHAPES.size()).toList();
-
-    /** By shape, whose index is its priority: how many it wants, and how many it has. */
-    private final int[] wanted = new int[SHAPES.size()];
-
-    private final int[] held = new int[SHAPES.size()];
+    private final Managers.Link scheduler;
+    private final List<ResourceProto> sizes;
+    private final Holdings holdings;
+    private final int[] wanted;
     private int responseId;
+    private boolean isFinished;
+    private volatile long lastGrant = System.nanoTime();
 
-    SimulatedMaster(Plan plan, int index, YarnClient client, Map<String, SimulatedNode> nodes) throws Exception {
+    /** Submits its application, and registers. */
+    SimulatedMaster(Plan plan, int index, long seed, Managers managers, Map<String, SimulatedNode> nodes)
+            throws IOException, InterruptedException {
         this.plan = plan;
-        this.nodes = nodes;
-        ApplicationSubmissionContext submission = client.createApplication().getApplicationSubmissionContext();
-        submission.setQueue("q" + index % plan.queues());
-        submission.setUnmanagedAM(true);
-        submission.setAMContainerSpec(ContainerLaunchContext.newInstance(null, null, null, null, null, null));
-        ApplicationId id = client.submitApplication(submission);
-        while (client.getApplicationAttempts(id).stream()
-                .noneMatch(
-                        attempt -> attempt.getYarnApplicationAttemptState() == YarnApplicationAttemptState.LAUNCHED)) {
-            Thread.yield();
+        String user = Plan.user(index % plan.users());
+        ApplicationReportProto application;
+        try (Submitter submitter = new Submitter(managers, user)) {
+            application = submitter.submitUnmanaged(Plan.queue(index % plan.queues()));
         }
-        attempt = ApplicationAttemptIdProto.newBuilder()
-                .setApplicationId(ApplicationIdProto.newBuilder()
-                        .setClusterTimestamp(id.getClusterTimestamp())
-                        .setId(id.getId()))
-                .setAttemptId(1)
-                .build();
-        Token<?> token = client.getAMRMToken(id);
-        SecurityUtil.setTokenService(token, plan.address(1));
-        UserGroupInformation user = UserGroupInformation.createRemoteUser(id.toString());
-        user.addToken(token);
-        scheduler = plan.connect(ApplicationMasterProtocolPB.class, 1, user, client.getConfig());
-        scheduler.registerApplicationMaster(
-                null,
+        scheduler = managers
+        .new Link(Managers.Protocol.MASTER, new RpcConnection.Identity(user, Optional.of(application.getAmRmToken())));
+        register();
+
+        List<Size> own = Size.ofMaster(plan, index);
+        sizes = own.stream().map(Size::toProto).toList();
+        holdings = new Holdings(plan, application.getCurrentApplicationAttemptId(), own, nodes, new Random(seed));
+        double unit = (double) plan.containers()
+                / plan.masters()
+                / own.stream().mapToInt(Size::weight).sum();
+        wanted = own.stream()
+                .mapToInt(size -> (int) Math.ceil(unit * size.weight()))
+                .toArray();
+    }
+
+    private void register() throws IOException, InterruptedException {
+        scheduler.call(
+                "registerApplicationMaster",
                 RegisterApplicationMasterRequestProto.newBuilder()
                         .setHost("localhost")
                         .setRpcPort(-1)
                         .setTrackingUrl("")
-                        .build());
+                        .build(),
+                RegisterApplicationMasterResponseProto.parser());
+        responseId = 0;
+    }
 
-        // Together they want about all of the cluster, a sixth of it, or half of the nodes each.
-        switch (plan.kind()) {
-            case CHURN ->
-                Arrays.setAll(wanted, shape -> Math.max(1, (shape < 6 ? 9 : 1) * plan.nodes() / plan.applications()));
-            case STEADY -> Arrays.fill(wanted, Math.max(1, plan.nodes() / plan.applications()));
-            case APART -> wanted[0] = plan.nodes() / 2;
-            case SINGLE -> {}
+    /** Asks for all that it lacks, and returns how many containers came. */
+    synchronized int heartbeat() throws IOException, InterruptedException {
+        if (isFinished) {
+            return 0;
         }
-    }
-
-    /** Asks for one container, and returns the nanoseconds until it has come. */
-    long obtainOne() throws ServiceException {
-        long start = System.nanoTime();
-        AllocateRequestProto.Builder request = AllocateRequestProto.newBuilder().addAsk(row(0, 1));
-        while (exchange(request) == 0) {
-            request.clear();
-        }
-        return System.nanoTime() - start;
-    }
-
-    /** The nanoseconds that a call takes which asks for nothing. */
-    long callIdly() throws ServiceException {
-        long start = System.nanoTime();
-        exchange(AllocateRequestProto.newBuilder());
-        return System.nanoTime() - start;
-    }
-
-    /** One heartbeat. It returns how many containers were granted. */
-    int heartbeat() throws ServiceException {
         AllocateRequestProto.Builder request = AllocateRequestProto.newBuilder();
-        for (int shape = 0; shape < wanted.length; shape++) {
-            int missing = Math.max(0, wanted[shape] - held[shape]);
-            if (plan.kind() != Plan.Kind.APART) {
-                request.addAsk(row(shape, missing));
-            } else if (wanted[shape] > 0) {
-                request.addSchedulingRequests(SchedulingRequestProto.newBuilder()
-                        .setPriority(priority(shape))
-                        .setAllocationRequestId(1)
-                        .addAllocationTags("worker")
-                        .setPlacementConstraint(APART)
-                        .setExecutionType(
-                                ExecutionTypeRequestProto.newBuilder().setExecutionType(ExecutionTypeProto.GUARANTEED))
-                        .setResourceSizing(ResourceSizingProto.newBuilder()
-                                .setNumAllocations(missing)
-                                .setResources(SHAPES.get(shape))));
+        for (int priority = 0; priority < wanted.length; priority++) {
+            int missing = Math.max(0, wanted[priority] - holdings.count(priority));
+            if (plan.has(Plan.Trait.APART)) {
+                request.addSchedulingRequests(apart(priority, missing));
+            } else {
+                request.addAsk(row(priority, missing));
             }
         }
         return exchange(request);
     }
 
-    private static ResourceRequestProto row(int shape, int count) {
+    /** Asks for one container, and calls until it has come. */
+    synchronized void obtainOne() throws IOException, InterruptedException {
+        AllocateRequestProto.Builder request = AllocateRequestProto.newBuilder().addAsk(row(0, 1));
+        while (exchange(request) == 0) {
+            request.clear();
+        }
+    }
+
+    synchronized void callIdly() throws IOException, InterruptedException {
+        exchange(AllocateRequestProto.newBuilder());
+    }
+
+    /** By {@link System#nanoTime}. */
+    long lastGrant() {
+        return lastGrant;
+    }
+
+    synchronized int held() {
+        return holdings.all().size();
+    }
+
+    /** Asks for no more, and tells whether it has heard of the end of all that it had. */
+    synchronized boolean drain() throws IOException, InterruptedException {
+        Arrays.fill(wanted, 0);
+        return heartbeat() == 0 && holdings.all().isEmpty();
+    }
+
+    synchronized void finish() throws IOException, InterruptedException {
+        isFinished = true;
+        FinishApplicationMasterRequestProto request = FinishApplicationMasterRequestProto.newBuilder()
+                .setFinalApplicationStatus(FinalApplicationStatusProto.APP_SUCCEEDED)
+                .build();
+        try (scheduler) {
+            scheduler.call("finishApplicationMaster", request, FinishApplicationMasterResponseProto.parser());
+        }
+    }
+
+    private ResourceRequestProto row(int priority, int count) {
         return ResourceRequestProto.newBuilder()
-                .setPriority(priority(shape))
+                .setPriority(PriorityProto.newBuilder().setPriority(priority))
                 .setResourceName("*")
-                .setCapability(SHAPES.get(shape))
+                .setCapability(sizes.get(priority))
                 .setNumContainers(count)
                 .setRelaxLocality(true)
                 .build();
     }
 
-    private static PriorityProto priority(int shape) {
-        return PriorityProto.newBuilder().setPriority(shape).build();
+    private SchedulingRequestProto apart(int priority, int count) {
+        return SchedulingRequestProto.newBuilder()
+                .setPriority(PriorityProto.newBuilder().setPriority(priority))
+                .setAllocationRequestId(1)
+                .addAllocationTags("worker")
+                .setPlacementConstraint(APART)
+                .setExecutionType(
+                        ExecutionTypeRequestProto.newBuilder().setExecutionType(ExecutionTypeProto.GUARANTEED))
+                .setResourceSizing(ResourceSizingProto.newBuilder()
+                        .setNumAllocations(count)
+                        .setResources(sizes.get(priority)))
+                .build();
     }
 
-    private int exchange(AllocateRequestProto.Builder request) throws ServiceException {
-        AllocateResponseProto answer =
-                scheduler.allocate(null, request.setResponseId(responseId).build());
-        responseId = answer.getResponseId();
-        for (ContainerProto container : answer.getAllocatedContainersList()) {
-            // The bits above are the ResourceManager's epoch.
-            int number = (int) container.getId().getId();
-            if (seen.get(number)) {
-                throw new IllegalStateException("Granted twice: " + container.getId());
+    private int exchange(AllocateRequestProto.Builder request) throws IOException, InterruptedException {
+        AllocateResponseProto answer;
+        try {
+            answer = scheduler.call(
+                    "allocate", request.setResponseId(responseId).build(), AllocateResponseProto.parser());
+        } catch (RemoteException e) {
+            if (!plan.has(Plan.Trait.RECOVERING)
+                    || !e.getClassName().endsWith("ApplicationMasterNotRegisteredException")) {
+                throw e;
             }
-            seen.set(number);
-            granted.get(container.getPriority().getPriority()).set(number);
-            held[container.getPriority().getPriority()]++;
-            nodes.get(container.getNodeId().getHost()).start(attempt, container, plan.kind() == Plan.Kind.APART);
+            register();
+            return exchange(request);
         }
-        for (ContainerStatusProto status : answer.getCompletedContainerStatusesList()) {
-            int number = (int) status.getContainerId().getId();
-            for (int shape = 0; shape < held.length; shape++) {
-                held[shape] -= !ended.get(number) && granted.get(shape).get(number) ? 1 : 0;
-            }
-            ended.set(number);
+        responseId = answer.getResponseId();
+        holdings.accept(answer);
+        if (answer.getAllocatedContainersCount() > 0) {
+            lastGrant = System.nanoTime();
         }
         return answer.getAllocatedContainersCount();
     }

@@ -1,127 +1,212 @@
 package dev.bobbin.itests.traffic;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.yarn.client.api.YarnClient;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.api.ResourceTrackerPB;
 
-/** Drives a ResourceManager over Hadoop's IPC, on Hadoop's own class path, until it is killed. It prints a line of JSON each second, and exits at any failed call or wrong grant. */
-public final class Traffic {
+/**
+ * Simulated nodes and masters that drive a ResourceManager on loopback, over Hadoop's RPC. The first failed call or
+ * {@link Violation} is thrown by every later wait. The caller bounds the time, by interrupting and closing.
+ */
+public final class Traffic implements AutoCloseable {
     private static final int NODE_THREADS = 4;
-    private static final int MASTER_THREADS = 4;
-    private static final int MASTER_INTERVAL_MILLIS = 200;
-    private static final int SINGLE_INTERVAL_MILLIS = 20;
-    private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
+    private static final int MASTER_THREADS = 8;
+    private static final Duration POLL = Duration.ofMillis(100);
 
-    private long grants;
-    private long lastGrant = System.nanoTime();
-    private long longestGap;
-    private final List<Long> latencies = new ArrayList<>();
-    private final List<Long> idleCalls = new ArrayList<>();
+    private final Plan plan;
+    private final Managers managers;
+    private final Random seeds;
+    private final Tally tally = new Tally();
+    private final Map<String, SimulatedNode> nodes = new HashMap<>();
+    private final List<NodeGroup> groups = new ArrayList<>();
+    private final List<SimulatedMaster> masters = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final CompletableFuture<Void> fault = new CompletableFuture<>();
+    private final CountDownLatch nodesAtRest;
+    private volatile boolean isLeaving;
 
-    private interface Call<T> {
-        void on(T caller) throws Exception;
+    /** Work on one of several things, counted from 0. */
+    public interface Step {
+        void take(int index) throws Exception;
     }
 
-    private Traffic() {}
-
-    public static void main(String[] arguments) throws Exception {
-        Plan plan = Plan.of(arguments);
-        Configuration configuration = new YarnConfiguration();
-        configuration.setInt(YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, 1);
-        ResourceTrackerPB tracker =
-                plan.connect(ResourceTrackerPB.class, 2, UserGroupInformation.getCurrentUser(), configuration);
-        Map<String, SimulatedNode> nodes = new LinkedHashMap<>();
-        for (int index = 0; index < plan.nodes(); index++) {
-            SimulatedNode node = new SimulatedNode(index, tracker);
-            nodes.put(node.host(), node);
-        }
-        YarnClient client = YarnClient.createYarnClient();
-        client.init(configuration);
-        client.start();
-        List<SimulatedMaster> masters = new ArrayList<>();
-        for (int index = 0; index < plan.applications(); index++) {
-            masters.add(new SimulatedMaster(plan, index, client, nodes));
-        }
-
-        Traffic traffic = new Traffic();
-        pace(List.copyOf(nodes.values()), NODE_THREADS, plan.heartbeatMillis(), SimulatedNode::heartbeat);
-        if (plan.kind() == Plan.Kind.SINGLE) {
-            pace(masters, 1, SINGLE_INTERVAL_MILLIS, master -> {
-                traffic.waited(master.obtainOne());
-                LockSupport.parkNanos(SINGLE_INTERVAL_MILLIS * 500_000L);
-                traffic.called(master.callIdly());
-            });
-        } else {
-            pace(
-                    masters,
-                    MASTER_THREADS,
-                    Math.max(MASTER_INTERVAL_MILLIS, plan.applications()),
-                    master -> traffic.granted(master.heartbeat()));
-        }
-        pace(List.of(traffic), 1, 1000, Traffic::report);
-        Thread.sleep(LONGEST_LIFE.toMillis());
-        System.exit(1);
-    }
-
-    /** Has each caller call once in an interval, or as often as the answers allow. */
-    private static <T> void pace(List<T> callers, int threads, int intervalMillis, Call<T> call) {
-        for (int thread = 0; thread < Math.min(threads, callers.size()); thread++) {
-            int first = thread;
-            List<T> own = IntStream.range(0, callers.size())
-                    .filter(index -> index % threads == first)
-                    .mapToObj(callers::get)
+    /** @param ports the first of each ResourceManager's: for clients, then masters, then nodes */
+    public Traffic(Plan plan, List<Integer> ports, long seed) {
+        this.plan = plan;
+        managers = new Managers(ports, plan.has(Plan.Trait.RECOVERING));
+        seeds = new Random(seed);
+        int count = Math.min(NODE_THREADS, plan.nodes());
+        for (int group = 0; group < count; group++) {
+            List<SimulatedNode> own = IntStream.iterate(group, index -> index < plan.nodes(), index -> index + count)
+                    .mapToObj(index -> new SimulatedNode(plan, index))
                     .toList();
-            new Thread(() -> {
-                        try {
-                            long due = System.nanoTime();
-                            for (int turn = 0; ; turn = (turn + 1) % own.size()) {
-                                call.on(own.get(turn));
-                                due = Math.max(
-                                        due + 1_000_000L * intervalMillis / own.size(), System.nanoTime() - 10_000_000);
-                                LockSupport.parkNanos(due - System.nanoTime());
-                            }
-                        } catch (Exception e) {
-                            e.printStackTrace();
-                            Runtime.getRuntime().halt(1);
-                        }
-                    })
-                    .start();
+            own.forEach(node -> nodes.put(node.id().getHost(), node));
+            groups.add(new NodeGroup(managers, tally, own));
+        }
+        nodesAtRest = new CountDownLatch(count);
+    }
+
+    /** Returns once all nodes and masters have registered. Masters that want containers then keep calling. */
+    public void start() throws Exception {
+        CountDownLatch joined = new CountDownLatch(groups.size());
+        for (NodeGroup group : groups) {
+            spawn(() -> {
+                group.join();
+                joined.countDown();
+                while (!isLeaving) {
+                    group.work();
+                }
+                nodesAtRest.countDown();
+                return null;
+            });
+        }
+        await(() -> joined.getCount() == 0);
+        inParallel(plan.masters(), index -> masters.add(newMaster(index)));
+        for (int thread = 0; plan.containers() > 0 && thread < Math.min(MASTER_THREADS, plan.masters()); thread++) {
+            int first = thread;
+            spawn(() -> callInTurn(first));
         }
     }
 
-    private synchronized void granted(int containers) {
-        if (containers > 0) {
-            long now = System.nanoTime();
-            longestGap = Math.max(longestGap, now - lastGrant);
-            lastGrant = now;
-            grants += containers;
+    private SimulatedMaster newMaster(int index) throws IOException, InterruptedException {
+        return new SimulatedMaster(plan, index, seeds.nextLong(), managers, nodes);
+    }
+
+    /** Each of a thread's masters calls once in an interval, or as often as the answers allow. */
+    private Void callInTurn(int first) throws IOException, InterruptedException {
+        long slot = plan.masterInterval().toNanos() / plan.masters();
+        for (long round = System.nanoTime(); !isLeaving; ) {
+            for (int index = first; index < plan.masters(); index += MASTER_THREADS) {
+                LockSupport.parkNanos(round + index * slot - System.nanoTime());
+                tally.granted(masters.get(index).heartbeat());
+            }
+            round = Math.max(round + plan.masterInterval().toNanos(), System.nanoTime() - first * slot);
+        }
+        return null;
+    }
+
+    private void spawn(Callable<Void> work) {
+        threads.execute(() -> {
+            try {
+                work.call();
+            } catch (Exception e) {
+                fault.completeExceptionally(e);
+            }
+        });
+    }
+
+    /** Takes each step once, on a few threads, and waits for all. */
+    public void inParallel(int count, Step step) throws Exception {
+        AtomicInteger next = new AtomicInteger();
+        AtomicInteger working = new AtomicInteger(MASTER_THREADS);
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        for (int thread = 0; thread < MASTER_THREADS; thread++) {
+            spawn(() -> {
+                for (int index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
+                    step.take(index);
+                }
+                if (working.decrementAndGet() == 0) {
+                    done.complete(null);
+                }
+                return null;
+            });
+        }
+        try {
+            CompletableFuture.anyOf(fault, done).get();
+        } catch (ExecutionException e) {
+            throw (Exception) e.getCause();
         }
     }
 
-    private synchronized void waited(long nanos) {
-        latencies.add(nanos);
-        granted(1);
+    /** Lets it run. */
+    public void run(Duration time) throws Exception {
+        try {
+            fault.get(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException allIsWell) {
+            return;
+        } catch (ExecutionException e) {
+            throw (Exception) e.getCause();
+        }
     }
 
-    private synchronized void called(long nanos) {
-        idleCalls.add(nanos);
+    public void await(Callable<Boolean> condition) throws Exception {
+        run(Duration.ZERO);
+        while (!condition.call()) {
+            run(POLL);
+        }
     }
 
-    private synchronized void report() {
-        System.out.printf(
-                "{\"nanos\": %d, \"grants\": %d, \"gap\": %d, \"latencies\": %s, \"idleCalls\": %s}%n",
-                System.nanoTime(), grants, Math.max(longestGap, System.nanoTime() - lastGrant), latencies, idleCalls);
-        longestGap = 0;
-        latencies.clear();
-        idleCalls.clear();
+    public Plan plan() {
+        return plan;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    public Submitter submitter(String user) {
+        return new Submitter(managers, user);
+    }
+
+    /** The containers of all masters. */
+    public int held() {
+        return masters.stream().mapToInt(SimulatedMaster::held).sum();
+    }
+
+    /** Whether each master has had a grant after a {@link System#nanoTime}. */
+    public boolean hasServedAllSince(long time) {
+        return masters.stream().allMatch(master -> master.lastGrant() > time);
+    }
+
+    /** For a plan without containers: has a master ask for one, and call until it has come. */
+    public void obtainOne() throws IOException, InterruptedException {
+        masters.get(0).obtainOne();
+        tally.granted(1);
+    }
+
+    /** For the same: a call that asks for nothing. */
+    public void callIdly() throws IOException, InterruptedException {
+        masters.get(0).callIdly();
+    }
+
+    /** Ends a master once it has heard of the end of all its containers, and starts another. So it waits for ever if one is lost. */
+    public void replaceMaster(int index) throws Exception {
+        SimulatedMaster old = masters.get(index);
+        await(old::drain);
+        old.finish();
+        masters.set(index, newMaster(index));
+    }
+
+    /** Ends the applications and takes the nodes out, which leaves the ResourceManager ready for other traffic. */
+    public void leave() throws Exception {
+        isLeaving = true;
+        await(() -> nodesAtRest.getCount() == 0);
+        // Without demand, the room that one master leaves goes to no other, which would overfill the nodes here.
+        inParallel(masters.size(), index -> masters.get(index).drain());
+        inParallel(masters.size(), index -> masters.get(index).finish());
+        inParallel(groups.size(), index -> groups.get(index).leave());
+    }
+
+    @Override
+    public void close() throws IOException {
+        isLeaving = true;
+        threads.shutdownNow();
+        managers.close();
     }
 }

@@ -1,0 +1,127 @@
+package dev.bobbin.itests.benchmark;
+
+import dev.bobbin.itests.rig.Make;
+import dev.bobbin.itests.rig.ManagersUnderLoad;
+import dev.bobbin.itests.traffic.Plan;
+import dev.bobbin.itests.traffic.Traffic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.ObjDoubleConsumer;
+
+/** Puts loads on one make in turn. It keeps a warm ResourceManager for as long as the next load can use it. */
+final class Session implements AutoCloseable {
+    private static final Duration SETTLING = Duration.ofSeconds(Integer.getInteger("settle", 10));
+    private static final Duration LIMIT = Duration.ofSeconds(Integer.getInteger("limit", 150));
+    private static final Duration CLEARING_LIMIT = Duration.ofSeconds(40);
+
+    private final Make make;
+
+    /** With two cores for everything, Hadoop's compiler threads are not done after one minute. */
+    private final Duration warming;
+
+    private final ExecutorService worker = Executors.newCachedThreadPool();
+    private ManagersUnderLoad managers;
+    private Setup setup;
+    private int queues;
+
+    Session(Make make) {
+        this.make = make;
+        warming = Duration.ofSeconds(Integer.getInteger("warm", make == Make.HADOOP ? 90 : 30));
+    }
+
+    /** @throws TimeoutException if its preparation, or one of its runs, passes the limit */
+    void measure(BenchmarkLoad load, int runs, ObjDoubleConsumer<String> figures) throws Exception {
+        Plan plan = load.plan().dividedBy(Trial.DIVISOR);
+        boolean isCold = setup != load.setup();
+        boolean isUsable = false;
+        try {
+            if (isCold) {
+                start(load.setup(), plan);
+            } else if (plan.queues() > queues) {
+                queues = plan.queues();
+                setup.writeQueues(managers, queues);
+                managers.refreshQueues();
+            }
+            try (Traffic traffic = new Traffic(plan, managers.ports(), 1)) {
+                // Only containers that come and go warm the compiler.
+                boolean isWarmed = isCold && setup.needsWarming() && plan.life().isZero();
+                Trial trial = new Trial(managers, traffic, isWarmed ? warming : SETTLING, figures);
+                within(LIMIT.plus(trial.warming()), () -> {
+                    traffic.start();
+                    load.measure().prepare(trial);
+                });
+                for (int run = 0; run < runs; run++) {
+                    within(LIMIT, () -> load.measure().run(trial));
+                }
+                isUsable = setup.needsWarming()
+                        && (isWarmed || !isCold)
+                        && load.measure().leavesItUsable()
+                        && clear(traffic);
+            }
+        } finally {
+            if (!isUsable) {
+                stop();
+            }
+        }
+    }
+
+    private void start(Setup wanted, Plan plan) throws IOException {
+        stop();
+        managers = wanted.prepare(make, plan);
+        setup = wanted;
+        queues = plan.queues();
+        managers.start();
+        managers.awaitNodes(0);
+    }
+
+    /** False if that takes longer than it is worth. */
+    private boolean clear(Traffic traffic) throws Exception {
+        try {
+            within(CLEARING_LIMIT, () -> {
+                traffic.leave();
+                managers.awaitNodes(0);
+            });
+            // This process collects now, and not while it measures.
+            System.gc();
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        }
+    }
+
+    private void within(Duration limit, Trial.Action action) throws Exception {
+        Future<?> work = worker.submit(() -> {
+            action.perform();
+            return null;
+        });
+        try {
+            work.get(limit.toSeconds(), TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+            work.cancel(true);
+            throw new TimeoutException("Not done in " + limit.toSeconds() + " s");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Exception cause ? cause : e;
+        }
+    }
+
+    private void stop() {
+        if (managers != null) {
+            managers.close();
+            System.gc();
+        }
+        managers = null;
+        setup = null;
+    }
+
+    @Override
+    public void close() {
+        worker.shutdownNow();
+        stop();
+    }
+}
