@@ -94,7 +94,7 @@ public final class Reports {
         return new ClusterReport(
                 startedAt,
                 ledger.types(),
-                askValidator.maximum(ledger.queues().root()),
+                maximumAllocation(),
                 ledger.partitions().stream().map(Partition::name).collect(Collectors.toUnmodifiableSet()),
                 ledger.total(),
                 ledger.partitions().stream()
@@ -105,6 +105,11 @@ public final class Reports {
                 applications.countByState(),
                 nodes.countByState(ledger.nodeCount()),
                 nodes.avoidedCount());
+    }
+
+    /** The largest container. */
+    public Resources maximumAllocation() {
+        return askValidator.maximum(ledger.queues().root());
     }
 
     /** The root of the queue tree in force, in the default partition. */

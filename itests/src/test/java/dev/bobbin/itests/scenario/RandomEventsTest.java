@@ -2,10 +2,13 @@ package dev.bobbin.itests.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.cluster.Reports;
+import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import java.io.IOException;
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -32,6 +35,12 @@ class RandomEventsTest {
                 cluster.randomEvent();
                 assertThat(cluster.kernel().audit()).as("after event %d", event).isEmpty();
             }
+            Reports reports = cluster.kernel().reports();
+            List<ApplicationReport> all = reports.applications();
+            assertThat(reports.cluster().applications())
+                    .allSatisfy((state, count) -> assertThat(all)
+                            .filteredOn(each -> each.state() == state)
+                            .hasSize(count));
             assertThat(cluster.kernel().policies().current().failures())
                     .allMatch(failure ->
                             failure.name().equals("erratic") && !failure.cause().startsWith("threw"));

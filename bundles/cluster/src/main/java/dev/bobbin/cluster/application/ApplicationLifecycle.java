@@ -87,7 +87,7 @@ public final class ApplicationLifecycle {
         boolean isUnmanaged = application.submission.isUnmanaged();
         AttemptId id = application.entry.nextAttempt();
         application.begin(new Attempt(id, AttemptReport.State.SCHEDULED, timers.now()));
-        application.state = State.ACCEPTED;
+        applications.enter(application, State.ACCEPTED);
         askForMaster(application);
         if (isUnmanaged) {
             launched(application);
@@ -335,7 +335,7 @@ public final class ApplicationLifecycle {
     }
 
     private void conclude(ApplicationRecord application, State state, FinalStatus status, String diagnostics) {
-        application.state = state;
+        applications.enter(application, state);
         application.finalStatus = status;
         application.diagnostics = Attempt.shortened(diagnostics);
         application.finishedAt = timers.now();

@@ -57,7 +57,9 @@ final class ApplicationRecord {
 
     private final Deque<Attempt> attempts = new ArrayDeque<>();
 
+    /** It changes through {@link ApplicationRecords#enter}. */
     ApplicationReport.State state = ApplicationReport.State.ACCEPTED;
+
     FinalStatus finalStatus = FinalStatus.UNDEFINED;
     ApplicationReport.Preempted preempted = ApplicationReport.Preempted.NONE;
     Resources preemptedMillis = Resources.NONE;
@@ -171,14 +173,13 @@ final class ApplicationRecord {
         return entry.resourceSeconds(now).minusOrZero(liveMillis.scale(1e-3));
     }
 
-    /** The reverse of {@link #toRecord}, for what the constructor does not take. */
+    /** The reverse of {@link #toRecord}, for what the constructor does not take, other than the state. */
     void restore(LiveApplication record) {
         record.attempts().forEach(attempt -> begin(Attempt.resumed(attempt)));
         // It counts against the limits on running applications before its master's node reports.
         boolean hasStarted = record.launchedAt() != 0 || lastMasterNode().isPresent();
         entry.resume(new Application.Progress(attempt().id, 0, hasStarted, false));
         entry.credit(record.resourceSeconds());
-        state = record.state();
         finalStatus = record.finalStatus();
         diagnostics = record.diagnostics();
         launchedAt = record.launchedAt();

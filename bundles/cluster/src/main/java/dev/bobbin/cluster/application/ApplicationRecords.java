@@ -40,7 +40,9 @@ public final class ApplicationRecords {
 
     private final Map<ApplicationId, ApplicationRecord> live = new LinkedHashMap<>();
     private final Map<ApplicationId, FinishedApplication> finished = new LinkedHashMap<>();
-    private final Map<ApplicationReport.State, Integer> everFinished = new EnumMap<>(ApplicationReport.State.class);
+    /** The live applications, and all that have ever finished. */
+    private final Map<ApplicationReport.State, Integer> byState = new EnumMap<>(ApplicationReport.State.class);
+
     private final int finishedLimit;
     private final Timers timers;
     private final ClusterListeners listeners;
@@ -63,6 +65,18 @@ public final class ApplicationRecords {
 
     void add(ApplicationRecord application) {
         live.put(application.id(), application);
+        count(application.state, 1);
+    }
+
+    /** Changes the state of a live application. */
+    void enter(ApplicationRecord application, ApplicationReport.State state) {
+        count(application.state, -1);
+        application.state = state;
+        count(state, 1);
+    }
+
+    private void count(ApplicationReport.State state, int change) {
+        byState.merge(state, change, Integer::sum);
     }
 
     void recordTo(Recorder next) {
@@ -98,9 +112,9 @@ public final class ApplicationRecords {
     /** Like {@link #retire}, for one that is recorded as ended already. */
     void addFinished(FinishedApplication application) {
         ApplicationId id = application.report().id();
-        live.remove(id);
+        Optional.ofNullable(live.remove(id)).ifPresent(record -> count(record.state, -1));
         finished.put(id, application);
-        everFinished.merge(application.report().state(), 1, Integer::sum);
+        count(application.report().state(), 1);
         // What no queue took has whatever name its submitter wrote.
         counters.byQueue
                 .of(
@@ -167,9 +181,8 @@ public final class ApplicationRecords {
     public Map<ApplicationReport.State, Integer> countByState() {
         Map<ApplicationReport.State, Integer> counts = new EnumMap<>(ApplicationReport.State.class);
         for (ApplicationReport.State state : ApplicationReport.State.values()) {
-            counts.put(state, everFinished.getOrDefault(state, 0));
+            counts.put(state, byState.getOrDefault(state, 0));
         }
-        live.values().forEach(application -> counts.merge(application.state, 1, Integer::sum));
         return Collections.unmodifiableMap(counts);
     }
 

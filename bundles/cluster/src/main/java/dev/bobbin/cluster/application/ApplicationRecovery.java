@@ -72,6 +72,7 @@ public record ApplicationRecovery(
         List<AskRow> masterRows = isComplete ? live.masterRows() : imported().masterRows(submission, leaf);
         ApplicationRecord application = lifecycle.create(submission, entry, masterRows, live.submittedAt());
         application.restore(live);
+        applications.enter(application, live.state());
         if (live.expiresAt() != 0) {
             clients.expireAt(application, live.expiresAt());
         }

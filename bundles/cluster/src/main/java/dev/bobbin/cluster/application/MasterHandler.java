@@ -83,7 +83,7 @@ public record MasterHandler(
         attempt.constraints = new LinkedHashMap<>(constraints);
         attempt.state = AttemptReport.State.RUNNING;
         attempt.address = address;
-        application.state = ApplicationReport.State.RUNNING;
+        applications.enter(application, ApplicationReport.State.RUNNING);
         lifecycle.registered(application);
         application.updates.follow(applications.nodeChanges);
         application.entry.countVcores(kernel.ledger().enforcement().limits(Resources.VCORES));

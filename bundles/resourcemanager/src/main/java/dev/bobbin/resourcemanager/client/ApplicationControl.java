@@ -47,7 +47,7 @@ public final class ApplicationControl {
 
     public NewApplication create() {
         return loop.call(cluster -> new NewApplication(
-                cluster.clients().newApplication(), cluster.reports().cluster().maximumAllocation()));
+                cluster.clients().newApplication(), cluster.reports().maximumAllocation()));
     }
 
     /** A repeat by the same user does nothing. An application that no queue takes is not refused: it fails, with diagnostics. */

@@ -113,13 +113,14 @@ public final class ApplicationReports {
 
     /** Like {@link #outlines}, but the first 200 that wait say why. */
     public Stream<VisibleApplication> list(Requester requester, ApplicationFilter filter) {
+        BiPredicate<Cluster, ApplicationId> mayView = access.rule(requester, Right.VIEW);
         AtomicInteger explained = new AtomicInteger();
-        return outlines(requester, filter)
-                .map(outline -> outline.isViewable()
-                                && outline.application().usage().pendingContainers() > 0
-                                && explained.incrementAndGet() <= MOST_EXPLAINED
-                        ? find(requester, outline.application().id()).orElse(outline)
-                        : outline);
+        return slices.fetch(outlines(requester, filter), (cluster, outline) -> {
+            boolean isExplained = outline.isViewable()
+                    && outline.application().usage().pendingContainers() > 0
+                    && explained.incrementAndGet() <= MOST_EXPLAINED;
+            return isExplained ? find(cluster, outline.application().id(), mayView) : Optional.of(outline);
+        });
     }
 
     /** A page of those that pass a filter, the latest first. Under load it may miss the last ten seconds' changes. */
@@ -129,13 +130,10 @@ public final class ApplicationReports {
                 : searched.get().stream().filter(filter.criteria()).limit(filter.limit());
         List<ApplicationId> found = matches.map(ApplicationReport::id).collect(Collectors.toCollection(ArrayList::new));
         Collections.reverse(found);
-        return new SearchResult(
-                found.size(),
-                found.stream()
-                        .skip(offset)
-                        .limit(size)
-                        .flatMap(id -> find(requester, id).stream())
-                        .toList());
+        BiPredicate<Cluster, ApplicationId> mayView = access.rule(requester, Right.VIEW);
+        Stream<VisibleApplication> page =
+                slices.fetch(found.stream().skip(offset).limit(size), (cluster, id) -> find(cluster, id, mayView));
+        return new SearchResult(found.size(), page.toList());
     }
 
     /** Adds the details, with up to 1000 rows of each one's asks, and no more than so many of them all. */
@@ -154,14 +152,15 @@ public final class ApplicationReports {
 
     /** Refuses only an id that is unknown. */
     public VisibleApplication application(Requester requester, ApplicationId id) {
-        return find(requester, id).orElseThrow(() -> AccessChecks.unknown(requester, id));
+        BiPredicate<Cluster, ApplicationId> mayView = access.rule(requester, Right.VIEW);
+        return loop.call(cluster -> find(cluster, id, mayView)).orElseThrow(() -> AccessChecks.unknown(requester, id));
     }
 
-    private Optional<VisibleApplication> find(Requester requester, ApplicationId id) {
-        BiPredicate<Cluster, ApplicationId> mayView = access.rule(requester, Right.VIEW);
-        return loop.call(cluster -> cluster.reports()
+    private static Optional<VisibleApplication> find(
+            Cluster cluster, ApplicationId id, BiPredicate<Cluster, ApplicationId> mayView) {
+        return cluster.reports()
                 .application(id)
-                .map(application -> new VisibleApplication(application, mayView.test(cluster, id))));
+                .map(application -> new VisibleApplication(application, mayView.test(cluster, id)));
     }
 
     /** Oldest first. */

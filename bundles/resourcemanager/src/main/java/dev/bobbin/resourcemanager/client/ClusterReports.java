@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reports on the cluster, its partitions, queues and nodes. Streams are fetched a slice at a time as they are read. Thread-safe. */
@@ -125,9 +126,13 @@ public final class ClusterReports implements AutoCloseable {
         return QueueFigures.ofRoot(taken.root(), taken.activity());
     }
 
-    /** Empty if there is no such queue or label. */
-    public Optional<QueueDetail> queue(String path, String partition) {
-        return report(reports -> reports.queue(path, partition));
+    /** The details of some queues in a partition, by path. Those that do not exist are left out. */
+    public Map<String, QueueDetail> details(Stream<String> paths, String partition) {
+        return slices.fetch(
+                        paths.distinct(),
+                        (cluster, path) ->
+                                cluster.reports().queue(path, partition).map(detail -> Map.entry(path, detail)))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private <T> T report(Function<Reports, T> question) {

@@ -6,11 +6,14 @@ import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.report.ApplicationReport;
 import dev.bobbin.cluster.report.QueueActivity;
+import dev.bobbin.cluster.report.QueueDetail;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.client.ClusterReports;
 import dev.bobbin.resourcemanager.client.QueueFigures;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueInfoProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueStateProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.QueueStatisticsProto;
@@ -28,6 +31,16 @@ record QueueMessages(ClusterReports reports, boolean isFair) {
 
     /** Capacities are fractions of the parent's, and the current capacity is a fraction of the queue's own. */
     QueueInfoProto.Builder describe(QueueFigures figures, QueueReport parent, int depth) {
+        return describe(figures, parent, depth, reports.details(paths(figures.report(), depth), PartitionView.DEFAULT));
+    }
+
+    private static Stream<String> paths(QueueReport queue, int depth) {
+        Stream<QueueReport> children = depth > 0 ? queue.children().stream() : Stream.empty();
+        return Stream.concat(Stream.of(queue.path()), children.flatMap(child -> paths(child, depth - 1)));
+    }
+
+    private QueueInfoProto.Builder describe(
+            QueueFigures figures, QueueReport parent, int depth, Map<String, QueueDetail> details) {
         QueueReport queue = figures.report();
         Entitlement entitlement = queue.entitlement();
         QueueInfoProto.Builder info = QueueInfoProto.newBuilder()
@@ -51,9 +64,9 @@ record QueueMessages(ClusterReports reports, boolean isFair) {
         if (!queue.defaultPartition().isEmpty()) {
             info.setDefaultNodeLabelExpression(queue.defaultPartition());
         }
-        reports.queue(queue.path(), PartitionView.DEFAULT).ifPresent(detail -> addTraits(info, queue, detail.traits()));
+        Optional.ofNullable(details.get(queue.path())).ifPresent(detail -> addTraits(info, queue, detail.traits()));
         if (depth > 0) {
-            figures.children().forEach(child -> info.addChildQueues(describe(child, queue, depth - 1)));
+            figures.children().forEach(child -> info.addChildQueues(describe(child, queue, depth - 1, details)));
         }
         return info;
     }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 
 /** The route {@code scheduler} as Hadoop's Capacity Scheduler answers it. Where the queue rules do not describe a limit, there is none. */
 record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
+    private static final Pattern VECTOR_ENTRY = Pattern.compile("([^\\[,=]+)=([^,\\]]+)");
     private static final List<String> TEMPLATES = List.of(
             "autoQueueTemplateProperties", "autoQueueParentTemplateProperties", "autoQueueLeafTemplateProperties");
 
@@ -127,7 +128,7 @@ record CapacitySchedulerInfo(QueueTrees queues, Totals totals) {
         String text = queue.trait("configuredCapacityVector", String.class, "[]");
         return Json.listed(
                         "capacityVectorEntries",
-                        Pattern.compile("([^\\[,=]+)=([^,\\]]+)")
+                        VECTOR_ENTRY
                                 .matcher(text)
                                 .results()
                                 .map(entry -> Json.object()

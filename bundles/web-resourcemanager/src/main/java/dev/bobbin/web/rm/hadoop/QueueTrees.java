@@ -47,18 +47,17 @@ record QueueTrees(HadoopResources resources, SortedMap<String, QueueReport> root
                 roots.put(partition, root);
                 Map<String, QueueReport> parents = new HashMap<>();
                 root.flatten().forEach(parent -> planned(parent).forEach(child -> parents.put(child.path(), parent)));
-                // One to a call, since a plugin may work hard for a description.
-                root.flatten()
-                        .filter(QueueTrees::isPlanned)
-                        .forEach(report -> reports.queue(report.path(), partition)
-                                .ifPresent(detail -> byPlace.put(
-                                        new Place(report.path(), partition),
-                                        new Queue(
-                                                partition,
-                                                report,
-                                                parents.getOrDefault(report.path(), root),
-                                                root,
-                                                detail))));
+                Map<String, QueueDetail> details =
+                        reports.details(root.flatten().map(QueueReport::path), partition);
+                root.flatten().filter(QueueTrees::isPlanned).forEach(report -> {
+                    QueueDetail detail = details.get(report.path());
+                    if (detail != null) {
+                        QueueReport parent = parents.getOrDefault(report.path(), root);
+                        byPlace.put(
+                                new Place(report.path(), partition),
+                                new Queue(partition, report, parent, root, detail));
+                    }
+                });
             });
         }
         return new QueueTrees(new HadoopResources(cluster.resourceTypes()), roots, byPlace);
