@@ -11,7 +11,6 @@ import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.kernel.time.Timers;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
@@ -147,8 +146,8 @@ public final class Ledger {
         return new QueueTree(root, partitions.values());
     }
 
-    /** Puts a drafted and entitled tree in force, with a leaf of it for each application. No container is visited. */
-    public void replaceQueues(QueueTree tree, Map<Application, Queue> leaves) {
+    /** Puts a drafted and entitled tree in force, with the applications of each leaf. No container is visited. */
+    public void replaceQueues(QueueTree tree, Map<Queue, List<Application>> arrivals) {
         queues = tree;
         for (Partition partition : partitions.values()) {
             partition.line().limited.dissolve();
@@ -157,9 +156,6 @@ public final class Ledger {
             partition.setRoot(tree.root().account(partition));
             partition.entitled();
         }
-        Map<Queue, List<Application>> arrivals = new LinkedHashMap<>();
-        leaves.forEach((application, leaf) ->
-                arrivals.computeIfAbsent(leaf, unused -> new ArrayList<>()).add(application));
         arrivals.forEach(Ledger::attach);
     }
 

@@ -148,7 +148,7 @@ public final class Partition implements PartitionView {
         root().subtree().forEach(queue -> {
             queue.touch();
             if (ranksApplications) {
-                queue.applications().forEach(ApplicationAccount::touch);
+                staleRanks.touchApplications(queue);
             }
         });
         retryAll();
@@ -167,9 +167,9 @@ public final class Partition implements PartitionView {
         }
     }
 
-    /** Brings the order of the line up to date. */
-    public void rerank(Ranks ranks) {
-        staleRanks.refresh(ranks, context());
+    /** Brings the order of the line up to date for up to so many applications, and returns whether that was all. */
+    public boolean rerank(Ranks ranks, int most) {
+        return staleRanks.refresh(ranks, context(), most);
     }
 
     LedgerContext context() {

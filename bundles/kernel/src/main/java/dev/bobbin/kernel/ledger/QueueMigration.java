@@ -4,6 +4,12 @@ import dev.bobbin.api.queue.Applicant;
 import dev.bobbin.api.queue.QueueChoice;
 import dev.bobbin.api.queue.QueueRules;
 import dev.bobbin.kernel.policy.QueueRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Finds a place in one tree for an application that was admitted to another. */
@@ -21,6 +27,27 @@ public final class QueueMigration {
                 .orElseGet(() -> tree.drain(former));
         leaf.inheritShares(former);
         return leaf;
+    }
+
+    /** The applications that each leaf of a tree gets, in their order. Those of a leaf that the tree declares cost one look-up each. */
+    public static Map<Queue, List<Application>> arrivals(
+            Collection<Application> applications, QueueTree tree, QueueRules rules) {
+        Map<Queue, List<Application>> byLeaf = new LinkedHashMap<>();
+        Map<Queue, List<Application>> byFormerLeaf = new HashMap<>();
+        Map<Queue, QueueRecord> records = new HashMap<>();
+        for (Application application : applications) {
+            List<Application> others = byFormerLeaf.get(application.queue);
+            if (others == null) {
+                QueueRecord former = records.computeIfAbsent(application.queue, Queue::record);
+                Queue leaf = leaf(former, application.applicant(), tree, rules);
+                others = byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>());
+                if (leaf.origin() == Queue.Origin.DECLARED) {
+                    byFormerLeaf.put(application.queue, others);
+                }
+            }
+            others.add(application);
+        }
+        return byLeaf;
     }
 
     /** Created in the place of a declared queue, it would have none of that one's settings. */

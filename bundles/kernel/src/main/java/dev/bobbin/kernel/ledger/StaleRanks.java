@@ -4,8 +4,11 @@ import dev.bobbin.api.scheduler.Rank;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The accounts whose ranks are out of date. Ranking waits until the ledger is at rest, since it runs plugin code. */
 final class StaleRanks {
@@ -15,8 +18,15 @@ final class StaleRanks {
     private final NavigableSet<Due> due =
             new TreeSet<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::serial));
     private long serial;
+    private boolean isMidway;
     private final Deque<QueueAccount> queues = new ArrayDeque<>();
     private final Deque<ApplicationAccount> applications = new ArrayDeque<>();
+    private final Set<QueueAccount> wholeLeaves = new LinkedHashSet<>();
+
+    /** Every application of a leaf. They are not visited before their turn, so that a swap does not wait for that. */
+    void touchApplications(QueueAccount leaf) {
+        wholeLeaves.add(leaf);
+    }
 
     void touch(QueueAccount queue) {
         if (!queue.rankIsStale && queue.above() != null) {
@@ -35,11 +45,14 @@ final class StaleRanks {
     /** Forgets the accounts of a tree that is being discarded. */
     void forgetQueues() {
         queues.clear();
+        wholeLeaves.clear();
         due.removeIf(each -> each.account instanceof QueueAccount);
     }
 
-    void refresh(Ranks ranks, LedgerContext context) {
-        if (!due.isEmpty()) {
+    /** Ranks the queues and up to so many applications, and returns whether that was all. */
+    boolean refresh(Ranks ranks, LedgerContext context, int most) {
+        // Ranks that go stale faster than they are renewed must not keep a pass from ending.
+        if (!isMidway && !due.isEmpty()) {
             long now = context.now();
             while (!due.isEmpty() && due.first().at <= now) {
                 Account stale = due.first().account;
@@ -55,9 +68,12 @@ final class StaleRanks {
                 queue.line.reorder(rank);
             }
         }
-        for (ApplicationAccount application = applications.poll();
-                application != null;
-                application = applications.poll()) {
+        for (int count = 0; count < most; count++) {
+            ApplicationAccount application = nextApplication();
+            isMidway = application != null;
+            if (application == null) {
+                return true;
+            }
             application.rankIsStale = false;
             unplan(application);
             if (application.isWaiting()) {
@@ -65,6 +81,16 @@ final class StaleRanks {
                 application.partition().line().reorder(application, rank);
             }
         }
+        return false;
+    }
+
+    private @Nullable ApplicationAccount nextApplication() {
+        while (applications.isEmpty() && !wholeLeaves.isEmpty()) {
+            QueueAccount leaf = wholeLeaves.iterator().next();
+            wholeLeaves.remove(leaf);
+            leaf.applications().forEach(this::touch);
+        }
+        return applications.poll();
     }
 
     private Rank plan(Account account, Ranks.Timed answer) {

@@ -53,6 +53,7 @@ final class NodeIndex implements RankedNodes {
     private int[] winners = new int[0];
 
     private long version;
+    private boolean isBuilt = true;
 
     NodeIndex(
             NodeTable nodeTable,
@@ -76,23 +77,42 @@ final class NodeIndex implements RankedNodes {
         return index;
     }
 
-    /** Has every node looked at again. */
+    /** Has every node looked at again by the next {@link #catchUp}. */
     void expire() {
         version = 0;
     }
 
+    /** Has the index made afresh by {@link #build}. */
+    void rebuild() {
+        isBuilt = false;
+        version = nodeTable.version();
+        postponed.set(0, nodeTable.slots());
+    }
+
+    /** Catches up and enters some more nodes, and returns whether it has all. Until then it must not be read. */
+    boolean build(int nodes) {
+        catchUp(isBuilt ? Integer.MAX_VALUE : nodes);
+        isBuilt |= postponed.isEmpty();
+        return isBuilt;
+    }
+
     /** Costs the nodes that have changed, for one slice of time. The rest keep their old costs until a later call. */
     void catchUp() {
+        version = isBuilt ? version : 0;
+        catchUp(Integer.MAX_VALUE);
+        isBuilt = true;
+    }
 
+    private void catchUp(int mostPostponed) {
         if (costs.length == 0 || nodeTable.slots() > costs.length) {
             grow();
         }
-
         slice.restart();
         version = nodeTable.forEachChangedSince(version, recost);
-        for (int slot = postponed.nextSetBit(0); slot >= 0 && !slice.isOver(); slot = postponed.nextSetBit(slot + 1)) {
-            postponed.clear(slot);
+        int slot = postponed.nextSetBit(0);
+        for (int count = 0; count < mostPostponed && slot >= 0 && !slice.isOver(); count++) {
             recost(slot);
+            slot = postponed.nextSetBit(slot + 1);
         }
     }
 
@@ -109,6 +129,7 @@ final class NodeIndex implements RankedNodes {
     }
 
     private void recost(int slot) {
+        postponed.clear(slot);
         Node node = nodeTable.nodeIn(slot);
         if (node == null || !qualifies.test(node)) {
             exclude(slot);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ final class NodeIndexes {
     /** Bringing one node of an index up to date takes about as long as so many steps of a search. */
     private static final int STEPS_PER_CHANGE = 2;
 
+    /** An index is built over several placements, each of which adds as much as its search costs, and at least so many nodes. */
+    private static final int LEAST_BUILT_AT_ONCE = 256;
+
     /** The variant is what the ranker has given for an ask, if that is not the ranker itself. */
     private record Key(
             Partition partition,
@@ -42,8 +46,8 @@ final class NodeIndexes {
         /** The steps that an index would have saved of late, or has. */
         long savings;
 
-        @Nullable
-        NodeSearch latestSearch;
+        /** The steps of the latest search. */
+        int steps;
 
         @Nullable
         NodeIndex index;
@@ -60,7 +64,7 @@ final class NodeIndexes {
             long price = (long) STEPS_PER_CHANGE * nodes.slots();
             long upkeep = Math.min(price, STEPS_PER_CHANGE * (nodes.version() - version));
             version = nodes.version();
-            savings += (latestSearch == null ? 0 : latestSearch.steps()) - upkeep;
+            savings += steps - upkeep;
             savings = Math.max(0, Math.min(price, savings));
             return index == null ? savings == price : savings > 0;
         }
@@ -91,7 +95,7 @@ final class NodeIndexes {
 
     /** Whether any node has room. It asks the ranker for no cost. */
     boolean hasRoom(Partition partition, Footprint footprint) {
-        return !new NodeSearch(tree(partition), footprint, ranker.get()).isEmpty();
+        return !new NodeSearch(tree(partition), footprint, ranker.get(), steps -> {}).isEmpty();
     }
 
     /**
@@ -101,16 +105,19 @@ final class NodeIndexes {
     RankedNodes withRoom(Partition partition, Ask ask) {
         Use use = useOf(partition, ask);
         if (use.isWorthAnIndex() && (use.index != null || canAfford(partition))) {
-            return index(use, demand(partition));
+            NodeIndex index = index(use, demand(partition), NodeIndex::rebuild);
+            if (index.build(Math.max(LEAST_BUILT_AT_ONCE, use.steps))) {
+                return index;
+            }
+        } else {
+            dropIndex(use);
         }
-        dropIndex(use);
-        use.latestSearch = new NodeSearch(tree(partition), ask.footprint(), rankerOf(use.key));
-        return use.latestSearch;
+        return new NodeSearch(tree(partition), ask.footprint(), rankerOf(use.key), steps -> use.steps = steps);
     }
 
     /** The same for a scheduling request, whose handler may read all the nodes in order. */
     NodeIndex indexWithRoom(Partition partition, Ask ask) {
-        return index(useOf(partition, ask), demand(partition));
+        return upToDate(useOf(partition, ask), demand(partition));
     }
 
     /** What {@link #indexWithRoom} has just given for an ask, perhaps without some nodes that break its constraint. */
@@ -130,7 +137,7 @@ final class NodeIndexes {
 
     /** The nodes that are large enough for a shape, those that come closest to having room first. */
     NodeIndex byShortfall(Partition partition, Footprint footprint) {
-        return index(useOf(new Key(partition, footprint, true, null)), Demand.NONE);
+        return upToDate(useOf(new Key(partition, footprint, true, null)), Demand.NONE);
     }
 
     private Use useOf(Partition partition, Ask ask) {
@@ -168,13 +175,19 @@ final class NodeIndexes {
         return tree;
     }
 
-    private NodeIndex index(Use use, Demand demand) {
-        if (use.index == null) {
-            use.index = newIndex(use);
-        } else if (!use.demand.equals(demand)) {
-            use.index.expire();
+    private NodeIndex upToDate(Use use, Demand demand) {
+        NodeIndex index = index(use, demand, NodeIndex::expire);
+        index.catchUp();
+        return index;
+    }
+
+    /** @param renew is applied to an index that is new, or of another demand */
+    private NodeIndex index(Use use, Demand demand, Consumer<NodeIndex> renew) {
+        NodeIndex index = use.index == null ? newIndex(use) : use.index;
+        if (use.index == null || !use.demand.equals(demand)) {
+            renew.accept(index);
         }
-        NodeIndex index = use.index;
+        use.index = index;
         use.demand = demand;
         use.version = use.key.partition.nodeTable().version();
         int size = sizeOfIndex(use.key.partition);
@@ -186,7 +199,6 @@ final class NodeIndexes {
                 dropIndex(oldestIndexed());
             }
         }
-        index.catchUp();
         return index;
     }
 

@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ final class NodeSearch implements RankedNodes {
     private final NodeTree tree;
     private final Footprint footprint;
     private final Ranker ranker;
+    private final IntConsumer onSteps;
     private final Enforcement enforcement;
     private final @Nullable CostBounds bounds;
 
@@ -35,18 +37,18 @@ final class NodeSearch implements RankedNodes {
     private long bestTieBreaker;
     private int steps;
 
-    /** The tree's bounds say nothing of a variant of its ranker. */
-    NodeSearch(NodeTree tree, Footprint footprint, Ranker ranker) {
+    /**
+     * The tree's bounds say nothing of a variant of its ranker.
+     *
+     * @param onSteps hears how many nodes and ranges of nodes have been looked at so far. A node that is costed counts twice
+     */
+    NodeSearch(NodeTree tree, Footprint footprint, Ranker ranker, IntConsumer onSteps) {
+        this.onSteps = onSteps;
         this.tree = tree;
         this.footprint = footprint;
         this.ranker = ranker;
         enforcement = tree.partition.enforcement();
         bounds = ranker == tree.ranker ? tree.bounds : null;
-    }
-
-    /** How many nodes and ranges of nodes it has looked at. A node that it has costed counts twice. */
-    int steps() {
-        return steps;
     }
 
     @Override
@@ -65,6 +67,7 @@ final class NodeSearch implements RankedNodes {
     public @Nullable Node bestOf(List<Node> candidates, Predicate<Node> acceptable) {
         begin(acceptable, false);
         candidates.forEach(this::consider);
+        onSteps.accept(steps);
         return best;
     }
 
@@ -81,6 +84,7 @@ final class NodeSearch implements RankedNodes {
         if (best == null) {
             visit(tree.avoided);
         }
+        onSteps.accept(steps);
         return best;
     }
 

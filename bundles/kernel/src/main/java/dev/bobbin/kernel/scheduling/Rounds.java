@@ -15,6 +15,9 @@ final class Rounds {
     /** The bound for a clock that stands still. */
     private static final int MAX_ROUND_STEPS = 10_000;
 
+    /** After a swap all are ranked anew, which may take several rounds. */
+    private static final int RANKS_PER_STEP = 32;
+
     private final Kernel kernel;
     private final Committer committer;
     private final Lending lending;
@@ -52,12 +55,15 @@ final class Rounds {
     }
 
     private boolean takeTurn(Partition partition) {
+        // Ranking also lets go of the accounts of applications that have ended.
+        if (!partition.rerank(kernel.policies.scheduler(), RANKS_PER_STEP)) {
+            return true;
+        }
         partition.line().retryGangsThatAddUp(partition);
         if (!partition.line().needsTurn(partition.root())) {
             partition.line().caughtUp();
             return false;
         }
-        partition.rerank(kernel.policies.scheduler());
         Optional<Proposal> proposal = kernel.policies.scheduler().propose(partition);
         if (proposal.isEmpty() || !kernel.meter.commit(proposal.get(), partition, committer)) {
             partition.line().markIdle();
@@ -67,8 +73,6 @@ final class Rounds {
 
     private void planReview() {
         for (Partition partition : kernel.ledger.partitions()) {
-            // Ranking also lets go of the accounts of applications that have ended.
-            partition.rerank(kernel.policies.scheduler());
             if (!reviewIsPlanned && partition.root().isWaiting()) {
                 reviewIsPlanned = true;
                 kernel.timers.routine(kernel.timers.now() + REVIEW_INTERVAL_MILLIS, this::review);
@@ -87,7 +91,7 @@ final class Rounds {
                 Map<Container, Long> deadlines = Lending.deadlines(partition);
                 committer.holds().review(partition);
                 lending.review(partition, deadlines);
-                partition.rerank(kernel.policies.scheduler());
+                partition.rerank(kernel.policies.scheduler(), Integer.MAX_VALUE);
                 kernel.policies
                         .scheduler()
                         .review(partition)

@@ -25,10 +25,7 @@ import dev.bobbin.kernel.policy.PreparedPolicy.OfCalculator;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfPlacement;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfRanker;
 import dev.bobbin.kernel.policy.PreparedPolicy.OfScheduler;
-import dev.bobbin.kernel.policy.QueueRecord;
 import dev.bobbin.kernel.time.Timers;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +69,7 @@ record Swaps(
 
         queues.ifPresent(draft -> {
             policies.use(draft.plan());
-            ledger.replaceQueues(draft.tree(), draft.leaves());
+            ledger.replaceQueues(draft.tree(), draft.arrivals());
         });
         scheduler.ifPresent(policies::use);
         useCalculator.run();
@@ -126,8 +123,8 @@ record Swaps(
         }
     }
 
-    /** A divided queue tree that is not in force yet, with a leaf of it for each application. */
-    private record QueueDraft(GuardedPlan plan, QueueTree tree, Map<Application, Queue> leaves) {}
+    /** A divided queue tree that is not in force yet, with the applications of each leaf. */
+    private record QueueDraft(GuardedPlan plan, QueueTree tree, Map<Queue, List<Application>> arrivals) {}
 
     /** The new rules see the calculator that goes in force with them, which stands in the ledger only for that long. */
     private QueueDraft draft(GuardedPlan plan, Runnable useCalculator) {
@@ -147,14 +144,9 @@ record Swaps(
 
     private QueueDraft divide(GuardedPlan plan) {
         QueueTree tree = ledger.draft(plan.root());
-        Map<Queue, QueueRecord> records = new HashMap<>();
-        Map<Application, Queue> leaves = new LinkedHashMap<>();
-        for (Application application : ledger.applications()) {
-            QueueRecord former = records.computeIfAbsent(application.queue(), Queue::record);
-            leaves.put(application, QueueMigration.leaf(former, application.applicant(), tree, plan));
-        }
+        Map<Queue, List<Application>> arrivals = QueueMigration.arrivals(ledger.applications(), tree, plan);
         ledger.partitions().forEach(partition -> Entitlements.divide(tree.root().account(partition), plan));
-        return new QueueDraft(plan, tree, leaves);
+        return new QueueDraft(plan, tree, arrivals);
     }
 
     private void refuseIfFaulty(Guarded policy) {
