@@ -29,15 +29,19 @@ public final class Resources {
 
     /** Memory, vcores, then the custom types in their order. */
     public static Resources of(long... amounts) {
-        return trimmed(amounts.clone());
+        return new Resources(Arrays.copyOf(amounts, lengthOf(amounts)));
     }
 
     private static Resources trimmed(long[] amounts) {
+        return lengthOf(amounts) == amounts.length ? new Resources(amounts) : of(amounts);
+    }
+
+    private static int lengthOf(long[] amounts) {
         int length = amounts.length;
         while (length > 0 && amounts[length - 1] == 0) {
             length--;
         }
-        return new Resources(length == amounts.length ? amounts : Arrays.copyOf(amounts, length));
+        return length;
     }
 
     /** The amount of the type at an index, in that type's unit. */
@@ -67,6 +71,9 @@ public final class Resources {
 
     /** A copy in which one type has another amount. */
     public Resources with(int type, long amount) {
+        if (amount == get(type)) {
+            return this;
+        }
         long[] result = Arrays.copyOf(amounts, Math.max(amounts.length, type + 1));
         result[type] = amount;
         return trimmed(result);
@@ -84,6 +91,9 @@ public final class Resources {
 
     /** This, and {@code count} times {@code other}. */
     public Resources plusTimes(Resources other, long count) {
+        if (other.isNone()) {
+            return this;
+        }
         long[] result = new long[Math.max(amounts.length, other.amounts.length)];
         for (int type = 0; type < result.length; type++) {
             result[type] = get(type) + other.get(type) * count;
@@ -126,12 +136,18 @@ public final class Resources {
         return combine(steps, (mine, step) -> step == 0 ? mine : mine - Math.floorMod(mine, step));
     }
 
+    /** Most results equal this, and then allocate nothing. */
     private Resources combine(Resources other, LongBinaryOperator operator) {
-        long[] result = new long[Math.max(amounts.length, other.amounts.length)];
-        for (int type = 0; type < result.length; type++) {
-            result[type] = operator.applyAsLong(get(type), other.get(type));
+        int length = Math.max(amounts.length, other.amounts.length);
+        long[] result = amounts;
+        for (int type = 0; type < length; type++) {
+            long amount = operator.applyAsLong(get(type), other.get(type));
+            if (amount != get(type)) {
+                result = result == amounts ? Arrays.copyOf(amounts, length) : result;
+                result[type] = amount;
+            }
         }
-        return trimmed(result);
+        return result == amounts ? this : trimmed(result);
     }
 
     /** Whether {@code room} has enough of each type that this needs. */

@@ -15,9 +15,9 @@ final class PendingUpdates {
 
     private final List<Container> inherited = new ArrayList<>(0);
     private final List<Rejection> rejected = new ArrayList<>();
-    private List<PendingCompletion> unsent = new ArrayList<>();
+    private final List<PendingCompletion> unsent = new ArrayList<>();
     /** Handed over in the last answer, which may have been lost. */
-    private List<PendingCompletion> unconfirmed = new ArrayList<>();
+    private List<PendingCompletion> unconfirmed = List.of();
 
     /** The last of the {@link NodeChanges} that it has heard of; all that are to come, until a master registers. */
     private long heardOfNodes = Long.MAX_VALUE;
@@ -40,9 +40,7 @@ final class PendingUpdates {
     }
 
     List<Rejection> takeRejected() {
-        List<Rejection> taken = List.copyOf(rejected);
-        rejected.clear();
-        return taken;
+        return take(rejected);
     }
 
     /** Adds a running container of an earlier attempt. */
@@ -55,13 +53,19 @@ final class PendingUpdates {
     }
 
     List<Grant> takeInherited() {
-        return takeLive(inherited).stream().map(Container::grant).toList();
+        return inherited.isEmpty()
+                ? List.of()
+                : takeLive(inherited).stream().map(Container::grant).toList();
     }
 
     private static List<Container> takeLive(List<Container> containers) {
         containers.removeIf(container -> container.stage() == Container.Stage.ENDED);
-        List<Container> taken = List.copyOf(containers);
-        containers.clear();
+        return take(containers);
+    }
+
+    private static <T> List<T> take(List<T> pending) {
+        List<T> taken = pending.isEmpty() ? List.of() : new ArrayList<>(pending);
+        pending.clear();
         return taken;
     }
 
@@ -74,15 +78,16 @@ final class PendingUpdates {
     /** A master that calls again has received the last answer. */
     List<Completion> takeCompleted() {
         unconfirmed.forEach(PendingCompletion::acknowledge);
-        unconfirmed = unsent;
-        unsent = new ArrayList<>();
-        return unconfirmed.stream().map(PendingCompletion::completion).toList();
+        unconfirmed = take(unsent);
+        return unconfirmed.isEmpty()
+                ? List.of()
+                : unconfirmed.stream().map(PendingCompletion::completion).toList();
     }
 
     /** The next master inherits the containers, and so must hear what the last one may have missed. */
     void resend() {
         unsent.addAll(0, unconfirmed);
-        unconfirmed.clear();
+        unconfirmed = List.of();
         rejected.clear();
         inherited.clear();
     }

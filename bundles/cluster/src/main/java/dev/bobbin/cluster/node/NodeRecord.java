@@ -122,7 +122,10 @@ final class NodeRecord {
 
     /** All that have completed, but for those of which a master has yet to hear. */
     private List<ContainerId> takeForgettable() {
-        List<ContainerId> forgettable = new ArrayList<>();
+        if (unacknowledged.isEmpty()) {
+            return drain(unknown);
+        }
+        List<ContainerId> forgettable = new ArrayList<>(unacknowledged.size());
         for (PendingCompletion pending : unacknowledged) {
             ContainerId id = pending.completion().id();
             if (!unknown.isEmpty()) {

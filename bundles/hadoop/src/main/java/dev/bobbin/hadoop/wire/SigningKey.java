@@ -9,6 +9,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.proto.SecurityProtos.TokenProto;
 import org.apache.hadoop.thirdparty.protobuf.ByteString;
 import org.apache.hadoop.thirdparty.protobuf.Message;
+import org.apache.hadoop.thirdparty.protobuf.UnsafeByteOperations;
 import org.apache.hadoop.yarn.proto.YarnServerCommonProtos.MasterKeyProto;
 
 /** A master key. A token's password is the HMAC of its identifier's bytes. Thread-safe. */
@@ -40,12 +41,12 @@ public final class SigningKey {
                 token.getPassword().toByteArray());
     }
 
-    /** Makes a token of an identifier, which must carry this key's id. */
+    /** Makes a token of an identifier, which must carry this key's id. Nothing else has the arrays that it wraps. */
     public TokenProto sign(Message identifier, Text kind, String service) {
         byte[] bytes = identifier.toByteArray();
         return TokenProto.newBuilder()
-                .setIdentifier(ByteString.copyFrom(bytes))
-                .setPassword(ByteString.copyFrom(password(bytes)))
+                .setIdentifier(UnsafeByteOperations.unsafeWrap(bytes))
+                .setPassword(UnsafeByteOperations.unsafeWrap(password(bytes)))
                 .setKindBytes(ByteString.copyFrom(kind.getBytes(), 0, kind.getLength()))
                 .setService(service)
                 .build();

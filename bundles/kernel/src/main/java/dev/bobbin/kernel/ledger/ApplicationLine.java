@@ -1,17 +1,21 @@
 package dev.bobbin.kernel.ledger;
 
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Comparator;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One application's part of the {@link Line}: its asks that are in line, and its place in its leaf. */
 final class ApplicationLine {
+    private static final Comparator<Ask> BY_LANE = (left, right) -> left.lane() == right.lane()
+            ? Ask.MOST_URGENT_FIRST.compare(left, right)
+            : Integer.compare(left.lane().id, right.lane().id);
+
     private final ApplicationAccount application;
-    private final Map<Lane, NavigableSet<Ask>> byLane = new HashMap<>();
+    private final NavigableSet<Ask> asks = new TreeSet<>(BY_LANE);
+    /** The most urgent of each lane. */
+    private final NavigableSet<Ask> heads = new TreeSet<>(Ask.MOST_URGENT_FIRST);
 
     final RankOrder.Place<Account> place;
 
@@ -26,29 +30,41 @@ final class ApplicationLine {
 
     void joinLeaf() {
         leaf().members.add(place);
-        byLane.keySet().forEach(leaf()::update);
+        heads.forEach(head -> leaf().update(head.lane()));
     }
 
     void leaveLeaf() {
         leaf().members.remove(place);
-        byLane.keySet().forEach(leaf()::update);
+        heads.forEach(head -> leaf().update(head.lane()));
     }
 
     void add(Ask ask) {
-        NavigableSet<Ask> asks = byLane.computeIfAbsent(ask.lane(), unused -> new TreeSet<>(Ask.MOST_URGENT_FIRST));
         asks.add(ask);
-        if (asks.size() == 1) {
-            offer(ask.lane(), true);
+        if (!sharesLane(ask, asks.lower(ask))) {
+            heads.add(ask);
+            Ask former = asks.higher(ask);
+            if (sharesLane(ask, former)) {
+                heads.remove(former);
+            } else {
+                offer(ask.lane(), true);
+            }
         }
     }
 
     void remove(Ask ask) {
-        NavigableSet<Ask> asks = Objects.requireNonNull(byLane.get(ask.lane()));
         asks.remove(ask);
-        if (asks.isEmpty()) {
-            byLane.remove(ask.lane());
-            offer(ask.lane(), false);
+        if (heads.remove(ask)) {
+            Ask next = asks.higher(ask);
+            if (sharesLane(ask, next)) {
+                heads.add(next);
+            } else {
+                offer(ask.lane(), false);
+            }
         }
+    }
+
+    private static boolean sharesLane(Ask ask, @Nullable Ask other) {
+        return other != null && other.lane() == ask.lane();
     }
 
     private void offer(Lane lane, boolean isOffered) {
@@ -57,20 +73,17 @@ final class ApplicationLine {
     }
 
     boolean contains(Ask ask) {
-        NavigableSet<Ask> asks = byLane.get(ask.lane());
-        return asks != null && asks.contains(ask);
+        return asks.contains(ask);
     }
 
     /** Its most urgent ask in any of some lanes. */
     @Nullable
     Ask first(BitSet lanes) {
-        Ask best = null;
-        for (Map.Entry<Lane, NavigableSet<Ask>> lane : byLane.entrySet()) {
-            Ask head = lanes.get(lane.getKey().id) ? lane.getValue().first() : null;
-            if (head != null && (best == null || Ask.MOST_URGENT_FIRST.compare(head, best) < 0)) {
-                best = head;
+        for (Ask head : heads) {
+            if (lanes.get(head.lane().id)) {
+                return head;
             }
         }
-        return best;
+        return null;
     }
 }

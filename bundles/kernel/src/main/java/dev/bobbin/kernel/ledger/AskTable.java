@@ -22,11 +22,11 @@ public record AskTable(ReservationTable claims, LedgerContext context) {
             Footprint footprint = application.footprint(row.size(), row.tags(), partition);
             if (row.count() > 0 && (!ask.footprint.equals(footprint) || ask.partition() != partition)) {
                 recount(ask, 0);
-                ask.footprint = footprint;
                 ask.account = application.account(partition);
             }
             if (row.count() > ask.count) {
-                partition.history().record(row.size(), row.count() - ask.count);
+                Resources shape = partition.history().record(row.size(), row.count() - ask.count);
+                ask.footprint = ask.count > 0 ? ask.footprint : new Footprint(shape, footprint.needs());
             }
             ask.tags = row.tags();
             ask.writtenAt = context.now();

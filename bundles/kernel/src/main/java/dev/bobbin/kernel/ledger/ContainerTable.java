@@ -92,7 +92,7 @@ public final class ContainerTable {
         }
         application.meter.change(container.shape(), 1, container.grant().grantedAt());
         application.containers.put(container.id(), container);
-        container.node().containers.put(container.id(), container);
+        container.node().containers.enter(container);
         return container;
     }
 
@@ -133,7 +133,7 @@ public final class ContainerTable {
         node.lastReleaseAt = now;
         node.lastRelease = ++releases;
         application.meter.change(container.shape(), -1, now);
-        node.containers.remove(container.id());
+        node.containers.leave(container);
         Grant grant = container.grant();
         node.charge(application, container.shape(), grant.tags(), GpuBooking.of(grant), -1);
         container.unpost(now);

@@ -12,7 +12,6 @@ import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +37,7 @@ public final class Node implements NodeView {
     private TakenGpus takenGpus = TakenGpus.NONE;
     private boolean hasShrunk;
 
-    final Map<ContainerId, Container> containers = new LinkedHashMap<>();
+    final NodeContainers containers = new NodeContainers();
     /** Its place in the partition's node table; negative once it has left. */
     int slot = -1;
 
@@ -101,7 +100,7 @@ public final class Node implements NodeView {
             return takenGpus;
         }
         TakenGpus then = takenGpus;
-        for (Container container : containers.values()) {
+        for (Container container : containers) {
             if (container.isWarned() || leaving.contains(container)) {
                 then = then.plus(GpuBooking.of(container.grant()), container.shape(), this, -1);
             }
@@ -130,7 +129,7 @@ public final class Node implements NodeView {
 
     void respecify(NodeSpec newSpec, Partition newPartition, TagCounts newRackTags) {
         if (newRackTags != rackTags) {
-            for (Container container : containers.values()) {
+            for (Container container : containers) {
                 rackTags.add(container.owner(), container.tags(), -1);
                 newRackTags.add(container.owner(), container.tags(), 1);
             }
@@ -145,7 +144,7 @@ public final class Node implements NodeView {
     }
 
     void recountGpus() {
-        takenGpus = Load.of(containers.values().stream(), this).gpus();
+        takenGpus = Load.of(containers.stream(), this).gpus();
     }
 
     /** Whether it has missed heartbeats, or is being decommissioned. It keeps its containers, and gets no more. */
@@ -281,7 +280,7 @@ public final class Node implements NodeView {
     }
 
     public @Nullable Container container(ContainerId id) {
-        return containers.get(id);
+        return containers.find(id);
     }
 
     @Override
@@ -306,7 +305,7 @@ public final class Node implements NodeView {
 
     @Override
     public Collection<Container> containers() {
-        return Collections.unmodifiableCollection(containers.values());
+        return containers;
     }
 
     @Override

@@ -16,21 +16,28 @@ final class Preferences {
         static final Taken NONE = new Taken(Map.of());
     }
 
-    private final Map<String, Row> rows = new LinkedHashMap<>();
+    /** Most asks have none, and an ask lives as long as its containers. */
+    private Map<String, Row> rows = Map.of();
+
     private boolean relaxAnywhere = true;
 
     void set(AskRow row) {
         if (row.location().equals(AskRow.ANYWHERE)) {
             relaxAnywhere = row.relaxLocality();
         } else if (row.count() > 0) {
-            rows.put(row.location(), new Row(row.count(), row.relaxLocality()));
-        } else {
+            writable().put(row.location(), new Row(row.count(), row.relaxLocality()));
+        } else if (!rows.isEmpty()) {
             rows.remove(row.location());
         }
     }
 
+    private Map<String, Row> writable() {
+        rows = rows.isEmpty() ? new LinkedHashMap<>() : rows;
+        return rows;
+    }
+
     Set<String> locations() {
-        return rows.keySet();
+        return rows.isEmpty() ? Set.of() : rows.keySet();
     }
 
     /** The row of the total, whose own relaxation is disregarded, followed by the others. */
@@ -73,6 +80,6 @@ final class Preferences {
 
     void restore(Taken taken) {
         taken.relaxByLocation.forEach((location, relax) ->
-                rows.merge(location, new Row(1, relax), (row, one) -> new Row(row.count + 1, row.relaxLocality)));
+                writable().merge(location, new Row(1, relax), (row, one) -> new Row(row.count + 1, row.relaxLocality)));
     }
 }

@@ -53,7 +53,8 @@ public final class ShapeHistory {
         this.nodes = nodes;
     }
 
-    void record(Resources shape, int containers) {
+    /** Returns an equal shape, which all who ask for it can share. */
+    Resources record(Resources shape, int containers) {
         Count count = counts.get(shape);
         if (count == null) {
             hasNewShape |= counts.size() < MAX_PUBLISHED;
@@ -70,6 +71,7 @@ public final class ShapeHistory {
             counts.values().forEach(each -> each.weight /= 2);
             total /= 2;
         }
+        return count.shape;
     }
 
     private void forgetRarerHalf() {
