@@ -7,11 +7,11 @@ import dev.bobbin.itests.jobs.Clients;
 import dev.bobbin.itests.jobs.ScriptedWordCount;
 import dev.bobbin.itests.jobs.SparkLastDigits;
 import dev.bobbin.itests.jobs.Words;
-import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Browser;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
 import dev.bobbin.itests.rig.Disk;
+import dev.bobbin.itests.rig.Nodes;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.UnmanagedMaster;
@@ -91,7 +91,7 @@ class FailedJobsIT {
 
     @Test
     void aLogOfGigabytesIsReadSearchedAndDownloadedOnItsNodeAndAggregated() throws Exception {
-        Admin admin = new Admin(cluster);
+
         ApplicationId id;
         Container container;
         try (UnmanagedMaster master = new UnmanagedMaster(cluster)) {
@@ -104,12 +104,9 @@ class FailedJobsIT {
             master.awaitEnd(container);
             readAll(id, container);
         }
-        await("the upload, and the node's copy to go")
-                .until(() -> admin.get("apps/" + id + "/logs")
-                        .path("logs")
-                        .valueStream()
-                        .anyMatch(log -> log.get("file").asText().equals("big")
-                                && log.get("node").asText().isEmpty()));
+        HttpRequest.Builder onNode = new Nodes(cluster).request(1, "/api/v1/apps/" + id + "/containers");
+        await("the node to upload its logs and delete them")
+                .until(() -> cluster.send(onNode).body().equals("[]"));
         readAll(id, container);
     }
 

@@ -80,7 +80,21 @@ final class LogApi {
         List<String> gaps = new ArrayList<>();
         BooleanSupplier isTimeUp = after(LISTING.toNanos());
         BooleanSupplier isEnough = () -> logs.size() >= MOST_FILES || isTimeUp.getAsBoolean();
-        // The nodes come first: they tell a size at once, where the archive is read through to find it.
+        if (application.state().isFinal() && application.logStatus() != LogStatus.DISABLED) {
+            try {
+                limited(readers, () -> {
+                    sources.visitArchive(application, (container, file, size, content) -> {
+                        if (isWanted.test(container.toString())) {
+                            logs.add(new LogsInfo.Entry(container.toString(), file, size, ""));
+                        }
+                        return isEnough.getAsBoolean();
+                    });
+                    return true;
+                });
+            } catch (HttpError e) {
+                gaps.add(String.valueOf(e.getMessage()));
+            }
+        }
         for (NodeSpec node : nodes(call, application).toList()) {
             if (isEnough.getAsBoolean()) {
                 break;
@@ -95,21 +109,6 @@ final class LogApi {
                                         file,
                                         size,
                                         node.id().toString()))));
-            } catch (HttpError e) {
-                gaps.add(String.valueOf(e.getMessage()));
-            }
-        }
-        if (application.state().isFinal() && application.logStatus() != LogStatus.DISABLED) {
-            try {
-                limited(readers, () -> {
-                    sources.visitArchive(application, (container, file, size, content) -> {
-                        if (isWanted.test(container.toString())) {
-                            logs.add(new LogsInfo.Entry(container.toString(), file, size, ""));
-                        }
-                        return isEnough.getAsBoolean();
-                    });
-                    return true;
-                });
             } catch (HttpError e) {
                 gaps.add(String.valueOf(e.getMessage()));
             }

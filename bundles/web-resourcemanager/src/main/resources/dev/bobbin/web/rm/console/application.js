@@ -1,7 +1,7 @@
 import {action, ask} from './actions.js';
 import {change, get, hasToken, segment} from './api.js';
 import {applicationLink, statusOf} from './applications.js';
-import {listEnded, listLive, logLink, MOST_LIVE, whatFailed} from './containers.js';
+import {hasFailed, listEnded, listLive, logLink, MOST_LIVE, whatFailed} from './containers.js';
 import {badge, card, facts, h, link, region, table} from './dom.js';
 import {nodeLink} from './nodes.js';
 import {user} from './session.js';
@@ -11,8 +11,8 @@ import {counted, percent, resources, time} from './words.js';
 
 const MOST_HELD_NODES = 8;
 
-/** @param {ApplicationInfo} application */
-const describe = application => facts({
+/** @type {(application: ApplicationInfo, notes: string) => Child} */
+const describe = (application, notes) => facts({
   Name: application.name,
   Status: statusOf(application),
   User: application.user,
@@ -21,8 +21,16 @@ const describe = application => facts({
   ...(!application.withheld && !application.finishedAt && {Progress: percent(application.progress), Holds: resources(application.used)}),
   Submitted: time(application.submittedAt),
   ...(application.finishedAt > 0 && {Ended: time(application.finishedAt)}),
-  ...(application.diagnostics && !/FAILED|KILLED/.test(application.status ?? '') && {Diagnostics: h('span.written', application.diagnostics)}),
+  ...(notes && {Diagnostics: h('span.written', notes)}),
 });
+
+/**
+ * Its diagnostics, less what the page says elsewhere.
+ * @param {ExplanationInfo} explanation
+ */
+const notesOn = ({application, waits}) => (hasFailed(application)
+  ? ''
+  : application.diagnostics.split('\n').filter(line => !waits.some(wait => line.includes(wait.text))).join('\n'));
 
 /** @param {ExplanationInfo.HeldFor} hold */
 const describeRoom = ({room, nodeCount, nodes}) => [
@@ -60,7 +68,7 @@ const listAttempts = attempts => table(attempts, {
 /** @type {(explanation: ExplanationInfo, ended: EndedContainersInfo, attempts: AttemptInfo[], live: ContainerInfo[]) => Child} */
 const inFull = (explanation, ended, attempts, live) => [
   whatFailed(explanation.application, ended, attempts),
-  h('div.columns', card('Summary', describe(explanation.application)), !explanation.application.finishedAt && card('Why it waits', listWaits(explanation))),
+  h('div.columns', card('Summary', describe(explanation.application, notesOn(explanation))), !explanation.application.finishedAt && card('Why it waits', listWaits(explanation))),
   (live.length > 0 || !explanation.application.finishedAt) && card('Live containers', listLive(live)),
   card('Ended containers', listEnded(ended)),
   card('Attempts', listAttempts(attempts)),
@@ -69,7 +77,7 @@ const inFull = (explanation, ended, attempts, live) => [
 /** @param {ApplicationInfo} application */
 const inOutline = application => [
   h('p.notice.warn', 'You may not view this application. Its progress, containers and logs are for its owner, those that its access list names, and administrators.'),
-  card('Summary', describe(application)),
+  card('Summary', describe(application, '')),
 ];
 
 /** @type {(id: string) => import('./main.js').Page} */

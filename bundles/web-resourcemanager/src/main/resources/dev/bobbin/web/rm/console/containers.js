@@ -57,6 +57,9 @@ const describeFailure = container => [
   container.cause && h('pre', container.cause),
 ];
 
+/** @param {ApplicationInfo} application */
+export const hasFailed = ({status}) => status === 'FAILED' || status === 'KILLED';
+
 /**
  * What leads an application's page if anything has gone wrong. A task can fail in a container that does not, as in MapReduce and
  * Spark, and only the master knows of that.
@@ -64,15 +67,14 @@ const describeFailure = container => [
  */
 export function whatFailed(application, ended, attempts) {
   const first = ended.containers.find(container => container.outcome === 'FAILED');
-  const hasFailed = application.status === 'FAILED' || application.status === 'KILLED';
   const master = attempts.findLast(attempt => attempt.container);
-  const verdict = hasFailed && [
+  const verdict = hasFailed(application) && [
     h('h2', application.status === 'FAILED' ? 'Why it failed' : 'Why it was killed'),
     h('pre', application.diagnostics || 'It gave no reason.'),
     master && h('p', "Its master's logs: ", logLinks({id: master.container, node: master.node})),
   ];
   const failures = ended.counts.FAILED;
-  return (first || hasFailed) && h(`section.failure${hasFailed ? '' : '.survived'}`, {id: 'failure'},
+  return (first || verdict) && h(`section.failure${verdict ? '' : '.survived'}`, {id: 'failure'},
     first && h('div', {'data-key': 'first'},
       h('h2', failures > 1 ? `The first of ${number(failures)} containers that failed` : 'A container failed'), describeFailure(first)),
     verdict && h('div', {'data-key': 'verdict'}, verdict));

@@ -24,9 +24,9 @@ export const nodeLink = id => link(`/nodes/${segment(id)}`, id);
 /** @param {NodeTile} node */
 const conditionOf = node => /** @type {keyof typeof STATES} */ (node.state === 'RUNNING' && node.warning.trim() ? 'TROUBLED' : node.state);
 
-/** @param {number[]} amounts what is used, and what is offered */
-const dots = ([used, offered]) =>
-  (offered > MOST_DOTS || !Number.isInteger(used) ? `${number(used)}/${offered}` : '●'.repeat(used).padEnd(offered, '○'));
+/** @type {(amounts: number[], unit: string) => string} what is used, and what is offered */
+const dots = ([used, offered], unit) =>
+  (offered > MOST_DOTS || !Number.isInteger(used) ? `${number(used)}/${offered}${unit}` : '●'.repeat(used).padEnd(offered, '○'));
 
 /** @type {(tile: HTMLElement, node: NodeTile, isNamed: boolean) => void} */
 function paint(tile, node, isNamed) {
@@ -34,8 +34,8 @@ function paint(tile, node, isNamed) {
   const devices = Object.entries(node.devices);
   const label = [`${node.id}: ${STATES[condition]}, ${node.percent}% full`,
     ...devices.map(([type, [used, offered]]) => `${number(used)} of ${offered} ${typeName(type)} in use`), node.warning].filter(Boolean).join(', ');
-  const use = devices.map(([, amounts]) => dots(amounts)).join(' ');
-  const text = isNamed ? `${node.id}\n${condition === 'RUNNING' ? `${node.percent}%` : STATES[condition]} ${use}` : use;
+  const use = devices.map(([type, amounts]) => dots(amounts, isNamed ? ` ${typeName(type)}` : '')).join(' ');
+  const text = isNamed ? `${node.id}\n${[condition === 'RUNNING' ? `${node.percent}% full` : STATES[condition], use].filter(Boolean).join(' · ')}` : use;
   if (tile.title !== label || tile.textContent !== text) {
     tile.title = tile.ariaLabel = label;
     tile.classList.toggle('troubled', condition === 'TROUBLED');
@@ -116,7 +116,7 @@ export function nodes() {
     content: [
       h('div.bar', text, state),
       map,
-      h('p.faint', 'A tile fills with use. It is outlined if its node reports a fault, and dashed unless that runs. ● is a device in use, ○ a free one. Arrow keys move about.'),
+      h('p.faint', 'A tile fills with use. It is outlined if its node reports a fault, and dashed if the node is out of service. ● is a device in use, ○ a free one. Arrow keys move about.'),
     ],
     update: async () => draw(await get('/map')),
   };
