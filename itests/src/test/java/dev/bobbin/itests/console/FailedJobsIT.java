@@ -44,13 +44,22 @@ class FailedJobsIT {
     static void start() {
         Command.require("chromium");
         cluster = Cluster.ofOneNode(Map.of("hadoop-env.sh", "export HADOOP_HEAPSIZE_MAX=192m"));
+        assertThat(cluster.daemons())
+                .allSatisfy(
+                        daemon -> assertThat(daemon.handle().info().arguments().orElseThrow())
+                                .contains("-Xmx192m"));
         browser = new Browser(cluster.request("/").build().uri());
     }
 
     @AfterAll
     static void stop() {
         Stream.ofNullable(browser).forEach(Browser::close);
-        Stream.ofNullable(cluster).forEach(Cluster::close);
+        if (cluster != null) {
+            cluster.close();
+            new Command("rm", "rm")
+                    .args("-rf", cluster.conf().resolveSibling("app-logs"))
+                    .succeeds();
+        }
     }
 
     @AfterEach
@@ -73,6 +82,8 @@ class FailedJobsIT {
         browser.open("/#/apps/" + id);
         browser.awaitIn("#failure", "Why it failed", "Task failed task_", "Its master's logs");
         browser.inspect("mapreduce");
+        browser.push("what its tasks reported");
+        browser.awaitIn(".matches", "The script ended with status 3");
     }
 
     @Test

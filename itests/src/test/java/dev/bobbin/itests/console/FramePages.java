@@ -13,7 +13,7 @@ import org.openqa.selenium.Keys;
 class FramePages extends AtConsole {
     @Test
     void theAddressKeepsWhatWasChosenAndMayBeMalformed() {
-        browser.open("/#/apps?offset=x&states=nonsense");
+        browser.open("/#/apps?offset=x&status=nonsense");
         browser.type("input[type=search]", "a&b=?#%/");
         browser.push("Queues");
         browser.awaitIn("h1", "Queues");

@@ -1,7 +1,7 @@
 import {action, ask} from './actions.js';
 import {change, get, hasToken, segment} from './api.js';
 import {applicationLink, statusOf} from './applications.js';
-import {hasFailed, listEnded, listLive, logLink, MOST_LIVE, whatFailed} from './containers.js';
+import {folded, hasFailed, listEnded, listLive, logLink, MOST_LIVE, whatFailed} from './containers.js';
 import {badge, card, facts, h, link, region, table} from './dom.js';
 import {nodeLink} from './nodes.js';
 import {user} from './session.js';
@@ -61,7 +61,7 @@ const listAttempts = attempts => table(attempts, {
   State: attempt => badge(attempt.state),
   Node: attempt => attempt.node && nodeLink(attempt.node),
   Started: attempt => time(attempt.startedAt),
-  Diagnostics: ({diagnostics}) => diagnostics && h('details', h('summary.written', diagnostics.split('\n')[0].slice(0, 200)), h('pre', diagnostics)),
+  Diagnostics: attempt => folded(attempt.diagnostics),
   Logs: attempt => attempt.container && logLink({id: attempt.container, node: attempt.node}, "its master's"),
 });
 

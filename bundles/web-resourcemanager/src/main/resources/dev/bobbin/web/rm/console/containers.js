@@ -9,6 +9,7 @@ import {number, resources, time} from './words.js';
 /** @import {Child, Tone} from './dom.js' */
 
 export const MOST_LIVE = 500;
+const LONGEST_START = 100;
 
 /** @type {Record<string, Tone>} */
 const TONES = {SUCCEEDED: 'good', FAILED: 'bad', PREEMPTED: 'warn', LOST: 'warn', STOPPED: 'faint'};
@@ -20,7 +21,7 @@ const MEANINGS = new Map([
   [-104, 'killed for its memory'],
   [-105, 'stopped by its master'],
   [-109, 'killed for the size of its logs'],
-  [-1000, 'it did not start'],
+  [-1000, 'it gave no status'],
   [137, 'killed by SIGKILL'],
   [139, 'a segmentation fault'],
   [143, 'ended by SIGTERM'],
@@ -34,9 +35,10 @@ export const applicationOf = container => container.replace(/^container_(?:e\d+_
 
 /**
  * A link to one log of a container, or without a file to the list of them.
- * @type {(container: {id: string, node: string}, text: string, file?: string) => Child}
+ * @type {(container: {id: string, node: string}, text: string, file?: string, find?: string) => Child}
  */
-export const logLink = ({id, node}, text, file) => link(withQuery(`/${file ? 'log' : 'logs'}/${segment(applicationOf(id))}`, {container: id, node, file}), text);
+export const logLink = ({id, node}, text, file, find) =>
+  link(withQuery(`/${file ? 'log' : 'logs'}/${segment(applicationOf(id))}`, {container: id, node, file, find}), text);
 
 /** @type {(container: {id: string, node: string}) => Child} */
 const logLinks = container => h('span.links', logLink(container, 'stderr', 'stderr'), ' ', logLink(container, 'all logs'));
@@ -61,17 +63,18 @@ const describeFailure = container => [
 export const hasFailed = ({status}) => status === 'FAILED' || status === 'KILLED';
 
 /**
- * What leads an application's page if anything has gone wrong. A task can fail in a container that does not, as in MapReduce and
- * Spark, and only the master knows of that.
+ * What leads an application's page if anything has gone wrong.
  * @type {(application: ApplicationInfo, ended: EndedContainersInfo, attempts: AttemptInfo[]) => Child}
  */
 export function whatFailed(application, ended, attempts) {
   const first = ended.containers.find(container => container.outcome === 'FAILED');
-  const master = attempts.findLast(attempt => attempt.container);
+  const master = attempts.filter(attempt => attempt.container).map(({container, node}) => ({id: container, node})).at(-1);
   const verdict = hasFailed(application) && [
     h('h2', application.status === 'FAILED' ? 'Why it failed' : 'Why it was killed'),
     h('pre', application.diagnostics || 'It gave no reason.'),
-    master && h('p', "Its master's logs: ", logLinks({id: master.container, node: master.node})),
+    master && !first && application.status === 'FAILED' && h('p', 'No container failed. A task can fail in one that exits with 0, and then only its master knows.'),
+    master && h('p', "Its master's logs: ", h('span.links',
+      application.type === 'MAPREDUCE' && [logLink(master, 'what its tasks reported', 'syslog', 'Diagnostics report from'), ' '], logLinks(master))),
   ];
   const failures = ended.counts.FAILED;
   return (first || verdict) && h(`section.failure${verdict ? '' : '.survived'}`, {id: 'failure'},
@@ -80,14 +83,17 @@ export function whatFailed(application, ended, attempts) {
     verdict && h('div', {'data-key': 'verdict'}, verdict));
 }
 
-/** @param {EndedContainersInfo.Ended} container */
-function causeOf({cause, preemptedFor}) {
-  const [first, ...rest] = cause.trim().split('\n');
-  if (preemptedFor) {
-    return ['To make room for ', applicationLink(preemptedFor)];
-  }
-  return rest.length > 0 ? h('details', h('summary.written', first), h('pre', rest.join('\n'))) : h('span.written', first);
+/**
+ * The start of a text, which opens to all of it.
+ * @param {string} text
+ */
+export function folded(text) {
+  const start = text.trim().split('\n')[0].slice(0, LONGEST_START);
+  return start === text.trim() ? start && h('span.written', start) : h('details', h('summary.written', `${start} …`), h('pre', text));
 }
+
+/** @param {EndedContainersInfo.Ended} container */
+const causeOf = ({cause, preemptedFor}) => (preemptedFor ? ['To make room for ', applicationLink(preemptedFor)] : folded(cause));
 
 /** @param {EndedContainersInfo} ended */
 export function listEnded({containers, counts, partial}) {
