@@ -10,16 +10,16 @@ import java.util.Map;
 
 /**
  * Bounds the costs of {@link LeastStranded}. Nodes without a free device come first, in the order of their cost. The others follow
- * by their kind and their free memory and vcores, so that the most of these in a range is close to what each of its nodes has.
+ * by their kind and by what is stranded on them, so that the nodes of a range are about equally short of whatever runs out first.
  */
 final class StrandingBounds implements CostBounds {
     // The measures. Those named MOST are kept as their negatives.
     private static final int KIND = 0;
-    private static final int MOST_MEMORY = 1;
-    private static final int MOST_VCORES = 2;
-    private static final int FULLNESS = 3;
-    private static final int MOST_KIND = 4;
-    private static final int MOST_STRANDED = 5;
+    private static final int MOST_STRANDED = 1;
+    private static final int MOST_MEMORY = 2;
+    private static final int MOST_VCORES = 3;
+    private static final int FULLNESS = 4;
+    private static final int MOST_KIND = 5;
     private static final int MOST_SPARE_MEMORY = 6;
     private static final int MOST_SPARE_VCORES = 7;
     private static final int PER_MEBIBYTE = 8;
