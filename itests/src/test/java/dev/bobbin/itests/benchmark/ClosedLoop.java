@@ -23,7 +23,6 @@ import dev.bobbin.kernel.protocol.Grant;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,7 +30,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Scripted nodes and masters that ask for a new container for each that ends. Each completion comes in a heartbeat of
@@ -40,7 +41,7 @@ import java.util.Set;
 final class ClosedLoop {
     private static final Resources PLAIN_NODE = Resources.of(65_536, 32);
     private static final Resources GPU_NODE = Resources.of(65_536, 32, 8);
-    private static final List<Resources> SHAPES = List.of(
+    private static final List<Resources> USUAL_SHAPES = List.of(
             Resources.of(1024, 1),
             Resources.of(2048, 1),
             Resources.of(3072, 2),
@@ -50,6 +51,7 @@ final class ClosedLoop {
             Resources.of(4096, 2, 1),
             Resources.of(16_384, 4, 2));
 
+    private final List<Resources> shapes;
     private final Cluster kernel;
     private final KernelClock clock;
     private final List<Master> masters = new ArrayList<>();
@@ -58,8 +60,16 @@ final class ClosedLoop {
     private long ended;
     private long heardEnded;
 
-    /** Every application wants all the shapes, in equal numbers. */
-    ClosedLoop(Cluster kernel, KernelClock clock, int nodes, int applications, List<String> leaves, double demand) {
+    /** Every application wants equal numbers of a run of the shapes: eight, or as many as it takes for all to be wanted. */
+    ClosedLoop(
+            Cluster kernel,
+            KernelClock clock,
+            int nodes,
+            int applications,
+            List<String> leaves,
+            List<Resources> shapes,
+            double demand) {
+        this.shapes = shapes;
         this.kernel = kernel;
         this.clock = clock;
         for (int node = 0; node < nodes; node++) {
@@ -69,12 +79,32 @@ final class ClosedLoop {
                     .register(new NodeSpec(id, 8042, "/rack" + node / 40, "", capacity, ""), NodeStatus.IDLE, Set.of());
             runningByNode.put(id, new ArrayList<>());
         }
-        long memoryOfOneEach = SHAPES.stream().mapToLong(Resources::memory).sum();
-        int each = (int) Math.round(demand * nodes * PLAIN_NODE.memory() / applications / memoryOfOneEach);
+        double meanMemory =
+                shapes.stream().mapToLong(Resources::memory).average().orElseThrow();
+        int each = (int) Math.round(demand * nodes * PLAIN_NODE.memory() / applications / meanMemory);
+        int run = Math.max(USUAL_SHAPES.size(), (shapes.size() + applications - 1) / applications);
         for (int application = 0; application < applications; application++) {
-            masters.add(new Master("user" + application % 47, leaves.get(application % leaves.size()), each));
+            Master master = new Master("user" + application % 47, leaves.get(application % leaves.size()));
+            for (int container = 0; container < each; container++) {
+                master.want((application * run + container % run) % shapes.size());
+            }
+            masters.add(master);
         }
         serveMasters();
+    }
+
+    /** So many different ones, of which a quarter have GPUs, as of the usual ones. */
+    static List<Resources> shapes(int count) {
+        Random random = new Random(count);
+        return count == USUAL_SHAPES.size()
+                ? USUAL_SHAPES
+                : Stream.generate(() -> random.nextInt(4) == 0
+                                ? Resources.of(
+                                        2048 + random.nextInt(14_336), 1 + random.nextInt(4), 1 + random.nextInt(2))
+                                : Resources.of(1024 + random.nextInt(9216), 1 + random.nextInt(3)))
+                        .distinct()
+                        .limit(count)
+                        .toList();
     }
 
     /** Ends the oldest containers, and lets every master hear of it, ask again and fetch what it is granted. */
@@ -118,12 +148,12 @@ final class ClosedLoop {
     private final class Master {
         private final AttemptId attempt;
         /** By shape, whose index is also the priority of its ask. */
-        private final int[] wanted = new int[SHAPES.size()];
+        private final int[] wanted = new int[shapes.size()];
 
         private final BitSet changed = new BitSet();
-        private final Map<ContainerId, Integer> shapes = new HashMap<>();
+        private final Map<ContainerId, Integer> held = new HashMap<>();
 
-        Master(String user, String queue, int each) {
+        Master(String user, String queue) {
             ApplicationId id = kernel.clients().newApplication();
             kernel.clients()
                     .submit(new Submission(
@@ -141,13 +171,16 @@ final class ClosedLoop {
                             Payload.EMPTY));
             attempt = new AttemptId(id, 1);
             kernel.masters().register(attempt, MasterAddress.NONE);
-            Arrays.fill(wanted, each);
-            changed.set(0, wanted.length);
+        }
+
+        void want(int shape) {
+            wanted[shape]++;
+            changed.set(shape);
         }
 
         void ask() {
             List<AskRow> rows = new ArrayList<>();
-            changed.stream().forEach(shape -> rows.add(AskRow.anywhere(shape, SHAPES.get(shape), wanted[shape])));
+            changed.stream().forEach(shape -> rows.add(AskRow.anywhere(shape, shapes.get(shape), wanted[shape])));
             changed.clear();
             kernel.masters().update(attempt, MasterUpdate.of(rows, List.of()));
         }
@@ -156,14 +189,12 @@ final class ClosedLoop {
             Allocation allocation = kernel.masters().collect(attempt);
             for (Grant grant : allocation.granted()) {
                 wanted[grant.priority()]--;
-                shapes.put(grant.id(), grant.priority());
+                held.put(grant.id(), grant.priority());
                 runningByNode.get(grant.node()).add(grant.id());
                 oldestFirst.add(grant);
             }
             for (Completion completion : allocation.completed()) {
-                int shape = shapes.remove(completion.id());
-                wanted[shape]++;
-                changed.set(shape);
+                want(held.remove(completion.id()));
                 heardEnded++;
             }
         }

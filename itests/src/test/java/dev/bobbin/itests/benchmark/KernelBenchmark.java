@@ -40,6 +40,9 @@ public class KernelBenchmark {
     @Param("20")
     public int queues;
 
+    @Param("8")
+    public int sizes;
+
     /** What the applications want, in percent of the cluster's memory. Above 100, something always waits. */
     @Param({"70", "130"})
     public int demand;
@@ -48,7 +51,7 @@ public class KernelBenchmark {
 
     @Setup
     public void start() throws IOException {
-        load = new LoadedKernel(scheduler, ranker, nodes, applications, queues, demand).load;
+        load = new LoadedKernel(scheduler, ranker, nodes, applications, queues, sizes, demand).load;
     }
 
     @Benchmark

@@ -8,6 +8,7 @@ import dev.bobbin.config.Configuration;
 import dev.bobbin.config.SiteFiles;
 import dev.bobbin.kernel.KernelClock;
 import dev.bobbin.kernel.policy.PreparedPolicy;
+import dev.bobbin.ranker.pack.PackPlugin;
 import dev.bobbin.ranker.spread.SpreadPlugin;
 import dev.bobbin.ranker.stranding.LeastStrandedPlugin;
 import dev.bobbin.scheduler.attained.LeastAttainedPlugin;
@@ -33,7 +34,7 @@ final class LoadedKernel {
     private final Configuration configuration;
 
     /** @param demand what the applications want, in percent of the cluster's memory */
-    LoadedKernel(String scheduler, String ranker, int nodes, int applications, int queues, int demand)
+    LoadedKernel(String scheduler, String ranker, int nodes, int applications, int queues, int sizes, int demand)
             throws IOException {
         Path directory = Files.createTempDirectory("bobbin-benchmark");
         List<String> leaves = configure(directory, queues);
@@ -44,7 +45,7 @@ final class LoadedKernel {
         kernel = new Cluster(ClusterSettings.from(configuration.settings(), configuration.resourceTypes()), clock);
         // Capacity comes first, so that a scheduler without a file has queues to inherit.
         Stream.of("capacity", scheduler, "dominant", ranker).map(this::prepare).forEach(kernel.policies()::adopt);
-        load = new ClosedLoop(kernel, clock, nodes, applications, leaves, demand / 100.0);
+        load = new ClosedLoop(kernel, clock, nodes, applications, leaves, ClosedLoop.shapes(sizes), demand / 100.0);
     }
 
     PreparedPolicy prepare(String name) {
@@ -56,6 +57,7 @@ final class LoadedKernel {
                         new LeastAttainedPlugin(),
                         new DominantPlugin(),
                         new SpreadPlugin(),
+                        new PackPlugin(),
                         new LeastStrandedPlugin())
                 .filter(plugin -> plugin.name().equals(name))
                 .findFirst()
@@ -65,9 +67,19 @@ final class LoadedKernel {
 
     private static List<String> configure(Path directory, int queues) throws IOException {
         Map<String, String> settings = new HashMap<>(Map.of(
-                "yarn.resource-types", "yarn.io/gpu",
-                "yarn.scheduler.maximum-allocation-mb", "65536",
-                "yarn.scheduler.maximum-allocation-vcores", "32"));
+                "yarn.resource-types",
+                "yarn.io/gpu",
+                "yarn.scheduler.minimum-allocation-mb",
+                "1",
+                "yarn.resource-types.memory-mb.increment-allocation",
+                "1",
+                // A node reports only when a container ends there, which on a slow machine may be seldom.
+                ClusterSettings.MISSED_HEARTBEATS,
+                "1000000",
+                "yarn.scheduler.maximum-allocation-mb",
+                "65536",
+                "yarn.scheduler.maximum-allocation-vcores",
+                "32"));
         List<String> leaves = new ArrayList<>();
         for (int queue = 0; queue < queues; queue++) {
             String parent = "p" + queue / QUEUES_PER_PARENT;

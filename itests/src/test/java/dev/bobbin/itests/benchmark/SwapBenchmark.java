@@ -36,7 +36,7 @@ public class SwapBenchmark {
 
         @Setup
         public void start() throws IOException {
-            cluster = new LoadedKernel("capacity", "least-stranded", 10_000, 2000, 20, 130);
+            cluster = new LoadedKernel("capacity", "least-stranded", 10_000, 2000, 20, 8, 130);
         }
 
         @TearDown
