@@ -46,7 +46,7 @@ final class NodeIndexes {
         /** The steps that an index would have saved of late, or has. */
         long savings;
 
-        /** The steps of the latest search. */
+        /** The steps of the latest search, less one for each use since, so that one dear search does not keep an index for good. */
         int steps;
 
         @Nullable
@@ -65,6 +65,7 @@ final class NodeIndexes {
             long upkeep = Math.min(price, STEPS_PER_CHANGE * (nodes.version() - version));
             version = nodes.version();
             savings += steps - upkeep;
+            steps = Math.max(0, steps - 1);
             savings = Math.max(0, Math.min(price, savings));
             return index == null ? savings == price : savings > 0;
         }

@@ -80,10 +80,13 @@ final class NodeSearch implements RankedNodes {
     private @Nullable Node search() {
         visitInOrder(tree.root);
         visitPromising();
+        // The rest says nothing of what the next search will cost.
+        int inTree = steps;
         visit(tree.postponed);
         if (best == null) {
             visit(tree.avoided);
         }
+        steps = inTree;
         onSteps.accept(steps);
         return best;
     }
