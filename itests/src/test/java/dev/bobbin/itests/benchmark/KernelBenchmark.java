@@ -47,11 +47,19 @@ public class KernelBenchmark {
     @Param({"70", "130"})
     public int demand;
 
+    /** Whether the kernel measures its policies' outcome, as it always does in a ResourceManager. */
+    @Param("true")
+    public boolean watch;
+
     private ClosedLoop load;
 
     @Setup
     public void start() throws IOException {
-        load = new LoadedKernel(scheduler, ranker, nodes, applications, queues, sizes, demand).load;
+        LoadedKernel loaded = new LoadedKernel(scheduler, ranker, nodes, applications, queues, sizes, demand);
+        if (watch) {
+            loaded.kernel.policies().restartFigures();
+        }
+        load = loaded.load;
     }
 
     @Benchmark

@@ -108,6 +108,11 @@ public final class QueueAccount extends Account implements QueueView {
                 children.stream().map(QueueAccount::report).toList());
     }
 
+    /** Whether the scheduler last ranked it behind a sibling. */
+    public boolean ranksBehind(QueueAccount sibling) {
+        return line.rank().compareTo(sibling.line.rank()) > 0;
+    }
+
     public void entitle(Entitlement newEntitlement) {
         entitlement = newEntitlement;
     }

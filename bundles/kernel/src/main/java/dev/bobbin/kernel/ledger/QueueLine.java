@@ -41,6 +41,10 @@ final class QueueLine {
     }
 
     /** Moves the queue among its siblings. */
+    Rank rank() {
+        return place.rank();
+    }
+
     void reorder(Rank rank) {
         if (parent != null) {
             parent.members.reorder(place, rank);

@@ -1,7 +1,6 @@
 package dev.bobbin.kernel.scheduling;
 
 import dev.bobbin.api.resource.Resources;
-import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.Refusal.Reason;
 import dev.bobbin.kernel.guard.Policies;
 import dev.bobbin.kernel.ledger.Ask;
@@ -61,7 +60,9 @@ record IdleRoom(PlacementProbe probe, Policies policies) {
         Stream<Ask> setAside = partition.line().lanes().stream()
                 .limit(SAMPLE)
                 .flatMap(lane -> lane.asks().stream().limit(SAMPLE))
-                .filter(ask -> ask.isSetAside() && isDeclined(ask));
+                .filter(ask -> ask.obstacle()
+                        .filter(refusal -> isDeclined(ask, refusal.reason()))
+                        .isPresent());
         return Stream.concat(inLine, setAside)
                 .filter(ask -> ask.gangOrNull() == null)
                 .limit(2 * SAMPLE)
@@ -69,8 +70,7 @@ record IdleRoom(PlacementProbe probe, Policies policies) {
     }
 
     /** A placement handler sets aside what it does not solve, and may take its time over that. */
-    private boolean isDeclined(Ask ask) {
-        Reason reason = ask.obstacle().map(Refusal::reason).orElseThrow();
+    private boolean isDeclined(Ask ask, Reason reason) {
         return BY_CHOICE.contains(reason)
                 || (ask.isRequest()
                         && (reason == Reason.CONSTRAINT || reason == Reason.NO_ELIGIBLE_NODE)

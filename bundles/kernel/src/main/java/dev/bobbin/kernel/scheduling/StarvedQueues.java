@@ -60,17 +60,22 @@ final class StarvedQueues {
                 parent.children().stream()
                         .filter(sibling -> sibling.isWaiting() && held(sibling) < 1 && isBehind(sibling, beyond))
                         .limit(MAX_QUEUES)
-                        .forEach(sibling -> deserving(sibling).ifPresent(ask -> owed.add(new Owed(sibling, ask))));
+                        .forEach(sibling ->
+                                deserving(sibling, beyond).ifPresent(ask -> owed.add(new Owed(sibling, ask))));
             }
         }
         return owed;
     }
 
-    /** One that fits now, or for which no room is being kept although smaller ones go by. */
-    private Optional<Ask> deserving(QueueAccount queue) {
+    /**
+     * One that fits now, or else one for which no room is being kept although smaller ones go by. Reservations are few, and any
+     * scheduler leaves some asks without, so that counts only where it ranks the queue behind.
+     */
+    private Optional<Ask> deserving(QueueAccount queue, QueueAccount served) {
+        boolean isNeglected = queue.reserved().isNone() && queue.ranksBehind(served);
         return admissible(queue, queue.nextAsk())
                 .filter(ask -> probe.shortage(ask).isEmpty())
-                .or(() -> admissible(queue, queue.reserved().isNone() ? queue.overtakenAsk() : Optional.empty()));
+                .or(() -> admissible(queue, isNeglected ? queue.overtakenAsk() : Optional.empty()));
     }
 
     private Optional<Ask> admissible(QueueAccount queue, Optional<AskView> found) {

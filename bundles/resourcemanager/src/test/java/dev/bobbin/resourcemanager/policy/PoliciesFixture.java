@@ -51,6 +51,7 @@ abstract class PoliciesFixture {
     ClusterLoop kernel;
     PolicyManager policies;
     Runnable awaitStored = () -> {};
+    KernelClock clock = KernelClock.system();
 
     /** A scheduler whose "file" is the settings that start with its name. */
     record Planned(Optional<String> hint) implements Scheduler, QueueRules {
@@ -115,7 +116,7 @@ abstract class PoliciesFixture {
     String restart() throws IOException {
         stop();
         Configuration configuration = Configuration.load(conf);
-        KernelClock clock = KernelClock.system();
+
         kernel = ClusterLoop.start(
                 new Cluster(ClusterSettings.from(configuration.settings(), configuration.resourceTypes()), clock));
         policies = new PolicyManager(host, kernel, configuration, () -> awaitStored.run());
