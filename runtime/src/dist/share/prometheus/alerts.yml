@@ -28,7 +28,7 @@ groups:
         expr: increase(bobbin_policy_rollbacks_total{by="guard"}[10m]) > 0
         labels: {severity: critical}
         annotations:
-          summary: A policy has failed, and was rolled back.
+          summary: A policy has failed or done harm, and was rolled back.
           description: "`bobbin policy history` has the cause."
 
       - alert: BobbinPolicyOut
@@ -38,6 +38,20 @@ groups:
         annotations:
           summary: The {{ $labels.kind }} has failed, and the kernel's own stands in.
           description: "`bobbin policy history` has the cause, and `bobbin policy use` puts one in force."
+      - alert: BobbinPolicyHarm
+        expr: bobbin_policy_harm == 1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: The policies in force do harm, by {{ $labels.harm }}.
+          description: "`bobbin policy` has the figures. `bobbin policy rollback` goes back, and `bobbin policy accept` ends this alert."
+      - alert: BobbinKillBudgetSpent
+        expr: increase(bobbin_policy_spared_victims_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The scheduler keeps wanting to preempt more than its budget allows.
+          description: "`bobbin policy` shows the budget, and bobbin.policy.kill-budget sets it."
       - alert: BobbinQueueRulesFailing
         expr: bobbin_queue_rules_in_force == 0 or increase(bobbin_queue_rules_failed_calls_total[10m]) > 0
         labels: {severity: critical}

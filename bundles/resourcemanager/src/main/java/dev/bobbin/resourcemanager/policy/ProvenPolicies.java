@@ -65,8 +65,10 @@ record ProvenPolicies(Set<PluginKind> onProbation, List<Target> waysBack, Option
         boolean wasProven = !onProbation.contains(kind) && !before.policy().isFallback();
         boolean isReturn =
                 isFlight ? waysBack.contains(now) : !wasProven && wayBack(kind).equals(Optional.of(now));
+        // To undo a rollback must not cost the only way back.
+        boolean isFled = isFlight && (now.policy().isFallback() || wayBack(kind).isPresent());
         Stream<Target> ofKind = Stream.concat(
-                        Stream.of(before).filter(unused -> wasProven && !isFlight), waysBack(kind).stream())
+                        Stream.of(before).filter(unused -> wasProven && !isFled), waysBack(kind).stream())
                 .filter(target -> !target.equals(now))
                 .limit(RollbackChain.TARGETS_OF_A_KIND);
         Stream<Target> others =

@@ -68,7 +68,7 @@ class AdmissionProbationTest extends LoadedPoliciesFixture {
 
     private void proveOnlyA() {
         policies.use(ADMISSION, "only-a", ANN);
-        elapse(PROBATION_SECONDS);
+        elapse(2 * PROBATION_SECONDS);
         assertThat(onProbation()).containsExactly("admission only-a 0");
         submit(10, "a", "ann");
         assertThat(onProbation()).isEmpty();

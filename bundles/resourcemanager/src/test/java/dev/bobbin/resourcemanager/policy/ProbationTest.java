@@ -214,7 +214,7 @@ class ProbationTest extends LoadedPoliciesFixture {
         load();
         prove("even", Harm.KILLING, Harm.IDLENESS);
 
-        host.addScheduler("even", "2", context -> new Starving());
+        host.arrives = () -> host.addScheduler("even", "2", context -> new Starving());
         policies.install(InputStream.nullInputStream(), ANN);
         assertThat(report().policies().get(0).accepted()).containsExactly(Harm.IDLENESS);
         assertThat(report().budget().allowed()).isEqualTo(0.1);
@@ -420,7 +420,7 @@ class ProbationTest extends LoadedPoliciesFixture {
     @Test
     void whatAnEarlierVersionChoseCountsAsProven() throws IOException {
         use("even");
-        use("fifo");
+        use("restoring");
         Path file = conf.resolve("policies.properties");
         Files.write(
                 file,

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.view.ContainerView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.cluster.PolicyControl;
 import dev.bobbin.kernel.policy.OutcomeFigures.Kills;
-import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.testkit.TestApplication;
 import java.time.Duration;
 import java.util.List;
@@ -105,30 +106,33 @@ class KillBudgetTest extends KernelTest {
         rich.startMaster();
         rich.ask(ONE, 39);
         cluster.settle();
-        String host = rich.attempt().master().orElseThrow().node().host();
-        policies.allowKilling(0.5);
+        cluster.use("beheading", new Scheduler() {
+            @Override
+            public List<Proposal> review(PartitionView partition) {
+                return partition.leaves().get(1).applications().stream()
+                        .flatMap(application -> application.containers().stream())
+                        .filter(ContainerView::isMaster)
+                        .flatMap(master -> partition.leaves().get(0).applications().stream()
+                                .flatMap(application -> application.asks().stream())
+                                .<Proposal>map(ask -> new Proposal.Preempt(List.of(master), ask, GRACE)))
+                        .toList();
+            }
+        });
+        cluster.submit("bob", "root.poor").ask(ONE, 1);
 
-        cluster.submit("bob", "root.poor")
-                .ask(
-                        AskRow.anywhere(1, room(2), 5).at(AskRow.ANYWHERE, 5, false),
-                        AskRow.anywhere(1, room(2), 5).at(host, 5, true));
-
-        assertThat(killsIn(60).killed())
-                .as("four of the five that the node would take")
-                .isEqualTo(8);
-        assertThat(rich.report().state().isFinal()).isFalse();
+        policies.allowKilling(0.9);
+        assertThat(killsIn(10).killed()).isZero();
+        policies.allowKilling(1);
+        assertThat(killsIn(10).killed()).isEqualTo(1);
+        assertThat(policies.destroyed()).isEqualTo(1);
     }
 
     @Test
     void victimsAreNeedlessFromWhereTheClaimantOvertakesTheirQueue() {
         running("root.rich", 40);
-        cluster.submit("bob", "root.poor").ask(ONE, 20);
-        assertThat(killsIn(10)).isEqualTo(new Kills(20, 0, 0, 0));
+        cluster.submit("bob", "root.poor").ask(ONE, 25);
 
-        cluster.submit("bob", "root.poor").ask(ONE, 1);
-        cluster.elapse(Duration.ofSeconds(1));
-
-        assertThat(policies.takeFigures().kills().needless()).isEqualTo(1);
+        assertThat(killsIn(10)).isEqualTo(new Kills(25, 0, 5, 1));
     }
 
     @Test

@@ -69,7 +69,7 @@ class OutcomeMeterTest extends KernelTest {
             }
         });
 
-        Starved starved = twentySeconds(() -> first.complete(1)).starved();
+        Starved starved = twentySeconds(() -> first.complete(2)).starved();
 
         assertThat(starved.queue()).isEqualTo("root.b");
         assertThat(starved.time()).isGreaterThan(Duration.ofSeconds(15));
@@ -82,7 +82,7 @@ class OutcomeMeterTest extends KernelTest {
         cluster.submit("bob", "root.b").ask(room(size), 100);
         cluster.use("by-guarantee", BY_GUARANTEE);
 
-        assertThat(twentySeconds(() -> first.complete(1)).starved()).isEqualTo(Starved.NONE);
+        assertThat(twentySeconds(() -> first.complete(2)).starved()).isEqualTo(Starved.NONE);
     }
 
     @Test
@@ -103,7 +103,7 @@ class OutcomeMeterTest extends KernelTest {
         TestApplication first = running("root.a", 1000);
         cluster.submit("bob", "root.b").ask(ONE, 100);
 
-        assertThat(twentySeconds(() -> first.complete(1)).starved()).isEqualTo(Starved.NONE);
+        assertThat(twentySeconds(() -> first.complete(2)).starved()).isEqualTo(Starved.NONE);
     }
 
     @ParameterizedTest
