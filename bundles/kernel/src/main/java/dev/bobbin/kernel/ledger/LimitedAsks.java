@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The asks of a partition that limits keep out of the {@link Line}, in groups that are refused alike.
  *
  * <p>When a limit may have eased, a group's asks come back one by one, each as the last one leaves. The first refusal stands for
- * all that would have been tried straight after it. So the grants are those of trying every ask, at the cost of one refusal.
+ * all that would have been tried straight after it. A group has one refusal, its latest, and waits for what may lift that.
  */
 final class LimitedAsks {
     private final Map<AskGroup.Key, AskGroup> groups = new LinkedHashMap<>();
