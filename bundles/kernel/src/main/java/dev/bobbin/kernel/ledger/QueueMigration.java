@@ -29,7 +29,7 @@ public final class QueueMigration {
         return leaf;
     }
 
-    /** The applications that each leaf of a tree gets, in their order. Those of a leaf that the tree declares cost one look-up each. */
+    /** The applications that each leaf of a tree gets, in their order. Each costs one look-up, unless the rules have a say. */
     public static Map<Queue, List<Application>> arrivals(
             Collection<Application> applications, QueueTree tree, QueueRules rules) {
         Map<Queue, List<Application>> byLeaf = new LinkedHashMap<>();
@@ -41,7 +41,7 @@ public final class QueueMigration {
                 QueueRecord former = records.computeIfAbsent(application.queue, Queue::record);
                 Queue leaf = leaf(former, application.applicant(), tree, rules);
                 others = byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>());
-                if (leaf.origin() == Queue.Origin.DECLARED) {
+                if (leaf.origin() == Queue.Origin.DECLARED || !mayBeCreated(former, tree)) {
                     byFormerLeaf.put(application.queue, others);
                 }
             }
