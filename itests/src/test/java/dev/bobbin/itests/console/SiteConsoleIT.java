@@ -2,7 +2,9 @@ package dev.bobbin.itests.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.itests.jobs.CarelessScheduler;
 import dev.bobbin.itests.jobs.PluginBundles;
+import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.jobs.Widgets;
 import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Browser;
@@ -17,11 +19,13 @@ import dev.bobbin.itests.rig.Soak;
 import dev.bobbin.itests.rig.Workspace;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.net.URI;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.openqa.selenium.Keys;
 
 /** The console of clusters that are set up as a site's are. */
 @Soak
@@ -130,6 +134,44 @@ class SiteConsoleIT {
             assertThat(browser.faults())
                     .allMatch(
                             fault -> fault.contains("Failed to load resource") || fault.contains("/console/icon.svg"));
+        }
+    }
+
+    @Test
+    void aHarmIsAcceptedAndThenALeakAndACrashAreShown() throws Exception {
+        Cluster cluster = Cluster.ofOneNode(Map.of());
+        Admin admin = new Admin(cluster);
+        admin.install(SchedulerBundles.of(CarelessScheduler.class, "1.0.0"));
+        try (Browser browser = new Browser(cluster.request("/").build().uri())) {
+            browser.open("/#/policies");
+            browser.signIn(admin.token(), "(administrator)");
+            browser.push("Preview scheduler careless 1.0.0");
+            browser.awaitIn("dialog", "The rehearsal shows idleness.");
+            browser.inspect("harm");
+            browser.push("Swap to careless 1.0.0");
+            assertThat(browser.textOf("dialog[open]"))
+                    .as("The question, which needs the box ticked")
+                    .contains("idleness");
+            browser.type("dialog [value=idleness]", Keys.SPACE);
+            browser.push("Swap to careless 1.0.0");
+            browser.awaitIn("[data-key=Probation]", "Accepted from the scheduler careless 1.0.0: idleness.");
+
+            cluster.crash(0);
+            browser.awaitIn("#notices", "careless", "is left out");
+            browser.awaitIn(".offers li", "capacity 0.1.0 in force");
+            browser.push("Plugins");
+            browser.awaitIn("[data-key^=Left]", "The daemon died");
+            browser.inspect("left-out");
+            browser.push("Reinstate org.example.carelessscheduler 1.0.0");
+            browser.push("Reinstate");
+            browser.awaitIn("#outcome", "Reinstated the scheduler careless 1.0.0.");
+            browser.awaitGone("is left out");
+
+            admin.send("POST", "policies/scheduler/careless/dry-run", BodyPublishers.noBody());
+            browser.awaitIn("[data-key^=Threads]", "org.example.carelessscheduler 1.0.0", "forgotten");
+            browser.awaitIn("#notices", "forgotten");
+            browser.inspect("leak");
+            assertThat(browser.faults()).allMatch(fault -> fault.contains("Failed to load resource"));
         }
     }
 

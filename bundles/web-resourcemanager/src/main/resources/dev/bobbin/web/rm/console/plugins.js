@@ -1,12 +1,12 @@
 // Installs and removes bundles of plugins.
 import {action} from './actions.js';
 import {withQuery} from './address.js';
-import {change, get, segment} from './api.js';
+import {change, get, Refusal, segment} from './api.js';
 import {badge, card, facts, h, link, region, table} from './dom.js';
 import {askWhy, button} from './policy-changes.js';
 import {exact, spoken, titled} from './policy-words.js';
 import {describeRollouts} from './rollouts.js';
-import {describeEffect} from './trials.js';
+import {describeEffect, harmSentences} from './trials.js';
 import {time} from './words.js';
 
 /** @import {Child} from './dom.js' */
@@ -43,6 +43,10 @@ async function install(file) {
   const [{bundle, version}] = preview.plugins;
   if (preview.installed && !hasDevices(preview.plugins)) {
     return `${bundle} ${version} is installed already. Nothing has changed.`;
+  }
+  const harms = harmSentences(preview.effect?.harms ?? null);
+  if (harms.length > 0) {
+    throw new Refusal([...harms, `So it may not take over from ${named(preview.replaced)}. To have it all the same, install it while another is in force, and accept that in its preview.`].join('\n'), 400);
   }
   const answer = await askWhy(`Install ${bundle} ${version}`, preview.effect ? 'Install and take over' : 'Install',
     describeInstall(preview, rollouts.find(rollout => rollout.bundle === bundle)));

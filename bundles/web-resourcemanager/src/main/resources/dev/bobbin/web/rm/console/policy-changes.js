@@ -30,10 +30,11 @@ export async function askWhy(title, verb, ...content) {
 /**
  * The harms that a swap may accept from its policy.
  * @param {string} kind
+ * @param {string[]} shown by the rehearsal, so that the swap is refused unless they are accepted
  */
-function harmChoices(kind) {
-  const boxes = harmsOf(kind).map(harm => h('input', {type: 'checkbox', value: harm}));
-  const element = h('details', h('summary', 'Accept a harm from it'),
+function harmChoices(kind, shown = []) {
+  const boxes = harmsOf(kind).map(harm => h('input', {type: 'checkbox', value: harm, required: shown.includes(harm)}));
+  const element = h('details', {open: shown.length > 0}, h('summary', 'Accept a harm from it'),
     boxes.map(box => h('label', box, ' ', h('strong', box.value), `: ${HARMS[box.value]}`)));
   return {element, chosen: () => boxes.filter(box => box.checked).map(box => box.value).join(',')};
 }
@@ -58,7 +59,7 @@ export async function previewAndSwap(plugin) {
   /** @type {PreviewInfo} */
   const preview = await change('POST', `${pathOf(plugin)}/dry-run`);
   const candidate = exact(preview.name, preview.version);
-  const harms = harmChoices(preview.kind);
+  const harms = harmChoices(preview.kind, preview.harms?.map(({harm}) => harm));
   const answer = await askWhy(`From ${titled(preview.previous, preview.previousVersion)} to ${spoken(candidate)}`,
     `Swap to ${spoken(candidate)}`, describePreview(preview), harms.element);
   return answer ? use(preview.kind, candidate, {...answer, accept: harms.chosen(), revision: preview.revision}) : '';

@@ -30,8 +30,12 @@ const describeWarnings = warnings => warnings.map(warning => h('p.warn', warning
 /** @param {DeclaredHarmInfo[] | null} declared */
 export const describeDeclared = declared => declared?.map(({kind, name, harm, purpose}) => h('p.warn', `The ${kind} ${name} declares ${harm}: it ${purpose}.`));
 
+/** @param {PreviewInfo.ShownHarm[] | null} harms */
+export const harmSentences = harms => (harms ?? []).map(({harm, evidence}) => `The rehearsal shows ${harm}. ${evidence}`);
+
 /** @param {PreviewInfo} preview */
 export const describePreview = preview => [
+  harmSentences(preview.harms).map(sentence => h('p.notice.bad', sentence)),
   describeWarnings(preview.warnings),
   describeDeclared(preview.declared),
   describeQueueChanges(preview.queues),
@@ -49,7 +53,7 @@ export const describePreview = preview => [
 
 /** @param {RefreshPreviewInfo} effect of an upgrade, or of an edit */
 export const describeEffect = effect => [
-  describeWarnings(effect.warnings),
+  describeWarnings([...harmSentences(effect.harms), ...effect.warnings]),
   describeDeclared(effect.declared),
   describeQueueChanges(effect.queues),
   table(effect.draining, {'Queue that drains': queue => queue.path, Applications: queue => queue.applications}, {empty: 'No queue drains.'}),

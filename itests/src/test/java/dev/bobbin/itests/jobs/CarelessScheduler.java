@@ -1,0 +1,37 @@
+package dev.bobbin.itests.jobs;
+
+import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.scheduler.Scheduler;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
+import dev.bobbin.api.view.PartitionView;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/** Always waits, and so leaves the cluster idle. Each instance starts a thread that nothing ends. */
+public final class CarelessScheduler implements SchedulerPlugin, Scheduler {
+    @Override
+    public String name() {
+        return "careless";
+    }
+
+    @Override
+    public Scheduler create(PluginContext context) {
+        Thread thread = new Thread(
+                () -> {
+                    while (true) {
+                        Thread.interrupted();
+                        LockSupport.park();
+                    }
+                },
+                "forgotten");
+        thread.setDaemon(true);
+        thread.start();
+        return new CarelessScheduler();
+    }
+
+    @Override
+    public Optional<Proposal> propose(PartitionView partition) {
+        return Optional.of(Proposal.wakeAt(partition.now() + 1000));
+    }
+}
