@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.itests.jobs.ClosedAdmission;
 import dev.bobbin.itests.jobs.FlakyScheduler;
-import dev.bobbin.itests.jobs.LastNodeScheduler;
 import dev.bobbin.itests.jobs.PluginBundles;
 import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.rig.UnmanagedMaster;
@@ -93,9 +92,9 @@ class PolicyPages extends AtConsole {
 
     @Test
     void anUploadAsksBeforeItTakesOverAndEachRowActsOnItsOwnVersion() throws Exception {
-        admin.install(SchedulerBundles.of(LastNodeScheduler.class, "1.0.0"));
-        admin.use("scheduler", "last-node");
-        Path upgrade = SchedulerBundles.of(LastNodeScheduler.class, "2.0.0");
+        admin.install(SchedulerBundles.of(FlakyScheduler.class, "3.0.0"));
+        admin.use("scheduler", "flaky");
+        Path upgrade = SchedulerBundles.of(FlakyScheduler.class, "4.0.0");
         String digest =
                 HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(upgrade)));
         browser.open("/#/plugins");
@@ -104,7 +103,7 @@ class PolicyPages extends AtConsole {
         upload(upgrade);
         browser.awaitIn(
                 "dialog",
-                "It takes over at once from the scheduler last-node 1.0.0",
+                "It takes over at once from the scheduler flaky 3.0.0",
                 digest,
                 "unsigned",
                 "No setting changes",
@@ -114,23 +113,23 @@ class PolicyPages extends AtConsole {
         assertThat(admin.get("plugins").toString()).doesNotContain(digest);
         upload(upgrade);
         browser.push("Install and take over");
-        browser.awaitIn("#outcome", "It has taken over from the scheduler last-node 1.0.0");
+        browser.awaitIn("#outcome", "It has taken over from the scheduler flaky 3.0.0");
         browser.awaitIn("main", digest);
         browser.inspect("plugins");
 
         browser.push("Policies");
-        browser.push("Shadow scheduler last-node 1.0.0");
-        browser.awaitText("The scheduler last-node 1.0.0, since");
+        browser.push("Shadow scheduler flaky 3.0.0");
+        browser.awaitText("The scheduler flaky 3.0.0, since");
         browser.push("Stop the shadow");
-        browser.push("Preview scheduler last-node 1.0.0");
-        browser.push("Swap to last-node 1.0.0");
-        browser.awaitIn(LATEST, "last-node 2.0.0 → last-node 1.0.0");
-        assertThat(inForce("scheduler")).isEqualTo("last-node@1.0.0");
+        browser.push("Preview scheduler flaky 3.0.0");
+        browser.push("Swap to flaky 3.0.0");
+        browser.awaitIn(LATEST, "flaky 4.0.0 → flaky 3.0.0");
+        assertThat(inForce("scheduler")).isEqualTo("flaky@3.0.0");
 
         browser.push("Plugins");
-        browser.push("Remove org.example.lastnodescheduler 2.0.0");
+        browser.push("Remove org.example.flakyscheduler 4.0.0");
         browser.push("Remove");
-        browser.awaitIn("#outcome", "Removed the scheduler last-node 2.0.0.");
+        browser.awaitIn("#outcome", "Removed the scheduler flaky 4.0.0.");
         browser.awaitGone(digest);
     }
 

@@ -1,14 +1,11 @@
 package dev.bobbin.itests.jobs;
 
 import dev.bobbin.api.plugin.PluginContext;
-import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
-import dev.bobbin.api.view.PartitionView;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Always waits, and so leaves the cluster idle. Each instance starts a thread that nothing ends. */
+/** Ranks no queue, and so starves the second. Each instance starts a thread that nothing ends. */
 public final class CarelessScheduler implements SchedulerPlugin, Scheduler {
     @Override
     public String name() {
@@ -28,10 +25,5 @@ public final class CarelessScheduler implements SchedulerPlugin, Scheduler {
         thread.setDaemon(true);
         thread.start();
         return new CarelessScheduler();
-    }
-
-    @Override
-    public Optional<Proposal> propose(PartitionView partition) {
-        return Optional.of(Proposal.wakeAt(partition.now() + 1000));
     }
 }
