@@ -1,5 +1,7 @@
 package dev.bobbin.itests.scenario;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
@@ -32,6 +34,7 @@ import java.util.Set;
 final class BurstyCluster {
     private static final List<String> LEAVES = List.of("root.a", "root.b", "root.c.x", "root.c.y");
     private static final int MOST_JOBS = 16;
+    private static final int MOST_TURNS = 200;
 
     private enum Kind {
         PLAIN,
@@ -137,7 +140,8 @@ final class BurstyCluster {
         loseAndRegainNodes();
         jobs.removeIf(Job::heartbeat);
         long end = cluster.now() + 1000;
-        while (cluster.now() < end) {
+        for (int turn = 0; cluster.now() < end; turn++) {
+            assertThat(turn).as("turns in a second").isLessThan(MOST_TURNS);
             long due = cluster.kernel().advance();
             cluster.stall(Duration.ofMillis(Math.max(0, Math.min(due, end) - cluster.now())));
         }

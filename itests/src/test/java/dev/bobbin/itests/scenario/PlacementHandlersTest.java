@@ -249,4 +249,25 @@ class PlacementHandlersTest extends Scenario {
         cluster.settle();
         assertThat(application.containers()).hasSize(5);
     }
+
+    @Test
+    void theSchedulerIsNotBlamedWhileTheProcessorWaitsForABatch() {
+        TestCluster busy = start(Map.of()).use(new ProcessorPlugin());
+        busy.addNodes(2, gigabytes(16, 16));
+        TestApplication ending = busy.submit("ann", "default").ask(gigabytes(1, 1), 10);
+        busy.settle();
+        TestApplication waiting = busy.submit("ann", "default")
+                .ask(AskRow.request(1, gigabytes(1, 1), 1, Set.of("first"), Constraint.none()));
+        busy.settle();
+
+        // Each end puts the request back in line just before a review.
+        for (int second = 0; second < 8; second++) {
+            busy.stall(Duration.ofSeconds(1));
+            ending.complete(1);
+            busy.settle();
+        }
+
+        assertThat(busy.kernel().policies().current().failures()).isEmpty();
+        assertThat(waiting.containers()).hasSize(1);
+    }
 }

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Probations of the default length on a {@link BurstyCluster}. Each seed tries every shipped scheduler, with calculators, rankers and
- * handlers in turn, so that it tries each of those twice or more.
+ * handlers in turn, so that it tries each of those twice or more. {@code -Dschedulers=a,b} tries only some.
  */
 class ProbationWorkloadsTest extends Scenario {
     private static final Duration LENGTH = Duration.ofMinutes(5);
@@ -67,7 +67,8 @@ class ProbationWorkloadsTest extends Scenario {
 
     private void passAll(int seeds) throws IOException {
         List<String> rolledBack = new ArrayList<>();
-        for (String name : SCHEDULERS) {
+        for (String name :
+                System.getProperty("schedulers", String.join(",", SCHEDULERS)).split(",", -1)) {
             OutcomeFigures total = OutcomeFigures.NONE;
             for (int seed = 0; seed < seeds; seed++) {
                 int turn = seed + SCHEDULERS.indexOf(name);
@@ -85,7 +86,8 @@ class ProbationWorkloadsTest extends Scenario {
                 }
                 total = total.then(ending.total);
             }
-            System.out.println(name + ": " + total.granted() + " granted, " + total.kills());
+            System.out.println(name + ": " + total.granted() + " granted, " + total.kills() + ". Rolled back so far: "
+                    + rolledBack);
             if (Set.of("capacity", "fair", "least-attained").contains(name)) {
                 assertThat(total.kills().killed())
                         .as("what %s has preempted", name)

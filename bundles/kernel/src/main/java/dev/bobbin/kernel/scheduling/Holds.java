@@ -249,10 +249,12 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         return true;
     }
 
+    /** A grant that fails puts other asks back in line, whose turns may have it tried again without end. So that is ruled out first. */
     private boolean isAllowed(Hold hold) {
         Gang gang = hold.gang();
         return gang == null
                 ? kernel.limits.check(hold.ask()).isEmpty()
+                        && hold.ask().admits(hold.nodes().get(0))
                 : kernel.limits.check(gang).isEmpty() && gang.topology().allows(hold.nodes());
     }
 

@@ -69,6 +69,8 @@ final class StallDetector {
 
     /** Notes that the placement handler did nothing for a request that had a candidate. */
     void handlerDeclined(Ask request) {
+        // The scheduler has done its part, and must not be blamed while the handler waits for a batch.
+        Optional.ofNullable(idleness.get(request.partition())).ifPresent(idle -> idle.timer.end());
         long now = request.partition().now();
         Duration waited = Duration.ofMillis(now - request.waitingSince());
         if (waited.compareTo(policies.handler().patience()) >= 0 && handlerIdleness.reachesLimit(now)) {

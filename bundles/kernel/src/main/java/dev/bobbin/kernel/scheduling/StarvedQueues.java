@@ -55,7 +55,7 @@ final class StarvedQueues {
         List<Owed> owed = new ArrayList<>();
         QueueAccount served = chosen.application().queue();
         for (QueueAccount parent = served.above(); parent != null; served = parent, parent = parent.above()) {
-            if (held(served) >= 1) {
+            if (held(served) > 1) {
                 QueueAccount beyond = served;
                 parent.children().stream()
                         .filter(sibling -> sibling.isWaiting() && held(sibling) < 1 && isBehind(sibling, beyond))
@@ -146,14 +146,13 @@ final class StarvedQueues {
                 : queue.partition().enforcement().share(queue.used(), guarantee);
     }
 
-    /** Whether it has no more of its guarantee than the other in any type, so that the choice of measure does not matter. */
+    /** Whether it has no more of its guarantee than the other in any type, enforced or not, so that the choice of measure does not matter. */
     private static boolean isBehind(QueueAccount queue, QueueAccount other) {
         Resources guarantee = queue.entitlement().guarantee();
         Resources others = other.entitlement().guarantee();
         for (int type = 0; type < guarantee.length(); type++) {
-            if (queue.partition().enforcement().limits(type)
-                    && (double) queue.used().get(type) * others.get(type)
-                            > (double) other.used().get(type) * guarantee.get(type)) {
+            if ((double) queue.used().get(type) * others.get(type)
+                    > (double) other.used().get(type) * guarantee.get(type)) {
                 return false;
             }
         }

@@ -14,6 +14,7 @@ import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Subject;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -157,24 +158,26 @@ public final class PolicyWatch {
         return cause.isPresent();
     }
 
+    /** The cause for a rollback, if there is one. */
     private synchronized Optional<String> verdict(PolicyState state, Optional<OutcomeFigures> played) {
-        OutcomeFigures baseline = played.or(() -> before).orElse(OutcomeFigures.NONE);
-        List<Finding> findings = outcome.judge(baseline, state.excused());
-        String former = HarmRollback.waysBack(state).stream()
+        Optional<OutcomeFigures> baseline = played.or(() -> before);
+        List<Finding> findings = outcome.judge(baseline.orElse(OutcomeFigures.NONE), state.excused());
+        if (findings.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> sentences = new ArrayList<>(List.of("did harm on probation."));
+        findings.forEach(finding -> sentences.add(describe(finding)));
+        if (played.isEmpty()) {
+            sentences.add("The way back could not be played on a snapshot.");
+        }
+        String wayBack = HarmRollback.waysBack(state).stream()
                 .map(target -> target.policy().name())
                 .collect(Collectors.joining(" with "));
-        String comparison = played.isPresent()
-                ? "On a snapshot, " + former + " "
-                : "The way back could not be played on a snapshot. Before the swap, " + former + " ";
-        String others = findings.stream()
-                .map(finding -> HarmJudge.evidence(finding.harm(), baseline))
-                .collect(Collectors.joining(", and "));
-        return Optional.of("did harm on probation. "
-                        + findings.stream().map(PolicyWatch::describe).collect(Collectors.joining(" ")) + " "
-                        + (played.or(() -> before).isPresent()
-                                ? comparison + others
-                                : "The way back could not be played on a snapshot"))
-                .filter(unused -> !findings.isEmpty());
+        String where = played.isPresent() ? "On a snapshot, " : "Before the swap, ";
+        baseline.ifPresent(figures -> findings.forEach(
+                finding -> sentences.add(where + wayBack + " " + HarmJudge.evidence(finding.harm(), figures) + ".")));
+        // Whoever reports a failure ends the sentence.
+        return Optional.of(String.join(" ", sentences).replaceFirst("\\.$", ""));
     }
 
     static String describe(Finding finding) {

@@ -6,92 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.plugin.Harm;
-import dev.bobbin.api.queue.QueuePlan;
-import dev.bobbin.api.scheduler.Proposal;
-import dev.bobbin.api.scheduler.Rank;
-import dev.bobbin.api.scheduler.Scheduler;
-import dev.bobbin.api.settings.ConfigurationException;
-import dev.bobbin.api.view.PartitionView;
-import dev.bobbin.api.view.QueueView;
 import dev.bobbin.cluster.harm.Finding;
-import dev.bobbin.resourcemanager.history.PolicyEvent;
 import dev.bobbin.resourcemanager.history.PolicyEvent.Action;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The probation of the kernel's policies. The harmful ones here behave in a rehearsal, so that they go in force. */
-class ProbationTest extends LoadedPoliciesFixture {
-    private final AtomicBoolean starves = new AtomicBoolean(true);
-
-    private class Starving extends Even {
-        @Override
-        public Rank rank(QueueView queue) {
-            return starves.get() && !isRehearsal ? Rank.EQUAL : super.rank(queue);
-        }
-    }
-
-    /** Reclaims for all, from queues down to a part of their guarantee. */
-    private static class Reclaiming extends Even {
-        private final double floor;
-
-        Reclaiming(double floor) {
-            this.floor = floor;
-        }
-
-        @Override
-        public List<Proposal> review(PartitionView partition) {
-            List<Proposal.Donor> donors = partition.leaves().stream()
-                    .map(leaf -> new Proposal.Donor(
-                            leaf, leaf.entitlement().guarantee().scale(floor)))
-                    .toList();
-            return partition.leaves().stream()
-                    .filter(unused -> !isRehearsal)
-                    .flatMap(leaf -> leaf.applications().stream())
-                    .flatMap(application -> application.asks().stream())
-                    .<Proposal>map(ask -> new Proposal.Reclaim(ask, 40, donors, Duration.ZERO))
-                    .toList();
-        }
-    }
-
-    @BeforeEach
-    void start() throws IOException {
-        host.addScheduler("even", "1", context -> new Even());
-        host.addScheduler("starving", "1", context -> new Starving());
-        host.addScheduler("killing", "1", context -> new Reclaiming(0));
-        host.addScheduler("restoring", "1", context -> new Reclaiming(1));
-        host.addScheduler("throwing", "1", context -> new Even() {
-            @Override
-            public List<Proposal> review(PartitionView partition) {
-                return isRehearsal
-                        ? List.of()
-                        : List.of(Optional.<Proposal>empty().orElseThrow());
-            }
-        });
-        restart();
-    }
-
-    private void use(String scheduler, Harm... accepted) {
-        policies.use(SCHEDULER, scheduler, Set.of(accepted), ANN);
-    }
-
-    private void prove(String scheduler, Harm... accepted) {
-        use(scheduler, accepted);
-        elapse(PROBATION_SECONDS);
-        assertThat(onProbation()).isEmpty();
-        assertThat(scheduler()).isEqualTo(scheduler);
-    }
-
+/** The course of a probation, its budget, and the harms that are excused. */
+class ProbationTest extends HarmfulPoliciesFixture {
     @Test
     void onlyTimeUnderLoadProvesAPolicy() {
         assertThat(onProbation()).isEmpty();
@@ -241,116 +165,6 @@ class ProbationTest extends LoadedPoliciesFixture {
     }
 
     @Test
-    void whatTheWayBackWouldDoTooIsPutDownToTheLoad() {
-        load();
-        prove("fifo", Harm.STARVATION);
-
-        prove("starving");
-    }
-
-    @Test
-    void theWayBackIsNotPlayedWithoutASuspicion() {
-        AtomicInteger instances = new AtomicInteger();
-        host.addScheduler("counted", "1", context -> {
-            instances.incrementAndGet();
-            return new Even();
-        });
-        load();
-        prove("counted");
-        use("even");
-        int before = instances.get();
-
-        elapse(PROBATION_SECONDS);
-
-        assertThat(instances).hasValue(before);
-    }
-
-    @Test
-    void aWayBackThatFailsOnTheSnapshotExcusesNothing() {
-        AtomicBoolean fails = new AtomicBoolean();
-        host.addScheduler("brittle", "1", context -> {
-            if (fails.get()) {
-                throw new ConfigurationException("no licence");
-            }
-            return new Even();
-        });
-        load();
-        prove("brittle");
-        use("starving");
-        fails.set(true);
-
-        elapse(20);
-
-        assertThat(scheduler()).isEqualTo("brittle");
-        assertThat(lastEvent().cause()).contains("could not be played", "Before the swap, brittle starved no queue");
-    }
-
-    @Test
-    void aWayBackThatIsRemovedGivesWayToTheOneBefore() throws IOException {
-        load();
-        prove("even");
-        use("starving");
-        policies.remove("even", ANN);
-
-        elapse(20);
-
-        assertThat(scheduler()).isEqualTo("halves");
-    }
-
-    @Test
-    void theGuardGoesBackPastAnyNumberOfUnprovenPolicies() {
-        load();
-        prove("even");
-        for (int version = 1; version <= 10; version++) {
-            host.addScheduler("trial", String.valueOf(version), context -> new Even());
-            use("trial");
-            elapse(1);
-        }
-        use("throwing");
-
-        elapse(2);
-
-        assertThat(scheduler()).isEqualTo("even");
-    }
-
-    @Test
-    void aRollbackByHandEndsTheProbationAndTheGuardNeverReturnsToWhatWasFled() {
-        load();
-        prove("even");
-        policies.rollback(Optional.empty(), ANN);
-        assertThat(onProbation()).isEmpty();
-        policies.rollback(Optional.empty(), ANN);
-        assertThat(onProbation()).containsExactly("scheduler even 40");
-
-        use("throwing");
-        elapse(2);
-
-        assertThat(scheduler()).isEqualTo("halves");
-    }
-
-    @Test
-    void norToAProvenPolicyThatWasReplacedWhileItDidHarm() {
-        starves.set(false);
-        load();
-        prove("starving");
-        starves.set(true);
-        elapse(20);
-
-        use("throwing");
-        elapse(2);
-
-        assertThat(scheduler()).isEqualTo("halves");
-    }
-
-    @Test
-    void aSwapToTheWayBackEndsTheProbation() {
-        use("even");
-        use("halves");
-
-        assertThat(onProbation()).isEmpty();
-    }
-
-    @Test
     void aRefreshRenewsNeitherTheTimeNorTheBudgetUnlessItChangesTheChoice() throws IOException {
         load();
         use("restoring");
@@ -395,45 +209,6 @@ class ProbationTest extends LoadedPoliciesFixture {
         elapse(20);
 
         assertThat(scheduler()).isEqualTo("even");
-    }
-
-    @Test
-    void aPluginWithNoWayBackStaysOnProbationWhileItDoesHarm() throws IOException {
-        Scheduler plan = new Halves();
-        host.addScheduler("own", "1", context -> new Starving() {
-            @Override
-            public Optional<QueuePlan> queuePlan() {
-                return plan.queuePlan();
-            }
-        });
-        Files.delete(conf.resolve("policies.properties"));
-        configureAlso(Map.of("bobbin.policy.scheduler", "own"));
-        restart();
-        load();
-
-        elapse(2 * PROBATION_SECONDS);
-
-        assertThat(onProbation()).containsExactly("scheduler own 40");
-        assertThat(lastEvent().cause()).contains("does harm, and stays in force");
-    }
-
-    @Test
-    void whatAnEarlierVersionChoseCountsAsProven() throws IOException {
-        use("even");
-        use("restoring");
-        Path file = conf.resolve("policies.properties");
-        Files.write(
-                file,
-                Files.readAllLines(file).stream()
-                        .filter(line -> !line.matches("(probation|proven).*"))
-                        .toList());
-
-        restart();
-
-        assertThat(onProbation()).isEmpty();
-        assertThat(report().policies().get(0).wayBack())
-                .map(PolicyEvent.Subject::name)
-                .hasValue("even");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.bobbin.api.view.QueueView;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The allocation file as read.
@@ -29,6 +30,13 @@ record Allocations(
 
     /** A queue of the file. Those below it inherit its terms of preemption and its labels. */
     record Declared(QueueSettings settings, PreemptionTerms preemption, LabelAccess labels) {}
+
+    /** Whether any queue has a minimum. */
+    boolean hasMinimums() {
+        Resources anyCluster = Resources.of(Integer.MAX_VALUE, Integer.MAX_VALUE);
+        return Stream.concat(declared.values().stream().map(Declared::settings), ofCreatedChildren.values().stream())
+                .anyMatch(settings -> !settings.minimum().of(anyCluster).isNone());
+    }
 
     /** The settings of any queue, be it declared, created for an application, or draining. */
     QueueSettings of(String path) {

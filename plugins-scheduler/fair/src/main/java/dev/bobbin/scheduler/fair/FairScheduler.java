@@ -10,6 +10,7 @@ import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.api.view.QueueView;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,9 +26,15 @@ record FairScheduler(
         implements Scheduler {
     @Override
     public Map<Harm, String> declaredHarms() {
-        return preemption.isPresent()
-                ? Map.of(Harm.KILLING, "preempts for those starved of their share, as configured")
-                : Map.of();
+        Map<Harm, String> harms = new EnumMap<>(Harm.class);
+        preemption.ifPresent(
+                unused -> harms.put(Harm.KILLING, "preempts for those starved of their share, as configured"));
+        if (allocations.hasMinimums()) {
+            harms.put(
+                    Harm.STARVATION,
+                    "serves queues below their minResources first, even where those exceed their share");
+        }
+        return harms;
     }
 
     @Override
