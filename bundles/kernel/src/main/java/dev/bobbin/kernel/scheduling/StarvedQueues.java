@@ -24,6 +24,9 @@ final class StarvedQueues {
     /** In fewer seconds than these, it may have been chance. */
     private static final int LEAST_PASSES = 3;
 
+    /** Guarantees are rounded, so of two queues that are nearly level either may rightly be first. */
+    private static final double CLEARLY_LESS = 0.9;
+
     /** A time in which a queue has gained nothing. */
     private static final class Spell {
         final long since;
@@ -146,13 +149,13 @@ final class StarvedQueues {
                 : queue.partition().enforcement().share(queue.used(), guarantee);
     }
 
-    /** Whether it has no more of its guarantee than the other in any type, enforced or not, so that the choice of measure does not matter. */
+    /** Whether it has clearly less of its guarantee than the other in every type, enforced or not, so that the choice of measure does not matter. */
     private static boolean isBehind(QueueAccount queue, QueueAccount other) {
         Resources guarantee = queue.entitlement().guarantee();
         Resources others = other.entitlement().guarantee();
         for (int type = 0; type < guarantee.length(); type++) {
             if ((double) queue.used().get(type) * others.get(type)
-                    > (double) other.used().get(type) * guarantee.get(type)) {
+                    > CLEARLY_LESS * other.used().get(type) * guarantee.get(type)) {
                 return false;
             }
         }
