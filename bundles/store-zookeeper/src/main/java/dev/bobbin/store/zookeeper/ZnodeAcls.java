@@ -104,20 +104,20 @@ final class ZnodeAcls {
     /**
      * Gives a list to a znode if it exists, and to those beneath it to a depth. A refusal is only logged, since the content is safe without.
      *
-     * @param last one of those beneath, which gets it last. If it has it already, the others are not looked at
+     * @param last one of those beneath, which gets it last. If it and the root have it already, only the root's children are looked at
      */
     void apply(String root, int depth, Optional<String> last, List<ACL> acls) throws IOException {
         try {
+            List<ACL> former = znodes.acls(List.of(root)).getOrDefault(root, acls);
             set(differing(List.of(root), acls), acls);
             // The server has put identities in the place of the scheme "auth".
             List<ACL> wanted = znodes.acls(List.of(root)).getOrDefault(root, acls);
             List<String> unfinished = differing(last.stream().toList(), wanted);
-            if (last.isEmpty() || !unfinished.isEmpty()) {
-                List<String> others = znodes.descendants(root, depth);
-                others.removeAll(unfinished);
-                set(differing(others, wanted), acls);
-                set(unfinished, acls);
-            }
+            boolean isDone = last.isPresent() && unfinished.isEmpty() && isSame(former, wanted);
+            List<String> others = znodes.descendants(root, isDone ? 1 : depth);
+            others.removeAll(unfinished);
+            set(differing(others, wanted), acls);
+            set(unfinished, acls);
         } catch (IOException e) {
             if (!(e.getCause() instanceof KeeperException.NoAuthException)) {
                 throw e;
@@ -131,9 +131,13 @@ final class ZnodeAcls {
 
     private List<String> differing(List<String> paths, List<ACL> acls) throws IOException {
         return znodes.acls(paths).entrySet().stream()
-                .filter(znode -> !Set.copyOf(znode.getValue()).equals(Set.copyOf(acls)))
+                .filter(znode -> !isSame(znode.getValue(), acls))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    private static boolean isSame(List<ACL> one, List<ACL> other) {
+        return Set.copyOf(one).equals(Set.copyOf(other));
     }
 
     private void set(List<String> paths, List<ACL> acls) throws IOException {

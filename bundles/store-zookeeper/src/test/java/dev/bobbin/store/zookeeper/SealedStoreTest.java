@@ -272,6 +272,16 @@ class SealedStoreTest extends ServerFixture {
     }
 
     @Test
+    void anAccessListThatIsSetWithTheUpgradeFromFormatOneClosesTheFenceToo() throws Exception {
+        restore(formatOne());
+        vouch("rm1");
+        join("rm1", CLOSED).claim().close();
+
+        assertThatThrownBy(() -> stranger.setData(ROOT + "/fence", new byte[0], -1))
+                .isInstanceOf(KeeperException.NoAuthException.class);
+    }
+
+    @Test
     void anAccessListThatWouldLockItsManagerOutIsNotApplied() throws Exception {
         store(join("rm1", OPEN), "a", "1");
         assertThatThrownBy(join("rm1", Map.of("hadoop.zk.acl", "digest:other:AAAA:rwcda"))::claim)
