@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Counts what comes of the policies' decisions. It samples a few proposals and one state of rest in each second, so its cost does not
- * depend on the number of nodes, applications or containers. It samples nothing until its figures are first taken.
+ * depend on the number of nodes, applications or containers. It samples nothing until its figures are first taken,
+ * nor while the ledger is partial, when the scheduler has no reviews and shares are not what they seem.
  */
 public final class OutcomeMeter {
     private static final long SECOND = 1000;
@@ -75,7 +76,7 @@ public final class OutcomeMeter {
         }
         long granted = Math.max(0, grants - grantsBefore);
         Duration observed = Duration.ofMillis(now - takenAt);
-        Duration busy = granted > 0 ? observed : Duration.ofMillis(contendedMillis);
+        Duration busy = granted > 0 && !ledger.isPartial() ? observed : Duration.ofMillis(contendedMillis);
         OutcomeFigures figures =
                 new OutcomeFigures(observed, busy, granted, running, kills, starved, idle, PolicyTime.NONE);
         takenAt = now;
@@ -89,7 +90,7 @@ public final class OutcomeMeter {
 
     /** Commits a proposal from a partition's turn, and notes whom it passes over if it is in the sample. */
     boolean commit(Proposal proposal, Partition partition, Committer committer) {
-        if (proposalsLeft == 0 || !(beneficiary(proposal) instanceof Ask ask)) {
+        if (proposalsLeft == 0 || ledger.isPartial() || !(beneficiary(proposal) instanceof Ask ask)) {
             return committer.commit(proposal, partition);
         }
         proposalsLeft--;
@@ -116,6 +117,9 @@ public final class OutcomeMeter {
 
     /** What is left waiting is the policies' choice only if the round has come to rest. */
     void roundEnded(boolean isAtRest) {
+        if (ledger.isPartial()) {
+            return;
+        }
         long now = timers.now();
         if (now >= nextSampleAt) {
             nextSampleAt = now + SAMPLING_MILLIS;

@@ -12,6 +12,7 @@ import dev.bobbin.kernel.policy.OutcomeFigures;
 import dev.bobbin.kernel.policy.OutcomeFigures.Idle;
 import dev.bobbin.kernel.policy.OutcomeFigures.Starved;
 import dev.bobbin.testkit.TestApplication;
+import dev.bobbin.testkit.TestNode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -117,6 +118,33 @@ class OutcomeMeterTest extends KernelTest {
 
         assertThat(figures.idleShare()).isCloseTo(Math.min(70, waiting) / 100.0, within(0.01));
         assertThat(figures.idle().time()).isEqualTo(Duration.ofSeconds(20));
+    }
+
+    @Test
+    void nothingCountsForOrAgainstAPolicyWhileNodesComeBack() {
+        TestApplication application = running("root.a", 1);
+        TestNode back = cluster.addNode(room(100));
+        cluster.restart();
+        back.register();
+        application.register();
+        cluster.kernel().policies().restartFigures();
+        application.ask(ONE, 2);
+        cluster.elapse(Duration.ofSeconds(1));
+        cluster.use("asleep", ASLEEP);
+        application.ask(ONE, 50);
+        cluster.elapse(Duration.ofSeconds(8));
+
+        OutcomeFigures figures = cluster.kernel().policies().takeFigures();
+
+        assertThat(application.containers()).hasSize(2);
+        assertThat(figures.idle()).isEqualTo(Idle.NONE);
+        assertThat(figures.busy()).isZero();
+
+        cluster.kernel().policies().restartFigures();
+        cluster.use("by-guarantee", BY_GUARANTEE);
+        cluster.elapse(Duration.ofMillis(500));
+        assertThat(cluster.kernel().policies().takeFigures())
+                .matches(later -> later.granted() > 0 && later.busy().isZero());
     }
 
     @Test
