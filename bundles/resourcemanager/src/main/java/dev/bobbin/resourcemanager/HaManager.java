@@ -94,7 +94,9 @@ final class HaManager implements Daemon.Running, HaStatus, FailoverController.Ma
 
     @Override
     public void prepare() throws IOException {
-        configuration.reloaded().requireSupported();
+        Configuration onDisk = configuration.reloaded();
+        onDisk.requireSupported();
+        watchPort(onDisk.settings());
         transfer.follow(election, ids);
     }
 

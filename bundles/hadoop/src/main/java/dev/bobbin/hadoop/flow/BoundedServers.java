@@ -48,11 +48,12 @@ public final class BoundedServers {
         ServerPatch.apply();
         BINDING.set(address);
         try {
-            RPC.Server server = builder.setBindAddress(address.getHostString())
-                    .setPort(address.getPort())
-                    .build();
-            ACCOUNTS.put(server, accounts);
-            return server;
+            builder.setBindAddress(address.getHostString()).setPort(address.getPort());
+            synchronized (HeldPorts.LOCK) {
+                RPC.Server server = builder.build();
+                ACCOUNTS.put(server, accounts);
+                return server;
+            }
         } finally {
             BINDING.remove();
         }
