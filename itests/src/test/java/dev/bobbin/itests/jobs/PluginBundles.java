@@ -2,10 +2,12 @@ package dev.bobbin.itests.jobs;
 
 import dev.bobbin.api.admission.AdmissionPlugin;
 import dev.bobbin.api.device.DevicePlugin;
+import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.itests.rig.Disk;
 import dev.bobbin.itests.rig.Workspace;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -29,6 +31,17 @@ public final class PluginBundles {
                 version,
                 Stream.empty(),
                 Map.of(Widgets.BUILD, version + " " + flaw));
+    }
+
+    /** Its version is 1.0.N, by the place of the flaw among them. */
+    public static Path deadly(DeadlyScheduler.Flaw flaw) {
+        String version = "1.0." + List.of(DeadlyScheduler.Flaw.values()).indexOf(flaw);
+        return of(
+                DeadlyScheduler.class,
+                SchedulerPlugin.class,
+                version,
+                Stream.empty(),
+                Map.of(DeadlyScheduler.BUILD, flaw.name()));
     }
 
     public static Path admission(Class<? extends AdmissionPlugin> plugin, String version) {

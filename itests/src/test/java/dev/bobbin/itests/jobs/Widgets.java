@@ -3,6 +3,7 @@ package dev.bobbin.itests.jobs;
 import dev.bobbin.api.device.Device;
 import dev.bobbin.api.device.DeviceAccess;
 import dev.bobbin.api.device.DeviceDriver;
+import dev.bobbin.api.device.DeviceHost;
 import dev.bobbin.api.device.DevicePlugin;
 import dev.bobbin.api.device.DeviceShare;
 import dev.bobbin.api.device.DeviceUser;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** A device plugin with two devices, and the flaw that its bundle names. It writes a line for each call to its node's journal. */
@@ -32,7 +34,9 @@ public final class Widgets implements DevicePlugin {
         NONE,
         FINDS_NOTHING,
         FINDS_ONE,
-        CANNOT_PREPARE
+        CANNOT_PREPARE,
+        HALTS,
+        LEAKS_A_THREAD
     }
 
     @Override
@@ -55,8 +59,19 @@ public final class Widgets implements DevicePlugin {
 
     private record Driver(String version, Flaw flaw, Path journal) implements DeviceDriver {
         @Override
+        public void start(DeviceHost host) {
+            if (flaw == Flaw.LEAKS_A_THREAD) {
+                Executors.newFixedThreadPool(1, task -> new Thread(task, "widget-poller"))
+                        .execute(() -> {});
+            }
+        }
+
+        @Override
         public List<Device> discover() throws IOException {
             note("discover");
+            if (flaw == Flaw.HALTS) {
+                Runtime.getRuntime().halt(1);
+            }
             return Stream.of("left", "right")
                     .limit(Map.of(Flaw.FINDS_NOTHING, 0, Flaw.FINDS_ONE, 1).getOrDefault(flaw, 2))
                     .map(id -> Device.of(id, TYPE, List.of()))

@@ -62,9 +62,8 @@ class BadPoliciesIT {
         underLoad(fault, () -> admin.use("scheduler", "faulty"), () -> {}, "rollback");
     }
 
-    /** The rehearsal has no waiting work that fits, so only the guard can catch one that merely fails to place it. */
     @ParameterizedTest
-    @EnumSource(names = {"THROWS", "THROWS_AN_ERROR", "OVERFLOWS_THE_STACK", "BLOCKS", "SPINS"})
+    @EnumSource
     void oneThatIsBadFromTheStartIsRefused(Fault fault) throws Exception {
         underLoad(
                 fault,
