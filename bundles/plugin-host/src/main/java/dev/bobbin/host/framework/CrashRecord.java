@@ -50,8 +50,9 @@ final class CrashRecord {
      * Where and when a daemon runs.
      *
      * @param boot changes each time that the machine starts
+     * @param process tells this JVM from all others. It may have several terms as the active ResourceManager
      */
-    record Machine(String name, String boot) {}
+    record Machine(String name, String boot, String process) {}
 
     private final StateFile file;
     private final Flushable share;
@@ -91,7 +92,8 @@ final class CrashRecord {
         boolean hasRebooted = machine.name().equals(saved.getProperty("machine"))
                 && !machine.boot().equals(saved.getProperty("boot"));
         boolean wasHeapFull = saved.containsKey("heap-full");
-        if (!running.isEmpty() && (wasHeapFull || !hasRebooted)) {
+        boolean isAlive = machine.process().equals(saved.getProperty("process"));
+        if (!running.isEmpty() && !isAlive && (wasHeapFull || !hasRebooted)) {
             judgeDeath(wasHeapFull, now);
         }
         running.clear();
@@ -191,6 +193,7 @@ final class CrashRecord {
         if (!running.isEmpty()) {
             next.setProperty("machine", machine.name());
             next.setProperty("boot", machine.boot());
+            next.setProperty("process", machine.process());
             if (isHeapFull) {
                 next.setProperty("heap-full", "true");
             }

@@ -40,7 +40,7 @@ public final class FrameworkPluginHosts implements PluginHosts {
     public PluginHost open(Path stateDirectory, TrustedSigners signers, Flushable share, Consumer<String> warnings)
             throws IOException {
         return Components.assemble(parts -> {
-            FrameworkPluginHost host = parts.add(newHost(stateDirectory, signers, share));
+            FrameworkPluginHost host = parts.add(newHost(stateDirectory, signers, share, ProcessWatch.machine()));
             host.watchProcess();
             host.restore(warnings);
             return host;
@@ -49,12 +49,13 @@ public final class FrameworkPluginHosts implements PluginHosts {
 
     @Override
     public PluginHost openScratch(Path directory) throws IOException {
-        return newHost(directory, TrustedSigners.ANYONE, () -> {});
+        return newHost(directory, TrustedSigners.ANYONE, () -> {}, new CrashRecord.Machine("", "", ""));
     }
 
-    private FrameworkPluginHost newHost(Path directory, TrustedSigners signers, Flushable share) throws IOException {
+    private FrameworkPluginHost newHost(
+            Path directory, TrustedSigners signers, Flushable share, CrashRecord.Machine machine) throws IOException {
         JarStore jars = new JarStore(directory);
-        CrashRecord crashes = new CrashRecord(directory, share, ProcessWatch.machine(), System.currentTimeMillis());
+        CrashRecord crashes = new CrashRecord(directory, share, machine, System.currentTimeMillis());
         return new FrameworkPluginHost(
                 context,
                 jars,

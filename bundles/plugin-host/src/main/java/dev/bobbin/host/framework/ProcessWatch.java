@@ -5,12 +5,14 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import javax.management.ListenerNotFoundException;
 import javax.management.NotificationEmitter;
 import javax.management.NotificationListener;
 
 /** Tells a {@link PluginSupervisor} of the end of the JVM, and of a heap that collections no longer clear. */
 final class ProcessWatch implements AutoCloseable {
+    private static final String PROCESS = UUID.randomUUID().toString();
     private static final double FULL = 0.85;
     private static final double NO_LONGER_FULL = 0.7;
 
@@ -21,6 +23,8 @@ final class ProcessWatch implements AutoCloseable {
     private final Thread exitHook = new Thread(this::exiting, "plugin-exit");
     private final NotificationListener collections = (notification, unused) -> collected();
     private final List<NotificationEmitter> collectors = ManagementFactory.getGarbageCollectorMXBeans().stream()
+            // A concurrent collector pauses before it has freed anything.
+            .filter(collector -> !collector.getName().endsWith("Pauses"))
             .map(NotificationEmitter.class::cast)
             .toList();
 
@@ -36,7 +40,7 @@ final class ProcessWatch implements AutoCloseable {
     static CrashRecord.Machine machine() throws IOException {
         Path kernel = Path.of("/proc/sys/kernel");
         return new CrashRecord.Machine(
-                firstLine(kernel.resolve("hostname")), firstLine(kernel.resolve("random/boot_id")));
+                firstLine(kernel.resolve("hostname")), firstLine(kernel.resolve("random/boot_id")), PROCESS);
     }
 
     private static String firstLine(Path file) throws IOException {

@@ -51,7 +51,14 @@ abstract class HostFixture {
                         "felix.service.urlhandlers",
                         "false"));
         framework.start();
-        supervisor = new PluginSupervisor(new CrashRecord(folder, () -> {}, ProcessWatch.machine(), 0), () -> 0);
+        supervisor = new PluginSupervisor(
+                new CrashRecord(
+                        folder,
+                        () -> {},
+                        new CrashRecord.Machine(
+                                "host", "boot", framework.getBundleContext().getProperty(Constants.FRAMEWORK_UUID)),
+                        0),
+                () -> 0);
         host = new FrameworkPluginHost(
                 framework.getBundleContext(),
                 new JarStore(folder),

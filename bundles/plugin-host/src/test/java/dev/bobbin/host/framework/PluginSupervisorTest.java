@@ -28,7 +28,9 @@ class PluginSupervisorTest {
 
     private final Map<String, Boolean> inForce = new HashMap<>();
     private final List<String> shared = new ArrayList<>();
-    private Machine machine = new Machine("rm1", "first boot");
+    private String host = "rm1";
+    private String boot = "first";
+    private int process;
     private long now;
     private PluginSupervisor supervisor;
 
@@ -40,7 +42,8 @@ class PluginSupervisorTest {
     /** Returns what is left out. */
     private List<String> start() throws IOException {
         Flushable share = () -> shared.add(Files.readString(state.resolve(CrashRecord.FILE)));
-        supervisor = new PluginSupervisor(new CrashRecord(state, share, machine, now), () -> now);
+        supervisor = new PluginSupervisor(
+                new CrashRecord(state, share, new Machine(host, boot, "process " + ++process), now), () -> now);
         supervisor.add(() -> inForce);
         Stream.of(ONE, TWO).filter(origin -> !isLeftOut(origin)).forEach(supervisor::loading);
         return supervisor.leftOut().stream()
@@ -78,7 +81,15 @@ class PluginSupervisorTest {
         supervisor.stop();
         assertThat(start()).isEmpty();
 
-        machine = new Machine("rm1", "second boot");
+        boot = "second";
+        assertThat(start()).isEmpty();
+    }
+
+    @Test
+    void aLeaderThatLostItsStoreAndHasItBackHasNotDied() throws IOException {
+        use(ONE, false);
+        process--;
+
         assertThat(start()).isEmpty();
     }
 
@@ -87,7 +98,8 @@ class PluginSupervisorTest {
         use(ONE, false);
         supervisor.beginTrial(List.of(TWO));
         Files.writeString(state.resolve(CrashRecord.FILE), shared.get(shared.size() - 1));
-        machine = new Machine("rm2", "its own boot");
+        host = "rm2";
+        boot = "its own";
 
         assertThat(start()).containsExactly(TWO + ": The daemon died while the plugin was being started or rehearsed.");
     }
