@@ -151,7 +151,8 @@ class DeadlyPluginsIT {
 
         admin.install(PluginBundles.widgets("2.0.0", Widgets.Flaw.HALTS));
         outlive(1);
-        await("the node's new start").until(() -> cluster.daemons().get(1).stderr().contains("Registered localhost"));
+        await("the node's new start")
+                .until(() -> cluster.daemons().get(1).stderr().contains("Registered localhost"));
 
         Program list = onNodes("list").succeeds();
         assertThat(list.stderr()).contains("org.example.widgets@2.0.0 is left out. The daemon died");
