@@ -46,6 +46,7 @@ final class BurstyCluster {
     private record Task(Grant grant, long endsAt) {}
 
     final TestCluster cluster;
+    private final long seed;
     private final Random random;
     private final boolean takesRequests;
     private final List<TestNode> nodes = new ArrayList<>();
@@ -55,6 +56,7 @@ final class BurstyCluster {
     BurstyCluster(Path conf, long seed, boolean takesRequests) throws IOException {
         // Neighbouring seeds would otherwise begin alike.
         random = new Random(new Random(seed).nextLong());
+        this.seed = seed;
         this.takesRequests = takesRequests;
         configure(conf);
         cluster = TestCluster.in(conf);
@@ -141,7 +143,7 @@ final class BurstyCluster {
         jobs.removeIf(Job::heartbeat);
         long end = cluster.now() + 1000;
         for (int turn = 0; cluster.now() < end; turn++) {
-            assertThat(turn).as("turns in a second").isLessThan(MOST_TURNS);
+            assertThat(turn).as("turns in a second, on seed %d", seed).isLessThan(MOST_TURNS);
             long due = cluster.kernel().advance();
             cluster.stall(Duration.ofMillis(Math.max(0, Math.min(due, end) - cluster.now())));
         }
