@@ -21,7 +21,7 @@ class ConsoleBenchmark {
             "/#/nodes 10,000 nodes",
             "/#/queues q19",
             "/#/policies least-stranded",
-            "/#/ 9,999 accepted");
+            "/#/ 9,999 waiting");
 
     @Test
     void pages() throws Exception {

@@ -51,7 +51,7 @@ class EnduranceSoak {
     /** A kill comes every so many steps. A start costs seconds of CPU. */
     private static final int STEPS_FOR_A_KILL = 12;
 
-    private static final int SAMPLES = 16;
+    private static final int SAMPLES = (int) Math.max(HeapTrend.LEAST_SAMPLES, LENGTH.toMinutes());
     private static final int PARKED = 5;
     private static final Plan PLAN = Plan.ofNodes(100)
             .withHeartbeat(Duration.ZERO)
@@ -91,11 +91,12 @@ class EnduranceSoak {
                     disturbances::killStandby);
             int step = 0;
             for (Instant end = Instant.now().plus(LENGTH.multipliedBy(2).dividedBy(5));
-                    Instant.now().isBefore(end);
+                    step < 2 || Instant.now().isBefore(end);
                     step++) {
                 step(step, kills);
             }
 
+            step = 0;
             Program spared = disturbances.active();
             List<Footprint> samples = new ArrayList<>();
             while (samples.size() < SAMPLES) {

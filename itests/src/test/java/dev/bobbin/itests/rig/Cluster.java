@@ -351,7 +351,10 @@ public final class Cluster implements AutoCloseable {
         List<ApplicationId> applications = new ArrayList<>();
         for (ApplicationReport report : applications()) {
             if (report.getStartTime() >= time.toEpochMilli()) {
-                client.killApplication(report.getApplicationId());
+                // One that has ended may be forgotten by now.
+                if (!ENDED.contains(report.getYarnApplicationState())) {
+                    client.killApplication(report.getApplicationId());
+                }
                 applications.add(report.getApplicationId());
             }
         }

@@ -17,8 +17,9 @@ public final class Distribution {
     public static final Path HOME = FOLDER.resolve("any folder").resolve(NAME);
 
     /** For {@code BOBBIN_OPTS}. An option about sharing has the product make no archive of classes. */
-    public static final String JVM =
-            String.join(" ", Stock.QUICK_JVM) + (Boolean.getBoolean("bobbin.share-classes") ? "" : " -Xshare:auto");
+    public static final String JVM = String.join(" ", Stock.QUICK_JVM)
+            // Otherwise three of four full collections leave garbage, which a Footprint would count.
+            + " -XX:MarkSweepDeadRatio=0" + (Boolean.getBoolean("bobbin.share-classes") ? "" : " -Xshare:auto");
 
     static {
         try {
