@@ -98,7 +98,7 @@ class ProbationIT {
     private static void awaitRollback(Harm harm) throws Exception {
         List<JsonNode> events = await("the rollback")
                 .until(
-                        () -> admin.list("policies/history?limit=2"),
+                        ProbationIT::lastTwoEventsOfSchedulers,
                         last -> last.get(1).required("action").asText().equals("rollback"));
         Duration inForce = Duration.ofMillis(events.get(1).required("at").asLong()
                 - events.get(0).required("at").asLong());
@@ -112,6 +112,14 @@ class ProbationIT {
         if (harm == Harm.KILLING) {
             assertThat(cause).containsPattern("\\([0-" + SLOTS / 10 + "] killed in all");
         }
+    }
+
+    /** Any other policy that is on probation goes back too. */
+    private static List<JsonNode> lastTwoEventsOfSchedulers() throws IOException, InterruptedException {
+        List<JsonNode> all = admin.list("policies/history").stream()
+                .filter(event -> event.required("kind").asText().equals("scheduler"))
+                .toList();
+        return all.subList(all.size() - 2, all.size());
     }
 
     @Test
