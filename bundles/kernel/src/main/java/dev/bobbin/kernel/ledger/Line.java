@@ -30,8 +30,7 @@ public final class Line {
     private static final int GANG_RETRIES_PER_REVIEW = 4;
 
     private final Lanes lanes = new Lanes();
-    /** Asks for which there is room, but not where they want it, with the worst locality that they would take. */
-    private final Map<Ask, Locality> awaitingNode = new LinkedHashMap<>();
+    private final NodeWaits awaitingNode = new NodeWaits();
 
     /** The asks of gangs for which the free room does not add up, with what each gang needs in all. */
     private final Map<Ask, Resources> awaitingTotal = new LinkedHashMap<>();
@@ -197,7 +196,7 @@ public final class Line {
     /** Takes an ask out of line until a node that is local enough has room. Returns whether that changed the line. */
     public boolean awaitNode(Ask ask, Refusal refusal, Locality worst) {
         boolean wasInLine = setAside(ask, refusal);
-        awaitingNode.put(ask, worst);
+        awaitingNode.add(ask, worst);
         return wasInLine;
     }
 
@@ -244,19 +243,11 @@ public final class Line {
     }
 
     void roomFreed(Node node) {
-        Enforcement enforcement = node.partition().enforcement();
         hasChanged = true;
         hasRoomCome = true;
         otherChanges++;
         lanes.reopenFor(node);
-        if (!awaitingNode.isEmpty()) {
-            retry(awaitingNode.entrySet().stream()
-                    .filter(waiting ->
-                            enforcement.hasRoom(node, waiting.getKey().footprint())
-                                    && waiting.getKey().localityOf(node).isWithin(waiting.getValue()))
-                    .map(Map.Entry::getKey)
-                    .toList());
-        }
+        retry(awaitingNode.suitedBy(node));
     }
 
     /** Puts back the gangs for which enough has come free. It is not done for each node, since a hold frees room only to take it again. */
@@ -321,7 +312,7 @@ public final class Line {
         retryIfDue.accept(limited.unstarted);
         hasChanged = true;
         lanes.reopenAll();
-        retry(awaitingNode.keySet());
+        retry(awaitingNode.all());
         root.subtree().forEach(queue -> {
             queue.line.unblockAll();
             retryIfDue.accept(queue.line.limited);

@@ -2,6 +2,7 @@ package dev.bobbin.kernel.ledger;
 
 import dev.bobbin.kernel.protocol.AskRow;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -57,6 +58,18 @@ final class Preferences {
             return Locality.HOST;
         }
         return rack.relaxLocality ? Locality.RACK : Locality.FORBIDDEN;
+    }
+
+    /** Hosts and racks that have all the nodes of some locality or better, or else {@link AskRow#ANYWHERE}. */
+    List<String> locationsWithin(Locality worst) {
+        if (worst == Locality.ANYWHERE && relaxAnywhere) {
+            return List.of(AskRow.ANYWHERE);
+        }
+        return rows.entrySet().stream()
+                .filter(row ->
+                        !row.getKey().startsWith("/") || (worst != Locality.HOST && row.getValue().relaxLocality))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     Taken take(Node node) {

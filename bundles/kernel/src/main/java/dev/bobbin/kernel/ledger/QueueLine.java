@@ -40,11 +40,11 @@ final class QueueLine {
         }
     }
 
-    /** Moves the queue among its siblings. */
     Rank rank() {
         return place.rank();
     }
 
+    /** Moves the queue among its siblings. */
     void reorder(Rank rank) {
         if (parent != null) {
             parent.members.reorder(place, rank);

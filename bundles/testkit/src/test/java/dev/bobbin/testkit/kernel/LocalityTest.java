@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LocalityTest extends KernelTest {
     private static final AskRow TOTAL = AskRow.anywhere(1, ONE, 3);
@@ -53,6 +55,23 @@ class LocalityTest extends KernelTest {
 
         assertThat(hostsAfter(0)).containsExactly("host3");
         assertThat(application.completions()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 0", "true, 0", "false, 100", "true, 100"})
+    void anAskThatDoesNotRelaxTakesRoomOnItsHostOrRackAtOnce(boolean takesRack, int otherHosts) {
+        cluster.use("plan", new Plan(Map.of("root.default", 1.0), (ask, nodes) -> new LocalityDelay.Offers(0, 0)));
+        IntStream.range(0, otherHosts).forEach(index -> application.ask(TOTAL.at("storage" + index, 9, true)));
+        application.ask(
+                TOTAL.at("*", 9, false),
+                TOTAL.at(takesRack ? "storage" : "host3", 9, true),
+                TOTAL.at("/near", 9, takesRack));
+        List<String> before = hostsAfter(0);
+
+        application.complete(before.size());
+
+        assertThat(hostsAfter(0)).hasSize(takesRack ? 2 : 1).containsExactlyInAnyOrderElementsOf(before);
+        assertThat(application.completions()).hasSameSizeAs(before);
     }
 
     @Test
