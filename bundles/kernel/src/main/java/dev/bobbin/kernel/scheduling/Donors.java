@@ -87,8 +87,9 @@ final class Donors {
                 : donor instanceof QueueAccount queue
                         ? queue.subtree().flatMap(below -> below.applications().stream())
                         : Stream.empty();
-        return applications.sorted(
-                Comparator.comparingLong(ApplicationAccount::arrival).reversed());
+        return applications
+                .filter(Account::holdsContainers)
+                .sorted(Comparator.comparingLong(ApplicationAccount::arrival).reversed());
     }
 
     /** Whether a container is a loan; or belongs to a donor, and every donor that it belongs to would stay at its floor without it. */

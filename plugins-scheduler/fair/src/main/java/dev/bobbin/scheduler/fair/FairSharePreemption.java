@@ -34,6 +34,16 @@ final class FairSharePreemption {
     /** A count of containers that is owed. Only a fair share can be made up from the claimant's own leaf. */
     private record Claim(AskView ask, int count, LeafShare leaf, boolean isForFairShare) {}
 
+    /** Who gives way in a leaf, for a claim of its own and for that of another leaf, against which it keeps its share too. */
+    private record Loser(QueueView queue, List<Proposal.Donor> toItself, List<Proposal.Donor> toOthers) {
+        List<Proposal.Donor> donorsTo(Claim claim) {
+            if (!queue.equals(claim.leaf().queue())) {
+                return toOthers;
+            }
+            return claim.isForFairShare() ? toItself : List.of();
+        }
+    }
+
     private final Allocations allocations;
     private final SiteSettings.Preempting settings;
     private final InstantaneousShares shares;
@@ -54,15 +64,17 @@ final class FairSharePreemption {
         if (claims.isEmpty() || !isBusy(partition)) {
             return List.of();
         }
-        List<LeafShare> losers = leaves.stream()
+        List<Loser> losers = leaves.stream()
                 .filter(leaf -> leaf.queue().isDraining()
                         || allocations.nearest(leaf.queue().path()).preemption().mayLose())
                 .sorted(Comparator.comparingDouble(leaf -> -leaf.surplus(leaf.queue(), leaf.share())))
+                .map(FairSharePreemption::loser)
                 .toList();
         List<Proposal> proposals = new ArrayList<>();
         for (Claim claim : nextTurn(claims)) {
-            List<Proposal.Donor> donors =
-                    losers.stream().flatMap(leaf -> donors(leaf, claim)).toList();
+            List<Proposal.Donor> donors = losers.stream()
+                    .flatMap(loser -> loser.donorsTo(claim).stream())
+                    .toList();
             if (!donors.isEmpty()) {
                 proposals.add(new Proposal.Reclaim(claim.ask(), claim.count(), donors, settings.grace()));
             }
@@ -154,17 +166,23 @@ final class FairSharePreemption {
                 .isPresent();
     }
 
-    /** A leaf's applications, the furthest above their share first. Another leaf than the claimant's keeps its share too. */
-    private static Stream<Proposal.Donor> donors(LeafShare leaf, Claim claim) {
-        boolean isOwn = leaf.queue().equals(claim.leaf().queue());
-        if (isOwn ? !claim.isForFairShare() : leaf.surplus(leaf.queue(), leaf.share()) <= 0) {
-            return Stream.empty();
-        }
-        // A donor leaf offers all its applications, so even those without a surplus need their floor stated.
-        Stream<Proposal.Donor> applications = leaf.members().stream()
-                .filter(member -> !isOwn || leaf.surplus(member.application(), member.share()) > 0)
+    /** Only applications that hold anything are donors, the furthest above their share first. */
+    private static Loser loser(LeafShare leaf) {
+        List<LeafShare.Member> holders = leaf.members().stream()
+                .filter(member -> !member.application().used().isNone())
                 .sorted(Comparator.comparingDouble(member -> -leaf.surplus(member.application(), member.share())))
-                .map(member -> leaf.donor(member.application(), member.share()));
-        return isOwn ? applications : Stream.concat(applications, Stream.of(leaf.donor(leaf.queue(), leaf.share())));
+                .toList();
+        List<Proposal.Donor> toItself = new ArrayList<>();
+        List<Proposal.Donor> toOthers = new ArrayList<>();
+        for (LeafShare.Member member : holders) {
+            Proposal.Donor donor = leaf.donor(member.application(), member.share());
+            // A donor leaf offers all its applications, so even those without a surplus need their floor stated.
+            toOthers.add(donor);
+            if (leaf.surplus(member.application(), member.share()) > 0) {
+                toItself.add(donor);
+            }
+        }
+        toOthers.add(leaf.donor(leaf.queue(), leaf.share()));
+        return new Loser(leaf.queue(), toItself, leaf.surplus(leaf.queue(), leaf.share()) > 0 ? toOthers : List.of());
     }
 }
