@@ -54,9 +54,13 @@ final class WatchedRules {
         return scheduler;
     }
 
+    PartitionView partition() {
+        return partition.orElseThrow();
+    }
+
     /** The asks that a limit keeps out of line although the rules would allow them. */
     List<? extends AskView> refusedWithoutCause() {
-        return partition.orElseThrow().leaves().stream()
+        return partition().leaves().stream()
                 .flatMap(leaf -> leaf.applications().stream())
                 .flatMap(application -> application.asks().stream())
                 .filter(ask -> ask.obstacle()

@@ -58,8 +58,14 @@ public interface QueueView extends AccountView {
     /** The users of those applications. */
     Collection<? extends UserView> users();
 
+    /** One of the {@link #users}. */
+    Optional<? extends UserView> user(String name);
+
     /** Those of the users who hold anything. */
     Collection<? extends UserView> holders();
+
+    /** The sums of their shares. Only those who have changed since the last call are measured. */
+    HeldShares heldShares();
 
     /** How many of the users wait for anything. */
     int waitingUsers();

@@ -15,6 +15,7 @@ final class LeafUsers {
     /** The users in {@link #applications}, as views that policies cannot change. */
     private final Map<WaitKind, Set<UserAccount>> waits = new LinkedHashMap<>();
 
+    final ShareSums shares = new ShareSums();
     private int waiting;
 
     void setHolding(UserAccount user, boolean holds) {

@@ -6,6 +6,7 @@ import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.AskView;
 import dev.bobbin.api.view.Entitlement;
 import dev.bobbin.api.view.Headcount;
+import dev.bobbin.api.view.HeldShares;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.WaitKind;
 import dev.bobbin.kernel.policy.QueueRecord;
@@ -196,8 +197,18 @@ public final class QueueAccount extends Account implements QueueView {
     }
 
     @Override
+    public Optional<UserAccount> user(String name) {
+        return Optional.ofNullable(users.get(name));
+    }
+
+    @Override
     public Collection<UserAccount> holders() {
         return leafUsers.holders();
+    }
+
+    @Override
+    public HeldShares heldShares() {
+        return leafUsers.shares.read(partition, holders());
     }
 
     @Override

@@ -42,6 +42,7 @@ public final class UserAccount extends Account implements UserView {
 
     @Override
     void touch() {
+        queue.leafUsers.shares.changed(this);
         if (isHolder != holdsAnything()) {
             isHolder = !isHolder;
             queue.leafUsers.setHolding(this, isHolder);

@@ -6,6 +6,7 @@ import dev.bobbin.api.queue.QueueLimits;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.ApplicationView;
 import dev.bobbin.api.view.Entitlement;
+import dev.bobbin.api.view.HeldShares;
 import dev.bobbin.api.view.QueueView;
 import dev.bobbin.api.view.Refusal;
 import dev.bobbin.api.view.UserView;
@@ -108,25 +109,25 @@ final class UserLimit {
 
     /** An equal part of what the waiting users hold, but no less than the least fraction of the queue. */
     private double contended(QueueView queue, double guarantee) {
-        double heldByAll = 0;
-        double heldByRivals = 0;
-        double rivals = 0;
-        for (UserView user : queue.holders()) {
-            double held = share(queue, user.used());
-            heldByAll += held;
-            if (!user.pending().isNone()) {
-                heldByRivals += held;
-                rivals += shares.weight(user);
-            }
-        }
+        HeldShares held = queue.heldShares();
+        double rivals = held.waitingHolders() + extraWeightOfRivals(queue);
         double oneMore = share(queue, step);
-        double contested = heldByRivals + oneMore;
-        double least = shares.leastFraction() * (heldByAll < guarantee ? guarantee : heldByAll + oneMore);
+        double contested = held.ofWaiting() + oneMore;
+        double least = shares.leastFraction() * (held.ofAll() < guarantee ? guarantee : held.ofAll() + oneMore);
         if (shares.leastFraction() < 1) {
             // Room kept for a user whose master may not start would stand idle.
             rivals += masters.admissibleNewcomers(queue, contested / least - rivals);
         }
         return Math.max(contested / (rivals > 0 ? rivals : 1), least);
+    }
+
+    /** How much more than 1 each those weigh who hold something and wait for more. */
+    private double extraWeightOfRivals(QueueView queue) {
+        return shares.weights().keySet().stream()
+                .flatMap(name -> queue.user(name).stream())
+                .filter(user -> !user.used().isNone() && !user.pending().isNone())
+                .mapToDouble(user -> shares.weight(user) - 1)
+                .sum();
     }
 
     private Resources amount(QueueView queue, double share) {
