@@ -44,6 +44,9 @@ final class LogApi {
     private static final Duration LISTING = Duration.ofSeconds(5);
     private static final Duration SEARCH = Duration.ofSeconds(2);
 
+    /** Less than the console waits, so that it gets a cause, and leaves no reading behind when it asks again. */
+    private static final Duration LONGEST_READING = Duration.ofSeconds(18);
+
     private final ClientServices services;
     private final NodeQueries calls;
     private final LogSources sources;
@@ -80,7 +83,7 @@ final class LogApi {
         List<String> gaps = new ArrayList<>();
         BooleanSupplier isTimeUp = after(LISTING.toNanos());
         BooleanSupplier isEnough = () -> logs.size() >= MOST_FILES || isTimeUp.getAsBoolean();
-        if (application.state().isFinal() && application.logStatus() != LogStatus.DISABLED) {
+        Runnable addAggregated = () -> {
             try {
                 limited(readers, () -> {
                     sources.visitArchive(application, (container, file, size, content) -> {
@@ -94,6 +97,10 @@ final class LogApi {
             } catch (HttpError e) {
                 gaps.add(String.valueOf(e.getMessage()));
             }
+        };
+        boolean isAggregated = application.logStatus() != LogStatus.DISABLED;
+        if (isAggregated && application.state().isFinal()) {
+            addAggregated.run();
         }
         for (NodeSpec node : nodes(call, application).toList()) {
             if (isEnough.getAsBoolean()) {
@@ -112,6 +119,13 @@ final class LogApi {
             } catch (HttpError e) {
                 gaps.add(String.valueOf(e.getMessage()));
             }
+        }
+        // Where logs are rolled, those of a container that has ended leave its node while the application runs.
+        if (isAggregated
+                && !application.state().isFinal()
+                && logs.isEmpty()
+                && call.text("container").isPresent()) {
+            addAggregated.run();
         }
         if (isEnough.getAsBoolean()) {
             gaps.add("There may be more logs than can be listed here. See: bobbin logs " + application.id());
@@ -149,22 +163,25 @@ final class LogApi {
         return (int) Math.min(call.number("bytes", USUAL_PART, 1), LARGEST_PART);
     }
 
-    private <T> T read(HttpCall call, ByteRange range, LogSources.SliceReader<T> reader) {
+    private <T> T read(HttpCall call, ByteRange range, BooleanSupplier isTimeUp, LogSources.SliceReader<T> reader) {
         LogSources.Log log = log(call);
-        return limited(readers, () -> sources.read(log, range, reader));
+        return limited(readers, () -> sources.read(log, range, isTimeUp, reader));
     }
 
     private Reply tail(HttpCall call) {
         int bytes = bytes(call);
         byte[] text = read(
-                call, new ByteRange(-bytes, bytes), slice -> slice.content().readNBytes(bytes));
+                call,
+                new ByteRange(-bytes, bytes),
+                () -> false,
+                slice -> slice.content().readNBytes(bytes));
         return new Reply.Text(out -> out.write(text));
     }
 
     private Reply part(HttpCall call) {
         int bytes = bytes(call);
-        return new Reply.Value(
-                read(call, new ByteRange(call.number("start", -bytes, Long.MIN_VALUE), bytes), LogSlice::text));
+        ByteRange range = new ByteRange(call.number("start", -bytes, Long.MIN_VALUE), bytes);
+        return new Reply.Value(read(call, range, after(LONGEST_READING.toNanos()), LogSlice::text));
     }
 
     /** The archive is read through up to the start, so a search goes on for at least as long as that took. */
@@ -174,10 +191,12 @@ final class LogApi {
             throw HttpError.badRequest("text must have from 1 to " + LogSlice.LONGEST_SOUGHT + " bytes");
         }
         long calledAt = System.nanoTime();
-        return new Reply.Value(read(
-                call,
-                new ByteRange(call.number("start", 0, 0), Long.MAX_VALUE),
-                slice -> slice.find(text, after(Math.max(SEARCH.toNanos(), System.nanoTime() - calledAt)))));
+        ByteRange range = new ByteRange(call.number("start", 0, 0), Long.MAX_VALUE);
+        return new Reply.Value(read(call, range, after(LONGEST_READING.toNanos()), slice -> {
+            long taken = System.nanoTime() - calledAt;
+            long left = LONGEST_READING.toNanos() - taken;
+            return slice.find(text, after(Math.min(left, Math.max(SEARCH.toNanos(), taken))));
+        }));
     }
 
     private Reply redeem(HttpCall call) {

@@ -2,6 +2,7 @@ package dev.bobbin.web.rm.api;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.cluster.report.ApplicationReport;
+import dev.bobbin.cluster.report.LogStatus;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.port.HadoopFormats;
 import dev.bobbin.web.http.HttpError;
@@ -11,10 +12,13 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Reads a log wherever it is by now: on its node, or among the aggregated ones. Failures are {@link HttpError}s. Thread-safe. */
 record LogSources(HadoopFormats hadoop, NodeQueries calls) {
+    private static final long SKIPPED_AT_ONCE = 8 << 20;
+
     /**
      * A log of an application that the caller may view.
      *
@@ -28,6 +32,11 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
     }
 
     <T> T read(Log log, ByteRange range, SliceReader<T> reader) {
+        return read(log, range, () -> false, reader);
+    }
+
+    /** The archive is read through up to the range. That is given up when the time is up. */
+    <T> T read(Log log, ByteRange range, BooleanSupplier isTimeUp, SliceReader<T> reader) {
         Optional<HttpError> unanswered = Optional.empty();
         Optional<Long> size = Optional.empty();
         try {
@@ -40,7 +49,12 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
         }
         HttpError missing = unanswered.orElseGet(() -> HttpError.notFound("No log " + log.file() + " of "
                 + log.container() + " is there. The container may not have started, or its logs have been deleted."));
-        return fromArchive(log, range, reader).orElseThrow(() -> missing);
+        if (log.node().isPresent()
+                && !log.application().state().isFinal()
+                && log.application().logStatus() == LogStatus.DISABLED) {
+            throw missing;
+        }
+        return fromArchive(log, range, isTimeUp, reader).orElseThrow(() -> missing);
     }
 
     private <T> T fromNode(Log log, long size, ByteRange range, SliceReader<T> reader) {
@@ -51,16 +65,29 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
         });
     }
 
-    private <T> Optional<T> fromArchive(Log log, ByteRange range, SliceReader<T> reader) {
+    private <T> Optional<T> fromArchive(Log log, ByteRange range, BooleanSupplier isTimeUp, SliceReader<T> reader) {
         List<T> found = new ArrayList<>();
         visitArchive(log.application(), (container, file, size, content) -> {
             if (container.equals(log.container()) && file.equals(log.file())) {
-                content.skipNBytes(range.from(size));
-                found.add(reader.read(new LogSlice(size, range.from(size), range.to(size), content)));
+                for (long left = range.from(size); left > 0; left -= SKIPPED_AT_ONCE) {
+                    requireTime(log, isTimeUp);
+                    content.skipNBytes(Math.min(left, SKIPPED_AT_ONCE));
+                }
+                return found.add(reader.read(new LogSlice(size, range.from(size), range.to(size), content)));
             }
-            return !found.isEmpty();
+            requireTime(log, isTimeUp);
+            return false;
         });
         return found.stream().findFirst();
+    }
+
+    private static void requireTime(Log log, BooleanSupplier isTimeUp) {
+        if (isTimeUp.getAsBoolean()) {
+            throw new HttpError(
+                    HttpStatus.GATEWAY_TIMEOUT_504,
+                    "It takes too long to reach that place in the aggregated logs. Download the log, or see: bobbin logs "
+                            + log.application().id() + " --container " + log.container());
+        }
     }
 
     void visitArchive(ApplicationReport application, HadoopFormats.LogVisitor visitor) {

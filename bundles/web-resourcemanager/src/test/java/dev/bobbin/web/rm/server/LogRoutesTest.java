@@ -23,13 +23,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Reading, searching and downloading a log that has been aggregated. */
 class LogRoutesTest {
-    private static final Map<String, String> SETTINGS = Map.of("yarn.acl.enable", "true", "yarn.admin.acl", "boss");
+    private static final Map<String, String> SETTINGS =
+            Map.of("yarn.acl.enable", "true", "yarn.admin.acl", "boss", "yarn.log-aggregation-enable", "true");
     private static final List<String> WORDS =
             List.of("a", "\n", "é", "日本", "\uD83D\uDE00", "needl ", " ", "x".repeat(300));
 
     private final FakeHadoop hadoop = new FakeHadoop();
     private ServedManager manager;
     private ContainerId container;
+    private ContainerId rolled;
     private String log;
 
     @BeforeEach
@@ -40,6 +42,9 @@ class LogRoutesTest {
         cluster.settle();
         container = anns.containers().get(0).id();
         anns.finish();
+        TestApplication live = cluster.submit("ann", "default").ask(Resources.of(1024, 1), 1);
+        cluster.settle();
+        rolled = live.containers().get(0).id();
         log = "/api/v1/apps/" + anns.id() + "/logs/" + container + "/";
         manager = new ServedManager(conf, cluster, hadoop, SETTINGS);
     }
@@ -114,6 +119,16 @@ class LogRoutesTest {
         }
         assertThat(found).isEqualTo(expected);
         assertThat(get("matches?text=").toString()).contains("text must have");
+    }
+
+    @Test
+    void aContainersRolledLogsAreListedWhileItsApplicationRuns() throws Exception {
+        hadoop.logsOfAnn.put(rolled + "/stderr", "over");
+
+        // The application has not used that node, so none is called.
+        JsonNode listed = manager.http.json(
+                "/api/v1/apps/" + rolled.application() + "/logs?node=unused&user.name=ann&container=" + rolled);
+        assertThat(listed.findValuesAsText("file")).containsExactly("stderr");
     }
 
     @Test
