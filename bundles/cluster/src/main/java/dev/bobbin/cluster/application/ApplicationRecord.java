@@ -117,13 +117,18 @@ final class ApplicationRecord {
         return attempts.stream().map(Attempt::report).toList();
     }
 
-    /** Whether it holds or wants anything in a partition. One that does so nowhere is at home. */
+    /** Whether it holds or wants anything in a partition. One that does so nowhere is in that of its asks without a label. */
     boolean isIn(Partition partition) {
-        List<Partition> active = entry.accounts().stream()
-                .filter(account -> account.holdsContainers() || account.isWaiting())
-                .map(ApplicationAccount::partition)
-                .toList();
-        return active.isEmpty() ? homePartition().equals(partition.name()) : active.contains(partition);
+        boolean isIdle = true;
+        for (ApplicationAccount account : entry.accounts()) {
+            if (account.holdsContainers() || account.isWaiting()) {
+                if (account.partition().equals(partition)) {
+                    return true;
+                }
+                isIdle = false;
+            }
+        }
+        return isIdle && homePartition().equals(partition.name());
     }
 
     /** The label of asks that have none. */
