@@ -1,4 +1,4 @@
-// What a page shows is in its address, as in #/apps?states=FAILED, so that Back, a reload and a link all keep it.
+// What a page shows is in its address, as in #/apps?status=WAITING, so that Back, a reload and a link all keep it.
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 

@@ -72,7 +72,7 @@ export function whatFailed(application, ended, attempts) {
   const verdict = hasFailed(application) && [
     h('h2', application.status === 'FAILED' ? 'Why it failed' : 'Why it was killed'),
     h('pre', application.diagnostics || 'It gave no reason.'),
-    master && !first && application.status === 'FAILED' && h('p', 'No container failed. A task can fail in one that exits with 0, and then only its master knows.'),
+    master && !first && !ended.partial && application.status === 'FAILED' && h('p', 'No container failed. A task can fail in one that exits with 0, and then only its master knows.'),
     master && h('p', "Its master's logs: ", h('span.links',
       application.type === 'MAPREDUCE' && [logLink(master, 'what its tasks reported', 'syslog', 'Diagnostics report from'), ' '], logLinks(master))),
   ];
@@ -92,8 +92,12 @@ export function folded(text) {
   return start === text.trim() ? start && h('span.written', start) : h('details', h('summary.written', `${start} …`), h('pre', text));
 }
 
-/** @param {EndedContainersInfo.Ended} container */
-const causeOf = ({cause, preemptedFor}) => (preemptedFor ? ['To make room for ', applicationLink(preemptedFor)] : folded(cause));
+/**
+ * That of a preemption names the application that needed the room, with its user and queue.
+ * @param {EndedContainersInfo.Ended} container
+ */
+const causeOf = ({cause, preemptedFor}) =>
+  (preemptedFor ? cause.split(preemptedFor).map((part, index) => [index > 0 && applicationLink(preemptedFor), part]) : folded(cause));
 
 /** @param {EndedContainersInfo} ended */
 export function listEnded({containers, counts, partial}) {

@@ -84,7 +84,10 @@ export function logWindow(read) {
       if (hasRoom || (isAtEnd && !hasSelection())) {
         await later();
       }
-      if (isAtEnd && !hasSelection()) {
+      // It has been truncated or rotated, so what is shown is no longer in it.
+      if (size < extent().end) {
+        await toEnd();
+      } else if (isAtEnd && !hasSelection()) {
         if (size - extent().end > PART) {
           await toEnd();
         }
