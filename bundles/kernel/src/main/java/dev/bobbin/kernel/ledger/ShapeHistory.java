@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 /** The shapes that a partition has recently been asked for. It ages by asks, not by time, so a quiet night erases nothing. */
 public final class ShapeHistory {
     private static final int MAX_PUBLISHED = 128;
+    /** So many of those places go to shapes with devices, which may be rare among thousands of others and still matter most. */
+    private static final int PLACES_FOR_DEVICES = MAX_PUBLISHED / 2;
     /** Past this many shapes, the rarer half are forgotten. */
     private static final int MAX_REMEMBERED = 8192;
     /** All weights halve when this many containers have been counted. */
@@ -44,7 +46,8 @@ public final class ShapeHistory {
     private final Map<Resources, Count> counts = new LinkedHashMap<>();
     private double total;
     private double unexamined;
-    /** Only the first {@link #MAX_PUBLISHED} count as new, or a stream of them would have every node costed for every ask. */
+    private long shapesWithDevices;
+    /** A shape counts as new only while it is sure of a place, or a stream of them would have every node costed for every ask. */
     private boolean hasNewShape;
 
     private Demand published = Demand.NONE;
@@ -57,11 +60,13 @@ public final class ShapeHistory {
     Resources record(Resources shape, int containers) {
         Count count = counts.get(shape);
         if (count == null) {
-            hasNewShape |= counts.size() < MAX_PUBLISHED;
             if (counts.size() == MAX_REMEMBERED) {
                 forgetRarerHalf();
             }
             count = counts.computeIfAbsent(shape, Count::new);
+            shapesWithDevices += count.hasDevices() ? 1 : 0;
+            hasNewShape |=
+                    counts.size() <= MAX_PUBLISHED || (count.hasDevices() && shapesWithDevices <= PLACES_FOR_DEVICES);
         }
         double weight = Math.min(containers, MAX_WEIGHT_OF_ONE_ASK);
         count.weight += weight;
@@ -98,10 +103,9 @@ public final class ShapeHistory {
         return published;
     }
 
-    /** Shapes with devices have a right to half the places, since they may be rare among thousands of others and still matter most. */
     private Demand summary() {
         List<Count> all = commonestFirst();
-        return new Demand(Stream.concat(all.stream().filter(Count::hasDevices).limit(MAX_PUBLISHED / 2), all.stream())
+        return new Demand(Stream.concat(all.stream().filter(Count::hasDevices).limit(PLACES_FOR_DEVICES), all.stream())
                 .distinct()
                 .limit(MAX_PUBLISHED)
                 .sorted(COMMONEST_FIRST)
@@ -127,6 +131,7 @@ public final class ShapeHistory {
         demand.entries()
                 .forEach(
                         entry -> counts.computeIfAbsent(entry.shape(), Count::new).weight = entry.frequency() * WINDOW);
+        shapesWithDevices = counts.values().stream().filter(Count::hasDevices).count();
         total = counts.isEmpty() ? 0 : WINDOW;
         unexamined = 0;
         hasNewShape = false;

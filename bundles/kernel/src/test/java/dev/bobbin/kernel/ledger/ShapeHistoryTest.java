@@ -51,6 +51,25 @@ class ShapeHistoryTest {
     }
 
     @Test
+    void soAreTheFirstShapesWithDevicesHoweverManyOthersCameBefore() {
+        for (int size = 1; size <= 200; size++) {
+            history.record(Resources.of(size, 1), 1);
+        }
+        afterAsks(75, 25);
+
+        for (int size = 1; size <= 100; size++) {
+            Demand before = history.demand();
+            Resources withGpu = Resources.of(size, 1, 1);
+            history.record(withGpu, 1);
+            if (size <= 64) {
+                assertThat(history.demand().entries()).map(Demand.Entry::shape).contains(withGpu);
+            } else {
+                assertThat(history.demand()).isSameAs(before);
+            }
+        }
+    }
+
+    @Test
     void everNewShapesArePublishedNoMoreOftenThanAShift() {
         nodes = 1000;
         Set<Demand> published = Collections.newSetFromMap(new IdentityHashMap<>());
