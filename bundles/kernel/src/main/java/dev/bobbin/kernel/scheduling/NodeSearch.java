@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the cheapest node with room for a footprint by branch and bound, in a tree that has just caught up. If the tree's slice
- * of time ends first, the best so far will do.
+ * of time ends first, the best so far will do, unless that is avoided.
  */
 final class NodeSearch implements RankedNodes {
     private final NodeTree tree;
@@ -150,7 +150,7 @@ final class NodeSearch implements RankedNodes {
     }
 
     private boolean isDone() {
-        return best != null && (takesAny || tree.slice.isOver());
+        return best != null && (takesAny || (tree.slice.isOver() && bestCost < NodeIndex.LAST_RESORT));
     }
 
     private boolean fitsIn(long[] room) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bobbin.api.cluster.ExitStatus;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.api.placement.Constraint;
+import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.view.PartitionView;
@@ -117,6 +118,23 @@ class FailingNodesTest extends KernelTest {
         cluster.settle();
 
         assertThat(application.attempt().master().map(Grant::node)).contains(new NodeId("only", 1));
+    }
+
+    @Test
+    void aSearchThatIsOutOfTimeDoesNotSettleForAnAvoidedNode() {
+        cluster.addNodes(200, room(1));
+        running("default", 200);
+        TestNode broken = cluster.addNode(room(4));
+        TestNode good = cluster.addNode(room(4));
+        failOn(broken, "ann", "bob", "cy");
+        assertThat(healthReports()).hasSize(1);
+
+        cluster.kernel().policies().adopt(new PreparedPolicy.OfRanker("slow", Ranker.byNode(node -> {
+            cluster.stall(Duration.ofMillis(1));
+            return 0;
+        })));
+
+        assertThat(hosts(running("default", 1).containers())).containsExactly(good.host());
     }
 
     private void register(NodeId id) {
