@@ -61,13 +61,17 @@ final class NodeIndexes {
         /** An index is made once it would have paid for itself, and is kept until it has lost as much again. */
         boolean isWorthAnIndex() {
             NodeTable nodes = key.partition.nodeTable();
-            long price = (long) STEPS_PER_CHANGE * nodes.slots();
+            long price = price();
             long upkeep = Math.min(price, STEPS_PER_CHANGE * (nodes.version() - version));
             version = nodes.version();
             savings += steps - upkeep;
             steps = Math.max(0, steps - 1);
             savings = Math.max(0, Math.min(price, savings));
             return index == null ? savings == price : savings > 0;
+        }
+
+        long price() {
+            return (long) STEPS_PER_CHANGE * key.partition.nodeTable().slots();
         }
 
         boolean isIdle() {
@@ -105,7 +109,7 @@ final class NodeIndexes {
      */
     RankedNodes withRoom(Partition partition, Ask ask) {
         Use use = useOf(partition, ask);
-        if (use.isWorthAnIndex() && (use.index != null || canAfford(partition))) {
+        if (use.isWorthAnIndex() && (use.index != null || findSpaceFor(use))) {
             NodeIndex index = index(use, demand(partition), NodeIndex::rebuild);
             if (index.build(Math.max(LEAST_BUILT_AT_ONCE, use.steps))) {
                 return index;
@@ -179,6 +183,8 @@ final class NodeIndexes {
     private NodeIndex upToDate(Use use, Demand demand) {
         NodeIndex index = index(use, demand, NodeIndex::expire);
         index.catchUp();
+        // This reader would have to build it again, so a plain ask of the same shape must not drop it.
+        use.savings = use.price();
         return index;
     }
 
@@ -196,14 +202,15 @@ final class NodeIndexes {
         if (before == null || before != size) {
             indexed.put(use, size);
             slots += size - (before == null ? 0 : before);
-            while (indexed.size() > 1 && (slots > MAX_SLOTS || oldestIndexed().isIdle())) {
-                dropIndex(oldestIndexed());
+            while (indexed.size() > 1 && slots > MAX_SLOTS) {
+                dropIndex(indexed.keySet().iterator().next());
             }
         }
         return index;
     }
 
     private NodeIndex newIndex(Use use) {
+        dropIdleIndexes();
         Partition partition = use.key.partition;
         Footprint footprint = use.key.footprint;
         Ranker own = rankerOf(use.key);
@@ -226,15 +233,20 @@ final class NodeIndexes {
         return Math.max(LEAST_SLOTS, partition.nodeTable().slots());
     }
 
-    /** If indexes in use gave way to one another, each would be made afresh for every placement. */
-    private boolean canAfford(Partition partition) {
-        return indexed.isEmpty()
-                || slots + sizeOfIndex(partition) <= MAX_SLOTS
-                || oldestIndexed().isIdle();
+    /**
+     * If indexes in use gave way to one another, each would be made afresh for every placement. A shape that finds no space
+     * starts saving again.
+     */
+    private boolean findSpaceFor(Use use) {
+        dropIdleIndexes();
+        boolean isFound = indexed.isEmpty() || slots + sizeOfIndex(use.key.partition) <= MAX_SLOTS;
+        use.savings = isFound ? use.savings : 0;
+        return isFound;
     }
 
-    private Use oldestIndexed() {
-        return indexed.keySet().iterator().next();
+    /** The least recently used need not be among them, since its partition may be quiet. */
+    private void dropIdleIndexes() {
+        indexed.keySet().stream().filter(Use::isIdle).toList().forEach(this::dropIndex);
     }
 
     private void dropIndex(Use use) {
