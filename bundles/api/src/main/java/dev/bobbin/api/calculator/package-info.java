@@ -1,7 +1,7 @@
 /** The contract of calculators: how resource vectors compare and round. */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package dev.bobbin.api.calculator;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,7 @@
 /** The contract of placement handlers: how requests with constraints are solved. */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package dev.bobbin.api.placement;
 
 import org.jspecify.annotations.NullMarked;

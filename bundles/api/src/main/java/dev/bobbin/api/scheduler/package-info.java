@@ -1,7 +1,7 @@
 /** The contract of schedulers: who is next, and who gives way. */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package dev.bobbin.api.scheduler;
 
 import org.jspecify.annotations.NullMarked;
