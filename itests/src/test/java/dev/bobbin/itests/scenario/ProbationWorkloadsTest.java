@@ -37,11 +37,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Probations of the default length on a {@link BurstyCluster}. Each seed tries every shipped scheduler, with calculators, rankers and
- * handlers in turn, so that it tries each of those twice or more. {@code -Dschedulers=a,b} tries only some.
+ * handlers in turn, so that it tries each of those twice or more. {@code -Dschedulers=a,b} tries only some, and {@code -DfirstSeed=N}
+ * other workloads.
  */
 class ProbationWorkloadsTest extends Scenario {
     private static final Duration LENGTH = Duration.ofMinutes(5);
     private static final double BUDGET = 0.1;
+    private static final int FIRST_SEED = Integer.getInteger("firstSeed", 0);
     private static final List<String> SCHEDULERS =
             List.of("capacity", "fair", "fifo", "ceei", "decay", "least-attained", "backfill");
     private static final List<Plugin<?>> CALCULATORS =
@@ -70,7 +72,7 @@ class ProbationWorkloadsTest extends Scenario {
         for (String name :
                 System.getProperty("schedulers", String.join(",", SCHEDULERS)).split(",", -1)) {
             OutcomeFigures total = OutcomeFigures.NONE;
-            for (int seed = 0; seed < seeds; seed++) {
+            for (int seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
                 int turn = seed + SCHEDULERS.indexOf(name);
                 Plugin<?> handler = HANDLERS.get((turn + seed / 9) % 3);
                 BurstyCluster load = underLoad(seed, handler);

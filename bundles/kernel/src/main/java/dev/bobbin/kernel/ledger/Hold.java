@@ -51,6 +51,9 @@ public final class Hold implements HoldView {
     /** The version of the partition's node table at which it was last tried. */
     public long triedAt = -1;
 
+    /** Whether its grant was refused. It gets no second try, since each puts asks back in line whose turns would call for the next. */
+    public boolean hasFailed;
+
     /** Whether it stands aside, as a draft, for an ask that is being backfilled. */
     public boolean isLent;
 

@@ -227,7 +227,10 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
     boolean honour(Partition partition) {
         lapseIfDue(partition);
         Hold hold = partition.holdOrNull();
-        if (hold == null || hold.triedAt == partition.nodeTable().version() || partition.now() < hold.notBefore()) {
+        if (hold == null
+                || hold.hasFailed
+                || hold.triedAt == partition.nodeTable().version()
+                || partition.now() < hold.notBefore()) {
             return false;
         }
         boolean isGranted = hasRoom(hold) && hold.isIntact() && isAllowed(hold) && grant(hold);
@@ -249,20 +252,19 @@ record Holds(Kernel kernel, HoldPlanner planner, RequestSolver solver, Granter g
         return true;
     }
 
-    /** A grant that fails puts other asks back in line, whose turns may have it tried again without end. So that is ruled out first. */
     private boolean isAllowed(Hold hold) {
         Gang gang = hold.gang();
         return gang == null
                 ? kernel.limits.check(hold.ask()).isEmpty()
-                        && hold.ask().admits(hold.nodes().get(0))
                 : kernel.limits.check(gang).isEmpty() && gang.topology().allows(hold.nodes());
     }
 
-    /** A proposed hold that fails is planned afresh, since to give up its reservations counts as a change. */
+    /** To give up its reservations counts as a change, so a hold that fails is planned afresh within a second. */
     private boolean grant(Hold hold) {
         unreserve(hold);
         boolean isGranted = granter.grantTogether(hold.plan().placements()).isEmpty();
         if (!isGranted) {
+            hold.hasFailed = true;
             kernel.ledger.claims().reserve(hold);
         }
         return isGranted;

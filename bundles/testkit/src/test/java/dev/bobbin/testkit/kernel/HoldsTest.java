@@ -213,6 +213,40 @@ class HoldsTest extends KernelTest {
         assertThat(waitOf(second).expectedStart()).isPresent();
     }
 
+    /** Each try gives up the holder's room for a moment, which calls back the pair. Its draft then changes the smallest node. */
+    @Test
+    void aHoldThatCannotBeGrantedIsNotTriedWithoutEnd() {
+        use(ask -> {
+            Proposal.Placement anywhere = new Proposal.Placement(ask, Optional.empty());
+            if (ask.shape().equals(ONE)) {
+                return Optional.of(new Proposal.Place(List.of(anywhere, anywhere)));
+            }
+            if (ask.shape().equals(room(4)) && ask.application().reserved().isNone()) {
+                return Optional.of(Proposal.reserve(ask));
+            }
+            return Optional.of(ask.gang().isPresent() ? Proposal.hold(ask) : Proposal.place(ask));
+        });
+        cluster.addNode(room(4));
+        plain("b", room(2), "");
+        TestApplication leaving = plain("b", room(2), "");
+        cluster.addNode(room(2));
+        TestApplication alsoLeaving = plain("b", room(2), "");
+        cluster.addNode(room(1));
+        TestApplication reserved = plain("b", room(4), "");
+        TestApplication holder = settled(
+                submit("b", "").ask(AskRow.request(1, room(2), 2, Set.of(AskRow.GANG), Constraint.none())));
+        settled(submit("b", "").ask(ONE, 2));
+
+        List.of(leaving, alsoLeaving).forEach(TestApplication::finish);
+        cluster.elapse(Duration.ofSeconds(3));
+        assertThat(holder.containers()).as("another reservation is in its way").isEmpty();
+
+        reserved.finish();
+        cluster.elapse(Duration.ofSeconds(1));
+        assertThat(holder.containers()).hasSize(2);
+        assertStillInForce();
+    }
+
     @Test
     void aSwapEndsTheHold() {
         cluster.addNodes(2, room(1));
