@@ -45,6 +45,17 @@ public final class HarmJudge {
                 .toList();
     }
 
+    /** Whether needless victims that are too few for any one window have added up, given the most that ran meanwhile. */
+    static boolean addsUp(Kills kills, long mostRunning) {
+        return kills.needlessSeconds() >= NEEDLESS_SECONDS && kills.needless() >= NEEDLESS_SHARE * mostRunning;
+    }
+
+    /** Whether needless victims were chosen at a higher rate than the load explains. */
+    static boolean killsMore(OutcomeFigures figures, OutcomeFigures baseline) {
+        double windows = Math.max(1, figures.observed().dividedBy(WINDOW));
+        return figures.kills().needless() > MARGIN * windows * baseline.kills().needless();
+    }
+
     private static boolean isPastLimit(Harm harm, OutcomeFigures figures) {
         Kills kills = figures.kills();
         return switch (harm) {
@@ -66,8 +77,7 @@ public final class HarmJudge {
 
     private static boolean isWorse(Harm harm, OutcomeFigures figures, OutcomeFigures baseline) {
         return switch (harm) {
-            case KILLING ->
-                figures.kills().needless() > MARGIN * baseline.kills().needless();
+            case KILLING -> killsMore(figures, baseline);
             // A baseline is too short to show that a long spell would have been as long.
             case STARVATION -> baseline.starved().time().toMillis() * MARGIN < LASTING.toMillis();
             case IDLENESS -> figures.idleShare() > MARGIN * baseline.idleShare();

@@ -3,18 +3,21 @@ package dev.bobbin.cluster.harm;
 import dev.bobbin.api.plugin.Harm;
 import dev.bobbin.kernel.policy.OutcomeFigures;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Follows one set of policies from their swap on. Its only time is that of the figures that it is given. */
 public final class OutcomeWatch {
-    private final Deque<OutcomeFigures> window = new ArrayDeque<>();
+    /** Needless victims are also counted over this long, or a policy could go on killing a few at a time. */
+    private static final Duration LONG_WINDOW = Duration.ofMinutes(5);
+
+    private final Window window = new Window(HarmJudge.WINDOW);
+    private final Window longWindow = new Window(LONG_WINDOW);
     private final Map<Harm, Duration> clearedUntil = new EnumMap<>(Harm.class);
-    private OutcomeFigures recent = OutcomeFigures.NONE;
     private OutcomeFigures total = OutcomeFigures.NONE;
     private Duration served = Duration.ZERO;
 
@@ -23,35 +26,54 @@ public final class OutcomeWatch {
         total = total.then(latest);
         served = served.plus(latest.busy());
         window.add(latest);
-        Duration length = recent.observed().plus(latest.observed());
-        while (length.minus(window.element().observed()).compareTo(HarmJudge.WINDOW) >= 0) {
-            length = length.minus(window.remove().observed());
-        }
-        recent = window.stream().reduce(OutcomeFigures.NONE, OutcomeFigures::then);
+        longWindow.add(latest);
     }
 
     /** Those of the last {@link HarmJudge#WINDOW}. */
     public OutcomeFigures recent() {
-        return recent;
+        return window.sum();
     }
 
     public OutcomeFigures total() {
         return total;
     }
 
+    /** The harms that are past their limits, other than those that are declared or accepted. */
+    public List<Finding> suspicions(Set<Harm> excused) {
+        return withSlowKilling(HarmJudge.suspicions(recent(), excused), excused, figures -> true);
+    }
+
+    private List<Finding> withSlowKilling(
+            List<Finding> findings, Set<Harm> excused, Predicate<OutcomeFigures> isToBlame) {
+        OutcomeFigures figures = longWindow.sum();
+        boolean killsSlowly = !excused.contains(Harm.KILLING)
+                && findings.stream().noneMatch(finding -> finding.harm() == Harm.KILLING)
+                && HarmJudge.addsUp(figures.kills(), longWindow.mostRunning())
+                && isToBlame.test(figures);
+        return killsSlowly
+                ? Stream.concat(
+                                Stream.of(new Finding(Harm.KILLING, HarmJudge.evidence(Harm.KILLING, figures))),
+                                findings.stream())
+                        .toList()
+                : findings;
+    }
+
     /** Whether the recent figures call for a baseline. A harm that one has just put down to the load does not. */
     public boolean isSuspicious(Set<Harm> excused) {
-        return HarmJudge.suspicions(recent, excused).stream()
+        return suspicions(excused).stream()
                 .map(finding -> clearedUntil.getOrDefault(finding.harm(), Duration.ZERO))
                 .anyMatch(until -> total.observed().compareTo(until) >= 0);
     }
 
     /** The harms in the recent figures that the policies are to blame for. */
     public List<Finding> judge(OutcomeFigures baseline, Set<Harm> excused) {
-        HarmJudge.suspicions(recent, excused)
+        suspicions(excused)
                 .forEach(finding ->
                         clearedUntil.put(finding.harm(), total.observed().plus(HarmJudge.WINDOW)));
-        return HarmJudge.judge(recent, baseline, excused);
+        return withSlowKilling(
+                HarmJudge.judge(recent(), baseline, excused),
+                excused,
+                figures -> HarmJudge.killsMore(figures, baseline));
     }
 
     /** Has a probation begin again. */

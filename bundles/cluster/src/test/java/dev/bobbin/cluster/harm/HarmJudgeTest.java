@@ -96,6 +96,25 @@ class HarmJudgeTest {
     }
 
     @Test
+    void needlessVictimsAddUpOverFiveMinutes() {
+        OutcomeFigures few = figures(100, new Kills(2, 0, 2, 2), 0, 0);
+        OutcomeWatch watch = new OutcomeWatch();
+        Stream.generate(() -> few).limit(4).forEach(watch::add);
+        assertThat(watch.isSuspicious(Set.of())).isFalse();
+
+        watch.add(few);
+
+        assertThat(watch.isSuspicious(Set.of())).isTrue();
+        assertThat(watch.suspicions(Set.of(Harm.KILLING))).isEmpty();
+        assertThat(watch.judge(few, Set.of())).isEmpty();
+        assertThat(watch.judge(SOUND, Set.of()))
+                .singleElement()
+                .matches(finding -> finding.evidence().startsWith("chose 10 needless victims in 100 s"));
+        Stream.generate(() -> SOUND).limit(11).forEach(watch::add);
+        assertThat(watch.suspicions(Set.of())).isEmpty();
+    }
+
+    @Test
     void aProbationWithoutAnyDecisionIsNotServed() {
         OutcomeWatch watch = new OutcomeWatch();
         watch.add(figures(0, Kills.NONE, 0, 0));

@@ -62,7 +62,10 @@ public final class OutcomeMeter {
         take();
     }
 
-    /** The figures since the last call. Take them about once a second: a grant makes the whole of that time count as busy. */
+    /**
+     * The figures since the last call. Take them about once a second: a grant makes the whole of that time count as busy. No time
+     * is observed while the ledger is partial, so the rush of returning nodes is not taken for slowness.
+     */
     public OutcomeFigures take() {
         if (nextSampleAt == Timers.NEVER) {
             restart();
@@ -75,8 +78,8 @@ public final class OutcomeMeter {
             running += partition.root().usage().containers();
         }
         long granted = Math.max(0, grants - grantsBefore);
-        Duration observed = Duration.ofMillis(now - takenAt);
-        Duration busy = granted > 0 && !ledger.isPartial() ? observed : Duration.ofMillis(contendedMillis);
+        Duration observed = ledger.isPartial() ? Duration.ZERO : Duration.ofMillis(now - takenAt);
+        Duration busy = granted > 0 ? observed : Duration.ofMillis(contendedMillis);
         OutcomeFigures figures =
                 new OutcomeFigures(observed, busy, granted, running, kills, starved, idle, PolicyTime.NONE);
         takenAt = now;

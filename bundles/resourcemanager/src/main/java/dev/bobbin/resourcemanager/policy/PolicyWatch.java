@@ -97,7 +97,7 @@ public final class PolicyWatch {
                 return true;
             }
         } else {
-            List<Finding> harms = HarmJudge.suspicions(outcome.recent(), excused);
+            List<Finding> harms = outcome.suspicions(excused);
             harms.forEach(finding -> report(state, PluginKind.SCHEDULER, finding));
             if (!harms.isEmpty() && state.proven().isKernelOnProbation()) {
                 // With nowhere to go back to, they stay, and so does the budget of their probation.
@@ -284,7 +284,7 @@ public final class PolicyWatch {
     /** Whether the kernel's policies are doing harm now. */
     synchronized boolean seesHarm(PolicyState state) {
         follow(state);
-        return !HarmJudge.suspicions(outcome.recent(), state.excused()).isEmpty();
+        return !outcome.suspicions(state.excused()).isEmpty();
     }
 
     public ProbationReport report() {
@@ -310,7 +310,7 @@ public final class PolicyWatch {
                 budget,
                 spared,
                 ofAdmission.submissions(),
-                Stream.concat(HarmJudge.suspicions(outcome.recent(), state.excused()).stream(), refusal(state).stream())
+                Stream.concat(outcome.suspicions(state.excused()).stream(), refusal(state).stream())
                         .toList());
     }
 }

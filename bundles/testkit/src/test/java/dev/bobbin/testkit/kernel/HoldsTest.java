@@ -233,8 +233,8 @@ class HoldsTest extends KernelTest {
         TestApplication alsoLeaving = plain("b", room(2), "");
         cluster.addNode(room(1));
         TestApplication reserved = plain("b", room(4), "");
-        TestApplication holder = settled(
-                submit("b", "").ask(AskRow.request(1, room(2), 2, Set.of(AskRow.GANG), Constraint.none())));
+        TestApplication holder =
+                settled(submit("b", "").ask(AskRow.request(1, room(2), 2, Set.of(AskRow.GANG), Constraint.none())));
         settled(submit("b", "").ask(ONE, 2));
 
         List.of(leaving, alsoLeaving).forEach(TestApplication::finish);

@@ -139,6 +139,7 @@ class OutcomeMeterTest extends KernelTest {
         assertThat(application.containers()).hasSize(2);
         assertThat(figures.idle()).isEqualTo(Idle.NONE);
         assertThat(figures.busy()).isZero();
+        assertThat(figures.observed()).isZero();
 
         cluster.kernel().policies().restartFigures();
         cluster.use("by-guarantee", BY_GUARANTEE);
