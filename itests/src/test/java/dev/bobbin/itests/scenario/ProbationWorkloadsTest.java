@@ -117,6 +117,9 @@ class ProbationWorkloadsTest extends Scenario {
                     "capacity");
             byTheWatch += ending.findings.stream().anyMatch(finding -> finding.harm() == bug.harm()) ? 1 : 0;
             byTheGuard += ending.hasFailed ? 1 : 0;
+            if (ending.findings.isEmpty() && !ending.hasFailed) {
+                System.out.println(bug + " passed on seed " + seed + ": " + ending.total);
+            }
         }
         System.out.println(bug + ": of " + seeds + ", the watch caught " + byTheWatch + " and the guard " + byTheGuard);
         assertThat(byTheWatch).isPositive();
