@@ -9,7 +9,9 @@ import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Program;
 import java.io.IOException;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -71,25 +73,19 @@ final class Disturbances {
         }
     }
 
-    /** The ResourceManager may refuse one, with its reason. */
     void swap() throws IOException, InterruptedException {
         boolean isRanker = random.nextInt(3) == 0;
         List<String> names = isRanker ? RANKERS : SCHEDULERS;
         String name = names.get(random.nextInt(names.size()));
         active();
-        HttpResponse<String> reply = admin.tryUse(isRanker ? "ranker" : "scheduler", name);
-        if (reply.statusCode() != 200) {
-            assertThat(reply.statusCode()).as(reply.body()).isIn(400, 409, 422);
-            System.out.println("Refused " + name + ": " + reply.body());
-        }
-        count(reply.statusCode() == 200 ? "swaps" : "refused swaps");
+        count("swaps", admin.tryUse(isRanker ? "ranker" : "scheduler", name));
     }
 
     /** Of a scheduler whose class holds a megabyte, and that is at times in force. */
     void upgrade() throws IOException, InterruptedException {
         active();
-        admin.install(SchedulerBundles.of(HeavyScheduler.class, "1.0." + version++));
-        count("upgrades");
+        Path jar = SchedulerBundles.of(HeavyScheduler.class, "1.0." + version++);
+        count("upgrades", admin.send("POST", "plugins", BodyPublishers.ofFile(jar)));
     }
 
     void killActive() {
@@ -106,6 +102,15 @@ final class Disturbances {
     void killNode() {
         cluster.crash(1 + random.nextInt(Cluster.NODES));
         count("kills of a node");
+    }
+
+    /** A rehearsal may refuse a change, and a kill may have left the plugin out. */
+    private void count(String kind, HttpResponse<String> reply) {
+        if (reply.statusCode() != 200) {
+            assertThat(reply.statusCode()).as(reply.body()).isIn(400, 404, 409, 422);
+            System.out.println("Refused: " + reply.body());
+        }
+        count(reply.statusCode() == 200 ? kind : "refused " + kind);
     }
 
     private void count(String kind) {

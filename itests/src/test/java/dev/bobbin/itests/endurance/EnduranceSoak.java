@@ -2,6 +2,7 @@ package dev.bobbin.itests.endurance;
 
 import static dev.bobbin.itests.rig.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.bobbin.itests.rig.Admin;
 import dev.bobbin.itests.rig.Cluster;
@@ -112,16 +113,28 @@ class EnduranceSoak {
             for (int master = 0; master < PLAN.masters(); master++) {
                 replace(master);
             }
-            assertThat(disturbances.active())
-                    .as("the ResourceManager that was spared")
-                    .isSameAs(spared);
-            assertThat(disturbances.counts()).containsKeys("swaps", "failovers", "kills of a node");
-            assertThat(processes).as("the containers on real nodes").allMatch(Program::isRunning);
-            assertThat(spared.stderr()).doesNotContain(" ERROR ");
-            HeapTrend.assertFlat(samples);
+            assertAll(
+                    () -> assertThat(disturbances.active())
+                            .as("the ResourceManager that was spared")
+                            .isSameAs(spared),
+                    () -> assertThat(disturbances.counts())
+                            .containsKeys("swaps", "upgrades", "failovers", "kills of a node"),
+                    () -> assertThat(processes)
+                            .as("the containers on real nodes")
+                            .allMatch(Program::isRunning),
+                    () -> assertThat(errorsOf(spared)).isEmpty(),
+                    () -> HeapTrend.assertFlat(samples));
         } finally {
             worker.shutdownNow();
         }
+    }
+
+    /** A rollback is none, since the policies are chosen at random and some do not suit the load. */
+    private static List<String> errorsOf(Program daemon) {
+        return daemon.stderr()
+                .lines()
+                .filter(line -> line.contains(" ERROR ") && !line.contains(" did harm on probation"))
+                .toList();
     }
 
     private static Cluster startCluster() throws Exception {
@@ -171,6 +184,7 @@ class EnduranceSoak {
     private void step(int step, List<Runnable> kills) throws Exception {
         if (step % STEPS_FOR_A_KILL == 1) {
             kills.get(step / STEPS_FOR_A_KILL % kills.size()).run();
+            System.out.printf("%d grants, %s%n", grants, disturbances.counts());
         } else {
             switch (random.nextInt(6)) {
                 case 0 -> disturbances.upgrade();

@@ -14,6 +14,8 @@ public record Footprint(long heapBytes, long bundleLoaders, int threads) {
     public static Footprint of(Program daemon) {
         long pid = daemon.handle().pid();
         List<String[]> rows = new Command("jcmd", Path.of(System.getProperty("java.home"), "bin", "jcmd"))
+                // By default it gives a busy machine 10 s.
+                .args("-J-Dsun.tools.attach.attachTimeout=" + Patience.LIMIT.toMillis())
                 .args(pid, "GC.class_histogram")
                 .succeeds()
                 .stdout()
