@@ -110,9 +110,7 @@ class EnduranceSoak {
                         "%d grants, %s, %s%n", grants, disturbances.counts(), samples.get(samples.size() - 1));
             }
 
-            for (int master = 0; master < PLAN.masters(); master++) {
-                replace(master);
-            }
+            patiently("the end of every container", () -> traffic.inParallel(PLAN.masters(), traffic::replaceMaster));
             assertAll(
                     () -> assertThat(disturbances.active())
                             .as("the ResourceManager that was spared")
