@@ -27,6 +27,7 @@ final class Session implements AutoCloseable {
 
     private final ExecutorService worker = Executors.newCachedThreadPool();
     private ManagersUnderLoad managers;
+    private Traffic traffic;
     private Setup setup;
     private int queues;
 
@@ -38,32 +39,33 @@ final class Session implements AutoCloseable {
     /** @throws TimeoutException if its preparation, or one of its runs, passes the limit */
     void measure(BenchmarkLoad load, int runs, ObjDoubleConsumer<String> figures) throws Exception {
         Plan plan = load.plan().dividedBy(Trial.DIVISOR);
-        boolean isCold = setup != load.setup();
+        boolean isCold = setup != load.setup() || !clear();
         boolean isUsable = false;
         try {
             if (isCold) {
                 start(load.setup(), plan);
-            } else if (plan.queues() > queues) {
-                queues = plan.queues();
-                setup.writeQueues(managers, queues);
-                managers.refreshQueues();
             }
-            try (Traffic traffic = new Traffic(plan, managers.ports(), 1)) {
-                // Only containers that come and go warm the compiler.
-                boolean isWarmed = isCold && setup.needsWarming() && plan.life().isZero();
-                Trial trial = new Trial(managers, traffic, isWarmed ? warming : SETTLING, figures);
-                within(LIMIT.plus(trial.warming()), () -> {
-                    traffic.start();
-                    load.measure().prepare(trial);
-                });
-                for (int run = 0; run < runs; run++) {
-                    within(LIMIT, () -> load.measure().run(trial));
+            traffic = new Traffic(plan, managers.ports(), 1);
+            // Only containers that come and go warm the compiler.
+            boolean isWarmed = isCold && setup.needsWarming() && plan.life().isZero();
+            Trial trial = new Trial(managers, traffic, isWarmed ? warming : SETTLING, figures);
+            within(LIMIT.plus(trial.warming()), () -> {
+                trial.traffic().startNodes();
+                // Hadoop recomputes every queue for each node that joins, so the queues come second.
+                if (plan.queues() > queues) {
+                    queues = plan.queues();
+                    setup.writeQueues(managers, queues);
+                    managers.refreshQueues();
                 }
-                isUsable = setup.needsWarming()
-                        && (isWarmed || !isCold)
-                        && load.measure().leavesItUsable()
-                        && clear(traffic);
+                trial.traffic().startMasters();
+                load.measure().prepare(trial);
+            });
+            for (int run = 0; run < runs; run++) {
+                within(LIMIT, () -> load.measure().run(trial));
             }
+            isUsable = setup.needsWarming()
+                    && (isWarmed || !isCold)
+                    && load.measure().leavesItUsable();
         } finally {
             if (!isUsable) {
                 stop();
@@ -80,18 +82,27 @@ final class Session implements AutoCloseable {
         managers.awaitNodes(0);
     }
 
-    /** False if that takes longer than it is worth. */
-    private boolean clear(Traffic traffic) throws Exception {
+    /** Takes the last load's traffic away. False if that fails, or takes longer than it is worth. */
+    private boolean clear() throws IOException {
         try {
             within(CLEARING_LIMIT, () -> {
                 traffic.leave();
                 managers.awaitNodes(0);
             });
+        } catch (Exception e) {
+            System.out.println("The next load gets a new ResourceManager: " + e);
+            return false;
+        }
+        endTraffic();
+        return true;
+    }
+
+    private void endTraffic() throws IOException {
+        if (traffic != null) {
+            traffic.close();
+            traffic = null;
             // This process collects now, and not while it measures.
             System.gc();
-            return true;
-        } catch (TimeoutException e) {
-            return false;
         }
     }
 
@@ -110,17 +121,17 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private void stop() {
+    private void stop() throws IOException {
+        endTraffic();
         if (managers != null) {
             managers.close();
-            System.gc();
         }
         managers = null;
         setup = null;
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         worker.shutdownNow();
         stop();
     }

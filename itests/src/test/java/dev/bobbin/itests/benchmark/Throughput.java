@@ -3,9 +3,20 @@ package dev.bobbin.itests.benchmark;
 import dev.bobbin.itests.traffic.Tally;
 import dev.bobbin.itests.traffic.Traffic;
 import java.time.Duration;
+import java.time.Instant;
 
 /** How many containers are granted, and at what cost. */
 record Throughput() implements Measure {
+    private static final Duration FILLING = Duration.ofSeconds(60);
+
+    /** A make that is too slow to fill the cluster is measured as it is, and the running containers show that. */
+    @Override
+    public void prepare(Trial trial) throws Exception {
+        Instant end = Instant.now().plus(FILLING);
+        trial.traffic().await(() -> trial.isFilled() || Instant.now().isAfter(end));
+        trial.traffic().run(trial.warming());
+    }
+
     @Override
     public void run(Trial trial) throws Exception {
         Traffic traffic = trial.traffic();

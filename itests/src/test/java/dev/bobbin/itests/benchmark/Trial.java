@@ -25,12 +25,15 @@ record Trial(ManagersUnderLoad managers, Traffic traffic, Duration warming, ObjD
         void perform() throws Exception;
     }
 
-    /** Waits for the end of the warming. Containers that last must first have been granted, all but a tenth, unless the cluster is full. */
-    void settle() throws Exception {
+    /** Whether the containers that last have been granted, all but a tenth, or as many as fit. */
+    boolean isFilled() {
         Plan plan = traffic.plan();
-        if (!plan.life().isZero()) {
-            traffic.await(() -> traffic.held() >= Math.min(0.9 * plan.containers(), 128.0 * plan.nodes()));
-        }
+        return plan.life().isZero() || traffic.held() >= Math.min(0.9 * plan.containers(), 128.0 * plan.nodes());
+    }
+
+    /** Waits until it is filled, and then for the end of the warming. */
+    void settle() throws Exception {
+        traffic.await(this::isFilled);
         traffic.run(warming);
     }
 

@@ -7,6 +7,7 @@ import dev.bobbin.itests.rig.Make;
 import dev.bobbin.itests.rig.ManagersUnderLoad;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.Workspace;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,13 +26,14 @@ class VersusHadoopBenchmark {
 
     private final Results results =
             new Results(Workspace.CHECKOUT.resolve(System.getProperty("results", "itests/target/benchmark.tsv")));
-    private final List<Exception> ourFailures = new ArrayList<>();
+    private final List<Throwable> ourFailures = new ArrayList<>();
 
     @Test
-    void table() {
+    void table() throws IOException {
         Map<String, String> titles = new LinkedHashMap<>();
         BenchmarkLoad.ALL.forEach(load -> titles.put(load.name(), load.title()));
         titles.put(StartUp.NAME, StartUp.TITLE);
+        titles.put(WatchCost.NAME, WatchCost.TITLE);
         List<String> chosen = words("loads", String.join(",", titles.keySet()));
         assertThat(chosen).as("-Dloads").isSubsetOf(titles.keySet());
 
@@ -49,16 +51,17 @@ class VersusHadoopBenchmark {
         return List.of(System.getProperty(property, otherwise).split(","));
     }
 
-    private void measure(Make make, List<String> chosen) {
+    private void measure(Make make, List<String> chosen) throws IOException {
         for (int run = 0; run < RUNS && chosen.contains(StartUp.NAME); run++) {
             record(StartUp.NAME, make, figures -> StartUp.run(make, figures));
         }
         try (Session session = new Session(make)) {
-            for (BenchmarkLoad load : BenchmarkLoad.ALL) {
-                if (chosen.contains(load.name()) && (make == Make.BOBBIN || !load.isOursAlone())) {
-                    record(load.name(), make, figures -> session.measure(load, RUNS, figures));
-                }
-            }
+            BenchmarkLoad.ALL.stream()
+                    .filter(load -> chosen.contains(load.name()) && (make == Make.BOBBIN || !load.isOursAlone()))
+                    .forEach(load -> record(load.name(), make, figures -> session.measure(load, RUNS, figures)));
+        }
+        for (int run = 0; run < RUNS && make == Make.BOBBIN && chosen.contains(WatchCost.NAME); run++) {
+            record(WatchCost.NAME, make, WatchCost::run);
         }
     }
 
@@ -72,7 +75,7 @@ class VersusHadoopBenchmark {
                 + (Trial.DIVISOR == 1 ? "" : " at 1/" + Trial.DIVISOR);
         try {
             measurement.take((figure, value) -> results.add(load, column, figure, value));
-        } catch (Exception e) {
+        } catch (Exception | AssertionError e) {
             e.printStackTrace();
             String cause = Objects.toString(e.getMessage(), e.toString());
             results.addFailure(load, column, "%.120s".formatted(cause));

@@ -38,6 +38,17 @@ public final class Distribution {
                 .args(List.of(command.split(" ")));
     }
 
+    /** Another installation, in a new folder without a space. From that, Java 17 archives all classes. */
+    static Path inPlainFolder() {
+        Path folder = Workspace.folder("installation");
+        unpack(folder);
+        return folder.resolve(NAME);
+    }
+
+    private static void unpack(Path folder) {
+        new Command("tar", "tar").args("-xzf", TARBALL, "-C", folder).succeeds();
+    }
+
     private static void prepareOnce() throws IOException {
         Path stamp = FOLDER.resolve("made-from");
         String source = Files.getLastModifiedTime(TARBALL).toString();
@@ -46,9 +57,7 @@ public final class Distribution {
             turn.lock();
             if (!Files.exists(stamp) || !Disk.read(stamp).equals(source)) {
                 Workspace.delete(FOLDER);
-                new Command("tar", "tar")
-                        .args("-xzf", TARBALL, "-C", Files.createDirectories(HOME.getParent()))
-                        .succeeds();
+                unpack(Files.createDirectories(HOME.getParent()));
                 Disk.write(stamp, source);
             }
         }

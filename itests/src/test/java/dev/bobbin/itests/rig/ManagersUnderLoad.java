@@ -32,6 +32,7 @@ public final class ManagersUnderLoad implements AutoCloseable {
     /** More options for Bobbin's daemons, to compare collectors. */
     public static final String OPTIONS = System.getProperty("jvm", "");
 
+    private static final Path PROGRAM = Distribution.inPlainFolder().resolve("bin/bobbin");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -108,7 +109,13 @@ public final class ManagersUnderLoad implements AutoCloseable {
         if (make == Make.BOBBIN && !OPTIONS.isEmpty()) {
             options.add(OPTIONS);
         }
-        return command.withJvm(options).env("XDG_CACHE_HOME", cache).start();
+        return asShipped(command, options).start();
+    }
+
+    private Command asShipped(Command command, List<String> options) {
+        return (make == Make.BOBBIN ? command.withProgram(PROGRAM) : command)
+                .withJvm(options)
+                .env("XDG_CACHE_HOME", cache);
     }
 
     public void startNode() {
@@ -122,7 +129,7 @@ public final class ManagersUnderLoad implements AutoCloseable {
                 ? Distribution.bobbin("apps").args("--conf", conf)
                 : Stock.java("yarn", Stock.CLIENT.classPath(conf))
                         .args("org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-list");
-        return command.withJvm(List.of()).env("XDG_CACHE_HOME", cache);
+        return asShipped(command, List.of());
     }
 
     /** Kills the active one with SIGKILL. Of a pair, the other is then taken for active. Returns what starts it again. */

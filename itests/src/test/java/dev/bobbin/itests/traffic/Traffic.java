@@ -64,6 +64,12 @@ public final class Traffic implements AutoCloseable {
 
     /** Returns once all nodes and masters have registered. Masters that want containers then keep calling. */
     public void start() throws Exception {
+        startNodes();
+        startMasters();
+    }
+
+    /** The first half of {@link #start}. */
+    public void startNodes() throws Exception {
         CountDownLatch joined = new CountDownLatch(groups.size());
         for (NodeGroup group : groups) {
             spawn(() -> {
@@ -77,6 +83,9 @@ public final class Traffic implements AutoCloseable {
             });
         }
         await(() -> joined.getCount() == 0);
+    }
+
+    public void startMasters() throws Exception {
         inParallel(plan.masters(), index -> masters.add(newMaster(index)));
         for (int thread = 0; plan.containers() > 0 && thread < Math.min(MASTER_THREADS, plan.masters()); thread++) {
             int first = thread;
