@@ -154,6 +154,11 @@ class DeadlyPluginsIT {
         await("the node's new start")
                 .until(() -> cluster.daemons().get(1).stderr().contains("Registered localhost"));
 
+        await("the end of the roll-out")
+                .until(() -> admin.list("policies/history").stream()
+                        .anyMatch(event -> event.required("action").asText().equals("rollback")
+                                && event.required("cause").asText().contains("widgets@2.0.0 is left out")));
+
         Program list = onNodes("list").succeeds();
         assertThat(list.stderr()).contains("org.example.widgets@2.0.0 is left out. The daemon died");
         assertThat(list.stdout()).containsPattern("widgets +1.0.0 .* yes");

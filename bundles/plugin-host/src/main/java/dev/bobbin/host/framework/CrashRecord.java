@@ -5,6 +5,7 @@ import dev.bobbin.host.LeftOutPlugin;
 import dev.bobbin.host.PluginJar;
 import java.io.Flushable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +32,10 @@ final class CrashRecord {
 
     private static final Logger LOG = LoggerFactory.getLogger(CrashRecord.class);
     private static final int DEATHS_OF_A_PROVEN_PLUGIN = 3;
-    private static final Duration DEATHS_COUNT_FOR = Duration.ofDays(1);
+
+    /** Deaths that are further apart are no loop, and are no evidence against a plugin that has proved itself. */
+    private static final Duration DEATHS_COUNT_FOR = Duration.ofMinutes(30);
+
     private static final String RUNNING = "running.";
     private static final String PROVEN = "proven.";
     private static final String LEFT_OUT = "left-out.";
@@ -61,6 +65,7 @@ final class CrashRecord {
     private final Set<String> proven = new HashSet<>();
     private final Map<String, LeftOutPlugin> leftOut = new TreeMap<>();
     private final List<Long> deaths = new ArrayList<>();
+    private final boolean isFirst;
     private boolean isHeapFull;
     private Properties saved;
     private boolean isFailing;
@@ -77,6 +82,7 @@ final class CrashRecord {
                 stateDirectory.resolve(FILE),
                 "The installed plugins that run, and those that are left out after a crash.",
                 "start with every installed plugin");
+        isFirst = Files.notExists(file.path());
         saved = file.read();
         try {
             read(RUNNING, (origin, value) -> running.put(origin, Activity.valueOf(value)));
@@ -116,7 +122,7 @@ final class CrashRecord {
             return;
         }
         boolean isRepeated = deaths.size() >= DEATHS_OF_A_PROVEN_PLUGIN;
-        String cause = isRepeated ? "The daemon died " + deaths.size() + " times in a day" : death;
+        String cause = isRepeated ? "The daemon died " + deaths.size() + " times in half an hour" : death;
         boolean isSettled = (wasHeapFull || isRepeated)
                 && blame(is(Activity.IDLE).negate(), cause + " with the plugin in force.", now);
         if (isRepeated && !isSettled) {
@@ -149,8 +155,18 @@ final class CrashRecord {
         deaths.clear();
     }
 
+    /** Whether no earlier run has kept a record. */
+    boolean isFirst() {
+        return isFirst;
+    }
+
     List<LeftOutPlugin> leftOut() {
         return List.copyOf(leftOut.values());
+    }
+
+    /** The next {@link #note} stores it. */
+    void prove(Collection<String> origins) {
+        proven.addAll(origins);
     }
 
     /** Replaces all that runs. A plugin that has once proved itself stays proven. */

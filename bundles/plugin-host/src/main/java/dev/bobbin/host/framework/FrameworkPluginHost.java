@@ -91,6 +91,7 @@ final class FrameworkPluginHost implements PluginHost {
         leftOut().forEach(plugin -> warnings.accept(plugin.notice()));
         SortedMap<String, Path> jars = store.jars();
         leftOut().forEach(plugin -> jars.remove(plugin.origin()));
+        supervisor.restoring(jars.keySet());
         for (Map.Entry<String, Path> jar : jars.entrySet()) {
             try {
                 startStored(jar.getValue(), RESTORE_LIMIT);

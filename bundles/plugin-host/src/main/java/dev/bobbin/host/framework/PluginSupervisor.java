@@ -32,6 +32,7 @@ final class PluginSupervisor {
     private final ThreadLeaks threads = new ThreadLeaks();
     private final List<PluginUse> users = new CopyOnWriteArrayList<>();
     private final Set<String> loaded = new HashSet<>();
+    private final Set<String> unrecorded = new HashSet<>();
     private final Map<Object, Collection<String>> trials = new HashMap<>();
     private final Map<String, Long> inForceSince = new HashMap<>();
     private Map<String, Activity> activities = Map.of();
@@ -50,12 +51,12 @@ final class PluginSupervisor {
         return leftOut;
     }
 
-    /** A tool or a roll-out that repeats an installation must not bring the crash back. */
+    /** A tool that repeats an installation must not bring the crash back. The fault is the jar's, so a roll-out goes to no further node. */
     void refuseIfLeftOut(String origin) {
         for (LeftOutPlugin plugin : leftOut) {
             if (plugin.origin().equals(origin)) {
                 throw new PluginException(
-                        Fault.CONFLICT, plugin.notice() + "\nA changed jar needs a higher Bundle-Version.");
+                        Fault.INVALID, plugin.notice() + "\nA changed jar needs a higher Bundle-Version.");
             }
         }
     }
@@ -80,8 +81,18 @@ final class PluginSupervisor {
         return leaks;
     }
 
-    void add(PluginUse user) {
+    /** With the jars that earlier runs have stored. If those kept no record, what the daemon starts with in force counts as proven. */
+    synchronized void restoring(Collection<String> origins) {
+        if (record.isFirst()) {
+            unrecorded.addAll(origins);
+        }
+    }
+
+    synchronized void add(PluginUse user) {
         users.add(user);
+        Set<String> proven = new HashSet<>(user.inForce().keySet());
+        proven.retainAll(unrecorded);
+        record.prove(proven);
         update();
     }
 

@@ -3,6 +3,7 @@ package dev.bobbin.host.framework;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bobbin.host.PluginException;
 import dev.bobbin.host.framework.CrashRecord.Machine;
 import java.io.Flushable;
 import java.io.IOException;
@@ -68,6 +69,9 @@ class PluginSupervisorTest {
         supervisor.stop();
         assertThat(start()).hasSize(1);
         assertThatThrownBy(() -> supervisor.refuseIfLeftOut(ONE))
+                .isInstanceOfSatisfying(
+                        PluginException.class,
+                        refusal -> assertThat(refusal.fault()).isEqualTo(PluginException.Fault.INVALID))
                 .hasMessageContaining("bobbin plugin reinstate " + ONE);
         assertThatThrownBy(() -> supervisor.originLeftOutAs("two")).hasMessageContaining(ONE);
 
@@ -114,15 +118,35 @@ class PluginSupervisorTest {
     }
 
     @Test
-    void aProvenPluginOutlastsTwoDeathsInADay() throws IOException {
+    void aProvenPluginOutlastsDeathsThatAreNoLoop() throws IOException {
         use(ONE, true);
         assertThat(start()).isEmpty();
         assertThat(start()).isEmpty();
-        now += Duration.ofHours(25).toMillis();
+        now += Duration.ofMinutes(31).toMillis();
         assertThat(start()).isEmpty();
         assertThat(start()).isEmpty();
 
-        assertThat(start()).containsExactly(ONE + ": The daemon died 3 times in a day with the plugin in force.");
+        assertThat(start())
+                .containsExactly(ONE + ": The daemon died 3 times in half an hour with the plugin in force.");
+    }
+
+    @Test
+    void whatIsInForceFromBeforeTheFirstRecordIsProven() throws IOException {
+        supervisor.restoring(List.of(ONE, TWO));
+        supervisor.add(() -> Map.of(ONE, false));
+        use(TWO, false);
+
+        assertThat(start()).singleElement().asString().startsWith(TWO);
+    }
+
+    @Test
+    void aRestartProvesNothing() throws IOException {
+        supervisor.stop();
+        start();
+        supervisor.restoring(List.of(ONE));
+        supervisor.add(() -> Map.of(ONE, false));
+
+        assertThat(start()).singleElement().asString().startsWith(ONE);
     }
 
     @Test
