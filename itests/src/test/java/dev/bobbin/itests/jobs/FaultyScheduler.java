@@ -2,10 +2,12 @@ package dev.bobbin.itests.jobs;
 
 import dev.bobbin.api.plugin.PluginContext;
 import dev.bobbin.api.scheduler.Proposal;
+import dev.bobbin.api.scheduler.Rank;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
 import dev.bobbin.api.view.NodeView;
 import dev.bobbin.api.view.PartitionView;
+import dev.bobbin.api.view.QueueView;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -52,6 +54,12 @@ public final class FaultyScheduler implements SchedulerPlugin {
     }
 
     private record Policy(Path folder) implements Scheduler {
+        @Override
+        public Rank rank(QueueView queue) {
+            return Rank.of(
+                    queue.used().memory() / (queue.entitlement().guarantee().memory() + 1.0));
+        }
+
         @Override
         public Optional<Proposal> propose(PartitionView partition) {
             return Stream.of(Fault.values())
