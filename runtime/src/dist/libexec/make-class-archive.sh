@@ -14,6 +14,8 @@ flock -w 60 9 && [[ ! -e $archive && ! -e $archive.failed ]] || exit
 
 if nice "$2" @options -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile=draft.jsa -cp "$3" &>log && sync draft.jsa; then
   mv draft.jsa "$archive"
+  # Its drafts from starts that were killed or refused. A JVM that is just starting would complain of a missing one.
+  find "$cache" -mindepth 1 -maxdepth 1 -name "${archive##*/}.*" -mmin +1 -exec rm -rf {} +
 else
   mv log "$archive.failed"
 fi
