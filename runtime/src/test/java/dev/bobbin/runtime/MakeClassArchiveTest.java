@@ -28,7 +28,8 @@ class MakeClassArchiveTest {
 
         make("touch draft.jsa");
 
-        assertThat(cache.toFile().list()).containsExactlyInAnyOrder("report-1.jsa", "report-1.jsa.active", "run-2.jsa.active");
+        assertThat(cache.toFile().list())
+                .containsExactlyInAnyOrder("report-1.jsa", "report-1.jsa.active", "run-2.jsa.active");
         assertThat(Files.getPosixFilePermissions(cache.resolve("report-1.jsa")))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
@@ -59,7 +60,7 @@ class MakeClassArchiveTest {
         Path draft = Files.createDirectory(cache.resolve("report-1.jsa.latest"));
         new ProcessBuilder("bash", "src/dist/libexec/make-class-archive.sh", draft.toString(), java.toString(), "lib")
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-.redirectError(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start()
                 .waitFor();
     }

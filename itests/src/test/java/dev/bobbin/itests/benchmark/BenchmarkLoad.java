@@ -102,8 +102,10 @@ record BenchmarkLoad(String name, String title, Setup setup, Plan plan, Measure 
         return new BenchmarkLoad(name, title, setup, plan, measure, true);
     }
 
+    /** Without GPUs, since Hadoop refuses a master's call for one until a node that has any is back. */
     private static Plan recovering(int nodes, int containers) {
         return Plan.ofNodes(nodes)
+                .withSizes(6)
                 .withHeartbeat(Duration.ZERO)
                 .withContainers(containers, Duration.ofSeconds(20))
                 .with(Plan.Trait.RECOVERING);
