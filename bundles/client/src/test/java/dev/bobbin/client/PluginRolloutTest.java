@@ -59,6 +59,7 @@ class PluginRolloutTest implements ProgressMeter {
         HttpServer node = server();
         node.createContext("/api/v1/devices", call -> answer(call, 200, Map.of()));
         node.createContext("/api/v1/plugins", call -> answer(call, 200, plugins.get()));
+        node.createContext("/api/v1/plugins/incidents", call -> answer(call, 404, Map.of()));
         node.createContext("/api/v1/plugins/npu", call -> {
             List<PluginInfo> gone = plugins.getAndSet(List.of());
             answer(call, gone.isEmpty() ? 404 : 200, gone);
