@@ -25,8 +25,11 @@ final class LeakChecks {
     private static final int GENERATIONS_IN_A_ROUND = 5;
     private static final long GROWTH = 512 << 10;
 
-    /** So many rounds in a row must grow, since a cache or the JVM itself may do so for a while. */
+    /** So many rounds must grow, since a cache or the JVM itself may do so for a while. */
     private static final int ROUNDS = 4;
+
+    /** One would not do: a collector leaves some garbage in place, and whenever it clears that, a leak is hidden. */
+    private static final int STEADY_ROUNDS = 2;
 
     private LeakChecks() {}
 
@@ -69,17 +72,20 @@ final class LeakChecks {
     /** @param work names what a round does */
     static void requireSteadyMemory(String work, Runnable round) {
         round.run();
-        long first = retainedWith(round);
-        long last = first;
-        for (int count = 0; count < ROUNDS; count++) {
+        long last = retainedWith(round);
+        long growth = 0;
+        for (int growing = 0, steady = 0; growing < ROUNDS; ) {
             round.run();
             long before = last;
             last = retainedWith(round);
-            if (last - before < GROWTH) {
+            if (last - before >= GROWTH) {
+                growing++;
+                growth += last - before;
+            } else if (++steady == STEADY_ROUNDS) {
                 return;
             }
         }
-        throw new Check.Violation("The heap grew by " + (last - first) / ROUNDS / 1024 + " KiB with every " + work
+        throw new Check.Violation("The heap grew by " + growth / ROUNDS / 1024 + " KiB with every " + work
                 + ", and went on growing. Forget what has ended, or bound what is kept.");
     }
 
