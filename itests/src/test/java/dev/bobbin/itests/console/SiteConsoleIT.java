@@ -3,6 +3,7 @@ package dev.bobbin.itests.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bobbin.itests.jobs.CarelessScheduler;
+import dev.bobbin.itests.jobs.FlakyScheduler;
 import dev.bobbin.itests.jobs.PluginBundles;
 import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.jobs.Widgets;
@@ -16,12 +17,15 @@ import dev.bobbin.itests.rig.Patience;
 import dev.bobbin.itests.rig.Rig;
 import dev.bobbin.itests.rig.SecureCluster;
 import dev.bobbin.itests.rig.Soak;
+import dev.bobbin.itests.rig.UnmanagedMaster;
 import dev.bobbin.itests.rig.Workspace;
 import dev.bobbin.itests.rig.ZooKeeperServer;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -31,8 +35,6 @@ import org.openqa.selenium.Keys;
 @Soak
 @ExtendWith(Rig.class)
 class SiteConsoleIT {
-    private static final String ROOT = "yarn.scheduler.capacity.root.";
-
     @BeforeEach
     void requireBrowser() {
         Command.require("chromium");
@@ -42,7 +44,12 @@ class SiteConsoleIT {
     void underKerberosAndTlsATicketOrATokenSignsIn() throws Exception {
         try (Kdc kdc = new Kdc();
                 SecureCluster cluster = new SecureCluster(kdc, Map.of())) {
-            try (Browser browser = withTickets(cluster, kdc, kdc.ticketOf("admin"))) {
+            Map<String, String> ticket = Map.of(
+                    "KRB5_CONFIG",
+                    kdc.settings().toString(),
+                    "KRB5CCNAME",
+                    kdc.ticketOf("admin").toString());
+            try (Browser browser = browserAt(cluster, ticket, "--auth-server-allowlist=localhost")) {
                 browser.open("/#/policies");
                 browser.awaitIn("header", "admin (administrator)");
                 browser.push("Preview scheduler fair 0.1.0");
@@ -51,7 +58,7 @@ class SiteConsoleIT {
                 assertThat(browser.cookies()).isEmpty();
                 assertThat(browser.faults()).isEmpty();
             }
-            try (Browser browser = withTickets(cluster, kdc, Path.of("/dev/null"))) {
+            try (Browser browser = browserAt(cluster, Map.of())) {
                 browser.open("/#/policies");
                 browser.awaitIn("#notices", "Sign in for this, or give the browser a Kerberos ticket.");
                 assertThat(browser.text()).doesNotContain("fair", "Authorization");
@@ -65,17 +72,18 @@ class SiteConsoleIT {
                 browser.push("Sign out");
                 browser.awaitIn("#notices", "Sign in for this");
                 assertThat(browser.text()).doesNotContain("fair");
-                assertThat(browser.faults()).allMatch(fault -> fault.contains("Failed to load resource"));
+                assertThat(browser.faults()).isEmpty();
             }
         }
     }
 
-    private static Browser withTickets(SecureCluster cluster, Kdc kdc, Path tickets) throws Exception {
+    private static Browser browserAt(SecureCluster cluster, Map<String, String> environment, String... options)
+            throws Exception {
+        String trust = "--ignore-certificate-errors-spki-list=" + cluster.keyDigest();
         return new Browser(
                 URI.create("https://" + cluster.webAddresses().get(0)),
-                Map.of("KRB5_CONFIG", kdc.settings().toString(), "KRB5CCNAME", tickets.toString()),
-                "--auth-server-allowlist=localhost",
-                "--ignore-certificate-errors-spki-list=" + cluster.keyDigest());
+                environment,
+                Stream.concat(Stream.of(trust), Stream.of(options)).toArray(String[]::new));
     }
 
     @Test
@@ -141,32 +149,22 @@ class SiteConsoleIT {
 
     @Test
     void aHarmIsAcceptedAndThenALeakAndACrashAreShown() throws Exception {
-        Cluster cluster = Cluster.ofOneNode(Map.of(
-                ROOT + "queues",
-                "default,other",
-                ROOT + "default.capacity",
-                "50",
-                ROOT + "other.capacity",
-                "50",
-                ROOT + "default.user-limit-factor",
-                "2",
-                ROOT + "other.user-limit-factor",
-                "2"));
+        Cluster cluster = Cluster.ofOneNode(Map.of());
         Admin admin = new Admin(cluster);
         admin.install(SchedulerBundles.of(CarelessScheduler.class, "1.0.0"));
         try (Browser browser = new Browser(cluster.request("/").build().uri())) {
             browser.open("/#/policies");
             browser.signIn(admin.token(), "(administrator)");
             browser.push("Preview scheduler careless 1.0.0");
-            browser.awaitIn("dialog", "The rehearsal shows starvation.");
+            browser.awaitIn("dialog", "The rehearsal shows idleness.");
             browser.inspect("harm");
             browser.push("Swap to careless 1.0.0");
             assertThat(browser.textOf("dialog[open]"))
                     .as("The question, which needs the box ticked")
-                    .contains("starvation");
-            browser.type("dialog [value=starvation]", Keys.SPACE);
+                    .contains("idleness");
+            browser.type("dialog [value=idleness]", Keys.SPACE);
             browser.push("Swap to careless 1.0.0");
-            browser.awaitIn("[data-key=Probation]", "Accepted from the scheduler careless 1.0.0: starvation.");
+            browser.awaitIn("[data-key=Probation]", "Accepted from the scheduler careless 1.0.0: idleness.");
 
             cluster.crash(0);
             browser.awaitIn("#notices", "careless", "is left out");
@@ -184,6 +182,26 @@ class SiteConsoleIT {
             browser.awaitIn("#notices", "forgotten");
             browser.inspect("leak");
             assertThat(browser.faults()).allMatch(fault -> fault.contains("Failed to load resource"));
+        }
+    }
+
+    @Test
+    void underTheFallbackNoOtherSchedulerIsInForce() throws Exception {
+        Path plugins = Workspace.folder("plugins");
+        Files.copy(SchedulerBundles.of(FlakyScheduler.class, "1.0.0"), plugins.resolve("flaky.jar"));
+        Cluster cluster = Cluster.ofOneNode(
+                Map.of("bobbin.plugin-dirs", plugins.toString(), "bobbin.policy.scheduler", "flaky"),
+                Map.of("bobbin.plugin-dirs", Workspace.folder("empty").toString()));
+        try (Browser browser = new Browser(cluster.request("/").build().uri());
+                UnmanagedMaster master = new UnmanagedMaster(cluster)) {
+            browser.open("/#/policies");
+            browser.awaitIn(".offers li", "flaky 1.0.0, installed in force");
+            master.ask(FlakyScheduler.FATAL_MEGABYTES, FlakyScheduler.FATAL_COUNT);
+            browser.awaitIn("#notices", "flaky 1.0.0 has failed", "The kernel's own scheduler stands in");
+            browser.awaitIn("[data-key=Scheduler]", "fallback is in force");
+            assertThat(browser.textOf("[data-key=Scheduler]")).containsOnlyOnce("in force");
+            browser.inspect("fallback");
+            assertThat(browser.faults()).isEmpty();
         }
     }
 

@@ -1,12 +1,17 @@
 package dev.bobbin.itests.jobs;
 
 import dev.bobbin.api.plugin.PluginContext;
+import dev.bobbin.api.scheduler.Proposal;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.scheduler.SchedulerPlugin;
+import dev.bobbin.api.view.PartitionView;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** Ranks no queue, and so starves the second. Each instance starts a thread that nothing ends. */
+/** Grants one container a second, and so leaves room idle. Each instance starts a thread that nothing ends. */
 public final class CarelessScheduler implements SchedulerPlugin, Scheduler {
+    private long nextGrantAt;
+
     @Override
     public String name() {
         return "careless";
@@ -25,5 +30,14 @@ public final class CarelessScheduler implements SchedulerPlugin, Scheduler {
         thread.setDaemon(true);
         thread.start();
         return new CarelessScheduler();
+    }
+
+    @Override
+    public Optional<Proposal> propose(PartitionView partition) {
+        if (partition.now() < nextGrantAt) {
+            return Optional.of(Proposal.wakeAt(nextGrantAt));
+        }
+        nextGrantAt = partition.now() + 1000;
+        return Scheduler.super.propose(partition);
     }
 }

@@ -44,15 +44,13 @@ async function causeOf(response) {
  */
 async function send(method, path, body, token) {
   const reads = method === 'GET';
-  /** @type {RequestInit} */
-  const common = {headers: token ? {Authorization: `Bearer ${token}`} : {}, redirect: 'manual'};
-  const signal = AbortSignal.timeout(reads ? READ_MILLIS : CHANGE_MILLIS);
-  const response = await fetch(`/api/v1${path}`, {...common, method, body, signal}).catch(async () => {
-    // A browser that is asked for a Kerberos ticket and has none reports a broken connection. Told not to try, it passes the refusal on.
-    const plain = (reads || token) && await fetch('/api/v1/session', {...common, credentials: 'omit', signal}).catch(() => null);
-    if (plain && plain.status === 401) {
-      return plain;
-    }
+  const response = await fetch(`/api/v1${path}`, {
+    method,
+    body,
+    headers: token ? {Authorization: `Bearer ${token}`} : {},
+    redirect: 'manual',
+    signal: AbortSignal.timeout(reads ? READ_MILLIS : CHANGE_MILLIS),
+  }).catch(() => {
     throw new Refusal(`The ResourceManager does not answer.${reads ? '' : ' It may have made the change all the same.'}`, NO_ANSWER);
   });
   if (!response.ok) {
