@@ -113,7 +113,7 @@ export function listEnded({containers, counts, partial}) {
       'Exit status': exitOf,
       Cause: causeOf,
       Node: container => nodeLink(container.node),
-      Ended: container => time(container.endedAt),
+      Ended: container => h('span.whole', time(container.endedAt)),
       Logs: logLinks,
     }),
   ];

@@ -48,6 +48,9 @@ const PAGES = new Map(/** @type {[string, (id: string) => Page][]} */ ([
   ['plugins', plugins],
 ]));
 
+/** The tabs of the pages that have none of their own. */
+const TABS = new Map([['queue-editor', 'queues'], ['logs', 'apps'], ['log', 'apps']]);
+
 /** @returns {Page} */
 const missing = () => ({
   title: 'No such page',
@@ -108,7 +111,7 @@ function navigate() {
   find('main').replaceChildren(h('div', h('h1', page.title), page.content));
   find('main').ariaBusy = 'true';
   for (const tab of document.querySelectorAll('nav a')) {
-    tab.ariaCurrent = tab.getAttribute('href') === `#/${name}` ? 'page' : null;
+    tab.ariaCurrent = tab.getAttribute('href') === `#/${TABS.get(name) ?? name}` ? 'page' : null;
   }
   fault.show();
   refresh();
