@@ -70,6 +70,8 @@ class ApplicationPages extends AtConsole {
             browser.open("/#/apps/" + master.id());
             signIn();
             browser.push("all logs");
+            browser.awaitText("stdout (175.78 KiB)");
+            browser.inspect("logs");
             browser.push("stdout (175.78 KiB)");
             browser.awaitIn("pre.log", "line 015000");
 

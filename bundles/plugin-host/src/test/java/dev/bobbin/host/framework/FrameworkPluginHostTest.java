@@ -122,6 +122,9 @@ class FrameworkPluginHostTest extends HostFixture {
                         new Provenance(Sha256.of(signed), TestSigner.NAME, TestSigner.VENDOR.fingerprint())));
         assertThat(warnings).singleElement().asString().contains("plain@1.0.0", "is not signed");
         assertThatThrownBy(() -> install(bundle("other", "1.0.0", "coin"))).hasMessageContaining("is not signed");
+        assertThatThrownBy(
+                        () -> host.tryOut(new ByteArrayInputStream(jar(bundle("other", "1.0.0", "coin"))), List::size))
+                .hasMessageContaining("is not signed");
         assertThat(shelved()).hasSize(2);
     }
 
