@@ -23,7 +23,8 @@ class ManualPicture extends AtConsole {
 
         browser.open("/");
         browser.awaitText("pack");
-        browser.resize(1400, 1020);
+        browser.script("document.documentElement.style.overflow = 'hidden'");
+        browser.resize(1385, 930);
         Files.copy(browser.photograph("manual"), Workspace.CHECKOUT.resolve("docs/console.png"), REPLACE_EXISTING);
     }
 
