@@ -88,7 +88,8 @@ record FileTree(FileSystem files, Path root) implements Store {
     private byte[] content(Path file) throws IOException {
         try (InputStream in = files.open(file)) {
             return in.readAllBytes();
-        } catch (ChecksumException | EOFException e) {
+        } catch (ChecksumException | EOFException | NegativeArraySizeException e) {
+            // Hadoop sizes a buffer by the header of the checksums, which nothing guards.
             throw new Decoding(place()).fault(file.getName() + " fails its checksum");
         }
     }
