@@ -41,6 +41,7 @@ import dev.bobbin.kernel.ledger.QueueAccount;
 import dev.bobbin.kernel.protocol.AskRow;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueKey;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.kernel.scheduling.Kernel;
@@ -126,16 +127,18 @@ public final class Reports {
     }
 
     /**
-     * How many live applications each queue has in a partition, by path. A queue that has none may be left out. Where the cluster
+     * How many live applications each queue has in a partition. A queue that has none may be left out. Where the cluster
      * has labels, this visits every live application.
      */
-    public Map<String, Integer> applicationsByQueue(String partition) {
+    public Map<QueueKey, Integer> applicationsByQueue(String partition) {
         if (ledger.partitions().size() == 1) {
             return ledger.defaultPartition()
                     .root()
                     .subtree()
                     .collect(Collectors.toMap(
-                            QueueAccount::path, account -> account.queue().applications()));
+                            account -> account.queue().key(),
+                            account -> account.queue().applications(),
+                            Integer::sum));
         }
         return ledger.partition(partition).map(applications::countByQueue).orElse(Map.of());
     }

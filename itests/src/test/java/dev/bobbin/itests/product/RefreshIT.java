@@ -125,6 +125,10 @@ class RefreshIT {
 
         List<JsonNode> queues = admin.list("queues");
         assertThat(queues)
+                .filteredOn(queue -> queue.required("path").asText().equals("root.late"))
+                .map(queue -> queue.required("state").asText() + " " + queue.required("applications"))
+                .containsExactlyInAnyOrder("RUNNING 0", "DRAINING 1");
+        assertThat(queues)
                 .filteredOn(queue -> queue.required("state").asText().equals("DRAINING"))
                 .singleElement()
                 .extracting(queue -> queue.requiredAt("/maximum/memory-mb").asLong())

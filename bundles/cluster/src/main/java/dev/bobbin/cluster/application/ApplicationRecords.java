@@ -20,6 +20,7 @@ import dev.bobbin.kernel.ledger.Queue;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.KernelException.Fault;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueKey;
 import dev.bobbin.kernel.time.Timers;
 import java.util.Collection;
 import java.util.Collections;
@@ -192,15 +193,15 @@ public final class ApplicationRecords {
     }
 
     /** How many live applications each queue has in a partition, with those below it. A queue that has none is left out. */
-    public Map<String, Integer> countByQueue(Partition partition) {
+    public Map<QueueKey, Integer> countByQueue(Partition partition) {
         Map<Queue, Integer> byLeaf = new HashMap<>();
         live.values().stream()
                 .filter(application -> application.isIn(partition))
                 .forEach(application -> byLeaf.merge(application.entry.queue(), 1, Integer::sum));
-        Map<String, Integer> byPath = new HashMap<>();
+        Map<QueueKey, Integer> counts = new HashMap<>();
         byLeaf.forEach(
-                (leaf, count) -> leaf.lineage().forEach(queue -> byPath.merge(queue.path(), count, Integer::sum)));
-        return byPath;
+                (leaf, count) -> leaf.lineage().forEach(queue -> counts.merge(queue.key(), count, Integer::sum)));
+        return counts;
     }
 
     /** Empty for an application that is not live. */

@@ -4,6 +4,7 @@ import dev.bobbin.api.queue.QueueSpec;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.api.view.PartitionView;
 import dev.bobbin.kernel.policy.QueueRecord;
+import dev.bobbin.kernel.protocol.QueueKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +56,10 @@ public final class Queue {
 
     public QueueSpec spec() {
         return spec;
+    }
+
+    public QueueKey key() {
+        return new QueueKey(path(), origin() == Origin.DRAINING);
     }
 
     public String path() {

@@ -31,6 +31,10 @@ public record QueueReport(
         DRAINING
     }
 
+    public QueueKey key() {
+        return new QueueKey(path, state == State.DRAINING);
+    }
+
     /** This queue and all below it, in tree order. */
     public Stream<QueueReport> flatten() {
         return Stream.concat(Stream.of(this), children.stream().flatMap(QueueReport::flatten));

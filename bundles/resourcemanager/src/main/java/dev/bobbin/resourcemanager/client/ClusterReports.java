@@ -17,6 +17,7 @@ import dev.bobbin.kernel.LoopReport;
 import dev.bobbin.kernel.policy.PolicyReport;
 import dev.bobbin.kernel.protocol.KernelException;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueKey;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.resourcemanager.recovery.ApplicationStore;
 import java.nio.file.Path;
@@ -115,7 +116,7 @@ public final class ClusterReports implements AutoCloseable {
     }
 
     /** How many live applications each queue has in a partition, by path. A queue that has none may be left out. */
-    public Map<String, Integer> applicationsByQueue(String partition) {
+    public Map<QueueKey, Integer> applicationsByQueue(String partition) {
         return report(reports -> reports.applicationsByQueue(partition));
     }
 

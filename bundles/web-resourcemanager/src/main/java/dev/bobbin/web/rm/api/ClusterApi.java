@@ -15,6 +15,7 @@ import dev.bobbin.cluster.report.ClusterReport;
 import dev.bobbin.cluster.report.NodeReport;
 import dev.bobbin.daemon.CachedAnswer;
 import dev.bobbin.kernel.protocol.NodeSpec;
+import dev.bobbin.kernel.protocol.QueueKey;
 import dev.bobbin.kernel.protocol.QueueReport;
 import dev.bobbin.kernel.protocol.Usage;
 import dev.bobbin.resourcemanager.client.ClusterReports;
@@ -158,9 +159,9 @@ final class ClusterApi {
                 .orElseThrow(() ->
                         HttpError.notFound("The cluster has no node label '" + label + "'. See: bobbin partitions"));
         ResourceTypes types = cluster.resourceTypes();
-        Map<String, Integer> applications = cluster.applicationsByQueue(label);
+        Map<QueueKey, Integer> applications = cluster.applicationsByQueue(label);
         return new Reply.Value(root.flatten()
-                .map(queue -> describe(queue, applications.getOrDefault(queue.path(), 0), types))
+                .map(queue -> describe(queue, applications.getOrDefault(queue.key(), 0), types))
                 .iterator());
     }
 

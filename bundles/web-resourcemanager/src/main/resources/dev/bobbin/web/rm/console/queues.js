@@ -28,7 +28,7 @@ const tree = (queues, whole, wanted) => table(queues.filter(queue => queue.path.
   Maximum: queue => (share(whole, whole) > 0 && share(queue.maximum, whole) === 0 ? h('span.faint', 'none of it') : resources(queue.maximum)),
   'Unmet demand': queue => resources(queue.pending),
   Applications: queue => number(queue.applications),
-}, {empty: 'No queue has that in its path.', key: queue => queue.path});
+}, {empty: 'No queue has that in its path.', key: queue => `${queue.state} ${queue.path}`});
 
 /**
  * One that the address names is offered even if it has gone, so that the list never shows another than the table does.
