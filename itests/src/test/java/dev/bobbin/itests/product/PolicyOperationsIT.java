@@ -76,7 +76,7 @@ class PolicyOperationsIT {
             cluster.bobbin("policy rollback").succeeds();
             assertThat(admin.scheduler()).isEqualTo("capacity");
             assertThat(cluster.bobbin("policy history").succeeds().stdout())
-                    .containsPattern("@127.0.0.1 +use +scheduler +fair\\S* +capacity\\S* +[0-9.]+ +a trial")
+                    .containsPattern("@127.0.0.1 +use +scheduler +fair\\S* +capacity\\S* +[0-9.]+ +- +- +a trial")
                     .containsPattern("rollback +scheduler +capacity\\S* +fair");
         }
     }

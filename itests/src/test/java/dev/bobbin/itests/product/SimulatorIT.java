@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.itests.jobs.HeavyScheduler;
-import dev.bobbin.itests.jobs.LastNodeScheduler;
+import dev.bobbin.itests.jobs.OverfillingScheduler;
 import dev.bobbin.itests.jobs.SchedulerBundles;
 import dev.bobbin.itests.rig.Cluster;
 import dev.bobbin.itests.rig.Command;
@@ -159,9 +159,9 @@ class SimulatorIT {
 
     @Test
     void aPolicyThatFailsGetsNoFigures() {
-        Program run = simulate("--generate", 40, "--plugin", SchedulerBundles.of(LastNodeScheduler.class, "1.0.0"))
+        Program run = simulate("--generate", 40, "--plugin", SchedulerBundles.of(OverfillingScheduler.class, "1.0.0"))
                 .exits(1);
-        assertThat(run.stderr()).contains("last-node kept proposing the impossible");
+        assertThat(run.stderr()).contains("overfilling kept proposing the impossible");
         assertThat(run.stdout()).isEmpty();
     }
 
