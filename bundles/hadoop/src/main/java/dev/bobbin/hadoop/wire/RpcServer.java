@@ -183,6 +183,7 @@ public final class RpcServer implements AutoCloseable {
         Stream.of(
                         CommonConfigurationKeys.IPC_MAXIMUM_DATA_LENGTH,
                         CommonConfigurationKeys.IPC_SERVER_MAX_CONNECTIONS_KEY,
+                        CommonConfigurationKeys.IPC_SERVER_LISTEN_QUEUE_SIZE_KEY,
                         CommonConfigurationKeys.IPC_SERVER_HANDLER_QUEUE_SIZE_KEY,
                         CommonConfigurationKeys.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY,
                         CommonConfigurationKeys.IPC_CLIENT_CONNECT_TIMEOUT_KEY,
