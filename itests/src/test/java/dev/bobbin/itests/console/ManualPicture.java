@@ -31,8 +31,7 @@ class ManualPicture extends AtConsole {
     private void run(String name, int containers, String size, int seconds) {
         cluster.bobbin("run")
                 .args(List.of("--name", name, "-n", containers, "--resources", size, "--", "sleep", seconds))
-                .start()
-                .application();
+                .start();
     }
 
     private void awaitSamples(int more) throws Exception {
