@@ -13,37 +13,15 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A partition's nodes, each in a numbered slot. Slots are linked in the order of their last change, so that an index
- * catches up by visiting each changed one once, however long it has been idle.
- */
+/** A partition's nodes, each in a numbered slot, and which of them have changed when. */
 public final class NodeTable {
-    private static final class Slot {
-        final int number;
-        long changedAt;
-
-        @Nullable
-        Node node;
-
-        @Nullable
-        Slot older;
-
-        @Nullable
-        Slot newer;
-
-        Slot(int number) {
-            this.number = number;
-        }
-    }
-
-    private final List<Slot> slots = new ArrayList<>();
+    private final List<@Nullable Node> slots = new ArrayList<>();
     private final BitSet occupied = new BitSet();
     private final Set<Node> nodes = new LinkedHashSet<>();
     private final Map<String, Set<Node>> byLocation = new HashMap<>();
     private final Map<Resources, Integer> capacities = new HashMap<>();
     private final Map<Resources, Integer> sharingCapacities = new HashMap<>();
-    private @Nullable Slot newest;
-    private long version;
+    private final ChangeOrder changes = new ChangeOrder();
     private long additions;
 
     void add(Node node) {
@@ -51,9 +29,9 @@ public final class NodeTable {
         occupied.set(node.slot);
         additions++;
         if (node.slot == slots.size()) {
-            slots.add(new Slot(node.slot));
+            slots.add(null);
         }
-        slots.get(node.slot).node = node;
+        slots.set(node.slot, node);
         changed(node.slot);
         nodes.add(node);
         countCapacity(node, 1);
@@ -66,7 +44,7 @@ public final class NodeTable {
 
     void remove(Node node) {
         occupied.clear(node.slot);
-        slots.get(node.slot).node = null;
+        slots.set(node.slot, null);
         changed(node.slot);
         node.slot = -1;
         nodes.remove(node);
@@ -86,35 +64,22 @@ public final class NodeTable {
 
     /** Rises with every change to a node. */
     public long version() {
-        return version;
+        return changes.version();
     }
 
     void changed(int number) {
-        Slot slot = slots.get(number);
-        slot.changedAt = ++version;
-        if (slot == newest) {
-            return;
-        }
-        if (slot.older != null) {
-            slot.older.newer = slot.newer;
-        }
-        if (slot.newer != null) {
-            slot.newer.older = slot.older;
-        }
-        slot.older = newest;
-        slot.newer = null;
-        if (newest != null) {
-            newest.newer = slot;
-        }
-        newest = slot;
+        changes.note(number);
     }
 
     /** Visits the slots that have changed since a version, and returns the current one. All have since version zero. */
     public long forEachChangedSince(long since, IntConsumer visitor) {
-        for (Slot slot = newest; slot != null && slot.changedAt > since; slot = slot.older) {
-            visitor.accept(slot.number);
-        }
-        return version;
+        changes.forEachSince(since, visitor);
+        return changes.version();
+    }
+
+    /** How many slots have changed since a version. It counts no further than the limit. */
+    public long countChangedSince(long since, long limit) {
+        return changes.countSince(since, limit);
     }
 
     /** How many nodes have ever been added. While this stays the same, no slot gets a new node. */
@@ -128,7 +93,7 @@ public final class NodeTable {
     }
 
     public @Nullable Node nodeIn(int slot) {
-        return slots.get(slot).node;
+        return slots.get(slot);
     }
 
     public Collection<Node> nodes() {
