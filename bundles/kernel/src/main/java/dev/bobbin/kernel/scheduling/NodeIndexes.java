@@ -5,7 +5,6 @@ import dev.bobbin.api.ranker.Ranker;
 import dev.bobbin.kernel.ledger.Ask;
 import dev.bobbin.kernel.ledger.Footprint;
 import dev.bobbin.kernel.ledger.Node;
-import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.ledger.Partition;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,8 +24,6 @@ final class NodeIndexes {
     private static final int MAX_SLOTS = 4_000_000;
     /** An index counts for no fewer slots than this. */
     private static final int LEAST_SLOTS = 1000;
-    /** Bringing one node of an index up to date takes about as long as so many steps of a search. */
-    private static final int STEPS_PER_CHANGE = 2;
 
     /** An index is built over several placements, each of which adds as much as its search costs, and at least so many nodes. */
     private static final int LEAST_BUILT_AT_ONCE = 256;
@@ -41,13 +38,7 @@ final class NodeIndexes {
     /** How one shape has been served. */
     private static final class Use {
         final Key key;
-        /** The node table's, at the latest use. */
-        long version;
-        /** The steps that an index would have saved of late, or has. */
-        long savings;
-
-        /** The steps of the latest search, less one for each use since, so that one dear search does not keep an index for good. */
-        int steps;
+        final IndexSavings savings;
 
         @Nullable
         NodeIndex index;
@@ -56,27 +47,7 @@ final class NodeIndexes {
 
         Use(Key key) {
             this.key = key;
-        }
-
-        /** An index is made once it would have paid for itself, and is kept until it has lost as much again. */
-        boolean isWorthAnIndex() {
-            NodeTable nodes = key.partition.nodeTable();
-            long price = price();
-            long upkeep = Math.min(price, STEPS_PER_CHANGE * (nodes.version() - version));
-            version = nodes.version();
-            savings += steps - upkeep;
-            steps = Math.max(0, steps - 1);
-            savings = Math.max(0, Math.min(price, savings));
-            return index == null ? savings == price : savings > 0;
-        }
-
-        long price() {
-            return (long) STEPS_PER_CHANGE * key.partition.nodeTable().slots();
-        }
-
-        boolean isIdle() {
-            return key.partition.nodeTable().version() - version
-                    > key.partition.nodeTable().slots();
+            savings = new IndexSavings(key.partition.nodeTable());
         }
     }
 
@@ -109,15 +80,21 @@ final class NodeIndexes {
      */
     RankedNodes withRoom(Partition partition, Ask ask) {
         Use use = useOf(partition, ask);
-        if (use.isWorthAnIndex() && (use.index != null || findSpaceFor(use))) {
-            NodeIndex index = index(use, demand(partition), NodeIndex::rebuild);
-            if (index.build(Math.max(LEAST_BUILT_AT_ONCE, use.steps))) {
+        Demand demand = demand(partition);
+        if (use.index != null && !use.demand.equals(demand)) {
+            dropIndex(use);
+        }
+        if (use.index == null ? use.savings.earnsIndex() && findSpaceFor(use) : use.savings.keepsIndex()) {
+            NodeIndex index = index(use, demand, NodeIndex::rebuild);
+            if (index.build(Math.max(LEAST_BUILT_AT_ONCE, use.savings.latestSearch()))) {
                 return index;
             }
         } else {
             dropIndex(use);
         }
-        return new NodeSearch(tree(partition), ask.footprint(), rankerOf(use.key), steps -> use.steps = steps);
+        NodeTree tree = tree(partition);
+        int changed = tree.changed;
+        return new NodeSearch(tree, ask.footprint(), rankerOf(use.key), steps -> use.savings.searched(changed, steps));
     }
 
     /** The same for a scheduling request, whose handler may read all the nodes in order. */
@@ -184,7 +161,7 @@ final class NodeIndexes {
         NodeIndex index = index(use, demand, NodeIndex::expire);
         index.catchUp();
         // This reader would have to build it again, so a plain ask of the same shape must not drop it.
-        use.savings = use.price();
+        use.savings.fill();
         return index;
     }
 
@@ -196,7 +173,6 @@ final class NodeIndexes {
         }
         use.index = index;
         use.demand = demand;
-        use.version = use.key.partition.nodeTable().version();
         int size = sizeOfIndex(use.key.partition);
         Integer before = indexed.get(use);
         if (before == null || before != size) {
@@ -240,18 +216,22 @@ final class NodeIndexes {
     private boolean findSpaceFor(Use use) {
         dropIdleIndexes();
         boolean isFound = indexed.isEmpty() || slots + sizeOfIndex(use.key.partition) <= MAX_SLOTS;
-        use.savings = isFound ? use.savings : 0;
+        if (!isFound) {
+            use.savings.clear();
+        }
         return isFound;
     }
 
     /** The least recently used need not be among them, since its partition may be quiet. */
     private void dropIdleIndexes() {
-        indexed.keySet().stream().filter(Use::isIdle).toList().forEach(this::dropIndex);
+        indexed.keySet().stream().filter(use -> use.savings.isIdle()).toList().forEach(this::dropIndex);
     }
 
+    /** The shape has to earn its next one. */
     private void dropIndex(Use use) {
         if (use.index != null) {
             use.index = null;
+            use.savings.clear();
             slots -= Objects.requireNonNull(indexed.remove(use));
         }
     }

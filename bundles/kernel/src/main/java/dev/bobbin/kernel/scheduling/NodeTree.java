@@ -115,8 +115,11 @@ final class NodeTree {
     @Nullable
     Entry root;
 
+    /** How many nodes had changed at the latest {@link #catchUp}. */
+    int changed;
+
     private final int measures;
-    private final IntConsumer update = this::update;
+    private final IntConsumer onChange = this::onChange;
     private @Nullable Entry[] entries = new Entry[0];
     private long version;
 
@@ -144,12 +147,18 @@ final class NodeTree {
             entries = Arrays.copyOf(entries, 2 * table.slots());
         }
         slice.restart();
-        version = table.forEachChangedSince(version, update);
+        changed = 0;
+        version = table.forEachChangedSince(version, onChange);
         for (int slot = postponed.nextSetBit(0);
                 slot >= 0 && !slice.isHalfOver();
                 slot = postponed.nextSetBit(slot + 1)) {
             update(slot);
         }
+    }
+
+    private void onChange(int slot) {
+        changed++;
+        update(slot);
     }
 
     private void update(int slot) {
