@@ -88,7 +88,10 @@ public final class WriterLease {
 
     private @Nullable Guarded exchange(@Nullable Guarded next) {
         Object before = inside.get();
-        if (before == REVOKED || !inside.compareAndSet(before, next)) {
+        if (before == null) {
+            // Nobody else writes while the thread is outside.
+            inside.setRelease(next);
+        } else if (before == REVOKED || !inside.compareAndSet(before, next)) {
             throw new Revoked();
         }
         return (Guarded) before;
