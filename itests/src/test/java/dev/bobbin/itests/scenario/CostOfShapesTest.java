@@ -30,6 +30,7 @@ class CostOfShapesTest extends Scenario {
 
     private final Random random = new Random(1);
     private long calls;
+    private long floors;
     private long proposals;
 
     private <T> T counting(Class<T> type, T real) {
@@ -39,6 +40,7 @@ class CostOfShapesTest extends Scenario {
                         return proxy;
                     }
                     calls++;
+                    floors += method.getName().equals("floor") ? 1 : 0;
                     Object answer = method.invoke(real, arguments);
                     return answer instanceof Optional<?> bounds
                             ? bounds.map(own -> counting(CostBounds.class, (CostBounds) own))
@@ -46,8 +48,12 @@ class CostOfShapesTest extends Scenario {
                 }));
     }
 
-    /** Every other node has GPUs. */
     private TestCluster cluster(String name, int nodes) {
+        return cluster(name, nodes, gigabytes(64, 32));
+    }
+
+    /** Every other node has GPUs. */
+    private TestCluster cluster(String name, int nodes, Resources capacity) {
         TestCluster cluster = TestCluster.in(conf, ManyShapes.SITE)
                 .use(new DominantPlugin())
                 .use("counting", new Scheduler() {
@@ -60,7 +66,7 @@ class CostOfShapesTest extends Scenario {
         Ranker real = ManyShapes.ranker(name).create(Configuration.load(conf).pluginContext(warning -> {}));
         cluster.kernel().policies().adopt(new PreparedPolicy.OfRanker(name, counting(Ranker.class, real)));
         for (int node = 0; node < nodes; node++) {
-            cluster.addNode(gigabytes(64, 32).with(2, node % 2 * 8));
+            cluster.addNode(capacity.with(2, node % 2 * 8));
         }
         return cluster;
     }
@@ -79,6 +85,7 @@ class CostOfShapesTest extends Scenario {
         }
         cluster.settle();
         calls = 0;
+        floors = 0;
         proposals = 0;
         for (int turn = 0; turn < TURNS; turn++) {
             applications.stream()
@@ -103,6 +110,33 @@ class CostOfShapesTest extends Scenario {
         long few = callsWithEverNewShapes(ranker, 150, containersPerNode);
 
         assertThat(callsWithEverNewShapes(ranker, 1500, containersPerNode)).isBetween((long) TURNS, 2 * few);
+    }
+
+    /** Most nodes are fuller in vcores than in memory, so many tie, and no GPU is near being stranded. */
+    private long callsOnRoomyNodes(int nodes) {
+        TestCluster cluster = cluster("least-stranded", nodes, gigabytes(256, 128));
+        cluster.submit("a", "default").ask(gigabytes(4, 2).with(2, 1), 1);
+        churn(cluster, 3 * nodes, () -> Resources.of(1024 + random.nextInt(4096), 1 + random.nextInt(4)));
+        return calls;
+    }
+
+    @Test
+    void tenTimesTheNodesThatTieCostLittleMore() {
+        long few = callsOnRoomyNodes(150);
+
+        assertThat(callsOnRoomyNodes(1500)).isBetween((long) TURNS, 2 * few);
+    }
+
+    @Test
+    void commonShapesKeepTheirIndexes() {
+        TestCluster cluster = cluster("least-stranded", 200);
+        Supplier<Resources> common = () -> gigabytes(1 + random.nextInt(3), 1);
+
+        churn(cluster, 400, common);
+        churn(cluster, 400, common);
+
+        assertThat(floors).isZero();
+        assertThat(calls).isBetween((long) TURNS, 6L * TURNS);
     }
 
     @Test

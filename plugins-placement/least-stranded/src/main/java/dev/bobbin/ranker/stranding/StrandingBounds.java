@@ -10,21 +10,23 @@ import java.util.Map;
 
 /**
  * Bounds the costs of {@link LeastStranded}. Nodes without a free device come first, in the order of their cost. The others follow
- * by their kind and by what is stranded on them, so that the nodes of a range are about equally short of whatever runs out first.
+ * by their kind, by what is stranded on them and by what runs out first, so that the nodes of a range are about equally short of that.
+ * Then equally full ones lie together, since a range that mixes them with others is opened for every tie.
  */
 final class StrandingBounds implements CostBounds {
     // The measures. Those named MOST are kept as their negatives.
     private static final int KIND = 0;
     private static final int MOST_STRANDED = 1;
-    private static final int MOST_MEMORY = 2;
-    private static final int MOST_VCORES = 3;
-    private static final int FULLNESS = 4;
-    private static final int MOST_KIND = 5;
-    private static final int MOST_SPARE_MEMORY = 6;
-    private static final int MOST_SPARE_VCORES = 7;
-    private static final int PER_MEBIBYTE = 8;
-    private static final int PER_VCORE = 9;
-    private static final int LIMIT = 10;
+    private static final int IS_SHORT_OF_VCORES = 2;
+    private static final int FULLNESS = 3;
+    private static final int MOST_MEMORY = 4;
+    private static final int MOST_VCORES = 5;
+    private static final int MOST_KIND = 6;
+    private static final int MOST_SPARE_MEMORY = 7;
+    private static final int MOST_SPARE_VCORES = 8;
+    private static final int PER_MEBIBYTE = 9;
+    private static final int PER_VCORE = 10;
+    private static final int LIMIT = 11;
 
     /** The kind of a node that shares a GPU, which it may do in countless ways. Those of {@link #kinds} follow. */
     private static final int OTHER_KIND = 1;
@@ -61,6 +63,7 @@ final class StrandingBounds implements CostBounds {
         Stranding.Margin margin = stranding.marginOf(free);
         measures[KIND] = node.sharedGpus().isEmpty() ? numberOf(new Kind(stranding, free.wholeDevices())) : OTHER_KIND;
         measures[MOST_KIND] = -measures[KIND];
+        measures[IS_SHORT_OF_VCORES] = isShortOfVcores(node.capacity()) ? 1 : 0;
         measures[MOST_VCORES] = (double) -free.vcores();
         measures[MOST_MEMORY] = (double) -free.memory();
         measures[MOST_STRANDED] = -stranding.of(free);
@@ -69,6 +72,10 @@ final class StrandingBounds implements CostBounds {
         measures[PER_MEBIBYTE] = margin.perMebibyte();
         measures[PER_VCORE] = margin.perVcore();
         measures[LIMIT] = margin.limit();
+    }
+
+    private boolean isShortOfVcores(Resources capacity) {
+        return free.vcores() * capacity.memory() <= free.memory() * capacity.vcores();
     }
 
     private int numberOf(Kind kind) {
