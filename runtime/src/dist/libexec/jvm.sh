@@ -118,7 +118,8 @@ bobbin_tune() {
     simulate) return ;;
     resourcemanager | local)
       bobbin_defaults+=("${daemon[@]}")
-      collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25)
+      collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -XX:MaxTenuringThreshold=1)
+      bobbin_is_given '-Xmn|-XX:(Max)?New' || collector+=(-XX:NewSize=32m)
       ;;
     nodemanager)
       bobbin_defaults+=("${daemon[@]}")

@@ -215,6 +215,18 @@ class StartScriptTest {
         assertThat(arguments.contains("-Xmn24m")).isEqualTo(command.equals("nodemanager") && site == null);
     }
 
+    @ParameterizedTest
+    @CsvSource({"-Xmx8g,true", "-Xmn1g,false", "-XX:NewRatio=3,false", "-XX:MaxNewSize=16m,false"})
+    void aYoungGenerationThatIsSizedWins(String site, boolean hasOurs) throws Exception {
+        environment.put("YARN_OPTS", site);
+
+        List<String> arguments =
+                start("resourcemanager", "--conf", conf.toString()).arguments();
+
+        assertThat(arguments).contains(site, "-XX:+UseG1GC");
+        assertThat(arguments.contains("-XX:NewSize=32m")).isEqualTo(hasOurs);
+    }
+
     /** Has the script run from an installation with jars, and returns the archive that a first start asks for. */
     private Path firstArchive() throws IOException, InterruptedException {
         Path home = folder.resolve("bobbin");
