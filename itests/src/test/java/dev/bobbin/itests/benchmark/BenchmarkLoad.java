@@ -16,8 +16,11 @@ record BenchmarkLoad(String name, String title, Setup setup, Plan plan, Measure 
     private static final Plan WIDE = Plan.ofNodes(10_000);
 
     /** The masters want more than the 128 vcores of each node. */
-    private static final Plan FULL =
-            Plan.ofNodes(200).withMasters(100, 1, 100).withSizes(1).withContainers(30_000, FOR_EVER);
+    private static final Plan FULL = Plan.ofNodes(200)
+            .withMasters(100, 1, 100)
+            .withSizes(1)
+            .withContainers(30_000, FOR_EVER)
+            .with(Plan.Trait.REPEATING);
 
     /** In the order in which they run. Within a setup, the queues only grow in number, since Hadoop's refresh removes none that is open. */
     static final List<BenchmarkLoad> ALL = List.of(

@@ -22,7 +22,7 @@ final class Session implements AutoCloseable {
 
     private final Make make;
 
-    /** With two cores for everything, Hadoop's compiler threads are not done after one minute. */
+    /** With two cores for everything, the compiler's threads take that long. */
     private final Duration warming;
 
     private final ExecutorService worker = Executors.newCachedThreadPool();
@@ -33,7 +33,7 @@ final class Session implements AutoCloseable {
 
     Session(Make make) {
         this.make = make;
-        warming = Duration.ofSeconds(Integer.getInteger("warm", make == Make.HADOOP ? 90 : 30));
+        warming = Duration.ofSeconds(Integer.getInteger("warm", make == Make.HADOOP ? 90 : 60));
     }
 
     /** @throws TimeoutException if its preparation, or one of its runs, passes the limit */

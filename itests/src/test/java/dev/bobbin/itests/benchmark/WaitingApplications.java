@@ -28,6 +28,9 @@ record WaitingApplications(int count) implements Measure {
     @Override
     public void run(Trial trial) throws Exception {
         Traffic traffic = trial.traffic();
+        if (count / Trial.DIVISOR == IN_A_RUN) {
+            trial.report("Cores in use before any waits", coresInUse(trial));
+        }
         List<List<ApplicationIdProto>> submitted = new ArrayList<>();
         // Hadoop answers a submission before its scheduler has it, so the time includes the wait for that.
         double seconds = Trial.seconds(() -> {
@@ -36,9 +39,7 @@ record WaitingApplications(int count) implements Measure {
         });
         trial.report("Submissions a second", IN_A_RUN / seconds);
 
-        Duration cpu = trial.cpu();
-        seconds = Trial.seconds(() -> traffic.run(Trial.WINDOW.dividedBy(2)));
-        trial.report("Cores in use while they wait", trial.cpu().minus(cpu).toNanos() / 1e9 / seconds);
+        trial.report("Cores in use while they wait", coresInUse(trial));
         for (String list : List.of("/ws/v1/cluster/apps", "/ws/v1/cluster/scheduler")) {
             trial.report(
                     "`" + list + "`, s", Trial.seconds(() -> trial.managers().get(list)));
@@ -52,6 +53,12 @@ record WaitingApplications(int count) implements Measure {
             }
         });
         traffic.await(() -> waiting(trial) <= count / Trial.DIVISOR - IN_A_RUN);
+    }
+
+    private static double coresInUse(Trial trial) throws Exception {
+        Duration before = trial.cpu();
+        double seconds = Trial.seconds(() -> trial.traffic().run(Trial.WINDOW.dividedBy(2)));
+        return trial.cpu().minus(before).toNanos() / 1e9 / seconds;
     }
 
     /** Returns the applications of each user. */

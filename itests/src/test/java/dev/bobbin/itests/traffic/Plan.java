@@ -25,6 +25,8 @@ public record Plan(
     public enum Trait {
         /** No node may have two containers of one master. */
         APART,
+        /** Masters send their asks in every call, changed or not. */
+        REPEATING,
         /** The ResourceManager may be away, and everything registers again with the next. */
         RECOVERING
     }

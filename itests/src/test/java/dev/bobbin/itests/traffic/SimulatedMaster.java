@@ -10,6 +10,7 @@ import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.yarn.api.pb.PlacementConstraintToProtoConverter;
 import org.apache.hadoop.yarn.api.resource.PlacementConstraints;
 import org.apache.hadoop.yarn.proto.YarnProtos.ApplicationReportProto;
+import org.apache.hadoop.yarn.proto.YarnProtos.ContainerProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ExecutionTypeProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.ExecutionTypeRequestProto;
 import org.apache.hadoop.yarn.proto.YarnProtos.FinalApplicationStatusProto;
@@ -40,6 +41,9 @@ final class SimulatedMaster {
     private final List<ResourceProto> sizes;
     private final Holdings holdings;
     private final int[] wanted;
+    /** By priority, what the ResourceManager has been asked for and has not been seen to grant. */
+    private final int[] outstanding;
+
     private int responseId;
     private boolean isFinished;
     private volatile long lastGrant = System.nanoTime();
@@ -55,9 +59,10 @@ final class SimulatedMaster {
         }
         scheduler = managers
         .new Link(Managers.Protocol.MASTER, new RpcConnection.Identity(user, Optional.of(application.getAmRmToken())));
+        List<Size> own = Size.ofMaster(plan, index);
+        outstanding = new int[own.size()];
         register();
 
-        List<Size> own = Size.ofMaster(plan, index);
         sizes = own.stream().map(Size::toProto).toList();
         holdings = new Holdings(plan, application.getCurrentApplicationAttemptId(), own, nodes, new Random(seed));
         double unit = (double) plan.containers()
@@ -78,9 +83,13 @@ final class SimulatedMaster {
                         .build(),
                 RegisterApplicationMasterResponseProto.parser());
         responseId = 0;
+        Arrays.fill(outstanding, 0);
     }
 
-    /** Asks for all that it lacks, and returns how many containers came. */
+    /**
+     * Asks for all that it lacks, and returns how many containers came. Like Hadoop's client it sends only the rows that have
+     * changed, since a row also asks again for what has been granted and not yet fetched.
+     */
     synchronized int heartbeat() throws IOException, InterruptedException {
         if (isFinished) {
             return 0;
@@ -90,8 +99,9 @@ final class SimulatedMaster {
             int missing = Math.max(0, wanted[priority] - holdings.count(priority));
             if (plan.has(Plan.Trait.APART)) {
                 request.addSchedulingRequests(apart(priority, missing));
-            } else {
+            } else if (missing != outstanding[priority] || plan.has(Plan.Trait.REPEATING)) {
                 request.addAsk(row(priority, missing));
+                outstanding[priority] = missing;
             }
         }
         return exchange(request);
@@ -169,10 +179,13 @@ final class SimulatedMaster {
                 throw e;
             }
             register();
-            return exchange(request);
+            return heartbeat();
         }
         responseId = answer.getResponseId();
         holdings.accept(answer);
+        for (ContainerProto container : answer.getAllocatedContainersList()) {
+            outstanding[container.getPriority().getPriority()]--;
+        }
         if (answer.getAllocatedContainersCount() > 0) {
             lastGrant = System.nanoTime();
         }
