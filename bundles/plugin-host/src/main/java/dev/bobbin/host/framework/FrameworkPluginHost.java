@@ -104,11 +104,22 @@ final class FrameworkPluginHost implements PluginHost {
 
     private List<AvailablePlugin> startStored(Path file, Duration limit) throws IOException {
         PluginJar jar = PluginJar.inspect(file, signers);
-        Runnable endTrial = beginTrial(List.of(jar.origin()));
-        try {
+        return onTrial(jar, () -> {
             List<AvailablePlugin> offers = start(jar, file, limit);
             accepted.add(jar.origin());
             return offers;
+        });
+    }
+
+    private interface Work<T> {
+        T perform() throws IOException;
+    }
+
+    /** If the process dies meanwhile, the jar is blamed. */
+    private <T> T onTrial(PluginJar jar, Work<T> work) throws IOException {
+        Runnable endTrial = beginTrial(List.of(jar.origin()));
+        try {
+            return work.perform();
         } finally {
             endTrial.run();
         }
@@ -172,14 +183,11 @@ final class FrameworkPluginHost implements PluginHost {
         if (holds(jar, file)) {
             return offersOf(jar.origin());
         }
-        Runnable endTrial = beginTrial(List.of(jar.origin()));
-        try {
+        return onTrial(jar, () -> {
             List<AvailablePlugin> offers = startAnew(jar, file);
             keep(jar, file);
             return offers;
-        } finally {
-            endTrial.run();
-        }
+        });
     }
 
     private void keep(PluginJar jar, Path file) throws IOException {
@@ -196,22 +204,21 @@ final class FrameworkPluginHost implements PluginHost {
     @Override
     public <T> T tryOut(InputStream content, Function<List<AvailablePlugin>, T> trial) throws IOException {
         Path incoming = store.incoming();
-        Runnable endTrial = () -> {};
         try {
             JarStore.receive(content, incoming);
             PluginJar jar = PluginJar.inspect(incoming, signers);
             if (holds(jar, incoming)) {
                 return trial.apply(offersOf(jar.origin()));
             }
-            endTrial = beginTrial(List.of(jar.origin()));
-            List<AvailablePlugin> offers = startAnew(jar, incoming);
-            try {
-                return trial.apply(offers);
-            } finally {
-                uninstall(jar.origin());
-            }
+            return onTrial(jar, () -> {
+                List<AvailablePlugin> offers = startAnew(jar, incoming);
+                try {
+                    return trial.apply(offers);
+                } finally {
+                    uninstall(jar.origin());
+                }
+            });
         } finally {
-            endTrial.run();
             Files.deleteIfExists(incoming);
         }
     }
