@@ -26,6 +26,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -145,11 +146,12 @@ final class DeviceDiscovery {
     /** A file stays with the plugin that was first to find a type, or two containers could each get it under one name. */
     private void withholdOffersOfOthersFiles(List<NodeDevice> listed) {
         List<String> precedence = List.copyOf(owners.values());
-        List<NodeDevice> usable = listed.stream().filter(NodeDevice::isUsable).toList();
-        listed.replaceAll(each -> usable.stream()
-                .filter(other -> each.isUsable()
-                        && precedence.indexOf(other.plugin()) < precedence.indexOf(each.plugin())
-                        && other.overlaps(each))
+        Map<String, List<NodeDevice>> usable =
+                listed.stream().filter(NodeDevice::isUsable).collect(Collectors.groupingBy(NodeDevice::plugin));
+        listed.replaceAll(each -> precedence.stream()
+                .limit(each.isUsable() ? precedence.indexOf(each.plugin()) : 0)
+                .flatMap(earlier -> usable.getOrDefault(earlier, List.of()).stream())
+                .filter(other -> other.overlaps(each))
                 .findFirst()
                 .map(other -> new NodeDevice(
                         each.plugin(),
