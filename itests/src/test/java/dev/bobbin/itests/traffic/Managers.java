@@ -65,7 +65,7 @@ final class Managers implements AutoCloseable {
 
         <T extends MessageLite> List<T> call(String method, List<? extends MessageLite> requests, Parser<T> parser)
                 throws IOException, InterruptedException {
-            while (!requests.isEmpty()) {
+            for (boolean isFirst = true; !requests.isEmpty(); isFirst = false) {
                 try {
                     return connection().call(method, requests, parser);
                 } catch (IOException e) {
@@ -76,7 +76,11 @@ final class Managers implements AutoCloseable {
                         throw e;
                     }
                     tried++;
-                    Thread.sleep(RETRY_MILLIS);
+                    // The first failure may be of an old connection. Links share threads, so a pause for each would add
+                    // up.
+                    if (!isFirst) {
+                        Thread.sleep(RETRY_MILLIS);
+                    }
                 }
             }
             return List.of();
