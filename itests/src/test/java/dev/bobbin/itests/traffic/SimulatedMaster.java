@@ -131,6 +131,8 @@ final class SimulatedMaster {
     /** Asks for no more, and tells whether it has heard of the end of all that it had. */
     synchronized boolean drain() throws IOException, InterruptedException {
         Arrays.fill(wanted, 0);
+        // Every row is sent, since one that crossed its grants has left more demand than is counted here.
+        Arrays.fill(outstanding, -1);
         return heartbeat() == 0 && holdings.all().isEmpty();
     }
 
