@@ -46,9 +46,7 @@ final class Session implements AutoCloseable {
                 start(load.setup(), plan);
             }
             traffic = new Traffic(plan, managers.ports(), 1);
-            // Only containers that come and go warm the compiler.
-            boolean isWarmed = isCold && setup.needsWarming() && plan.life().isZero();
-            Trial trial = new Trial(managers, traffic, isWarmed ? warming : SETTLING, figures);
+            Trial trial = new Trial(managers, traffic, isCold && setup.needsWarming() ? warming : SETTLING, figures);
             within(LIMIT.plus(trial.warming()), () -> {
                 trial.traffic().startNodes();
                 // Hadoop recomputes every queue for each node that joins, so the queues come second.
@@ -63,8 +61,9 @@ final class Session implements AutoCloseable {
             for (int run = 0; run < runs; run++) {
                 within(LIMIT, () -> load.measure().run(trial));
             }
+            // Only containers that come and go warm the compiler for other loads.
             isUsable = setup.needsWarming()
-                    && (isWarmed || !isCold)
+                    && (!isCold || plan.life().isZero())
                     && load.measure().leavesItUsable();
         } finally {
             if (!isUsable) {
@@ -77,7 +76,7 @@ final class Session implements AutoCloseable {
         stop();
         managers = wanted.prepare(make, plan);
         setup = wanted;
-        queues = plan.queues();
+        queues = Setup.FIRST_QUEUES;
         managers.start();
         managers.awaitNodes(0);
     }

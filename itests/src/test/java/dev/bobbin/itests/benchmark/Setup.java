@@ -25,6 +25,9 @@ enum Setup {
     /** With a heap of 8 GB. */
     LARGE;
 
+    /** Whatever the load, so that it meets the same queues in a new process as in one that has served others. */
+    static final int FIRST_QUEUES = 20;
+
     private static final String SCHEDULER = "yarn.scheduler.capacity.";
     private static final String RESOURCE_MANAGER = "org.apache.hadoop.yarn.server.resourcemanager.";
     private static final int USERS = 500;
@@ -39,7 +42,7 @@ enum Setup {
         ManagersUnderLoad managers = new ManagersUnderLoad(
                 make, this == PAIR, settings(make, plan), this == LARGE ? List.of("-Xmx8g") : List.of());
         managers.write("resource-types.xml", Map.of("yarn.resource-types", "yarn.io/gpu"));
-        writeQueues(managers, plan.queues());
+        writeQueues(managers, FIRST_QUEUES);
         return managers;
     }
 

@@ -22,7 +22,9 @@ record WaitingApplications(int count) implements Measure {
     @Override
     public void prepare(Trial trial) throws Exception {
         trial.settle();
-        submit(trial.traffic(), count / Trial.DIVISOR - IN_A_RUN);
+        int earlier = count / Trial.DIVISOR - IN_A_RUN;
+        submit(trial.traffic(), earlier);
+        trial.traffic().await(() -> waiting(trial) >= earlier);
     }
 
     @Override
