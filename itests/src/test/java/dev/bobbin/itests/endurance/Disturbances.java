@@ -44,6 +44,13 @@ final class Disturbances {
         return counts;
     }
 
+    /** A change that is refused disturbs nothing. */
+    void assertMostWereTaken(String kind) {
+        assertThat(counts.getOrDefault(kind, 0))
+                .as("%s in %s", kind, counts)
+                .isGreaterThan(counts.getOrDefault("refused " + kind, 0));
+    }
+
     Program active() {
         return cluster.daemons().get(MANAGERS.get(awaitRole("ACTIVE")));
     }

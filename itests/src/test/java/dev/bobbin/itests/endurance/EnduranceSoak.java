@@ -115,8 +115,9 @@ class EnduranceSoak {
                     () -> assertThat(disturbances.active())
                             .as("the ResourceManager that was spared")
                             .isSameAs(spared),
-                    () -> assertThat(disturbances.counts())
-                            .containsKeys("swaps", "upgrades", "failovers", "kills of a node"),
+                    () -> disturbances.assertMostWereTaken("swaps"),
+                    () -> disturbances.assertMostWereTaken("upgrades"),
+                    () -> assertThat(disturbances.counts()).containsKeys("failovers", "kills of a node"),
                     () -> assertThat(processes)
                             .as("the containers on real nodes")
                             .allMatch(Program::isRunning),
