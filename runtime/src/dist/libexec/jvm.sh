@@ -118,7 +118,8 @@ bobbin_tune() {
     simulate) return ;;
     resourcemanager | local)
       bobbin_defaults+=("${daemon[@]}")
-      collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -XX:MaxTenuringThreshold=1)
+      collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25)
+      bobbin_is_given '-XX:(MaxTenuring|[+-](Always|Never)Tenure)' || collector+=(-XX:MaxTenuringThreshold=1)
       bobbin_is_given '-Xmn|-XX:(Max)?New' || collector+=(-XX:NewSize=32m)
       ;;
     nodemanager)

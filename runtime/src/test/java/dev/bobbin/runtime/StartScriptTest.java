@@ -227,6 +227,23 @@ class StartScriptTest {
         assertThat(arguments.contains("-XX:NewSize=32m")).isEqualTo(hasOurs);
     }
 
+    /** Java reads these two before the command line, where ours would win. */
+    @ParameterizedTest
+    @CsvSource({
+        "JAVA_TOOL_OPTIONS,-Xmx8g,true",
+        "JAVA_TOOL_OPTIONS,-XX:MaxTenuringThreshold=8,false",
+        "JDK_JAVA_OPTIONS,-XX:+NeverTenure,false"
+    })
+    void aTenuringThresholdThatIsSetWins(String variable, String site, boolean hasOurs) throws Exception {
+        environment.put(variable, site);
+
+        List<String> arguments =
+                start("resourcemanager", "--conf", conf.toString()).arguments();
+
+        assertThat(arguments).contains("-XX:+UseG1GC");
+        assertThat(arguments.contains("-XX:MaxTenuringThreshold=1")).isEqualTo(hasOurs);
+    }
+
     /** Has the script run from an installation with jars, and returns the archive that a first start asks for. */
     private Path firstArchive() throws IOException, InterruptedException {
         Path home = folder.resolve("bobbin");
