@@ -81,7 +81,8 @@ public interface PlacementHandler extends Policy {
      * @param placements the kernel checks each again, with the earlier ones in place, and stops at the first that a limit
      *     refuses. Of a gang they are all or none
      * @param rejected the requests whose remaining containers are given up. One of a gang takes the others with it
-     * @param waiting the requests that need no turn until room comes free, or for a second
+     * @param waiting the requests that need no turn until room comes free, or for a second. After ten seconds it
+     *     may be longer, if many wait in a large cluster
      */
     record Solution(List<Proposal.Placement> placements, List<Rejection> rejected, List<AskView> waiting) {
         /** Nothing can be done for now. */

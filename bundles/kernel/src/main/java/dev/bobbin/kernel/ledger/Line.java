@@ -291,7 +291,10 @@ public final class Line {
         if (isCaughtUp) {
             isCaughtUp = false;
             reviews++;
-            retryAll(root, held -> reviews % (1 + held.size() / RETRIES_PER_REVIEW) == 0);
+            retryAll(
+                    root,
+                    awaitingNode.dueAtReview(root.partition()),
+                    held -> reviews % (1 + held.size() / RETRIES_PER_REVIEW) == 0);
             int gangs = root.partition().keepsRoomByDefault() ? GANG_RETRIES_PER_REVIEW : Integer.MAX_VALUE;
             retry(awaitingTotal.keySet().stream().limit(gangs).toList());
         }
@@ -304,15 +307,15 @@ public final class Line {
 
     /** Leaves out the gangs for which the free room does not add up. */
     void retryAllButGangs(QueueAccount root) {
-        retryAll(root, held -> true);
+        retryAll(root, awaitingNode.all(), held -> true);
     }
 
-    private void retryAll(QueueAccount root, Predicate<Set<AskGroup>> isDue) {
+    private void retryAll(QueueAccount root, Collection<Ask> forNodes, Predicate<Set<AskGroup>> isDue) {
         Consumer<Set<AskGroup>> retryIfDue = held -> limited.retry(isDue.test(held) ? held : Set.of());
         retryIfDue.accept(limited.unstarted);
         hasChanged = true;
         lanes.reopenAll();
-        retry(awaitingNode.all());
+        retry(forNodes);
         root.subtree().forEach(queue -> {
             queue.line.unblockAll();
             retryIfDue.accept(queue.line.limited);

@@ -1,6 +1,9 @@
 package dev.bobbin.kernel.ledger;
 
+import dev.bobbin.api.placement.Constraint;
 import dev.bobbin.kernel.protocol.AskRow;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -14,6 +17,11 @@ import java.util.stream.Stream;
 final class NodeWaits {
     /** An ask with more is looked at for every node, since to file it anew after each grant would cost more. */
     private static final int MOST_LOCATIONS = 16;
+
+    /** To try a constraint again may visit every node. One review spends so many visits on those that have waited long. */
+    private static final int VISITS_PER_REVIEW = 500_000;
+
+    private static final Duration LONG_WAIT = Duration.ofSeconds(10);
 
     /** @param worst the worst locality that the ask would take */
     private record Wait(Locality worst, List<String> locations) {}
@@ -47,6 +55,22 @@ final class NodeWaits {
 
     Set<Ask> all() {
         return waits.keySet();
+    }
+
+    /** Those that a review tries again. One that is refused once more goes to the back, so those that must take turns do. */
+    List<Ask> dueAtReview(Partition partition) {
+        int nodes = partition.nodeTable().nodes().size();
+        int turns = 1 + VISITS_PER_REVIEW / Math.max(1, nodes);
+        long longAgo = partition.now() - LONG_WAIT.toMillis();
+        List<Ask> due = new ArrayList<>();
+        for (Ask ask : waits.keySet()) {
+            boolean takesTurns =
+                    ask.waitingSince() < longAgo && !ask.constraint().equals(Constraint.none());
+            if (!takesTurns || turns-- > 0) {
+                due.add(ask);
+            }
+        }
+        return due;
     }
 
     /** Those for which a node has room, and is local enough. One may come twice. */
