@@ -107,6 +107,15 @@ bobbin_is_given() {
   [[ $bobbin_given =~ [[:space:]][\"\']?($1|@|-XX:(VMOptionsFile|Flags)=) ]]
 }
 
+# Takes options of the form -XX:. Java reads two variables before the command line, so ours would override what they set.
+bobbin_add_defaults() {
+  local word name
+  for word; do
+    name=${word#-XX:} name=${name#[+-]} name=${name%%=*}
+    [[ "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" =~ -XX:[+-]?$name ]] || bobbin_defaults+=("$word")
+  done
+}
+
 # Chooses the compiler and the collector of a command. docs/performance.md has the reasons.
 bobbin_tune() {
   local collector=(-XX:+UseSerialGC)
@@ -117,16 +126,16 @@ bobbin_tune() {
   case $1 in
     simulate) return ;;
     resourcemanager | local)
-      bobbin_defaults+=("${daemon[@]}")
+      bobbin_add_defaults "${daemon[@]}"
       collector=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25)
       bobbin_is_given '-XX:(MaxTenuring|[+-](Always|Never)Tenure)' || collector+=(-XX:MaxTenuringThreshold=1)
       bobbin_is_given '-Xmn|-XX:(Max)?New' || collector+=(-XX:NewSize=32m)
       ;;
     nodemanager)
-      bobbin_defaults+=("${daemon[@]}")
+      bobbin_add_defaults "${daemon[@]}"
       bobbin_is_given '-Xm[ns]|-XX:(Max)?New|-XX:Initial(Heap|RAM)' || collector+=(-Xmn24m -XX:InitialRAMPercentage=0)
       ;;
-    *) bobbin_defaults+=(-XX:TieredStopAtLevel=1) ;;
+    *) bobbin_add_defaults -XX:TieredStopAtLevel=1 ;;
   esac
   bobbin_is_given '-XX:[+-]?(Use[[:alnum:]]*GC\b|G1|MaxGCPause|GCPauseInterval|AggressiveHeap)' || bobbin_defaults+=("${collector[@]}")
 }

@@ -244,6 +244,21 @@ class StartScriptTest {
         assertThat(arguments.contains("-XX:MaxTenuringThreshold=1")).isEqualTo(hasOurs);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "JAVA_TOOL_OPTIONS,nodemanager,-XX:-ExitOnOutOfMemoryError,-XX:+ExitOnOutOfMemoryError",
+        "JDK_JAVA_OPTIONS,resourcemanager,-XX:MetaspaceSize=256m,-XX:MetaspaceSize=96m",
+        "JAVA_TOOL_OPTIONS,apps,-XX:TieredStopAtLevel=4,-XX:TieredStopAtLevel=1"
+    })
+    void noDefaultOverridesJavasOwnVariables(String variable, String command, String site, String ours)
+            throws Exception {
+        assertThat(start(command, "--conf", conf.toString()).arguments()).contains(ours);
+
+        environment.put(variable, site);
+
+        assertThat(start(command, "--conf", conf.toString()).arguments()).doesNotContain(ours);
+    }
+
     /** Has the script run from an installation with jars, and returns the archive that a first start asks for. */
     private Path firstArchive() throws IOException, InterruptedException {
         Path home = folder.resolve("bobbin");
