@@ -144,15 +144,15 @@ class EnduranceSoak {
                         "hadoop.zk.timeout-ms", "30000",
                         "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "1000",
                         "yarn.scheduler.minimum-allocation-mb", "8",
+                        // From the start, or a rollback would bring back a calculator that overcommits vcores.
+                        "yarn.scheduler.capacity.resource-calculator",
+                                "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
                         // So that this memory is full before the heap is judged.
                         "yarn.resourcemanager.max-completed-applications", "20"));
         Map<String, String> queues = new HashMap<>();
         List<String> names =
                 IntStream.range(0, PLAN.queues()).mapToObj(Plan::queue).toList();
         queues.put("yarn.scheduler.capacity.root.queues", String.join(",", names));
-        queues.put(
-                "yarn.scheduler.capacity.resource-calculator",
-                "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator");
         for (String name : names) {
             queues.put("yarn.scheduler.capacity.root." + name + ".capacity", "1w");
             queues.put("yarn.scheduler.capacity.root." + name + ".user-limit-factor", "-1");
