@@ -11,12 +11,9 @@ import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,30 +34,24 @@ class CostOfGrantsTest extends Scenario {
                 }));
     }
 
+    private long callsToRefill(TestCluster cluster, TestApplication leaver) {
+        cluster.settle();
+        calls = 0;
+        leaver.complete(1);
+        cluster.settle();
+        return calls;
+    }
+
     /** Each application has its own user, and all want more than there is. */
     private long callsAmong(String scheduler, int applications, int queues) throws IOException {
-        List<String> names =
-                IntStream.range(0, queues).mapToObj(index -> "q" + index).toList();
-        writeQueues(Stream.concat(
-                        Stream.of("root.queues=" + String.join(",", names), "maximum-applications=100000"),
-                        names.stream().map(name -> "root." + name + ".capacity=1w"))
-                .toArray(String[]::new));
-        Files.writeString(
-                conf.resolve("fair-scheduler.xml"),
-                names.stream()
-                        .map(name -> "<queue name='" + name + "'/>")
-                        .collect(Collectors.joining("", "<allocations>", "</allocations>")));
+        List<String> names = writeSiblings(queues, "maximum-applications=100000");
         TestCluster cluster = start(scheduler);
         cluster.addNode(gigabytes(2 * applications, 2 * applications));
         List<TestApplication> all = IntStream.range(0, applications)
                 .mapToObj(index -> cluster.submit("user" + index, names.get(index % queues))
                         .ask(TASK, 3))
                 .toList();
-        cluster.settle();
-        calls = 0;
-        all.get(0).complete(1);
-        cluster.settle();
-        long counted = calls;
+        long counted = callsToRefill(cluster, all.get(0));
 
         assertThat(cluster.queue("root").usage().containers()).isEqualTo(2 * applications);
         return counted;
@@ -76,11 +67,7 @@ class CostOfGrantsTest extends Scenario {
                             .ask(AskRow.anywhere(0, TASK, 3).in(label));
                 })
                 .toList();
-        cluster.settle();
-        calls = 0;
-        all.get(0).complete(1);
-        cluster.settle();
-        long counted = calls;
+        long counted = callsToRefill(cluster, all.get(0));
 
         assertThat(all).allMatch(application -> application.containers().size() == 1);
         return counted;

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,17 +115,7 @@ class CostOfLimitsTest extends Scenario {
 
     /** For a submission whose master is over its leaf's steady limit, and for the description of a busy and an idle leaf. */
     private long readsAmongSiblings(int siblings, String scheduler) throws IOException {
-        List<String> names =
-                IntStream.range(0, siblings).mapToObj(index -> "q" + index).toList();
-        writeQueues(Stream.concat(
-                        Stream.of("root.queues=" + String.join(",", names)),
-                        names.stream().map(name -> "root." + name + ".capacity=1w"))
-                .toArray(String[]::new));
-        Files.writeString(
-                conf.resolve("fair-scheduler.xml"),
-                names.stream()
-                        .map(name -> "<queue name='" + name + "'/>")
-                        .collect(Collectors.joining("", "<allocations>", "</allocations>")));
+        List<String> names = writeSiblings(siblings);
         TestCluster cluster = start(scheduler);
         cluster.addNode(gigabytes(2 * siblings, 2 * siblings));
         names.stream().skip(1).forEach(name -> cluster.submit("user", name, TASK));

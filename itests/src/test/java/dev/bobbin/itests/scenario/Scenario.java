@@ -14,10 +14,14 @@ import dev.bobbin.scheduler.fair.FairPlugin;
 import dev.bobbin.scheduler.fifo.FifoPlugin;
 import dev.bobbin.testkit.TestCluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +44,22 @@ abstract class Scenario {
                 Arrays.stream(lines)
                         .map(line -> line.split("=", 2))
                         .collect(Collectors.toMap(sides -> PREFIX + sides[0], sides -> sides[1])));
+    }
+
+    /** Writes equal leaves below the root, for Capacity and for Fair, and returns their names. The lines are for Capacity. */
+    List<String> writeSiblings(int count, String... lines) throws IOException {
+        List<String> names =
+                IntStream.range(0, count).mapToObj(index -> "q" + index).toList();
+        List<String> all = new ArrayList<>(List.of(lines));
+        all.add("root.queues=" + String.join(",", names));
+        names.forEach(name -> all.add("root." + name + ".capacity=1w"));
+        writeQueues(all.toArray(String[]::new));
+        Files.writeString(
+                conf.resolve("fair-scheduler.xml"),
+                names.stream()
+                        .map(name -> "<queue name='" + name + "'/>")
+                        .collect(Collectors.joining("", "<allocations>", "</allocations>")));
+        return names;
     }
 
     static Plugin<?> scheduler(String name) {
