@@ -61,7 +61,8 @@ import org.junit.jupiter.api.Test;
 class ClusterLoopTest {
     private static final Resources ONE = Resources.of(1024, 1);
 
-    private final KernelClock clock = () -> 1_000_000;
+    private final AtomicLong now = new AtomicLong(1_000_000);
+    private final KernelClock clock = now::get;
     private final ClusterLoop loop = ClusterLoop.start(new Cluster(
             ClusterSettings.from(Settings.of(Map.of(KernelSettings.HANG_LIMIT, "500")), ResourceTypes.DEFAULT), clock));
 
@@ -170,6 +171,28 @@ class ClusterLoopTest {
 
     private Allocation askForOne(AttemptId attempt) {
         return loop.allocate(attempt, MasterUpdate.of(List.of(AskRow.anywhere(1, ONE, 1)), List.of()));
+    }
+
+    @Test
+    void aCallThatComesDuringARoundIsServedBeforeTheNext() {
+        AtomicInteger proposals = new AtomicInteger();
+        CompletableFuture<Integer> proposalsWhenServed = new CompletableFuture<>();
+        proposing(() -> {
+            // Each proposal uses up a round.
+            now.addAndGet(10);
+            if (proposals.incrementAndGet() == 1) {
+                proposalsWhenServed.completeAsync(() -> loop.call(kernel -> proposals.get()));
+                while (loop.load().waitingCalls() == 0) {
+                    Thread.yield();
+                }
+            }
+        });
+
+        loop.allocate(
+                registerMaster(),
+                MasterUpdate.of(List.of(AskRow.anywhere(1, ONE, 1), AskRow.anywhere(2, ONE, 1)), List.of()));
+
+        assertThat(proposalsWhenServed.join()).isEqualTo(1);
     }
 
     @Test
