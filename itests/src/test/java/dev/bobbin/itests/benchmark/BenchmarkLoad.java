@@ -49,8 +49,14 @@ record BenchmarkLoad(String name, String title, Setup setup, Plan plan, Measure 
                     FULL,
                     new WaitingApplications(5000)),
             of(
+                    "masters",
+                    "1,000 masters in 20 queues, 2,000 nodes",
+                    Setup.CAPACITY,
+                    USUAL.withMasters(1000, 20, 1),
+                    new Throughput()),
+            of(
                     "siblings",
-                    "1,000 sibling queues, 2,000 nodes",
+                    "The same in 1,000 sibling queues",
                     Setup.CAPACITY,
                     USUAL.withMasters(1000, 1000, 1),
                     new Throughput()),

@@ -23,8 +23,9 @@ record WaitingApplications(int count) implements Measure {
     public void prepare(Trial trial) throws Exception {
         trial.settle();
         int earlier = count / Trial.DIVISOR - IN_A_RUN;
+        int before = waiting(trial);
         submit(trial.traffic(), earlier);
-        trial.traffic().await(() -> waiting(trial) >= earlier);
+        trial.traffic().await(() -> waiting(trial) >= before + earlier);
     }
 
     @Override
@@ -33,11 +34,12 @@ record WaitingApplications(int count) implements Measure {
         if (count / Trial.DIVISOR == IN_A_RUN) {
             trial.report("Cores in use before any waits", coresInUse(trial));
         }
+        int before = waiting(trial);
         List<List<ApplicationIdProto>> submitted = new ArrayList<>();
         // Hadoop answers a submission before its scheduler has it, so the time includes the wait for that.
         double seconds = Trial.seconds(() -> {
             submitted.addAll(submit(traffic, IN_A_RUN));
-            traffic.await(() -> waiting(trial) >= count / Trial.DIVISOR);
+            traffic.await(() -> waiting(trial) >= before + IN_A_RUN);
         });
         trial.report("Submissions a second", IN_A_RUN / seconds);
 
@@ -54,7 +56,7 @@ record WaitingApplications(int count) implements Measure {
                 }
             }
         });
-        traffic.await(() -> waiting(trial) <= count / Trial.DIVISOR - IN_A_RUN);
+        traffic.await(() -> waiting(trial) <= before);
     }
 
     private static double coresInUse(Trial trial) throws Exception {
@@ -78,6 +80,7 @@ record WaitingApplications(int count) implements Measure {
         return byUser;
     }
 
+    /** Hadoop's count includes the masters that have had no container. */
     private static int waiting(Trial trial) throws IOException, InterruptedException {
         return Json.parse(trial.managers().get("/ws/v1/cluster/metrics"))
                 .requiredAt("/clusterMetrics/appsPending")

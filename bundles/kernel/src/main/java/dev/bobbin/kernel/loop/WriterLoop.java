@@ -131,7 +131,8 @@ public final class WriterLoop implements AutoCloseable {
         long due = kernel.advance();
         batch.forEach(WriterCall::finish);
         if (batch.stream().anyMatch(call -> call.afterRound)) {
-            // Handing containers over may have set timers. Another round in this turn would keep calls waiting twice as long.
+            // Handing containers over may have set timers. Another round in this turn would keep calls waiting twice as
+            // long.
             due = kernel.timers().now();
         }
         batch.clear();
