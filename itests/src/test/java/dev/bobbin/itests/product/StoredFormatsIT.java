@@ -90,6 +90,11 @@ class StoredFormatsIT {
         assertOpensWhole(3);
     }
 
+    @Test
+    void formatFourOpensWhole() throws Exception {
+        assertOpensWhole(4);
+    }
+
     private static void assertOpensWhole(int format) throws Exception {
         Cluster cluster = Cluster.ofOneNode(AT_ONCE);
         cluster.crash(0, manager -> replace(cluster.state(), "formats/" + format + "/resourcemanager"));
@@ -100,7 +105,7 @@ class StoredFormatsIT {
 
     @Soak
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2, 3, 4})
     void aStoreInZooKeeperOpensWhole(int format) throws Exception {
         Path data = Workspace.folder("zookeeper-data");
         replace(data, "formats/" + format + "/zookeeper/data");
