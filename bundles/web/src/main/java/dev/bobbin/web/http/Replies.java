@@ -3,6 +3,7 @@ package dev.bobbin.web.http;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
@@ -31,6 +32,9 @@ final class Replies {
             write(reply, prefersXml(request), response, out);
             out.close();
             callback.succeeded();
+        } catch (HttpError e) {
+            // Jetty answers with its status, unless some of the body has been sent.
+            callback.failed(new HttpException.RuntimeException(e.status(), e.getMessage(), e));
         } catch (IOException | RuntimeException e) {
             callback.failed(e);
         }

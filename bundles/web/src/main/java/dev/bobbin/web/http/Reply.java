@@ -37,7 +37,7 @@ public sealed interface Reply {
     /** Has the caller repeat its request elsewhere. */
     record Redirect(String location) implements Reply {}
 
-    /** Writes a {@link Text}. The status has been settled by then. */
+    /** Writes a {@link Text}. An {@link HttpError} changes the status only if nothing has been sent yet. */
     @FunctionalInterface
     interface Source {
         void writeTo(OutputStream out) throws IOException;

@@ -9,6 +9,7 @@ import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.rm.CallerLimit;
 import dev.bobbin.web.rm.access.Requesters;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -35,27 +35,9 @@ final class AggregatedLogPages {
 
     private final AccessChecks access;
     private final HadoopFormats hadoop;
-    private final Semaphore readers = new Semaphore(8);
+    private final CallerLimit readers = new CallerLimit(8, "readings of aggregated logs");
 
-    private record Source(ContainerId container, String owner) {}
-
-    /** A negative position counts from the end. */
-    private record Range(long start, long end) {
-        long from(long size) {
-            return start < 0 ? Math.max(0, size + start) : Math.min(start, size);
-        }
-
-        long length(long size) {
-            return Math.max(0, new Range(end, end).from(size) - from(size));
-        }
-
-        void copy(long size, InputStream content, OutputStream out) throws IOException {
-            content.skipNBytes(from(size));
-            for (long left = length(size); left > 0; left -= 1 << 16) {
-                out.write(content.readNBytes((int) Math.min(left, 1 << 16)));
-            }
-        }
-    }
+    private record Source(String caller, ContainerId container, String owner) {}
 
     AggregatedLogPages(AccessChecks access, HadoopFormats hadoop) {
         this.access = access;
@@ -78,7 +60,7 @@ final class AggregatedLogPages {
         search(source, (container, name, size, content) -> {
             if (names.add(name)) {
                 page.writeBytes(("\n==> " + name + " (" + size + " bytes) <==\n").getBytes(UTF_8));
-                new Range(-TAIL_BYTES, size).copy(size, content, page);
+                copy(new ByteRange(-TAIL_BYTES, TAIL_BYTES), size, content, page);
             }
             return names.size() == MOST_FILES;
         });
@@ -91,25 +73,31 @@ final class AggregatedLogPages {
     private Reply page(HttpCall call) {
         Source source = source(call);
         String file = call.path("file");
-        Range range =
-                new Range(call.number("start", 0, Long.MIN_VALUE), call.number("end", Long.MAX_VALUE, Long.MIN_VALUE));
+        long start = call.number("start", 0, Long.MIN_VALUE);
+        long end = call.number("end", Long.MAX_VALUE, Long.MIN_VALUE);
         List<Reply.Source> found = new ArrayList<>();
         searchFile(source, file, (container, name, size, content) -> {
-            if (range.length(size) > MOST_KEPT) {
+            ByteRange range = ByteRange.between(start, end, size);
+            if (range.most() > MOST_KEPT) {
                 return found.add(out -> stream(source, file, range, out));
             }
             ByteArrayOutputStream kept = new ByteArrayOutputStream();
-            range.copy(size, content, kept);
+            copy(range, size, content, kept);
             return found.add(kept::writeTo);
         });
         return new Reply.Text(found.stream().findFirst().orElseThrow(() -> missing("No log " + file, source)));
     }
 
-    private void stream(Source source, String file, Range range, OutputStream out) {
+    private void stream(Source source, String file, ByteRange range, OutputStream out) {
         searchFile(source, file, (container, name, size, content) -> {
-            range.copy(size, content, out);
+            copy(range, size, content, out);
             return true;
         });
+    }
+
+    private static void copy(ByteRange range, long size, InputStream content, OutputStream out) throws IOException {
+        content.skipNBytes(range.from(size));
+        new LogSlice(size, range.from(size), range.to(size), content).copyTo(out);
     }
 
     private Source source(HttpCall call) {
@@ -118,7 +106,9 @@ final class AggregatedLogPages {
             throw HttpError.badRequest("'" + call.path("user") + "' is not the name of a user");
         }
         return new Source(
-                container, access.requireLogsOf(Requesters.of(call), container.application(), call.path("user")));
+                call.caller().name(),
+                container,
+                access.requireLogsOf(Requesters.of(call), container.application(), call.path("user")));
     }
 
     private void searchFile(Source source, String file, HadoopFormats.LogVisitor visitor) {
@@ -128,21 +118,18 @@ final class AggregatedLogPages {
     }
 
     private void search(Source source, HadoopFormats.LogVisitor visitor) {
-        if (!readers.tryAcquire()) {
-            throw new HttpError(
-                    HttpStatus.TOO_MANY_REQUESTS_429, "Too many logs are being read. Try again in a moment.");
-        }
-        try {
-            hadoop.readAggregatedLogs(
-                    source.container().application(),
-                    source.owner(),
-                    (container, name, size, content) ->
-                            container.equals(source.container()) && visitor.visit(container, name, size, content));
-        } catch (IOException e) {
-            throw new HttpError(HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));
-        } finally {
-            readers.release();
-        }
+        readers.call(source.caller(), () -> {
+            try {
+                hadoop.readAggregatedLogs(
+                        source.container().application(),
+                        source.owner(),
+                        (container, name, size, content) ->
+                                container.equals(source.container()) && visitor.visit(container, name, size, content));
+                return true;
+            } catch (IOException e) {
+                throw new HttpError(HttpStatus.BAD_GATEWAY_502, String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     private static HttpError missing(String what, Source source) {

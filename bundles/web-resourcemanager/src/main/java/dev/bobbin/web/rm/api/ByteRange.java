@@ -4,8 +4,18 @@ package dev.bobbin.web.rm.api;
 record ByteRange(long start, long most) {
     static final ByteRange ALL = new ByteRange(0, Long.MAX_VALUE);
 
+    /** Up to a position in a log of some size. That counts from the end too if it is negative. */
+    static ByteRange between(long start, long end, long size) {
+        long from = position(start, size);
+        return new ByteRange(from, Math.max(0, position(end, size) - from));
+    }
+
+    private static long position(long offset, long size) {
+        return offset < 0 ? Math.max(0, size + offset) : Math.min(offset, size);
+    }
+
     long from(long size) {
-        return start < 0 ? Math.max(0, size + start) : Math.min(start, size);
+        return position(start, size);
     }
 
     long to(long size) {

@@ -102,7 +102,7 @@ final class ClusterApi {
     }
 
     private Reply devices(HttpCall call) {
-        return new Reply.Value(calls.ask(known(call).spec(), NodeClient::devices));
+        return new Reply.Value(calls.ask(call.caller().name(), known(call).spec(), NodeClient::devices));
     }
 
     private NodeReport known(HttpCall call) {

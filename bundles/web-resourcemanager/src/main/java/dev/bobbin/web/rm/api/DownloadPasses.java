@@ -3,10 +3,15 @@ package dev.bobbin.web.rm.api;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** Stands in for a token, which a browser cannot send with a link. A pass gives one log, once, within a minute. Thread-safe. */
 final class DownloadPasses {
@@ -22,10 +27,14 @@ final class DownloadPasses {
         this.clock = clock;
     }
 
-    /** Beyond a limit, the oldest pass that is still unused ends. */
+    /** Beyond a limit, the caller who has the most unused passes loses the oldest. */
     synchronized String issue(LogSources.Log log) {
         if (issued.size() == MOST) {
-            issued.remove(issued.keySet().iterator().next());
+            Map<String, List<String>> byCaller = issued.keySet().stream()
+                    .collect(Collectors.groupingBy(pass ->
+                            Objects.requireNonNull(issued.get(pass)).log().caller()));
+            issued.remove(Collections.max(byCaller.values(), Comparator.comparingInt(List::size))
+                    .get(0));
         }
         String pass = UUID.randomUUID().toString();
         issued.put(pass, new Issued(log, clock.instant().plus(VALIDITY)));

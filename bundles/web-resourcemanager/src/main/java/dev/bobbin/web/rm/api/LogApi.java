@@ -14,6 +14,7 @@ import dev.bobbin.web.http.HttpCall;
 import dev.bobbin.web.http.HttpError;
 import dev.bobbin.web.http.Reply;
 import dev.bobbin.web.http.Route;
+import dev.bobbin.web.rm.CallerLimit;
 import dev.bobbin.web.rm.NodeQueries;
 import dev.bobbin.web.rm.access.Requesters;
 import java.net.URLEncoder;
@@ -25,10 +26,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -51,10 +50,10 @@ final class LogApi {
     private final NodeQueries calls;
     private final LogSources sources;
     private final DownloadPasses passes = new DownloadPasses(InstantSource.system());
-    private final Semaphore readers = new Semaphore(8);
+    private final CallerLimit readers = new CallerLimit(8, "readings of logs");
 
     /** Apart from the readers, since a download lasts as long as its caller takes. */
-    private final Semaphore downloads = new Semaphore(4);
+    private final CallerLimit downloads = new CallerLimit(4, "downloads");
 
     LogApi(ClientServices services, HadoopFormats hadoop, NodeQueries calls) {
         this.services = services;
@@ -76,6 +75,7 @@ final class LogApi {
     /** Looks for a few seconds, at all of an application's nodes or at one, and for all its containers or for one. */
     private Reply list(HttpCall call) {
         ApplicationReport application = viewed(call);
+        String caller = call.caller().name();
         Predicate<String> isWanted =
                 container -> call.text("container").map(container::equals).orElse(true);
         Set<LogsInfo.Entry> logs =
@@ -85,7 +85,7 @@ final class LogApi {
         BooleanSupplier isEnough = () -> logs.size() >= MOST_FILES || isTimeUp.getAsBoolean();
         Runnable addAggregated = () -> {
             try {
-                limited(readers, () -> {
+                readers.call(caller, () -> {
                     sources.visitArchive(application, (container, file, size, content) -> {
                         if (isWanted.test(container.toString())) {
                             logs.add(new LogsInfo.Entry(container.toString(), file, size, ""));
@@ -107,7 +107,7 @@ final class LogApi {
                 break;
             }
             try {
-                calls.ask(node, client -> client.containers(application.id())).stream()
+                calls.ask(caller, node, client -> client.containers(application.id())).stream()
                         .filter(container -> isWanted.test(container.container()))
                         .forEach(container -> container
                                 .files()
@@ -156,7 +156,7 @@ final class LogApi {
         }
         Optional<NodeSpec> node =
                 call.text("node").flatMap(named -> nodes(call, application).findFirst());
-        return new LogSources.Log(application, container, call.path("file"), node);
+        return new LogSources.Log(call.caller().name(), application, container, call.path("file"), node);
     }
 
     private static int bytes(HttpCall call) {
@@ -165,7 +165,7 @@ final class LogApi {
 
     private <T> T read(HttpCall call, ByteRange range, BooleanSupplier isTimeUp, LogSources.SliceReader<T> reader) {
         LogSources.Log log = log(call);
-        return limited(readers, () -> sources.read(log, range, isTimeUp, reader));
+        return readers.call(log.caller(), () -> sources.read(log, range, isTimeUp, reader));
     }
 
     private Reply tail(HttpCall call) {
@@ -207,7 +207,7 @@ final class LogApi {
 
     /** The log is looked up once before, while a refusal can still have its status. */
     private Reply download(LogSources.Log log) {
-        limited(downloads, () -> sources.read(log, new ByteRange(0, 0), LogSlice::size));
+        downloads.call(log.caller(), () -> sources.read(log, new ByteRange(0, 0), LogSlice::size));
         String name = URLEncoder.encode(log.container() + "-" + log.file(), UTF_8)
                 .replace("+", "%20")
                 .replace("*", "%2A");
@@ -219,23 +219,11 @@ final class LogApi {
         return new Reply.Raw(
                 HttpStatus.OK_200,
                 headers,
-                out -> limited(
-                        downloads,
+                out -> downloads.call(
+                        log.caller(),
                         () -> sources.read(log, ByteRange.ALL, slice -> {
                             slice.copyTo(out);
                             return true;
                         })));
-    }
-
-    private static <T> T limited(Semaphore permits, Supplier<T> work) {
-        if (!permits.tryAcquire()) {
-            throw new HttpError(
-                    HttpStatus.TOO_MANY_REQUESTS_429, "Too many logs are being read. Try again in a moment.");
-        }
-        try {
-            return work.get();
-        } finally {
-            permits.release();
-        }
     }
 }

@@ -22,9 +22,15 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
     /**
      * A log of an application that the caller may view.
      *
+     * @param caller whose limits the reading counts against, whoever redeems a pass for it
      * @param node where it was written, if the caller has said so
      */
-    record Log(ApplicationReport application, ContainerId container, String file, Optional<NodeSpec> node) {}
+    record Log(
+            String caller,
+            ApplicationReport application,
+            ContainerId container,
+            String file,
+            Optional<NodeSpec> node) {}
 
     /** The slice is valid only during the call. */
     interface SliceReader<T> {
@@ -40,7 +46,8 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
         Optional<HttpError> unanswered = Optional.empty();
         Optional<Long> size = Optional.empty();
         try {
-            size = log.node().flatMap(node -> calls.ask(node, client -> client.size(log.container(), log.file())));
+            size = log.node()
+                    .flatMap(node -> calls.ask(log.caller(), node, client -> client.size(log.container(), log.file())));
         } catch (HttpError e) {
             unanswered = Optional.of(e);
         }
@@ -58,7 +65,7 @@ record LogSources(HadoopFormats hadoop, NodeQueries calls) {
     }
 
     private <T> T fromNode(Log log, long size, ByteRange range, SliceReader<T> reader) {
-        return calls.ask(log.node().orElseThrow(), client -> {
+        return calls.ask(log.caller(), log.node().orElseThrow(), client -> {
             try (InputStream content = client.read(log.container(), log.file(), range.from(size), range.to(size))) {
                 return reader.read(new LogSlice(size, range.from(size), range.to(size), content));
             }

@@ -17,14 +17,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The limits in time of reading a log, and of a pass for one. */
+/** The limits of reading a log, and of the passes for one. */
 class LogSourcesTest {
     private static final long SIZE = 1L << 40;
 
@@ -68,6 +70,7 @@ class LogSourcesTest {
         cluster.settle();
         ContainerId container = application.containers().get(0).id();
         log = new LogSources.Log(
+                "ann",
                 cluster.kernel().reports().outline(application.id()).orElseThrow(),
                 container,
                 "stderr",
@@ -86,6 +89,21 @@ class LogSourcesTest {
         skipped = 0;
         assertThat(sources.<Long>read(log, end, LogSlice::start)).isEqualTo(SIZE - 10);
         assertThat(skipped).isEqualTo(SIZE - 10);
+    }
+
+    @Test
+    void whoeverAsksForTooManyPassesLosesOnlyTheirOwn() {
+        DownloadPasses passes = new DownloadPasses(() -> Instant.EPOCH);
+        LogSources.Log bobs = new LogSources.Log("bob", log.application(), log.container(), log.file(), log.node());
+        String ofBob = passes.issue(bobs);
+
+        List<String> ofAnn = Stream.generate(() -> passes.issue(log)).limit(300).toList();
+
+        assertThat(passes.redeem(ofBob)).contains(bobs);
+        assertThat(ofAnn.stream()
+                        .filter(pass -> passes.redeem(pass).isPresent())
+                        .toList())
+                .isEqualTo(ofAnn.subList(45, 300));
     }
 
     @Test

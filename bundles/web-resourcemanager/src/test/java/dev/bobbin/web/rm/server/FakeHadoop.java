@@ -32,6 +32,9 @@ final class FakeHadoop implements HadoopFormats, Identities {
 
     Optional<TokenIssuer> issuer = Optional.empty();
 
+    /** Runs on the server's thread, whenever the aggregated logs are opened. */
+    volatile Runnable onReading = () -> {};
+
     private final boolean negotiates;
 
     FakeHadoop() {
@@ -96,6 +99,7 @@ final class FakeHadoop implements HadoopFormats, Identities {
 
     @Override
     public void readAggregatedLogs(ApplicationId application, String owner, LogVisitor reader) throws IOException {
+        onReading.run();
         for (Map.Entry<String, String> log : logsOfAnn.entrySet()) {
             byte[] bytes = log.getValue().getBytes(UTF_8);
             ContainerId container = ContainerId.parse(log.getKey().replaceFirst("/.*", ""));

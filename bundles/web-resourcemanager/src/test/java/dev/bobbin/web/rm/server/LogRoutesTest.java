@@ -8,6 +8,7 @@ import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.resource.Resources;
 import dev.bobbin.testkit.TestApplication;
 import dev.bobbin.testkit.TestCluster;
+import dev.bobbin.web.http.HttpError;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -15,6 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,6 +40,9 @@ class LogRoutesTest {
     private ContainerId container;
     private ContainerId rolled;
     private String log;
+    private final ExecutorService callers = Executors.newCachedThreadPool();
+    private final CompletableFuture<Void> archiveAnswers = new CompletableFuture<>();
+    private final List<Future<HttpResponse<String>>> held = new ArrayList<>();
 
     @BeforeEach
     void start(@TempDir Path conf) throws IOException {
@@ -51,6 +61,8 @@ class LogRoutesTest {
 
     @AfterEach
     void stop() {
+        archiveAnswers.complete(null);
+        callers.shutdownNow();
         manager.close();
     }
 
@@ -60,6 +72,40 @@ class LogRoutesTest {
 
     private JsonNode get(String query) throws Exception {
         return manager.http.json(log + "stderr/" + query + "&user.name=ann");
+    }
+
+    /** Makes calls that stay in the archive until {@link #release}. */
+    private void hold(int count, String path) throws InterruptedException {
+        CountDownLatch arrived = new CountDownLatch(count);
+        hadoop.onReading = () -> {
+            arrived.countDown();
+            archiveAnswers.join();
+        };
+        for (int each = 0; each < count; each++) {
+            held.add(callers.submit(() -> manager.http.get(path)));
+        }
+        assertThat(arrived.await(1, TimeUnit.MINUTES)).isTrue();
+        hadoop.onReading = () -> {};
+    }
+
+    private void release() throws Exception {
+        archiveAnswers.complete(null);
+        for (Future<HttpResponse<String>> call : held) {
+            assertThat(call.get().statusCode()).isEqualTo(200);
+        }
+    }
+
+    private void assertRefused(String path, String cause) throws Exception {
+        HttpResponse<String> reply = manager.http.get(path);
+        assertThat(reply.statusCode()).isEqualTo(429);
+        assertThat(reply.body()).contains(cause);
+    }
+
+    private String pass(String path, String user) throws Exception {
+        return manager.http
+                .send("POST", path, "", "Authorization", manager.bearer(user))
+                .body()
+                .replace("\"", "");
     }
 
     private static String noise(Random random, int words) {
@@ -132,6 +178,59 @@ class LogRoutesTest {
     }
 
     @Test
+    void noCallerTakesAllOfALimitAndAllLimitsTogetherLeaveTheServerThreads() throws Exception {
+        write("text");
+        Map<String, Integer> limits =
+                Map.of(log + "stderr/download", 4, log + "stderr/part", 8, "/logs/" + container + "/ann/stderr", 8);
+
+        for (Map.Entry<String, Integer> limit : limits.entrySet()) {
+            String path = limit.getKey() + "?user.name=";
+            hold(limit.getValue(), path + "ann");
+            assertRefused(path + "ann", "ann has " + limit.getValue());
+            assertThat(manager.http.get(path + "boss").body()).contains("text");
+            hold(2, path + "boss");
+            assertRefused(path + "yarn", "Too many");
+        }
+        release();
+
+        for (String path : limits.keySet()) {
+            assertThat(manager.http.get(path + "?user.name=ann").body()).contains("text");
+        }
+    }
+
+    @Test
+    void aPassCountsForWhomItWasIssuedTo() throws Exception {
+        write("text");
+        String path = log + "stderr/download";
+        for (int each = 0; each < 4; each++) {
+            hold(1, pass(path, "ann"));
+        }
+
+        assertRefused(path + "?user.name=ann", "ann has 4 downloads");
+        assertRefused(pass(path, "ann") + "?user.name=boss", "ann has 4 downloads");
+        assertThat(manager.http.get(pass(path, "boss")).body()).isEqualTo("text");
+        release();
+    }
+
+    @Test
+    void aCallThatFailsGivesItsPlaceBack() throws Exception {
+        for (int each = 0; each < 5; each++) {
+            assertThat(manager.http.get(log + "absent/download?user.name=ann").statusCode())
+                    .isEqualTo(404);
+        }
+    }
+
+    @Test
+    void aDownloadThatIsRefusedBeforeItsFirstByteHasTheRefusalsStatus() throws Exception {
+        write("text");
+        hadoop.onReading = () -> hadoop.onReading = () -> {
+            throw new HttpError(429, "Its place was taken.");
+        };
+
+        assertRefused(log + "stderr/download?user.name=ann", "Its place was taken.");
+    }
+
+    @Test
     void aDownloadIsWholeAndItsPassServesOnceAndOnlyAViewer() throws Exception {
         String text = noise(new Random(2), 10_000);
         hadoop.logsOfAnn.put(container + "/a \"b\".html", text);
@@ -142,10 +241,7 @@ class LogRoutesTest {
         assertThat(reply.headers().firstValue("Content-Disposition"))
                 .contains("attachment; filename*=UTF-8''" + container + "-a%20%22b%22.html.txt");
 
-        String address = manager.http
-                .send("POST", path, "", "Authorization", manager.bearer("ann"))
-                .body()
-                .replace("\"", "");
+        String address = pass(path, "ann");
         assertThat(manager.http.get(address).body()).isEqualTo(text);
         assertThat(List.of(
                         manager.http.get(address),
