@@ -21,11 +21,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the node for a container: the most local that the delay allows, and among those the ranker's favourite. */
 record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
-    /** Up to this many preferred nodes are compared directly. More are quicker to find by filtering the index. */
+    /** Up to this many preferred nodes are compared directly. More are usually quicker to find by filtering the index. */
     private static final int FEW = 64;
 
     /** How long a master waits for other room before it takes a node that it shuns. */
@@ -54,28 +55,26 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         if (ask.preferredLocations() == 0) {
             return anywhere(ask, ask.isRequest() && index instanceof NodeIndex own ? indexes.narrow(own, ask) : index);
         }
-        List<Node> onHosts = preferred(ask, false);
-        Node node = best(ask, index, onHosts, Locality.HOST);
-        return node != null ? new PlacementResult.Fits(node) : beyondHosts(ask, index, !onHosts.isEmpty());
+        Node node = best(ask, index, Locality.HOST);
+        return node != null ? new PlacementResult.Fits(node) : beyondHosts(ask, index);
     }
 
     /** Holding out is pointless for hosts or racks that have no node, so each delay applies only if there is one. */
-    private PlacementResult beyondHosts(Ask ask, RankedNodes index, boolean hostsExist) {
+    private PlacementResult beyondHosts(Ask ask, RankedNodes index) {
         int nodes = ask.partition().nodes().size();
         LocalityDelay.Offers offers = policies.plan().offers(ask, nodes);
         long now = timers.now();
         long since = ask.missingSince(now);
         long racksFrom = since + millisFor(offers.beforeRack(), nodes);
-        if (hostsExist && now < racksFrom) {
+        if (now < racksFrom && preferred(ask, Locality.HOST).findAny().isPresent()) {
             return holdOut(ask, Locality.HOST, racksFrom);
         }
-        List<Node> inRacks = preferred(ask, true);
-        Node node = best(ask, index, inRacks, Locality.RACK);
+        Node node = best(ask, index, Locality.RACK);
         if (node != null) {
             return new PlacementResult.Fits(node);
         }
         long anywhereFrom = since + millisFor(offers.beforeAnywhere(), nodes);
-        return !inRacks.isEmpty() && now < anywhereFrom
+        return now < anywhereFrom && preferred(ask, Locality.RACK).findAny().isPresent()
                 ? holdOut(ask, Locality.RACK, anywhereFrom)
                 : anywhere(ask, index);
     }
@@ -163,20 +162,21 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         });
     }
 
-    /** The nodes of the preferred racks or hosts, as far as there are {@link #FEW}, and one more if there are many. */
-    private static List<Node> preferred(Ask ask, boolean racks) {
+    /** The nodes of the preferred racks or hosts. */
+    private static Stream<Node> preferred(Ask ask, Locality level) {
         NodeTable nodeTable = ask.partition().nodeTable();
         return ask.locations().stream()
-                .filter(location -> location.startsWith("/") == racks)
+                .filter(location -> location.startsWith("/") == (level == Locality.RACK))
                 .flatMap(location -> nodeTable.nodesAt(location).stream())
-                .filter(node -> !isAvoided(ask, node))
-                .limit(FEW + 1)
-                .toList();
+                .filter(node -> !isAvoided(ask, node));
     }
 
-    private static @Nullable Node best(Ask ask, RankedNodes index, List<Node> preferred, Locality worst) {
+    private static @Nullable Node best(Ask ask, RankedNodes index, Locality worst) {
         Predicate<Node> localEnough = node -> ask.localityOf(node).isWithin(worst) && !isAvoided(ask, node);
-        return preferred.size() <= FEW ? index.bestOf(preferred, localEnough) : index.best(localEnough);
+        List<Node> first = preferred(ask, worst).limit(FEW + 1).toList();
+        return first.size() <= FEW
+                ? index.bestOf(first, localEnough)
+                : index.bestOfMany(preferred(ask, worst), Math.max(FEW, ask.preferredLocations()), localEnough);
     }
 
     /** Locality is not worth a launch that will probably fail. */

@@ -66,7 +66,9 @@ final class NodeSearch implements RankedNodes {
     @Override
     public @Nullable Node bestOf(List<Node> candidates, Predicate<Node> acceptable) {
         begin(acceptable, false);
-        candidates.forEach(this::consider);
+        for (int index = 0; index < candidates.size() && !isDone(); index++) {
+            consider(candidates.get(index));
+        }
         onSteps.accept(steps);
         return best;
     }

@@ -12,7 +12,9 @@ import dev.bobbin.kernel.ledger.Partition;
 import dev.bobbin.kernel.ledger.ReservationTable;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +43,15 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
     }
 
     private @Nullable Node closest(Ask ask) {
-        NodeIndex index = indexes.byShortfall(ask.partition(), ask.footprint());
-        Node moving = index.best(node -> isWorthReserving(ask, node) && !isStuck(node));
-        return moving != null ? moving : index.best(node -> isWorthReserving(ask, node));
+        Node moving = closestUnstuck(ask);
+        return moving != null
+                ? moving
+                : indexes.byShortfall(ask.partition(), ask.footprint()).best(node -> isWorthReserving(ask, node));
+    }
+
+    private @Nullable Node closestUnstuck(Ask ask) {
+        return indexes.byShortfall(ask.partition(), ask.footprint())
+                .best(node -> !isStuck(node) && isWorthReserving(ask, node));
     }
 
     /** Masters do not end while they wait for containers, so the room that they hold will not come. */
@@ -79,11 +87,17 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
     /** Grants the reserved containers that have come to fit, and ends the reservations that have lost their point. */
     void honour() {
         ReservationTable claims = ledger.claims();
+        // Finding that an ask has nowhere to move visits every node, so it is not repeated until a reservation ends.
+        Set<Ask> staying = new HashSet<>(0);
         for (Node node = claims.pollRecheck(); node != null; node = claims.pollRecheck()) {
+            int before = node.reservations().size();
             for (Ask ask : List.copyOf(node.reservations())) {
                 if (ask.gangOrNull() == null && node.reservations().contains(ask) && !isHeld(ask)) {
-                    honour(ask, node);
+                    honour(ask, node, staying);
                 }
+            }
+            if (node.reservations().size() != before) {
+                staying.clear();
             }
         }
     }
@@ -94,7 +108,7 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
         return hold != null && hold.isFor(ask);
     }
 
-    private void honour(Ask ask, Node node) {
+    private void honour(Ask ask, Node node, Set<Ask> staying) {
         boolean victimsRemain = !node.warned().isEmpty();
         boolean isRefused = limits.check(ask).isPresent();
         // The victims may be what holds a parent queue at its maximum.
@@ -107,13 +121,8 @@ record Reservations(Ledger ledger, QueueLimiter limits, NodeIndexes indexes, BiC
             ledger.claims().unreserve(ask, node);
         } else if (!isRefused && ledger.enforcement().fitsBeside(node.load(), ask.footprint(), node)) {
             grant.accept(ask, node);
-        } else if (!victimsRemain && isStuck(node) && hasBetterNode(ask)) {
+        } else if (!victimsRemain && isStuck(node) && staying.add(ask) && closestUnstuck(ask) != null) {
             ledger.claims().unreserve(ask, node);
         }
-    }
-
-    private boolean hasBetterNode(Ask ask) {
-        Node other = closest(ask);
-        return other != null && !isStuck(other);
     }
 }
