@@ -170,25 +170,25 @@ record PolicySwapper(
             // What the files ask for is not refused for a harm, which they have no way to accept.
             rehearsal.harms().forEach(finding -> change.warn(finding.evidence()));
         }
-        boolean beginsProbation =
-                next.proven().isKernelOnProbation() && (change.isStart() || next.swaps() != before.swaps());
-        OptionalDouble budget = beginsProbation ? OptionalDouble.of(next.killBudget()) : OptionalDouble.empty();
+        boolean beginsBudget =
+                change.isStart() || (next.proven().isKernelOnProbation() && next.swaps() != before.swaps());
+        OptionalDouble budget = beginsBudget ? OptionalDouble.of(next.killBudget()) : OptionalDouble.empty();
         return Collections.max(List.of(copying, commit(change, prepared, budget)));
     }
 
     /**
      * Returns the pause. A policy may pass its rehearsal and still fail here.
      *
-     * @param probationBudget if a probation begins. It must hold from the policy's first decision
+     * @param budget for killing, if a term or a probation begins. It must hold from the policy's first decision
      */
-    private Duration commit(PendingChange change, PolicyChange prepared, OptionalDouble probationBudget) {
+    private Duration commit(PendingChange change, PolicyChange prepared, OptionalDouble budget) {
         try {
             return cluster.longestStallDuring(() -> cluster.run(kernel -> {
                 if (failures.stream().anyMatch(failure -> !failure.isQueuePlan())) {
                     throw new StaleChangeException();
                 }
                 kernel.policies().apply(prepared);
-                probationBudget.ifPresent(share -> {
+                budget.ifPresent(share -> {
                     kernel.policies().allowKilling(share);
                     kernel.policies().restartFigures();
                 });

@@ -131,7 +131,7 @@ public final class PolicyWatch {
         return outcome.recent();
     }
 
-    /** The swap sets the budget of a probation, in the same turn of the kernel. All else is done here. */
+    /** A start sets the budget, and a swap that of a probation, in the same turn of the kernel. All else is done here. */
     private void keepBudget(Duration elapsed) {
         PolicyState state = store.state();
         double allowed = state.killBudget();

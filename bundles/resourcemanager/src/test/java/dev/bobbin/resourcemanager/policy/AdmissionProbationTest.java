@@ -90,6 +90,22 @@ class AdmissionProbationTest extends LoadedPoliciesFixture {
     }
 
     @Test
+    void aRestartBeginsItAgainWithTheSameWayBack() throws IOException {
+        proveOnlyA();
+        policies.use(ADMISSION, "shut", ANN);
+        submit(5, "a", "ann", "bob");
+
+        restart();
+        assertThat(onProbation()).containsExactly("admission shut 40");
+        assertThat(submit(11, "a", "ann", "bob")).isZero();
+        assertThat(chain()).containsExactly("shut");
+
+        submit(9, "a", "ann", "bob");
+
+        assertThat(chain()).containsExactly("only-a");
+    }
+
+    @Test
     void notIfTheProvenOneRefusesThemToo() {
         proveOnlyA();
         policies.use(ADMISSION, "shut", ANN);
