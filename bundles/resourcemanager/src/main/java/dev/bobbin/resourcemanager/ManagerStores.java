@@ -50,7 +50,7 @@ final class ManagerStores {
     }
 
     /** Whether one without high availability has a store. */
-    boolean recovers() {
+    static boolean recovers(Configuration configuration) {
         return configuration.settings().flag("yarn.resourcemanager.recovery.enabled", true);
     }
 
@@ -59,14 +59,14 @@ final class ManagerStores {
         SharedStoreFile shared = file();
         Store local = openLocal();
         transfer(local)
-                .toLocal(settings ->
-                        ports.elections().join(settings, configuration.directory(), shared, name(), () -> {}));
+                .toLocal(settings -> ports.elections()
+                        .join(settings, configuration.directory(), shared, name(configuration), () -> {}));
         return local;
     }
 
     /** For high availability, which makes no local store. */
     StoreTransfer shared() throws IOException {
-        return transfer(Files.exists(folder()) ? openLocal() : Store.NONE);
+        return transfer(Files.exists(folder(configuration)) ? openLocal() : Store.NONE);
     }
 
     /** The shared store, taken without an election, as by a ResourceManager that knows all others to be stopped. */
@@ -85,18 +85,18 @@ final class ManagerStores {
     }
 
     private StoreTransfer transfer(Store local) throws IOException {
-        return new StoreTransfer(local, file(), configuration.settings(), name());
+        return new StoreTransfer(local, file(), configuration.settings(), name(configuration));
     }
 
-    private String name() {
+    static String name(Configuration configuration) {
         return Links.authority(configuration.address(Endpoint.CLIENT));
     }
 
     private Store openLocal() throws IOException {
-        return parts.add(ReservedStore.open(ports.stores(), folder()));
+        return parts.add(ReservedStore.open(ports.stores(), folder(configuration)));
     }
 
-    private Path folder() {
+    static Path folder(Configuration configuration) {
         return configuration.stateDirectory().resolve("store");
     }
 }

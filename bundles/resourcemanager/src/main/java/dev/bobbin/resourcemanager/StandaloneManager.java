@@ -35,7 +35,7 @@ public final class StandaloneManager implements Daemon.Running {
         this.configuration = configuration;
         configuration.requireSupported();
         ManagerStores stores = new ManagerStores(ports, configuration, parts);
-        boolean recovers = stores.recovers();
+        boolean recovers = ManagerStores.recovers(configuration);
         Identities identities = ports.login().logIn(configuration, Endpoint.WEB);
         Store store = recovers ? stores.alone() : Store.NONE;
         if (takesOver) {

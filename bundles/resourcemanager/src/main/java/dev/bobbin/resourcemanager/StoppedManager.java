@@ -37,7 +37,7 @@ public final class StoppedManager implements AutoCloseable {
             store = claim;
             share = () -> mirror.push(claim);
         } else {
-            store = stores.recovers() ? stores.alone() : Store.NONE;
+            store = ManagerStores.recovers(configuration) ? stores.alone() : Store.NONE;
             share = () -> {};
         }
         takeOver = new TakeOver(ports.hadoop(), configuration, store);

@@ -51,6 +51,8 @@ class TakeOverIT {
             first.finish();
             HeldJobs second = new HeldJobs(cluster.conf(), cluster::asUser);
             String after = workUnderBobbin(cluster);
+            assertThat(cluster.bobbin("check --daemon resourcemanager").exits(1).stderr())
+                    .contains("has run on its own store since");
             assertThat(cluster.bobbin("store export").exits(1).stderr()).contains("A ResourceManager is running");
             cluster.stop();
             assertThat(filesOf(cluster)).isEqualTo(original);
@@ -213,6 +215,8 @@ class TakeOverIT {
             cluster.stop();
             assertThat(cluster.refusalOf(Make.BOBBIN))
                     .contains("has run on its own store since", "bobbin store import");
+            assertThat(cluster.bobbin("check --daemon resourcemanager").exits(1).stderr())
+                    .contains("has run on its own store since");
             assertThat(cluster.bobbin("store export").exits(1).stderr()).contains("has run on its own store since");
             cluster.bobbin("store import").succeeds();
             cluster.start(Make.BOBBIN);

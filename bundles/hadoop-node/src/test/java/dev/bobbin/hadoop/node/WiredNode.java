@@ -7,7 +7,9 @@ import dev.bobbin.api.cluster.AttemptId;
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.NodeId;
 import dev.bobbin.config.Configuration;
+import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreCopy;
 import dev.bobbin.hadoop.wire.HadoopSettings;
 import dev.bobbin.hadoop.wire.Ids;
 import dev.bobbin.hadoop.wire.RpcProxy;
@@ -88,7 +90,7 @@ abstract class WiredNode {
                 "yarn.nodemanager.disk-health-checker.enable=false"));
         all.addAll(List.of(settings));
         configuration = configure(all);
-        node = RunningNodeManager.start(configuration, 8042, new HadoopNodePorts(), directory -> Store.NONE, List::of);
+        node = RunningNodeManager.start(configuration, 8042, new HadoopNodePorts(), new NoStores(), List::of);
         await().until(node.registered()::isDone);
     }
 
@@ -192,5 +194,17 @@ abstract class WiredNode {
     void finishApplication() {
         tracker.response.add(
                 NodeHeartbeatResponseProto.newBuilder().addApplicationsToCleanup(Ids.proto(ATTEMPT.application())));
+    }
+
+    private static final class NoStores implements LocalStores {
+        @Override
+        public Store open(Path directory) {
+            return Store.NONE;
+        }
+
+        @Override
+        public StoreCopy copy(Path directory) {
+            throw new UnsupportedOperationException();
+        }
     }
 }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bobbin.api.cluster.ContainerId;
 import dev.bobbin.api.cluster.ExitStatus;
+import dev.bobbin.daemon.store.LocalStores;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreCopy;
 import dev.bobbin.node.NodeManager;
 import dev.bobbin.node.disk.FileTrees;
 import dev.bobbin.node.port.Exit;
@@ -29,6 +31,18 @@ class DiskLossTest extends NodeFixture {
 
     private final Set<String> committed = ConcurrentHashMap.newKeySet();
     private volatile boolean isFull;
+
+    private final class FillableStores implements LocalStores {
+        @Override
+        public Store open(Path directory) throws IOException {
+            return new FillableStore(directory);
+        }
+
+        @Override
+        public StoreCopy copy(Path directory) {
+            throw new UnsupportedOperationException();
+        }
+    }
 
     private final class FillableStore implements Store {
         private final Store real;
@@ -155,7 +169,7 @@ class DiskLossTest extends NodeFixture {
 
     @Test
     void aFailedStoreRefusesStartsSparesWhatRunsAndRecovers() throws Exception {
-        stores = FillableStore::new;
+        stores = new FillableStores();
         startNode();
         ContainerId running = held();
         awaitReady(running);
@@ -184,7 +198,7 @@ class DiskLossTest extends NodeFixture {
 
     @Test
     void aStopIsRecordedBeforeItIsAnswered() throws Exception {
-        stores = FillableStore::new;
+        stores = new FillableStores();
         startNode();
         ContainerId container = held();
         awaitReady(container);
@@ -196,7 +210,7 @@ class DiskLossTest extends NodeFixture {
 
     @Test
     void anIdleNodeNoticesThatItsStoreHasFailed() throws Exception {
-        stores = FillableStore::new;
+        stores = new FillableStores();
         startNode(NM + "disk-health-checker.interval-ms=20");
         isFull = true;
         await().until(() -> !lastHeartbeat().health().healthy());

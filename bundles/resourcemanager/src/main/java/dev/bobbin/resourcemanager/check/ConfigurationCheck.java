@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Validates a configuration as a start would, and works out its queues' shares. It needs no cluster. */
@@ -56,19 +57,21 @@ public final class ConfigurationCheck {
         Faults faults = new Faults();
         configuration = Configuration.inspect(directory, faults);
         configuration.reportWarnings(warnings);
-        new TreeMap<>(daemons).forEach((name, daemon) -> {
-            for (String fault : StartCheck.faultsOf(daemon, configuration)) {
-                stopped.add(name);
-                if (mustStartHere) {
-                    faults.add(fault);
-                } else {
-                    configuration.warn("A " + name + " would not start on this machine: " + fault);
-                }
+        BiConsumer<String, String> stops = (name, fault) -> {
+            stopped.add(name);
+            if (mustStartHere) {
+                faults.add(fault);
+            } else {
+                configuration.warn("A " + name + " would not start on this machine: " + fault);
             }
-        });
+        };
+        new TreeMap<>(daemons)
+                .forEach((name, daemon) ->
+                        StartCheck.faultsOf(daemon, configuration).forEach(fault -> stops.accept(name, fault)));
         imports = faults.read(
                 () -> importCheck.map(check -> preview(check, mustStartHere)).orElse(ImportCheck.Preview.NONE),
                 ImportCheck.Preview.NONE);
+        imports.objection().ifPresent(objection -> stops.accept(MANAGER, objection));
         Optional<Cluster> started = faults.read(
                 () -> Optional.of(
                         PolicyCheck.emptyCluster(plugins, withStoredQueues(), KernelClock.system(), warnings)),

@@ -35,6 +35,11 @@ public final class StoreTransfer {
     private final StateFolderMirror mirror;
     private TransferMark localMark;
 
+    /** Reads the shared store to which some settings lead. */
+    public interface SharedReader {
+        Store read(Settings settings) throws IOException;
+    }
+
     /** @param self names this ResourceManager in the others' messages */
     public StoreTransfer(Store local, SharedStoreFile file, Settings settings, String self) throws IOException {
         this.local = local;
@@ -86,6 +91,17 @@ public final class StoreTransfer {
         }
         file.leave();
         file.save();
+    }
+
+    /** The store whose state a start would go on with. It moves and marks nothing. */
+    public Store inForce(boolean isHighlyAvailable, SharedReader reader) throws IOException {
+        if (!isHighlyAvailable && !mayBeShared()) {
+            return local;
+        }
+        Store shared = reader.read(isHighlyAvailable ? settings : file.beneath(settings));
+        return holder(TransferMark.of(shared), shared.place()).equals(Optional.of(StoreKind.ZOOKEEPER))
+                ? shared
+                : local;
     }
 
     private boolean mayBeShared() {

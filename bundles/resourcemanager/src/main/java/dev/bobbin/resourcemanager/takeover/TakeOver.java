@@ -74,14 +74,12 @@ public final class TakeOver {
      */
     public boolean importIfDue(Identities identities) throws IOException {
         Optional<HadoopMark> mark = HadoopMark.of(store);
-        if (isWithHadoop(mark) || (mark.isEmpty() && !hasServed())) {
+        if (isImportDue(mark)) {
             return importAll(mark, identities);
         }
         Optional<String> objection = Optional.empty();
         try {
-            if (hadoop.keepApplications(configuration) && !stampIn(mark).equals(HadoopMark.ANY_STAMP)) {
-                objection = laterUse(mark, TimeLimit.call(PATIENCE, () -> hadoop.stamp(configuration)));
-            }
+            objection = objection();
         } catch (IOException e) {
             if (mark.isEmpty() && Epochs.last(store) == Epochs.NONE) {
                 throw new IOException(refusal(e), e);
@@ -94,6 +92,21 @@ public final class TakeOver {
             throw new IOException(objection.get());
         }
         return false;
+    }
+
+    private boolean isImportDue(Optional<HadoopMark> mark) throws IOException {
+        return isWithHadoop(mark) || (mark.isEmpty() && !hasServed());
+    }
+
+    /** Why a start would refuse to go on with its own state. It writes to nothing but the store. */
+    Optional<String> objection() throws IOException {
+        Optional<HadoopMark> mark = HadoopMark.of(store);
+        if (isImportDue(mark)
+                || !hadoop.keepApplications(configuration)
+                || stampIn(mark).equals(HadoopMark.ANY_STAMP)) {
+            return Optional.empty();
+        }
+        return laterUse(mark, TimeLimit.call(PATIENCE, () -> hadoop.stamp(configuration)));
     }
 
     static String refusal(IOException cause) {

@@ -6,15 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bobbin.api.scheduler.Scheduler;
 import dev.bobbin.api.settings.ConfigurationException;
 import dev.bobbin.config.AdminToken;
-import dev.bobbin.config.Configuration;
-import dev.bobbin.config.Endpoint;
 import dev.bobbin.config.SiteFiles;
-import dev.bobbin.daemon.StartCheck;
-import dev.bobbin.daemon.security.Identities;
-import dev.bobbin.daemon.security.LoginService;
+import dev.bobbin.daemon.store.Store;
 import dev.bobbin.resourcemanager.check.ConfigurationCheck;
 import dev.bobbin.resourcemanager.port.HadoopStores;
 import dev.bobbin.resourcemanager.takeover.ImportCheck;
+import dev.bobbin.resourcemanager.takeover.NoKeytab;
+import dev.bobbin.resourcemanager.takeover.Records;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
@@ -26,15 +24,7 @@ import org.junit.jupiter.api.Test;
 class CheckOfImportsTest extends PoliciesFixture {
     private static final String FAULT = "yarn.scheduler.capacity.fault";
 
-    private static final class NoKeytab implements LoginService {
-        @Override
-        public Identities logIn(Configuration configuration, Endpoint web) throws IOException {
-            throw new IOException("No keytab");
-        }
-
-        @Override
-        public void check(StartCheck check, Endpoint web) {}
-    }
+    private ImportCheck.OwnStore own = configuration -> Store.NONE;
 
     @BeforeEach
     void offerAScheduler() throws IOException {
@@ -57,13 +47,17 @@ class CheckOfImportsTest extends PoliciesFixture {
         HadoopStores hadoop = (HadoopStores) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {HadoopStores.class},
-                (proxy, method, arguments) -> method.getName().equals("read") ? read.call() : true);
+                (proxy, method, arguments) -> switch (method.getName()) {
+                    case "read" -> read.call();
+                    case "stamp" -> Optional.of("epoch 1");
+                    default -> true;
+                });
         return new ConfigurationCheck(
                 conf,
                 host,
                 Map.of(),
                 mustStartHere,
-                Optional.of(new ImportCheck(hadoop, new NoKeytab())),
+                Optional.of(new ImportCheck(hadoop, new NoKeytab(), own)),
                 warnings::add);
     }
 
@@ -75,6 +69,32 @@ class CheckOfImportsTest extends PoliciesFixture {
         assertThatThrownBy(() -> check(read, true)).hasMessageContaining("Connection refused.");
         check(read, false);
         assertThat(warnings).anyMatch(warning -> warning.endsWith("Connection refused."));
+    }
+
+    private static HadoopStores.Content liveApplication() {
+        return new HadoopStores.Content(Optional.of(Records.state(1, "job", 1)), Optional.empty(), Optional.empty());
+    }
+
+    @Test
+    void aRefusalToGoOnWithItsOwnStateIsAFaultWhereTheDaemonMustStartAndOtherwiseAWarning() throws IOException {
+        assertThat(check(CheckOfImportsTest::liveApplication, true).stopped()).isEmpty();
+        AdminToken.readOrCreate(conf);
+
+        assertThatThrownBy(() -> check(CheckOfImportsTest::liveApplication, true))
+                .hasMessageContainingAll("may be running", "bobbin store ignore-hadoop");
+        assertThat(check(CheckOfImportsTest::liveApplication, false).stopped()).containsExactly("resourcemanager");
+        assertThat(warnings).anyMatch(warning -> warning.contains("may be running"));
+    }
+
+    @Test
+    void anOwnStoreThatCannotBeCopiedLeavesThatOpen() throws IOException {
+        AdminToken.readOrCreate(conf);
+        own = configuration -> {
+            throw new IOException("Permission denied.");
+        };
+
+        assertThat(check(CheckOfImportsTest::liveApplication, true).stopped()).isEmpty();
+        assertThat(warnings).anyMatch(warning -> warning.matches("It is not known .* Permission denied."));
     }
 
     @Test

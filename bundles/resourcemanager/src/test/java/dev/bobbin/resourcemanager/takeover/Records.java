@@ -27,10 +27,10 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** The least that a store can say of an application. */
-final class Records {
+public final class Records {
     private Records() {}
 
-    static StoredApplications state(long nextEpoch, String name, long time) {
+    public static StoredApplications state(long nextEpoch, String name, long time) {
         return state(nextEpoch, name, time, List.of());
     }
 

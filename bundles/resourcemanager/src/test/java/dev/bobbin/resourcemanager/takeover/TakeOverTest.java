@@ -20,6 +20,7 @@ import dev.bobbin.config.SiteFiles;
 import dev.bobbin.daemon.security.Identities;
 import dev.bobbin.daemon.store.Codec;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreCopy;
 import dev.bobbin.kernel.protocol.NodeSpec;
 import dev.bobbin.resourcemanager.MortalStore;
 import dev.bobbin.resourcemanager.label.LabelStore;
@@ -38,6 +39,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -283,6 +285,38 @@ class TakeOverTest {
         }
         hadoop.applications = Optional.of(Records.runningOn(tried, 1));
         assertThat(start()).isEmpty();
+    }
+
+    /** What a check says, which must leave the store as it is. */
+    private Optional<String> foreseen() {
+        Map<String, byte[]> before = Map.copyOf(store.entries);
+        Optional<String> objection = new ImportCheck(
+                        hadoop, new NoKeytab(), unused -> new StoreCopy("a copy", store.entries))
+                .preview(configuration, true, Assertions::fail)
+                .objection();
+        assertThat(store.entries).isEqualTo(before);
+        return objection;
+    }
+
+    @Test
+    void aCheckForeseesEachRefusalToGoOnAndNoOther() throws IOException {
+        start();
+        work("own", 1);
+        hadoop.applications = Optional.of(Records.runningOn(new NodeId("host", 8041), 1));
+        assertThatThrownBy(this::start).hasMessage(foreseen().orElseThrow());
+
+        hadoop.run("old", 2);
+        assertThat(foreseen()).isEmpty();
+        assertStartsWith("own");
+
+        hadoop.run("since", 3);
+        assertThatThrownBy(this::start).hasMessage(foreseen().orElseThrow());
+        takeOver().chooseOwn();
+        assertThat(foreseen()).isEmpty();
+
+        takeOver().export(note -> {});
+        hadoop.run("last", 4);
+        assertThat(foreseen()).isEmpty();
     }
 
     @Test

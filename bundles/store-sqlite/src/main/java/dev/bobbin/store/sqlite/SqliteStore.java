@@ -42,6 +42,11 @@ final class SqliteStore implements Store {
         return new CommitCounter(file.resolveSibling("commits"));
     }
 
+    /** Those that hold a database. Copied in this order while it is written, they are refused if they lack a commit made before. */
+    static List<Path> files(Path file) {
+        return List.of(counterOf(file).file(), file, Path.of(file + "-wal"));
+    }
+
     /** The file appears whole, so that an empty one is known to be damaged. */
     static void create(Path file) throws IOException {
         Path draft = file.resolveSibling("draft.db");

@@ -14,9 +14,11 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +61,34 @@ class SqliteStoreTest {
         }
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(directory)))
                 .isEqualTo("rwx------");
+    }
+
+    private Map<Path, String> files() throws IOException {
+        Map<Path, String> contents = new HashMap<>();
+        try (Stream<Path> files = Files.list(directory)) {
+            for (Path file : files.toList()) {
+                contents.put(file, Files.readString(file, ISO_8859_1));
+            }
+        }
+        return contents;
+    }
+
+    private void assertCopied(String... keys) throws IOException {
+        Map<Path, String> before = files();
+        Store copy = new SqliteStores().copy(directory);
+        assertThat(copy.read("")).containsOnlyKeys(keys);
+        copy.commit(Map.of("a/1", Optional.empty()));
+        assertThat(files()).isEqualTo(before);
+    }
+
+    @Test
+    void aCopyHasEveryCommitAndChangesNoFileBeTheStoreOpenOrClosed() throws IOException {
+        filled();
+        assertCopied("a/1", "a_%");
+        try (Store store = open()) {
+            store.commit(Map.of("b", Optional.of(new byte[1])));
+            assertCopied("a/1", "a_%", "b");
+        }
     }
 
     @Test

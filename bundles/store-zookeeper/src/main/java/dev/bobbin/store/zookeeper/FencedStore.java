@@ -82,13 +82,9 @@ final class FencedStore implements LeaderElection.Claim {
         // A write goes through ZooKeeper's leader, so what is read after it is not stale.
         fence.transact(List.of());
         Head head = trust.headOf(layout);
-        List<String> paths = new ArrayList<>();
-        for (String bucket : layout.buckets()) {
-            paths.addAll(znodes.descendants(bucket, 1));
-        }
         Index found = new Index();
         Set<String> orphans = new HashSet<>(znodes.descendants(layout.partsPath(), 1));
-        for (Map.Entry<String, byte[]> znode : znodes.data(paths).entrySet()) {
+        for (Map.Entry<String, byte[]> znode : layout.sealedEntries().entrySet()) {
             Entry entry = layout.entry(znode.getKey(), znode.getValue());
             found.set(entry.key, Optional.of(new Known(layout.fingerprint(znode.getValue()), entry.parts)));
             found.unread.put(entry.key, entry);

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +72,15 @@ record SealedLayout(Znodes znodes, StoreKey key, List<ACL> acls) {
 
     List<String> buckets() {
         return IntStream.range(0, BUCKETS).mapToObj(this::bucket).toList();
+    }
+
+    /** The znodes of all entries, by path. */
+    Map<String, byte[]> sealedEntries() throws IOException {
+        List<String> paths = new ArrayList<>();
+        for (String bucket : buckets()) {
+            paths.addAll(znodes.descendants(bucket, 1));
+        }
+        return znodes.data(paths);
     }
 
     private String bucket(int number) {

@@ -3,8 +3,10 @@ package dev.bobbin.store.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.daemon.store.LeaderElection;
+import dev.bobbin.daemon.store.LeaderElections;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreCopy;
 import dev.bobbin.daemon.store.StoreView;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -79,6 +81,24 @@ final class SharedStore {
         FormatOne unsealed = new FormatOne(znodes);
         trust.requireOwn(unsealed);
         return unsealed;
+    }
+
+    /** As {@link LeaderElections#copy}. */
+    StoreCopy copy() throws IOException {
+        int format = format();
+        StoreCopy copy = new StoreCopy(settings.toString(), Map.of());
+        if (format == UNSEALED) {
+            copy.commit(new FormatOne(znodes).entries());
+            trust.requireOwn(copy);
+        } else if (format != ABSENT) {
+            SealedLayout layout = layout(trust.requiredKey());
+            trust.headOf(layout);
+            for (Map.Entry<String, byte[]> znode : layout.sealedEntries().entrySet()) {
+                SealedLayout.Entry entry = layout.entry(znode.getKey(), znode.getValue());
+                copy.commit(Map.of(entry.key, Optional.of(layout.value(entry))));
+            }
+        }
+        return copy;
     }
 
     /** As {@link LeaderElection#claim}. */

@@ -29,6 +29,10 @@ record StoreTrust(SharedStoreFile file, ZooKeeperSettings settings) {
     StoreKey keyOfSealed() throws IOException {
         file.noteWrite(1);
         file.save();
+        return requiredKey();
+    }
+
+    StoreKey requiredKey() throws IOException {
         return key().orElseThrow(() -> new IOException(
                 "The store " + settings + " is encrypted, and " + keyFile() + " is missing. " + copyAdvice()));
     }

@@ -210,6 +210,32 @@ class SealedStoreTest extends ServerFixture {
         }
     }
 
+    private Map<String, String> copied(String id) throws Exception {
+        String before = text(dump());
+        Map<String, String> entries =
+                texts(new ZooKeeperElections().copy(settings(OPEN), home, new SharedStoreFile(state(id))));
+        assertThat(text(dump())).isEqualTo(before);
+        return entries;
+    }
+
+    @Test
+    void aCopyMigratesNothingAndDeposesNobody() throws Exception {
+        restore(formatOne());
+        assertThatThrownBy(() -> copied("rm1")).hasMessageContaining("has not used it");
+        LeaderElection first = veteran("rm1");
+        Map<String, String> unsealed = copied("rm1");
+        assertThat(state("rm1").resolve("store-key")).doesNotExist();
+
+        try (LeaderElection.Claim claim = first.claim()) {
+            assertThat(unsealed).isEqualTo(texts(claim));
+            put(claim, "large", "x".repeat(300_000));
+            giveKey("rm2", Files.readString(state("rm1").resolve("store-key")));
+            assertThat(copied("rm2")).isEqualTo(texts(claim));
+            put(claim, "later", "1");
+        }
+        assertThat(state("rm2").resolve("zookeeper.properties")).doesNotExist();
+    }
+
     @Test
     void formatTwoOpensAndItsFirstClaimKeepsEarlierVersionsOut() throws Exception {
         restore(formatOne());

@@ -10,6 +10,7 @@ import dev.bobbin.daemon.store.LeaderElection;
 import dev.bobbin.daemon.store.SharedStoreFile;
 import dev.bobbin.daemon.store.StateFolderMirror;
 import dev.bobbin.daemon.store.Store;
+import dev.bobbin.daemon.store.StoreCopy;
 import dev.bobbin.daemon.store.StoreKind;
 import dev.bobbin.resourcemanager.recovery.StoreTransfer;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,30 +33,8 @@ class StoreTransferTest extends ServerFixture {
     private static final List<String> IDS = List.of("rm1", "rm2");
     private static final String CRASH = "Killed";
 
-    private final Map<String, MemoryStore> disks = new HashMap<>();
+    private final Map<String, Store> disks = new HashMap<>();
     private int commitsUntilCrash = Integer.MAX_VALUE;
-
-    private static final class MemoryStore implements Store {
-        private final SortedMap<String, byte[]> entries = new TreeMap<>();
-
-        @Override
-        public SortedMap<String, byte[]> read(String prefix) {
-            return new TreeMap<>(entries.subMap(prefix, prefix + Character.MAX_VALUE));
-        }
-
-        @Override
-        public void commit(Map<String, Optional<byte[]>> changes) {
-            changes.forEach((key, value) -> entries.compute(key, (same, old) -> value.orElse(null)));
-        }
-
-        @Override
-        public String place() {
-            return "its disk";
-        }
-
-        @Override
-        public void close() {}
-    }
 
     /** Has the commits of a store, or of an ensemble's claims, count towards the crash. That leaves half of a commit made. */
     private <T> T mortal(Class<T> type, T real) {
@@ -82,7 +60,7 @@ class StoreTransferTest extends ServerFixture {
     }
 
     private Store disk(String id) {
-        return disks.computeIfAbsent(id, same -> new MemoryStore());
+        return disks.computeIfAbsent(id, same -> new StoreCopy("its disk", Map.of()));
     }
 
     private StoreTransfer transfer(String id, SharedStoreFile file, Settings settings) throws IOException {
@@ -155,6 +133,23 @@ class StoreTransferTest extends ServerFixture {
         assertHas(active("rm2"), "rm2", "second", "third");
         assertHas(alone("rm1"), "rm1", "second", "third");
         assertThat(texts(alone("rm1"))).containsEntry("epoch", "2").doesNotContainKey("manifest");
+    }
+
+    private Store inForce(String id, boolean isHighlyAvailable) throws IOException {
+        SharedStoreFile file = new SharedStoreFile(state(id));
+        return transfer(id, file, isHighlyAvailable ? settings(OPEN) : Settings.EMPTY)
+                .inForce(isHighlyAvailable, settings -> new ZooKeeperElections().copy(settings, home, file));
+    }
+
+    @Test
+    void theStoreInForceIsFoundOnEitherSideOfASwitch() throws IOException {
+        work(alone("rm1"), "rm1", "first");
+        assertHas(inForce("rm1", false), "rm1", "first");
+        assertHas(inForce("rm1", true), "rm1", "first");
+
+        work(active("rm1"), "rm1", "second");
+        assertHas(inForce("rm1", true), "rm1", "second");
+        assertHas(inForce("rm1", false), "rm1", "second");
     }
 
     /** Each move is cut short at each of its commits, and then the switch is either kept or taken back. */
