@@ -17,17 +17,20 @@ import dev.bobbin.kernel.ledger.Node;
 import dev.bobbin.kernel.ledger.NodeTable;
 import dev.bobbin.kernel.time.Timers;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the node for a container: the most local that the delay allows, and among those the ranker's favourite. */
 record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers timers) {
     /** Up to this many preferred nodes are compared directly. More are usually quicker to find by filtering the index. */
     private static final int FEW = 64;
+
+    /** Listing a preferred node takes about as long as so many looks of a search. */
+    private static final int LOOKS_PER_LOCATION = 3;
 
     /** How long a master waits for other room before it takes a node that it shuns. */
     private static final Duration LONG_PATIENCE = Duration.ofMinutes(2);
@@ -66,7 +69,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         long now = timers.now();
         long since = ask.missingSince(now);
         long racksFrom = since + millisFor(offers.beforeRack(), nodes);
-        if (now < racksFrom && preferred(ask, Locality.HOST).findAny().isPresent()) {
+        if (now < racksFrom && !preferred(ask, Locality.HOST, 1).isEmpty()) {
             return holdOut(ask, Locality.HOST, racksFrom);
         }
         Node node = best(ask, index, Locality.RACK);
@@ -74,7 +77,7 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
             return new PlacementResult.Fits(node);
         }
         long anywhereFrom = since + millisFor(offers.beforeAnywhere(), nodes);
-        return now < anywhereFrom && preferred(ask, Locality.RACK).findAny().isPresent()
+        return now < anywhereFrom && !preferred(ask, Locality.RACK, 1).isEmpty()
                 ? holdOut(ask, Locality.RACK, anywhereFrom)
                 : anywhere(ask, index);
     }
@@ -162,21 +165,33 @@ record NodeChooser(Ledger ledger, Policies policies, NodeIndexes indexes, Timers
         });
     }
 
-    /** The nodes of the preferred racks or hosts. */
-    private static Stream<Node> preferred(Ask ask, Locality level) {
+    /** Up to so many nodes of the preferred racks or hosts. Every local grant runs this, and a stream would allocate several times as much. */
+    private static List<Node> preferred(Ask ask, Locality level, int most) {
         NodeTable nodeTable = ask.partition().nodeTable();
-        return ask.locations().stream()
-                .filter(location -> location.startsWith("/") == (level == Locality.RACK))
-                .flatMap(location -> nodeTable.nodesAt(location).stream())
-                .filter(node -> !isAvoided(ask, node));
+        List<Node> nodes = new ArrayList<>();
+        for (String location : ask.locations()) {
+            if (location.startsWith("/") == (level == Locality.RACK)) {
+                for (Node node : nodeTable.nodesAt(location)) {
+                    if (!isAvoided(ask, node)) {
+                        nodes.add(node);
+                    }
+                    if (nodes.size() == most) {
+                        return nodes;
+                    }
+                }
+            }
+        }
+        return nodes;
     }
 
     private static @Nullable Node best(Ask ask, RankedNodes index, Locality worst) {
         Predicate<Node> localEnough = node -> ask.localityOf(node).isWithin(worst) && !isAvoided(ask, node);
-        List<Node> first = preferred(ask, worst).limit(FEW + 1).toList();
-        return first.size() <= FEW
-                ? index.bestOf(first, localEnough)
-                : index.bestOfMany(preferred(ask, worst), Math.max(FEW, ask.preferredLocations()), localEnough);
+        List<Node> first = preferred(ask, worst, FEW + 1);
+        if (first.size() <= FEW) {
+            return index.bestOf(first, localEnough);
+        }
+        int mostLooks = LOOKS_PER_LOCATION * Math.max(FEW, ask.preferredLocations());
+        return index.bestOfMany(() -> preferred(ask, worst, Integer.MAX_VALUE), mostLooks, localEnough);
     }
 
     /** Locality is not worth a launch that will probably fail. */

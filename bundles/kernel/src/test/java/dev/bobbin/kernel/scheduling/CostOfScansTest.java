@@ -131,7 +131,7 @@ class CostOfScansTest {
         List<Node> preferred = rig.nodes.subList(nodes - PREFERRED, nodes);
         List<Node> looks = new ArrayList<>();
 
-        Node best = ranked.bestOfMany(preferred.stream(), PREFERRED, node -> {
+        Node best = ranked.bestOfMany(() -> preferred, PREFERRED, node -> {
             looks.add(node);
             return preferred.contains(node);
         });
