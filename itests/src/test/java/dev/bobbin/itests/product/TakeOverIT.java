@@ -51,8 +51,8 @@ class TakeOverIT {
             first.finish();
             HeldJobs second = new HeldJobs(cluster.conf(), cluster::asUser);
             String after = workUnderBobbin(cluster);
-            assertThat(cluster.bobbin("check --daemon resourcemanager").exits(1).stderr())
-                    .contains("has run on its own store since");
+            // Hadoop's store still has live applications, but nothing has used it since the import.
+            cluster.bobbin("check --daemon resourcemanager").succeeds();
             assertThat(cluster.bobbin("store export").exits(1).stderr()).contains("A ResourceManager is running");
             cluster.stop();
             assertThat(filesOf(cluster)).isEqualTo(original);
